@@ -1,0 +1,61 @@
+import { readFile } from 'node:fs/promises'
+import { convertV4MiniflareOptions, Miniflare } from 'miniflare'
+
+export interface LocalWorkerOptions {
+  /** The path of the Worker bundle. */
+  bundle: string
+  variables: Record<string, string>
+  /** 0 takes a free one. */
+  port?: number
+  /** Where KV is kept across restarts. In memory when absent. */
+  kvFolder?: string
+}
+
+export interface LocalWorker {
+  /** Without a trailing slash. */
+  url: string
+  /** Fires the cron trigger, which Miniflare never does by itself, and waits for it. */
+  tick(): Promise<void>
+  stop(): Promise<void>
+  miniflare: Miniflare
+}
+
+/** The same as in wrangler.toml, which a test checks. */
+export const RUNTIME = {
+  compatibilityDate: '2026-07-01',
+  compatibilityFlags: ['global_fetch_strictly_public'],
+  kvNamespaces: ['LOOKOUT_KV'],
+}
+
+/** Runs the Worker bundle on 127.0.0.1. */
+export async function startLocalWorker(options: LocalWorkerOptions): Promise<LocalWorker> {
+  const miniflare = new Miniflare(
+    convertV4MiniflareOptions({
+      ...RUNTIME,
+      modules: true,
+      script: await readFile(options.bundle, 'utf8'),
+      bindings: options.variables,
+      host: '127.0.0.1',
+      port: options.port ?? 0,
+      cf: false,
+      resourcePersistencePath: options.kvFolder,
+    }),
+  )
+  const { origin } = await miniflare.ready.catch(async (error: unknown) => {
+    await miniflare.dispose().catch(() => {})
+    throw error
+  })
+  return {
+    url: origin,
+    async tick() {
+      const worker = (await miniflare.getWorker()) as unknown as CronTarget
+      await worker.scheduled({ cron: '* * * * *' })
+    },
+    stop: () => miniflare.dispose(),
+    miniflare,
+  }
+}
+
+interface CronTarget {
+  scheduled(trigger: { cron: string }): Promise<unknown>
+}

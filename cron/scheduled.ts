@@ -1,0 +1,1 @@
+export async function runScheduled(_env: Record<string, unknown>): Promise<void> {}

@@ -1,0 +1,44 @@
+import type { AppContext, Platform } from './context.ts'
+import { refuseForeignCallers } from './local-only.ts'
+import { HttpProblem, problemResponse } from './problem.ts'
+import { createRouter, type Router } from './route.ts'
+import { compareRoutes } from './routes/compare.ts'
+import { healthRoutes } from './routes/health.ts'
+import { higressRoutes } from './routes/higress.ts'
+import { lintRoutes } from './routes/lint.ts'
+import { messageRoutes } from './routes/message.ts'
+import { monitorRoutes } from './routes/monitors.ts'
+import { readSettings } from './settings.ts'
+
+function noSuchRoute(app: Router, c: AppContext): HttpProblem {
+  const allowed = ['GET', 'POST', 'PATCH', 'DELETE'].filter((method) =>
+    app.router.match(method, c.req.path)[0].some(([[, route]]) => route.method === method),
+  )
+  if (allowed.length === 0) return new HttpProblem(404, 'There is no such route. /openapi.json lists them all.')
+  return new HttpProblem(405, `This route takes ${allowed.join(' or ')}.`, { headers: { allow: allowed.join(', ') } })
+}
+
+/**
+ * The whole HTTP surface, for any runtime.
+ *
+ * @example
+ * const app = createApp({ clientAddress: (c) => c.req.header('cf-connecting-ip') ?? 'unknown' })
+ * await app.request('/healthz', {}, { API_TOKEN: 'secret' })
+ */
+export function createApp(platform: Platform): Router {
+  const app = createRouter()
+  app.use(async (c, next) => {
+    c.set('platform', platform)
+    c.set('settings', readSettings(c.env ?? {}))
+    if (c.var.settings.localOnly) refuseForeignCallers(c)
+    await next()
+    c.header('x-content-type-options', 'nosniff')
+    if (!c.res.headers.has('cache-control')) c.header('cache-control', 'no-store')
+  })
+  for (const routes of [healthRoutes, compareRoutes, lintRoutes, messageRoutes, higressRoutes, monitorRoutes]) {
+    app.route('/', routes)
+  }
+  app.notFound((c) => problemResponse(noSuchRoute(app, c)))
+  app.onError(problemResponse)
+  return app
+}

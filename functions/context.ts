@@ -1,0 +1,19 @@
+import type { Context } from 'hono'
+import type { Network } from '../lib/wire/network.ts'
+import type { Settings } from './settings.ts'
+
+/** The variables of the deployment, and its bindings such as `LOOKOUT_KV`. */
+export type Bindings = Record<string, unknown>
+
+/** What differs between Workers, Deno and tests. */
+export interface Platform extends Network {
+  /** The caller's IP address, from a source that the caller cannot forge. */
+  clientAddress(c: AppContext): string
+}
+
+export interface AppEnv {
+  Bindings: Bindings
+  Variables: { settings: Settings; platform: Platform }
+}
+
+export type AppContext = Context<AppEnv>

@@ -1,0 +1,20 @@
+import type { AppContext } from './context.ts'
+import { HttpProblem } from './problem.ts'
+
+const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i
+
+/**
+ * A local instance can reach private addresses, so a page of another site must not be able to drive it:
+ * not by DNS rebinding (a foreign Host), and not by a form, an image or a fetch.
+ */
+export function refuseForeignCallers(c: AppContext): void {
+  const host = c.req.header('host') ?? new URL(c.req.url).host
+  if (!LOOPBACK_HOST.test(host)) {
+    throw new HttpProblem(403, 'This local instance answers only to the hosts 127.0.0.1 and localhost.')
+  }
+  const origin = c.req.header('origin')
+  const site = c.req.header('sec-fetch-site') ?? 'none'
+  if ((origin !== undefined && origin !== `http://${host}`) || !['none', 'same-origin'].includes(site)) {
+    throw new HttpProblem(403, "This local instance does not answer another site's page. Type its address instead.")
+  }
+}

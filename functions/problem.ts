@@ -1,0 +1,54 @@
+import { type Finding, InputError } from '../lib/findings.ts'
+import { ARGUMENT_RULES } from '../lib/rules/arguments.ts'
+
+const TITLES = {
+  400: 'Bad Request',
+  401: 'Unauthorized',
+  403: 'Forbidden',
+  404: 'Not Found',
+  405: 'Method Not Allowed',
+  409: 'Conflict',
+  413: 'Content Too Large',
+  429: 'Too Many Requests',
+  500: 'Internal Server Error',
+  503: 'Service Unavailable',
+} as const
+
+interface ProblemExtras {
+  findings?: Finding[]
+  headers?: Record<string, string>
+}
+
+/** Thrown anywhere in a handler, it is answered as `application/problem+json`. */
+export class HttpProblem extends Error {
+  readonly status: keyof typeof TITLES
+  readonly extras: ProblemExtras
+
+  constructor(status: keyof typeof TITLES, detail: string, extras: ProblemExtras = {}) {
+    super(detail)
+    this.status = status
+    this.extras = extras
+  }
+}
+
+export function toProblem(error: unknown): HttpProblem {
+  if (error instanceof HttpProblem) return error
+  if (error instanceof InputError) {
+    const tooLarge = error.findings.some(({ code }) => code === ARGUMENT_RULES.pastLimit.code)
+    return new HttpProblem(tooLarge ? 413 : 400, error.message, { findings: error.findings })
+  }
+  // A message may quote a URL or a header, so only the kind of error and its frames are logged.
+  const { name, stack } = error instanceof Error ? error : new Error()
+  const frames = (stack ?? '').split('\n').filter((line) => /^\s+at /.test(line))
+  console.error(JSON.stringify({ event: 'unexpected-error', name, frames: frames.map((line) => line.trim()) }))
+  return new HttpProblem(500, 'mcp-lookout failed. This says nothing about the server that you asked about.')
+}
+
+export function problemResponse(error: unknown): Response {
+  const { status, message, extras } = toProblem(error)
+  const body = { type: 'about:blank', title: TITLES[status], status, detail: message, findings: extras.findings }
+  return new Response(JSON.stringify(body), {
+    status,
+    headers: { 'content-type': 'application/problem+json', ...extras.headers },
+  })
+}

@@ -1,0 +1,89 @@
+import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
+import type * as z from 'zod'
+import { parseInput } from '../lib/input.ts'
+import type { Access } from './access.ts'
+import { readJsonBody } from './body.ts'
+import type { AppContext, AppEnv } from './context.ts'
+import { ProblemSchema } from './schemas/common.ts'
+
+export type Router = OpenAPIHono<AppEnv>
+
+export function createRouter(): Router {
+  return new OpenAPIHono<AppEnv>()
+}
+
+export interface RouteSpec<Body extends z.ZodType, Query extends z.ZodObject> {
+  method: 'get' | 'post' | 'patch' | 'delete'
+  /** As OpenAPI writes it: `/v1/monitors/{id}`. */
+  path: string
+  /** Hono's pattern, where it is more than `path` with `:name` for each `{name}`. */
+  pattern?: string
+  tag: string
+  summary: string
+  description?: string
+  access: Access
+  query?: Query
+  body?: Body
+  /** By status. `json` is the schema of a JSON answer, and `text` lists other media types. */
+  responses: Record<number, { description: string; json?: z.ZodType; text?: readonly string[] }>
+}
+
+type Handler<Body extends z.ZodType, Query extends z.ZodObject> = (
+  c: AppContext,
+  input: { body: z.output<Body>; query: z.output<Query> },
+) => Response | Promise<Response>
+
+/**
+ * Serves a route and enters it in the OpenAPI document, from one declaration. Access is checked before the body is read.
+ *
+ * @example
+ * addRoute(router, { method: 'post', path: '/v1/echo', access: ONE_SHOT, body: Echo, ... }, (c, { body }) => c.json(body))
+ */
+export function addRoute<Body extends z.ZodType = z.ZodUndefined, Query extends z.ZodObject = z.ZodObject>(
+  router: Router,
+  spec: RouteSpec<Body, Query>,
+  handler: Handler<Body, Query>,
+): void {
+  router.openAPIRegistry.registerPath(describe(spec))
+  router.on(spec.method, spec.pattern ?? spec.path.replace(/\{(\w+)\}/g, ':$1'), async (c) => {
+    await spec.access.admit(c)
+    const query = spec.query && parseInput(spec.query, c.req.query())
+    const body = spec.body && parseInput(spec.body, await readJsonBody(c.req.raw))
+    return handler(c, { body, query } as Parameters<typeof handler>[1])
+  })
+}
+
+function describe(spec: RouteSpec<z.ZodType, z.ZodObject>): RouteConfig {
+  const responses: RouteConfig['responses'] = {
+    default: {
+      description: 'A refusal or a failure.',
+      content: { 'application/problem+json': { schema: ProblemSchema } },
+    },
+  }
+  for (const [status, { description, json, text = [] }] of Object.entries(spec.responses)) {
+    const content = {
+      ...(json && { 'application/json': { schema: json } }),
+      ...Object.fromEntries(text.map((type) => [type, { schema: { type: 'string' as const } }])),
+    }
+    responses[status] = { description, ...(Object.keys(content).length > 0 && { content }) }
+  }
+  return {
+    method: spec.method,
+    path: spec.path,
+    tags: [spec.tag],
+    summary: spec.summary,
+    description: [spec.description, spec.access.description].filter(Boolean).join('\n\n'),
+    security: spec.access.security,
+    parameters: Array.from(spec.path.matchAll(/\{(\w+)\}/g), ([, name]) => ({
+      name: name as string,
+      in: 'path' as const,
+      required: true,
+      schema: { type: 'string' as const },
+    })),
+    request: {
+      query: spec.query,
+      body: spec.body && { required: true, content: { 'application/json': { schema: spec.body } } },
+    },
+    responses,
+  }
+}

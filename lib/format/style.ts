@@ -1,0 +1,38 @@
+import type { Severity, Verdict } from '../findings.ts'
+
+type Paint = (text: string) => string
+export type Style = Record<'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan', Paint>
+
+function ansi(open: number, close: number): Paint {
+  return (text) => `\u001b[${open}m${text}\u001b[${close}m`
+}
+
+const unpainted: Paint = (text) => text
+
+export const PLAIN: Style = {
+  bold: unpainted,
+  dim: unpainted,
+  red: unpainted,
+  yellow: unpainted,
+  green: unpainted,
+  cyan: unpainted,
+}
+
+export const COLOUR: Style = {
+  bold: ansi(1, 22),
+  dim: ansi(2, 22),
+  red: ansi(31, 39),
+  yellow: ansi(33, 39),
+  green: ansi(32, 39),
+  cyan: ansi(36, 39),
+}
+
+export const TONES: Record<Severity | Verdict, keyof Style> = {
+  error: 'red',
+  fail: 'red',
+  warning: 'yellow',
+  warn: 'yellow',
+  pass: 'green',
+  info: 'cyan',
+  unknown: 'cyan',
+}

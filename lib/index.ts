@@ -1,0 +1,7 @@
+export * from './compare/index.ts'
+export { type Finding, InputError, type Severity, type Verdict } from './findings.ts'
+export * from './lint/index.ts'
+export type * from './rules/compliance/types.ts'
+export * from './rules/higress/index.ts'
+export * from './rules/message/index.ts'
+export type * from './snapshot/report.ts'

@@ -1,0 +1,20 @@
+export const MIB = 1024 * 1024
+
+/** Past one of these the answer is a quick refusal or a finding that names it. */
+export const LIMITS = {
+  defaultTimeoutMs: 10_000,
+  /** A whole run ends within this many times `timeout`. */
+  timeoutsPerRun: 3,
+  inFlight: 6,
+  replyBytes: 8 * MIB,
+  runBytes: 32 * MIB,
+  jsonValues: 500_000,
+  nesting: 128,
+  listPages: 200,
+  listItems: 10_000,
+  toolCalls: 200,
+  redirects: 5,
+  inputBytes: 16 * MIB,
+  storedSnapshotBytes: 5 * MIB,
+  webhooksPerMonitor: 5,
+} as const

@@ -1,0 +1,20 @@
+export interface Position {
+  line: number
+  column: number
+}
+
+/** Maps offsets in a text to lines and columns, both counted from 1. LF, CRLF and CR each end a line. */
+export function positionsIn(text: string): (offset: number) => Position {
+  let lineStarts: number[] | undefined
+  return (offset) => {
+    lineStarts ??= [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)]
+    let low = 0
+    let high = lineStarts.length - 1
+    while (low < high) {
+      const middle = (low + high + 1) >> 1
+      if ((lineStarts[middle] as number) <= offset) low = middle
+      else high = middle - 1
+    }
+    return { line: low + 1, column: offset - (lineStarts[low] as number) + 1 }
+  }
+}

@@ -1,0 +1,31 @@
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\p{Default_Ignorable_Code_Point}]/gu
+
+/** Spells out control, bidirectional and zero-width characters, so that text cannot hide or steer a terminal. */
+export function visible(text: string): string {
+  return text.replace(INVISIBLE, (char) => {
+    if (char === '\n') return '\\n'
+    if (char === '\t') return '\\t'
+    return `<U+${(char.codePointAt(0) as number).toString(16).toUpperCase().padStart(4, '0')}>`
+  })
+}
+
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text
+  return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
+}
+
+/** Someone else's value, as short JSON for a message. */
+export function quote(value: unknown, length = 80): string {
+  if (typeof value === 'string') return visible(JSON.stringify(clip(value, length)))
+  return visible(clip(JSON.stringify(value) ?? 'nothing', length))
+}
+
+export function plural(count: number, noun: string, many = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`
+}
+
+/** "a, b, c and 2 more". */
+export function listSome(items: readonly string[], most = 5): string {
+  const shown = items.slice(0, most).join(', ')
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown
+}

@@ -1,0 +1,24 @@
+import { execFileSync } from 'node:child_process'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { bundlePackage, bundleWorker, ROOT } from './bundle.ts'
+
+async function buildPackage(): Promise<void> {
+  const dist = join(ROOT, 'dist')
+  await rm(dist, { recursive: true, force: true })
+  await bundlePackage(dist)
+  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc')
+  execFileSync(process.execPath, [tsc, '-p', join(ROOT, 'tsconfig.types.json')], { stdio: 'inherit' })
+}
+
+const BUILDS: Record<string, () => Promise<void>> = {
+  package: buildPackage,
+  worker: () => bundleWorker(join(ROOT, 'build/worker.js')),
+}
+
+const wanted = process.argv.slice(2)
+for (const name of wanted.length > 0 ? wanted : Object.keys(BUILDS)) {
+  const build = BUILDS[name]
+  if (!build) throw new Error(`There is no build named ${name}. There are: ${Object.keys(BUILDS).join(', ')}.`)
+  await build()
+}

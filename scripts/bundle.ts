@@ -1,0 +1,45 @@
+import { chmod } from 'node:fs/promises'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { type BuildOptions, build, type Metafile } from 'esbuild'
+
+export const ROOT: string = fileURLToPath(new URL('..', import.meta.url))
+
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  format: 'esm',
+  // Packages' UMD builds hide their imports from the bundler.
+  mainFields: ['module', 'main'],
+  logLevel: 'error',
+  metafile: true,
+} satisfies BuildOptions
+
+/** The library and the CLI. Each command loads only the chunks that it needs, which keeps start-up short. */
+export async function bundlePackage(outdir: string): Promise<Metafile> {
+  const { metafile } = await build({
+    ...COMMON,
+    entryPoints: { index: 'lib/index.ts', cli: 'cli/main.ts' },
+    outdir,
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    platform: 'neutral',
+    external: ['node:*'],
+    target: 'node20',
+  })
+  await chmod(join(outdir, 'cli.js'), 0o755)
+  return metafile
+}
+
+export async function bundleWorker(outfile: string): Promise<void> {
+  await build({
+    ...COMMON,
+    entryPoints: ['functions/worker.ts'],
+    outfile,
+    platform: 'browser',
+    conditions: ['workerd', 'worker', 'browser'],
+    target: 'es2023',
+    minifyWhitespace: true,
+    minifySyntax: true,
+  })
+}
