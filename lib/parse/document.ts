@@ -1,0 +1,22 @@
+import type { Path } from '../json/path.ts'
+
+/** A parsed file that knows where each of its values stands in the text. */
+export interface ParsedDocument {
+  value: unknown
+  /** The offset of the value at a path, or of its key. For an absent path, that of the nearest existing ancestor. */
+  offsetOf(path: Path, part?: 'key' | 'value'): number
+}
+
+export interface ParseFailure {
+  ok: false
+  offset: number
+  /** A whole sentence that names the cause. It never quotes the text, which may hold a secret. */
+  message: string
+  fix?: string
+  /** The causes that some caller treats in its own way. */
+  cause?: 'limit' | 'comment' | 'trailing-comma' | 'escape' | 'syntax'
+  /** The value that was being read. */
+  path?: Path
+}
+
+export type Parsed = { ok: true; document: ParsedDocument } | ParseFailure

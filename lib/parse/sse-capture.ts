@@ -1,0 +1,69 @@
+interface Span {
+  start: number
+  end: number
+}
+
+const STATUS_LINE = /\s*HTTP\/[\d.]+ \d{3}/y
+/** A field name alone could begin a YAML file, so `data` must hold JSON or a path somewhere too. */
+const FIRST_FIELD = /\s*(?:event|data|id|retry|):/y
+const DATA_FIELD = /^\uFEFF?data: ?[{[/]/m
+
+function matchesAt(pattern: RegExp, text: string, offset: number): boolean {
+  pattern.lastIndex = offset
+  return pattern.test(text)
+}
+
+/** Where the body begins, after the header blocks that `curl -i` prints for redirects and for the reply. */
+function bodyStart(text: string): number {
+  const blankLine = /\n\r*\n/g
+  let start = 0
+  while (matchesAt(STATUS_LINE, text, start)) {
+    start = matchesAt(blankLine, text, STATUS_LINE.lastIndex) ? blankLine.lastIndex : text.length
+  }
+  return start
+}
+
+/** The spans of each event's `data` lines. eventsource-parser keeps no offsets, and drops an unended last event. */
+function* eventsIn(text: string, from: number): Generator<Span[]> {
+  const lines = /([^\r\n]*)(?:\r\n?|\n|$)/y
+  let data: Span[] = []
+  for (lines.lastIndex = from; lines.lastIndex < text.length; ) {
+    const start = lines.lastIndex
+    const line = lines.exec(text)?.[1] ?? ''
+    const field = /^\uFEFF?data:/.exec(line)?.[0]
+    if (field) data.push({ start: start + field.length, end: start + line.length })
+    else if (!line.trim() && data.length > 0) {
+      yield data
+      data = []
+    }
+  }
+  if (data.length > 0) yield data
+}
+
+/** A stream also carries notifications and other replies. From the most wanted to the least: */
+const WANTED = [/"tools"\s*:\s*\[/, /"(?:result|error)"\s*:/, /^\s*[{[]/]
+
+function mainEvent(text: string, from: number): Span[] {
+  let best = { rank: WANTED.length, spans: [] as Span[] }
+  for (const spans of eventsIn(text, from)) {
+    const data = spans.map(({ start, end }) => text.slice(start, end)).join('\n')
+    const rank = WANTED.findIndex((pattern) => pattern.test(data))
+    if (rank !== -1 && rank <= best.rank) best = { rank, spans }
+  }
+  return best.spans
+}
+
+/**
+ * The JSON in what curl printed: an event stream, or any body under the headers of `curl -i`. Spaces stand in for
+ * the text before it, so its offsets are true for the capture. Undefined if the text is no capture.
+ */
+export function jsonOfCapture(text: string): string | undefined {
+  const start = bodyStart(text)
+  const isStream = matchesAt(FIRST_FIELD, text, start) && DATA_FIELD.test(text)
+  if (!isStream && start === 0) return undefined
+  const spans = isStream ? mainEvent(text, start) : [{ start, end: text.length }]
+  return spans.reduce(
+    (json, span) => json + ' '.repeat(span.start - json.length) + text.slice(span.start, span.end),
+    '',
+  )
+}
