@@ -1,0 +1,106 @@
+import { type Finding, SEVERITIES } from '../findings.ts'
+import { clip, listSome, plural, visible } from '../text.ts'
+import { type FindingGroup, type GroupOptions, groupRepeats, toolsOf } from './groups.ts'
+import { markdownCode, markdownText } from './markdown.ts'
+import { type Style, TONES } from './style.ts'
+
+/** A piece of a source line that is safe to print, and the index in it of the finding's place. */
+export interface Excerpt {
+  text: string
+  caret: number
+}
+
+export interface FindingsOptions extends GroupOptions {
+  excerptOf?(finding: Finding): Excerpt | undefined
+}
+
+const MOST_PLACES = 20
+const MOST_COLLAPSED_TOOLS = 3
+const LONGEST_NAME = 160
+
+/** `tools.json:3:9` in a file, else the location. */
+export function placeOf({ file, line, column, location }: Finding): string {
+  if (line === undefined) return file === undefined ? location : `${file} ${location}`
+  const position = column === undefined ? `${line}` : `${line}:${column}`
+  return file === undefined ? `${location} (line ${position})` : `${file}:${position}`
+}
+
+/** "2 errors, 1 warning, 3 notes", or "no findings". */
+export function countFindings(findings: readonly Finding[]): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length
+    return count > 0 ? [plural(count, severity === 'info' ? 'note' : severity)] : []
+  })
+  return counts.join(', ') || 'no findings'
+}
+
+function subjectsOf({ tool, target }: Finding, show: (name: string) => string): string {
+  const subjects = [tool && `tool ${show(clip(tool, LONGEST_NAME))}`, target && `for ${show(target)}`]
+  return subjects.filter(Boolean).join(' ')
+}
+
+function briefPlace({ tool, line, location }: Finding): string {
+  if (!tool) return line === undefined ? location : `line ${line}`
+  return `${clip(tool, LONGEST_NAME)} (${line === undefined ? location : `line ${line}`})`
+}
+
+/** The sentence that stands for the rest of a group. */
+function repeatsOf({ first, others, collapsed }: FindingGroup, show: (name: string) => string): string | undefined {
+  if (others.length === 0) return undefined
+  if (collapsed) {
+    const tools = toolsOf([first, ...others]).map((tool) => show(clip(tool, LONGEST_NAME)))
+    return `Likewise on ${plural(tools.length, 'tool')} in all: ${listSome(tools, MOST_COLLAPSED_TOOLS)}`
+  }
+  const places = others.map((finding) => show(briefPlace(finding)))
+  return `Also in ${plural(places.length, 'more place')}: ${listSome(places, MOST_PLACES)}`
+}
+
+function excerptLines(finding: Finding, { text, caret }: Excerpt, style: Style): string[] {
+  const number = String(finding.line)
+  return [
+    `${style.dim(`${number} |`)} ${text}`,
+    `${style.dim(`${' '.repeat(number.length)} |`)} ${' '.repeat(caret)}${style[TONES[finding.severity]]('^')}`,
+  ]
+}
+
+function groupAsText(group: FindingGroup, style: Style, { excerptOf }: FindingsOptions): string {
+  const { first } = group
+  const heading = [
+    style.bold(style[TONES[first.severity]](first.severity)),
+    style.bold(visible(first.code)),
+    visible(placeOf(first)),
+    first.tool || first.target ? style.dim(subjectsOf(first, visible)) : '',
+  ]
+  const excerpt = excerptOf?.(first)
+  const repeats = repeatsOf(group, visible)
+  const body = [
+    visible(first.message),
+    ...(excerpt ? excerptLines(first, excerpt, style) : []),
+    ...(first.fix ? [`${style.green('Fix:')} ${visible(first.fix)}`] : []),
+    ...(repeats ? [style.dim(repeats)] : []),
+  ]
+  return [heading.filter(Boolean).join('  '), ...body.map((line) => `  ${line}`)].join('\n')
+}
+
+/** One short block for each finding, errors first. Empty when there are none. */
+export function findingsAsText(findings: readonly Finding[], style: Style, options: FindingsOptions = {}): string {
+  return groupRepeats(findings, options)
+    .map((group) => groupAsText(group, style, options))
+    .join('\n\n')
+}
+
+function groupAsMarkdown(group: FindingGroup): string {
+  const { first } = group
+  const heading = `**${first.severity}** ${markdownCode(first.code)} at ${markdownCode(placeOf(first))}`
+  const subjects = subjectsOf(first, markdownCode)
+  const details = [first.fix && `Fix: ${markdownText(first.fix)}`, repeatsOf(group, markdownCode)]
+  return [
+    `- ${heading}${subjects && `, ${subjects}`}: ${markdownText(first.message)}`,
+    ...details.filter(Boolean).map((detail) => `  - ${detail}`),
+  ].join('\n')
+}
+
+/** A list with an item for each finding, errors first. Empty when there are none. */
+export function findingsAsMarkdown(findings: readonly Finding[], options: GroupOptions = {}): string {
+  return groupRepeats(findings, options).map(groupAsMarkdown).join('\n')
+}

@@ -1,0 +1,82 @@
+import { type Finding, verdictOf } from '../findings.ts'
+import { dig } from '../json/value.ts'
+import { clip, plural, visible } from '../text.ts'
+import { markdownCode, markdownTable, markdownText } from './markdown.ts'
+import { type Style, TONES } from './style.ts'
+
+export type FitVerdict = 'pass' | 'warn' | 'fail'
+
+/** Which tools work with which targets. */
+export interface Fit {
+  targets: string[]
+  /** A verdict for each target, in order. `tool` is null for what a target says of the list as a whole. */
+  rows: { tool: string | null; verdicts: FitVerdict[] }[]
+}
+
+/** Past this many rows, the tools that fit everywhere are only counted. */
+const MOST_ROWS = 20
+const LONGEST_NAME = 64
+const LABELS: Record<FitVerdict, string> = { pass: 'ok', warn: 'warning', fail: 'error' }
+
+/**
+ * `tools` holds definitions or names. An error that names a tool and no target breaks MCP itself, and so counts
+ * against every target.
+ */
+export function toolFit(tools: readonly unknown[], targets: readonly string[], findings: readonly Finding[]): Fit {
+  const byTool = new Map<string | null, Finding[]>()
+  for (const tool of tools) {
+    const name = typeof tool === 'string' ? tool : dig(tool, 'name')
+    if (typeof name === 'string') byTool.set(name, [])
+  }
+  for (const finding of findings) {
+    const { tool, target, severity } = finding
+    if (target === undefined ? severity !== 'error' || tool === undefined : severity === 'info') continue
+    const list = byTool.get(tool ?? null) ?? []
+    byTool.set(tool ?? null, list)
+    list.push(finding)
+  }
+  const rows = Array.from(byTool, ([tool, list]) => ({
+    tool,
+    verdicts: targets.map((id) => verdictOf(list.filter(({ target = id }) => target === id))),
+  }))
+  return { targets: [...targets], rows }
+}
+
+function shownRows({ targets, rows }: Fit, showName: (name: string) => string): [string, FitVerdict[]][] {
+  const misfits = rows.filter(({ verdicts }) => verdicts.some((verdict) => verdict !== 'pass'))
+  const listed = rows.length > MOST_ROWS ? misfits : rows
+  const shown = listed.map(({ tool, verdicts }): [string, FitVerdict[]] => [
+    tool === null ? '(the whole list)' : showName(clip(tool, LONGEST_NAME)),
+    verdicts,
+  ])
+  const rest = rows.length - listed.length
+  if (rest === 0) return shown
+  const label = listed.length > 0 ? plural(rest, 'other tool') : `all ${plural(rest, 'tool')}`
+  return [...shown, [`(${label})`, targets.map(() => 'pass')]]
+}
+
+/** Empty when there is no tool or no target. */
+export function fitAsText(fit: Fit, style: Style): string {
+  if (fit.rows.length === 0 || fit.targets.length === 0) return ''
+  const rows = shownRows(fit, visible)
+  const targets = fit.targets.map(visible)
+  const nameWidth = rows.reduce((widest, [name]) => Math.max(widest, name.length), 'Tool'.length)
+  const cell = (text: string, column: number): string =>
+    column === targets.length - 1 ? text : text.padEnd(Math.max(LABELS.warn.length, targets[column]?.length ?? 0))
+  const lines = rows.map(([name, verdicts]) => [
+    name.padEnd(nameWidth),
+    ...verdicts.map((verdict, column) => style[TONES[verdict]](cell(LABELS[verdict], column))),
+  ])
+  const head = ['Tool'.padEnd(nameWidth), ...targets.map(cell)].map(style.bold)
+  return [head, ...lines].map((cells) => cells.join('  ')).join('\n')
+}
+
+/** Empty when there is no tool or no target. */
+export function fitAsMarkdown(fit: Fit): string {
+  if (fit.rows.length === 0 || fit.targets.length === 0) return ''
+  const rows = shownRows(fit, markdownCode).map(([name, verdicts]) => [
+    name,
+    ...verdicts.map((verdict) => (verdict === 'fail' ? `**${LABELS.fail}**` : LABELS[verdict])),
+  ])
+  return markdownTable(['Tool', ...fit.targets.map(markdownText)], rows)
+}

@@ -1,0 +1,65 @@
+import { type Finding, worstFirst } from '../findings.ts'
+import { ruleOf } from './rule-of.ts'
+
+export interface GroupOptions {
+  /** Lists every finding by itself. */
+  expand?: boolean
+}
+
+/** Findings that are shown as one. */
+export interface FindingGroup {
+  first: Finding
+  others: Finding[]
+  /** The rule asks to be shown as a count, so the others need not be listed. */
+  collapsed: boolean
+}
+
+const FEWEST_IN_A_GROUP = 3
+
+function isAggregate({ code, severity, tool }: Finding): boolean {
+  return tool !== undefined && severity !== 'error' && ruleOf(code)?.aggregate === true
+}
+
+/** Equal for findings that say the same of different tools. */
+function wording({ message, fix, tool }: Finding): string {
+  const text = `${message}\n${fix}`
+  return tool ? text.replaceAll(`"${tool}"`, '""') : text
+}
+
+function groupBy(findings: readonly Finding[], keyOf: (finding: Finding) => unknown[] | undefined): FindingGroup[] {
+  const alike = new Map<string, Finding[]>()
+  const listOfEach = findings.map((finding) => {
+    const parts = keyOf(finding)
+    if (!parts) return [finding]
+    const key = JSON.stringify([finding.file, finding.code, finding.severity, finding.target, parts])
+    const list = alike.get(key) ?? []
+    alike.set(key, list)
+    list.push(finding)
+    return list
+  })
+  const toolCounts = new Map(Array.from(alike.values(), (list) => [list, toolsOf(list).length]))
+  return findings.flatMap((first, index): FindingGroup[] => {
+    const list = listOfEach[index] as Finding[]
+    const collapsed = isAggregate(first)
+    const size = collapsed ? (toolCounts.get(list) ?? 1) : list.length
+    if (size < FEWEST_IN_A_GROUP) return [{ first, others: [], collapsed: false }]
+    return first === list[0] ? [{ first, others: list.slice(1), collapsed }] : []
+  })
+}
+
+export function toolsOf(findings: readonly Finding[]): string[] {
+  return [...new Set(findings.flatMap(({ tool }) => tool ?? []))]
+}
+
+/** For people: errors first, with the hits of an `aggregate` rule and the repeats of one message each as a group. */
+export function groupRepeats(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
+  return groupBy(worstFirst(findings), (finding) => {
+    if (expand) return undefined
+    return isAggregate(finding) ? [] : [wording(finding)]
+  })
+}
+
+/** For programs, which want every place: only the hits of an `aggregate` rule become one. */
+export function groupAggregates(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
+  return groupBy(findings, (finding) => (!expand && isAggregate(finding) ? [] : undefined))
+}
