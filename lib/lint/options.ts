@@ -1,0 +1,42 @@
+import * as z from 'zod'
+import type { Severity } from '../findings.ts'
+
+/** `warn` means `warning`. */
+export type RuleSetting = Severity | 'warn' | 'off'
+
+export interface LintOptions {
+  /** The providers and hosts that tools must work with, such as `anthropic` and `openai`. */
+  targets?: string[]
+  /** Adds the target `generic-strict`: what every major provider accepts. */
+  portable?: boolean
+  /** `strict` adds the constraints of each target's strict mode. */
+  mode?: 'default' | 'strict'
+  /** Another severity for a rule, or `off`, by its code. */
+  rules?: Record<string, RuleSetting>
+  /** Your own profiles, which `targets` can then name. */
+  profiles?: unknown[]
+}
+
+const MOST_PROFILES = 50
+
+export const lintOptionFields = {
+  targets: z
+    .array(z.string())
+    .max(MOST_PROFILES)
+    .optional()
+    .describe('The providers and hosts that tools must work with, such as `anthropic` and `openai`.'),
+  portable: z.boolean().optional().describe('Adds the target `generic-strict`: what every major provider accepts.'),
+  mode: z
+    .enum(['default', 'strict'])
+    .optional()
+    .describe("`strict` adds the constraints of each target's strict mode."),
+  rules: z
+    .record(z.string(), z.enum(['error', 'warning', 'warn', 'info', 'off']))
+    .optional()
+    .describe('Another severity for a rule, or `off`, by its code.'),
+  profiles: z
+    .array(z.unknown())
+    .max(MOST_PROFILES)
+    .optional()
+    .describe('Your own profiles, which `targets` can then name.'),
+} satisfies Record<keyof LintOptions, z.ZodType>

@@ -1,0 +1,34 @@
+import type { Finding, Verdict } from '../findings.ts'
+import type { Fit } from '../format/fit.ts'
+import type { LintOptions } from './options.ts'
+
+export const LINT_TYPES = ['tools', 'server-json', 'client-config', 'payment', 'higress', 'message'] as const
+export type LintType = (typeof LINT_TYPES)[number]
+
+export interface LintSource {
+  text: string
+  /** Becomes the `file` of each finding, and tells which host reads a client config. */
+  filename?: string
+  /** Detected from the shape when absent. */
+  type?: LintType
+  /** The program that reads a client config, such as `vscode`. Inferred from `filename` when absent. */
+  host?: string
+  /** The MCP revision to judge by. When absent, the one that the file shows, or else 2025-11-25. */
+  protocolVersion?: string
+}
+
+export interface LintArguments extends LintSource, LintOptions {}
+
+export interface LintResult {
+  type: LintType
+  verdict: Exclude<Verdict, 'unknown'>
+  /** In the order of the text. */
+  findings: Finding[]
+  /** The host that a client config was judged for, if one is known. */
+  host?: string
+  /** The MCP revision that tools were judged by. */
+  protocolVersion?: string
+  toolCount?: number
+  /** The tools against the targets, when there are both. */
+  fit?: Fit
+}
