@@ -1,3 +1,49 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
+import { REVISIONS } from '../../lib/revisions.ts'
+import type { CheckMessageOptions } from '../../lib/rules/message/index.ts'
+import { inputName, readInput } from '../input.ts'
+import { asJson, emit, exitCodeOf, type OutputFlags, withOutputFlags } from '../output.ts'
 
-export function addMessageCommand(_program: Command): void {}
+type MessageFlags = OutputFlags & Omit<CheckMessageOptions, 'text'>
+
+async function runMessage(path: string, flags: MessageFlags): Promise<void> {
+  const [
+    { checkMessage },
+    { countFindings, findingsAsMarkdown, findingsAsText },
+    { findingsAsSarif },
+    { findingsAsJunit },
+  ] = await Promise.all([
+    import('../../lib/rules/message/index.ts'),
+    import('../../lib/format/findings.ts'),
+    import('../../lib/format/sarif.ts'),
+    import('../../lib/format/junit.ts'),
+  ])
+  const { protocolVersion, mode, method } = flags
+  const { text } = await readInput(path)
+  const { verdict, findings: unfiled } = checkMessage({ text, protocolVersion, mode, method })
+  const findings = path === '-' ? unfiled : unfiled.map((finding) => ({ ...finding, file: path }))
+  const summary = `${countFindings(findings)} against MCP ${protocolVersion}`
+  await emit(flags, {
+    text: (style) => `${findingsAsText(unfiled, style)}\n\n${style.bold(verdict)}: ${summary}`.trimStart(),
+    markdown: () => `**${verdict}**: ${summary}\n\n${findingsAsMarkdown(unfiled)}`,
+    json: () => asJson({ verdict, findings }),
+    sarif: () => findingsAsSarif(findings),
+    junit: () => findingsAsJunit(inputName(path), findings),
+  })
+  process.exitCode = exitCodeOf(verdict)
+}
+
+export function addMessageCommand(program: Command): void {
+  const command = program
+    .command('message')
+    .description('check one MCP message or tool definition, offline')
+    .argument('<file>', 'a JSON file, or - for standard input')
+    .addOption(
+      new Option('--protocol-version <version>', 'the MCP revision to check against')
+        .choices(REVISIONS)
+        .makeOptionMandatory(),
+    )
+    .addOption(new Option('--mode <mode>', 'what the file holds').choices(['message', 'tool']).default('message'))
+    .option('--method <method>', 'for a response, the method of the request that it answers')
+  withOutputFlags(command).action(runMessage)
+}

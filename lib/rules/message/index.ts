@@ -1,1 +1,1 @@
-export {}
+export { type CheckMessageOptions, checkMessage, type MessageCheck } from './check-message.ts'

@@ -14,6 +14,7 @@ import {
   resolve,
   type Shape,
   severityOf,
+  shortened,
   visit,
 } from './walk.ts'
 
@@ -142,7 +143,7 @@ export function allOf(...parts: (Shape | undefined)[]): FixedShape {
     inspect(value, place) {
       const reported = new Set<string>()
       for (const problem of parts.flatMap((part) => problemsOf(part, value, place, place.path))) {
-        const pointer = toPointer(problem.path)
+        const pointer = toPointer(shortened(problem.path))
         if (!reported.has(pointer)) place.problems.push(problem)
         reported.add(pointer)
       }

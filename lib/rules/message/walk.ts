@@ -37,8 +37,13 @@ export function inside(place: Place, ...keys: Path): Place {
   return { ...place, path: [...place.path, ...keys] }
 }
 
+/** A path that is cheap to print. One huge key may stand above thousands of problems. */
+export function shortened(path: Path): Path {
+  return path.map((key) => (typeof key === 'string' ? clip(key, 256) : key))
+}
+
 export function nameOf(path: Path): string {
-  return path.length === 0 ? 'The value' : `\`${visible(clip(toLocation(path), 160))}\``
+  return path.length === 0 ? 'The value' : `\`${visible(clip(toLocation(shortened(path)), 160))}\``
 }
 
 /** Adds a problem whose message is the field's name followed by `predicate`. */

@@ -1,0 +1,80 @@
+import type { Path } from '../../json/path.ts'
+import { dig, isObject, type JsonObject } from '../../json/value.ts'
+import { MODERN } from '../../revisions.ts'
+import { quote } from '../../text.ts'
+import type { Problem } from '../rule.ts'
+import { checkEnvelope, kindOf } from './envelope.ts'
+import { remarkOnMethod } from './method-names.ts'
+import { protocolError } from './protocol/errors.ts'
+import { type Method, methodIn } from './protocol/methods.ts'
+import { paramsOf, VERSION_KEY } from './protocol/params.ts'
+import { anyResult, resultOf } from './protocol/results.ts'
+import { FIELD, NOTICE, REVISION } from './rules.ts'
+import { withToolRules } from './tools.ts'
+import { type Context, nameOf, problemsOf } from './walk.ts'
+
+function checkNamedVersion(message: JsonObject, path: Path, { revision }: Context): Problem[] {
+  const named = dig(message, ...path)
+  if (typeof named !== 'string' || named === revision) return []
+  const text = `${nameOf(path)} is ${quote(named)}, but the message was checked against ${revision}, whose rules may differ.`
+  return [{ rule: REVISION.advertised, path, message: text }]
+}
+
+function checkParams({ params, method: name }: JsonObject, method: Method, context: Context): Problem[] {
+  if (isObject(params)) return problemsOf(paramsOf(method), params, context, ['params'])
+  // Params of another type are the envelope's fault.
+  if (params !== undefined) return []
+  const needed = problemsOf(paramsOf(method), {}, context).map(({ path }) => nameOf(path))
+  if (needed.length === 0) return []
+  const message = `\`params\` is missing, but MCP ${context.revision} requires it on ${quote(name)}, so the receiver may reject it.`
+  return [{ rule: FIELD.missing, path: ['params'], message, fix: `Add \`params\`, with ${needed.join(', ')}.` }]
+}
+
+function checkCall(message: JsonObject, name: string, context: Context): Problem[] {
+  const remark = remarkOnMethod(name, context.revision)
+  const remarks = remark ? [{ ...remark, path: ['method'] }] : []
+  const method = methodIn(name, context.revision)
+  if (!method) return remarks
+  return remarks.concat(
+    checkParams(message, method, context),
+    name === 'initialize' ? checkNamedVersion(message, ['params', 'protocolVersion'], context) : [],
+    context.revision >= MODERN ? checkNamedVersion(message, ['params', '_meta', VERSION_KEY], context) : [],
+  )
+}
+
+function uncheckedResult(reason: string): Omit<Problem, 'path'> {
+  return {
+    rule: NOTICE.scope,
+    message: `${reason}, so the result's own fields were not checked.`,
+    fix: 'Give the method of the request that this answers, such as tools/list.',
+  }
+}
+
+function checkAnswer(message: JsonObject, name: string | undefined, context: Context): Problem[] {
+  const path = ['result']
+  const method = name === undefined ? undefined : methodIn(name, context.revision)
+  let remark = name === undefined ? uncheckedResult('No method was given') : remarkOnMethod(name, context.revision)
+  if (method?.role === 'notification') remark = uncheckedResult(`${quote(name)} is a notification and has no result`)
+  const shape = name !== undefined && method?.role === 'request' ? resultOf(name) : anyResult
+  const problems = problemsOf(shape, message.result, context, path).concat(
+    remark ? { ...remark, path } : [],
+    method && name === 'initialize' ? checkNamedVersion(message, ['result', 'protocolVersion'], context) : [],
+  )
+  const tools = dig(message, 'result', 'tools')
+  if (name !== 'tools/list' || !Array.isArray(tools)) return problems
+  return withToolRules(problems, tools, (index) => ['result', 'tools', index], context.revision)
+}
+
+function checkPayload(message: JsonObject, answers: string | undefined, context: Context): Problem[] {
+  const { method, result, error } = message
+  const kind = kindOf(message)
+  if (kind === 'method' && typeof method === 'string') return checkCall(message, method, context)
+  if (kind === 'result' && isObject(result)) return checkAnswer(message, answers, context)
+  return kind === 'error' && isObject(error) ? problemsOf(protocolError, error, context, ['error']) : []
+}
+
+/** The envelope and the payload of a message. `answers` is the method of the request, if the message is a response. */
+export function checkWholeMessage(message: unknown, answers: string | undefined, context: Context): Problem[] {
+  const problems = checkEnvelope(message, context.revision, context.numberAt)
+  return isObject(message) ? problems.concat(checkPayload(message, answers, context)) : problems
+}

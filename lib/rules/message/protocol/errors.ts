@@ -1,0 +1,42 @@
+import { dig, type JsonObject } from '../../../json/value.ts'
+import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
+import { REVISION } from '../rules.ts'
+import { advisory, anyObject, chosen, listOf, object, onlyIn, since, string, strings } from '../shapes.ts'
+import { inside, type Place, report, type Shape } from '../walk.ts'
+import { clientCapabilities } from './capabilities.ts'
+import { urlRequest } from './elicitation.ts'
+
+const URL_ELICITATION_REQUIRED = -32042
+
+const MODERN_ERRORS = new Map<number, Shape>([
+  [-32020, anyObject],
+  [-32021, object({ data: object({ requiredCapabilities: clientCapabilities }) })],
+  [-32022, object({ data: object({ supported: strings, requested: string }) })],
+])
+
+const RETIRED_CODES = new Map([
+  [-32002, 'Use -32602 for a resource that does not exist.'],
+  [URL_ELICITATION_REQUIRED, 'Ask for a URL elicitation in an "input_required" result.'],
+])
+
+const urlElicitationRequired = object({ data: object({ elicitations: listOf(urlRequest) }) })
+
+function novemberError({ code, data }: JsonObject): Shape | undefined {
+  // Payment schemes use this code too, so it alone does not prove that an elicitation was meant.
+  if (code !== URL_ELICITATION_REQUIRED || dig(data, 'x402Version') !== undefined) return undefined
+  return dig(data, 'elicitations') === undefined ? advisory(urlElicitationRequired) : urlElicitationRequired
+}
+
+function modernError({ code }: JsonObject, place: Place): Shape | undefined {
+  if (typeof code !== 'number' || !Number.isInteger(code)) return undefined
+  const fix = RETIRED_CODES.get(code)
+  if (fix || (code <= -32020 && code >= -32099 && !MODERN_ERRORS.has(code))) {
+    const status = fix ? 'has retired' : 'reserves for its own future use'
+    const predicate = `is ${code}, which MCP ${place.revision} ${status}, so a client may misread it.`
+    report(inside(place, 'code'), REVISION.errorCode, predicate, { fix })
+  }
+  return MODERN_ERRORS.get(code)
+}
+
+/** What MCP's own error codes ask of an `error`, beyond JSON-RPC. */
+export const protocolError: Shape = since(MODERN, chosen(modernError), onlyIn(LATEST_LEGACY, chosen(novemberError)))

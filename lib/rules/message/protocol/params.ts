@@ -1,0 +1,42 @@
+import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
+import { identifier } from '../ids.ts'
+import { allOf, integer, object, onlyIn, since, string } from '../shapes.ts'
+import type { Shape } from '../walk.ts'
+import { clientCapabilities } from './capabilities.ts'
+import { inputResponses } from './client-features.ts'
+import { implementation, logLevel } from './common.ts'
+import type { Method } from './methods.ts'
+
+export const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion'
+
+const legacyRequest = object({}, { _meta: object({}, { progressToken: identifier }) })
+
+const modernRequest = object({
+  _meta: object(
+    { [VERSION_KEY]: string, 'io.modelcontextprotocol/clientCapabilities': clientCapabilities },
+    {
+      'io.modelcontextprotocol/clientInfo': implementation,
+      'io.modelcontextprotocol/logLevel': logLevel,
+      progressToken: identifier,
+    },
+  ),
+})
+
+const notification = object(
+  {},
+  { _meta: object({}, { 'io.modelcontextprotocol/subscriptionId': since(MODERN, identifier) }) },
+)
+
+const taskRequest = onlyIn(LATEST_LEGACY, object({}, { task: object({}, { ttl: integer }) }))
+
+const retry = since(MODERN, object({}, { inputResponses, requestState: string }))
+
+export function paramsOf(method: Method): Shape {
+  if (method.role === 'notification') return allOf(method.params, notification)
+  return allOf(
+    method.params,
+    method.isInput ? legacyRequest : since(MODERN, modernRequest, legacyRequest),
+    method.asTask ? taskRequest : undefined,
+    method.mayNeedInput ? retry : undefined,
+  )
+}
