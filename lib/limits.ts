@@ -9,6 +9,8 @@ export const LIMITS = {
   replyBytes: 8 * MIB,
   runBytes: 32 * MIB,
   jsonValues: 500_000,
+  /** Bytes alone do not bound memory: `{},` costs twenty times its size once parsed. */
+  runJsonValues: 1_500_000,
   nesting: 128,
   listPages: 200,
   listItems: 10_000,
