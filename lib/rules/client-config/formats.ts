@@ -1,0 +1,214 @@
+import type { Host } from './hosts.ts'
+
+/** What a key of a server entry holds. `map` is an object of strings. */
+export type Kind = 'string' | 'strings' | 'map' | 'number' | 'boolean' | 'object' | 'any'
+export type Keys = Readonly<Record<string, Kind>>
+export type Transport = 'local' | 'remote'
+
+/** How a host reads its config. */
+export interface Format {
+  host?: Host
+  label: string
+  syntax: { toml?: boolean; comments?: boolean; trailingCommas?: boolean }
+  /** The top-level key that holds the servers. */
+  top: string
+  /** The keys of an entry, by the transport that reads them. */
+  keys: Record<Transport | 'shared', Keys>
+  /** The values of `type`. Absent where the host infers the transport. */
+  types?: Readonly<Record<string, Transport>>
+  /** The keys that each give a remote server's address. */
+  addresses: readonly string[]
+  /** URL schemes beside http and https. */
+  schemes?: readonly string[]
+  /** Matches the whole of each reference that the host expands. Absent where values are literal. */
+  variables?: RegExp
+  /** How to pass the environment variable NAME without writing its value. */
+  reference?: string
+}
+
+const PROCESS: Keys = { command: 'string', args: 'strings', env: 'map' }
+const ENDPOINT: Keys = { url: 'string', headers: 'map' }
+const STANDARD_TYPES = { stdio: 'local', http: 'remote', sse: 'remote' } as const
+const JSONC = { comments: true, trailingCommas: true }
+const dollar = (name: string): string => `\${${name}}`
+
+const SHELL_STYLE = /[A-Za-z_]\w*(?::-.*)?/.source
+const EDITOR_STYLE = /env:.+|userHome|workspaceFolder(?:Basename)?|pathSeparator|\//.source
+const VSCODE_ONLY =
+  /(?:input|config|command|workspaceFolder(?:Basename)?|extensionInstallFolder):.+|workspaceRoot|cwd|execPath|(?:relativeF|f)ile(?:[A-Z]\w*)?|lineNumber|columnNumber|selectedText|defaultBuildTask/
+    .source
+
+export const FORMATS: Record<Host, Format> = {
+  'claude-code': {
+    host: 'claude-code',
+    label: 'Claude Code',
+    syntax: {},
+    top: 'mcpServers',
+    keys: {
+      local: PROCESS,
+      remote: { ...ENDPOINT, headersHelper: 'string', oauth: 'object' },
+      shared: { type: 'any', timeout: 'any', alwaysLoad: 'any' },
+    },
+    types: { ...STANDARD_TYPES, 'streamable-http': 'remote', ws: 'remote' },
+    addresses: ['url'],
+    schemes: ['ws', 'wss'],
+    variables: new RegExp(`^\\$\\{(?!workspaceFolder\\}|userHome\\})${SHELL_STYLE}\\}$`),
+    reference: dollar('NAME'),
+  },
+  'claude-desktop': {
+    host: 'claude-desktop',
+    label: 'Claude Desktop',
+    syntax: {},
+    top: 'mcpServers',
+    // The remote keys get one finding of their own, that this host starts local servers only.
+    keys: { local: PROCESS, remote: ENDPOINT, shared: { type: 'any' } },
+    addresses: ['url'],
+  },
+  vscode: {
+    host: 'vscode',
+    label: 'VS Code',
+    syntax: JSONC,
+    top: 'servers',
+    keys: {
+      local: { ...PROCESS, envFile: 'string', cwd: 'string', sandboxEnabled: 'boolean', sandbox: 'object' },
+      remote: { ...ENDPOINT, oauth: 'any' },
+      shared: { type: 'any', dev: 'object', gallery: 'any', version: 'any' },
+    },
+    types: STANDARD_TYPES,
+    addresses: ['url'],
+    schemes: ['unix', 'pipe'],
+    variables: new RegExp(`^\\$\\{(?:${EDITOR_STYLE}|${VSCODE_ONLY})\\}$`),
+    reference: dollar('env:NAME'),
+  },
+  cursor: {
+    host: 'cursor',
+    label: 'Cursor',
+    syntax: {},
+    top: 'mcpServers',
+    keys: { local: { ...PROCESS, envFile: 'any' }, remote: { ...ENDPOINT, auth: 'any' }, shared: { type: 'any' } },
+    addresses: ['url'],
+    variables: new RegExp(`^\\$\\{(?:${EDITOR_STYLE})\\}$`),
+    reference: dollar('env:NAME'),
+  },
+  'gemini-cli': {
+    host: 'gemini-cli',
+    label: 'Gemini CLI',
+    syntax: { comments: true },
+    top: 'mcpServers',
+    keys: {
+      local: { ...PROCESS, cwd: 'string' },
+      remote: {
+        ...ENDPOINT,
+        httpUrl: 'string',
+        tcp: 'string',
+        oauth: 'object',
+        authProviderType: 'string',
+        targetAudience: 'string',
+        targetServiceAccount: 'string',
+      },
+      shared: {
+        type: 'any',
+        timeout: 'number',
+        trust: 'boolean',
+        description: 'string',
+        includeTools: 'strings',
+        excludeTools: 'strings',
+        extension: 'any',
+      },
+    },
+    types: STANDARD_TYPES,
+    addresses: ['httpUrl', 'url', 'tcp'],
+    variables: new RegExp(`^\\$(?:\\w+|\\{(?!workspaceFolder\\}|userHome\\})${SHELL_STYLE}\\})$`),
+    reference: dollar('NAME'),
+  },
+  codex: {
+    host: 'codex',
+    label: 'Codex',
+    syntax: { toml: true },
+    top: 'mcp_servers',
+    keys: {
+      local: { ...PROCESS, env_vars: 'any', cwd: 'string' },
+      remote: { url: 'string', bearer_token_env_var: 'string', http_headers: 'map', env_http_headers: 'map' },
+      shared: {
+        enabled: 'boolean',
+        required: 'boolean',
+        startup_timeout_sec: 'number',
+        startup_timeout_ms: 'number',
+        tool_timeout_sec: 'number',
+        enabled_tools: 'strings',
+        disabled_tools: 'strings',
+        scopes: 'strings',
+        oauth_resource: 'string',
+        tools: 'object',
+        auth: 'any',
+        oauth: 'any',
+        environment_id: 'any',
+        supports_parallel_tool_calls: 'any',
+        default_tools_approval_mode: 'any',
+      },
+    },
+    addresses: ['url'],
+  },
+  zed: {
+    host: 'zed',
+    label: 'Zed',
+    syntax: JSONC,
+    top: 'context_servers',
+    keys: {
+      local: PROCESS,
+      remote: { ...ENDPOINT, oauth: 'any' },
+      shared: { enabled: 'boolean', settings: 'any', source: 'any', timeout: 'any', remote: 'any' },
+    },
+    addresses: ['url'],
+  },
+  opencode: {
+    host: 'opencode',
+    label: 'opencode',
+    syntax: JSONC,
+    top: 'mcp',
+    keys: {
+      local: { command: 'strings', environment: 'map', cwd: 'any' },
+      remote: { ...ENDPOINT, oauth: 'any' },
+      shared: { type: 'any', enabled: 'boolean', timeout: 'number' },
+    },
+    types: { local: 'local', remote: 'remote' },
+    addresses: ['url'],
+    variables: /^\{(?:env|file):.+\}$/,
+    reference: '{env:NAME}',
+  },
+}
+
+/** Keys of hosts beyond ours that also read `mcpServers`, such as Cline and Windsurf. */
+const OTHER_HOSTS_KEYS = [
+  'disabled',
+  'autoApprove',
+  'alwaysAllow',
+  'disabledTools',
+  'transportType',
+  'transport',
+  'tools',
+  'inputs',
+  'serverUrl',
+]
+const SHARED_TOP_KEYS = Object.values(FORMATS)
+  .filter(({ top }) => top === 'mcpServers')
+  .flatMap(({ keys }) => Object.values(keys).flatMap(Object.keys))
+
+/** An `mcpServers` file of an unknown host. It allows whatever any host that reads such a file allows. */
+export const ANY_HOST: Format = {
+  label: 'the host',
+  syntax: { comments: true },
+  top: 'mcpServers',
+  keys: {
+    local: {},
+    remote: {},
+    shared: {
+      ...Object.fromEntries([...SHARED_TOP_KEYS, ...OTHER_HOSTS_KEYS].map((key) => [key, 'any'])),
+      ...PROCESS,
+      ...ENDPOINT,
+    },
+  },
+  addresses: ['url', 'httpUrl', 'tcp', 'serverUrl'],
+  schemes: ['ws', 'wss'],
+  variables: new RegExp(`^\\$\\w+$|^\\$\\{(?:${SHELL_STYLE}|${EDITOR_STYLE}|input:.+)\\}$`),
+}

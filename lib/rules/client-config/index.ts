@@ -1,0 +1,69 @@
+import { dig, isObject } from '../../json/value.ts'
+import type { ParsedDocument, ParseFailure } from '../../parse/document.ts'
+import { duplicateKeys } from '../../parse/json.ts'
+import type { Problem } from '../rule.ts'
+import { capitalised } from './entry.ts'
+import type { Format } from './formats.ts'
+import type { Host } from './hosts.ts'
+import { type ConfigSource, hostOfShape, readConfig } from './reading.ts'
+import { RULES } from './rules.ts'
+import { mergeSpans, type Span, secretsInText, stringSpanAt } from './secrets.ts'
+import { checkServers, holdsServers, serverKeysOf } from './servers.ts'
+
+export { HOSTS, type Host, hostOfPath } from './hosts.ts'
+
+export interface ClientConfigResult {
+  /** The host that the file was judged for. Undefined if several could read it. */
+  host: Host | undefined
+  problems: Problem[]
+  document?: ParsedDocument
+  /** The parts of the text that an excerpt must mask, in order and without overlap. */
+  secrets: Span[]
+}
+
+/** Whether a parsed file is meant as some host's MCP config, however broken. */
+export function looksLikeClientConfig(value: unknown): boolean {
+  if (!isObject(value)) return false
+  if (['mcpServers', 'mcp_servers', 'context_servers'].some((key) => key in value)) return true
+  // Many other files have "servers", such as an OpenAPI document.
+  const { servers } = value
+  if (servers === undefined) return hostOfShape(value) !== undefined || serverKeysOf(value).length > 0
+  const alone = Object.keys(value).every((key) => ['servers', 'inputs', '$schema'].includes(key))
+  return isObject(servers) ? alone || holdsServers(servers) : alone && dig(servers, 0, 'command') !== undefined
+}
+
+function syntaxProblem({ offset, message, fix, path = [], cause }: ParseFailure, format: Format): Problem {
+  const outcome =
+    cause === 'limit' ? '' : ` ${capitalised(format)} cannot read the file, and loads none of its servers.`
+  return { rule: RULES.syntax, path, offset, message: message + outcome, fix }
+}
+
+function bomProblem({ host, label }: Format): Problem {
+  const at = { rule: RULES.encoding, path: [], offset: 0 }
+  const start = 'The file starts with a byte order mark'
+  if (host !== 'claude-desktop') return { ...at, message: `${start}, which ${label} may fail to parse.` }
+  return { ...at, severity: 'error', message: `${start}. Claude Desktop then rewrites it without any servers.` }
+}
+
+function duplicateProblems(text: string): Problem[] {
+  const message = 'This key occurs earlier in the same object, and only the last one counts.'
+  return duplicateKeys(text).map(({ path, offset }) => ({ rule: RULES.duplicateKey, path, offset, message }))
+}
+
+/** Reads a config as its host would, and checks it. The host is `host`, else the path's, else the shape's. */
+export function checkClientConfig(source: ConfigSource): ClientConfigResult {
+  const { text } = source
+  const { format, parsed, lenient } = readConfig(source)
+  const document = lenient.ok ? lenient.document : undefined
+  const problems = [
+    ...(text.startsWith('\uFEFF') ? [bomProblem(format)] : []),
+    ...(parsed.ok ? [] : [syntaxProblem(parsed, format)]),
+    ...(document && !format.syntax.toml ? duplicateProblems(text) : []),
+    ...(document ? checkServers(document.value, format, source.host !== undefined) : []),
+  ]
+  // A reported value is masked whole, since escapes can hide its secret from a scan of the raw text.
+  const reported = problems.flatMap(({ rule, path }) =>
+    document && rule === RULES.secret ? [stringSpanAt(text, document.offsetOf(path))] : [],
+  )
+  return { host: format.host, problems, document, secrets: mergeSpans([...reported, ...secretsInText(text)]) }
+}

@@ -1,0 +1,142 @@
+export interface Span {
+  offset: number
+  length: number
+}
+
+/** Tokens that their issuers mark with a prefix. */
+const TOKEN_SHAPES = [
+  /sk-(?=[\w-]{0,200}[\dA-Z]|[a-z]{20})[\w-]{16,}/,
+  /[rs]k_(?:live|test)_\w{16,}/,
+  /(?:gh[opsur]|hf|npm|sbp|ntn|gsk|lin_api|apify_api|glsa|sntry[su])_[A-Za-z\d]{20,}/,
+  /(?:github_pat_|glpat-|ctx7sk-|tvly-|pplx-|figd_|AIza)[\w-]{20,}/,
+  /xox[abcdeprs]-[A-Za-z\d-]{10,}/,
+  /A[KS]IA[\dA-Z]{16}\b/,
+  /eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}/,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\\n|\s){0,4}[A-Za-z\d+/]{16}[^-]*/,
+]
+const TOKEN = new RegExp(`(?<![\\w-])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g')
+
+/** `NAME=value` in a query, a flag or a connection string, and `Name: value` in a header or in embedded JSON. */
+const ASSIGNMENT =
+  /(?<![\w.{-])(?=([\w.-]{1,80}))\1(?:=|\\?["']?: ?\\?["']?)(?=((?:(?:Bearer|Basic|Token) )?[^\s&;,"'\\]{1,4096}))/gi
+const USERINFO = /:\/\/(?:([^\s/:@]{0,256}):)?([^\s/@]{1,256})@/g
+const SCHEME = /^(?:Bearer|Basic|Token|ApiKey) +/i
+
+const SECRET_WORDS =
+  /(?:^| )(?:token|secret|passphrase|pat|(?:api|access|secret|private|auth|license|subscription|functions|role|master|admin|encryption|signing) ?key|authorization|(?:api|access|auth)token|clientsecret)$|passw(?:or)?d$/
+const MAYBE_SECRET_WORDS = /(?:^| )(?:key|auth|pass|pwd|credentials?|cookie|bearer|sig|signature|code)$/
+const NOT_SECRET_WORDS = /(?:^| )(?:public|publishable|max|min|use|enable|disable|require|allow|skip|no|page|next) /
+
+const REFERENCE = /\$\{|\$\(|\$[A-Z_]{2}|^\$[a-z_]+$|\{(?:env|file):|^\{[\w.-]+\}$|\{\{|%[A-Z_]{3,64}%|^(?:env|file):/
+const FILLER = /x{5}|\*{3}|\.{3}|…|(?:^|[^a-z\d])(?:your|here)(?:$|[^a-z\d])|^your/i
+const PLACEHOLDER =
+  /^[<[].*[>\]]$|^[A-Z]+(?:[_-][A-Z]+)+$|(?:^|[^a-z\d])(?:example|placeholder|change[-_]?me|replace(?:me)?|insert|paste|todo|dummy|fake|sample|redacted)(?:$|[^a-z\d])/
+const PLAIN_WORDS =
+  /^(?:(?:my|the|a|an|test|some|api|access|auth|secret|key|token|pass|password|passwd|pwd|user|value|bearer|true|false|none|null|optional|required|enabled|disabled|default|postgres|root|admin)[-_ ]?){1,6}$/i
+const LOCATION =
+  /^(?:[a-z][a-z\d+]{1,20}:\/\/|~?\.{0,2}[\\/][\w.-]{1,20}[\\/]|[.~]{1,2}[\\/]|[A-Z]:[\\/])|\.(?:json|pem|txt|key)$/i
+
+function wordsOf(name: string): string {
+  return name
+    .slice(-80)
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, ' ')
+    .trim()
+}
+
+/** Whether a variable, header or flag of this name holds a credential: `API_KEY` does, `TOKEN_URL` does not. */
+export function isSecretName(name: string): boolean {
+  const words = wordsOf(name)
+  return SECRET_WORDS.test(words) && !NOT_SECRET_WORDS.test(words)
+}
+
+function looksRandom(value: string): boolean {
+  return value.length >= 16 && /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value)
+}
+
+function isLiteral(value: string): boolean {
+  if (value.length < 6 || /^-|^\d{1,7}$/.test(value)) return false
+  const standsIn = PLACEHOLDER.test(value) || PLACEHOLDER.test(value.toLowerCase())
+  return !standsIn && ![REFERENCE, FILLER, PLAIN_WORDS, LOCATION].some((pattern) => pattern.test(value))
+}
+
+/** The secret in a value that is given under a name, without a leading `Bearer`. */
+function namedSecret(name: string, value: string, offset: number): Span[] {
+  const scheme = SCHEME.exec(value)?.[0].length ?? 0
+  const bare = value.slice(scheme)
+  const words = wordsOf(name)
+  const suggestive = scheme > 0 || (MAYBE_SECRET_WORDS.test(words) && !NOT_SECRET_WORDS.test(words))
+  const secret = (isSecretName(name) || (suggestive && looksRandom(bare))) && isLiteral(bare)
+  return secret ? [{ offset: offset + scheme, length: bare.length }] : []
+}
+
+/** Where a string holds hard-coded credentials. `name` is the key or flag that it is given under. */
+export function secretsIn(value: string, name = ''): Span[] {
+  const spans = namedSecret(name, value, 0)
+  for (const { 0: token, index } of value.matchAll(TOKEN)) {
+    if (!FILLER.test(token)) spans.push({ offset: index, length: token.length })
+  }
+  for (const { 0: start, 1: key = '', 2: assigned = '', index } of value.matchAll(ASSIGNMENT)) {
+    spans.push(...namedSecret(key, assigned, index + start.length))
+  }
+  for (const { 0: whole, 1: user, 2: password = '', index } of value.matchAll(USERINFO)) {
+    if ((user !== undefined || looksRandom(password)) && isLiteral(password)) {
+      spans.push({ offset: index + whole.length - 1 - password.length, length: password.length })
+    }
+  }
+  return spans
+}
+
+/** Sorted, with overlapping spans joined. */
+export function mergeSpans(spans: readonly Span[]): Span[] {
+  const merged: Span[] = []
+  for (const { offset, length } of spans.toSorted((a, b) => a.offset - b.offset)) {
+    const last = merged.at(-1)
+    if (last && offset <= last.offset + last.length) last.length = Math.max(last.length, offset + length - last.offset)
+    else merged.push({ offset, length })
+  }
+  return merged
+}
+
+/** Where the string that opens at `opening` closes, or where its line ends if it does not. */
+function endOfQuoted(text: string, opening: number): number {
+  let at = opening + 1
+  while (at < text.length && text[at] !== text[opening] && text[at] !== '\n') {
+    at += text[at] === '\\' && text[opening] === '"' ? 2 : 1
+  }
+  return Math.min(at, text.length)
+}
+
+/** The inside of the string that starts at `offset` in a JSON or TOML text. */
+export function stringSpanAt(text: string, offset: number): Span {
+  const fence = text.slice(offset, offset + 3)
+  if (fence === '"""' || fence === "'''") {
+    return { offset: offset + 3, length: Math.max(0, text.indexOf(fence, offset + 3) - offset - 3) }
+  }
+  return { offset: offset + 1, length: endOfQuoted(text, offset) - offset - 1 }
+}
+
+/**
+ * The secrets in a config's raw text. It needs no parse, since an excerpt also shows broken files, comments and
+ * settings that no rule reads. Each string or bare word is judged under the name of the one before it.
+ */
+export function secretsInText(text: string): Span[] {
+  const spans: Span[] = secretsIn(text)
+  const next = /(?<!\w)["']|[^\s"',:=[\]{}]+/g
+  let name = ''
+  for (let match = next.exec(text); match; match = next.exec(text)) {
+    const quoted = match[0] === '"' || match[0] === "'"
+    const start = match.index + Number(quoted)
+    const end = quoted ? endOfQuoted(text, match.index) : next.lastIndex
+    const value = text.slice(start, end)
+    const given = quoted || looksRandom(value)
+    const isKey = quoted && /^ ?[:=]/.test(text.slice(end + 1, end + 3))
+    if (given && !isKey) {
+      for (const { offset, length } of secretsIn(value, name)) spans.push({ offset: start + offset, length })
+    }
+    name = isKey || !quoted || value.startsWith('-') ? value : ''
+    next.lastIndex = end + Number(quoted)
+  }
+  return spans
+}

@@ -1,0 +1,123 @@
+import { dig } from '../../json/value.ts'
+import { quote } from '../../text.ts'
+import type { Problem } from '../rule.ts'
+import { capitalised, type Entry } from './entry.ts'
+import type { Transport } from './formats.ts'
+import { RULES } from './rules.ts'
+import { isPlainRemote, parseUrlTemplate } from './url-template.ts'
+
+const VARIABLE = /\$?\{[^{}]*\}|\$[A-Za-z_]\w*|<[\w -]+>/g
+const REMOTE_TYPE = /^(sse|ws|remote|(streamable[-_]?)?http)$/i
+
+function given(value: unknown): boolean {
+  if (typeof value === 'string') return value.trim() !== ''
+  return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== null
+}
+
+function addressesOf({ settings, format }: Entry): string[] {
+  return format.addresses.filter((key) => given(settings[key]))
+}
+
+/** The transport that the entry's command or address implies, if it has just one of them. */
+export function impliedTransport(entry: Entry): Transport | undefined {
+  const local = given(entry.settings.command)
+  if (local === addressesOf(entry).length > 0) return undefined
+  return local ? 'local' : 'remote'
+}
+
+function declaredTransport({ settings: { type }, format }: Entry): Transport | undefined {
+  if (typeof type !== 'string') return undefined
+  if (format.types) return dig(format.types, type) as Transport | undefined
+  return REMOTE_TYPE.test(type) ? 'remote' : undefined
+}
+
+function* checkType(entry: Entry): Iterable<Problem> {
+  const { settings, format } = entry
+  const implied = impliedTransport(entry)
+  if (!format.types) return
+  const at = { rule: RULES.transportType, path: [...entry.path, 'type'] }
+  const names = Object.keys(format.types)
+  const fitting = names.find((name) => format.types?.[name] === implied)
+  const fix = fitting && `Set "type" to "${fitting}".`
+  if (settings.type !== undefined) {
+    const message = `${format.label} has no transport ${quote(settings.type, 24)}. It takes ${names.join(', ')}.`
+    if (!declaredTransport(entry)) yield { ...at, fix, message }
+  } else if (format.host === 'claude-code' && implied === 'remote') {
+    yield { ...at, fix, message: 'Without "type", Claude Code takes this URL entry for stdio and does not load it.' }
+  } else if (format.host === 'opencode' && implied) {
+    yield { ...at, fix, message: 'opencode refuses a server without "type".' }
+  }
+}
+
+/** An entry that configures a server which an extension or another config file defines. */
+function amendsAnother({ settings, format }: Entry): boolean {
+  if (format.host === 'zed') return settings.source !== 'custom' && !('args' in settings || 'command' in settings)
+  if (format.host === 'opencode') return 'enabled' in settings && Object.keys(settings).length === 1
+  return format.host === 'codex' && settings.enabled === false
+}
+
+function* checkChoice(entry: Entry): Iterable<Problem> {
+  const { settings, path, format } = entry
+  const [address, secondAddress] = addressesOf(entry)
+  const declared = declaredTransport(entry)
+  const local = given(settings.command)
+  const rule = RULES.oneTransport
+  if (local && address) {
+    yield {
+      rule,
+      path,
+      message: `The server has both "command" and "${address}", and ${format.label} can use only one.`,
+    }
+  } else if (!address && ((declared === 'remote' && (format.types || !local)) || (!local && 'url' in settings))) {
+    const message = `The server is remote but has no URL, so ${format.label} cannot connect to it.`
+    yield { rule: RULES.url, path: [...path, 'url'], message }
+  } else if (!local && !address && !amendsAnother(entry)) {
+    const message = `The server has neither a command nor a URL that ${format.label} reads, so it cannot be started.`
+    yield { rule, path, message, ...(format.host === 'zed' && { severity: 'warning' }) }
+  } else if (address && declared === 'local') {
+    const message = `"type" says that the server is a local process, but it has a URL and no command.`
+    yield { rule: RULES.transportType, path: [...path, 'type'], message, fix: 'Set "type" to a remote transport.' }
+  } else if (secondAddress && format.host) {
+    const message = `${capitalised(format)} uses "${address}" and ignores "${secondAddress}".`
+    yield { rule, path: [...path, secondAddress], message, severity: 'warning', fix: 'Keep one of them.' }
+  } else if (address && format.host === 'claude-desktop') {
+    yield {
+      rule,
+      path: [...path, address],
+      severity: 'warning',
+      message: 'Claude Desktop is known to start only local servers from this file, so it may not load a URL entry.',
+      fix: 'Add the server as a connector in the settings, or start a local bridge to it with "command".',
+    }
+  }
+}
+
+function* checkUrl({ settings, path, format }: Entry, key: string): Iterable<Problem> {
+  const template = settings[key]
+  // What a leading variable holds is not known here.
+  if (typeof template !== 'string' || key === 'tcp' || /^(\$|\{(env|file):)/.test(template)) return
+  const at = { path: [...path, key] }
+  const scheme = /^([a-z]+):\/\//i.exec(template.trim())?.[1]?.toLowerCase() ?? ''
+  const schemes = ['http', 'https', ...(format.schemes ?? [])]
+  const url = parseUrlTemplate(template, VARIABLE)
+  if (/^(<.*>|[A-Z_]+)$/.test(template)) {
+    yield { ...at, rule: RULES.url, severity: 'warning', message: 'The URL is a placeholder that is not filled in.' }
+  } else if (!schemes.includes(scheme)) {
+    const starts = schemes.map((name) => `${name}://`).join(', ')
+    yield {
+      ...at,
+      rule: RULES.url,
+      message: `The URL starts with none of ${starts}, so ${format.label} cannot use it.`,
+    }
+  } else if (!url && scheme.startsWith('http') && !template.includes('${')) {
+    yield { ...at, rule: RULES.url, message: `The URL is malformed, so ${format.label} cannot use it.` }
+  } else if (url && isPlainRemote(url)) {
+    const message = 'The URL leads to another machine without TLS, so credentials and tool results travel unencrypted.'
+    yield { ...at, rule: RULES.https, message }
+  }
+}
+
+export function* checkTransport(entry: Entry): Iterable<Problem> {
+  yield* checkType(entry)
+  yield* checkChoice(entry)
+  for (const key of addressesOf(entry)) yield* checkUrl(entry, key)
+}

@@ -1,0 +1,48 @@
+import { toPointer } from '../../json/path.ts'
+import { dig, isObject } from '../../json/value.ts'
+import type { Problem } from '../rule.ts'
+import { type Field, fieldOf, itemsOf } from './field.ts'
+import { checkNpmSource, checkPackages } from './packages.ts'
+import { CURRENT_DATE, RULES } from './rules.ts'
+import { checkServer, schemaDateOf } from './server.ts'
+import { MANIFEST } from './shapes.ts'
+import { checkStructure } from './structure.ts'
+import { checkRemote } from './transports.ts'
+
+/** Whether a value is meant as a registry manifest, however broken. A package.json is not. */
+export function looksLikeServerJson(value: unknown): boolean {
+  if (!isObject(value)) return false
+  const { $schema, name } = value
+  if (typeof $schema === 'string' && /server\.schema\.json|modelcontextprotocol\.io\/.*server\.json/.test($schema)) {
+    return true
+  }
+  const holds = (key: string, ...marks: string[]): boolean =>
+    itemsOf({ value: value[key], path: [] }).some((item) => marks.some((mark) => dig(item.value, mark) !== undefined))
+  if (holds('packages', 'registryType', 'registry_type', 'registry_name', 'transport')) return true
+  if (typeof name !== 'string' || 'inputSchema' in value) return false
+  const hasLists = holds('remotes', 'type', 'url') || holds('packages', 'identifier')
+  return hasLists || (/^[\w-]+\.[\w.-]+\/[\w.-]+$/.test(name) && ('version' in value || 'description' in value))
+}
+
+/**
+ * Checks a registry manifest against the schema that it names, and against the registry's further rules.
+ * `packageJson` is the parsed package.json beside it, where there is one.
+ */
+export function checkServerJson(value: unknown, packageJson?: unknown): Problem[] {
+  const manifest: Field = { value, path: [] }
+  const date = schemaDateOf(manifest) ?? CURRENT_DATE
+  const structural = [...checkStructure(manifest, MANIFEST, date)]
+  if (!isObject(value)) return structural
+  const further = [
+    ...checkServer(manifest),
+    ...checkPackages(manifest, date),
+    ...itemsOf(fieldOf(manifest, 'remotes')).flatMap((remote) => [...checkRemote(remote)]),
+    ...checkNpmSource(manifest, packageJson),
+  ]
+  // One mistake gives one finding: a value that the schema refuses is not judged again.
+  const refusals = structural.filter(({ rule, severity }) => (severity ?? rule.severity) === 'error')
+  const refused = new Set(
+    refusals.filter(({ rule }) => rule !== RULES.fieldOutdated).map(({ path }) => toPointer(path)),
+  )
+  return [...structural, ...further.filter(({ path }) => !refused.has(toPointer(path)))]
+}

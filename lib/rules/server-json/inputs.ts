@@ -1,0 +1,42 @@
+import { quote } from '../../text.ts'
+import { isSecretName } from '../client-config/secrets.ts'
+import type { Problem } from '../rule.ts'
+import { type Field, fieldOf, itemsOf, problemAt, textOf } from './field.ts'
+import { RULES } from './rules.ts'
+
+export function argumentsOf(entry: Field): Field[] {
+  return ['runtimeArguments', 'packageArguments'].flatMap((key) => itemsOf(fieldOf(entry, key)))
+}
+
+export function* checkArgument(argument: Field): Iterable<Problem> {
+  const type = fieldOf(argument, 'type').value
+  if (type === 'positional' && ['value', 'valueHint'].every((key) => fieldOf(argument, key).value === undefined)) {
+    const message = 'A positional argument has neither "value" nor "valueHint", and the registry requires one.'
+    yield problemAt(argument, RULES.schema, message, { fix: 'Add a fixed "value", or a "valueHint" that names it.' })
+  }
+  const nameField = fieldOf(argument, 'name')
+  const name = textOf(nameField)
+  if (type !== 'named' || !name) return
+  if (/[ <>$]/.test(name)) {
+    const message = `The name ${quote(name)} holds a space, "<", ">" or "$", which the registry refuses.`
+    yield problemAt(nameField, RULES.argumentFormat, message)
+  }
+  for (const key of ['value', 'default']) {
+    const field = fieldOf(argument, key)
+    const message = `"${key}" starts with the argument's name, ${quote(name)}, which the registry refuses.`
+    if (textOf(field)?.startsWith(name)) yield problemAt(field, RULES.argumentFormat, message)
+  }
+}
+
+/** For a list of environment variables or headers. */
+export function* checkSecretFlags(inputs: Field): Iterable<Problem> {
+  for (const input of itemsOf(inputs)) {
+    const read = (key: string): unknown => fieldOf(input, key).value
+    const name = textOf(fieldOf(input, 'name'))
+    const typedByUser = (read('format') ?? 'string') === 'string' && !read('choices') && read('value') === undefined
+    if (name && isSecretName(name) && typedByUser && !read('isSecret')) {
+      const message = `${quote(name)} looks like a credential but is not marked secret, so clients may show it and store it as plain text.`
+      yield problemAt(input, RULES.secretFlag, message)
+    }
+  }
+}

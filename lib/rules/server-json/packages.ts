@@ -1,0 +1,141 @@
+import { dig } from '../../json/value.ts'
+import { quote } from '../../text.ts'
+import type { Problem } from '../rule.ts'
+import { type Field, fieldOf, itemsOf, problemAt, RELEASE_PLACEHOLDER, textOf } from './field.ts'
+import { argumentsOf, checkArgument, checkSecretFlags } from './inputs.ts'
+import { RULES, type SchemaDate } from './rules.ts'
+import { checkPackageTransport } from './transports.ts'
+import { checkVersion, versionsDiffer } from './versions.ts'
+
+interface PackageType {
+  /** How sure it is that the registry demands a version. */
+  needsVersion?: 'error' | 'warning'
+  forbids?: readonly string[]
+  /** The names of the domains that host this type in public. */
+  domains?: readonly string[]
+}
+
+const PACKAGE_TYPES: Record<string, PackageType> = {
+  npm: { needsVersion: 'error', forbids: ['fileSha256'], domains: ['npmjs'] },
+  pypi: { needsVersion: 'warning', domains: ['pypi'] },
+  nuget: { needsVersion: 'warning', domains: ['nuget'] },
+  cargo: { needsVersion: 'warning', domains: ['crates'] },
+  oci: { forbids: ['version', 'registryBaseUrl', 'fileSha256'] },
+  mcpb: { forbids: ['registryBaseUrl'] },
+}
+
+const IMAGE_DOMAINS = ['docker', 'ghcr', 'quay', 'pkg', 'azurecr', 'microsoft']
+const RELEASE_ASSET =
+  /^https:\/\/(www\.)?(github\.com\/[^/]+\/[^/]+\/releases\/download\/[^/]+\/.|gitlab\.com\/.+\/-\/(releases|package_files)\/.)/i
+const MOST_PACKAGES = 16
+/** Before this schema, every package had a `version`, and an image's host stood in `registryBaseUrl`. */
+const FIELDS_BY_TYPE_SINCE: SchemaDate = '2025-10-11'
+
+function domainName(hostname: string): string {
+  return hostname.split('.').at(-2) ?? hostname
+}
+
+function* checkFieldsOfType(entry: Field, type: string, date: SchemaDate): Iterable<Problem> {
+  const { needsVersion, forbids = [], domains } = (dig(PACKAGE_TYPES, type) ?? {}) as PackageType
+  const version = fieldOf(entry, 'version')
+  if (needsVersion && version.value === undefined) {
+    const message = `"version" is missing, and the registry needs it to find the ${type} package.`
+    yield problemAt(version, RULES.packageVersion, message, { severity: needsVersion })
+  }
+  for (const key of forbids) {
+    const field = fieldOf(entry, key)
+    if (field.value === undefined) continue
+    const wasRight = date < FIELDS_BY_TYPE_SINCE
+    const message = `The registry refuses "${key}" on ${type} packages${wasRight ? `, though schema ${date} allowed it` : ''}.`
+    const fix =
+      type === 'oci'
+        ? 'Remove it, and write the whole image reference in "identifier": HOST/OWNER/IMAGE:TAG.'
+        : undefined
+    yield problemAt(field, wasRight ? RULES.fieldOutdated : RULES.forbiddenField, message, { fix })
+  }
+  const base = fieldOf(entry, 'registryBaseUrl')
+  const hostname = URL.canParse(textOf(base) ?? '') ? new URL(String(base.value)).hostname : undefined
+  if (domains && hostname && (!domains.includes(domainName(hostname)) || /(^|\.)test\./.test(hostname))) {
+    const message = `${quote(hostname)} is not the official public host of ${type} packages, and the registry takes no other.`
+    yield problemAt(base, RULES.registryHost, message)
+  }
+}
+
+function* checkIdentifier(field: Field, type: string): Iterable<Problem> {
+  const identifier = textOf(field)?.replace(RELEASE_PLACEHOLDER, 'placeholder')
+  if (!identifier) return
+  if (identifier.includes(' ')) {
+    yield problemAt(field, RULES.identifier, `${quote(field.value)} holds a space, which the registry refuses.`)
+  } else if (type === 'mcpb' && identifier !== 'placeholder') {
+    if (!RELEASE_ASSET.test(identifier)) {
+      yield problemAt(
+        field,
+        RULES.mcpbUrl,
+        'The registry takes MCPB files only from HTTPS URLs of GitHub or GitLab releases.',
+      )
+    } else if (!/mcp/i.test(identifier)) {
+      yield problemAt(field, RULES.mcpbUrl, 'The registry refuses an MCPB URL that does not contain "mcp".')
+    }
+  } else if (type === 'oci') {
+    const [first = '', rest] = identifier.split('/', 2)
+    if (rest !== undefined && /[.:]|^localhost$/.test(first) && !IMAGE_DOMAINS.includes(domainName(first))) {
+      const message = `${quote(first)} is not among the public image hosts that the registry is known to take.`
+      const fix = "Push the image to Docker Hub or to GitHub's container registry."
+      yield problemAt(field, RULES.registryHost, message, { severity: 'warning', fix })
+    }
+  }
+}
+
+function* checkPackage(entry: Field, serverVersion: unknown, date: SchemaDate): Iterable<Problem> {
+  const type = textOf(fieldOf(entry, 'registryType')) ?? ''
+  yield* checkIdentifier(fieldOf(entry, 'identifier'), type)
+  yield* checkFieldsOfType(entry, type, date)
+  const sha = fieldOf(entry, 'fileSha256')
+  if (type === 'mcpb' && sha.value === undefined) {
+    yield problemAt(sha, RULES.sha, '"fileSha256" is missing, and the registry requires it of an MCPB package.')
+  }
+  const version = fieldOf(entry, 'version')
+  yield* checkVersion(version, false)
+  if (versionsDiffer(version.value, serverVersion)) {
+    const message = `The package is at ${quote(version.value)} and the server at ${quote(serverVersion)}, which the registry allows.`
+    yield problemAt(version, RULES.versionMatches, message)
+  }
+  yield* checkPackageTransport(entry)
+  for (const argument of argumentsOf(entry)) yield* checkArgument(argument)
+  yield* checkSecretFlags(fieldOf(entry, 'environmentVariables'))
+}
+
+export function* checkPackages(manifest: Field, date: SchemaDate): Iterable<Problem> {
+  const packages = fieldOf(manifest, 'packages')
+  const distinct = new Set<string>()
+  for (const entry of itemsOf(packages)) {
+    yield* checkPackage(entry, fieldOf(manifest, 'version').value, date)
+    distinct.add(['registryType', 'identifier', 'version'].map((key) => textOf(fieldOf(entry, key))).join(' '))
+  }
+  if (distinct.size > MOST_PACKAGES) {
+    const message = `There are ${distinct.size} distinct packages, and the registry may refuse more than ${MOST_PACKAGES}.`
+    yield problemAt(packages, RULES.packageCount, message)
+  }
+}
+
+/** Compares the manifest with the package.json beside it, if that is the source of one of its npm packages. */
+export function* checkNpmSource(manifest: Field, packageJson: unknown): Iterable<Problem> {
+  const [packageName, mcpName, sourceVersion] = ['name', 'mcpName', 'version'].map((key) => dig(packageJson, key))
+  const entry = itemsOf(fieldOf(manifest, 'packages')).find(
+    (one) => fieldOf(one, 'registryType').value === 'npm' && fieldOf(one, 'identifier').value === packageName,
+  )
+  if (!entry || packageName === undefined) return
+  const name = fieldOf(manifest, 'name')
+  if (mcpName === undefined) {
+    const message = 'package.json has no "mcpName". Unless the release adds it, the registry refuses the package.'
+    yield problemAt(name, RULES.mcpName, message, { severity: 'warning' })
+  } else if (mcpName !== name.value) {
+    const message = `package.json has the "mcpName" ${quote(mcpName)}, and the registry requires it to equal this name, case included.`
+    yield problemAt(name, RULES.mcpName, message)
+  }
+  const version = fieldOf(entry, 'version')
+  if (versionsDiffer(version.value, sourceVersion)) {
+    const message = `The package is at ${quote(version.value)} here, and at ${quote(sourceVersion)} in package.json.`
+    yield problemAt(version, RULES.versionMatches, message)
+  }
+}
