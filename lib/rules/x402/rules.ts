@@ -1,3 +1,25 @@
 import type { Rule } from '../rule.ts'
+import { ASSET_RULES, PAY_TO_RULES } from './address-check.ts'
+import { PROBE_RULES } from './arrival.ts'
+import { BILL_RULES } from './bill.ts'
+import { EXTRA_RULES } from './extra.ts'
+import { NETWORK_RULES } from './network-check.ts'
+import { AMOUNT_RULES, SCHEME_RULES, TIMEOUT_RULES } from './option.ts'
+import { RESOURCE_RULES } from './resource.ts'
 
-export const X402_RULES: readonly Rule[] = []
+const GROUPS: readonly Record<string, Rule>[] = [
+  BILL_RULES,
+  RESOURCE_RULES,
+  SCHEME_RULES,
+  NETWORK_RULES,
+  AMOUNT_RULES,
+  ASSET_RULES,
+  PAY_TO_RULES,
+  TIMEOUT_RULES,
+  EXTRA_RULES,
+  PROBE_RULES,
+]
+
+export const X402_RULES: readonly Rule[] = GROUPS.flatMap((group) => Object.values(group)).sort((a, b) =>
+  a.code < b.code ? -1 : 1,
+)

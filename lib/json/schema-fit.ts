@@ -1,0 +1,145 @@
+import { resolveLocalRef } from './path.ts'
+import { dig, isObject, type JsonObject, stringsOf } from './value.ts'
+
+/** Undefined when it cannot be told: a keyword that is not evaluated, a broken `$ref`, or too much work. */
+export type Fit = boolean | undefined
+
+const DEEPEST = 64
+const NOT_EVALUATED = [
+  'pattern',
+  'format',
+  'patternProperties',
+  'propertyNames',
+  'contains',
+  'dependencies',
+  'dependentSchemas',
+  'unevaluatedProperties',
+  'unevaluatedItems',
+]
+
+type Visit = (value: unknown, schema: unknown) => Fit
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : []
+}
+
+function sameJson(a: unknown, b: unknown): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b
+  const keys = Object.keys(a)
+  if (Array.isArray(a) !== Array.isArray(b) || keys.length !== Object.keys(b).length) return false
+  return keys.every((key) => sameJson(dig(a, key), dig(b, key)))
+}
+
+function hasType(value: unknown, type: unknown): boolean {
+  if (type === 'integer') return Number.isInteger(value)
+  if (value === null) return type === 'null'
+  return type === (Array.isArray(value) ? 'array' : typeof value)
+}
+
+function within(size: number, least: unknown, most: unknown): boolean {
+  return !(typeof least === 'number' && size < least) && !(typeof most === 'number' && size > most)
+}
+
+function every(fits: Iterable<Fit>): Fit {
+  let all: Fit = true
+  for (const fit of fits) {
+    if (fit === false) return false
+    if (fit === undefined) all = undefined
+  }
+  return all
+}
+
+/** The schemas of a tuple's first items and of the rest, in either dialect. */
+export function itemSchemas(schema: JsonObject): { tuple: unknown[]; rest: unknown } {
+  if (Array.isArray(schema.items)) return { tuple: schema.items, rest: schema.additionalItems }
+  return { tuple: listOf(schema.prefixItems), rest: schema.items }
+}
+
+/** The schema of one property, or undefined if any value will do. */
+export function propertySchema(schema: JsonObject, key: string): unknown {
+  return dig(schema, 'properties', key) ?? (schema.patternProperties ? undefined : schema.additionalProperties)
+}
+
+function* fitsOfKind(value: unknown, schema: JsonObject, visit: Visit): Generator<Fit> {
+  if (typeof value === 'number') {
+    const { minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below, multipleOf } = schema
+    yield within(value, minimum, maximum) && within(value, above, below)
+    yield value !== (above === true ? minimum : above) && value !== (below === true ? maximum : below)
+    yield typeof multipleOf !== 'number' || multipleOf <= 0 || Number.isInteger(value / multipleOf)
+  } else if (typeof value === 'string') {
+    const bounded = 'minLength' in schema || 'maxLength' in schema
+    yield !bounded || within([...value].length, schema.minLength, schema.maxLength)
+  } else if (Array.isArray(value)) {
+    yield within(value.length, schema.minItems, schema.maxItems)
+    yield schema.uniqueItems !== true || new Set(value.map((item) => JSON.stringify(item))).size === value.length
+    const { tuple, rest } = itemSchemas(schema)
+    for (const [index, item] of value.entries()) yield visit(item, tuple[index] ?? rest)
+  } else if (isObject(value)) {
+    const keys = Object.keys(value)
+    const hasAll = (names: unknown): boolean => stringsOf(names).every((name) => Object.hasOwn(value, name))
+    yield hasAll(schema.required) && within(keys.length, schema.minProperties, schema.maxProperties)
+    for (const key of keys)
+      yield hasAll(dig(schema, 'dependentRequired', key)) && visit(value[key], propertySchema(schema, key))
+  }
+}
+
+function* fitsOfCombinators(value: unknown, schema: JsonObject, visit: Visit): Generator<Fit> {
+  for (const part of listOf(schema.allOf)) yield visit(value, part)
+  for (const keyword of ['anyOf', 'oneOf']) {
+    const fits = listOf(schema[keyword]).map((branch) => visit(value, branch))
+    const matches = fits.filter(Boolean).length
+    if (keyword === 'oneOf' && matches > 1) yield false
+    else if (keyword === 'anyOf' && matches > 0) yield true
+    else yield fits.includes(undefined) ? undefined : matches > 0 || fits.length === 0
+  }
+  if ('not' in schema) {
+    const fit = visit(value, schema.not)
+    yield fit === undefined ? undefined : !fit
+  }
+  if ('if' in schema) {
+    const fit = visit(value, schema.if)
+    yield fit === undefined ? undefined : visit(value, fit ? schema.then : schema.else)
+  }
+}
+
+/** A measure of the work that one visit takes apart from its children. */
+function weight(value: unknown, schema: JsonObject): number {
+  const size =
+    typeof value === 'string' ? value.length / 16 : typeof value === 'object' && value ? Object.keys(value).length : 0
+  const lists = [schema.enum, schema.required, schema.type, schema.allOf, schema.anyOf, schema.oneOf]
+  return lists.reduce<number>((sum, list) => sum + listOf(list).length, 1 + size)
+}
+
+/**
+ * Checks values against someone else's JSON Schema, or a part of it, without compiling code or running its regular
+ * expressions. All calls of the returned function share one budget of work.
+ */
+export function schemaFit(root: unknown, budget = 100_000): (value: unknown, schema?: unknown) => Fit {
+  let left = budget
+  let depth = 0
+
+  function* fits(value: unknown, schema: JsonObject): Generator<Fit> {
+    if (schema.type !== undefined) yield [schema.type].flat().some((type) => hasType(value, type))
+    if ('const' in schema) yield sameJson(value, schema.const)
+    if (Array.isArray(schema.enum)) yield schema.enum.some((member) => sameJson(value, member))
+    if (typeof schema.$ref === 'string') {
+      const target = resolveLocalRef(root, schema.$ref)
+      yield target === undefined ? undefined : visit(value, target)
+    }
+    yield* fitsOfKind(value, schema, visit)
+    yield* fitsOfCombinators(value, schema, visit)
+    if (NOT_EVALUATED.some((keyword) => keyword in schema)) yield undefined
+  }
+
+  function visit(value: unknown, schema: unknown): Fit {
+    if (!isObject(schema)) return schema !== false
+    if (left <= 0 || depth >= DEEPEST) return undefined
+    left -= weight(value, schema)
+    depth++
+    const fit = every(fits(value, schema))
+    depth--
+    return fit
+  }
+
+  return (value, schema = root) => visit(value, schema)
+}

@@ -1,0 +1,96 @@
+import { quote } from '../../text.ts'
+import type { Problem, Rule } from '../rule.ts'
+import { comparableAddress, failsChecksum, isEvmAddress, isSolanaAddress } from './addresses.ts'
+import { fieldProblem, paymentRule } from './fields.ts'
+import { networkFamily, networkName } from './networks.ts'
+import { SOURCES } from './sources.ts'
+import { findForeignToken, suggestToken } from './tokens.ts'
+
+const SET_ASSET = "Set asset to the token's contract or mint address on this network."
+const SET_PAY_TO = 'Set payTo to the address of your wallet on this network.'
+const COPY_AGAIN = 'Copy the address again from its source, since a character may be wrong.'
+
+export const ASSET_RULES = {
+  missing: paymentRule('PAY-070', 'error', 'asset is missing', SET_ASSET),
+  wrongType: paymentRule('PAY-071', 'error', 'asset is not a string', SET_ASSET),
+  format: paymentRule('PAY-072', 'error', 'asset is not an address of its network', SET_ASSET),
+  foreign: paymentRule('PAY-073', 'error', "asset is another chain's token", SET_ASSET),
+  checksum: paymentRule('PAY-074', 'warning', 'asset fails its EIP-55 checksum', COPY_AGAIN, SOURCES.eip55),
+}
+
+export const PAY_TO_RULES = {
+  missing: paymentRule('PAY-080', 'error', 'payTo is missing', SET_PAY_TO),
+  wrongType: paymentRule('PAY-081', 'error', 'payTo is not a string', SET_PAY_TO),
+  format: paymentRule('PAY-082', 'error', 'payTo is not an address of its network', SET_PAY_TO),
+  checksum: paymentRule('PAY-083', 'warning', 'payTo fails its EIP-55 checksum', COPY_AGAIN, SOURCES.eip55),
+  zero: paymentRule('PAY-084', 'error', 'payTo is the zero address', SET_PAY_TO),
+  token: paymentRule('PAY-085', 'warning', "payTo is the token's own address", SET_PAY_TO),
+}
+
+/** What an address of this network looks like, if this is not one. Other families' addresses are not checked. */
+export function expectedAddress(address: string, network: string | null): string | undefined {
+  const family = networkFamily(network)
+  if (family === 'evm') return isEvmAddress(address) ? undefined : 'an EVM address (0x and 40 hex digits)'
+  if (family === 'solana') return isSolanaAddress(address) ? undefined : 'a Solana address (32 bytes in base58)'
+  return address.trim() === '' ? 'an address' : undefined
+}
+
+function formatProblem(field: string, address: string, network: string | null, rule: Rule): Problem | undefined {
+  const expected = expectedAddress(address, network)
+  if (!expected) return undefined
+  return { rule, path: [field], message: `${field} is ${quote(address)}, which is not ${expected}, so nobody can pay.` }
+}
+
+function checksumProblem(field: string, address: string, network: string | null, rule: Rule): Problem | undefined {
+  if (networkFamily(network) !== 'evm' || !failsChecksum(address)) return undefined
+  const message = `${field} is ${quote(address)}, whose mixed case fails the EIP-55 checksum. It may be mistyped, and strict wallets refuse it.`
+  return { rule, path: [field], message }
+}
+
+function foreignTokenProblem(asset: string, network: string | null): Problem | undefined {
+  if (network === null || networkFamily(network) === 'other') return undefined
+  const foreign = findForeignToken(network, asset)
+  const here = networkName(network) ?? quote(network)
+  if (!foreign) return undefined
+  const local = suggestToken(network, foreign.symbol)
+  const fact = `asset is the address of ${foreign.symbol} on ${networkName(foreign.network) ?? foreign.network}, but the network is ${here}`
+  const hit = { rule: ASSET_RULES.foreign, path: ['asset'] }
+  if (!local)
+    return {
+      ...hit,
+      severity: 'warning',
+      message: `${fact}. Unless a token has that address there too, no payment will arrive.`,
+    }
+  return {
+    ...hit,
+    message: `${fact}, so no payment will arrive.`,
+    fix: `Set it to "${local.address}", which is ${local.symbol} on ${here}, or change the network.`,
+  }
+}
+
+export function assetProblem(asset: unknown, network: string | null): Problem | undefined {
+  if (typeof asset !== 'string') return fieldProblem(asset, 'string', ['asset'], ASSET_RULES)
+  return (
+    formatProblem('asset', asset, network, ASSET_RULES.format) ??
+    foreignTokenProblem(asset, network) ??
+    checksumProblem('asset', asset, network, ASSET_RULES.checksum)
+  )
+}
+
+export function payToProblem(payTo: unknown, network: string | null, asset: string | null): Problem | undefined {
+  const path = ['payTo']
+  if (typeof payTo !== 'string') return fieldProblem(payTo, 'string', path, PAY_TO_RULES)
+  const malformed = formatProblem('payTo', payTo, network, PAY_TO_RULES.format)
+  if (malformed || networkFamily(network) === 'other') return malformed
+  if (/^0x0{40}$/.test(payTo)) {
+    return { rule: PAY_TO_RULES.zero, path, message: 'payTo is the zero address, so a payment is refused or burned.' }
+  }
+  if (asset !== null && comparableAddress(payTo) === comparableAddress(asset)) {
+    return {
+      rule: PAY_TO_RULES.token,
+      path,
+      message: 'payTo is the same address as asset, so a payment goes to the token itself and is refused or lost.',
+    }
+  }
+  return checksumProblem('payTo', payTo, network, PAY_TO_RULES.checksum)
+}

@@ -1,0 +1,161 @@
+import { describeType, isObject, type JsonObject } from '../../json/value.ts'
+import type { PaymentTerms } from '../../snapshot/report.ts'
+import { quote } from '../../text.ts'
+import type { Problem } from '../rule.ts'
+import { expectedAddress } from './address-check.ts'
+import { isAbsent, paymentRule } from './fields.ts'
+import { networkFamily, networkName } from './networks.ts'
+import { SOURCES } from './sources.ts'
+import { findToken, type Token } from './tokens.ts'
+
+const SET_NAME = "Set extra.name to the name in the token's EIP-712 domain."
+const SET_VERSION = "Set extra.version to the version in the token's EIP-712 domain, as a string."
+const FROM_FACILITATOR = "Copy it from your facilitator's /supported endpoint."
+const MOST_MEMO_BYTES = 256
+
+export const EXTRA_RULES = {
+  wrongType: paymentRule('PAY-100', 'info', 'extra is not an object', 'Send extra as an object, or leave it out.'),
+  noName: paymentRule('PAY-101', 'error', 'The EIP-712 domain name is missing', SET_NAME, SOURCES.exactEvm),
+  noVersion: paymentRule('PAY-102', 'error', 'The EIP-712 domain version is missing', SET_VERSION, SOURCES.exactEvm),
+  wrongName: paymentRule('PAY-103', 'error', "The EIP-712 domain name is not the token's", SET_NAME, SOURCES.exactEvm),
+  wrongVersion: paymentRule(
+    'PAY-104',
+    'error',
+    "The EIP-712 domain version is not the token's",
+    SET_VERSION,
+    SOURCES.exactEvm,
+  ),
+  noEip3009: paymentRule(
+    'PAY-105',
+    'error',
+    'The token does not support EIP-3009',
+    'Set extra.assetTransferMethod to "permit2".',
+    SOURCES.exactEvm,
+  ),
+  unknownMethod: paymentRule(
+    'PAY-106',
+    'warning',
+    'The transfer method is not a specified one',
+    'Set extra.assetTransferMethod to "eip3009", "permit2" or "erc7710".',
+    SOURCES.exactEvm,
+  ),
+  noFacilitator: paymentRule(
+    'PAY-107',
+    'warning',
+    'An upto option names no facilitator',
+    `Set extra.facilitatorAddress. ${FROM_FACILITATOR}`,
+    SOURCES.uptoEvm,
+  ),
+  noFeePayer: paymentRule(
+    'PAY-110',
+    'error',
+    'A Solana option has no valid fee payer',
+    `Set extra.feePayer. ${FROM_FACILITATOR}`,
+    SOURCES.exactSolana,
+  ),
+  longMemo: paymentRule(
+    'PAY-111',
+    'error',
+    'A Solana memo is too long',
+    `Keep extra.memo within ${MOST_MEMO_BYTES} bytes.`,
+    SOURCES.exactSolana,
+  ),
+}
+
+const DOMAIN_FIELDS = [
+  { field: 'name', missing: EXTRA_RULES.noName, wrong: EXTRA_RULES.wrongName },
+  { field: 'version', missing: EXTRA_RULES.noVersion, wrong: EXTRA_RULES.wrongVersion },
+] as const
+
+function tokenOnChain({ symbol, network }: Token): string {
+  return `${symbol} on ${networkName(network) ?? network}`
+}
+
+function* missingDomain(extra: JsonObject, token: Token | undefined): Generator<Problem> {
+  const noDomainAtAll = isAbsent(extra.name) && isAbsent(extra.version)
+  for (const { field, missing } of DOMAIN_FIELDS) {
+    const value = extra[field]
+    if (typeof value === 'string' && value !== '') continue
+    const expected = token?.domain?.[field]
+    const found = isAbsent(value) ? 'missing' : value === '' ? 'empty' : `${describeType(value)}, not a string`
+    yield {
+      rule: missing,
+      path: noDomainAtAll ? ['extra'] : ['extra', field],
+      message: `extra.${field} is ${found}, so no client can sign an EIP-3009 payment.`,
+      ...(expected && { fix: `Set extra.${field} to "${expected}".` }),
+    }
+  }
+}
+
+/** Outside EIP-3009 the domain signs only an optional permit, so a wrong one stops some payers, not all. */
+function* wrongDomain(extra: JsonObject, token: Token, signsPayment: boolean): Generator<Problem> {
+  for (const { field, wrong } of DOMAIN_FIELDS) {
+    const [value, expected] = [extra[field], token.domain?.[field]]
+    if (!expected || typeof value !== 'string' || value === '' || value === expected) continue
+    const harm = signsPayment
+      ? `every payment ${token.unconfirmed ? 'may' : 'will'} be rejected`
+      : 'a gasless approval will be rejected'
+    yield {
+      rule: wrong,
+      path: ['extra', field],
+      message: `extra.${field} is ${quote(value)}, but ${tokenOnChain(token)} signs ${field === 'name' ? 'as' : 'with version'} "${expected}", so ${harm}.`,
+      fix: token.unconfirmed ? `Check it against the contract's ${field}().` : `Set it to "${expected}".`,
+      ...((token.unconfirmed || !signsPayment) && { severity: 'warning' }),
+    }
+  }
+}
+
+function* checkExactEvm(extra: JsonObject, token: Token | undefined): Generator<Problem> {
+  const method = extra.assetTransferMethod ?? 'eip3009'
+  const path = ['extra', 'assetTransferMethod']
+  if (method === 'eip3009' && token?.lacksEip3009) {
+    const message = `${tokenOnChain(token)} has no EIP-3009, which clients use unless told otherwise, so every payment will fail.`
+    yield { rule: EXTRA_RULES.noEip3009, path, message }
+  } else if (method === 'eip3009') {
+    yield* missingDomain(extra, token)
+    if (token) yield* wrongDomain(extra, token, true)
+  } else if (method === 'permit2') {
+    if (token) yield* wrongDomain(extra, token, false)
+  } else if (method !== 'erc7710') {
+    const message = `extra.assetTransferMethod is ${quote(method)}, which the exact scheme does not define, so clients may not be able to pay.`
+    yield { rule: EXTRA_RULES.unknownMethod, path, message }
+  }
+}
+
+function* checkUptoEvm(extra: JsonObject, token: Token | undefined): Generator<Problem> {
+  if (token) yield* wrongDomain(extra, token, false)
+  if (extra.facilitatorAddress) return
+  const message =
+    'extra.facilitatorAddress is missing. An upto payment is bound to that address, and the reference client stops without it.'
+  yield { rule: EXTRA_RULES.noFacilitator, path: ['extra', 'facilitatorAddress'], message }
+}
+
+function* checkExactSolana({ feePayer, memo }: JsonObject, network: string | null): Generator<Problem> {
+  const expected = expectedAddress(typeof feePayer === 'string' ? feePayer : '', network)
+  if (expected) {
+    const found = isAbsent(feePayer) ? 'missing' : `${quote(feePayer)}, which is not ${expected}`
+    const message = `extra.feePayer is ${found}, so no client can build the transaction.`
+    yield { rule: EXTRA_RULES.noFeePayer, path: ['extra', 'feePayer'], message }
+  }
+  if (typeof memo === 'string' && new TextEncoder().encode(memo).length > MOST_MEMO_BYTES) {
+    const message = `extra.memo is longer than ${MOST_MEMO_BYTES} bytes, so clients refuse to build the transaction.`
+    yield { rule: EXTRA_RULES.longMemo, path: ['extra', 'memo'], message }
+  }
+}
+
+/** What a client needs from `extra` to pay, which depends on the scheme and the network. */
+export function* checkExtra(
+  value: unknown,
+  { scheme, asset }: PaymentTerms,
+  network: string | null,
+): Generator<Problem> {
+  if (!isAbsent(value) && !isObject(value)) {
+    const message = `extra is ${describeType(value)}, not an object, so clients can read nothing from it.`
+    yield { rule: EXTRA_RULES.wrongType, path: ['extra'], message }
+  }
+  const extra = isObject(value) ? value : {}
+  const family = networkFamily(network)
+  if (family === 'evm' && scheme === 'exact') yield* checkExactEvm(extra, findToken(network, asset))
+  if (family === 'evm' && scheme === 'upto') yield* checkUptoEvm(extra, findToken(network, asset))
+  if (family === 'solana' && scheme === 'exact') yield* checkExactSolana(extra, network)
+}

@@ -1,0 +1,38 @@
+import type { Severity } from '../../findings.ts'
+import type { Path } from '../../json/path.ts'
+import { describeType } from '../../json/value.ts'
+import type { Problem, Rule } from '../rule.ts'
+import { SOURCES } from './sources.ts'
+
+/** Which version's field names a bill is judged by. */
+export type Shape = 1 | 2
+
+export function paymentRule(
+  code: string,
+  severity: Severity,
+  title: string,
+  fix: string,
+  source: string = SOURCES.v2,
+): Rule {
+  return { code, severity, title, fix, source }
+}
+
+export function isAbsent(value: unknown): value is null | undefined {
+  return value === undefined || value === null
+}
+
+/** The problem with a required field that is absent or of another type. The path ends in the field. */
+export function fieldProblem(
+  value: unknown,
+  type: 'string' | 'number',
+  path: Path,
+  rules: { missing: Rule; wrongType: Rule },
+): Problem {
+  const field = path.at(-1)
+  if (isAbsent(value)) return { rule: rules.missing, path, message: `${field} is missing, so clients reject the bill.` }
+  return {
+    rule: rules.wrongType,
+    path,
+    message: `${field} is ${describeType(value)}, not a ${type}, so clients reject the bill.`,
+  }
+}

@@ -1,0 +1,95 @@
+import { type Finding, worstFirst } from '../../findings.ts'
+import type { JsonObject } from '../../json/value.ts'
+import type { Revision } from '../../revisions.ts'
+import type { Categories, ToolPayment, X402Entries } from '../../snapshot/report.ts'
+import { clip, plural, quote, visible } from '../../text.ts'
+import { findingAt, toFinding } from '../rule.ts'
+import { probeNotes } from './arrival.ts'
+import { BILL_RULES, checkBill } from './bill.ts'
+import { networkFamily } from './networks.ts'
+import type { ToolOutcome } from './recognise.ts'
+
+/** The tool name of a bill for the whole endpoint. */
+export const WHOLE_ENDPOINT = '*'
+export const MOST_PAYMENT_FINDINGS = 1000
+
+export interface ToolCall {
+  toolName: string
+  tool?: JsonObject
+  outcome: ToolOutcome
+}
+
+export interface PaymentJudgement {
+  findings: Finding[]
+  x402: X402Entries
+  categories: Pick<
+    Categories,
+    'supportsX402' | 'hasValidPaymentRequirements' | 'supportsExactScheme' | 'supportsEvm' | 'supportsSolana'
+  >
+}
+
+function toolField(toolName: string): Pick<Finding, 'tool'> {
+  return toolName === WHOLE_ENDPOINT ? {} : { tool: clip(toolName, 256) }
+}
+
+function probeFindings({ toolName, tool, outcome }: ToolCall, revision: Revision, payment?: ToolPayment): Finding[] {
+  const subject = toolName === WHOLE_ENDPOINT ? 'The endpoint' : quote(toolName)
+  const price = payment?.options.find(({ valid }) => valid)?.price
+  return probeNotes(outcome, { price, revision, tool }).map(({ rule, message, ...severity }) =>
+    findingAt(rule, `probe(${visible(clip(toolName, 256))})`, `${subject} ${message}`, {
+      ...toolField(toolName),
+      ...severity,
+    }),
+  )
+}
+
+function capped(findings: Finding[]): Finding[] {
+  const excess = findings.length - MOST_PAYMENT_FINDINGS
+  if (excess <= 0) return findings
+  const message = `${plural(excess, 'more finding')} passed the limit of ${plural(MOST_PAYMENT_FINDINGS, 'payment finding')}.`
+  return [
+    ...worstFirst(findings).slice(0, MOST_PAYMENT_FINDINGS),
+    findingAt(BILL_RULES.tooManyProblems, 'restrictedCalls', message),
+  ]
+}
+
+function distinct(values: (string | null)[]): string[] {
+  return [...new Set(values)].filter((value) => value !== null)
+}
+
+/** Judges how each unpaid call ended, and every bill that came back. */
+export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJudgement {
+  const probed: Finding[] = []
+  const billed: Finding[] = []
+  const restrictedCalls: X402Entries['restrictedCalls'] = []
+  const perTool = new Map<string, ToolPayment>()
+  for (const call of calls) {
+    const { toolName, outcome } = call
+    if (outcome.kind !== 'bill') {
+      probed.push(...probeFindings(call, revision))
+      continue
+    }
+    const { problems, payment } = checkBill(outcome.bill)
+    const root = `restrictedCalls[${restrictedCalls.length}]`
+    probed.push(...probeFindings(call, revision, payment))
+    for (const problem of problems) billed.push({ ...toFinding(problem, root), ...toolField(toolName) })
+    restrictedCalls.push({ toolName, paymentRequired: outcome.bill ?? null })
+    perTool.set(toolName, payment)
+  }
+  const payments = [...perTool.values()]
+  const paymentOptions = payments.flatMap(({ options }) => options)
+  const networks = distinct(paymentOptions.map(({ network }) => network))
+  const schemes = distinct(paymentOptions.map(({ scheme }) => scheme))
+  const version = payments.find(({ x402Version }) => x402Version !== null)?.x402Version ?? null
+  return {
+    findings: [...probed, ...capped(billed)],
+    x402: { version, restrictedCalls, paymentOptions, networks, schemes, perTool: Object.fromEntries(perTool) },
+    categories: {
+      supportsX402: restrictedCalls.length > 0,
+      hasValidPaymentRequirements: paymentOptions.some(({ valid }) => valid),
+      supportsExactScheme: schemes.includes('exact'),
+      supportsEvm: networks.some((network) => networkFamily(network) === 'evm'),
+      supportsSolana: networks.some((network) => networkFamily(network) === 'solana'),
+    },
+  }
+}

@@ -1,0 +1,76 @@
+import { quote } from '../../text.ts'
+import type { Problem } from '../rule.ts'
+import { fieldProblem, paymentRule, type Shape } from './fields.ts'
+import { NAMESPACES, networkName, SOLANA_DEVNET, SOLANA_MAINNET, toCaip2, toV1Name } from './networks.ts'
+import { SOURCES } from './sources.ts'
+
+const SET_NETWORK = 'Set network to a CAIP-2 id, such as "eip155:8453" for Base.'
+
+export const NETWORK_RULES = {
+  missing: paymentRule('PAY-050', 'error', 'network is missing', SET_NETWORK),
+  wrongType: paymentRule('PAY-051', 'error', 'network is not a string', SET_NETWORK),
+  prefix: paymentRule('PAY-052', 'error', 'network has no known CAIP-2 prefix', SET_NETWORK),
+  chainId: paymentRule('PAY-053', 'error', 'network has no valid chain id after its prefix', SET_NETWORK),
+  caip2InV1: paymentRule(
+    'PAY-054',
+    'warning',
+    'A version 1 option names its network by CAIP-2 id',
+    'Move to version 2, which uses CAIP-2 ids.',
+    SOURCES.v1,
+  ),
+  unlisted: paymentRule(
+    'PAY-055',
+    'info',
+    'A version 1 network name is not a listed one',
+    'Check that your payers and your facilitator know this name.',
+    SOURCES.v1,
+  ),
+}
+
+const path = ['network']
+
+function nameProblem(network: string, shape: Shape): Problem | undefined {
+  const id = toCaip2(network)
+  if (shape === 2 || network.trim() === '') {
+    const message = `network is ${quote(network)}, which is not a CAIP-2 id, so no client can choose this option.`
+    return { rule: NETWORK_RULES.prefix, path, message, ...(id !== network && { fix: `Set it to "${id}".` }) }
+  }
+  if (id !== network) return undefined
+  const message = `network is ${quote(network)}, which the reference clients do not list. Its addresses were not checked.`
+  return { rule: NETWORK_RULES.unlisted, path, message }
+}
+
+function idProblem(network: string): Problem | undefined {
+  const colon = network.indexOf(':')
+  const [namespace, reference] = [network.slice(0, colon), network.slice(colon + 1)]
+  if (!NAMESPACES.has(namespace)) {
+    const message = `network is ${quote(network)}, but x402 has no scheme for ${quote(namespace)} chains, so clients cannot pay on it.`
+    return { rule: NETWORK_RULES.prefix, path, message }
+  }
+  if (!(namespace === 'eip155' ? /^[1-9]\d{0,31}$/ : /^\S+$/).test(reference)) {
+    const message = `network is ${quote(network)}, with no valid chain id after the colon, so no client can choose this option.`
+    return { rule: NETWORK_RULES.chainId, path, message }
+  }
+  if (namespace !== 'solana' || networkName(network) || /^[1-9A-HJ-NP-Za-km-z]{32}$/.test(reference)) return undefined
+  return {
+    rule: NETWORK_RULES.chainId,
+    path,
+    severity: 'warning',
+    message: `network is ${quote(network)}, but a Solana id is the start of the genesis hash, and the reference client takes no other.`,
+    fix: `Set it to "${SOLANA_MAINNET}" (mainnet) or "${SOLANA_DEVNET}" (devnet).`,
+  }
+}
+
+export function networkProblem(network: unknown, shape: Shape): Problem | undefined {
+  if (typeof network !== 'string') return fieldProblem(network, 'string', path, NETWORK_RULES)
+  if (!network.includes(':')) return nameProblem(network, shape)
+  const problem = idProblem(network)
+  if (problem || shape === 2) return problem
+  const v1Name = toV1Name(network)
+  return {
+    rule: NETWORK_RULES.caip2InV1,
+    path,
+    message: `network is ${quote(network)}, but version 1 uses short names, and its clients reject the whole bill over one that they do not know.`,
+    ...(v1Name && { fix: `Set it to "${v1Name}", or move to version 2.` }),
+  }
+}

@@ -1,0 +1,127 @@
+import { isObject, type JsonObject, stringOrNull } from '../../json/value.ts'
+import type { PaymentOption, PaymentTerms } from '../../snapshot/report.ts'
+import { quote } from '../../text.ts'
+import type { Problem } from '../rule.ts'
+import { assetProblem, payToProblem } from './address-check.ts'
+import { checkExtra } from './extra.ts'
+import { fieldProblem, isAbsent, paymentRule, type Shape } from './fields.ts'
+import { networkProblem } from './network-check.ts'
+import { networkFamily } from './networks.ts'
+import { atomicUnits, describePrice } from './price.ts'
+import { checkOptionResource } from './resource.ts'
+
+const SCHEMES = ['exact', 'upto', 'batch-settlement', 'auth-capture']
+const SET_SCHEME = `Set scheme to one of: ${SCHEMES.join(', ')}.`
+const SET_AMOUNT = 'Give the price in the token\'s smallest unit, as a string of digits: "10000" is 0.01 USDC.'
+const SET_TIMEOUT = 'Set maxTimeoutSeconds to a whole number of seconds, such as 60.'
+
+export const SCHEME_RULES = {
+  missing: paymentRule('PAY-040', 'error', 'scheme is missing', SET_SCHEME),
+  wrongType: paymentRule('PAY-041', 'error', 'scheme is not a string', SET_SCHEME),
+  unknown: paymentRule('PAY-042', 'error', 'scheme is not a known one', SET_SCHEME),
+}
+
+export const AMOUNT_RULES = {
+  missing: paymentRule('PAY-060', 'error', 'The amount is missing', SET_AMOUNT),
+  wrongType: paymentRule('PAY-061', 'error', 'The amount is not a string', SET_AMOUNT),
+  notDigits: paymentRule('PAY-062', 'error', 'The amount is not a string of digits', SET_AMOUNT),
+  zero: paymentRule(
+    'PAY-063',
+    'error',
+    'The amount is zero',
+    'Ask for a positive amount, or serve the tool without a bill.',
+  ),
+  overflow: paymentRule('PAY-064', 'error', 'The amount is more than the chain can transfer', SET_AMOUNT),
+}
+
+export const TIMEOUT_RULES = {
+  missing: paymentRule('PAY-090', 'error', 'maxTimeoutSeconds is missing', SET_TIMEOUT),
+  wrongType: paymentRule('PAY-091', 'error', 'maxTimeoutSeconds is not a number', SET_TIMEOUT),
+  notPositive: paymentRule('PAY-092', 'error', 'maxTimeoutSeconds is not positive', SET_TIMEOUT),
+  fraction: paymentRule('PAY-093', 'warning', 'maxTimeoutSeconds is not a whole number', SET_TIMEOUT),
+}
+
+const AMOUNT_FIELDS = { 1: 'maxAmountRequired', 2: 'amount' } as const
+const AMOUNT_BITS = { evm: 256n, solana: 64n, other: undefined }
+
+function schemeProblem(scheme: unknown): Problem | undefined {
+  const path = ['scheme']
+  if (typeof scheme !== 'string') return fieldProblem(scheme, 'string', path, SCHEME_RULES)
+  if (SCHEMES.includes(scheme)) return undefined
+  return {
+    rule: SCHEME_RULES.unknown,
+    path,
+    message: `scheme is ${quote(scheme)}, which x402 does not define, so clients cannot choose this option.`,
+  }
+}
+
+function amountProblem(option: JsonObject, shape: Shape, network: string | null): Problem | undefined {
+  const [field, otherField] = [AMOUNT_FIELDS[shape], AMOUNT_FIELDS[shape === 1 ? 2 : 1]]
+  const [amount, path] = [option[field], [field]]
+  if (typeof amount !== 'string') {
+    const misnamed = isAbsent(amount) && !isAbsent(option[otherField])
+    const fix = `Rename ${otherField} to ${field}, its name in version ${shape}.`
+    return { ...fieldProblem(amount, 'string', path, AMOUNT_RULES), ...(misnamed && { fix }) }
+  }
+  const found = `${field} is ${quote(amount)}`
+  if (!/^\d+$/.test(amount)) {
+    return {
+      rule: AMOUNT_RULES.notDigits,
+      path,
+      message: `${found}, but clients read it as a whole number of atomic units, and fail.`,
+    }
+  }
+  if (/^0+$/.test(amount)) return { rule: AMOUNT_RULES.zero, path, message: `${found}, so there is nothing to pay.` }
+  const [units, bits] = [atomicUnits(amount), AMOUNT_BITS[networkFamily(network)]]
+  if (!bits || (units !== undefined && units < 1n << bits)) return undefined
+  return {
+    rule: AMOUNT_RULES.overflow,
+    path,
+    message: `${found}, which does not fit in the ${bits} bits of a transfer, so nobody can pay.`,
+  }
+}
+
+function timeoutProblem(seconds: unknown, network: string | null): Problem | undefined {
+  const path = ['maxTimeoutSeconds']
+  // Cloudflare's scheme defines an absent or zero timeout as "no promise".
+  if (network === 'cloudflare:402' && (isAbsent(seconds) || seconds === 0)) return undefined
+  if (typeof seconds !== 'number') return fieldProblem(seconds, 'number', path, TIMEOUT_RULES)
+  const found = `maxTimeoutSeconds is ${seconds}`
+  if (!(seconds > 0))
+    return { rule: TIMEOUT_RULES.notPositive, path, message: `${found}, so a payment expires before it is sent.` }
+  if (Number.isInteger(seconds)) return undefined
+  return {
+    rule: TIMEOUT_RULES.fraction,
+    path,
+    message: `${found}. Clients that add it to a whole-second deadline fail on a fraction.`,
+  }
+}
+
+export function isError({ rule, severity = rule.severity }: Problem): boolean {
+  return severity === 'error'
+}
+
+/** One entry of `accepts`. Paths are relative to it. */
+export function checkOption(entry: JsonObject, shape: Shape): { problems: Problem[]; option: PaymentOption } {
+  const network = stringOrNull(entry.network)
+  const terms: PaymentTerms = {
+    scheme: stringOrNull(entry.scheme),
+    amount: stringOrNull(entry[AMOUNT_FIELDS[shape]]),
+    asset: stringOrNull(entry.asset),
+    payTo: stringOrNull(entry.payTo),
+    maxTimeoutSeconds: typeof entry.maxTimeoutSeconds === 'number' ? entry.maxTimeoutSeconds : null,
+    extra: isObject(entry.extra) ? entry.extra : null,
+  }
+  const problems = [
+    schemeProblem(entry.scheme),
+    networkProblem(entry.network, shape),
+    amountProblem(entry, shape, network),
+    assetProblem(entry.asset, network),
+    payToProblem(entry.payTo, network, terms.asset),
+    timeoutProblem(entry.maxTimeoutSeconds, network),
+    ...checkExtra(entry.extra, terms, network),
+    ...(shape === 1 ? checkOptionResource(entry) : []),
+  ].filter((problem) => problem !== undefined)
+  const price = describePrice({ ...terms, network })
+  return { problems, option: { ...terms, network, valid: !problems.some(isError), price } }
+}

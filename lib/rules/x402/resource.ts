@@ -1,0 +1,84 @@
+import type { Path } from '../../json/path.ts'
+import { describeType, isObject, type JsonObject } from '../../json/value.ts'
+import { clip, quote } from '../../text.ts'
+import type { Problem } from '../rule.ts'
+import { fieldProblem, isAbsent, paymentRule } from './fields.ts'
+import { SOURCES } from './sources.ts'
+
+const SET_URL = 'Give the URL of what is sold, such as "mcp://tool/NAME".'
+const SET_OBJECT = 'Send resource as { "url": "mcp://tool/NAME", "description": "...", "mimeType": "..." }.'
+
+export const RESOURCE_RULES = {
+  wrongType: paymentRule('PAY-020', 'error', 'resource is missing, or neither a string nor an object', SET_OBJECT),
+  empty: paymentRule('PAY-021', 'error', 'The resource URL is missing or empty', SET_URL),
+  urlType: paymentRule('PAY-022', 'error', 'The resource URL is not a string', SET_URL),
+  urlFormat: paymentRule('PAY-023', 'error', 'The resource URL is not a URL', SET_URL),
+  unknownField: paymentRule(
+    'PAY-024',
+    'warning',
+    'resource has an unknown field',
+    'Remove it, or move it to extensions.',
+  ),
+  bareString: paymentRule('PAY-025', 'warning', 'resource is a string in version 2', SET_OBJECT),
+  noDescription: paymentRule(
+    'PAY-026',
+    'warning',
+    'A version 1 option has no description',
+    'Add a description. It may be empty.',
+    SOURCES.v1,
+  ),
+}
+
+const KNOWN_FIELDS = new Set(['url', 'description', 'mimeType', 'serviceName', 'tags', 'iconUrl'])
+const MOST_UNKNOWN_FIELDS = 10
+
+function urlProblem(url: unknown, path: Path): Problem | undefined {
+  const { empty, urlType, urlFormat } = RESOURCE_RULES
+  if (typeof url !== 'string') return fieldProblem(url, 'string', path, { missing: empty, wrongType: urlType })
+  if (url.trim() === '') return { rule: empty, path, message: 'The resource URL is empty, so clients reject the bill.' }
+  if (URL.canParse(url)) return undefined
+  return {
+    rule: urlFormat,
+    path,
+    message: `${quote(url)} is not an absolute URL, so a payer cannot tell what is sold.`,
+  }
+}
+
+/** Version 2 names the resource once, for the whole bill. */
+export function* checkResource(resource: unknown): Generator<Problem> {
+  const path = ['resource']
+  if (typeof resource === 'string') {
+    const message =
+      'resource is a string, but version 2 specifies an object, so clients that validate the bill reject it.'
+    yield (resource.trim() === '' && urlProblem(resource, path)) || { rule: RESOURCE_RULES.bareString, path, message }
+    return
+  }
+  if (!isObject(resource)) {
+    const message = `resource is ${describeType(resource)}, but version 2 requires an object, so clients reject the bill.`
+    yield { rule: RESOURCE_RULES.wrongType, path, message }
+    return
+  }
+  const problem = urlProblem(resource.url, [...path, 'url'])
+  if (problem) yield problem
+  const unknown = Object.keys(resource).filter((key) => !KNOWN_FIELDS.has(key))
+  for (const key of unknown.slice(0, MOST_UNKNOWN_FIELDS)) {
+    const message = `resource has the field ${quote(key)}, which x402 does not define, so clients ignore it.`
+    yield { rule: RESOURCE_RULES.unknownField, path: [...path, clip(key, 200)], message }
+  }
+}
+
+/** Version 1 names it in each option. */
+export function* checkOptionResource({ resource, description }: JsonObject): Generator<Problem> {
+  const path = ['resource']
+  if (typeof resource === 'string' || isAbsent(resource)) {
+    const problem = urlProblem(resource, path)
+    if (problem) yield problem
+  } else {
+    const message = `resource is ${describeType(resource)}, but version 1 requires a URL string, so clients reject the bill.`
+    yield { rule: RESOURCE_RULES.wrongType, path, message, fix: SET_URL }
+  }
+  if (typeof description !== 'string') {
+    const message = `description is ${describeType(description)}. Version 1 requires a string, and clients that validate the bill reject it.`
+    yield { rule: RESOURCE_RULES.noDescription, path: ['description'], message }
+  }
+}

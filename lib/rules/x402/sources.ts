@@ -1,0 +1,11 @@
+const SPECS = 'https://github.com/coinbase/x402/blob/main/specs'
+
+export const SOURCES = {
+  v1: `${SPECS}/x402-specification-v1.md`,
+  v2: `${SPECS}/x402-specification-v2.md`,
+  mcp: `${SPECS}/transports-v2/mcp.md`,
+  exactEvm: `${SPECS}/schemes/exact/scheme_exact_evm.md`,
+  exactSolana: `${SPECS}/schemes/exact/scheme_exact_svm.md`,
+  uptoEvm: `${SPECS}/schemes/upto/scheme_upto_evm.md`,
+  eip55: 'https://eips.ethereum.org/EIPS/eip-55',
+} as const
