@@ -20,14 +20,13 @@ async function runMessage(path: string, flags: MessageFlags): Promise<void> {
   ])
   const { protocolVersion, mode, method } = flags
   const { text } = await readInput(path)
-  const { verdict, findings: unfiled } = checkMessage({ text, protocolVersion, mode, method })
-  const findings = path === '-' ? unfiled : unfiled.map((finding) => ({ ...finding, file: path }))
+  const { verdict, findings } = checkMessage({ text, protocolVersion, mode, method })
   const summary = `${countFindings(findings)} against MCP ${protocolVersion}`
   await emit(flags, {
-    text: (style) => `${findingsAsText(unfiled, style)}\n\n${style.bold(verdict)}: ${summary}`.trimStart(),
-    markdown: () => `**${verdict}**: ${summary}\n\n${findingsAsMarkdown(unfiled)}`,
+    text: (style) => `${findingsAsText(findings, style)}\n\n${style.bold(verdict)}: ${summary}`.trimStart(),
+    markdown: () => `**${verdict}**: ${summary}\n\n${findingsAsMarkdown(findings)}`,
     json: () => asJson({ verdict, findings }),
-    sarif: () => findingsAsSarif(findings),
+    sarif: () => findingsAsSarif(findings, path === '-' ? undefined : path),
     junit: () => findingsAsJunit(inputName(path), findings),
   })
   process.exitCode = exitCodeOf(verdict)

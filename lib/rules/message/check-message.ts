@@ -94,6 +94,6 @@ export function checkMessage(options: CheckMessageOptions): MessageCheck {
   }
   const parsed = parseJson(text, { limits: MESSAGE_LIMITS })
   if (parsed.ok) return conclude(checkDocument(parsed.document, { text, ...settings }), text, parsed.document)
-  const { cause, message, offset } = parsed
-  return conclude([{ rule: cause === 'limit' ? TEXT.pastLimit : TEXT.notJson, path: [], message, offset }], text)
+  const { cause, message, fix, offset } = parsed
+  return conclude([{ rule: cause === 'limit' ? TEXT.pastLimit : TEXT.notJson, path: [], message, fix, offset }], text)
 }

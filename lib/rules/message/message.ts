@@ -9,9 +9,10 @@ import { protocolError } from './protocol/errors.ts'
 import { type Method, methodIn } from './protocol/methods.ts'
 import { paramsOf, VERSION_KEY } from './protocol/params.ts'
 import { anyResult, resultOf } from './protocol/results.ts'
-import { FIELD, NOTICE, REVISION } from './rules.ts'
+import { NOTICE, REVISION } from './rules.ts'
+import { fits, reportMissing } from './shapes.ts'
 import { withToolRules } from './tools.ts'
-import { type Context, nameOf, problemsOf } from './walk.ts'
+import { type Context, nameOf, type Place, problemsOf, visit } from './walk.ts'
 
 function checkNamedVersion(message: JsonObject, path: Path, { revision }: Context): Problem[] {
   const named = dig(message, ...path)
@@ -20,19 +21,18 @@ function checkNamedVersion(message: JsonObject, path: Path, { revision }: Contex
   return [{ rule: REVISION.advertised, path, message: text }]
 }
 
-function checkParams({ params, method: name }: JsonObject, method: Method, context: Context): Problem[] {
-  if (isObject(params)) return problemsOf(paramsOf(method), params, context, ['params'])
-  // Params of another type are the envelope's fault.
-  if (params !== undefined) return []
-  const needed = problemsOf(paramsOf(method), {}, context).map(({ path }) => nameOf(path))
-  if (needed.length === 0) return []
-  const message = `\`params\` is missing, but MCP ${context.revision} requires it on ${quote(name)}, so the receiver may reject it.`
-  return [{ rule: FIELD.missing, path: ['params'], message, fix: `Add \`params\`, with ${needed.join(', ')}.` }]
+function checkParams({ params }: JsonObject, method: Method, context: Context): Problem[] {
+  const place: Place = { ...context, path: ['params'], problems: [] }
+  const shape = paramsOf(method)
+  // Params of another type are the envelope's to report.
+  if (isObject(params)) visit(shape, params, place)
+  else if (params === undefined && (method.needsParams || !fits(shape, {}, place))) reportMissing(place, shape)
+  return place.problems
 }
 
 function checkCall(message: JsonObject, name: string, context: Context): Problem[] {
   const remark = remarkOnMethod(name, context.revision)
-  const remarks = remark ? [{ ...remark, path: ['method'] }] : []
+  const remarks: Problem[] = remark ? [{ ...remark, path: ['method'] }] : []
   const method = methodIn(name, context.revision)
   if (!method) return remarks
   return remarks.concat(

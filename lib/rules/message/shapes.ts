@@ -106,10 +106,13 @@ function misspellings(value: JsonObject, known: ReadonlyMap<string, string>): Ma
   return found
 }
 
-function reportMissing(place: Place, { expected }: FixedShape, written: string | undefined): void {
+/** Reports an absent field once, and says what it has to hold. */
+export function reportMissing(place: Place, shape: FixedShape, written?: string): void {
   const key = quote(place.path.at(-1))
-  const fix = written ? `Rename ${quote(written)} to ${key}.` : `Add ${key}, as ${expected}.`
-  reportMismatch(place, FIELD.missing, 'missing', expected, fix)
+  const parts = shape.hasType === isObject ? problemsOf(shape, {}, place).map(({ path }) => quote(path[0])) : []
+  const content = parts.length > 0 ? ` with ${parts.join(', ')}` : ''
+  const fix = written ? `Rename ${quote(written)} to ${key}.` : `Add ${key}, as ${shape.expected}${content}.`
+  reportMismatch(place, FIELD.missing, 'missing', shape.expected, fix)
 }
 
 /** An object with these required and optional fields. MCP allows any others beside them. */

@@ -44,7 +44,7 @@ const singleChoice = object(
 )
 
 const multipleChoice = object(
-  { items: bestFit([{ type: oneOf('string'), enum: strings }], [{ anyOf: titledOptions }]) },
+  { items: bestFit([{ anyOf: titledOptions }], [{ type: oneOf('string'), enum: strings }]) },
   { ...LABELS, minItems: integer, maxItems: integer, default: strings },
 )
 

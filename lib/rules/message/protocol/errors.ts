@@ -1,10 +1,11 @@
 import { dig, type JsonObject } from '../../../json/value.ts'
 import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
 import { REVISION } from '../rules.ts'
-import { advisory, anyObject, chosen, listOf, object, onlyIn, since, string, strings } from '../shapes.ts'
+import { advisory, allOf, anyObject, chosen, listOf, object, onlyIn, since, string, strings } from '../shapes.ts'
 import { inside, type Place, report, type Shape } from '../walk.ts'
 import { clientCapabilities } from './capabilities.ts'
 import { urlRequest } from './elicitation.ts'
+import { legacyRequest, taskRequest } from './params.ts'
 
 const URL_ELICITATION_REQUIRED = -32042
 
@@ -19,7 +20,9 @@ const RETIRED_CODES = new Map([
   [URL_ELICITATION_REQUIRED, 'Ask for a URL elicitation in an "input_required" result.'],
 ])
 
-const urlElicitationRequired = object({ data: object({ elicitations: listOf(urlRequest) }) })
+const urlElicitationRequired = object({
+  data: object({ elicitations: listOf(allOf(urlRequest, legacyRequest, taskRequest)) }),
+})
 
 function novemberError({ code, data }: JsonObject): Shape | undefined {
   // Payment schemes use this code too, so it alone does not prove that an elicitation was meant.

@@ -31,6 +31,8 @@ import { tool } from './tool.ts'
 export interface Method {
   role: 'request' | 'notification'
   params?: Shape
+  /** `params` is required even where none of its fields is. */
+  needsParams?: boolean
   result?: Shape
   /** The first and the last revision that define it. */
   first?: Revision
@@ -166,6 +168,7 @@ const REQUESTS: Record<string, Omit<Method, 'role'>> = {
 const NOTIFICATIONS: Record<string, Omit<Method, 'role'>> = {
   'notifications/initialized': LEGACY,
   'notifications/cancelled': {
+    needsParams: true,
     params: object(
       { requestId: (revision) => (revision === LATEST_LEGACY ? undefined : identifier) },
       { requestId: identifier, reason: string },

@@ -1,7 +1,7 @@
 import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
 import { identifier } from '../ids.ts'
 import { allOf, integer, object, onlyIn, since, string } from '../shapes.ts'
-import type { Shape } from '../walk.ts'
+import type { FixedShape, Shape } from '../walk.ts'
 import { clientCapabilities } from './capabilities.ts'
 import { inputResponses } from './client-features.ts'
 import { implementation, logLevel } from './common.ts'
@@ -9,7 +9,7 @@ import type { Method } from './methods.ts'
 
 export const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion'
 
-const legacyRequest = object({}, { _meta: object({}, { progressToken: identifier }) })
+export const legacyRequest: Shape = object({}, { _meta: object({}, { progressToken: identifier }) })
 
 const modernRequest = object({
   _meta: object(
@@ -27,11 +27,11 @@ const notification = object(
   { _meta: object({}, { 'io.modelcontextprotocol/subscriptionId': since(MODERN, identifier) }) },
 )
 
-const taskRequest = onlyIn(LATEST_LEGACY, object({}, { task: object({}, { ttl: integer }) }))
+export const taskRequest: Shape = onlyIn(LATEST_LEGACY, object({}, { task: object({}, { ttl: integer }) }))
 
 const retry = since(MODERN, object({}, { inputResponses, requestState: string }))
 
-export function paramsOf(method: Method): Shape {
+export function paramsOf(method: Method): FixedShape {
   if (method.role === 'notification') return allOf(method.params, notification)
   return allOf(
     method.params,
