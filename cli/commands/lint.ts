@@ -1,3 +1,42 @@
-import type { Command } from 'commander'
+import { existsSync } from 'node:fs'
+import { type Command, Option } from 'commander'
+import { LINT_TYPES } from '../../lib/lint/types.ts'
+import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
+import { intendedName } from '../../lib/rules/client-config/spelling.ts'
+import { quote } from '../../lib/text.ts'
+import { NAME, VERSION } from '../../lib/version.ts'
+import type { FileFlags } from '../lint/files.ts'
+import { withLintFlags } from '../lint/flags.ts'
+import { UsageError } from '../output.ts'
 
-export function addLintCommand(_program: Command): void {}
+/** As the default command, `lint` is given every first word that is no command. */
+function refuseMistakes(program: Command): void {
+  const commands = program.commands.map((command) => command.name())
+  const [first = ''] = program.args
+  if (program.args.some((word) => /^https?:\/\//i.test(word)) && (first === 'lint' || !/^[a-z-]+$/i.test(first))) {
+    // The URL is not repeated, since its query may hold a key.
+    throw new UsageError(`lint reads files, not URLs. To check a live server, run: ${NAME} validate URL`)
+  }
+  if (!/^[a-z][a-z-]*$/i.test(first) || commands.includes(first) || existsSync(first)) return
+  const intended = intendedName(first, commands)
+  const hint = intended ? `Did you mean "${intended}"?` : `The commands are ${commands.join(', ')}.`
+  throw new UsageError(`There is no command or file named ${quote(first)}. ${hint}`)
+}
+
+async function runLint(paths: string[], flags: FileFlags): Promise<void> {
+  const { lintFiles } = await import('../lint/files.ts')
+  process.exitCode = await lintFiles(paths, flags)
+}
+
+export function addLintCommand(program: Command): void {
+  const lint = program
+    .command('lint', { isDefault: true })
+    .description('lint tool definitions, server.json, client configs and x402 bills (the default command)')
+    .argument('<file...>', 'files, or - for standard input')
+    .addOption(new Option('--type <type>', 'what the files hold (default: detected)').choices(LINT_TYPES))
+    .addOption(new Option('--host <host>', 'who reads a client config (default: by its path)').choices(HOSTS))
+  withLintFlags(lint).version(VERSION, '-v', 'print the version').action(runLint)
+  program.hook('preSubcommand', (_program, command) => {
+    if (command === lint) refuseMistakes(program)
+  })
+}

@@ -1,5 +1,6 @@
 import type { Finding, Verdict } from '../findings.ts'
 import type { Fit } from '../format/fit.ts'
+import type { Host } from '../rules/client-config/hosts.ts'
 import type { LintOptions } from './options.ts'
 
 export const LINT_TYPES = ['tools', 'server-json', 'client-config', 'payment', 'higress', 'message'] as const
@@ -12,7 +13,7 @@ export interface LintSource {
   /** Detected from the shape when absent. */
   type?: LintType
   /** The program that reads a client config, such as `vscode`. Inferred from `filename` when absent. */
-  host?: string
+  host?: Host
   /** The MCP revision to judge by. When absent, the one that the file shows, or else 2025-11-25. */
   protocolVersion?: string
 }
@@ -26,7 +27,7 @@ export interface LintResult {
   findings: Finding[]
   /** The host that a client config was judged for, if one is known. */
   host?: string
-  /** The MCP revision that tools were judged by. */
+  /** The MCP revision that tools or a message were judged by. */
   protocolVersion?: string
   toolCount?: number
   /** The tools against the targets, when there are both. */

@@ -55,15 +55,14 @@ function mainEvent(text: string, from: number): Span[] {
 
 /**
  * The JSON in what curl printed: an event stream, or any body under the headers of `curl -i`. Spaces stand in for
- * the text before it, so its offsets are true for the capture. Undefined if the text is no capture.
+ * the text before it, so its offsets, lines and columns are true. Undefined if the text is no capture.
  */
 export function jsonOfCapture(text: string): string | undefined {
   const start = bodyStart(text)
   const isStream = matchesAt(FIRST_FIELD, text, start) && DATA_FIELD.test(text)
   if (!isStream && start === 0) return undefined
   const spans = isStream ? mainEvent(text, start) : [{ start, end: text.length }]
-  return spans.reduce(
-    (json, span) => json + ' '.repeat(span.start - json.length) + text.slice(span.start, span.end),
-    '',
-  )
+  const blank = (from: number, to: number): string =>
+    text.slice(from, to).replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length))
+  return spans.reduce((json, span) => json + blank(json.length, span.start) + text.slice(span.start, span.end), '')
 }

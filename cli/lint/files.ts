@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs'
+import { dirname, isAbsolute, join, relative } from 'node:path'
+import type { LintSource } from '../../lib/lint/types.ts'
+import { decodeText } from '../../lib/parse/decode.ts'
+import { parseJson } from '../../lib/parse/json.ts'
+import { ARGUMENT_RULES } from '../../lib/rules/arguments.ts'
+import { findingAt } from '../../lib/rules/rule.ts'
+import { inputName, readInput } from '../input.ts'
+import { UsageError } from '../output.ts'
+import type { LintFlags } from './flags.ts'
+import type { Outcome } from './print.ts'
+import { lintSource, printOutcomes } from './run.ts'
+import { type LintSettings, loadLintSettings, printNotice } from './settings.ts'
+
+export interface FileFlags extends LintFlags, Pick<LintSource, 'type' | 'host'> {}
+
+/** Code scanning places a finding by its path from the repository's root, which is where CI runs. */
+function nameOf(path: string, { format }: FileFlags): string {
+  if (format !== 'sarif' || !isAbsolute(path)) return inputName(path)
+  const fromHere = relative('.', path)
+  return fromHere.startsWith('..') ? path : fromHere
+}
+
+function packageJsonBeside(path: string): unknown {
+  try {
+    const parsed = parseJson(decodeText(readFileSync(join(dirname(path), 'package.json'))).text)
+    return parsed.ok ? parsed.document.value : undefined
+  } catch {
+    // A server need not be an npm package.
+    return undefined
+  }
+}
+
+async function lintPath(path: string, flags: FileFlags, settings: LintSettings): Promise<Outcome> {
+  const name = nameOf(path, flags)
+  try {
+    const { text } = await readInput(path)
+    const packageJson = path === '-' ? undefined : (): unknown => packageJsonBeside(path)
+    return lintSource({ name, text, type: flags.type, host: flags.host }, settings, packageJson)
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error
+    printNotice(error.message)
+    return { name, findings: [findingAt(ARGUMENT_RULES.unreadable, name, error.message, { file: name })] }
+  }
+}
+
+export async function lintFiles(paths: readonly string[], flags: FileFlags): Promise<number> {
+  const settings = await loadLintSettings(flags)
+  const outcomes: Outcome[] = []
+  for (const path of new Set(paths)) outcomes.push(await lintPath(path, flags, settings))
+  return printOutcomes(outcomes, flags)
+}

@@ -1,0 +1,85 @@
+import { refuse } from '../input.ts'
+import type { Path } from '../json/path.ts'
+import { dig } from '../json/value.ts'
+import type { ParsedDocument, ParseFailure } from '../parse/document.ts'
+import { ARGUMENT_RULES } from '../rules/arguments.ts'
+import { checkClientConfig } from '../rules/client-config/index.ts'
+import { isSecretName, type Span, stringSpanAt } from '../rules/client-config/secrets.ts'
+import { checkMessage } from '../rules/message/index.ts'
+import { checkServerJson } from '../rules/server-json/index.ts'
+import { checkBillFile, checkEncodedBill, encodedBillIn } from './bills.ts'
+import { checkToolFile } from './check-tools.ts'
+import { type Checked, type CheckOfType, chooseRevision, placed, type Surroundings } from './checked.ts'
+import { beginsAsJson, type Reading } from './reading.ts'
+import { PARSE_ERROR } from './rules.ts'
+import type { LintSetup } from './setup.ts'
+import type { LintType } from './types.ts'
+
+type JsonCheck = (document: ParsedDocument, reading: Reading, setup: LintSetup, surroundings: Surroundings) => Checked
+
+function syntaxError({ cause, message, fix, offset, path = [] }: ParseFailure, { name, text }: Reading): Checked {
+  if (cause === 'limit') refuse(ARGUMENT_RULES.pastLimit, name, message)
+  return { findings: placed([{ rule: PARSE_ERROR, path, offset, message, fix }], text), secrets: 'all' }
+}
+
+function ofJson(check: JsonCheck): CheckOfType {
+  return (reading, setup, surroundings) => {
+    const { parsed } = reading
+    return parsed.ok ? check(parsed.document, reading, setup, surroundings) : syntaxError(parsed, reading)
+  }
+}
+
+/** A manifest's inputs have the form `{ name, value }`, where a scan by keys sees no secret. */
+function* secretInputs(value: unknown, path: Path = []): Generator<Path> {
+  if (typeof value !== 'object' || value === null) return
+  const name = dig(value, 'name')
+  const isSecret = dig(value, 'isSecret') === true || (typeof name === 'string' && isSecretName(name))
+  for (const [key, child] of Object.entries(value)) {
+    if (isSecret && typeof child === 'string' && (key === 'value' || key === 'default')) yield [...path, key]
+    else if (typeof child === 'object') yield* secretInputs(child, [...path, key])
+  }
+}
+
+const checkManifest: JsonCheck = (document, { text }, _setup, { packageJson }) => ({
+  findings: placed(checkServerJson(document.value, packageJson?.()), text, document),
+  secrets: Array.from(secretInputs(document.value), (path) => stringSpanAt(text, document.offsetOf(path))),
+})
+
+const checkConfig: CheckOfType = (reading) => {
+  const { source, text, parsed } = reading
+  if (!parsed.ok && parsed.cause === 'limit' && beginsAsJson(reading)) return syntaxError(parsed, reading)
+  // The check sees the byte order mark, since it breaks some hosts. Editors do not count it as a column.
+  const { host, problems, document, secrets } = checkClientConfig(source)
+  const afterBom = (offset: number): number => Math.max(0, offset - (source.text.length - text.length))
+  const located = problems.map((problem) => ({
+    ...problem,
+    offset: afterBom(problem.offset ?? document?.offsetOf(problem.path, 'key') ?? 0),
+  }))
+  const spans = secrets.map(({ offset, length }): Span => ({ offset: afterBom(offset), length }))
+  return { findings: placed(located, text), secrets: document ? spans : 'all', ...(host && { host }) }
+}
+
+const checkPlainBill = ofJson((document, { text }) => checkBillFile(document, text))
+
+const checkPayment: CheckOfType = (reading, setup, surroundings) => {
+  const encoded = encodedBillIn(reading.text)
+  return encoded ? checkEncodedBill(encoded, reading.text) : checkPlainBill(reading, setup, surroundings)
+}
+
+const checkRpc: JsonCheck = (_document, { source, text, json }, _setup, { baseline }) => {
+  const { revision, notes } = chooseRevision(source.protocolVersion ?? baseline)
+  const { findings } = checkMessage({ text: json, protocolVersion: revision })
+  return { findings: placed(notes, text).concat(findings), protocolVersion: revision }
+}
+
+const checkGateway: CheckOfType = ({ name }) =>
+  refuse(ARGUMENT_RULES.unreadable, name, 'Higress configs are not linted yet.')
+
+export const CHECKS: Record<LintType, CheckOfType> = {
+  tools: ofJson(checkToolFile),
+  'server-json': ofJson(checkManifest),
+  'client-config': checkConfig,
+  payment: checkPayment,
+  higress: checkGateway,
+  message: ofJson(checkRpc),
+}
