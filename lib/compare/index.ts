@@ -1,1 +1,3 @@
-export {}
+export { compare } from './compare.ts'
+export { CHANGE_KINDS, IMPACTS, reachesImpact } from './kinds.ts'
+export type * from './types.ts'

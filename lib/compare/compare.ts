@@ -1,0 +1,107 @@
+import { parseInput } from '../input.ts'
+import { dig } from '../json/value.ts'
+import type { ListName } from '../snapshot/report.ts'
+import { compareAuth } from './auth.ts'
+import { compareCapabilities } from './capabilities.ts'
+import { changesOf, worstChangeFirst } from './change.ts'
+import { CompareInput } from './input.ts'
+import { worstImpact } from './kinds.ts'
+import { compareList } from './lists.ts'
+import { comparePayments } from './payments.ts'
+import { PROMPTS } from './prompts.ts'
+import { RESOURCE_TEMPLATES, RESOURCES } from './resources.ts'
+import { compareServers } from './server.ts'
+import { type Side, sideOfSnapshot } from './side.ts'
+import { type Sight, sightFindings, sightOf } from './sight.ts'
+import { TOOLS } from './tools.ts'
+import type { CompareOptions, Comparison, FieldsDiff, LatencyDiff } from './types.ts'
+import { changedFields, sortedUnion } from './values.ts'
+
+const LEAST_LATENCY_FACTOR = 2
+const LEAST_LATENCY_MS = 250
+
+const LIST_CATEGORIES = new Map<string, ListName>([
+  ['hasTools', 'tools'],
+  ['hasResources', 'resources'],
+  ['hasPrompts', 'prompts'],
+])
+const CAPABILITY_CATEGORIES = ['supportsTasks', 'supportsMcpApps']
+
+function compareLatency(sight: Sight): LatencyDiff {
+  const changed: LatencyDiff['changed'] = {}
+  for (const name of ['ping', 'listTools']) {
+    const [before, after] = [dig(sight.before.entries, 'latency', name), dig(sight.after.entries, 'latency', name)]
+    if (typeof before !== 'number' || typeof after !== 'number') continue
+    const [fast, slow] = [Math.min(before, after), Math.max(before, after)]
+    if (slow >= fast * LEAST_LATENCY_FACTOR && slow - fast >= LEAST_LATENCY_MS) {
+      changed[name] = { before, after, delta: after - before }
+    }
+  }
+  return { changed }
+}
+
+/** Categories sum up the entries, so they are never changes of their own. One is false where a side could not see. */
+function compareCategories(sight: Sight, sawAllBills: boolean): FieldsDiff {
+  const { before, after } = sight
+  const isAlike = sight.bothUp && sight.listsMatch && sight.sameCaller
+  const isSeen = (name: string): boolean => {
+    const list = LIST_CATEGORIES.get(name)
+    if (list) return isAlike && before.lists[list]?.complete !== false && after.lists[list]?.complete !== false
+    if (name === 'isReachable') return true
+    if (name === 'supportsMcp') return [before, after].every(({ state }) => ['up', 'not-mcp', 'down'].includes(state))
+    return CAPABILITY_CATEGORIES.includes(name) ? isAlike : sawAllBills
+  }
+  const shared = sortedUnion(Object.keys(before.categories)).filter((name) => Object.hasOwn(after.categories, name))
+  return {
+    changed: changedFields(
+      shared.filter(isSeen).map((name) => [name, before.categories[name], after.categories[name]]),
+    ),
+  }
+}
+
+export function compareSides(before: Side, after: Side): Comparison {
+  const sight = sightOf(before, after)
+  const server = compareServers(sight)
+  const capabilities = compareCapabilities(sight)
+  const auth = compareAuth(sight)
+  const tools = compareList('tools', TOOLS, sight)
+  const prompts = compareList('prompts', PROMPTS, sight)
+  const resources = compareList('resources', RESOURCES, sight)
+  const resourceTemplates = compareList('resourceTemplates', RESOURCE_TEMPLATES, sight)
+  const x402 = comparePayments(sight, tools.diff)
+  const changes = [
+    ...changesOf('server', 'server', [...server.drafts, ...capabilities.drafts, ...auth.drafts]),
+    ...[tools, prompts, resources, resourceTemplates, x402].flatMap((part) => part.changes),
+  ].sort(worstChangeFirst)
+  return {
+    status: true,
+    findings: [...sightFindings(sight), ...x402.findings, ...auth.findings],
+    hasChanges: changes.length > 0,
+    diff: {
+      server: server.diff,
+      capabilities: capabilities.diff,
+      tools: tools.diff,
+      prompts: prompts.diff,
+      resources: resources.diff,
+      resourceTemplates: resourceTemplates.diff,
+      x402: x402.diff,
+      auth: auth.diff,
+      latency: compareLatency(sight),
+      categories: compareCategories(sight, x402.isWhole),
+    },
+    changes,
+    impact: worstImpact(changes),
+  }
+}
+
+/**
+ * What changed between two snapshots of a server, and whom each change can hurt. It makes no request.
+ *
+ * @example
+ * const { impact, changes } = compare({ before: pinned, after: await validate({ endpoint }) })
+ * if (impact === 'breaking') console.log(changes.map(({ message }) => message).join('\n'))
+ */
+export function compare(options: CompareOptions): Comparison {
+  const { before, after } = parseInput(CompareInput, options)
+  return compareSides(sideOfSnapshot(before), sideOfSnapshot(after))
+}

@@ -1,0 +1,49 @@
+import * as z from 'zod'
+import { issueOf } from '../input.ts'
+import { isObject, type JsonObject } from '../json/value.ts'
+import { LIMITS } from '../limits.ts'
+import { ARGUMENT_RULES } from '../rules/arguments.ts'
+import type { Rule } from '../rules/rule.ts'
+import { quote } from '../text.ts'
+import { SNAPSHOT_RULES } from './rules.ts'
+
+const FORMAT_VERSION = 1
+/** A report holds a reply that is nested to the limit a few levels down. */
+const DEEPEST = LIMITS.nesting + 8
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1))
+}
+
+function faultOf(side: 'before' | 'after', value: unknown): [Rule, string] | undefined {
+  const rules = SNAPSHOT_RULES[side]
+  if (value === undefined) return [rules.missing, 'Missing value']
+  if (!isObject(value)) return [rules.type, 'Must be an object']
+  const version = value.formatVersion
+  if (typeof version === 'number' && version > FORMAT_VERSION) {
+    const message = `Its formatVersion is ${quote(version)}, and this release reads ${FORMAT_VERSION}. Upgrade mcp-lookout.`
+    return [ARGUMENT_RULES.invalid, message]
+  }
+  if (!isObject(value.categories) || !isObject(value.entries)) return [rules.shape, 'Missing categories or entries']
+  if (isDeeperThan(value, DEEPEST)) {
+    return [ARGUMENT_RULES.pastLimit, `It is nested deeper than the limit of ${LIMITS.nesting} levels.`]
+  }
+  return undefined
+}
+
+/** Passes a snapshot through as it is: its parts are a server's words, and may be anything. */
+export function snapshotInput(side: 'before' | 'after'): z.ZodType<JsonObject> {
+  return z
+    .unknown()
+    .superRefine((value, context) => {
+      const fault = faultOf(side, value)
+      if (fault) context.addIssue(issueOf(...fault))
+    })
+    .transform((value) => value as JsonObject)
+}
+
+export const CompareInput = z.preprocess(
+  (options) => ({ before: undefined, after: undefined, ...(isObject(options) && options) }),
+  z.object({ before: snapshotInput('before'), after: snapshotInput('after') }),
+)

@@ -1,0 +1,97 @@
+import { type Path, toLocation } from '../json/path.ts'
+import { dig, isObject, type JsonObject } from '../json/value.ts'
+import { wordsOf } from '../rules/tool-verbs.ts'
+import { compareTexts, type Draft, valueDraft } from './change.ts'
+import type { ChangeKind } from './kinds.ts'
+import { byText, canonical, comparableAddress, sameJson, sortedUnion } from './values.ts'
+
+/** Keys that hold a clock, a counter or a random value, by their words. */
+const ROTATING =
+  /\b(?:nonce|timestamp|expir\w+|exp|deadline|ttl|etag|signature|fee payer|blockhash|traceparent|tracestate|baggage|last modified|valid (?:until|after|before)|(?:issued|generated|updated|created|fetched|cached) at|(?:request|trace|span|session|instance|correlation) id)\b/
+const PAYMENT = /\b(?:x402|pay|paid|payment|price|prices|pricing|cost)\b/
+const AMOUNT = /\b(?:price|cost|amount)\b/
+
+function phraseOf(key: string | number): string {
+  return `${/x402/i.test(String(key)) ? 'x402 ' : ''}${wordsOf(String(key)).join(' ')}`
+}
+
+/** Without what rotates, and with lists in one order. */
+function steady(value: unknown): unknown {
+  if (typeof value === 'string') return comparableAddress(value)
+  if (Array.isArray(value)) {
+    const keyed = value.map(steady).map((item) => [canonical(item), item] as const)
+    return keyed.sort(([a], [b]) => byText(a, b)).map(([, item]) => item)
+  }
+  if (!isObject(value)) return value ?? undefined
+  const kept = Object.entries(value).filter(([key]) => !ROTATING.test(phraseOf(key)))
+  const entries = kept.map(([key, item]) => [key, steady(item)] as const).filter(([, item]) => item !== undefined)
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
+}
+
+/** The figure in a price such as 0.01, "$0.01" or "0.01 USDC". */
+function figureOf(price: unknown): number {
+  const figure = typeof price === 'string' ? /^\$?(\d+(?:\.\d+)?)(?: \w+)?$/.exec(price)?.[1] : price
+  return typeof figure === 'string' || typeof figure === 'number' ? Number(figure) : Number.NaN
+}
+
+function advertisedKind(phrase: string, before: unknown, after: unknown): ChangeKind {
+  if (/\bpay to\b/.test(phrase)) return 'pay-to-changed'
+  const rise = AMOUNT.test(phrase) ? figureOf(after) - figureOf(before) : Number.NaN
+  if (rise > 0) return 'price-raised'
+  return rise < 0 ? 'price-lowered' : 'payment-terms-changed'
+}
+
+function* leafDrafts(path: Path, before: unknown, after: unknown, isBilled: boolean): Generator<Draft> {
+  if (sameJson(before, after)) return
+  if ((isObject(before) || before === undefined) && (isObject(after) || after === undefined)) {
+    for (const key of sortedUnion(Object.keys(before ?? {}), Object.keys(after ?? {}))) {
+      yield* leafDrafts([...path, key], dig(before, key), dig(after, key), isBilled)
+    }
+  } else if (
+    Array.isArray(before) &&
+    Array.isArray(after) &&
+    before.length === after.length &&
+    before.every(isObject)
+  ) {
+    for (const [at, item] of before.entries()) yield* leafDrafts([...path, at], item, after[at], isBilled)
+  } else {
+    const location = toLocation(path)
+    const phrases = path.map(phraseOf)
+    const last = phrases.at(-1) ?? ''
+    if (phrases.some((phrase) => PAYMENT.test(phrase))) {
+      if (!isBilled)
+        yield valueDraft(advertisedKind(last, before, after), location, `the advertised ${location}`, before, after)
+    } else if (/\b(?:description|instructions)\b/.test(last)) {
+      yield* compareTexts('description-changed', location, location, before, after)
+    } else yield valueDraft('metadata-changed', location, location, before, after)
+  }
+}
+
+function without(item: unknown, judged: readonly string[]): unknown {
+  return isObject(item) ? Object.fromEntries(Object.entries(item).filter(([key]) => !judged.includes(key))) : item
+}
+
+/**
+ * Compares the fields of an object that nothing else judges, such as `_meta` and `icons`.
+ *
+ * @param isBilled Both sides called the tool. What it really charged then counts, and what it advertises does not.
+ */
+export function compareMetadata(
+  path: Path,
+  before: unknown,
+  after: unknown,
+  judged: readonly string[],
+  isBilled = false,
+): Draft[] {
+  if (before === after) return []
+  const [was, is] = [without(before, judged), without(after, judged)]
+  return sameJson(was, is) ? [] : [...leafDrafts(path, steady(was), steady(is), isBilled)]
+}
+
+/** The texts that a tool, a prompt and a resource all have. */
+export function compareDescriptions(before: JsonObject, after: JsonObject): Draft[] {
+  return [
+    ...compareTexts('description-changed', 'description', 'the description', before.description, after.description),
+    ...compareTexts('title-changed', 'title', 'the title', before.title, after.title),
+  ]
+}

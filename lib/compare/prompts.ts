@@ -1,0 +1,49 @@
+import { toLocation } from '../json/path.ts'
+import type { JsonObject } from '../json/value.ts'
+import { quote } from '../text.ts'
+import { compareTexts, type Draft } from './change.ts'
+import type { ChangeKind } from './kinds.ts'
+import type { ListJudge } from './lists.ts'
+import { compareDescriptions, compareMetadata } from './metadata.ts'
+import { INPUT } from './schema/changes.ts'
+import { objectsOf, sortedUnion } from './values.ts'
+
+function argumentsOf(prompt: JsonObject): Map<string, JsonObject> {
+  const named = objectsOf(prompt.arguments).filter(({ name }) => typeof name === 'string')
+  return new Map(named.map((argument) => [argument.name as string, argument]))
+}
+
+function compareArgument(name: string, before: JsonObject | undefined, after: JsonObject | undefined): Draft[] {
+  const path = toLocation(['arguments', name])
+  const what = `argument ${quote(name)}`
+  const draft = ([kind, verb]: readonly [ChangeKind, string]): Draft => ({
+    kind,
+    path,
+    before,
+    after,
+    text: `${what} ${verb}`,
+  })
+  const isRequired = after?.required === true
+  if (!after) return [draft(INPUT.effects.removed)]
+  if (!before) return [draft(INPUT.effects[isRequired ? 'added-required' : 'added'])]
+  return [
+    ...((before.required === true) === isRequired ? [] : [draft(INPUT.effects[isRequired ? 'required' : 'optional'])]),
+    ...(['description', 'title'] as const).flatMap((key) =>
+      compareTexts(`${key}-changed`, `${path}.${key}`, `the ${key} of ${what}`, before[key], after[key]),
+    ),
+  ]
+}
+
+export const PROMPTS: ListJudge = {
+  subjectType: 'prompt',
+  removed: 'prompt-removed',
+  added: () => ({ kind: 'prompt-added', text: 'it was added' }),
+  modified(before, after) {
+    const [was, is] = [argumentsOf(before), argumentsOf(after)]
+    return [
+      ...compareDescriptions(before, after),
+      ...sortedUnion(was.keys(), is.keys()).flatMap((name) => compareArgument(name, was.get(name), is.get(name))),
+      ...compareMetadata([], before, after, ['name', 'title', 'description', 'arguments']),
+    ]
+  },
+}

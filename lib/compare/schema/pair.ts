@@ -1,0 +1,45 @@
+import type { Path } from '../../json/path.ts'
+import type { Budget, SchemaReader } from './reader.ts'
+import type { Variant } from './variant.ts'
+
+/** What an edit does to the values that a schema admits. Whether that is harmful depends on the direction. */
+export type Effect =
+  'narrowed' | 'widened' | 'unclassified' | 'added' | 'added-required' | 'removed' | 'required' | 'optional' | 'note'
+
+export interface Edit {
+  effect: Effect
+  /** From the schema that was compared. */
+  at: Path
+  before: unknown
+  after: unknown
+  /** Says it better than the two values do. */
+  detail?: string
+}
+
+/** The way from a schema to one inside it. */
+export interface Step {
+  path: Path
+  /** The same step in a value, such as `.city` or `[]`. */
+  field: string
+}
+
+/** The edits in a pair of schemas themselves, and the pairs inside them. */
+export interface Delta {
+  edits: Edit[]
+  links: { step: Step; pair: Pair }[]
+}
+
+/** Two schemas that stand for the same value. Pairs form a graph, with cycles where `$ref`s have them. */
+export type Pair = () => Delta
+
+/** What the comparison of one pair needs from the walk over all of them. */
+export interface Walk {
+  before: SchemaReader
+  after: SchemaReader
+  budget: Budget
+  /** Links the pair of two lists of subschemas, unless they are plainly the same. */
+  linkSchemas(delta: Delta, step: Step, before: readonly unknown[], after: readonly unknown[]): void
+  pairOfVariants(before: Variant, after: Variant): Pair
+  /** Whether a pair, and all inside it, is free of these effects. */
+  isFreeOf(pair: Pair, effects: readonly Effect[]): boolean
+}

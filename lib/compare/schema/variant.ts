@@ -1,0 +1,154 @@
+import { dig, type JsonObject } from '../../json/value.ts'
+import { canonical, sortedUnion } from '../values.ts'
+import { FAMILIES, type Family, keywordOf, keywordsOf } from './keywords.ts'
+import type { Conjunction, Reading } from './reader.ts'
+
+/** What one alternative of a schema admits of one type. */
+export interface Variant {
+  family: Family
+  parts: Conjunction
+  integer: boolean
+  /** By canonical text, where it admits listed values only. */
+  values?: Map<string, unknown>
+}
+
+/** An absent bound is an infinite one. */
+export interface Bound {
+  value: number
+  exclusive: boolean
+}
+
+/** The keywords of the lower and the upper bound. */
+export const BOUNDS = {
+  number: ['minimum', 'maximum'],
+  string: ['minLength', 'maxLength'],
+  array: ['minItems', 'maxItems'],
+  object: ['minProperties', 'maxProperties'],
+} as const
+export type BoundKeyword = (typeof BOUNDS)[keyof typeof BOUNDS][number]
+
+const ALL_VALUES: Partial<Record<Family, unknown[]>> = { null: [null], boolean: [false, true] }
+
+function familyOf(value: unknown): string {
+  if (value === null) return 'null'
+  return Array.isArray(value) ? 'array' : typeof value
+}
+
+function allowsType(part: JsonObject, type: string): boolean {
+  const types = keywordOf(part, 'type')
+  if (types === undefined || (type === 'null' && part.nullable === true)) return true
+  return typeof types === 'string' ? types === type : types.includes(type)
+}
+
+function listedValues(lists: unknown[][], variant: Variant): Map<string, unknown> {
+  const [first = [], ...others] = lists
+  const alsoIn = others.map((list) => new Set(list.map((value) => canonical(value))))
+  const fitting = first.filter((value) => familyOf(value) === variant.family && withinBounds(variant, value))
+  const keyed = fitting.map((value) => [canonical(value), value] as const)
+  return new Map(keyed.filter(([key]) => alsoIn.every((keys) => keys.has(key))))
+}
+
+function variantsOfConjunction(parts: Conjunction): Variant[] {
+  const lists = [...keywordsOf(parts, 'const').map((value) => [value]), ...keywordsOf(parts, 'enum')]
+  const variants: Variant[] = []
+  for (const family of FAMILIES) {
+    const whole = parts.every((part) => allowsType(part, family))
+    const integer =
+      !whole && family === 'number' && parts.every((part) => allowsType(part, 'integer') || allowsType(part, family))
+    if (!whole && !integer) continue
+    const variant: Variant = { family, parts, integer }
+    const every = ALL_VALUES[family]
+    if (every || lists.length > 0) variant.values = listedValues(every ? [every, ...lists] : lists, variant)
+    if (variant.values?.size !== 0) variants.push(variant)
+  }
+  return variants
+}
+
+export function variantsOf({ alternatives }: Reading): Variant[] {
+  return alternatives.flatMap(variantsOfConjunction)
+}
+
+export function typesOf(variants: readonly Variant[]): string[] {
+  return sortedUnion(variants.map(({ family, integer }) => (integer ? 'integer' : family)))
+}
+
+/** Positive if `a` lets less through than `b`. */
+export function tightness(keyword: BoundKeyword, a: Bound, b: Bound): number {
+  if (a.value === b.value) return Number(a.exclusive) - Number(b.exclusive)
+  return a.value > b.value === keyword.startsWith('min') ? 1 : -1
+}
+
+function boundsIn(part: JsonObject, keyword: BoundKeyword): Bound[] {
+  const value = keywordOf(part, keyword)
+  const isNumeric = keyword === 'minimum' || keyword === 'maximum'
+  const exclusive = isNumeric && keywordOf(part, keyword === 'minimum' ? 'exclusiveMinimum' : 'exclusiveMaximum')
+  return [
+    ...(value === undefined ? [] : [{ value, exclusive: exclusive === true }]),
+    ...(typeof exclusive === 'number' ? [{ value: exclusive, exclusive: true }] : []),
+  ]
+}
+
+/** The tightest bound, written so that two which admit the same values are equal. */
+export function boundOf({ parts, integer }: Variant, keyword: BoundKeyword): Bound {
+  const inward = keyword.startsWith('min') ? 1 : -1
+  const none = { value: -inward * Number.POSITIVE_INFINITY, exclusive: false }
+  const { value, exclusive } = parts
+    .flatMap((part) => boundsIn(part, keyword))
+    .reduce((tightest, bound) => (tightness(keyword, bound, tightest) > 0 ? bound : tightest), none)
+  // zod 4 bounds every integer by the largest safe one, and zod 3 does not.
+  const isIdle = inward === 1 && keyword !== 'minimum' ? value <= 0 : -inward * value >= Number.MAX_SAFE_INTEGER
+  if (isIdle) return none
+  if (!integer) return { value, exclusive }
+  const rounded = inward === 1 ? Math.ceil(value) : Math.floor(value)
+  return { value: exclusive && rounded === value ? value + inward : rounded, exclusive: false }
+}
+
+/** Whether a scalar keeps to a variant's bounds. Patterns are never run, since one can take exponential time. */
+export function withinBounds(variant: Variant, value: unknown): boolean {
+  if (typeof value === 'number') {
+    if (variant.integer && !Number.isInteger(value)) return false
+    if (!keywordsOf(variant.parts, 'multipleOf').every((step) => Number.isInteger(value / step))) return false
+  } else if (typeof value !== 'string') return true
+  const point = { value: typeof value === 'number' ? value : [...value].length, exclusive: false }
+  return BOUNDS[typeof value === 'number' ? 'number' : 'string'].every(
+    (keyword) => tightness(keyword, point, boundOf(variant, keyword)) >= 0,
+  )
+}
+
+export function declaredNames({ parts }: Variant): Set<string> {
+  return new Set(keywordsOf(parts, 'properties').flatMap((properties) => Object.keys(properties)))
+}
+
+export function requiredNames({ parts }: Variant): Set<string> {
+  return new Set(keywordsOf(parts, 'required').flat())
+}
+
+function present(schemas: unknown[]): unknown[] {
+  return schemas.filter((schema) => schema !== undefined)
+}
+
+/** The schemas that apply to a property. */
+export function propertySchemas({ parts }: Variant, name: string): unknown[] {
+  return present(
+    parts.map((part) => {
+      const declared = dig(keywordOf(part, 'properties'), name)
+      return declared !== undefined || part.patternProperties ? declared : part.additionalProperties
+    }),
+  )
+}
+
+/** Draft 7 writes a tuple as a list under `items`. */
+function tupleOf(part: JsonObject): unknown[] {
+  return keywordOf(part, 'prefixItems') ?? (Array.isArray(part.items) ? part.items : [])
+}
+
+export function tupleLength({ parts }: Variant): number {
+  return parts.reduce((longest, part) => Math.max(longest, tupleOf(part).length), 0)
+}
+
+/** The schemas that apply to the item at an index. */
+export function itemSchemas({ parts }: Variant, index: number): unknown[] {
+  return present(
+    parts.map((part) => tupleOf(part)[index] ?? (Array.isArray(part.items) ? part.additionalItems : part.items)),
+  )
+}

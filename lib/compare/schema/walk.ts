@@ -1,0 +1,122 @@
+import { toLocation } from '../../json/path.ts'
+import { sameJson } from '../values.ts'
+import { compareSchemas } from './compare-schemas.ts'
+import { compareVariants } from './compare-variants.ts'
+import { hasReference } from './keywords.ts'
+import type { Delta, Edit, Effect, Pair, Step, Walk } from './pair.ts'
+import { Budget, SchemaReader, schemaText, TooComplex } from './reader.ts'
+import type { Variant } from './variant.ts'
+
+/** An edit, and the schema that it is in. */
+export interface PlacedEdit extends Edit {
+  /** The whole path, such as `inputSchema.properties.city.enum`. */
+  path: string
+  /** The place in a value, such as `.filters.tags[]`. */
+  field: string
+}
+
+interface Place {
+  pair: Pair
+  path: string
+  field: string
+}
+
+const FIRST_STEPS = 2000
+const STEPS_PER_CHARACTER = 2
+/** Trials of one branch against another nest as unions do, and each takes stack. */
+const DEEPEST_TRIAL = 16
+const NO_DELTA: Delta = { edits: [], links: [] }
+
+class SchemaWalk implements Walk {
+  readonly before: SchemaReader
+  readonly after: SchemaReader
+  readonly budget: Budget
+  private readonly pairs = new Map<string, Pair>()
+  private trialDepth = 0
+
+  constructor(before: unknown, after: unknown) {
+    this.budget = new Budget(FIRST_STEPS, () => STEPS_PER_CHARACTER * JSON.stringify([before, after]).length)
+    this.before = new SchemaReader(before, this.budget)
+    this.after = new SchemaReader(after, this.budget)
+  }
+
+  linkSchemas(delta: Delta, step: Step, before: readonly unknown[], after: readonly unknown[]): void {
+    if (sameJson(before, after, hasReference)) return
+    delta.links.push({ step, pair: this.pairOf('', before, after, () => compareSchemas(this, before, after)) })
+  }
+
+  pairOfVariants(before: Variant, after: Variant): Pair {
+    return this.pairOf(before.family, before.parts, after.parts, () => compareVariants(this, before, after))
+  }
+
+  isFreeOf(start: Pair, effects: readonly Effect[]): boolean {
+    if (this.trialDepth >= DEEPEST_TRIAL) throw new TooComplex()
+    this.trialDepth++
+    try {
+      const reached = new Set([start])
+      for (const pair of reached) {
+        const { edits, links } = pair()
+        this.budget.spend(edits.length + links.length + 1)
+        if (edits.some(({ effect }) => effects.includes(effect))) return false
+        for (const link of links) reached.add(link.pair)
+      }
+      return true
+    } finally {
+      this.trialDepth--
+    }
+  }
+
+  /** Each two schemas are compared once, however many `$ref`s lead to them. */
+  private pairOf(family: string, before: readonly unknown[], after: readonly unknown[], compare: () => Delta): Pair {
+    const key = `${family} ${this.before.keyOf(before)} ${this.after.keyOf(after)}`
+    const known = this.pairs.get(key)
+    if (known) return known
+    let delta: Delta | undefined
+    const pair: Pair = () => {
+      if (delta) return delta
+      // A cycle that comes back to this pair adds nothing to what is found here.
+      delta = NO_DELTA
+      let found: Delta | undefined
+      try {
+        found = compare()
+        return found
+      } finally {
+        delta = found
+      }
+    }
+    this.pairs.set(key, pair)
+    return pair
+  }
+}
+
+/**
+ * The edits between two schemas. One in a shared definition is given once, by the shortest way to it.
+ *
+ * @param root The name that paths begin with.
+ * @param given A schema that the value is known to keep to, whatever the two say.
+ */
+export function editsBetween(root: string, before: unknown, after: unknown, given: unknown = true): PlacedEdit[] {
+  const walk = new SchemaWalk(before, after)
+  const start: Pair = () => compareSchemas(walk, [given, before], [given, after])
+  const places: Place[] = [{ pair: start, path: root, field: '' }]
+  const reached = new Set([start])
+  const found: PlacedEdit[] = []
+  try {
+    for (const { pair, path, field } of places) {
+      const { edits, links } = pair()
+      walk.budget.spend(edits.length * (path.length >> 4) + 1)
+      for (const edit of edits) found.push({ ...edit, path: toLocation(edit.at, path), field })
+      for (const { step, pair: inner } of links) {
+        if (!reached.has(inner))
+          places.push({ pair: inner, path: toLocation(step.path, path), field: field + step.field })
+        reached.add(inner)
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof TooComplex)) throw error
+    if (schemaText(before) === schemaText(after)) return []
+    const detail = 'its references and combinators are too involved to follow to the end'
+    found.push({ effect: 'unclassified', at: [], path: root, field: '', before, after, detail })
+  }
+  return found
+}

@@ -1,0 +1,64 @@
+import { toLocation } from '../json/path.ts'
+import { quote } from '../text.ts'
+import { compareTexts, type Draft, valueDraft } from './change.ts'
+import { eraOf, type Side } from './side.ts'
+import type { Sight } from './sight.ts'
+import type { FieldsDiff } from './types.ts'
+import { changedFields } from './values.ts'
+
+const FIELDS = ['serverName', 'serverVersion', 'serverDescription', 'instructions']
+
+/**
+ * Whether a snapshot shows that its server does not speak a revision which the other one speaks. A legacy handshake
+ * names only the newest revision that both ends know, so it says nothing of older ones.
+ */
+function lacks(side: Side, other: Side, revision: string): boolean {
+  if (side.revisions.length === 0 || side.revisions.includes(revision)) return false
+  const era = eraOf(revision)
+  const ofEra = ({ revisions }: Side): string[] => revisions.filter((known) => eraOf(known) === era)
+  const newest = ofEra(side).at(-1)
+  if (newest === undefined) return side.unconfirmedEra !== era
+  if (era === 'modern' || newest < revision) return true
+  const eras = ({ revisions }: Side): number => new Set(revisions.map(eraOf)).size
+  // Both listed their revisions in the same way, and the other one listed more than its newest.
+  return ofEra(other).length > 1 && eras(side) === eras(other) && !side.unconfirmedEra
+}
+
+function compareRevisions({ before, after }: Sight): Draft[] {
+  const draft = (revision: string, isDropped: boolean): Draft => ({
+    kind: isDropped ? 'protocol-revision-dropped' : 'protocol-revision-added',
+    path: toLocation(['protocol', 'versions', revision]),
+    before: isDropped ? revision : null,
+    after: isDropped ? null : revision,
+    text: isDropped
+      ? `it no longer speaks protocol revision ${quote(revision)}, so clients that need it fail`
+      : `it now speaks protocol revision ${quote(revision)}`,
+  })
+  return [
+    ...before.revisions.filter((revision) => lacks(after, before, revision)).map((revision) => draft(revision, true)),
+    ...after.revisions.filter((revision) => lacks(before, after, revision)).map((revision) => draft(revision, false)),
+  ]
+}
+
+export function compareServers(sight: Sight): { diff: FieldsDiff; drafts: Draft[] } {
+  if (!sight.bothUp) return { diff: { changed: {} }, drafts: [] }
+  const { before, after } = sight
+  const revisions = compareRevisions(sight)
+  if (!sight.listsMatch) return { diff: { changed: {} }, drafts: revisions }
+  // A server may write its instructions for each caller.
+  const fields = sight.sameCaller ? FIELDS : FIELDS.filter((field) => field !== 'instructions')
+  const changed = changedFields([
+    ...fields.map((field) => [field, before.entries[field] || null, after.entries[field] || null] as const),
+    ['protocolVersion', before.revision, after.revision],
+    ['transport', after.transport && before.transport, before.transport && after.transport],
+  ])
+  const drafts = Object.entries(changed).flatMap(([field, { before: was, after: is }]): Draft[] => {
+    if (field === 'serverName') return [valueDraft('server-name-changed', field, 'its name', was, is)]
+    if (field === 'serverVersion') return [valueDraft('server-version-changed', field, 'its version', was, is)]
+    if (field === 'serverDescription') return compareTexts('description-changed', field, 'its description', was, is)
+    if (field === 'instructions') return compareTexts('instructions-changed', field, 'its instructions', was, is)
+    if (field === 'transport') return [valueDraft('transport-changed', 'protocol.transport', 'its transport', was, is)]
+    return []
+  })
+  return { diff: { changed }, drafts: [...revisions, ...drafts] }
+}

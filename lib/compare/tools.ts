@@ -1,0 +1,78 @@
+import { dig, type JsonObject } from '../json/value.ts'
+import { mayChangeThings } from '../rules/tool-verbs.ts'
+import { compareTexts, type Draft, valueDraft } from './change.ts'
+import type { ChangeKind } from './kinds.ts'
+import type { ListJudge } from './lists.ts'
+import { compareDescriptions, compareMetadata } from './metadata.ts'
+import { knowsPrice } from './payments.ts'
+import { compareInputSchemas, compareOutputSchemas } from './schema/changes.ts'
+import type { Sight } from './sight.ts'
+import { objectOf } from './values.ts'
+
+/** The value of each hint that promises something. An absent hint promises nothing. */
+const PROMISES = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false }
+type Hint = keyof typeof PROMISES
+
+const HINTS = Object.keys(PROMISES) as Hint[]
+const JUDGED_ANNOTATIONS = [...HINTS, 'title']
+const JUDGED_FIELDS = ['name', 'title', 'description', 'inputSchema', 'outputSchema', 'annotations', 'execution']
+
+function hintKind(hint: Hint, before: JsonObject, after: JsonObject): ChangeKind {
+  const isWithdrawn = before[hint] === PROMISES[hint]
+  if (hint === 'readOnlyHint') return isWithdrawn ? 'tool-no-longer-read-only' : 'hint-changed'
+  if (hint === 'destructiveHint' && after[hint] === true) return 'hint-weakened'
+  // The specification gives these two no meaning on a read-only tool.
+  const isMoot = hint !== 'openWorldHint' && after.readOnlyHint === true
+  return isWithdrawn && !isMoot ? 'hint-weakened' : 'hint-changed'
+}
+
+function compareHints(before: JsonObject, after: JsonObject): Draft[] {
+  const valueIn = (hints: JsonObject, hint: Hint): unknown => (typeof hints[hint] === 'boolean' ? hints[hint] : null)
+  return HINTS.filter((hint) => valueIn(before, hint) !== valueIn(after, hint)).map((hint) => {
+    const kind = hintKind(hint, before, after)
+    const what = kind === 'tool-no-longer-read-only' ? `it is no longer read-only: ${hint}` : hint
+    return valueDraft(kind, `annotations.${hint}`, what, before[hint], after[hint])
+  })
+}
+
+/** `optional` allows both ways to call a tool, and each other value allows one. */
+function compareTaskSupport(before: JsonObject, after: JsonObject): Draft[] {
+  const supportOf = (tool: JsonObject): string =>
+    ['optional', 'required'].find((value) => value === dig(tool, 'execution', 'taskSupport')) ?? 'forbidden'
+  const [was, is] = [supportOf(before), supportOf(after)]
+  if (was === is) return []
+  const kind = is === 'optional' ? 'task-support-widened' : 'task-support-narrowed'
+  return [valueDraft(kind, 'execution.taskSupport', 'calling it as a task', was, is)]
+}
+
+function compareTools(before: JsonObject, after: JsonObject, sight: Sight): Draft[] {
+  const [was, is] = [objectOf(before.annotations), objectOf(after.annotations)]
+  const name = before.name as string
+  const isBilled = (sight.before.bills.has(name) || sight.after.bills.has(name)) && knowsPrice(sight, name)
+  return [
+    ...compareDescriptions(before, after),
+    ...compareInputSchemas(before.inputSchema, after.inputSchema),
+    ...compareOutputSchemas(before.outputSchema, after.outputSchema),
+    ...compareHints(was, is),
+    ...compareTexts('title-changed', 'annotations.title', 'the title in its annotations', was.title, is.title),
+    ...(sight.sameEra ? compareTaskSupport(before, after) : []),
+    ...compareMetadata(['annotations'], was, is, JUDGED_ANNOTATIONS, isBilled),
+    ...compareMetadata([], before, after, JUDGED_FIELDS, isBilled),
+  ]
+}
+
+/** MCP takes a tool to be destructive unless it says otherwise, and we do not believe one whose name says so. */
+function mayBeDestructive(tool: JsonObject): boolean {
+  const { readOnlyHint, destructiveHint } = objectOf(tool.annotations)
+  return mayChangeThings(tool) || (readOnlyHint !== true && destructiveHint !== false)
+}
+
+export const TOOLS: ListJudge = {
+  subjectType: 'tool',
+  removed: 'tool-removed',
+  added: (tool) =>
+    mayBeDestructive(tool)
+      ? { kind: 'destructive-tool-added', text: 'it was added, and by its name or hints it may be destructive' }
+      : { kind: 'tool-added', text: 'it was added' },
+  modified: compareTools,
+}

@@ -1,0 +1,75 @@
+import { IMPACTS } from '../compare/kinds.ts'
+import { leavesListsUnread } from '../compare/rules.ts'
+import type { Change, Comparison, Impact } from '../compare/types.ts'
+import { groupBy } from '../compare/values.ts'
+import { wordsAsLine } from '../compare/words.ts'
+import type { Finding } from '../findings.ts'
+import { plural, visible } from '../text.ts'
+import { findingsAsMarkdown, findingsAsText } from './findings.ts'
+import { markdownCode, markdownText } from './markdown.ts'
+import type { Style } from './style.ts'
+
+const TONES: Record<Impact, keyof Style> = { breaking: 'red', risky: 'yellow', safe: 'green' }
+const HEADINGS: Record<Impact, string> = { breaking: 'Breaking', risky: 'Risky', safe: 'Safe' }
+
+function byImpact(changes: readonly Change[]): [Impact, Change[]][] {
+  const groups = groupBy(changes, ({ impact }) => impact)
+  return IMPACTS.filter((impact) => groups.has(impact)).map((impact) => [impact, groups.get(impact) ?? []])
+}
+
+/** "3 changes: 1 breaking, 2 safe." It never says that nothing changed where nothing could be seen. */
+function summaryOf({ changes, findings }: Comparison): string {
+  const isPartial = findings.some(leavesListsUnread)
+  if (changes.length === 0) return isPartial ? 'No changes seen, but not all could be compared.' : 'No changes.'
+  const counts = byImpact(changes).map(([impact, own]) => `${own.length.toLocaleString('en-US')} ${impact}`)
+  return `${plural(changes.length, 'change')}: ${counts.join(', ')}.${isPartial ? ' Not all could be compared.' : ''}`
+}
+
+/** A message without the word diff that ends it, which each format shows in its own way. */
+function leadOf({ message, words }: Change): string {
+  const line = words ? wordsAsLine(words) : ''
+  return line && message.endsWith(line) ? message.slice(0, -line.length).trimEnd() : message
+}
+
+function changeAsText(change: Change, style: Style): string {
+  const { impact, kind, path, words } = change
+  const heading = [style.bold(style[TONES[impact]](impact)), style.bold(kind), path && style.dim(visible(path))]
+  const lines = [heading.filter(Boolean).join('  '), `  ${visible(leadOf(change))}`]
+  if (words) lines.push(`    ${wordsAsLine(words, { removed: style.red, added: style.green })}`)
+  return lines.join('\n')
+}
+
+export function comparisonAsText(comparison: Comparison, style: Style): string {
+  const blocks = [
+    ...comparison.changes.map((change) => changeAsText(change, style)),
+    findingsAsText(comparison.findings, style),
+    style.bold(summaryOf(comparison)),
+  ]
+  return blocks.filter(Boolean).join('\n\n')
+}
+
+function changeAsMarkdown(change: Change): string {
+  const item = `- ${markdownCode(change.kind)} ${markdownText(leadOf(change))}`
+  return change.words ? `${item} ${markdownCode(wordsAsLine(change.words))}` : item
+}
+
+export function comparisonAsMarkdown(comparison: Comparison): string {
+  const { changes, findings } = comparison
+  const sections = byImpact(changes).map(
+    ([impact, own]) => `### ${HEADINGS[impact]}\n\n${own.map(changeAsMarkdown).join('\n')}`,
+  )
+  if (findings.length > 0) sections.push(`### Notes\n\n${findingsAsMarkdown(findings)}`)
+  return ['## MCP server comparison', summaryOf(comparison), ...sections].join('\n\n')
+}
+
+/** For SARIF and JUnit. A change is an error exactly if it fails the run. */
+export function comparisonAsFindings({ changes, findings }: Comparison, fails: (change: Change) => boolean): Finding[] {
+  const asFinding = (change: Change): Finding => ({
+    code: change.kind,
+    severity: fails(change) ? 'error' : change.impact === 'safe' ? 'info' : 'warning',
+    location: [change.subject, change.path].filter(Boolean).join(' '),
+    message: change.message,
+    ...(change.subjectType === 'tool' && { tool: change.subject }),
+  })
+  return [...changes.map(asFinding), ...findings]
+}
