@@ -1,3 +1,20 @@
 import type { Rule } from '../rule.ts'
+import { LOADING } from './loading.ts'
+import { REQUEST } from './request.ts'
+import { REQUEST_URL } from './request-url.ts'
+import { SECURITY } from './security.ts'
+import { SERVER } from './server.ts'
+import { STRICTER } from './stricter.ts'
+import { DATA } from './template-data.ts'
+import { EVALUATION } from './template-use.ts'
 
-export const HIGRESS_RULES: readonly Rule[] = []
+export const HIGRESS_RULES: readonly Rule[] = [
+  LOADING,
+  STRICTER,
+  SERVER,
+  SECURITY,
+  REQUEST,
+  REQUEST_URL,
+  DATA,
+  EVALUATION,
+].flatMap((family) => Object.values(family))

@@ -1,0 +1,147 @@
+import { Composer, type CST, type ErrorCode, Lexer, type ParsedNode, Parser } from 'yaml'
+import { LIMITS, MIB } from '../limits.ts'
+import type { ParseFailure } from './document.ts'
+
+/** A YAML syntax tree takes about 100 times the room of its text. These keep it well within a Worker's memory. */
+export const YAML_LIMITS = {
+  characters: 4 * MIB,
+  scalarCharacters: MIB,
+  /** Each key, value, indicator, indentation and line end is one token. */
+  tokens: 400_000,
+  /** With every alias written out. */
+  values: 200_000,
+} as const
+
+export interface YamlSyntax {
+  ok: true
+  root: ParsedNode | null
+  /** Where the first document ends. */
+  end: number
+}
+
+export function pastLimit(offset: number, excess: string): ParseFailure {
+  return { ok: false, cause: 'limit', offset, message: `The YAML ${excess}.` }
+}
+
+export const TOO_DEEP: string = `is nested deeper than the limit of ${LIMITS.nesting} levels`
+
+/** The package builds a double-quoted string letter by letter, at 32 bytes each until something joins them. */
+const QUOTED_CHARACTERS_PER_TOKEN = 8
+
+function weightOf(lexeme: string): number {
+  if (lexeme.length < 2) return lexeme < ' ' && lexeme !== '\n' ? 0 : 1
+  let weight = lexeme[0] === '"' ? 1 + Math.floor(lexeme.length / QUOTED_CHARACTERS_PER_TOKEN) : 1
+  for (let at = lexeme.indexOf('\n', 2); at !== -1; at = lexeme.indexOf('\n', at + 1)) weight++
+  return weight
+}
+
+function excessOf(lexeme: string, tokens: number, depth: number): string | undefined {
+  // Besides collections, the parser's stack holds the document and one scalar.
+  if (depth > LIMITS.nesting + 2) return TOO_DEEP
+  if (lexeme.length > YAML_LIMITS.scalarCharacters) {
+    return `has a value longer than the limit of ${YAML_LIMITS.scalarCharacters / MIB} MiB`
+  }
+  if (tokens > YAML_LIMITS.tokens) return `passes the limit of ${YAML_LIMITS.tokens.toLocaleString('en-US')} tokens`
+  return undefined
+}
+
+/** The tokens up to the end of the first document. Limits apply as they are read, before anything large is built. */
+function firstDocument(text: string, lexer: Lexer): { ok: true; tokens: CST.Token[]; end: number } | ParseFailure {
+  const parser = new Parser()
+  const tokens: CST.Token[] = []
+  let count = 0
+  for (const lexeme of lexer.lex(text)) {
+    const { offset } = parser
+    count += weightOf(lexeme)
+    const excess = excessOf(lexeme, count, parser.stack.length)
+    if (excess) return pastLimit(offset, excess)
+    for (const token of parser.next(lexeme)) {
+      tokens.push(token)
+      if (token.type === 'document' || token.type === 'error') return { ok: true, tokens, end: offset }
+    }
+  }
+  return { ok: true, tokens: tokens.concat([...parser.end()]), end: text.length }
+}
+
+type LexerStep = () => Generator<string, unknown>
+
+interface LexerInternals {
+  indentNext: number
+  parseQuotedScalar: LexerStep
+  parseFlowCollection: LexerStep
+}
+
+/** The libyaml family ignores indentation inside quotes and brackets. The package has no option for that. */
+function lenientLexer(): Lexer {
+  const lexer = new Lexer()
+  const internals = lexer as unknown as LexerInternals
+  for (const name of ['parseQuotedScalar', 'parseFlowCollection'] as const) {
+    const step = internals[name]
+    internals[name] = function* () {
+      const { indentNext } = internals
+      internals.indentNext = 0
+      const next = yield* step.call(lexer)
+      internals.indentNext = indentNext
+      return next
+    }
+  }
+  return lexer
+}
+
+/** Where the package's wording is obscure, or quotes the text. */
+const CAUSES: Partial<Record<ErrorCode, string>> = {
+  BAD_DQ_ESCAPE: 'a backslash in double quotes starts no known escape',
+  BLOCK_AS_IMPLICIT_KEY: 'a value holds ": " without quotes, or the line below it is indented too far',
+  MULTILINE_IMPLICIT_KEY: 'a key lacks its ": ", or a line is indented wrongly',
+  TAG_RESOLVE_FAILED: 'a value that starts with "!" is read as a tag, and this is none',
+}
+
+function syntaxFailure(text: string, offset: number, code: ErrorCode, wording: string): ParseFailure {
+  const cause = CAUSES[code] ?? wording.replace(/: .*/s, '').replace(/^./, (first) => first.toLowerCase())
+  const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset + 2)
+  const fix = /[:-] +\{\{/.test(line) ? 'Put the whole value in quotes, since it starts with "{{".' : undefined
+  return { ok: false, cause: 'syntax', offset, message: `The text is not valid YAML: ${cause}.`, ...(fix && { fix }) }
+}
+
+type ErrorSource = number | number[] | { offset: number }
+
+function compose(text: string, lexer: Lexer, lenient: boolean): YamlSyntax | ParseFailure {
+  const read = firstDocument(text, lexer)
+  if (!read.ok) return read
+  const schema = lenient ? 'failsafe' : 'core'
+  // The package's own check for repeated keys is quadratic.
+  const composer = new Composer({ schema, resolveKnownTags: false, merge: false, uniqueKeys: false, strict: !lenient })
+  let first: { offset: number; code: ErrorCode; wording: string } | undefined
+  // Left alone, the composer keeps an Error with a stack trace for each of any number of faults.
+  Object.assign(composer, {
+    onError(source: ErrorSource, code: ErrorCode, wording: string, isWarning?: boolean): void {
+      const offset = typeof source === 'number' ? source : Array.isArray(source) ? (source[0] ?? 0) : source.offset
+      if (!isWarning && (!first || offset < first.offset)) first = { offset, code, wording }
+    },
+  })
+  const [document] = composer.compose(read.tokens, true, read.end)
+  const stray = document?.errors[0]
+  if (stray) first ??= { offset: stray.pos[0], code: stray.code, wording: stray.message }
+  if (first) return syntaxFailure(text, Math.min(first.offset, text.length), first.code, first.wording)
+  return { ok: true, root: document?.contents ?? null, end: read.end }
+}
+
+/**
+ * The syntax tree of the first document. With `likeLibyaml`, scalars stay text, and the indentation that libyaml
+ * forgives is forgiven.
+ */
+export function readYamlSyntax(source: string, likeLibyaml: boolean): YamlSyntax | ParseFailure {
+  if (source.length > YAML_LIMITS.characters) {
+    return pastLimit(0, `is larger than the limit of ${YAML_LIMITS.characters / MIB} MiB`)
+  }
+  // A lone CR ends a line too, and the package misreads it. Offsets stay the same.
+  const text = source.replace(/\r(?!\n)/g, '\n')
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: the lexer takes some of these for its own markers
+  const control = text.search(/[\0-\x08\x0b\x0c\x0e-\x1f]/)
+  if (control !== -1) return syntaxFailure(text, control, 'UNEXPECTED_TOKEN', 'it holds a control character')
+  const strict = compose(text, new Lexer(), likeLibyaml)
+  if (strict.ok || strict.cause === 'limit' || !likeLibyaml) return strict
+  // The strict reading's failure is kept, since it places an unclosed quote or bracket on the right line.
+  const lenient = compose(text, lenientLexer(), true)
+  return lenient.ok || lenient.cause === 'limit' ? lenient : strict
+}

@@ -1,0 +1,83 @@
+import { isScalar, type Scalar } from 'yaml'
+import type { Path } from '../json/path.ts'
+import type { Parsed, ParsedDocument, ParseFailure } from './document.ts'
+import { offsetsInScalar } from './yaml-offsets.ts'
+import { readYamlSyntax } from './yaml-syntax.ts'
+import { buildValues, type Entry, type ScalarReader, type YamlFlaw } from './yaml-values.ts'
+
+export interface YamlDocument extends ParsedDocument {
+  /** The offset of one character of the string at a path, through quotes, escapes, indentation and folding. */
+  offsetIn(path: Path, index: number): number
+  /** The offset just past the value at a path. */
+  endOf(path: Path): number
+}
+
+export interface YamlReading {
+  ok: true
+  document: YamlDocument
+  flaws: YamlFlaw[]
+  /** Where a second document starts. It is not read. */
+  nextDocument?: number
+}
+
+function documentOf(text: string, root: Entry): YamlDocument {
+  const offsets = new Map<Scalar.Parsed, Int32Array>()
+
+  function nearest(path: Path): { entry: Entry; exact: boolean } {
+    let entry = root
+    for (const key of path) {
+      const child = entry.children?.get(String(key))
+      if (!child) return { entry, exact: false }
+      entry = child
+    }
+    return { entry, exact: true }
+  }
+
+  function offsetOf(path: Path, part: 'key' | 'value' = 'value'): number {
+    const { entry, exact } = nearest(path)
+    const [start, end] = entry.node?.range ?? []
+    const atKey = part === 'key' || !exact || start === end
+    return (atKey ? entry.keyOffset : undefined) ?? start ?? 0
+  }
+
+  function offsetIn(path: Path, index: number): number {
+    const { node } = nearest(path).entry
+    if (!isScalar(node)) return offsetOf(path)
+    const scalar = node as Scalar.Parsed
+    if (!offsets.has(scalar)) offsets.set(scalar, offsetsInScalar(text, scalar))
+    return offsets.get(scalar)?.[index] ?? scalar.range[0]
+  }
+
+  return {
+    value: root.value,
+    offsetOf,
+    offsetIn,
+    endOf: (path) => nearest(path).entry.node?.range[1] ?? offsetOf(path),
+  }
+}
+
+/**
+ * Reads the first document of a text, with merge keys, and lists every flaw in it. With a `readScalar`, the syntax is
+ * read as libyaml and Go's yaml.v3 read it. Without one, this is YAML 1.2.
+ */
+export function readYaml(text: string, readScalar?: ScalarReader): YamlReading | ParseFailure {
+  const syntax = readYamlSyntax(text, readScalar !== undefined)
+  if (!syntax.ok) return syntax
+  const built = buildValues(syntax.root, readScalar ?? (({ value }) => ({ value })))
+  if (!built.ok) return built
+  const hasMore = /^(?:--- )?[ \t]*(?!---|\.\.\.)[^\s#]/m.test(text.slice(syntax.end))
+  const nextDocument = hasMore ? syntax.end : undefined
+  return { ok: true, document: documentOf(text, built.root), flaws: built.flaws, nextDocument }
+}
+
+/** One YAML 1.2 document, with positions. Any flaw is a failure. */
+export function parseYaml(text: string): Parsed {
+  const reading = readYaml(text)
+  if (!reading.ok) return reading
+  const [flaw] = reading.flaws
+  if (flaw)
+    return { ok: false, cause: 'syntax', offset: flaw.offset, path: flaw.path, message: flaw.message, fix: flaw.fix }
+  if (reading.nextDocument === undefined) return { ok: true, document: reading.document }
+  const message = 'The text holds more than one YAML document.'
+  return { ok: false, cause: 'syntax', offset: reading.nextDocument, message, fix: 'Join them into one.' }
+}

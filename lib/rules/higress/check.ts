@@ -1,0 +1,149 @@
+import { type Finding, SEVERITIES } from '../../findings.ts'
+import { toPointer } from '../../json/path.ts'
+import { dig } from '../../json/value.ts'
+import { withoutBom } from '../../parse/decode.ts'
+import type { ParseFailure } from '../../parse/document.ts'
+import { positionsIn } from '../../parse/positions.ts'
+import type { YamlDocument, YamlReading } from '../../parse/yaml.ts'
+import type { YamlFlaw } from '../../parse/yaml-values.ts'
+import { mergeSpans, type Span } from '../client-config/secrets.ts'
+import { toFinding } from '../rule.ts'
+import type { ToolCheckOptions } from '../tools/index.ts'
+import { type Config, readConfig } from './config.ts'
+import { type DecodeLog, MOST_MAPPINGS } from './decode.ts'
+import { exposedToolProblems } from './exposed.ts'
+import { readGoYaml } from './go-yaml.ts'
+import { LOADING, serverRefusals, toolRefusals } from './loading.ts'
+import { type ConfigProblem, MOST_FINDINGS } from './problem.ts'
+import { callProblems } from './request.ts'
+import { secretsOfBrokenText, secretsOfDocument } from './secrets.ts'
+import { securityProblems } from './security.ts'
+import { misspeltKeys, SERVER, serverProblems } from './server.ts'
+import { newerVersionProblems } from './stricter.ts'
+
+export { looksLikeHigress } from './shape.ts'
+
+export interface HigressCheck {
+  /** What keeps the config from loading comes first, in the order in which Higress would meet it. */
+  findings: Finding[]
+  /** What an excerpt of the text must mask. */
+  secrets: Span[]
+  /** The server, if the config loads. */
+  loaded?: { name: string; isComposed: boolean }
+}
+
+function takeUpTo(most: number, problems: Iterable<ConfigProblem>): ConfigProblem[] {
+  const taken: ConfigProblem[] = []
+  for (const problem of problems) if (taken.push(problem) >= most) break
+  return taken
+}
+
+function flawProblem({ kind, path, offset, message, fix }: YamlFlaw): ConfigProblem {
+  const rule = kind === 'duplicate-key' ? LOADING.yaml : LOADING.json
+  return { rule, path, offset, message: `${message} Higress will not load the config.`, fix }
+}
+
+function* refusalsOf(config: Config, mistyped: ConfigProblem[]): Generator<ConfigProblem> {
+  yield* serverRefusals(config)
+  // Higress reads and then parses one tool after another.
+  const toolIndex = ({ path: [key, index] }: ConfigProblem): number => (key === 'tools' ? Number(index) || 0 : -1)
+  let next = 0
+  for (const [index, tool] of (config.mode === 'rest' ? config.tools : []).entries()) {
+    for (let problem = mistyped[next]; problem && toolIndex(problem) <= index; problem = mistyped[++next]) yield problem
+    yield* toolRefusals(tool)
+  }
+  yield* mistyped.slice(next)
+}
+
+function* warningsOf(config: Config, { nextDocument }: YamlReading, log: DecodeLog): Generator<ConfigProblem> {
+  if (nextDocument !== undefined) {
+    const message = 'Higress reads only the first YAML document, so the rest of the text is ignored.'
+    yield {
+      rule: SERVER.ignored,
+      path: [],
+      offset: nextDocument,
+      message,
+      fix: 'Put each config in a file of its own.',
+    }
+  }
+  yield* misspeltKeys(config, log.strays)
+  yield* serverProblems(config)
+  if (config.mode === 'rest' || config.mode === 'proxy') yield* securityProblems(config)
+  if (config.mode === 'rest') for (const tool of config.tools) yield* callProblems(tool, config.server.config)
+  yield* newerVersionProblems(config)
+}
+
+/** Leaves out what only follows from a fault at the same place, so that one mistake gives one finding. */
+function* unlessAt(faults: ConfigProblem[], problems: Iterable<ConfigProblem>): Generator<ConfigProblem> {
+  const places = new Set(faults.map(({ path }) => toPointer(path)))
+  for (const problem of problems) if (problem.target || !places.has(toPointer(problem.path))) yield problem
+}
+
+function offsetOf({ offset, index, atKey, path }: ConfigProblem, document: YamlDocument): number {
+  if (offset !== undefined) return offset
+  if (index !== undefined) return document.offsetIn(path, index)
+  // A list or a mapping often starts a line below its key.
+  return document.offsetOf(path, atKey || typeof dig(document.value, ...path) === 'object' ? 'key' : 'value')
+}
+
+function rank({ severity, rule }: ConfigProblem): number {
+  return SEVERITIES.indexOf(severity ?? rule.severity)
+}
+
+function toFindings(text: string, problems: ConfigProblem[], config?: Config): Finding[] {
+  const positionOf = positionsIn(text)
+  const tools = config && 'tools' in config ? config.tools : []
+  const findings = problems.slice(0, MOST_FINDINGS).map((problem) => {
+    const [key, index] = problem.path
+    const tool = problem.tool ?? ((key === 'tools' && tools[index as number]?.name) || undefined)
+    return { ...toFinding({ ...problem, tool }), ...positionOf(problem.offset ?? 0) }
+  })
+  if (problems.length <= MOST_FINDINGS) return findings
+  const message = `There are more findings than the limit of ${MOST_FINDINGS.toLocaleString('en-US')}. The rest are left out.`
+  const fix = 'Correct these, and check again.'
+  return [
+    ...findings,
+    { ...toFinding({ rule: LOADING.pastLimit, path: [], message, fix, severity: 'info' }), ...positionOf(0) },
+  ]
+}
+
+function unread(text: string, { cause, offset, message, fix, path = [] }: ParseFailure): HigressCheck {
+  const rule = cause === 'limit' ? LOADING.pastLimit : LOADING.yaml
+  const secrets = cause === 'limit' ? [{ offset: 0, length: text.length }] : secretsOfBrokenText(text)
+  return { findings: toFindings(text, [{ rule, path, offset, message, fix }]), secrets }
+}
+
+function checkText(text: string, options: ToolCheckOptions): HigressCheck {
+  const reading = readGoYaml(text)
+  if (!reading.ok) return unread(text, reading)
+  const { document, flaws } = reading
+  const log: DecodeLog = { problems: [], strays: [], mappings: 0 }
+  const config = readConfig(document.value, log)
+  if (log.mappings > MOST_MAPPINGS) {
+    const message = `The config passes the limit of ${MOST_MAPPINGS.toLocaleString('en-US')} arguments, headers and other entries, with a tool counting as five.`
+    return unread(text, { ok: false, cause: 'limit', offset: 0, message })
+  }
+  const most = MOST_FINDINGS + 1
+  const flawed = flaws.map(flawProblem)
+  const refusals = flawed.concat(takeUpTo(most, unlessAt(flawed, refusalsOf(config, log.problems))))
+  const warnings = takeUpTo(most, unlessAt(flawed, warningsOf(config, reading, log)))
+  const lint = unlessAt(refusals.concat(warnings), exposedToolProblems(config, options))
+  const place = (problem: ConfigProblem): ConfigProblem & { offset: number } => ({
+    ...problem,
+    offset: offsetOf(problem, document),
+  })
+  const others = [...warnings, ...lint].map(place).sort((a, b) => rank(a) - rank(b) || a.offset - b.offset)
+  return {
+    findings: toFindings(text, refusals.map(place).concat(others), config),
+    secrets: mergeSpans(secretsOfDocument(document).concat(flaws.length > 0 ? secretsOfBrokenText(text) : [])),
+    ...(refusals.length === 0 && { loaded: { name: config.name, isComposed: config.mode === 'composed' } }),
+  }
+}
+
+/** Everything that is wrong with a Higress MCP config, given as YAML or JSON. */
+export function checkHigress(source: string, options: ToolCheckOptions): HigressCheck {
+  const text = withoutBom(source)
+  const check = checkText(text, options)
+  const shift = source.length - text.length
+  return { ...check, secrets: check.secrets.map(({ offset, length }) => ({ offset: offset + shift, length })) }
+}

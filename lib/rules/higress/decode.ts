@@ -1,0 +1,134 @@
+import { type Path, toLocation } from '../../json/path.ts'
+import { describeType, isObject, type JsonObject } from '../../json/value.ts'
+import type { Rule } from '../rule.ts'
+import { type ConfigProblem, higressRule, MOST_FINDINGS, SOURCES } from './problem.ts'
+
+// Reads values into typed shapes as Go's encoding/json does: nothing is coerced, null always fits, keys match in any
+// case, and unknown keys are passed over.
+
+export const WRONG_TYPE: Rule = higressRule(
+  'wrong-type',
+  'error',
+  SOURCES.plugin,
+  'A value has the wrong type',
+  'Give a value of the type that the message names. Higress converts nothing.',
+)
+
+/** Each mapping costs several objects here, so their number is bounded on its own. */
+export const MOST_MAPPINGS = 50_000
+
+export interface DecodeLog {
+  problems: ConfigProblem[]
+  /** Mappings that hold keys which Higress does not know. */
+  strays: { path: Path; unknown: string[]; absent: string[] }[]
+  mappings: number
+}
+
+interface Reader<Value> {
+  expected: string
+  fits(value: unknown): boolean
+  /** Given undefined, it returns Go's zero value. */
+  read(value: unknown, path: Path, log: DecodeLog): Value
+}
+
+export interface Placed {
+  path: Path
+  /** The keys as written, where their case differs. */
+  spellings?: Record<string, string>
+  /** The keys whose value could not be read, so that no other rule takes them as absent. */
+  mistyped?: readonly string[]
+}
+
+export type ValueOf<Shape> = Shape extends Reader<infer Value> ? Value : never
+
+export function pathOf<Holder extends Placed>(holder: Holder, key: keyof Holder & string): Path {
+  return [...holder.path, holder.spellings?.[key] ?? key]
+}
+
+export function isMistyped<Holder extends Placed>(holder: Holder, ...keys: (keyof Holder & string)[]): boolean {
+  return keys.some((key) => holder.mistyped?.includes(key))
+}
+
+export function describeYaml(value: unknown): string {
+  if (Array.isArray(value)) return 'a list'
+  return isObject(value) ? 'a mapping' : describeType(value)
+}
+
+function isMisfit(reader: Reader<unknown>, value: unknown): boolean {
+  return value !== undefined && value !== null && !reader.fits(value)
+}
+
+export function decode<Value>(reader: Reader<Value>, value: unknown, path: Path, log: DecodeLog): Value {
+  if (isMisfit(reader, value) && log.problems.length <= MOST_FINDINGS) {
+    const message = `${toLocation(path)} is ${describeYaml(value)}, but Higress only loads ${reader.expected} there.`
+    const fix = reader === (text as Reader<unknown>) && typeof value !== 'object' ? 'Put it in quotes.' : undefined
+    log.problems.push({ rule: WRONG_TYPE, path, message, fix })
+  }
+  return reader.read(value ?? undefined, path, log)
+}
+
+function simple<Value>(expected: string, fits: (value: unknown) => boolean, zero: Value): Reader<Value> {
+  return { expected, fits, read: (value) => (fits(value) ? (value as Value) : zero) }
+}
+
+export const text: Reader<string> = simple('a string', (value) => typeof value === 'string', '')
+export const flag: Reader<boolean> = simple('true or false', (value) => typeof value === 'boolean', false)
+export const anything: Reader<unknown> = simple<unknown>('anything', () => true, undefined)
+export const anyList: Reader<readonly unknown[]> = simple('a list', Array.isArray, [])
+export const anyMapping: Reader<JsonObject | undefined> = simple('a mapping', isObject, undefined)
+
+export function listOf<Item>(item: Reader<Item>): Reader<Item[]> {
+  return {
+    expected: 'a list',
+    fits: Array.isArray,
+    read: (value, path, log) => (Array.isArray(value) ? decodeItems(item, value, path, log) : []),
+  }
+}
+
+/** Here, and only at the top of a config, anything but a list or null counts as a list of one. */
+export function decodeItems<Item>(item: Reader<Item>, value: unknown, path: Path, log: DecodeLog): Item[] {
+  if (!Array.isArray(value)) return value === undefined || value === null ? [] : [decode(item, value, path, log)]
+  const items: Item[] = []
+  for (const [index, each] of value.entries()) {
+    if (log.mappings > MOST_MAPPINGS) break
+    items.push(decode(item, each, [...path, index], log))
+  }
+  return items
+}
+
+/** Go folds the Kelvin sign and the long s too. */
+function fold(key: string): string {
+  return key.toLowerCase().replaceAll('\u017f', 's')
+}
+
+type Fields = Record<string, Reader<unknown>>
+export type Struct<Shape extends Fields> = Placed & { [Key in keyof Shape]: ValueOf<Shape[Key]> }
+
+export function struct<Shape extends Fields>(fields: Shape): Reader<Struct<Shape>> {
+  const names = Object.keys(fields)
+  const byFold = new Map(Object.entries(fields).map((field) => [fold(field[0]), field]))
+
+  function read(value: unknown, path: Path, log: DecodeLog): Struct<Shape> {
+    log.mappings++
+    const given = isObject(value) ? value : {}
+    const result: Placed & JsonObject = { path }
+    if (value !== undefined && !isObject(value)) result.mistyped = names
+    const unknown: string[] = []
+    // Go writes the JSON with sorted keys, so of "Name" and "name" the second wins.
+    for (const key of Object.keys(given).sort()) {
+      const [name, reader] = byFold.get(fold(key)) ?? []
+      if (name === undefined || !reader) unknown.push(key)
+      else if (given[key] !== null) {
+        result[name] = decode(reader, given[key], [...path, key], log)
+        if (key !== name || result.spellings?.[name]) result.spellings = { ...result.spellings, [name]: key }
+        if (isMisfit(reader, given[key])) result.mistyped = [...(result.mistyped ?? []), name]
+      }
+    }
+    const absent = names.filter((name) => !(name in result))
+    if (unknown.length > 0) log.strays.push({ path, unknown, absent })
+    for (const name of absent) result[name] = fields[name]?.read(undefined, [...path, name], log)
+    return result as Struct<Shape>
+  }
+
+  return { expected: 'a mapping', fits: isObject, read }
+}

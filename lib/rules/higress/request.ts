@@ -1,0 +1,167 @@
+import { toLocation } from '../../json/path.ts'
+import { dig } from '../../json/value.ts'
+import { quote } from '../../text.ts'
+import type { Rule } from '../rule.ts'
+import type { RestArg, RestTool } from './config.ts'
+import { isMistyped, pathOf } from './decode.ts'
+import { ARGS_FLAGS } from './loading.ts'
+import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
+import { urlProblems } from './request-url.ts'
+import { SERVER } from './server.ts'
+import { likelyMeant } from './spelling.ts'
+import type { ToolData } from './template-data.ts'
+import { templateProblems } from './template-use.ts'
+import { isDirect, templatesOf } from './tool-templates.ts'
+
+/** What loads, but sends another request than was meant. */
+export const REQUEST = {
+  method: higressRule(
+    'request-method',
+    'warning',
+    SOURCES.rest,
+    'The request method is missing or unknown',
+    'Set requestTemplate.method to an HTTP method in capitals, such as GET or POST.',
+  ),
+  duplicateHeader: higressRule(
+    'duplicate-header',
+    'warning',
+    SOURCES.rest,
+    'Two headers have one key',
+    'Join them into one.',
+  ),
+  duplicateArg: higressRule(
+    'duplicate-arg',
+    'warning',
+    SOURCES.rest,
+    'Two arguments have one name',
+    'Rename or remove one.',
+  ),
+  position: higressRule(
+    'unknown-position',
+    'warning',
+    SOURCES.rest,
+    "An argument's position is unknown",
+    'Use query, path, header, cookie or body.',
+  ),
+  unsent: higressRule(
+    'arg-not-sent',
+    'warning',
+    SOURCES.rest,
+    'An argument never reaches the backend',
+    'Give it a position, use it in a template, or set argsToUrlParam, argsToJsonBody or argsToFormBody.',
+  ),
+  overridden: higressRule(
+    'body-overrides-args',
+    'warning',
+    SOURCES.rest,
+    'An explicit body overrides a body flag or a body argument',
+    'Remove requestTemplate.body, or write the arguments into it.',
+  ),
+} satisfies Record<string, Rule>
+
+const POSITIONS = ['query', 'path', 'header', 'cookie', 'body']
+const METHODS = (
+  'GET HEAD POST PUT PATCH DELETE OPTIONS TRACE CONNECT QUERY SEARCH REPORT PURGE LINK UNLINK ' +
+  'PROPFIND PROPPATCH MKCOL MKCALENDAR COPY MOVE MERGE LOCK UNLOCK'
+).split(' ')
+
+function* methodProblems({ requestTemplate: request }: RestTool): Generator<ConfigProblem> {
+  const { method } = request
+  if (METHODS.includes(method) || isMistyped(request, 'method')) return
+  const message = method
+    ? `${quote(method, 40)} is sent as written, and it is no standard HTTP method.`
+    : 'The request has no method, and Higress supplies none, so the call fails.'
+  const meant = likelyMeant(method, METHODS)
+  yield { rule: REQUEST.method, path: pathOf(request, 'method'), message, fix: meant && `Write ${meant}.` }
+}
+
+function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<ConfigProblem> {
+  for (const header of headers) {
+    if (header.key || isMistyped(header, 'key')) continue
+    const message = 'The header has no key, so Higress skips it.'
+    yield { rule: SERVER.ignored, path: header.path, message, fix: 'Write a header as {key: NAME, value: VALUE}.' }
+  }
+  for (const [header, first] of repeats(headers, ({ key }) => key.toLowerCase())) {
+    const message = `The header ${quote(header.key, 40)} is also set by ${toLocation(first.path)}. Only the last value is sent.`
+    yield { rule: REQUEST.duplicateHeader, path: pathOf(header, 'key'), message }
+  }
+}
+
+function* argNameProblems({ args }: RestTool): Generator<ConfigProblem> {
+  for (const arg of args) {
+    if (arg.name || isMistyped(arg, 'name')) continue
+    yield {
+      rule: SERVER.unnamed,
+      path: pathOf(arg, 'name'),
+      message: 'The argument has no name, so clients see a parameter named "".',
+    }
+  }
+  for (const [arg, first] of repeats(args, ({ name }) => name)) {
+    const message = `The name ${quote(arg.name)} is also that of ${toLocation(first.path)}. Clients see only the last.`
+    yield { rule: REQUEST.duplicateArg, path: pathOf(arg, 'name'), message }
+  }
+}
+
+function routingProblem(
+  arg: RestArg,
+  { requestTemplate: request }: RestTool,
+  isUsed: boolean,
+): ConfigProblem | undefined {
+  const name = quote(arg.name)
+  const position = arg.position.toLowerCase()
+  const isSent = isUsed || ARGS_FLAGS.some((flag) => request[flag]) || isMistyped(request, ...ARGS_FLAGS)
+  if (position && !POSITIONS.includes(position)) {
+    const effect = isSent ? `treats ${name} as having none` : `never sends ${name}`
+    const message = `Higress does not know the position ${quote(arg.position, 40)}, and so ${effect}.`
+    return { rule: REQUEST.position, path: pathOf(arg, 'position'), message }
+  }
+  if (position === 'body' && request.body && !isUsed) {
+    const message = `requestTemplate.body is the whole body and does not use ${name}, so that argument is never sent.`
+    return { rule: REQUEST.overridden, path: pathOf(arg, 'position'), message }
+  }
+  if (position || isSent || !arg.name || isMistyped(arg, 'position')) return undefined
+  const message = `${name} has no position, no template uses it and no argsTo flag is set, so it is never sent.`
+  return { rule: REQUEST.unsent, path: pathOf(arg, 'name'), message }
+}
+
+function* routingProblems(tool: RestTool, data: ToolData): Generator<ConfigProblem> {
+  const { requestTemplate: request } = tool
+  const isUnsure = isMistyped(request, 'body', 'headers') || request.headers.some(({ mistyped }) => mistyped)
+  for (const arg of data.args?.values() ?? []) {
+    const problem = routingProblem(arg, tool, isUnsure || data.usesAllArgs || data.usedArgs.has(arg.name))
+    if (problem) yield problem
+  }
+  const flag = (['argsToJsonBody', 'argsToFormBody'] as const).find((name) => request[name])
+  if (flag && request.body) {
+    const message = `requestTemplate.body is the whole body, so ${flag} has no effect: it sends no argument.`
+    yield { rule: REQUEST.overridden, path: pathOf(request, flag), atKey: true, message }
+  }
+}
+
+function* unsentRequestProblems({ requestTemplate: request, responseTemplate }: RestTool): Generator<ConfigProblem> {
+  if (!responseTemplate.body || !(request.method || request.body || request.headers.length > 0)) return
+  const message =
+    'requestTemplate has no url, so no request is sent: the tool answers from responseTemplate.body alone.'
+  yield { rule: SERVER.ignored, path: request.path, message, fix: 'Set the url, or remove requestTemplate.' }
+}
+
+/** What would go wrong in a call of this tool. `config` is server.config. */
+export function* callProblems(tool: RestTool, config: unknown): Generator<ConfigProblem> {
+  yield* argNameProblems(tool)
+  // Without the url it is unknown whether a request is meant at all.
+  if (isMistyped(tool.requestTemplate, 'url')) return
+  const argsAreSound = !isMistyped(tool, 'args') && !tool.args.some((arg) => isMistyped(arg, 'name'))
+  const data: ToolData = {
+    args: argsAreSound ? new Map(tool.args.map((arg) => [arg.name, arg])) : undefined,
+    config,
+    responseKeys: dig(tool.outputSchema, 'properties'),
+    usedArgs: new Set(),
+    usesAllArgs: false,
+  }
+  for (const template of templatesOf(tool)) yield* templateProblems(template, data)
+  if (isDirect(tool)) return yield* unsentRequestProblems(tool)
+  yield* methodProblems(tool)
+  yield* headerProblems(tool)
+  yield* urlProblems(tool, data)
+  yield* routingProblems(tool, data)
+}

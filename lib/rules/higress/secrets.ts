@@ -1,0 +1,54 @@
+import type { Path } from '../../json/path.ts'
+import { isObject } from '../../json/value.ts'
+import type { YamlDocument } from '../../parse/yaml.ts'
+import { isSecretName, mergeSpans, type Span } from '../client-config/secrets.ts'
+
+const CREDENTIAL_KEY = /^(?:default)?credential$/i
+const SCHEMA_KEY = /^(?:args|outputSchema)$/i
+const CREDENTIAL_HEADER = /auth|cookie|key|sign|code/i
+
+/** Keys of the format under which no credential is kept. */
+const HARMLESS_KEY =
+  /^(?:server(?:Name|Tools)?|tool(?:s|Set)|allowTools|name|type|description|args(?:To\w+)?|required|position|enum|items|properties|\w+Template|url|method|headers|key|(?:pre|ap)pendBody|body|id|in|scheme|transport|\w*security\w*)$/i
+
+/** Everything under server.config counts, since that is where a template's keys are kept, under any name. */
+function collectSecretPaths(value: unknown, path: Path, isSecret: boolean, found: Path[]): void {
+  if (typeof value !== 'object') {
+    if (isSecret && value !== '') found.push(path)
+    return
+  }
+  const header = isObject(value) && typeof value.key === 'string' ? value.key : ''
+  const isCredentialHeader = isSecretName(header) || CREDENTIAL_HEADER.test(header)
+  for (const [key, child] of Object.entries(value ?? {})) {
+    if (!isSecret && SCHEMA_KEY.test(key)) continue
+    const isLiteralHeader = isCredentialHeader && key === 'value' && !String(child).includes('{{')
+    const holdsSecret = isSecret || key === 'config' || CREDENTIAL_KEY.test(key) || isLiteralHeader || isSecretName(key)
+    collectSecretPaths(child, [...path, key], holdsSecret, found)
+  }
+}
+
+export function secretsOfDocument(document: YamlDocument): Span[] {
+  const paths: Path[] = []
+  collectSecretPaths(document.value, [], false, paths)
+  return mergeSpans(
+    paths.map((path) => {
+      const offset = document.offsetOf(path)
+      return { offset, length: document.endOf(path) - offset }
+    }),
+  )
+}
+
+/** For text that could not be read whole: the rest of the line after every key that is not known to be harmless. */
+export function secretsOfBrokenText(text: string): Span[] {
+  const spans: Span[] = []
+  const key = /(?<![\w-])([\w-]{1,80})(?:["']:|: ) *(?=\S)/g
+  const restOfLine = /.*/y
+  for (let match = key.exec(text); match; match = key.exec(text)) {
+    if (HARMLESS_KEY.test(match[1] as string)) continue
+    restOfLine.lastIndex = key.lastIndex
+    const length = restOfLine.exec(text)?.[0].length ?? 0
+    spans.push({ offset: key.lastIndex, length })
+    key.lastIndex += length
+  }
+  return spans
+}

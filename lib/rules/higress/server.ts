@@ -1,0 +1,164 @@
+import { type Path, toLocation } from '../../json/path.ts'
+import { dig, isObject } from '../../json/value.ts'
+import { quote } from '../../text.ts'
+import type { Rule } from '../rule.ts'
+import type { ComposedConfig, Config, ProxyConfig, RestConfig } from './config.ts'
+import { type DecodeLog, isMistyped, pathOf } from './decode.ts'
+import { allowedTools, composedTools } from './exposed.ts'
+import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
+import { likelyMeant } from './spelling.ts'
+
+/** What loads, but leaves the server with other tools or settings than were meant. */
+export const SERVER = {
+  ignored: higressRule('ignored-setting', 'warning', SOURCES.plugin, 'A setting has no effect', 'Remove it.'),
+  misspelt: higressRule(
+    'misspelt-key',
+    'warning',
+    SOURCES.plugin,
+    'An unknown key is close to one that Higress reads',
+    'Correct the spelling.',
+  ),
+  unnamed: higressRule(
+    'missing-name',
+    'warning',
+    SOURCES.rest,
+    'A tool, argument or toolSet has no name',
+    'Give it a name.',
+  ),
+  duplicateTool: higressRule(
+    'duplicate-tool',
+    'warning',
+    SOURCES.plugin,
+    'Two tools have one name',
+    'Rename or remove one.',
+  ),
+  absentTool: higressRule(
+    'unknown-tool',
+    'warning',
+    SOURCES.plugin,
+    'allowTools or a toolSet names a tool that is not there',
+    'Correct the name, or remove the entry.',
+  ),
+  elsewhere: higressRule(
+    'defined-elsewhere',
+    'info',
+    SOURCES.plugin,
+    'The tools are defined outside this config, so they were not checked',
+    'Check that the gateway has them.',
+  ),
+} satisfies Record<string, Rule>
+
+const ROOT_KEYS = ['server', 'tools', 'toolSet', 'allowTools']
+export const SERVER_KEYS: readonly string[] = (
+  'name type config securitySchemes defaultDownstreamSecurity defaultUpstreamSecurity passthroughAuthHeader ' +
+  'transport mcpServerURL timeout protocolStrategy'
+).split(' ')
+
+function strayOf(value: object, known: readonly string[], path: Path): DecodeLog['strays'][number] {
+  const unknown = Object.keys(value).filter((key) => !known.includes(key))
+  return { path, unknown, absent: known.filter((key) => !Object.hasOwn(value, key)) }
+}
+
+export function* misspeltKeys({ root, server }: Config, strays: DecodeLog['strays']): Generator<ConfigProblem> {
+  const atTop = [strayOf(root, ROOT_KEYS, []), strayOf(server, SERVER_KEYS, ['server'])]
+  for (const { path, unknown, absent } of atTop.concat(strays)) {
+    for (const key of unknown) {
+      const meant = likelyMeant(key, absent)
+      if (!meant) continue
+      const message = `Higress does not know the key ${quote(key)} and ignores it.`
+      yield { rule: SERVER.misspelt, path: [...path, key], atKey: true, message, fix: `Did you mean "${meant}"?` }
+    }
+  }
+}
+
+function absentTool(name: string, path: Path, known: Iterable<string>, effect: string): ConfigProblem {
+  const meant = likelyMeant(name, known)
+  const message = `No tool is named ${quote(name)}, so ${effect}.`
+  return { rule: SERVER.absentTool, path, message, fix: meant && `Did you mean ${quote(meant)}?` }
+}
+
+function* allowToolsProblems(config: RestConfig | ComposedConfig): Generator<ConfigProblem> {
+  const tools = config.mode === 'rest' ? config.tools : composedTools(config.toolSet)
+  const names = new Set(tools.map(({ name }) => name))
+  for (const { name, path } of allowedTools(config) ?? []) {
+    if (names.has(name)) continue
+    const problem = absentTool(name, path, names, 'this entry of allowTools allows nothing')
+    const unprefixed = config.mode === 'composed' && !name.includes('___')
+    yield unprefixed ? { ...problem, fix: 'In a toolSet, write SERVER___TOOL, with three underscores.' } : problem
+  }
+}
+
+function* toolNameProblems({ tools }: RestConfig | ProxyConfig): Generator<ConfigProblem> {
+  for (const tool of tools) {
+    if (tool.name || isMistyped(tool, 'name')) continue
+    yield {
+      rule: SERVER.unnamed,
+      path: pathOf(tool, 'name'),
+      message: 'The tool has no name, so no client can call it.',
+    }
+  }
+  for (const [tool, first] of repeats<(typeof tools)[number]>(tools, ({ name }) => name)) {
+    const message = `The name ${quote(tool.name)} is also that of ${toLocation(first.path)}. Higress keeps only one, and for a REST server that is the first.`
+    yield { rule: SERVER.duplicateTool, path: pathOf(tool, 'name'), message }
+  }
+}
+
+function* toolSetProblems({ root, server, toolSet }: ComposedConfig): Generator<ConfigProblem> {
+  const ownTools = Array.isArray(root.tools) ? root.tools : []
+  if (ownTools.length > 0 || (root.toolSet === null && server.name !== undefined)) {
+    const message = 'With a toolSet, even an empty one, Higress reads neither the server nor the tools of this config.'
+    yield {
+      rule: SERVER.ignored,
+      path: ['toolSet'],
+      atKey: true,
+      message,
+      fix: 'Move the toolSet to a config of its own.',
+    }
+  } else if (!toolSet.name && !isMistyped(toolSet, 'name')) {
+    const message = 'The toolSet has no name, so the server introduces itself to clients without one.'
+    yield { rule: SERVER.unnamed, path: pathOf(toolSet, 'name'), message }
+  }
+  const ownNames = new Set(ownTools.map((tool) => dig(tool, 'name')).filter((name) => typeof name === 'string'))
+  for (const entry of toolSet.serverTools) {
+    if (!entry.serverName && !isMistyped(entry, 'serverName')) {
+      const message = 'The entry has no serverName, so Higress finds none of its tools.'
+      yield { rule: SERVER.absentTool, path: pathOf(entry, 'serverName'), message, fix: 'Set serverName.' }
+    }
+    if (entry.serverName !== server.name || ownNames.size === 0) continue
+    for (const [index, name] of entry.tools.entries()) {
+      if (!ownNames.has(name))
+        yield absentTool(name, [...pathOf(entry, 'tools'), index], ownNames, 'the toolSet leaves it out')
+    }
+  }
+  if (toolSet.serverTools.length === 0) return
+  const message =
+    'These tools come from other configs. Higress leaves out, without an error, each one that it does not find.'
+  yield { rule: SERVER.elsewhere, path: pathOf(toolSet, 'serverTools'), message }
+}
+
+export function* serverProblems(config: Config): Generator<ConfigProblem> {
+  const { mode, root, server, name } = config
+  if (mode === 'composed') yield* toolSetProblems(config)
+  if (mode === 'rest' || mode === 'proxy') yield* toolNameProblems(config)
+  if (mode === 'rest' || mode === 'composed') yield* allowToolsProblems(config)
+  if (root.allowTools === null) {
+    const message = 'allowTools has no value, which Higress takes as an empty list: every tool is hidden.'
+    yield {
+      rule: SERVER.absentTool,
+      path: ['allowTools'],
+      message,
+      fix: 'List the tools, or remove the key to allow all.',
+    }
+  }
+  if (mode === 'proxy' || mode === 'composed') return
+  if (server.mcpServerURL !== undefined) {
+    const message = 'mcpServerURL is ignored, since server.type is not exactly "mcp-proxy".'
+    yield { rule: SERVER.ignored, path: ['server', 'mcpServerURL'], atKey: true, message, fix: 'Set type: mcp-proxy.' }
+  } else if (mode === 'pre-registered' && Array.isArray(server.tools) && server.tools.some(isObject)) {
+    const message = 'Higress does not read tools under server, so this server has none.'
+    yield { rule: SERVER.ignored, path: ['server', 'tools'], atKey: true, message, fix: 'Move tools to the top level.' }
+  } else if (mode === 'pre-registered' && name) {
+    const message = `With no tools, ${quote(name)} must be a server that is compiled into the gateway's plugin. If it is not, the config fails at load.`
+    yield { rule: SERVER.elsewhere, path: ['server', 'name'], message }
+  }
+}

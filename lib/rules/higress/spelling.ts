@@ -1,0 +1,31 @@
+const MOST_CANDIDATES = 300
+const LONGEST_NAME = 64
+
+function plain(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, '')
+}
+
+/** One letter added, dropped or changed, or two neighbours swapped. */
+function differsByOneSlip(a: string, b: string): boolean {
+  let start = 0
+  while (start < a.length && a[start] === b[start]) start++
+  const restsMatch = (skipA: number, skipB: number): boolean => a.slice(start + skipA) === b.slice(start + skipB)
+  const swapped = a[start] === b[start + 1] && a[start + 1] === b[start]
+  return restsMatch(1, 0) || restsMatch(0, 1) || restsMatch(1, 1) || (swapped && restsMatch(2, 2))
+}
+
+/** The candidate that a name was probably meant to be: the same but for case, `-` and `_`, or for one slip. */
+export function likelyMeant(name: string, candidates: Iterable<string>): string | undefined {
+  if (name.length > LONGEST_NAME) return undefined
+  const written = plain(name)
+  let near: string | undefined
+  let seen = 0
+  for (const candidate of candidates) {
+    if (++seen > MOST_CANDIDATES) break
+    if (candidate.length > LONGEST_NAME) continue
+    const meant = plain(candidate)
+    if (meant === written) return candidate
+    if (Math.max(meant.length, written.length) > 2 && differsByOneSlip(written, meant)) near ??= candidate
+  }
+  return near
+}

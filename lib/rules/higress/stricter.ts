@@ -1,0 +1,147 @@
+import { utf8 } from '../../bytes.ts'
+import type { Path } from '../../json/path.ts'
+import { isObject, type JsonObject } from '../../json/value.ts'
+import { MIB } from '../../limits.ts'
+import { quote } from '../../text.ts'
+import type { Rule } from '../rule.ts'
+import { asText, type Config, type RestTool } from './config.ts'
+import { describeYaml, pathOf } from './decode.ts'
+import { inputSchemaOf, placeInTool } from './exposed.ts'
+import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
+
+/** What the baseline loads and Higress 2.2.4 does not. */
+export const STRICTER = {
+  setting: higressRule(
+    'newer-version-setting',
+    'warning',
+    SOURCES.stricter,
+    'Higress 2.2.4 rejects the value of a setting',
+    'Correct the value before you upgrade.',
+  ),
+  schema: higressRule(
+    'newer-version-schema',
+    'warning',
+    SOURCES.stricter,
+    "Higress 2.2.4 rejects a tool's argument schema",
+    'Correct the schema, or set legacyOnly: true on the tool.',
+  ),
+} satisfies Record<string, Rule>
+
+const MOST = { depth: 64, nodes: 4096, enumValues: 256, bytes: MIB }
+
+const PRIMITIVES = new Map<unknown, (value: unknown) => boolean>([
+  ['string', (value) => typeof value === 'string'],
+  ['number', (value) => typeof value === 'number'],
+  ['integer', Number.isInteger],
+  ['boolean', (value) => typeof value === 'boolean'],
+  ['null', (value) => value === null],
+])
+
+const NEEDED_TYPES = new Map([
+  ['properties', 'object'],
+  ['required', 'object'],
+  ['additionalProperties', 'object'],
+  ['items', 'array'],
+])
+
+function isType(type: unknown): boolean {
+  return PRIMITIVES.has(type) || type === 'object' || type === 'array'
+}
+
+function hasRepeats(values: readonly unknown[]): boolean {
+  return new Set(values).size < values.length
+}
+
+function enumFault(values: unknown, type: unknown): string | undefined {
+  if (!Array.isArray(values) || values.length === 0 || values.length > MOST.enumValues) {
+    return `enum must list 1 to ${MOST.enumValues} values`
+  }
+  const matches = PRIMITIVES.get(type)
+  if (!matches) return type === undefined || isType(type) ? 'enum needs a primitive type beside it' : undefined
+  if (!values.every(matches)) return `enum has a value that is not of type ${type}`
+  return hasRepeats(values) ? 'enum repeats a value' : undefined
+}
+
+function keywordFault(keyword: string, value: unknown, { type }: JsonObject): string | undefined {
+  const needed = NEEDED_TYPES.get(keyword)
+  if (needed && type !== needed && (type === undefined || isType(type)))
+    return `${keyword} needs type: ${needed} beside it`
+  if (keyword !== 'default' && Array.isArray(value) && value.length > MOST.nodes) {
+    return `${quote(keyword, 40)} has more than ${MOST.nodes} entries`
+  }
+  switch (keyword) {
+    case 'type':
+      return isType(value)
+        ? undefined
+        : `the type ${quote(value, 40)} is none of string, number, integer, boolean, array, object and "null"`
+    case 'enum':
+      return enumFault(value, type)
+    case 'description':
+      return typeof value === 'string' ? undefined : 'description must be a string'
+    case 'examples':
+      return Array.isArray(value) ? undefined : 'examples must be a list'
+    case 'properties':
+      return isObject(value) ? undefined : 'properties must be a mapping'
+    case 'required': {
+      const isNames = Array.isArray(value) && value.every((name) => typeof name === 'string' && name !== '')
+      return isNames && !hasRepeats(value) ? undefined : 'required must list distinct names, none of them empty'
+    }
+    default:
+      return needed || keyword === 'default' ? undefined : `the keyword ${quote(keyword, 40)} is not supported`
+  }
+}
+
+type SchemaFault = { path: Path; cause: string }
+
+function* schemaFaults(schema: unknown, path: Path, depth: number, seen: { nodes: number }): Generator<SchemaFault> {
+  if (++seen.nodes > MOST.nodes) return
+  if (depth > MOST.depth) return yield { path, cause: `the schema is nested deeper than ${MOST.depth} levels` }
+  if (!isObject(schema)) return yield { path, cause: `a schema must be a mapping, and this is ${describeYaml(schema)}` }
+  for (const [keyword, value] of Object.entries(schema)) {
+    const cause = keywordFault(keyword, value, schema)
+    if (cause) yield { path: [...path, keyword], cause }
+    else if (keyword === 'properties') {
+      for (const [name, property] of Object.entries(value as JsonObject)) {
+        yield* schemaFaults(property, [...path, keyword, name], depth + 1, seen)
+      }
+    } else if (keyword === 'items' || (keyword === 'additionalProperties' && typeof value !== 'boolean')) {
+      yield* schemaFaults(value, [...path, keyword], depth + 1, seen)
+    }
+  }
+}
+
+function rejected(rule: Rule, path: Path, cause: string): ConfigProblem {
+  return { rule, path, message: `Higress 2.2.4 will not load the config, though earlier versions do: ${cause}.` }
+}
+
+function* toolRejections(tool: RestTool): Generator<ConfigProblem> {
+  const { legacyOnly = false } = tool
+  if (typeof legacyOnly !== 'boolean')
+    yield rejected(STRICTER.setting, pathOf(tool, 'legacyOnly'), 'legacyOnly must be true or false')
+  if (legacyOnly !== false) return
+  const schema = inputSchemaOf(tool)
+  const place = placeInTool(tool)
+  const seen = { nodes: 0 }
+  for (const { path, cause } of schemaFaults(schema, ['inputSchema'], 0, seen)) {
+    yield { ...rejected(STRICTER.schema, place(path), cause), atKey: true }
+  }
+  if (seen.nodes > MOST.nodes || utf8(JSON.stringify(schema)).length > MOST.bytes) {
+    yield rejected(STRICTER.schema, pathOf(tool, 'args'), `the arguments exceed ${MOST.nodes} schemas or 1 MiB`)
+  }
+}
+
+export function* newerVersionProblems(config: Config): Generator<ConfigProblem> {
+  if (config.mode === 'rest') for (const tool of config.tools) yield* toolRejections(tool)
+  if (config.mode === 'composed' && typeof (config.toolSet.version ?? '') !== 'string') {
+    const problem = rejected(STRICTER.setting, pathOf(config.toolSet, 'version'), 'toolSet.version must be a string')
+    yield { ...problem, fix: 'Put it in quotes.' }
+  }
+  if (config.mode !== 'proxy') return
+  const path = ['server', 'protocolStrategy']
+  const strategy = asText(config.server.protocolStrategy) || 'legacy'
+  if (strategy !== 'legacy' && strategy !== 'modern') {
+    yield rejected(STRICTER.setting, path, 'protocolStrategy must be "legacy" or "modern"')
+  } else if (strategy === 'modern' && config.server.transport === 'sse') {
+    yield rejected(STRICTER.setting, path, 'protocolStrategy "modern" needs the transport "http"')
+  }
+}

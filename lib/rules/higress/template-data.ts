@@ -1,0 +1,164 @@
+import { dig, isObject } from '../../json/value.ts'
+import { clip, listSome, quote, visible } from '../../text.ts'
+import type { Rule } from '../rule.ts'
+import type { RestArg } from './config.ts'
+import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
+import { likelyMeant } from './spelling.ts'
+import type { Read } from './template/trace.ts'
+import type { ToolTemplate } from './tool-templates.ts'
+
+/** What a template reads and will never find. */
+export const DATA = {
+  arg: higressRule(
+    'undeclared-arg',
+    'warning',
+    SOURCES.rest,
+    'A template reads an argument that the tool does not declare',
+    'Correct the name, or declare the argument under args.',
+  ),
+  config: higressRule(
+    'unset-config',
+    'warning',
+    SOURCES.rest,
+    'A template reads a value that server.config does not set',
+    'Set it under server.config, or give a fallback with "default".',
+  ),
+  reach: higressRule(
+    'data-out-of-reach',
+    'warning',
+    SOURCES.rest,
+    'A template reads data that is not there at that place',
+    "A request sees .args and .config, and a response sees the backend's JSON.",
+  ),
+} satisfies Record<string, Rule>
+
+/** What the templates of one tool can see, and what they turn out to use. */
+export interface ToolData {
+  /** Undefined if they could not be read. */
+  args: ReadonlyMap<string, RestArg> | undefined
+  config: unknown
+  /** The backend's top-level keys, as far as outputSchema tells. */
+  responseKeys: unknown
+  usedArgs: Set<string>
+  usesAllArgs: boolean
+}
+
+type Mistake = Pick<ConfigProblem, 'rule' | 'message' | 'fix'>
+
+function spell(path: readonly string[]): string {
+  return visible(clip(`.${path.join('.')}`, 80))
+}
+
+function effectOf({ isRanged }: Read): string {
+  return isRanged ? 'the range over it fails on every call' : 'it is always empty'
+}
+
+function fixFor(meant: string | undefined, under: readonly string[]): string | undefined {
+  if (meant === undefined) return undefined
+  const isDottable = /^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(meant)
+  return `Did you mean ${isDottable ? spell([...under, meant]) : `gjson ${quote([...under, meant].join('.'))}`}?`
+}
+
+function firstNames(names: Iterable<string>): string[] {
+  const first: string[] = []
+  for (const name of names) if (first.push(quote(name, 40)) > 8) return [...first.slice(0, 8), '…']
+  return first
+}
+
+function argMistake(name: string, read: Read, data: ToolData): Mistake | undefined {
+  data.usedArgs.add(name)
+  if (!data.args || data.args.has(name)) return undefined
+  const meant = likelyMeant(name, data.args.keys())
+  if (meant !== undefined) data.usedArgs.add(meant)
+  const declared =
+    data.args.size > 0 ? `Use one of ${listSome(firstNames(data.args.keys()), 9)}, or declare it.` : undefined
+  const message = `The tool declares no argument ${quote(name)}, so ${effectOf(read)}.`
+  return { rule: DATA.arg, message, fix: fixFor(meant, ['args']) ?? declared }
+}
+
+const keysCache = new WeakMap<object, string[]>()
+
+function keysOf(value: unknown): string[] {
+  if (!isObject(value)) return []
+  if (!keysCache.has(value)) keysCache.set(value, Object.keys(value))
+  return keysCache.get(value) ?? []
+}
+
+function configMistake(keys: readonly string[], read: Read, { config }: ToolData): Mistake | undefined {
+  let holder = config
+  for (const [depth, key] of keys.entries()) {
+    const value = dig(holder, key)
+    if (value === undefined) {
+      const meant = likelyMeant(key, keysOf(holder))
+      if (read.isGuarded && meant === undefined) return undefined
+      const message = `server.config does not set ${quote(keys.slice(0, depth + 1).join('.'))}, so ${effectOf(read)}.`
+      return { rule: DATA.config, message, fix: fixFor(meant, ['config', ...keys.slice(0, depth)]) }
+    }
+    holder = value
+  }
+  return undefined
+}
+
+/** Whether the path is one that a request could read from the top. */
+function namesCallData([head, name]: readonly string[], { args, config }: ToolData): boolean {
+  if (name === undefined) return false
+  return head === 'args' ? !!args?.has(name) : head === 'config' && dig(config, name) !== undefined
+}
+
+function callMistake(read: Read, data: ToolData): Mistake | undefined {
+  const { path, written } = read
+  const [head, name] = path ?? []
+  if (written && namesCallData(written, data) && path?.length !== written.length) {
+    if (written[0] === 'args') data.usedArgs.add(written[1] as string)
+    const message = `Inside range or with, the dot is the current value, so ${spell(written)} is looked up in that and ${effectOf(read)}.`
+    return { rule: DATA.reach, message, fix: `Write $${spell(written)}.` }
+  }
+  if (!path) return undefined
+  if (head === 'config') return configMistake(path.slice(1), read, data)
+  if (head === 'args' && name !== undefined) return argMistake(name, read, data)
+  if (head === undefined || head === 'args') {
+    data.usesAllArgs = true
+    return undefined
+  }
+  const isArg = data.args?.has(head)
+  if (isArg) data.usedArgs.add(head)
+  const meant = isArg ? ['args', ...path] : dig(data.config, head) !== undefined && ['config', ...path]
+  const message = `This template sees only .args and .config, not ${spell([head])}, so ${effectOf(read)}.`
+  const near = likelyMeant(head, ['args', 'config'])
+  if (near === 'args' && name !== undefined) data.usedArgs.add(name)
+  return { rule: DATA.reach, message, fix: meant ? `Did you mean ${spell(meant)}?` : fixFor(near, []) }
+}
+
+function responseMistake(read: Read, data: ToolData, sees: ToolTemplate['sees']): Mistake | undefined {
+  const path = read.path ?? read.written ?? []
+  const [head = ''] = path
+  if (dig(data.responseKeys, head) !== undefined) return undefined
+  if (head === '_headers' && read.path && sees === 'response') {
+    return {
+      rule: DATA.reach,
+      message: `Only errorResponseTemplate sees ._headers, so here ${effectOf(read)}.`,
+      fix: 'Remove it.',
+    }
+  }
+  if (!namesCallData(path, data) && !(head === 'args' && read.path)) return undefined
+  return {
+    rule: DATA.reach,
+    message: `This template sees only the backend's JSON, so ${spell(path)} is empty unless the backend sends that field.`,
+    fix: `Use a field of the response. If the backend does send "${head}", list it in outputSchema.`,
+  }
+}
+
+/** What is wrong with one read, if anything. It also notes in `data` which arguments the request uses. */
+export function readMistake(read: Read, { sees }: ToolTemplate, data: ToolData): Mistake | undefined {
+  return sees === 'call' ? callMistake(read, data) : responseMistake(read, data, sees)
+}
+
+/** Whether the value at a path is sure to be a list or a mapping. */
+export function isCollection(path: readonly string[], { sees }: ToolTemplate, data: ToolData): boolean {
+  const [head, name] = path
+  if (head === undefined) return true
+  if (sees !== 'call') return false
+  if (head === 'config') return dig(data.config, ...path.slice(1)) instanceof Object
+  const type = name === undefined ? 'object' : path.length === 2 && data.args?.get(name)?.type
+  return head === 'args' && (type === 'array' || type === 'object')
+}

@@ -1,0 +1,38 @@
+import type { Path } from '../../json/path.ts'
+import type { RestTool } from './config.ts'
+import { pathOf } from './decode.ts'
+
+export interface ToolTemplate {
+  /** What Higress names it. A `define` of the same name clashes with it. */
+  name: string
+  /** For messages. */
+  label: string
+  source: string
+  path: Path
+  /** `call`: `.args` and `.config`. `response`: the backend's JSON. `error`: that, and `._headers`. */
+  sees: 'call' | 'response' | 'error'
+}
+
+/** Without a url, a tool answers from its response template alone. */
+export function isDirect(tool: RestTool): boolean {
+  return tool.requestTemplate.url === ''
+}
+
+/** The templates that Higress parses, in its order. */
+export function templatesOf(tool: RestTool): ToolTemplate[] {
+  const { requestTemplate: request, responseTemplate: response } = tool
+  const templates: ToolTemplate[] = []
+  const add = (name: string, label: string, source: string, path: Path, sees: ToolTemplate['sees']): void => {
+    if (source) templates.push({ name, label, source, path, sees })
+  }
+  if (!isDirect(tool)) {
+    add('url', 'url', request.url, pathOf(request, 'url'), 'call')
+    for (const [index, header] of request.headers.entries()) {
+      if (header.key) add(`header_${index}`, 'header', header.value, pathOf(header, 'value'), 'call')
+    }
+    add('body', 'request body', request.body, pathOf(request, 'body'), 'call')
+  }
+  add('response', 'response', response.body, pathOf(response, 'body'), isDirect(tool) ? 'call' : 'response')
+  add('errorResponse', 'error response', tool.errorResponseTemplate, pathOf(tool, 'errorResponseTemplate'), 'error')
+  return templates
+}
