@@ -1,0 +1,72 @@
+name: mcp-lookout
+description: Lint MCP tool definitions, server.json and client configs, validate a server, and compare it with a pinned snapshot.
+branding:
+  icon: eye
+  color: blue
+
+inputs:
+  files:
+    description: The files or globs to lint, separated by spaces or line breaks. A path with spaces goes on a line of its own.
+    default: ""
+  targets:
+    description: The providers and hosts that the tools must work with, such as "anthropic,openai".
+    default: ""
+  mode:
+    description: '"strict" adds the constraints of each target''s strict mode.'
+    default: ""
+  config:
+    description: The lint config file. By default mcp-lookout.config.json or mcpconform.config.json, if there is one.
+    default: ""
+  output:
+    description: Where to write the lint findings as SARIF.
+    default: mcpconform.sarif
+  url:
+    description: An MCP endpoint to validate.
+    default: ""
+  headers:
+    description: 'Headers for the endpoint, one "Name: value" a line.'
+    default: ""
+  probe:
+    description: Which tools to call, without payment, to find a paywall (none, read-only, auto or all).
+    default: ""
+  snapshot:
+    description: A saved report or tools/list dump to compare the endpoint with.
+    default: ""
+  fail-on:
+    description: The mildest change from the snapshot that fails the step (breaking, risky or safe).
+    default: breaking
+
+outputs:
+  sarif:
+    description: The path of the SARIF file. Empty if no files were linted.
+    value: ${{ steps.check.outputs.sarif }}
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-node@v6
+      with:
+        node-version: "22"
+        package-manager-cache: false
+    - name: Build mcp-lookout
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        npm ci --include=dev --ignore-scripts --no-audit
+        npm run build -- package
+    - name: Run mcp-lookout
+      id: check
+      shell: bash
+      # Inputs go through the environment, so that none is ever read as shell code.
+      env:
+        INPUT_FILES: ${{ inputs.files }}
+        INPUT_TARGETS: ${{ inputs.targets }}
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_OUTPUT: ${{ inputs.output }}
+        INPUT_URL: ${{ inputs.url }}
+        INPUT_HEADERS: ${{ inputs.headers }}
+        INPUT_PROBE: ${{ inputs.probe }}
+        INPUT_SNAPSHOT: ${{ inputs.snapshot }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"
