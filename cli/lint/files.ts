@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs'
-import { dirname, isAbsolute, join, relative } from 'node:path'
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import type { LintSource } from '../../lib/lint/types.ts'
 import { decodeText } from '../../lib/parse/decode.ts'
 import { parseJson } from '../../lib/parse/json.ts'
 import { ARGUMENT_RULES } from '../../lib/rules/arguments.ts'
+import { hostOfPath } from '../../lib/rules/client-config/hosts.ts'
 import { findingAt } from '../../lib/rules/rule.ts'
 import { inputName, readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
@@ -36,7 +37,9 @@ async function lintPath(path: string, flags: FileFlags, settings: LintSettings):
   try {
     const { text } = await readInput(path)
     const packageJson = path === '-' ? undefined : (): unknown => packageJsonBeside(path)
-    return lintSource({ name, text, type: flags.type, host: flags.host }, settings, packageJson)
+    // Run inside .cursor, the name mcp.json alone would not tell the host.
+    const host = flags.host ?? (hostOfPath(name) ? undefined : hostOfPath(resolve(path)))
+    return lintSource({ name, text, type: flags.type, host }, settings, packageJson)
   } catch (error) {
     if (!(error instanceof UsageError)) throw error
     printNotice(error.message)

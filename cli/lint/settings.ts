@@ -34,6 +34,7 @@ const CONFIG_NAMES = ['mcp-lookout.config.json', 'mcpconform.config.json']
 
 const ConfigSchema = z.object({
   ...lintOptionFields,
+  profiles: z.array(z.unknown()).optional(),
   minSeverity: z.enum(SEVERITY_NAMES).optional(),
   expand: z.boolean().optional(),
   profilesDir: z.string().optional(),

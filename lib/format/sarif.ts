@@ -8,11 +8,11 @@ import { ruleOf } from './rule-of.ts'
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' }
 
 function toUri(name: string): string {
-  const escapeAllBut = (safe: RegExp, text: string): string => visible(text).replace(safe, encodeURIComponent)
-  if (/^https?:\/\//i.test(name)) return escapeAllBut(/[^\w\-.~:/?=&%]+/g, name)
+  const escaping = (unsafe: RegExp, text: string): string => visible(text).replace(unsafe, encodeURIComponent)
+  if (/^https?:\/\//i.test(name)) return escaping(/[^\w\-.~:/?=&%[\]]+/g, name)
   const path = name.replaceAll('\\', '/').replace(/^(?:\.\/)+/, '')
   const drive = /^[A-Za-z]:(?=\/)/.exec(path)?.[0] ?? ''
-  const escaped = escapeAllBut(/[^\w\-.~/@]+/g, path.slice(drive.length))
+  const escaped = escaping(/[^\w\-.~/@]+/g, path.slice(drive.length))
   if (drive) return `file:///${drive}${escaped}`
   return path.startsWith('/') ? `file://${escaped}` : escaped
 }

@@ -41,6 +41,9 @@ export function checkToolFile(
   if (tools.length > limits.tools) {
     refuse(ARGUMENT_RULES.pastLimit, name, `The list holds more than the limit of ${plural(limits.tools, 'tool')}.`)
   }
+  if (tools.length === 0 && !list.complete) {
+    refuse(ARGUMENT_RULES.unreadable, name, "This holds no tools to lint, since the server's list could not be read.")
+  }
   const { revision, notes } = chooseRevision(source.protocolVersion ?? versionShownBy(value, list) ?? baseline)
   if (!list.complete) {
     const message = `The server's list was not read to its end, so only ${plural(tools.length, 'tool')} could be linted.`

@@ -5,6 +5,7 @@ import type { ParsedDocument, ParseFailure } from '../parse/document.ts'
 import { ARGUMENT_RULES } from '../rules/arguments.ts'
 import { checkClientConfig } from '../rules/client-config/index.ts'
 import { isSecretName, type Span, stringSpanAt } from '../rules/client-config/secrets.ts'
+import { checkHigress } from '../rules/higress/check.ts'
 import { checkMessage } from '../rules/message/index.ts'
 import { checkServerJson } from '../rules/server-json/index.ts'
 import { checkBillFile, checkEncodedBill, encodedBillIn } from './bills.ts'
@@ -72,8 +73,11 @@ const checkRpc: JsonCheck = (_document, { source, text, json }, _setup, { baseli
   return { findings: placed(notes, text).concat(findings), protocolVersion: revision }
 }
 
-const checkGateway: CheckOfType = ({ name }) =>
-  refuse(ARGUMENT_RULES.unreadable, name, 'Higress configs are not linted yet.')
+const checkGateway: CheckOfType = ({ source, text }, { profiles, mode }, { baseline }) => {
+  const { revision, notes } = chooseRevision(source.protocolVersion ?? baseline)
+  const { findings, secrets } = checkHigress(text, { revision, profiles, mode })
+  return { findings: placed(notes, text).concat(findings), secrets }
+}
 
 export const CHECKS: Record<LintType, CheckOfType> = {
   tools: ofJson(checkToolFile),

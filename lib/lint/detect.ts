@@ -3,6 +3,7 @@ import { dig, isObject } from '../json/value.ts'
 import { parseJson } from '../parse/json.ts'
 import { ARGUMENT_RULES } from '../rules/arguments.ts'
 import { hostOfPath, looksLikeClientConfig } from '../rules/client-config/index.ts'
+import { looksLikeHigress } from '../rules/higress/check.ts'
 import { looksLikeServerJson } from '../rules/server-json/index.ts'
 import { listSome, quote } from '../text.ts'
 import { billIn, encodedBillIn } from './bills.ts'
@@ -39,6 +40,7 @@ function typeOfName({ source: { filename, host } }: Reading): LintType | undefin
 function typeOfValue(value: unknown, reading: Reading): LintType | undefined {
   if (looksLikeServerJson(value)) return 'server-json'
   if (looksLikeClientConfig(value)) return 'client-config'
+  if (isObject(dig(value, 'server')) && looksLikeHigress(reading.text)) return 'higress'
   const list = findToolList(value)
   if (list && !list.single) return 'tools'
   if (billIn(value)) return 'payment'
@@ -51,6 +53,7 @@ function typeOfOtherText(reading: Reading): LintType | undefined {
   const { json, text, source } = reading
   const lenient = parseJson(json, { comments: true, trailingCommas: true })
   if (lenient.ok) return typeOfValue(lenient.document.value, reading)
+  if (!beginsAsJson(reading) && looksLikeHigress(text)) return 'higress'
   const telltale = TELLTALES.find(([pattern]) => pattern.test(json))?.[1]
   if (/\.toml$/i.test(source.filename ?? '') || /^[ \t]*\[mcp_servers\b/m.test(text)) {
     return telltale === 'client-config' ? telltale : typeOfName(reading)

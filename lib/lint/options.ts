@@ -7,14 +7,14 @@ export type RuleSetting = Severity | 'warn' | 'off'
 export interface LintOptions {
   /** The providers and hosts that tools must work with, such as `anthropic` and `openai`. */
   targets?: string[]
-  /** Adds the target `generic-strict`: what every major provider accepts. */
+  /** Adds the target `generic-strict`, which is what every major provider accepts, and your own profiles. */
   portable?: boolean
   /** `strict` adds the constraints of each target's strict mode. */
   mode?: 'default' | 'strict'
   /** Another severity for a rule, or `off`, by its code. */
   rules?: Record<string, RuleSetting>
-  /** Your own profiles, which `targets` can then name. */
-  profiles?: unknown[]
+  /** Your own profiles, as a list or by id, which `targets` can then name. */
+  profiles?: unknown[] | Record<string, unknown>
 }
 
 const MOST_PROFILES = 50
@@ -25,7 +25,10 @@ export const lintOptionFields = {
     .max(MOST_PROFILES)
     .optional()
     .describe('The providers and hosts that tools must work with, such as `anthropic` and `openai`.'),
-  portable: z.boolean().optional().describe('Adds the target `generic-strict`: what every major provider accepts.'),
+  portable: z
+    .boolean()
+    .optional()
+    .describe('Adds the target `generic-strict`, which is what every major provider accepts, and your own profiles.'),
   mode: z
     .enum(['default', 'strict'])
     .optional()
@@ -35,8 +38,7 @@ export const lintOptionFields = {
     .optional()
     .describe('Another severity for a rule, or `off`, by its code.'),
   profiles: z
-    .array(z.unknown())
-    .max(MOST_PROFILES)
+    .union([z.array(z.unknown()).max(MOST_PROFILES), z.record(z.string(), z.unknown())])
     .optional()
-    .describe('Your own profiles, which `targets` can then name.'),
+    .describe('Your own profiles, as a list or by id, which `targets` can then name.'),
 } satisfies Record<keyof LintOptions, z.ZodType>

@@ -41,7 +41,7 @@ export function readSource(source: LintSource, limits: LintLimits): Reading {
   return { source, name, limits, text, json, parsed }
 }
 
-/** Brackets in YAML or TOML need not pair, so only a text that begins as JSON is held to the limits of JSON. */
+/** Whether the text opens an object or an array. A TOML table's header does not. */
 export function beginsAsJson({ json }: Reading): boolean {
-  return /^\s*[{[]/.test(json)
+  return /^\s*(?:\{|\[(?!\[?[A-Za-z_]))/.test(json)
 }

@@ -13,7 +13,7 @@ export const SPEC_VERSION: Rule = {
   severity: 'info',
   title: 'The MCP revision is unknown, so the nearest known one was used',
   source: 'https://modelcontextprotocol.io/specification/versioning',
-  fix: 'Update mcp-lookout, or choose a revision with --protocol-version.',
+  fix: 'Update mcp-lookout, or name a known revision as the protocol version.',
 }
 
 export const PARTIAL_LIST: Rule = {
