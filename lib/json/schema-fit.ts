@@ -102,12 +102,22 @@ function* fitsOfCombinators(value: unknown, schema: JsonObject, visit: Visit): G
   }
 }
 
-/** A measure of the work that one visit takes apart from its children. */
-function weight(value: unknown, schema: JsonObject): number {
-  const size =
-    typeof value === 'string' ? value.length / 16 : typeof value === 'object' && value ? Object.keys(value).length : 0
-  const lists = [schema.enum, schema.required, schema.type, schema.allOf, schema.anyOf, schema.oneOf]
-  return lists.reduce<number>((sum, list) => sum + listOf(list).length, 1 + size)
+function walksValue(schema: JsonObject): boolean {
+  return 'const' in schema || 'enum' in schema || schema.uniqueItems === true
+}
+
+/** The work of going once through a value, but not through its children. */
+function breadth(value: unknown): number {
+  if (typeof value === 'string') return value.length / 16
+  if (Array.isArray(value)) return value.length
+  return isObject(value) ? Object.keys(value).length : 0
+}
+
+/** The work of reading a schema, but not its subschemas. A `$ref` can have us read a big one many times. */
+export function readingCost(schema: JsonObject): number {
+  const dependents = [schema.dependentRequired, schema.dependencies].filter(isObject).flatMap(Object.values)
+  const parts = [...Object.values(schema), ...listOf(schema.enum), ...dependents]
+  return parts.reduce<number>((sum, part) => sum + breadth(part), parts.length) / 8
 }
 
 /**
@@ -134,7 +144,10 @@ export function schemaFit(root: unknown, budget = 100_000): (value: unknown, sch
   function visit(value: unknown, schema: unknown): Fit {
     if (!isObject(schema)) return schema !== false
     if (left <= 0 || depth >= DEEPEST) return undefined
-    left -= weight(value, schema)
+    left -=
+      1 +
+      readingCost(schema) +
+      (walksValue(schema) && typeof value === 'object' ? JSON.stringify(value).length / 16 : breadth(value))
     depth++
     const fit = every(fits(value, schema))
     depth--

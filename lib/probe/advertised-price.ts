@@ -3,7 +3,7 @@ import { wordsOf } from '../rules/tool-verbs.ts'
 
 const PRICE_WORDS = new Set(['price', 'prices', 'pricing', 'payment', 'payments', 'paid', 'paywall', 'cost'])
 const FLAG_WORDS = new Set(['required', 'enabled', 'hint', 'paid', 'paywall', 'payment'])
-const AMOUNT_WORDS = new Set(['price', 'pricing', 'cost', 'amount', 'usd', 'usdc'])
+const AMOUNT_WORDS = new Set(['price', 'pricing', 'cost', 'amount', 'value', 'usd', 'usdc'])
 const MONEY = /^(?:[$€£]|[A-Z]{3,5} )?(\d{1,30}(?:\.\d{1,30})?)(?: ?[A-Za-z]{3,5})?(?:(?:\/| per )\w{1,20})?$/
 const DEEPEST = 5
 
@@ -25,7 +25,8 @@ function* signsIn(value: unknown, underPriceKey: boolean, depth: number): Genera
   for (const [key, child] of Object.entries(value)) {
     const aboutPrice = underPriceKey || /x402/i.test(key) || wordsOf(key).some((word) => PRICE_WORDS.has(word))
     const sign = aboutPrice && signOf(key, child)
-    if (sign) yield sign
+    // Deeper down, a false flag is about something else, such as an optional parameter.
+    if (sign === 'paid' || (sign && depth <= 2)) yield sign
     yield* signsIn(child, aboutPrice, depth + 1)
   }
 }

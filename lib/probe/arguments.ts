@@ -1,11 +1,11 @@
 import { resolveLocalRef } from '../json/path.ts'
-import { itemSchemas, listOf, propertySchema, schemaFit } from '../json/schema-fit.ts'
+import { itemSchemas, listOf, propertySchema, readingCost, schemaFit } from '../json/schema-fit.ts'
 import { dig, isObject, type JsonObject, stringsOf } from '../json/value.ts'
 import { changeVerbOf, readVerbOf } from '../rules/tool-verbs.ts'
 import type { Budget } from './pattern.ts'
 import { largest, numbersAt, sampleNumbers, sampleStrings } from './sample-values.ts'
 
-const STEPS = 100_000
+const STEPS = 30_000
 const DEEPEST = 24
 const MOST_PARTS = 64
 const MOST_ITEMS = 1000
@@ -27,6 +27,8 @@ interface Slot {
   schemas: unknown[]
   name: string
   depth: number
+  /** For each object that we are inside, its parts that require something. */
+  ancestors: JsonObject[][]
 }
 
 function typesOf(parts: JsonObject[]): string[] {
@@ -92,13 +94,14 @@ class ArgumentBuilder {
   /** Each way to meet the schemas, as a flat list of parts: `$ref` and `allOf` followed, one branch of each choice taken. */
   private *readings(pending: unknown[], parts: JsonObject[]): Generator<JsonObject[]> {
     this.budget.steps -= 1 + pending.length
-    if (this.budget.steps <= 0 || parts.length > MOST_PARTS) return
+    if (this.budget.steps <= 0 || parts.length > MOST_PARTS || pending.includes(false)) return
     const at = pending.findIndex((schema) => isObject(schema) && !parts.includes(schema))
     const schema = pending[at]
     if (!isObject(schema)) {
       yield parts
       return
     }
+    this.budget.steps -= readingCost(schema)
     const target = typeof schema.$ref === 'string' ? resolveLocalRef(this.root, schema.$ref) : true
     const rest = [target, ...listOf(schema.allOf).slice(0, MOST_PARTS), ...pending.slice(at + 1)]
     const conditional = 'if' in schema ? [schema.else ?? true, schema.then ?? true] : []
@@ -130,7 +133,7 @@ class ArgumentBuilder {
       if (type === 'string') yield* sampleStrings(parts, slot.name, this.budget)
       else if (type === 'number' || type === 'integer') yield* sampleNumbers(parts, type === 'integer')
       else if (type === 'boolean') yield* /dry.?run/i.test(slot.name) ? [true, false] : [false, true]
-      else if (type === 'object') yield* this.objects(parts, slot.depth + 1)
+      else if (type === 'object') yield* this.objects(parts, slot)
       else if (type === 'array') yield* this.arrays(parts, slot)
       else yield null
     }
@@ -154,16 +157,23 @@ class ArgumentBuilder {
   }
 
   /** The first object has each property's first value. The later ones vary one property at a time. */
-  private *objects(parts: JsonObject[], depth: number): Generator<JsonObject> {
+  private *objects(parts: JsonObject[], slot: Slot): Generator<JsonObject> {
+    const requiring = parts.filter((part) => stringsOf(part.required).length > 0)
+    const isSame = (outer: JsonObject[]): boolean =>
+      outer.length === requiring.length && outer.every((part) => requiring.includes(part))
+    // The least value never nests an object in its own kind, so a recursive `$ref` must take another branch.
+    if (requiring.length > 0 && slot.ancestors.some(isSame)) return
+    const inside = { depth: slot.depth + 1, ancestors: [...slot.ancestors, requiring] }
     const streams = new Map<string, Generator<unknown>>()
     const first = new Map<string, unknown>()
     for (const name of this.neededKeys(parts)) {
-      const stream = this.values({ schemas: parts.map((part) => propertySchema(part, name)), name, depth })
+      const stream = this.values({ schemas: parts.map((part) => propertySchema(part, name)), name, ...inside })
       const { done, value } = stream.next()
-      // An endless `$ref` ends here, so that another branch is tried. At the top there is none, and we send what we have.
-      if (done && depth > 1) return
+      // At the top there is no other branch to try, so we send what we have.
+      if (done && slot.depth > 0) return
       if (!done) first.set(name, value)
       streams.set(name, stream)
+      if (this.budget.steps <= 0) break
     }
     yield Object.fromEntries(first)
     for (const [name, stream] of streams) {
@@ -175,7 +185,7 @@ class ArgumentBuilder {
     }
   }
 
-  private *arrays(parts: JsonObject[], { name, depth }: Slot): Generator<unknown[]> {
+  private *arrays(parts: JsonObject[], { name, depth, ancestors }: Slot): Generator<unknown[]> {
     const layouts = parts.map(itemSchemas)
     const tupleLength = Math.max(0, ...layouts.map(({ tuple }) => tuple.length))
     const least = Math.min(largest(parts, 'minItems', 0), MOST_ITEMS)
@@ -189,7 +199,7 @@ class ArgumentBuilder {
     const streamAt = (index: number): Generator<unknown> => {
       const contained = index === tupleLength ? parts.map((part) => part.contains) : []
       const schemas = [...layouts.map(({ tuple, rest }) => tuple[index] ?? rest), ...contained]
-      return this.values({ schemas, name, depth: depth + 1 }, index < least)
+      return this.values({ schemas, name, depth: depth + 1, ancestors }, index < least)
     }
     const items: unknown[] = []
     const used = new Set<string>()
@@ -215,6 +225,6 @@ class ArgumentBuilder {
  */
 export function harmlessArguments(inputSchema: unknown): JsonObject {
   const schemas = [inputSchema, { type: 'object' }]
-  const [first] = new ArgumentBuilder(inputSchema).values({ schemas, name: '', depth: 0 })
+  const [first] = new ArgumentBuilder(inputSchema).values({ schemas, name: '', depth: 0, ancestors: [] })
   return isObject(first) ? first : {}
 }

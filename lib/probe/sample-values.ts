@@ -104,12 +104,23 @@ function plainString(sample: Sample, variant: number, least: number, most: numbe
   return (variant + 10).toString(36).padEnd(least, '_').slice(0, most)
 }
 
-function* patternCandidates(pattern: PatternNode, variant: number, least: number, budget: Budget): Generator<string> {
+function* patternCandidates(
+  patterns: PatternNode[],
+  variant: number,
+  least: number,
+  budget: Budget,
+): Generator<string> {
   // A real-looking value passes more of a server's own checks than "1111-11-11" does.
   for (const sample of [date, instant, url, email, host, uuid, evmAddress]) yield sample(variant)
-  const shortest = buildFromPattern(pattern, variant, 0, budget)
-  const grown = buildFromPattern(pattern, variant, Math.max(least, 1) - shortest.length, budget)
-  yield* [grown, shortest, grown.padEnd(least, 'x'), grown.padStart(least, 'x')]
+  const pieces: string[] = []
+  for (const pattern of patterns) {
+    const shortest = buildFromPattern(pattern, variant, 0, budget)
+    const grown = buildFromPattern(pattern, variant, Math.max(least, 1) - shortest.length, budget)
+    yield* [grown, shortest, grown.padEnd(least, 'x'), grown.padStart(least, 'x')]
+    pieces.push(grown)
+  }
+  // A prefix and a suffix come as two patterns.
+  yield* [pieces.join(''), pieces.toReversed().join('')]
 }
 
 /** Strings for a property of this name, the most natural first. */
@@ -131,7 +142,7 @@ export function* sampleStrings(parts: JsonObject[], name: string, budget: Budget
   for (let variant = 0, misses = 0; variant < MOST_VARIANTS && misses < MOST_MISSES && budget.steps > 0; variant++) {
     budget.steps -= least
     let text: string | undefined = plainString(sample, variant, least, most)
-    if (patterns[0] && !fits(text)) text = [...patternCandidates(patterns[0], variant, least, budget)].find(fits)
+    if (patterns.length > 0 && !fits(text)) text = [...patternCandidates(patterns, variant, least, budget)].find(fits)
     if (text === undefined) misses++
     else yield text
   }

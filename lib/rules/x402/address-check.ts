@@ -2,6 +2,7 @@ import { quote } from '../../text.ts'
 import type { Problem, Rule } from '../rule.ts'
 import { comparableAddress, failsChecksum, isEvmAddress, isSolanaAddress } from './addresses.ts'
 import { fieldProblem, paymentRule } from './fields.ts'
+import { namesChain } from './network-check.ts'
 import { networkFamily, networkName } from './networks.ts'
 import { SOURCES } from './sources.ts'
 import { findForeignToken, suggestToken } from './tokens.ts'
@@ -48,10 +49,10 @@ function checksumProblem(field: string, address: string, network: string | null,
 }
 
 function foreignTokenProblem(asset: string, network: string | null): Problem | undefined {
-  if (network === null || networkFamily(network) === 'other') return undefined
+  if (network === null || networkFamily(network) === 'other' || !namesChain(network)) return undefined
   const foreign = findForeignToken(network, asset)
-  const here = networkName(network) ?? quote(network)
   if (!foreign) return undefined
+  const here = networkName(network) ?? quote(network)
   const local = suggestToken(network, foreign.symbol)
   const fact = `asset is the address of ${foreign.symbol} on ${networkName(foreign.network) ?? foreign.network}, but the network is ${here}`
   const hit = { rule: ASSET_RULES.foreign, path: ['asset'] }

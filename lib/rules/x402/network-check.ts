@@ -61,6 +61,12 @@ function idProblem(network: string): Problem | undefined {
   }
 }
 
+/** Whether the network names one chain beyond doubt, so that a token can be said to be on another. */
+export function namesChain(network: string): boolean {
+  const id = toCaip2(network)
+  return id.includes(':') && !idProblem(id)
+}
+
 export function networkProblem(network: unknown, shape: Shape): Problem | undefined {
   if (typeof network !== 'string') return fieldProblem(network, 'string', path, NETWORK_RULES)
   if (!network.includes(':')) return nameProblem(network, shape)

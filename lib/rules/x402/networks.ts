@@ -6,7 +6,7 @@ export const SOLANA_TESTNET = 'solana:4uhcVJyU9pJkvQyS88uRDiswHXSCkY3z'
 
 /** The CAIP-2 namespaces for which x402 specifies a scheme. */
 export const NAMESPACES: ReadonlySet<string> = new Set(
-  'eip155 solana algorand aptos cloudflare hedera keeta stellar sui'.split(' '),
+  'eip155 solana algorand aptos canton cardano ccd cip34 cloudflare hedera keeta near stellar sui tvm xrpl'.split(' '),
 )
 
 /** The version 1 names are those of the @x402/evm and @x402/svm packages. */
@@ -74,6 +74,11 @@ export function toV1Name(network: string): string | undefined {
 /** Such as "Base Sepolia", for a network that we know. */
 export function networkName(network: string): string | undefined {
   return BY_ID.get(toCaip2(network))?.name
+}
+
+/** The XRP Ledger's issued currencies have no atomic unit, so their amounts are decimals. */
+export function takesDecimalAmount(network: string | null, asset: unknown): boolean {
+  return network?.startsWith('xrpl:') === true && asset !== 'XRP'
 }
 
 export function networkFamily(network: string | null): NetworkFamily {

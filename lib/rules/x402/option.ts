@@ -6,7 +6,7 @@ import { assetProblem, payToProblem } from './address-check.ts'
 import { checkExtra } from './extra.ts'
 import { fieldProblem, isAbsent, paymentRule, type Shape } from './fields.ts'
 import { networkProblem } from './network-check.ts'
-import { networkFamily } from './networks.ts'
+import { networkFamily, takesDecimalAmount } from './networks.ts'
 import { atomicUnits, describePrice } from './price.ts'
 import { checkOptionResource } from './resource.ts'
 
@@ -64,14 +64,14 @@ function amountProblem(option: JsonObject, shape: Shape, network: string | null)
     return { ...fieldProblem(amount, 'string', path, AMOUNT_RULES), ...(misnamed && { fix }) }
   }
   const found = `${field} is ${quote(amount)}`
-  if (!/^\d+$/.test(amount)) {
+  if (!(takesDecimalAmount(network, option.asset) ? /^\d+(?:\.\d+)?$/ : /^\d+$/).test(amount)) {
     return {
       rule: AMOUNT_RULES.notDigits,
       path,
       message: `${found}, but clients read it as a whole number of atomic units, and fail.`,
     }
   }
-  if (/^0+$/.test(amount)) return { rule: AMOUNT_RULES.zero, path, message: `${found}, so there is nothing to pay.` }
+  if (!/[1-9]/.test(amount)) return { rule: AMOUNT_RULES.zero, path, message: `${found}, so there is nothing to pay.` }
   const [units, bits] = [atomicUnits(amount), AMOUNT_BITS[networkFamily(network)]]
   if (!bits || (units !== undefined && units < 1n << bits)) return undefined
   return {

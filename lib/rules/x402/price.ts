@@ -1,6 +1,6 @@
 import { formatUnits } from 'viem'
 import { clip, visible } from '../../text.ts'
-import { networkName } from './networks.ts'
+import { networkName, takesDecimalAmount } from './networks.ts'
 import { findToken } from './tokens.ts'
 
 export interface PricedOffer {
@@ -19,6 +19,7 @@ function describeAmount({ network, amount, asset }: PricedOffer): string {
   const token = findToken(network, asset)
   const units = atomicUnits(amount)
   const what = token?.symbol ?? (asset ? visible(clip(asset, 70)) : 'an unnamed asset')
+  if (takesDecimalAmount(network, asset) && /^[\d.]{1,100}$/.test(amount ?? '')) return `${amount} ${what}`
   if (units === undefined) return `an invalid amount of ${what}`
   if (token) return `${formatUnits(units, token.decimals)} ${what}`
   return `${units} atomic ${units === 1n ? 'unit' : 'units'} of ${what}`

@@ -24,6 +24,7 @@ const X402_EVM = '@x402/evm 2.29.0, DEFAULT_ASSETS'
 const X402_SVM = '@x402/svm 2.27.0, DEFAULT_ASSETS'
 const X402_LEGACY =
   'https://github.com/coinbase/x402/blob/main/typescript/packages/legacy/x402/src/types/shared/evm/config.ts'
+const X402_RS = 'https://github.com/x402-rs/x402-rs/blob/18d03e4ff91871c9e2047b43770ab1471591a367/src/network.rs'
 const VIEM = 'viem/tokens'
 
 const EIP3009_TOKENS: readonly Row[] = [
@@ -56,6 +57,12 @@ const PERMIT2_TOKENS: readonly Row[] = [
   [31612, '0xdD468A1DDc392dcdbEf6db6e34E89AA338F9F186', 'mUSD', 18, 'Mezo USD', '1'],
 ]
 
+/** The legacy package gives the same names. */
+const X402_RS_TOKENS: readonly Row[] = [
+  [43113, '0x5425890298aed601595a70AB815c96711a31Bc65', 'USDC', 6, 'USD Coin', '2'],
+  [80002, '0x41E94Eb019C0762f9Bfcf9Fb1E58725BfB0e7582', 'USDC', 6, 'USDC', '2'],
+]
+
 const LEGACY_TOKENS: readonly Row[] = [
   [1514, '0xF1815bd50389c46847f0Bda824eC8da914045D14', 'USDC.e', 6, 'Bridged USDC'],
   [2741, '0x84a71ccd554cc1b02749b35d22f684cc8ec987e1', 'USDC.e', 6, 'Bridged USDC'],
@@ -63,8 +70,6 @@ const LEGACY_TOKENS: readonly Row[] = [
   [4689, '0xcdf79194c6c285077a58da47641d4dbe51f63542', 'USDC.e', 6, 'Bridged USDC'],
   [11124, '0xe4C7fBB0a626ed208021ccabA6Be1566905E2dFc', 'USDC.e', 6, 'Bridged USDC'],
   [41923, '0x12a272A581feE5577A5dFa371afEB4b2F3a8C2F8', 'USDC.e', 6, 'Bridged USDC (Stargate)'],
-  [43113, '0x5425890298aed601595a70AB815c96711a31Bc65', 'USDC', 6, 'USD Coin'],
-  [80002, '0x41E94Eb019C0762f9Bfcf9Fb1E58725BfB0e7582', 'USDC', 6, 'USDC'],
   [324705682, '0x2e08028E3C4c2356572E096d8EF835cD5C6030bD', 'USDC.e', 6, 'Bridged USDC (SKALE Bridge)'],
 ]
 
@@ -92,6 +97,7 @@ function evmTokens(rows: readonly Row[], shared: Pick<Token, 'source' | 'unconfi
 export const TOKENS: readonly Token[] = [
   ...evmTokens(EIP3009_TOKENS, { source: X402_EVM }),
   ...evmTokens(PERMIT2_TOKENS, { source: X402_EVM, lacksEip3009: true }),
+  ...evmTokens(X402_RS_TOKENS, { source: X402_RS }),
   ...evmTokens(LEGACY_TOKENS, { source: X402_LEGACY, unconfirmed: true }),
   ...SOLANA_TOKENS.map(([network, address, symbol, decimals]) => ({
     network,

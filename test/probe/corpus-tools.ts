@@ -1,0 +1,12 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { CORPUS } from '../support/needs.ts'
+
+/** Each tool list of the corpus, by its file's name. */
+export function corpusToolLists() {
+  const folder = join(CORPUS, 'tools')
+  return readdirSync(folder).map((file) => ({
+    file,
+    tools: JSON.parse(readFileSync(join(folder, file), 'utf8')).tools,
+  }))
+}
