@@ -7,7 +7,7 @@ import type { ParsedDocument } from '../../parse/document.ts'
 import { duplicateKeys, parseJson } from '../../parse/json.ts'
 import { positionsIn } from '../../parse/positions.ts'
 import type { Revision } from '../../revisions.ts'
-import { clip, plural } from '../../text.ts'
+import { plural } from '../../text.ts'
 import { type Problem, toFinding } from '../rule.ts'
 import { MessageArguments } from './arguments.ts'
 import { checkWholeMessage } from './message.ts'
@@ -66,15 +66,14 @@ function mostImportant(problems: Problem[]): Problem[] {
   const ranked: Problem[] = worstFirst(problems.map((problem) => ({ ...problem, severity: severityOf(problem) })))
   if (ranked.length <= MESSAGE_LIMITS.findings) return ranked
   const kept = ranked.slice(0, MESSAGE_LIMITS.findings - 1)
-  const rest = plural(ranked.length - kept.length, 'more finding')
-  const message = `${rest} were left out, to keep to the limit of ${MESSAGE_LIMITS.findings}.`
+  const message = `${plural(ranked.length - kept.length, 'more finding')} were left out, to keep to the limit of ${MESSAGE_LIMITS.findings}.`
   return [...kept, { rule: NOTICE.truncated, path: [], message }]
 }
 
 function conclude(problems: Problem[], text: string, document?: ParsedDocument): MessageCheck {
   const positionOf = positionsIn(text)
   const findings = mostImportant(problems).map((problem) => ({
-    ...toFinding({ ...problem, path: shortened(problem.path), tool: problem.tool && clip(problem.tool, 256) }, '$'),
+    ...toFinding({ ...problem, path: shortened(problem.path) }, '$'),
     ...positionOf(problem.offset ?? document?.offsetOf(problem.path) ?? 0),
   }))
   return { verdict: verdictOf(findings), findings }

@@ -9,7 +9,7 @@ import { protocolError } from './protocol/errors.ts'
 import { type Method, methodIn } from './protocol/methods.ts'
 import { paramsOf, VERSION_KEY } from './protocol/params.ts'
 import { anyResult, resultOf } from './protocol/results.ts'
-import { NOTICE, REVISION } from './rules.ts'
+import { NOTICE, REVISION, TEXT } from './rules.ts'
 import { fits, reportMissing } from './shapes.ts'
 import { withToolRules } from './tools.ts'
 import { type Context, nameOf, type Place, problemsOf, visit } from './walk.ts'
@@ -75,6 +75,10 @@ function checkPayload(message: JsonObject, answers: string | undefined, context:
 
 /** The envelope and the payload of a message. `answers` is the method of the request, if the message is a response. */
 export function checkWholeMessage(message: unknown, answers: string | undefined, context: Context): Problem[] {
+  if (isObject(message) && 'inputSchema' in message && !('jsonrpc' in message)) {
+    const text = 'This is a tool definition, but it was given as a JSON-RPC message.'
+    return [{ rule: TEXT.wrongMode, path: [], message: text, fix: 'Use the mode "tool".' }]
+  }
   const problems = checkEnvelope(message, context.revision, context.numberAt)
   return isObject(message) ? problems.concat(checkPayload(message, answers, context)) : problems
 }

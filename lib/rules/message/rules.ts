@@ -20,6 +20,12 @@ export const TEXT = {
     title: 'The text is past a limit, and was not checked',
     fix: 'Shorten long values or lists. For a large tool list, use the lint.',
   },
+  wrongMode: {
+    code: 'message/wrong-mode',
+    severity: 'error',
+    title: 'A tool definition was given as a message, or a message as a tool definition',
+    fix: 'Choose the other mode.',
+  },
   duplicateKey: {
     code: 'message/duplicate-key',
     severity: 'warning',

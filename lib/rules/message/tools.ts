@@ -1,27 +1,82 @@
 import { type Path, toPointer } from '../../json/path.ts'
-import { isObject } from '../../json/value.ts'
+import { dig, isObject } from '../../json/value.ts'
 import type { Revision } from '../../revisions.ts'
 import type { Problem } from '../rule.ts'
+import { declaredDialect } from '../schema/dialect.ts'
+import { nodesWith, pathOf, walkSchema } from '../schema/walk.ts'
 import { checkTools } from '../tools/index.ts'
 import { notAnObject } from './envelope.ts'
 import { tool } from './protocol/tool.ts'
+import { NOTICE, TEXT } from './rules.ts'
 import { type Context, problemsOf, severityOf, shortened } from './walk.ts'
 
+const UNEVALUATED = {
+  $ref: 'This reference was not expanded, and nothing was fetched.',
+  $dynamicRef: 'This dynamic reference was not followed.',
+  format: 'This format was not evaluated.',
+  pattern: 'This pattern was not run on any data.',
+  patternProperties: 'These patterns were not run on any data.',
+}
+
+function* scopeNotices(schema: unknown, at: Path): Iterable<Problem> {
+  if (!isObject(schema)) return
+  if ((declaredDialect(schema) ?? '2020-12') !== '2020-12') {
+    const message =
+      'The dialect is not JSON Schema 2020-12, so its rules were not applied, and validation may be incomplete.'
+    yield { rule: NOTICE.scope, path: [...at, '$schema'], message }
+  }
+  const tree = walkSchema(schema)
+  for (const [keyword, message] of Object.entries(UNEVALUATED)) {
+    for (const node of nodesWith(tree, keyword)) {
+      yield { rule: NOTICE.scope, path: [...at, ...pathOf(node, keyword)], message }
+    }
+  }
+}
+
+function isError(problem: Problem): boolean {
+  return severityOf(problem) === 'error'
+}
+
+/** Tells whether a path is that of one of the problems. */
+function placesOf(problems: Problem[]): (path: Path) => boolean {
+  const pointers = new Set(problems.map(({ path }) => toPointer(shortened(path))))
+  return (path) => pointers.has(toPointer(shortened(path)))
+}
+
+/** Where both fault one field, the graver problem is kept, and of two equals the lint's. */
+function merge(shape: Problem[], lint: Problem[]): Problem[] {
+  const linted = placesOf(lint)
+  const lintFailed = placesOf(lint.filter(isError))
+  // The lint faults a list of strings as a whole, and the shape faults its items.
+  const repeatsError = ({ path }: Problem): boolean =>
+    lintFailed(path) || (typeof path.at(-1) === 'number' && lintFailed(path.slice(0, -1)))
+  const all = shape.filter((problem) => !(isError(problem) ? repeatsError(problem) : linted(problem.path))).concat(lint)
+  const failed = placesOf(all.filter(isError))
+  return all.filter((problem) => isError(problem) || !failed(problem.path))
+}
+
+/** Adds the lint's tool rules, and notices of what they leave out, to the problems of the protocol's shape. */
 export function withToolRules(
   shapeProblems: Problem[],
   tools: readonly unknown[],
-  pathOf: (index: number) => Path,
+  pathOfTool: (index: number) => Path,
   revision: Revision,
 ): Problem[] {
   const lint = checkTools(tools, { revision, profiles: [], mode: 'default' }).map((problem) => {
     const [index, ...rest] = problem.path
-    return { ...problem, path: [...pathOf(Number(index)), ...rest] }
+    return { ...problem, path: [...pathOfTool(Number(index)), ...rest] }
   })
-  const faulted = new Set(lint.filter((p) => severityOf(p) === 'error').map(({ path }) => toPointer(shortened(path))))
-  return shapeProblems.filter(({ path }) => !faulted.has(toPointer(shortened(path)))).concat(lint)
+  const notices = tools.flatMap((entry, index) =>
+    ['inputSchema', 'outputSchema'].flatMap((key) => [...scopeNotices(dig(entry, key), [...pathOfTool(index), key])]),
+  )
+  return merge(shapeProblems, lint).concat(notices)
 }
 
 export function checkToolDefinition(value: unknown, context: Context): Problem[] {
   if (!isObject(value)) return [notAnObject(value, 'a tool definition')]
+  if ('jsonrpc' in value && !('name' in value)) {
+    const message = 'This is a JSON-RPC message, but it was given as a tool definition.'
+    return [{ rule: TEXT.wrongMode, path: [], message, fix: 'Use the mode "message".' }]
+  }
   return withToolRules(problemsOf(tool, value, context), [value], () => [], context.revision)
 }

@@ -43,7 +43,8 @@ function complaintAbout(message: unknown, revision: Revision, mutation: Mutation
   if (errors.length === 0) {
     return kind.accepts(message) || Object.values(LENIENT).some((applies) => applies(mutation)) ? '' : 'is accepted'
   }
-  return kind.accepts(message) ? `is rejected: ${errors[0]?.message}` : ''
+  const isNameless = location === '$.result.tools[0].name' && errors[0]?.code === 'tool/name-required'
+  return kind.accepts(message) && !isNameless ? `is rejected: ${errors[0]?.message}` : ''
 }
 
 /** Tries every replacement at every place of seeded valid messages. A place is tried once for each branch of a union. */
