@@ -86,8 +86,8 @@ function billsOf(x402: unknown): Side['bills'] {
   return bills
 }
 
-/** Before `coverage` existed, every tool was called, and a call that failed left a finding. */
-function answeredTools({ coverage, entries, findings }: JsonObject): (tool: string) => boolean {
+/** Before `coverage` existed, every listed tool was called, and a call that failed left a finding. */
+function answeredTools({ coverage, entries, findings }: JsonObject, tools?: List): (tool: string) => boolean {
   if (isObject(coverage)) {
     const unclear = new Set(objectsOf(coverage.inconclusive).map(({ name }) => name))
     const probed = new Set(stringsOf(coverage.probed))
@@ -95,7 +95,7 @@ function answeredTools({ coverage, entries, findings }: JsonObject): (tool: stri
   }
   const failed = new Set(objectsOf(findings).flatMap(({ code, location }) => (code === 'PRB-004' ? [location] : [])))
   const wasProbed = isObject(dig(entries, 'x402'))
-  return (tool) => wasProbed && !failed.has(`probe(${tool})`)
+  return (tool) => wasProbed && (tools?.complete !== false || tools.items.has(tool)) && !failed.has(`probe(${tool})`)
 }
 
 function protocolOf({
@@ -119,14 +119,15 @@ export function sideOfSnapshot(snapshot: JsonObject): Side {
   const entries = objectOf(snapshot.entries)
   const state = stateOf(snapshot)
   const bills = billsOf(entries.x402)
-  const answered = answeredTools(snapshot)
+  const lists = listsOf(snapshot)
+  const answered = answeredTools(snapshot, lists.tools)
   const credentials = dig(snapshot.coverage, 'credentials')
   return {
     toolsOnly: false,
     state,
     categories: objectOf(snapshot.categories),
     entries,
-    lists: listsOf(snapshot),
+    lists,
     bills,
     isFree: (tool) => state === 'up' && !bills.has(tool) && (tool === WHOLE_ENDPOINT || answered(tool)),
     ...protocolOf(snapshot),

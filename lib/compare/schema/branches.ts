@@ -1,6 +1,7 @@
 import { byText, groupBy, sortedUnion } from '../values.ts'
 import type { Delta, Effect, Walk } from './pair.ts'
-import { type Reading, type SchemaReader, schemaText } from './reader.ts'
+import type { Reading, SchemaReader } from './reader.ts'
+import { schemaText } from './spelling.ts'
 import { declaredNames, propertySchemas, requiredNames, type Variant, variantsOf, withinBounds } from './variant.ts'
 
 /** A variant of a union, with what tells it from the others. */
@@ -60,7 +61,7 @@ function branchesOf(walk: Walk, reader: SchemaReader, variants: Variant[], tagNa
     const tag = values ? `${tagName}=${values.sort().join()}` : ''
     // A part that holds the whole union says nothing about one branch.
     const own = variant.parts.filter((part) => !part.anyOf && !part.oneOf)
-    const text = schemaText(own, 'allOf')
+    const text = schemaText({ allOf: own })
     walk.budget.spend(text.length >> 4)
     return { variant, tag, label: tag || sortedUnion(requiredNames(variant)).join(), text }
   })

@@ -2,8 +2,8 @@ import { isObject } from '../../json/value.ts'
 import { quote } from '../../text.ts'
 import { type Draft, textDraft, wentFromTo } from '../change.ts'
 import { CHANGE_KINDS, type ChangeKind } from '../kinds.ts'
-import { sameJson } from '../values.ts'
 import type { Effect } from './pair.ts'
+import { sameSchema } from './spelling.ts'
 import { editsBetween, type PlacedEdit } from './walk.ts'
 
 /** How each effect counts in one direction, and how a message puts it. */
@@ -76,7 +76,7 @@ function draftOf(direction: Direction, edit: PlacedEdit): Draft {
 }
 
 function compareIn(direction: Direction, before: unknown, after: unknown, given?: unknown): Draft[] {
-  if (sameJson(before, after)) return []
+  if (sameSchema(before, after)) return []
   const drafts = editsBetween(direction.root, before, after, given).map((edit) => draftOf(direction, edit))
   // A type or an enum that both lost and gained is one change, and the loss is what counts.
   const harmed = new Set(drafts.filter(({ kind }) => CHANGE_KINDS[kind] === 'breaking').map(({ path }) => path))

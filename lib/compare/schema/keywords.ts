@@ -93,6 +93,6 @@ export function isOpaque(key: string, value: unknown, refResolves: boolean): boo
   return !Object.hasOwn(UNDERSTOOD, key) || !UNDERSTOOD[key as Keyword](value)
 }
 
-export function hasReference(schema: JsonObject): boolean {
-  return schema.$ref !== undefined || schema.$dynamicRef !== undefined || schema.$recursiveRef !== undefined
+export function isReference(key: string): boolean {
+  return key === '$ref' || key === '$dynamicRef' || key === '$recursiveRef'
 }

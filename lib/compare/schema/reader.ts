@@ -1,7 +1,8 @@
 import { resolveLocalRef } from '../../json/path.ts'
 import { dig, isObject, type JsonObject } from '../../json/value.ts'
 import { canonical } from '../values.ts'
-import { hasReference, isStructural, keywordOf } from './keywords.ts'
+import { isReference, isStructural, keywordOf } from './keywords.ts'
+import { schemaText } from './spelling.ts'
 
 /** Schema objects that all apply to one value. Their `$ref`s and combinators have been followed. */
 export type Conjunction = readonly JsonObject[]
@@ -42,12 +43,6 @@ const LONGEST_REF_CHAIN = 256
 const LARGEST_PRODUCT = 1024
 const ANYTHING: Reading = { alternatives: [[]], exclusive: false, repeated: false }
 const NOTHING: Reading = { alternatives: [], exclusive: false, repeated: false }
-const UNORDERED = new Set(['required', 'enum', 'type', 'anyOf', 'oneOf', 'allOf'])
-
-/** Text that is equal for two schemas which differ only in an order without meaning. */
-export function schemaText(schema: unknown, keyword?: string): string {
-  return canonical(schema, (key) => UNORDERED.has(key), keyword)
-}
 
 /** Reads the subschemas of one root schema, each of them once. */
 export class SchemaReader {
@@ -89,21 +84,21 @@ export class SchemaReader {
   }
 
   /** Equal only for values that are written alike, as is all that they refer to. */
-  fingerprint(value: unknown, keyword?: string): string {
+  fingerprint(value: unknown): string {
     const reached = new Map<string, unknown>()
     const collect = (node: unknown): void => {
       if (typeof node !== 'object' || node === null) return
-      if (isObject(node) && hasReference(node))
+      if (isObject(node) && Object.keys(node).some(isReference))
         reached.set(canonical(node.$ref), this.targetOf(node) ?? this.definitions())
       for (const child of Object.values(node)) collect(child)
     }
-    const textOf = (node: unknown, key?: string): string => {
+    const textOf = (node: unknown): string => {
       collect(node)
-      const text = schemaText(node, key)
+      const text = schemaText(node)
       this.budget.spend(text.length >> 4)
       return text
     }
-    const own = textOf(value, keyword)
+    const own = textOf(value)
     const targets: string[] = []
     // The map grows while it is walked, until no new reference is found.
     for (const [ref, target] of reached) targets.push(ref + textOf(target))

@@ -1,10 +1,9 @@
 import { toLocation } from '../../json/path.ts'
-import { sameJson } from '../values.ts'
 import { compareSchemas } from './compare-schemas.ts'
 import { compareVariants } from './compare-variants.ts'
-import { hasReference } from './keywords.ts'
 import type { Delta, Edit, Effect, Pair, Step, Walk } from './pair.ts'
-import { Budget, SchemaReader, schemaText, TooComplex } from './reader.ts'
+import { Budget, SchemaReader, TooComplex } from './reader.ts'
+import { sameSubschema, schemaText } from './spelling.ts'
 import type { Variant } from './variant.ts'
 
 /** An edit, and the schema that it is in. */
@@ -41,7 +40,7 @@ class SchemaWalk implements Walk {
   }
 
   linkSchemas(delta: Delta, step: Step, before: readonly unknown[], after: readonly unknown[]): void {
-    if (sameJson(before, after, hasReference)) return
+    if (sameSubschema(before, after)) return
     delta.links.push({ step, pair: this.pairOf('', before, after, () => compareSchemas(this, before, after)) })
   }
 
