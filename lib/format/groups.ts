@@ -20,9 +20,9 @@ function isAggregate({ code, severity, tool }: Finding): boolean {
   return tool !== undefined && severity !== 'error' && ruleOf(code)?.aggregate === true
 }
 
-/** Equal for findings that say the same of different tools. */
-function wording({ message, fix, tool }: Finding): string {
-  const text = `${message}\n${fix}`
+/** Equal for findings that say the same of different tools, and for notes that differ only in a count. */
+function wording({ message, fix, tool, severity }: Finding): string {
+  const text = `${severity === 'info' ? message.replace(/\b\d[\d,]*\b/g, '0') : message}\n${fix}`
   return tool ? text.replaceAll(`"${tool}"`, '""') : text
 }
 

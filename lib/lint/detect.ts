@@ -1,5 +1,6 @@
 import { refuse } from '../input.ts'
 import { dig, isObject } from '../json/value.ts'
+import type { ParseFailure } from '../parse/document.ts'
 import { parseJson } from '../parse/json.ts'
 import { ARGUMENT_RULES } from '../rules/arguments.ts'
 import { hostOfPath, looksLikeClientConfig } from '../rules/client-config/index.ts'
@@ -49,10 +50,11 @@ function typeOfValue(value: unknown, reading: Reading): LintType | undefined {
   return dig(value, 'inputSchema') === undefined ? (typeOfName(reading) ?? (list && 'tools')) : 'tools'
 }
 
-function typeOfOtherText(reading: Reading): LintType | undefined {
+function typeOfOtherText({ cause }: ParseFailure, reading: Reading): LintType | undefined {
   const { json, text, source } = reading
-  const lenient = parseJson(json, { comments: true, trailingCommas: true })
-  if (lenient.ok) return typeOfValue(lenient.document.value, reading)
+  const mayBeJsonc = cause === 'comment' || cause === 'trailing-comma'
+  const lenient = mayBeJsonc ? parseJson(json, { comments: true, trailingCommas: true }) : undefined
+  if (lenient?.ok) return typeOfValue(lenient.document.value, reading)
   if (!beginsAsJson(reading) && looksLikeHigress(text)) return 'higress'
   const telltale = TELLTALES.find(([pattern]) => pattern.test(json))?.[1]
   if (/\.toml$/i.test(source.filename ?? '') || /^[ \t]*\[mcp_servers\b/m.test(text)) {
@@ -78,6 +80,7 @@ export function detectType(reading: Reading): LintType {
     return typeOfName(reading) ?? refuse(ARGUMENT_RULES.unreadable, name, `The text is empty. ${KNOWN_SHAPES}`)
   }
   if (encodedBillIn(reading.text)) return 'payment'
-  const type = parsed.ok ? typeOfValue(parsed.document.value, reading) : typeOfOtherText(reading)
+  if (!reading.json.trim()) refuse(ARGUMENT_RULES.unreadable, name, 'This capture holds no JSON reply.')
+  const type = parsed.ok ? typeOfValue(parsed.document.value, reading) : typeOfOtherText(parsed, reading)
   return type ?? refuse(UNKNOWN_SHAPE, name, `${describe(reading)} ${KNOWN_SHAPES}`)
 }

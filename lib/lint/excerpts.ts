@@ -26,9 +26,18 @@ function mask(text: string, spans: readonly Span[]): string {
 }
 
 /** Any file may hold a secret that no rule of its type looks for. */
-function maskLine(line: string, secrets: Secrets): string {
-  const masked = mask(line, secretsInText(line))
-  return secrets === 'all' ? masked.replace(KEY_OR_WORD, (word, key) => key ?? stars(word)) : masked
+function maskLikelySecrets(line: string): string {
+  return mask(line, secretsInText(line))
+}
+
+function maskAllValues(text: string): string {
+  return maskLikelySecrets(text).replace(KEY_OR_WORD, (word, key) => key ?? stars(word))
+}
+
+/** Masks only as much of a line as an excerpt can show, with a margin for the words that its edges cut. */
+function maskAllValuesNear(line: string, index: number): string {
+  const [start, end] = [Math.max(0, index - 2 * WIDTH), index + 2 * WIDTH]
+  return line.slice(0, start) + maskAllValues(line.slice(start, end)) + line.slice(end)
 }
 
 function printable(text: string): string {
@@ -51,7 +60,9 @@ export function excerptsOf(text: string, secrets: Secrets): (finding: Finding) =
   return ({ line, column = 1 }) => {
     if (line === undefined) return undefined
     lines ??= mask(text, secrets === 'all' ? [] : secrets).split(/\r\n?|\n/)
-    const masked = maskedLines.get(line) ?? maskLine(lines[line - 1] ?? '', secrets)
+    const source = lines[line - 1] ?? ''
+    const masked =
+      secrets === 'all' ? maskAllValuesNear(source, column - 1) : (maskedLines.get(line) ?? maskLikelySecrets(source))
     maskedLines.set(line, masked)
     const excerpt = cutAround(masked, column - 1)
     return excerpt.text ? excerpt : undefined

@@ -1,4 +1,4 @@
-import { createScanner, visit } from 'jsonc-parser'
+import { createScanner, type JSONScanner } from 'jsonc-parser'
 import { type JsonLimits, parseBoundedJson } from '../json/bounded.ts'
 import type { Path } from '../json/path.ts'
 import type { Parsed, ParsedDocument } from './document.ts'
@@ -21,63 +21,65 @@ function blankBom(text: string): string {
   return text.startsWith('\uFEFF') ? ` ${text.slice(1)}` : text
 }
 
+/** Calls back with each token's first character and offset. The scanner is slow on white space, so that is skipped here. */
+function scanTokens(text: string, onToken: (first: string, offset: number, scanner: JSONScanner) => void): void {
+  const scanner = createScanner(text)
+  const token = /[^ \t\r\n]/g
+  while (token.test(text)) {
+    const offset = token.lastIndex - 1
+    scanner.setPosition(offset)
+    scanner.scan()
+    token.lastIndex = scanner.getPosition()
+    onToken(text[offset] as string, offset, scanner)
+  }
+}
+
 /** Plain JSON of the same length, with spaces in place of the allowed comments and trailing commas. */
 function blankExtensions(text: string, { comments, trailingCommas }: JsonOptions): string {
-  const scanner = createScanner(text)
-  const pieces: string[] = []
-  let copied = 0
+  const blanks: { offset: number; length: number }[] = []
   let previous = ''
-  /** The index in `pieces` kept for a comma that follows a value, until the next token shows whether it is the last. */
-  let openComma: number | undefined
-  const replaceToken = (replacement: string): void => {
-    pieces.push(text.slice(copied, scanner.getTokenOffset()), replacement)
-    copied = scanner.getTokenOffset() + replacement.length
-  }
-  while (scanner.getPosition() < text.length) {
-    scanner.scan()
-    const start = scanner.getTokenOffset()
-    const first = text[start] as string
-    if (first <= ' ') continue
-    if (first === '/' && scanner.getTokenLength() > 1) {
-      if (comments && !scanner.getTokenError()) replaceToken(' '.repeat(scanner.getTokenLength()))
-      continue
+  let commaAfterValue: number | undefined
+  scanTokens(text, (first, offset, scanner) => {
+    const length = scanner.getTokenLength()
+    if (first === '/' && length > 1) {
+      if (comments && !scanner.getTokenError()) blanks.push({ offset, length })
+      return
     }
-    if (openComma !== undefined && (first === ']' || first === '}')) pieces[openComma] = ' '
-    openComma = undefined
-    if (trailingCommas && first === ',' && !'[{,:'.includes(previous)) {
-      replaceToken(',')
-      openComma = pieces.length - 1
-    }
+    if (commaAfterValue !== undefined && ']}'.includes(first)) blanks.push({ offset: commaAfterValue, length: 1 })
+    commaAfterValue = trailingCommas && first === ',' && !'[{,:'.includes(previous) ? offset : undefined
     previous = first
-  }
-  return pieces.join('') + text.slice(copied)
+  })
+  const json = blanks
+    .sort((a, b) => a.offset - b.offset)
+    .reduce((done, { offset, length }) => done + text.slice(done.length, offset) + ' '.repeat(length), '')
+  return json + text.slice(json.length)
 }
 
 /** The places of all values of valid JSON. Of two equal keys the last counts, as in `JSON.parse`. */
 function placesIn(json: string, onDuplicate?: (path: Path, offset: number) => void): Place {
   const top: Place = { key: 0, value: 0 }
   const open = [top]
+  const path: (string | number)[] = []
   let key: { name: string; offset: number } | undefined
-  const add = (offset: number): Place => {
+  scanTokens(json, (first, offset, scanner) => {
     const parent = open.at(-1) as Place
-    const place = { key: key?.offset ?? offset, value: offset }
-    parent.children ??= new Map()
-    parent.children.set(key?.name ?? String(parent.children.size), place)
-    key = undefined
-    return place
-  }
-  const begin = (offset: number): void => void open.push(add(offset))
-  const end = (): void => void open.pop()
-  visit(json, {
-    onObjectBegin: begin,
-    onArrayBegin: begin,
-    onObjectEnd: end,
-    onArrayEnd: end,
-    onLiteralValue: (_value, offset) => void add(offset),
-    onObjectProperty(name, offset, _length, _line, _column, pathOfObject) {
-      if (onDuplicate && open.at(-1)?.children?.has(name)) onDuplicate([...pathOfObject(), name], offset)
-      key = { name, offset }
-    },
+    if (first === ',' || first === ':') return
+    if (first === '}' || first === ']') {
+      open.pop()
+      path.pop()
+    } else if (!key && parent !== top && json[parent.value] === '{') {
+      key = { name: scanner.getTokenValue(), offset }
+      if (parent.children?.has(key.name)) onDuplicate?.([...path.slice(1), key.name], offset)
+    } else {
+      parent.children ??= new Map()
+      const name = key?.name ?? parent.children.size
+      const place = { key: key?.offset ?? offset, value: offset }
+      parent.children.set(String(name), place)
+      key = undefined
+      if (first !== '{' && first !== '[') return
+      open.push(place)
+      path.push(name)
+    }
   })
   return top.children?.get('0') ?? top
 }
