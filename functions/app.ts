@@ -3,11 +3,13 @@ import { refuseForeignCallers } from './local-only.ts'
 import { HttpProblem, problemResponse } from './problem.ts'
 import { createRouter, type Router } from './route.ts'
 import { compareRoutes } from './routes/compare.ts'
+import { complianceRoutes } from './routes/compliance.ts'
 import { healthRoutes } from './routes/health.ts'
 import { higressRoutes } from './routes/higress.ts'
 import { lintRoutes } from './routes/lint.ts'
 import { messageRoutes } from './routes/message.ts'
 import { monitorRoutes } from './routes/monitors.ts'
+import { validateRoutes } from './routes/validate.ts'
 import { readSettings } from './settings.ts'
 
 function noSuchRoute(app: Router, c: AppContext): HttpProblem {
@@ -35,7 +37,16 @@ export function createApp(platform: Platform): Router {
     c.header('x-content-type-options', 'nosniff')
     if (!c.res.headers.has('cache-control')) c.header('cache-control', 'no-store')
   })
-  for (const routes of [healthRoutes, compareRoutes, lintRoutes, messageRoutes, higressRoutes, monitorRoutes]) {
+  for (const routes of [
+    healthRoutes,
+    validateRoutes,
+    complianceRoutes,
+    compareRoutes,
+    lintRoutes,
+    messageRoutes,
+    higressRoutes,
+    monitorRoutes,
+  ]) {
     app.route('/', routes)
   }
   app.notFound((c) => problemResponse(noSuchRoute(app, c)))

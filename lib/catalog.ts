@@ -2,6 +2,8 @@ import { COMPARE_RULES } from './compare/rules.ts'
 import { LINT_RULES } from './lint/rules.ts'
 import { ARGUMENT_RULES } from './rules/arguments.ts'
 import { CLIENT_CONFIG_RULES } from './rules/client-config/rules.ts'
+import { ruleOf, SUITES } from './rules/compliance/suites.ts'
+import { CONNECTION } from './rules/connection/rules.ts'
 import { HIGRESS_RULES } from './rules/higress/rules.ts'
 import { MESSAGE_RULES } from './rules/message/rules.ts'
 import { OAUTH_RULES } from './rules/oauth/rules.ts'
@@ -14,6 +16,8 @@ import { X402_RULES } from './rules/x402/rules.ts'
 /** Every rule that can give a finding. */
 export const ALL_RULES: readonly Rule[] = [
   ...Object.values(ARGUMENT_RULES),
+  ...Object.values(CONNECTION),
+  ...SUITES.full.map(ruleOf),
   ...OAUTH_RULES,
   ...X402_RULES,
   ...COMPARE_RULES,

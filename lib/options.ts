@@ -91,10 +91,18 @@ export const probeToolsField = z
   .max(LIMITS.toolCalls)
   .describe('Tools to call besides those of `probe`.')
 
+export const suiteField = z
+  .enum(['core', 'full'])
+  .describe('`core` (the default) is six probes. `full` is all that apply.')
+
 const isFunction = (value: unknown): boolean => typeof value === 'function'
 
-/** The options that only a program in this process can give. */
-export const runtimeFields = {
+/** The fields of `LiveOptions`. */
+export const liveFields = {
+  endpoint: endpointField,
+  timeout: timeoutField().optional(),
+  headers: headersField.optional(),
+  concurrency: z.int().min(1).optional(),
   allowPrivate: z.boolean().optional(),
   fetch: z.custom<Fetch>(isFunction, 'Must be a function').optional(),
   resolve: z.custom<Resolve>(isFunction, 'Must be a function').optional(),

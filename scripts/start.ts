@@ -4,7 +4,10 @@ import { join, resolve } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
 import { localVariables } from '../cli/local/variables.ts'
 import { startLocalWorker } from '../cli/local/worker.ts'
+import { startExampleServer } from '../examples/server.ts'
 import { bundleWorker } from './bundle.ts'
+
+const EXAMPLE_PORT = 8788
 
 function numberBetween(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -56,6 +59,11 @@ setInterval(async () => {
   ticking = false
 }, flags.tick * 1000)
 
-console.log(`mcp-lookout is running at ${worker.url}`)
+const example = await startExampleServer(EXAMPLE_PORT).then(
+  () => `An example MCP server is at http://127.0.0.1:${EXAMPLE_PORT}/mcp`,
+  () => `Port ${EXAMPLE_PORT} is in use, so the example MCP server was not started.`,
+)
+
+console.log(`mcp-lookout is running at ${worker.url}\n${example}`)
 if (adminTokenIsNew) console.log(`Admin token: ${variables.ADMIN_TOKEN} (kept in ${adminTokenFile})`)
 else if (adminTokenFile) console.log(`The admin token is in ${adminTokenFile}`)

@@ -42,6 +42,8 @@ export interface Exchange {
   request: { method: string; url: string; headers: HeaderMap; body: string | null }
   /** The JSON-RPC request that the body holds, if it holds a well-formed one. */
   rpc?: { method: string; id?: string | number }
+  /** False if the run had stopped before its turn came. */
+  sent: boolean
   redirects: Redirect[]
   response?: RecordedResponse
   failure?: Failure

@@ -1,17 +1,7 @@
+import type { ListEnd, Pages } from '../evidence/evidence.ts'
 import { dig, isObject, type JsonObject } from '../json/value.ts'
 import { LIMITS } from '../limits.ts'
 import type { ListName } from '../snapshot/report.ts'
-
-/** Why the reading of a list stopped. */
-export type ListEnd = 'complete' | 'failed' | 'malformed' | 'cursor-repeats' | 'page-limit' | 'item-limit'
-
-export interface Pages {
-  /** As sent, whatever their shape, less those that an earlier page already gave. */
-  items: unknown[]
-  end: ListEnd
-  /** How many entries an earlier page had already given. */
-  repeats: number
-}
 
 /** `readPage` gives a page's result, or undefined if its request failed. */
 export async function readPages(

@@ -128,6 +128,8 @@ export interface Coverage {
   probed: string[]
   /** The tools that were not. Their price is unknown. */
   skipped: ToolNote[]
+  /** How to include a skipped tool. Present when there is one. */
+  hint?: string
   /** Called tools that gave neither a bill nor a successful result. Their price is unknown too. */
   inconclusive: ToolNote[]
   /** The names of the credentials that were sent, such as `header authorization`. Lists may differ by caller. */

@@ -70,6 +70,7 @@ export function createTraveller(options: HopOptions): (trip: Trip) => Promise<Re
       if (!isHome) url = withoutCredentials(url, credentials)
       const sent = isHome && withCredentials ? { ...credentials.headers, ...headers } : headers
       if (exchange.redirects.length === 0) exchange.request = { method, url: url.href, headers: sent, body }
+      exchange.sent = true
       const response = await untilAborted(
         send(url.href, { method, headers: sent, body, redirect: 'manual', signal }),
         signal,

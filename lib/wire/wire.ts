@@ -48,6 +48,8 @@ export interface Wire {
   readonly concurrency: number
   /** Why no further request would be sent, if that is so. */
   stopReason(): string | undefined
+  /** Milliseconds until the run stops sending. */
+  timeLeft(): number
   readonly tally: Tally
 }
 
@@ -93,7 +95,13 @@ export function createWire(options: WireOptions): Wire {
   async function send(request: Send): Promise<Exchange> {
     const { method, url = credentials.url.href, body = null, rpc, closing } = request
     const headers = { 'user-agent': `${NAME}/${VERSION}`, ...request.headers }
-    const exchange: Exchange = { request: { method, url, headers, body }, rpc, redirects: [], latencyMs: 0 }
+    const exchange: Exchange = {
+      request: { method, url, headers, body },
+      rpc,
+      sent: false,
+      redirects: [],
+      latencyMs: 0,
+    }
     const watch = createWatch()
     if (closing) watch.after(Math.min(timeout, Math.max(workEndsAt - Date.now(), 0) + goodbyeMs), outOfTime)
     else watch.after(workEndsAt - Date.now(), outOfTime).on(options.signal, CANCELLED)
@@ -146,11 +154,12 @@ export function createWire(options: WireOptions): Wire {
       exchange.failure = watch.failure() ?? failureOf(error)
       outOfBudget ||= exchange.failure === NO_BUDGET
     }
-    tally.requests += 1 + exchange.redirects.length
+    if (exchange.sent) tally.requests += 1 + exchange.redirects.length
     exchange.latencyMs = (answeredAt ?? Date.now()) - startedAt
   }
 
-  return { send, credentials, timeout, concurrency, tally, stopReason: () => reasonToStop()?.message }
+  const stopReason = (): string | undefined => reasonToStop()?.message
+  return { send, credentials, timeout, concurrency, tally, stopReason, timeLeft: () => workEndsAt - Date.now() }
 }
 
 function failureOf(error: unknown): Failure {

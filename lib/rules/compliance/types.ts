@@ -25,8 +25,8 @@ export interface ProbeResult {
   rationale: string
   /** A link to the section of the specification, in the revision that the server negotiated. */
   spec: string
-  /** Null if the probe sent nothing. */
-  request: ShownRequest | null
+  /** The handshake, for a probe that needed no request of its own. */
+  request: ShownRequest
   /** Null if no answer came. */
   response: ShownResponse | null
   latencyMs: number

@@ -1,0 +1,36 @@
+import { plural } from '../lib/text.ts'
+import type { Fetch } from '../lib/wire/network.ts'
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
+const CLEAR_LINE = '\r\u001b[2K'
+const EXIT_ON_INTERRUPT = 130
+
+/** Runs a look at a server with a progress line on a terminal. Ctrl-C lets it end its sessions first. */
+export async function withProgress<T>(
+  label: string,
+  work: (options: { fetch: Fetch; signal: AbortSignal }) => Promise<T>,
+): Promise<T> {
+  const interruption = new AbortController()
+  const interrupt = (): void => interruption.abort()
+  const isShown = process.stderr.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb'
+  let requests = 0
+  let frame = 0
+  const draw = (): void => {
+    process.stderr.write(`${CLEAR_LINE}${FRAMES[frame++ % FRAMES.length]} ${label}: ${plural(requests, 'request')}`)
+  }
+  const counting: Fetch = (url, init) => {
+    requests++
+    return fetch(url, init)
+  }
+  if (isShown) draw()
+  const timer = isShown ? setInterval(draw, 80) : undefined
+  process.once('SIGINT', interrupt)
+  try {
+    return await work({ fetch: counting, signal: interruption.signal })
+  } finally {
+    clearInterval(timer)
+    if (isShown) process.stderr.write(CLEAR_LINE)
+    process.off('SIGINT', interrupt)
+    if (interruption.signal.aborted) process.exit(EXIT_ON_INTERRUPT)
+  }
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod'
+import { checkCompliance } from '../lib/compliance.ts'
+import { LIMITS } from '../lib/limits.ts'
+import { lintOptionFields } from '../lib/lint/options.ts'
+import { endpointField, headersField, probeField, probeToolsField, suiteField, timeoutField } from '../lib/options.ts'
+import type { Compliance } from '../lib/rules/compliance/types.ts'
+import type { Report } from '../lib/snapshot/report.ts'
+import { validate } from '../lib/validate.ts'
+import type { Network } from '../lib/wire/network.ts'
+import { admitProbeChoice } from './access.ts'
+import type { AppContext } from './context.ts'
+import { limitTarget } from './rate-limit.ts'
+
+// Every way in which a caller makes this instance look at a server goes through here, under the same limits.
+
+const LONGEST_TIMEOUT_MS = 30_000
+
+const liveRequest = {
+  endpoint: endpointField,
+  timeout: timeoutField(LONGEST_TIMEOUT_MS).optional(),
+  headers: headersField.optional(),
+  concurrency: z.int().min(1).max(LIMITS.inFlight).optional().describe('Requests in flight at once.'),
+}
+
+export const ValidateRequest = z.object({
+  ...liveRequest,
+  ...lintOptionFields,
+  probe: probeField.optional(),
+  probeTools: probeToolsField.optional(),
+})
+
+export const ComplianceRequest = z.object({ ...liveRequest, suite: suiteField.optional() })
+
+/** These come from the instance, never from a request. */
+function instanceOptions(c: AppContext): Network & { allowPrivate: boolean } {
+  const { fetch, resolve } = c.var.platform
+  return { fetch, resolve, allowPrivate: c.var.settings.allowPrivate }
+}
+
+export async function validateFor(c: AppContext, request: z.output<typeof ValidateRequest>): Promise<Report> {
+  await admitProbeChoice(c, request)
+  await limitTarget(c, request.endpoint)
+  return validate({ ...request, ...instanceOptions(c) })
+}
+
+export async function checkComplianceFor(
+  c: AppContext,
+  request: z.output<typeof ComplianceRequest>,
+): Promise<Compliance> {
+  await limitTarget(c, request.endpoint)
+  return checkCompliance({ ...request, ...instanceOptions(c) })
+}

@@ -1,0 +1,111 @@
+import type { Verdict } from '../findings.ts'
+import type { Compliance, ProbeResult } from '../rules/compliance/types.ts'
+import { clip, visible } from '../text.ts'
+import type { JunitSuite } from './junit.ts'
+import { markdownBlock, markdownCode, markdownTable, markdownText } from './markdown.ts'
+import { STATE_SENTENCES, summaryOf } from './overview.ts'
+import { type Style, TONES } from './style.ts'
+
+export function complianceVerdict({ state, summary }: Compliance): Verdict {
+  if (summary.fail > 0) return 'fail'
+  if (state !== 'up') return 'unknown'
+  return summary.warn > 0 ? 'warn' : 'pass'
+}
+
+function messageLines(start: string, headers: Record<string, string>, body: string | null): string[] {
+  const fields = Object.entries(headers).map(([name, value]) => `${name}: ${value}`)
+  return [start, ...fields, ...(body?.trim() ? ['', ...body.trimEnd().split(/\r\n?|\n/)] : [])].map(visible)
+}
+
+export function requestLines({ request }: ProbeResult): string[] {
+  return messageLines(`${request.method} ${request.url}`, request.headers, request.body)
+}
+
+export function responseLines({ response, latencyMs }: ProbeResult): string[] {
+  return response
+    ? messageLines(`HTTP ${response.status} after ${latencyMs} ms`, response.headers, response.body)
+    : ['No answer came.']
+}
+
+function exchangeLines(result: ProbeResult): string[] {
+  return [...requestLines(result).map((line) => `> ${line}`), ...responseLines(result).map((line) => `< ${line}`)]
+}
+
+/** Failures first. When one exchange leaves several probes unverified, it is shown once. */
+function missesOf({ results }: Compliance): ProbeResult[] {
+  const misses = [
+    ...results.filter(({ status }) => status === 'fail'),
+    ...results.filter(({ status }) => status === 'warn'),
+  ]
+  return misses.filter(
+    (miss, index) => miss.excuse !== 'unverified' || misses.findIndex(({ curl }) => curl === miss.curl) === index,
+  )
+}
+
+function missAsText(miss: ProbeResult, style: Style): string {
+  return [
+    `${style.bold(style[TONES[miss.status]](miss.status))}  ${style.bold(miss.id)}  ${miss.label}`,
+    visible(miss.message),
+    style.dim(`${miss.rationale}\n  ${miss.spec}`),
+    '',
+    ...exchangeLines(miss).map(style.dim),
+    '',
+    miss.curl,
+  ]
+    .map((line, index) => (index === 0 || !line ? line : `  ${line}`))
+    .join('\n')
+}
+
+export function complianceAsText(compliance: Compliance, style: Style): string {
+  const { endpoint, suite, state, results } = compliance
+  const verdict = complianceVerdict(compliance)
+  const width = Math.max(...results.map(({ id }) => id.length))
+  const matrix = results.map(
+    ({ id, status, message }) =>
+      `  ${style[TONES[status]](status)}  ${id.padEnd(width)}  ${visible(clip(message, 110))}`,
+  )
+  const sections = [
+    `${style.bold(style[TONES[verdict]](verdict.toUpperCase()))}  ${visible(endpoint)}  (${suite} suite)`,
+    state !== 'up' && STATE_SENTENCES[state],
+    matrix.join('\n'),
+    style.bold(summaryOf(compliance)),
+    ...missesOf(compliance).map((miss) => missAsText(miss, style)),
+  ]
+  return `${sections.filter(Boolean).join('\n\n')}\n`
+}
+
+export function complianceAsMarkdown(compliance: Compliance): string {
+  const { endpoint, suite, state, results } = compliance
+  const rows = results.map(({ id, status, message, spec }) => [
+    status,
+    `[${markdownCode(id)}](${spec})`,
+    markdownText(message),
+  ])
+  const sections = [
+    `## ${complianceVerdict(compliance).toUpperCase()}: ${markdownCode(endpoint)}`,
+    `${state === 'up' ? '' : `${STATE_SENTENCES[state]} `}The ${suite} suite: **${summaryOf(compliance)}**.`,
+    markdownTable(['Status', 'Probe', 'Result'], rows),
+    ...missesOf(compliance).flatMap((miss) => [
+      `### ${miss.status}: ${markdownCode(miss.id)}`,
+      miss.rationale,
+      markdownBlock(exchangeLines(miss).join('\n')),
+      markdownBlock(miss.curl, 'sh'),
+    ]),
+  ]
+  return `${sections.join('\n\n')}\n`
+}
+
+/** A probe that could not be verified is skipped. Any other warning passes, with its message as output. */
+export function complianceAsSuite({ endpoint, results }: Compliance): JunitSuite {
+  const cases = results.map((result) => {
+    const { id, status, message, excuse, curl, latencyMs } = result
+    return {
+      name: id,
+      seconds: latencyMs / 1000,
+      ...(status === 'fail' && { failure: message }),
+      ...(excuse === 'unverified' && { skipped: message }),
+      ...(status !== 'pass' && { output: [`${status}: ${message}`, ...exchangeLines(result), curl].join('\n') }),
+    }
+  })
+  return { name: `compliance ${endpoint}`, cases }
+}

@@ -1,0 +1,110 @@
+import type { Verdict } from '../findings.ts'
+import { dig } from '../json/value.ts'
+import type { Compliance } from '../rules/compliance/types.ts'
+import type { Report, State, ToolPayment } from '../snapshot/report.ts'
+import { clip, listSome, plural } from '../text.ts'
+
+// What a report says, as plain text that may hold a server's words. Each format escapes it in its own way.
+
+export const STATE_SENTENCES: Record<State, string> = {
+  up: 'The server works.',
+  'auth-required': 'The server wants credentials, so we could not look inside.',
+  'payment-required': 'The server wants payment first, so we could not look inside.',
+  blocked: 'The server would not let us look.',
+  'not-mcp': 'Something answers at this URL, but not as an MCP server.',
+  down: 'The server is down.',
+}
+
+const UP_SENTENCES: Partial<Record<Verdict, string>> = {
+  warn: 'The server works, but some clients may have trouble with it.',
+  fail: 'The server answers, but has faults that break clients.',
+}
+
+export function headline({ state, verdict }: Pick<Report, 'state' | 'verdict'>): string {
+  return (state === 'up' && UP_SENTENCES[verdict]) || STATE_SENTENCES[state]
+}
+
+export function summaryOf({ summary }: Compliance): string {
+  return `${summary.pass} pass / ${summary.warn} warn / ${summary.fail} fail`
+}
+
+function offersOf({ entries, resourceTemplates, coverage }: Report): string {
+  const lists = [
+    [entries.tools, 'tool', coverage.complete.tools],
+    [entries.resources, 'resource', coverage.complete.resources],
+    [resourceTemplates, 'resource template', coverage.complete.resourceTemplates],
+    [entries.prompts, 'prompt', coverage.complete.prompts],
+  ] as const
+  const counts = lists.flatMap(([{ length }, noun, complete]) => {
+    if (length === 0) return complete ? [] : [`${noun}s not read`]
+    return [`${complete ? '' : 'at least '}${plural(length, noun)}`]
+  })
+  return counts.join(', ') || 'nothing'
+}
+
+const ERAS = { legacy: 'legacy era', modern: 'modern era', dual: 'both eras' }
+const TRANSPORTS = { 'streamable-http': 'Streamable HTTP', sse: 'HTTP+SSE' }
+
+/** What the server is, as labelled lines. */
+export function serverFacts(report: Report): [label: string, text: string][] {
+  const { entries, protocol, auth, compliance, state } = report
+  const { ping, listTools } = entries.latency
+  const issuers = auth?.authorizationServers.map(({ url }) => url) ?? []
+  const wholeEndpoint = entries.x402.perTool['*']
+  const facts = {
+    Server: [entries.serverName, entries.serverVersion].filter(Boolean).join(' '),
+    About: entries.serverDescription,
+    Protocol:
+      protocol.era &&
+      protocol.transport &&
+      `${listSome(protocol.versions)} (${ERAS[protocol.era]}), ${TRANSPORTS[protocol.transport]}`,
+    Offers: state === 'up' && offersOf(report),
+    Latency: [ping !== null && `ping ${ping} ms`, listTools !== null && `tools/list ${listTools} ms`]
+      .filter(Boolean)
+      .join(', '),
+    Auth:
+      auth &&
+      (auth.oauth ? `OAuth${issuers.length > 0 ? ` through ${listSome(issuers)}` : ''}` : 'an API key or the like'),
+    Price: state === 'payment-required' && wholeEndpoint && pricesOf(wholeEndpoint).join('; '),
+    Compliance: state === 'up' && compliance && summaryOf(compliance),
+  }
+  return Object.entries(facts).flatMap(([label, text]) => (text ? [[label, clip(text, 200)] as [string, string]] : []))
+}
+
+const MOST_PRICES = 4
+
+function pricesOf({ options }: ToolPayment): string[] {
+  const prices = options
+    .slice(0, MOST_PRICES)
+    .map(
+      ({ price, payTo, valid }) =>
+        `${price}${payTo ? ` to ${clip(payTo, 70)}` : ''}${valid ? '' : ' (cannot be paid)'}`,
+    )
+  if (options.length > MOST_PRICES) prices.push(plural(options.length - MOST_PRICES, 'more option'))
+  return prices.length > 0 ? prices : ['paid, but the bill offers no way to pay']
+}
+
+export interface ToolRow {
+  name: string
+  kind: 'paid' | 'free' | 'unknown'
+  /** One for each offer, or else why there is none. */
+  lines: string[]
+}
+
+/** Each named tool with its price, paid ones first. */
+export function toolRows({ entries, coverage, findings }: Report): ToolRow[] {
+  const unknown = new Map([
+    ...coverage.skipped.map(({ name, reason }) => [name, `not called: ${reason}`] as const),
+    ...coverage.inconclusive.map(({ name, reason }) => [name, `price unknown: ${reason}`] as const),
+  ])
+  const pointers = new Set(findings.filter(({ code }) => code === 'PRB-010').map(({ tool }) => tool))
+  const names = new Set(entries.tools.flatMap(({ name }) => (typeof name === 'string' && name ? [name] : [])))
+  const rows = Array.from(names, (name): ToolRow => {
+    const payment = dig(entries.x402.perTool, name) as ToolPayment | undefined
+    if (payment) return { name, kind: 'paid', lines: pricesOf(payment) }
+    const reason = unknown.get(name)
+    if (reason) return { name, kind: 'unknown', lines: [reason] }
+    return { name, kind: 'free', lines: [pointers.has(name) ? 'free, but points to a paid HTTP API' : 'free'] }
+  })
+  return [...rows.filter(({ kind }) => kind === 'paid'), ...rows.filter(({ kind }) => kind !== 'paid')]
+}

@@ -1,0 +1,80 @@
+import { worstFirst } from '../findings.ts'
+import type { Report } from '../snapshot/report.ts'
+import { clip, plural, visible } from '../text.ts'
+import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
+import { type Fit, fitAsMarkdown, fitAsText, toolFit } from './fit.ts'
+import { markdownCode, markdownTable, markdownText } from './markdown.ts'
+import { headline, serverFacts, type ToolRow, toolRows } from './overview.ts'
+import { type Style, TONES } from './style.ts'
+
+const MOST_TOOLS = 100
+const LONGEST_NAME = 64
+
+function shownTools(report: Report): { rows: ToolRow[]; notes: string[] } {
+  const all = toolRows(report)
+  const more = all.length > MOST_TOOLS && `The JSON report lists ${plural(all.length - MOST_TOOLS, 'more tool')}.`
+  return {
+    rows: all.slice(0, MOST_TOOLS),
+    notes: [more, report.coverage.hint].filter((note) => typeof note === 'string'),
+  }
+}
+
+function fitOf({ entries, targets = [], findings }: Report): Fit {
+  return toolFit(entries.tools, targets, findings)
+}
+
+function toolsAsText(report: Report, style: Style): string {
+  const { rows, notes } = shownTools(report)
+  if (rows.length === 0) return ''
+  const names = rows.map(({ name }) => visible(clip(name, LONGEST_NAME)))
+  const width = Math.max(...names.map(({ length }) => length))
+  const paints = { paid: style.yellow, free: style.green, unknown: style.dim }
+  const lines = rows.flatMap(({ kind, lines: prices }, row) =>
+    prices.map(
+      (price, index) =>
+        `  ${(index === 0 ? (names[row] as string) : '').padEnd(width)}  ${paints[kind](visible(price))}`,
+    ),
+  )
+  return [style.bold('Tools'), ...lines, ...notes.map((note) => `  ${style.dim(note)}`)].join('\n')
+}
+
+/** The verdict first, then what the server is, its tools and prices, and the findings with their fixes. */
+export function reportAsText(report: Report, style: Style): string {
+  const { verdict, entries, findings } = report
+  const fit = fitAsText(fitOf(report), style)
+  const sections = [
+    `${style.bold(style[TONES[verdict]](verdict.toUpperCase()))}  ${visible(entries.endpoint)}\n${headline(report)}`,
+    serverFacts(report)
+      .map(([label, text]) => `${style.dim(label.padEnd(12))}${visible(text)}`)
+      .join('\n'),
+    toolsAsText(report, style),
+    fit && `${style.bold('Targets')}\n${fit}`,
+    findings.length > 0
+      ? `${style.bold(`Findings: ${countFindings(findings)}`)}\n\n${findingsAsText(worstFirst(findings), style)}`
+      : 'No findings.',
+  ]
+  return `${sections.filter(Boolean).join('\n\n')}\n`
+}
+
+export function reportAsMarkdown(report: Report): string {
+  const { verdict, entries, findings } = report
+  const { rows, notes } = shownTools(report)
+  const prices = rows.map(({ name, lines }) => [
+    markdownCode(clip(name, LONGEST_NAME)),
+    lines.map(markdownText).join('; '),
+  ])
+  const fit = fitAsMarkdown(fitOf(report))
+  const sections = [
+    `## ${verdict.toUpperCase()}: ${markdownCode(entries.endpoint)}`,
+    headline(report),
+    serverFacts(report)
+      .map(([label, text]) => `- **${label}:** ${markdownText(text)}`)
+      .join('\n'),
+    rows.length > 0 && ['### Tools', markdownTable(['Tool', 'Price'], prices), ...notes].join('\n\n'),
+    fit && `### Targets\n\n${fit}`,
+    findings.length > 0
+      ? `### Findings: ${countFindings(findings)}\n\n${findingsAsMarkdown(worstFirst(findings))}`
+      : 'No findings.',
+  ]
+  return `${sections.filter(Boolean).join('\n\n')}\n`
+}

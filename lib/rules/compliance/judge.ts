@@ -1,0 +1,115 @@
+import type { EraEvidence, Evidence } from '../../evidence/evidence.ts'
+import { describeOutcome, type Exchange } from '../../evidence/exchange.ts'
+import { LATEST_LEGACY, type Revision } from '../../revisions.ts'
+import { describeHandshakeFailure } from '../connection/access.ts'
+import type { Access } from '../connection/state.ts'
+import { fail, type Judgement, type Probe, unverified } from './probe.ts'
+import { initialize } from './probes/core.ts'
+import { judgeRedirects, redirect } from './probes/http.ts'
+import { SUITES } from './suites.ts'
+import type { ProbeStatus, Suite } from './types.ts'
+
+/** One probe's outcome, over all the eras that the server speaks. */
+export interface Ruling extends Judgement {
+  probe: Probe
+  exchange: Exchange
+  /** The era whose exchange is shown. Absent if no handshake succeeded. */
+  era?: EraEvidence
+  revision: Revision
+}
+
+const RANKS: Record<ProbeStatus, number> = { pass: 0, warn: 2, fail: 3 }
+const weight = ({ status, excuse }: Judgement): number => RANKS[status] - (excuse ? 1 : 0)
+const worstOf = <T extends Judgement>(judgements: readonly T[]): T =>
+  judgements.reduce((worst, next) => (weight(next) > weight(worst) ? next : worst))
+
+const TURNS = { early: 0, usual: 1, late: 2 }
+const MOST_MESSAGES = 5
+
+function combine(probe: Probe, judgements: readonly Judgement[]): Judgement {
+  const worst = worstOf(judgements)
+  const messages = [...new Set([worst, ...judgements.filter(({ excuse }) => !excuse)].map(({ message }) => message))]
+  // An author fixes malformed tools in one go, so all of them are listed.
+  const most = probe.id === 'tool_shape' ? messages.length : MOST_MESSAGES
+  const rest = messages.length > most ? ` (And ${messages.length - most} more.)` : ''
+  return { ...worst, message: messages.slice(0, most).join(' ') + rest }
+}
+
+/** One root cause gives one failure. The other probes that it trips point to that one. */
+function judgeEra(era: EraEvidence, evidence: Evidence, probes: readonly Probe[]): Map<Probe, Judgement> {
+  const owners = new Map<unknown, Probe>()
+  const judged = new Map<Probe, Judgement[]>()
+  for (const probe of probes.toSorted((a, b) => TURNS[a.turn ?? 'usual'] - TURNS[b.turn ?? 'usual'])) {
+    const judgements = [probe.section[era.era] ? (probe.judge(era, evidence.contact) ?? []) : []].flat()
+    if (judgements.length > 0) judged.set(probe, judgements)
+    for (const { cause, status } of judgements) {
+      if (status === 'fail' && cause !== undefined && !owners.has(cause)) owners.set(cause, probe)
+    }
+  }
+  const deferring = (probe: Probe, judgement: Judgement): Judgement => {
+    const owner = owners.get(judgement.cause) ?? probe
+    if (owner === probe) return judgement
+    return {
+      ...judgement,
+      status: 'warn',
+      excuse: 'unverified',
+      message: `${judgement.message} The cause is the failure of ${owner.id}.`,
+    }
+  }
+  return new Map(
+    Array.from(judged, ([probe, all]) => [
+      probe,
+      combine(
+        probe,
+        all.map((judgement) => deferring(probe, judgement)),
+      ),
+    ]),
+  )
+}
+
+function acrossEras(rulings: readonly Ruling[], isDual: boolean): Ruling {
+  const worst = worstOf(rulings)
+  if (!isDual) return worst
+  const alike = rulings.filter((ruling) => weight(ruling) === weight(worst))
+  const where =
+    alike.length > 1 ? 'Both eras' : `${worst.era?.era === 'modern' ? 'Modern' : 'Legacy'} era (${worst.revision})`
+  return { ...worst, message: `${where}: ${worst.message}` }
+}
+
+/** With no way in, the handshake is the one thing to judge. */
+function judgeShutOut({ state }: Access, exchange: Exchange, suite: Suite): Ruling[] {
+  const ruling = (probe: Probe, judgement: Judgement): Ruling => ({
+    probe,
+    revision: LATEST_LEGACY,
+    ...judgement,
+    exchange: judgement.exchange ?? exchange,
+  })
+  const isBroken = state === 'down' || state === 'not-mcp'
+  const badRedirect = suite === 'full' && exchange.failure?.kind === 'refused' && exchange.redirects.length > 0
+  const reason = isBroken
+    ? 'the handshake failed'
+    : `the server would not let us in (${state}): ${describeOutcome(exchange)}`
+  const rulings = SUITES.core.map((probe) => {
+    const fails = probe === initialize && isBroken && !badRedirect
+    return ruling(
+      probe,
+      fails ? fail(`The handshake failed: ${describeHandshakeFailure(exchange)}.`) : unverified(reason),
+    )
+  })
+  return badRedirect ? [...rulings, ruling(redirect, judgeRedirects(exchange))] : rulings
+}
+
+export function judgeCompliance(evidence: Evidence, access: Access, suite: Suite): Ruling[] {
+  if (access.exchange) return judgeShutOut(access, access.exchange, suite)
+  const probes = SUITES[suite]
+  const eras = evidence.eras.map((era) => ({ era, judged: judgeEra(era, evidence, probes) }))
+  return probes.flatMap((probe) => {
+    const rulings = eras.flatMap(({ era, judged }): Ruling[] => {
+      const judgement = judged.get(probe)
+      return judgement
+        ? [{ ...judgement, probe, era, revision: era.revision, exchange: judgement.exchange ?? era.handshake }]
+        : []
+    })
+    return rulings.length > 0 ? [acrossEras(rulings, eras.length > 1)] : []
+  })
+}

@@ -1,0 +1,124 @@
+import type { Contact, EraEvidence, TrialName } from '../../evidence/evidence.ts'
+import { describeOutcome, type Exchange, errorOf, statusOf } from '../../evidence/exchange.ts'
+import { MODERN, type Revision, specUrl } from '../../revisions.ts'
+import { isTurnedAway } from '../connection/state.ts'
+import type { ProbeResult, ProbeStatus } from './types.ts'
+
+export interface Judgement {
+  status: ProbeStatus
+  message: string
+  /** What to show. The handshake, when absent. */
+  exchange?: Exchange
+  excuse?: ProbeResult['excuse']
+  /** Of the judgements with an identical cause, only the first probe's is a failure. */
+  cause?: unknown
+}
+
+/** Where each era's specification says it. A probe applies to the eras that it has a section for. */
+export interface Section {
+  legacy?: string
+  modern?: string
+  /** The first revision that has the legacy section. */
+  since?: Revision
+}
+
+export interface Probe {
+  id: string
+  label: string
+  rationale: string
+  fix: string
+  section: Section
+  /** When one fault trips several probes, an `early` one reports it before the others, and a `late` one after. */
+  turn?: 'early' | 'late'
+  /** Undefined where the probe does not apply to this server. */
+  judge(era: EraEvidence, contact: Contact): Judgement | Judgement[] | undefined
+}
+
+export function sectionUrl({ legacy, modern, since }: Section, revision: Revision): string {
+  if (modern && (revision === MODERN || !legacy)) return specUrl(MODERN, modern)
+  return specUrl(since && since > revision ? since : revision, legacy as string)
+}
+
+export const pass = (message: string, exchange?: Exchange): Judgement => ({ status: 'pass', message, exchange })
+
+export const warn = (message: string, exchange?: Exchange): Judgement => ({ status: 'warn', message, exchange })
+
+/** Only where a client that follows the specification misbehaves in ordinary use. */
+export function fail(message: string, exchange?: Exchange, cause?: unknown): Judgement {
+  return { status: 'fail', message, exchange, cause }
+}
+
+export function sdkDefault(message: string, exchange: Exchange): Judgement {
+  return {
+    status: 'warn',
+    message: `${message} An official SDK does this by default.`,
+    exchange,
+    excuse: 'sdk-default',
+  }
+}
+
+export function unverified(reason: string, exchange?: Exchange): Judgement {
+  return { status: 'warn', message: `Not verified: ${reason}.`, exchange, excuse: 'unverified' }
+}
+
+/** `describeOutcome` as a sentence. */
+export function said(exchange: Exchange): string {
+  const clause = describeOutcome(exchange)
+  return `${clause[0]?.toUpperCase()}${clause.slice(1)}.`
+}
+
+/** A server may end a session at any time, and a load balancer may send us to an instance that never knew it. */
+function lostSession(exchange: Exchange): boolean {
+  if (!exchange.request.headers['mcp-session-id'] || ![400, 404].includes(statusOf(exchange))) return false
+  const error = errorOf(exchange)
+  if (!error) return statusOf(exchange) === 404 || /session/i.test(exchange.response?.excerpt ?? '')
+  return /session/i.test(String(error.message))
+}
+
+/** Whether the answer came from something other than the server's handling of this request. */
+export function isInconclusive(exchange: Exchange): boolean {
+  return exchange.failure !== undefined || [502, 503, 504].includes(statusOf(exchange)) || isTurnedAway(exchange)
+}
+
+/** Judges an exchange only if it shows how the server treats that request. */
+export function ifAnswered<T>(exchange: Exchange | undefined, judge: (exchange: Exchange) => T): T | Judgement {
+  if (!exchange) return unverified('the request could not be made')
+  return isInconclusive(exchange) || lostSession(exchange)
+    ? unverified(describeOutcome(exchange), exchange)
+    : judge(exchange)
+}
+
+/** As `ifAnswered`, for a request that runs in a second session so as not to disturb the first. */
+export function inOwnSession(era: EraEvidence, name: TrialName, judge: (exchange: Exchange) => Judgement): Judgement {
+  if (era.trials[name]) return ifAnswered(era.trials[name], judge)
+  return unverified('this needs a session of its own, and no second one could be opened', era.trials.secondHandshake)
+}
+
+export const overHttp = (era: EraEvidence): boolean => era.transport === 'streamable-http'
+
+/** The handshake, the ping and the pages of the lists. */
+export function everydayExchanges({ handshake, ping, lists }: EraEvidence): Exchange[] {
+  return [handshake, ...(ping ? [ping] : []), ...Object.values(lists).flatMap((list) => list.exchanges)]
+}
+
+const WELL_FORMED_TRIALS: TrialName[] = [
+  'unknownMethod',
+  'unknownTool',
+  'unknownResource',
+  'unknownPrompt',
+  'stringId',
+  'invalidCursor',
+]
+
+/** Each well-formed request that got a JSON-RPC reply from the server itself. */
+export function repliedExchanges(era: EraEvidence): Exchange[] {
+  const trials = WELL_FORMED_TRIALS.flatMap((name) => era.trials[name] ?? [])
+  return [...everydayExchanges(era), ...trials].filter(
+    (exchange) => exchange.reply && !isInconclusive(exchange) && !lostSession(exchange),
+  )
+}
+
+/** The faults, or a pass if there are none. */
+export function orPass(faults: Judgement[], message: string, exchange?: Exchange): Judgement[] {
+  return faults.length > 0 ? faults : [pass(message, exchange)]
+}

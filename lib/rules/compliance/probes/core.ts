@@ -1,0 +1,214 @@
+import {
+  describeOutcome,
+  type Exchange,
+  errorOf,
+  isSuccess,
+  mediaType,
+  resultOf,
+  statusOf,
+} from '../../../evidence/exchange.ts'
+import { describeType, dig, isObject } from '../../../json/value.ts'
+import { isRevision, MODERN } from '../../../revisions.ts'
+import { plural, quote } from '../../../text.ts'
+import { declares, toolFaults } from '../../connection/lists.ts'
+import {
+  fail,
+  ifAnswered,
+  type Judgement,
+  orPass,
+  overHttp,
+  type Probe,
+  pass,
+  repliedExchanges,
+  said,
+  sdkDefault,
+  unverified,
+  warn,
+} from '../probe.ts'
+import { SECTIONS } from '../sections.ts'
+
+const NO_TOOLS = pass('Not applicable: the server declares no tools.')
+
+/** A draft that official clients still accept. */
+const EARLY_DRAFT = '2024-10-07'
+
+export const initialize: Probe = {
+  id: 'initialize',
+  label: 'MCP handshake',
+  rationale: 'Every client starts here: with initialize up to 2025-11-25, and with server/discover from 2026-07-28.',
+  fix: 'Answer with protocolVersion, capabilities and a serverInfo that has a name and a version.',
+  section: { legacy: 'basic/lifecycle#initialization', modern: 'server/discover' },
+  judge({ era, handshake, version, refusedOffer }) {
+    const result = resultOf(handshake)
+    if (!result) return fail(`server/discover failed: ${describeOutcome(handshake)}.`, handshake, 'server/discover')
+    if (!isObject(result.capabilities)) {
+      return fail(
+        `The result's capabilities is ${describeType(result.capabilities)}, not an object.`,
+        handshake,
+        `${handshake.rpc?.method}:capabilities`,
+      )
+    }
+    if (era === 'modern') return pass(`server/discover answered for ${version}.`)
+    if ((!isRevision(version) && version !== EARLY_DRAFT) || version >= MODERN) {
+      return fail(
+        `The server answered with version ${quote(version)}, which is no revision that has initialize, so clients disconnect.`,
+      )
+    }
+    if (refusedOffer)
+      return fail(`The current version was refused: ${describeOutcome(refusedOffer)}.`, refusedOffer, refusedOffer)
+    const lacking = ['name', 'version'].find((key) => typeof dig(result, 'serverInfo', key) !== 'string')
+    if (!lacking) return pass(`The server negotiated ${version}.`)
+    const type = describeType(dig(result, 'serverInfo', lacking))
+    return fail(
+      `The result's serverInfo.${lacking} is ${type}, so official clients refuse to connect.`,
+      handshake,
+      'initialize:serverInfo',
+    )
+  },
+}
+
+const MEDIA_TYPES = { json: 'application/json', sse: 'text/event-stream' }
+
+function contentTypeFault(exchange: Exchange): Judgement[] {
+  const declared = mediaType(exchange)
+  const actual = exchange.response?.format === 'sse' ? MEDIA_TYPES.sse : MEDIA_TYPES.json
+  if (exchange.stream?.unterminated) {
+    return [
+      fail('The last event of a stream has no blank line after it, so clients drop the reply and wait.', exchange),
+    ]
+  }
+  if (declared === actual) return []
+  if (Object.values(MEDIA_TYPES).includes(declared)) {
+    return [fail(`A reply is labelled ${declared}, but its body is ${actual}, so clients cannot parse it.`, exchange)]
+  }
+  const label = declared ? `the content type ${quote(declared)}` : 'no content type'
+  return [warn(`A reply has ${label} instead of ${actual}. Official clients refuse such a reply.`, exchange)]
+}
+
+const contentType: Probe = {
+  id: 'content_type',
+  label: 'Content type',
+  rationale: 'Clients choose how to parse a reply by its content type, and know only JSON and SSE.',
+  fix: 'Send application/json for one JSON reply, and text/event-stream for a stream of events.',
+  section: SECTIONS.sending,
+  judge(era) {
+    if (!overHttp(era)) return pass('Replies come on a text/event-stream.', era.stream?.opening)
+    const faults = repliedExchanges(era).filter(isSuccess).flatMap(contentTypeFault)
+    return orPass(faults, `Replies come as ${mediaType(era.handshake)}.`)
+  },
+}
+
+const toolsList: Probe = {
+  id: 'tools/list',
+  label: 'Tool discovery',
+  rationale: 'A client learns what it can call from tools/list. An empty list is allowed.',
+  fix: 'Answer tools/list with { "tools": [...] }.',
+  section: { legacy: 'server/tools#listing-tools', modern: 'server/tools#listing-tools' },
+  judge({ lists: { tools: list } }) {
+    if (!list) return NO_TOOLS
+    return ifAnswered(list.exchanges[0], (page) => {
+      const result = resultOf(page)
+      if (Array.isArray(result?.tools)) return pass(`The server lists ${plural(list.items.length, 'tool')}.`, page)
+      if (!result) return fail(`Clients get no tools: ${describeOutcome(page)}.`, page, 'tools/list:envelope')
+      return fail(
+        `The result's tools is ${describeType(result.tools)}, not an array, so clients get no tools.`,
+        page,
+        'tools/list:tools',
+      )
+    })
+  },
+}
+
+function shapeFaults(tool: unknown, index: number, page: Exchange): Judgement[] {
+  const name = dig(tool, 'name')
+  const label = `tools[${index}]${typeof name === 'string' && name ? ` (${quote(name)})` : ''}`
+  const faults = toolFaults(tool)
+  if (faults.length > 0) return [fail(`${label} ${faults.join(' and ')}.`, page, tool ?? 'tools/list:entry')]
+  return dig(tool, 'inputSchema', 'type') === 'object'
+    ? []
+    : [warn(`${label} has an inputSchema whose type is not "object".`, page)]
+}
+
+const toolShape: Probe = {
+  id: 'tool_shape',
+  label: 'Tool shape',
+  rationale: 'Each tool needs a name and an inputSchema. Official clients drop the whole list over one bad entry.',
+  fix: 'Give each tool a non-empty name, and an inputSchema such as { "type": "object" }.',
+  section: { legacy: 'server/tools#tool', modern: 'server/tools#tool' },
+  judge({ lists: { tools: list } }) {
+    if (!list) return NO_TOOLS
+    const [first] = list.exchanges
+    if (!Array.isArray(resultOf(first)?.tools)) return unverified('there is no list of tools to look at', first)
+    const pageOf = new Map<unknown, Exchange>()
+    for (const page of list.exchanges) {
+      const { tools } = resultOf(page) ?? {}
+      for (const tool of Array.isArray(tools) ? tools : []) pageOf.set(tool, page)
+    }
+    const faults = list.items.flatMap((tool, index) => shapeFaults(tool, index, pageOf.get(tool) ?? first))
+    if (faults.length === 0 && list.end !== 'complete') {
+      return unverified(
+        `the ${plural(list.items.length, 'tool')} that we read are sound, but the list was not read to its end`,
+        first,
+      )
+    }
+    return orPass(faults, 'Every tool has a name and an inputSchema.', first)
+  },
+}
+
+function judgeRefusal(exchange: Exchange, what: string): Judgement {
+  const error = errorOf(exchange)
+  const method = exchange.rpc?.method
+  if (!error)
+    return fail(`${what} must get a JSON-RPC error, but ${describeOutcome(exchange)}.`, exchange, `${method}:envelope`)
+  if (!Number.isInteger(error.code) || typeof error.message !== 'string') {
+    return fail(
+      'The error lacks an integer code or a string message, so clients cannot read it.',
+      exchange,
+      `${method}:envelope`,
+    )
+  }
+  if (statusOf(exchange) >= 500) {
+    return warn(
+      `The error came with HTTP ${statusOf(exchange)}, which clients and proxies take for an outage.`,
+      exchange,
+    )
+  }
+  return pass(`${what} got error ${error.code}.`, exchange)
+}
+
+const unknownMethod: Probe = {
+  id: 'unknown_method',
+  label: 'Unknown method',
+  rationale: 'Clients try methods that a server may lack, and need a JSON-RPC error to carry on.',
+  fix: 'Answer a method that you do not know with { "error": { "code": -32601, "message": "Method not found" } }.',
+  section: SECTIONS.responses,
+  judge: ({ trials }) => ifAnswered(trials.unknownMethod, (exchange) => judgeRefusal(exchange, 'An unknown method')),
+}
+
+const bogusToolCall: Probe = {
+  id: 'bogus_tool_call',
+  label: 'Unknown tool',
+  rationale: 'Models make up tool names, and a client with a stale list calls tools that are gone.',
+  fix: 'Answer a call of an unknown tool with JSON-RPC error -32602.',
+  section: { legacy: 'server/tools#error-handling', modern: 'server/tools#error-handling' },
+  judge({ capabilities, trials }) {
+    if (!declares(capabilities, 'tools')) return NO_TOOLS
+    return ifAnswered(trials.unknownTool, (exchange) => {
+      const result = resultOf(exchange)
+      if (result?.isError === true)
+        return sdkDefault('An unknown tool got an isError result, not a JSON-RPC error.', exchange)
+      if (result)
+        return fail(`${said(exchange)} A call of an unknown tool looks to clients as if it had worked.`, exchange)
+      return judgeRefusal(exchange, 'An unknown tool')
+    })
+  },
+}
+
+export const CORE_PROBES: readonly Probe[] = [
+  initialize,
+  contentType,
+  toolsList,
+  toolShape,
+  unknownMethod,
+  bogusToolCall,
+]

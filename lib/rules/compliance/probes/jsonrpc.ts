@@ -1,0 +1,127 @@
+import {
+  describeOutcome,
+  type Exchange,
+  errorCodeOf,
+  errorOf,
+  isSuccess,
+  statusOf,
+} from '../../../evidence/exchange.ts'
+import { quote } from '../../../text.ts'
+import { checkEnvelope } from '../../message/envelope.ts'
+import {
+  fail,
+  ifAnswered,
+  inOwnSession,
+  type Judgement,
+  orPass,
+  type Probe,
+  pass,
+  repliedExchanges,
+  sdkDefault,
+  unverified,
+  warn,
+} from '../probe.ts'
+import { SECTIONS } from '../sections.ts'
+
+const envelope: Probe = {
+  id: 'jsonrpc_envelope',
+  label: 'JSON-RPC envelope',
+  rationale:
+    'A reply has jsonrpc "2.0" and either a result or an error with a code and a message. Clients discard any other.',
+  fix: 'Send { "jsonrpc": "2.0", "id": ..., "result": {...} }, or "error" in place of "result".',
+  section: SECTIONS.responses,
+  turn: 'early',
+  judge(era) {
+    const faults = repliedExchanges(era).flatMap((exchange) => {
+      const method = exchange.rpc?.method
+      const problems = checkEnvelope(exchange.reply, era.revision).filter(
+        // id_echo judges the id, and the probes of results judge what is inside one.
+        ({ path, severity, rule }) =>
+          (severity ?? rule.severity) === 'error' && path[0] !== 'id' && !(path[0] === 'result' && path.length > 1),
+      )
+      return problems.map(({ message }) => fail(message, exchange, `${method}:envelope`))
+    })
+    return orPass(faults, 'Every reply is a well-formed JSON-RPC response.')
+  },
+}
+
+function idFault(exchange: Exchange): Judgement[] {
+  const sent = exchange.rpc?.id
+  const echoed = exchange.reply?.id
+  if (echoed === sent) return []
+  const message = `A request with id ${quote(sent)} got a reply with ${echoed === undefined ? 'no id' : `id ${quote(echoed)}`}`
+  // With an HTTP error, clients fail the request without looking at the id.
+  if (!isSuccess(exchange)) return [warn(`${message}.`, exchange)]
+  return [fail(`${message}, so clients cannot match them and wait for ever.`, exchange, `${exchange.rpc?.method}:id`)]
+}
+
+const idEcho: Probe = {
+  id: 'id_echo',
+  label: 'Request ids',
+  rationale: 'Clients match a reply to its request by the id, which may be a number (0 too) or a string.',
+  fix: 'Copy the id from the request unchanged, type included.',
+  section: SECTIONS.responses,
+  judge(era) {
+    const faults = repliedExchanges(era).flatMap(idFault)
+    if (faults.length > 0) return faults
+    return ifAnswered(era.trials.stringId, (exchange) => {
+      if (exchange.reply) return pass('Numeric and string ids come back unchanged.', exchange)
+      const numericWorks = (era.ping ?? era.handshake).reply !== undefined
+      if (!numericWorks) return unverified(describeOutcome(exchange), exchange)
+      return fail(`A request with a string id got no reply: ${describeOutcome(exchange)}.`, exchange)
+    })
+  },
+}
+
+function judgeMalformed(exchange: Exchange, what: string, expected: number, sdkCodes: unknown[]): Judgement {
+  const code = errorCodeOf(exchange)
+  if (code === expected && statusOf(exchange) < 500) return pass(`${what} got error ${expected}.`, exchange)
+  const message = `${what} should get error ${expected}, but ${describeOutcome(exchange)}.`
+  return statusOf(exchange) === 400 && sdkCodes.includes(code) ? sdkDefault(message, exchange) : warn(message, exchange)
+}
+
+const parseError: Probe = {
+  id: 'parse_error',
+  label: 'Malformed JSON',
+  rationale: 'A body that is cut short or is not JSON should be refused as such, not crash the server.',
+  fix: 'Answer a body that is not JSON with HTTP 400 and error -32700.',
+  section: SECTIONS.errors,
+  // The SDK's Express app and its SSE transport refuse such a body with a bare 400.
+  judge: (era) =>
+    inOwnSession(era, 'notJson', (exchange) =>
+      judgeMalformed(exchange, 'A body that is not JSON', -32700, [undefined]),
+    ),
+}
+
+const invalidRequest: Probe = {
+  id: 'invalid_request',
+  label: 'Invalid request',
+  rationale: 'JSON that is no JSON-RPC message should be refused, so that a broken client learns why.',
+  fix: 'Answer JSON that is no request, notification or response with HTTP 400 and error -32600.',
+  section: SECTIONS.errors,
+  judge: (era) =>
+    inOwnSession(era, 'notRequest', (exchange) => {
+      if (era.era === 'modern' && errorCodeOf(exchange) === -32020)
+        return pass('It was refused, as its headers do not match it.', exchange)
+      return judgeMalformed(exchange, 'JSON that is no JSON-RPC message', -32600, [-32700, -32602, undefined])
+    }),
+}
+
+const unknownMethodCode: Probe = {
+  id: 'unknown_method_code',
+  label: 'Code for an unknown method',
+  rationale: 'Clients take -32601 to mean "not supported" and carry on. Another code reads as a real failure.',
+  fix: 'Use the code -32601 for a method that you do not know.',
+  section: SECTIONS.errors,
+  judge: ({ trials }) =>
+    ifAnswered(trials.unknownMethod, (exchange) => {
+      const error = errorOf(exchange)
+      if (!Number.isInteger(error?.code)) return unverified('there is no error code to look at', exchange)
+      if (error?.code === -32601) return pass('An unknown method got -32601.', exchange)
+      const message = `An unknown method got ${error?.code}, not -32601.`
+      const isPythonSdk = error?.code === -32602 && error.message === 'Invalid request parameters'
+      return isPythonSdk ? sdkDefault(message, exchange) : warn(message, exchange)
+    }),
+}
+
+export const JSONRPC_PROBES: readonly Probe[] = [envelope, idEcho, parseError, invalidRequest, unknownMethodCode]

@@ -1,0 +1,155 @@
+import { LIST_METHODS, type ListEvidence } from '../../../evidence/evidence.ts'
+import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../evidence/exchange.ts'
+import { describeType } from '../../../json/value.ts'
+import { LIST_NAMES, type ListName } from '../../../snapshot/report.ts'
+import { plural } from '../../../text.ts'
+import { declares, lastPage } from '../../connection/lists.ts'
+import { fail, ifAnswered, type Judgement, orPass, type Probe, pass, sdkDefault, unverified, warn } from '../probe.ts'
+
+const PAGINATION = 'server/utilities/pagination'
+
+function* pagingFaults(name: ListName, list: ListEvidence): Generator<Judgement> {
+  const method = LIST_METHODS[name]
+  const last = lastPage(list)
+  const cursor = resultOf(last)?.nextCursor
+  const cause = `${method}:nextCursor`
+  if (list.end === 'cursor-repeats') {
+    yield fail(
+      `${method} gave a cursor a second time, so clients loop, listing its entries again and again.`,
+      last,
+      cause,
+    )
+    return
+  }
+  if (cursor !== undefined && typeof cursor !== 'string') {
+    yield fail(
+      `The nextCursor of ${method} is ${describeType(cursor)}, so official clients drop the whole list.`,
+      last,
+      cause,
+    )
+  } else if (list.end === 'page-limit' || list.end === 'item-limit') {
+    yield unverified(`${method} is longer than our limits`, last)
+  } else if (list.end !== 'complete' && list.exchanges.length > 1) {
+    yield ifAnswered(last, () =>
+      fail(`Following the cursor of ${method} gave no page: ${describeOutcome(last)}.`, last, `${method}:${name}`),
+    )
+  }
+  const blank = list.exchanges.find((page) => resultOf(page)?.nextCursor === '')
+  if (blank)
+    yield warn(`The nextCursor of ${method} is "", which some clients follow and others take for the end.`, blank)
+  if (list.repeats > 0)
+    yield warn(`${plural(list.repeats, 'entry', 'entries')} of ${method} came on more than one page.`, last)
+}
+
+const pagination: Probe = {
+  id: 'pagination',
+  label: 'Pagination',
+  rationale: 'Clients follow nextCursor until it is absent. A null or a repeated cursor loses the list or loops.',
+  fix: 'Send a new string as nextCursor while there are more entries, and leave it out of the last page.',
+  section: { legacy: `${PAGINATION}#response-format`, modern: `${PAGINATION}#response-format` },
+  judge({ lists }) {
+    const [first] = Object.values(lists)
+    if (!first) return undefined
+    const faults = LIST_NAMES.flatMap((name) => (lists[name] ? [...pagingFaults(name, lists[name])] : []))
+    const read = Object.values(lists).find(({ end }) => end === 'complete')
+    if (!read && faults.length === 0) return unverified('no list could be read', first.exchanges[0])
+    return orPass(faults, 'Every list ends, and no entry repeats.', read && lastPage(read))
+  },
+}
+
+const invalidCursor: Probe = {
+  id: 'invalid_cursor',
+  label: 'Invalid cursor',
+  rationale: 'A client that holds a stale cursor should be told so, not be handed the first page again.',
+  fix: 'Answer a cursor that you did not issue with error -32602.',
+  section: { legacy: `${PAGINATION}#error-handling`, modern: `${PAGINATION}#error-handling` },
+  judge({ lists, trials }) {
+    if (Object.keys(lists).length === 0) return undefined
+    return ifAnswered(trials.invalidCursor, (exchange) => {
+      if (errorCodeOf(exchange) === -32602) return pass('An invalid cursor got -32602.', exchange)
+      const message = `An invalid cursor should get error -32602, but ${describeOutcome(exchange)}.`
+      const issuesCursors = Object.values(lists).some(({ exchanges }) => exchanges.length > 1)
+      return resultOf(exchange) && !issuesCursors ? sdkDefault(message, exchange) : warn(message, exchange)
+    })
+  },
+}
+
+function judgeAnswer(name: ListName, page: Exchange): Judgement {
+  const method = LIST_METHODS[name]
+  if (resultOf(page)) return pass('', page)
+  const message = `The server declares ${name}, but to ${method} ${describeOutcome(page)}.`
+  if (name === 'tools' || errorCodeOf(page) === -32601) return fail(message, page, `${method}:envelope`)
+  return warn(message, page)
+}
+
+const capabilitiesAnswer: Probe = {
+  id: 'capabilities_answer',
+  label: 'Declared capabilities',
+  rationale: 'Clients ask for each list that a server declares, and some give up on the server if one fails.',
+  fix: 'Answer the list, with an empty one if need be, or stop declaring the capability.',
+  section: { legacy: 'basic/lifecycle#capability-negotiation', modern: 'server/discover' },
+  turn: 'late',
+  judge({ lists }) {
+    const judged = (['tools', 'resources', 'prompts'] as const).flatMap((name) =>
+      lists[name] ? [ifAnswered(lists[name].exchanges[0], (page) => judgeAnswer(name, page))] : [],
+    )
+    const faults = judged.filter(({ status }) => status !== 'pass')
+    return orPass(faults, 'Every declared list is answered.', judged[0]?.exchange)
+  },
+}
+
+function judgeAbsent(exchange: Exchange, what: string, codes: unknown[]): Judgement {
+  const code = errorCodeOf(exchange)
+  if (codes.includes(code)) return pass(`${what} got error ${code}.`, exchange)
+  const message = `${what} should get error ${codes[0]}, but ${describeOutcome(exchange)}.`
+  // The Python SDK gives any exception the code 0.
+  return code === 0 ? sdkDefault(message, exchange) : warn(message, exchange)
+}
+
+/** A missing handler is for capabilities_answer to report. */
+function lacksHandlers(list: ListEvidence | undefined): Judgement | false {
+  return (
+    errorCodeOf(list?.exchanges[0]) === -32601 &&
+    unverified('the server does not serve what it declares', list?.exchanges[0])
+  )
+}
+
+const unknownResource: Probe = {
+  id: 'unknown_resource',
+  label: 'Unknown resource',
+  rationale: 'A client must be able to tell a resource that does not exist from one that is empty.',
+  fix: 'Answer an unknown URI with error -32002, or -32602 from 2026-07-28.',
+  section: { legacy: 'server/resources#error-handling', modern: 'server/resources#error-handling' },
+  judge({ era, capabilities, lists, trials }) {
+    if (!declares(capabilities, 'resources')) return undefined
+    // Clients accept the other era's code too, and retired_error_codes reports -32002 where it is gone.
+    const codes = era === 'modern' ? [-32602, -32002] : [-32002, -32602]
+    return (
+      lacksHandlers(lists.resources) ||
+      ifAnswered(trials.unknownResource, (exchange) => judgeAbsent(exchange, 'An unknown resource', codes))
+    )
+  },
+}
+
+const unknownPrompt: Probe = {
+  id: 'unknown_prompt',
+  label: 'Unknown prompt',
+  rationale: 'A client with a stale list must learn that a prompt is gone.',
+  fix: 'Answer an unknown prompt name with error -32602.',
+  section: { legacy: 'server/prompts#error-handling', modern: 'server/prompts#error-handling' },
+  judge({ capabilities, lists, trials }) {
+    if (!declares(capabilities, 'prompts')) return undefined
+    return (
+      lacksHandlers(lists.prompts) ||
+      ifAnswered(trials.unknownPrompt, (exchange) => judgeAbsent(exchange, 'An unknown prompt', [-32602]))
+    )
+  },
+}
+
+export const LIST_PROBES: readonly Probe[] = [
+  pagination,
+  invalidCursor,
+  capabilitiesAnswer,
+  unknownResource,
+  unknownPrompt,
+]

@@ -1,0 +1,70 @@
+import { type Exchange, isSuccess, resultOf } from '../../../evidence/exchange.ts'
+import { type Path, toLocation } from '../../../json/path.ts'
+import { dig } from '../../../json/value.ts'
+import { clip, visible } from '../../../text.ts'
+import { checkResult } from '../../message/payload.ts'
+import { everydayExchanges, fail, type Judgement, orPass, type Probe } from '../probe.ts'
+import { sdkRejections } from '../sdk-schemas.ts'
+import { SECTIONS } from '../sections.ts'
+
+/** What the other probes call the same fault: the entry of a list itself, or the method and the field. */
+function causeAt(exchange: Exchange, [top, key, index]: Path): unknown {
+  const method = exchange.rpc?.method
+  if (top !== 'result' || key === undefined) return `${method}:${top === 'id' ? 'id' : 'envelope'}`
+  return typeof index === 'number' ? (dig(exchange.reply, top, key, index) ?? `${method}:entry`) : `${method}:${key}`
+}
+
+function placeOf(exchange: Exchange, path: Path): string {
+  return `${exchange.rpc?.method} ${visible(clip(toLocation(path) || 'reply', 120))}`
+}
+
+const resultShape: Probe = {
+  id: 'result_shape',
+  label: 'Shape of results',
+  rationale: 'Each result must have the fields that the schema of its revision requires, with the right types.',
+  fix: 'Correct the field. Leave an optional field out instead of sending null.',
+  section: SECTIONS.schema,
+  turn: 'late',
+  judge(era) {
+    const faults = everydayExchanges(era).flatMap((exchange): Judgement[] => {
+      const result = resultOf(exchange)
+      const problems = result ? checkResult(exchange.rpc?.method ?? '', result, era.revision) : []
+      const errors = problems.filter(({ severity, rule }) => (severity ?? rule.severity) === 'error')
+      if (errors.length === 0) return []
+      const rejected = new Set(sdkRejections(exchange, era.era).map(({ path }) => causeAt(exchange, path)))
+      return errors.map(({ path, message }) => {
+        const cause = causeAt(exchange, ['result', ...path])
+        // A departure that official clients overlook breaks no ordinary use. A tool that they refuse is sdk_accepts's.
+        const status = rejected.has(cause) && path[0] !== 'tools' ? 'fail' : 'warn'
+        return { status, message: `${placeOf(exchange, ['result', ...path])}: ${message}`, exchange, cause }
+      })
+    })
+    return orPass(faults, `The results fit the schema of ${era.revision}.`)
+  },
+}
+
+const sdkAccepts: Probe = {
+  id: 'sdk_accepts',
+  label: 'Official clients accept the replies',
+  rationale: 'Most hosts use the official TypeScript client, which discards a whole reply that fails its schemas.',
+  fix: 'Correct the field that the message names.',
+  section: SECTIONS.schema,
+  turn: 'late',
+  judge(era) {
+    const sdk = era.era === 'legacy' ? 'SDK 1' : 'SDK 2'
+    const faults = everydayExchanges(era)
+      .filter((exchange) => exchange.reply && isSuccess(exchange))
+      .flatMap((exchange) =>
+        sdkRejections(exchange, era.era).map(({ path, message }) =>
+          fail(
+            `${sdk} refuses ${placeOf(exchange, path)}: ${visible(clip(message, 160))}.`,
+            exchange,
+            causeAt(exchange, path),
+          ),
+        ),
+      )
+    return orPass(faults, `The schemas of ${sdk} accept the handshake and every list.`)
+  },
+}
+
+export const RESULT_PROBES: readonly Probe[] = [resultShape, sdkAccepts]

@@ -1,0 +1,17 @@
+import type { Section } from './probe.ts'
+
+const HTTP = 'basic/transports/streamable-http'
+
+/** The sections of the specification that several probes enforce. */
+export const SECTIONS = {
+  sending: {
+    legacy: 'basic/transports#sending-messages-to-the-server',
+    modern: `${HTTP}#sending-messages`,
+    since: '2025-03-26',
+  },
+  responses: { legacy: 'basic/index#responses', modern: 'basic/index#responses', since: '2025-03-26' },
+  errors: { legacy: 'basic/index#responses', modern: 'basic/index#error-codes', since: '2025-03-26' },
+  schema: { legacy: 'basic/index#schema', modern: 'basic/index#schema' },
+  sessions: { legacy: 'basic/transports#session-management', since: '2025-03-26' },
+  versionHeader: { modern: `${HTTP}#protocol-version-header` },
+} as const satisfies Record<string, Section>

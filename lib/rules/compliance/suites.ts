@@ -1,0 +1,39 @@
+import { LATEST_LEGACY, MODERN, REVISIONS } from '../../revisions.ts'
+import type { Rule } from '../rule.ts'
+import { type Probe, sectionUrl } from './probe.ts'
+import { CORE_PROBES } from './probes/core.ts'
+import { HTTP_PROBES } from './probes/http.ts'
+import { JSONRPC_PROBES } from './probes/jsonrpc.ts'
+import { LEGACY_PROBES } from './probes/legacy.ts'
+import { LIST_PROBES } from './probes/lists.ts'
+import { MODERN_REQUEST_PROBES } from './probes/modern-requests.ts'
+import { MODERN_RESULT_PROBES } from './probes/modern-results.ts'
+import { RESULT_PROBES } from './probes/results.ts'
+import type { Suite } from './types.ts'
+
+export const SUITES: Record<Suite, readonly Probe[]> = {
+  core: CORE_PROBES,
+  full: [
+    ...CORE_PROBES,
+    ...JSONRPC_PROBES,
+    ...LIST_PROBES,
+    ...RESULT_PROBES,
+    ...HTTP_PROBES,
+    ...LEGACY_PROBES,
+    ...MODERN_RESULT_PROBES,
+    ...MODERN_REQUEST_PROBES,
+  ],
+}
+
+/** A probe as the rule of its findings, whose severity follows the probe's status. */
+export function ruleOf({ id, label, fix, section }: Probe): Rule {
+  const revisions = REVISIONS.filter((revision) => (revision === MODERN ? section.modern : section.legacy))
+  return {
+    code: `compliance/${id}`,
+    severity: 'error',
+    title: label,
+    fix,
+    source: sectionUrl(section, section.modern ? MODERN : LATEST_LEGACY),
+    revisions,
+  }
+}

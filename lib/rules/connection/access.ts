@@ -1,0 +1,88 @@
+import { isPrivateHost } from '../../address.ts'
+import type { Evidence } from '../../evidence/evidence.ts'
+import { describeOutcome, type Exchange, resultOf, statusOf } from '../../evidence/exchange.ts'
+import type { Finding } from '../../findings.ts'
+import { describeType } from '../../json/value.ts'
+import { listSome, quote } from '../../text.ts'
+import { findingAt } from '../rule.ts'
+import { CONNECTION } from './rules.ts'
+import { type Access, foreignVersions } from './state.ts'
+
+/** A clause that says why a handshake opened nothing. */
+export function describeHandshakeFailure(exchange: Exchange): string {
+  const result = resultOf(exchange)
+  if (statusOf(exchange) === 406) {
+    return 'the server answered HTTP 406, although our Accept header lists application/json and text/event-stream as the specification demands'
+  }
+  if (!result || statusOf(exchange) >= 300) return describeOutcome(exchange)
+  const key = typeof result.protocolVersion === 'string' ? 'capabilities' : 'protocolVersion'
+  return `the result's ${key} is ${describeType(result[key])}`
+}
+
+function handshakeFix({ suggestedUrl }: Evidence, { state }: Access, exchange: Exchange): string {
+  if (suggestedUrl) return `Use ${suggestedUrl}.`
+  if (exchange.redirects.length > 0 && exchange.failure?.kind === 'refused') {
+    return 'Make the server answer at this URL. Behind a proxy, have it trust X-Forwarded-Proto and X-Forwarded-Host.'
+  }
+  if (statusOf(exchange) === 406) return 'Make the server, and any proxy before it, accept that header.'
+  if (state === 'down') return "Look at the server's logs, and at any proxy before it."
+  return exchange.reply
+    ? 'Answer initialize with protocolVersion, capabilities and serverInfo.'
+    : CONNECTION.handshake.fix
+}
+
+function blockedFinding(exchange: Exchange): Finding {
+  const offered = foreignVersions(exchange)?.map((version) => quote(version))
+  if (offered) return findingAt(CONNECTION.foreignVersions, 'mcp', `The server speaks only ${listSome(offered)}.`)
+  if (exchange.failure?.kind === 'stopped') {
+    return findingAt(CONNECTION.stopped, 'endpoint', `We could not look, because ${exchange.failure.message}.`)
+  }
+  const message = `Blocked at the edge: ${describeOutcome(exchange)}. We could not look, and MCP clients may be blocked too.`
+  return findingAt(CONNECTION.blocked, 'endpoint', message)
+}
+
+/** Why we could not look. OAuth discovery explains `auth-required`. */
+function accessFinding(evidence: Evidence, access: Access): Finding | undefined {
+  const { state, exchange } = access
+  if (!exchange || state === 'auth-required') return undefined
+  if (state === 'blocked')
+    return statusOf(exchange) === 429 || (evidence.throttled && exchange.failure) ? undefined : blockedFinding(exchange)
+  if (state === 'payment-required') {
+    const message = `The server wants payment before it answers ${exchange.rpc?.method ?? 'at all'}. We never pay, so we could not look.`
+    return findingAt(CONNECTION.paywalled, 'endpoint', message)
+  }
+  const why = describeHandshakeFailure(exchange)
+  if (!evidence.contact.reachable)
+    return findingAt(CONNECTION.unreachable, 'endpoint', `The server is not reachable: ${why}.`)
+  const hint = evidence.suggestedUrl ? ` ${evidence.suggestedUrl} does answer.` : ''
+  return findingAt(CONNECTION.handshake, 'mcp', `The handshake failed: ${why}.${hint}`, {
+    fix: handshakeFix(evidence, access, exchange),
+  })
+}
+
+function throttleFinding(retryAfter: number | undefined): Finding {
+  const wait = retryAfter === undefined ? '' : ` It asks for a pause of ${retryAfter} s.`
+  return findingAt(
+    CONNECTION.throttled,
+    'endpoint',
+    `The server answered 429 (too many requests), so we sent no more.${wait}`,
+  )
+}
+
+function plainHttpFinding({ contact: { initialize } }: Evidence): Finding | undefined {
+  const { protocol, hostname } = new URL(initialize.request.url)
+  if (protocol !== 'http:' || isPrivateHost(hostname)) return undefined
+  return findingAt(
+    CONNECTION.plainHttp,
+    'endpoint',
+    'Anyone on the path can read and change this traffic, tokens and payment addresses included.',
+  )
+}
+
+export function accessFindings(evidence: Evidence, access: Access, retryAfter: number | undefined): Finding[] {
+  return [
+    accessFinding(evidence, access),
+    evidence.throttled && throttleFinding(retryAfter),
+    access.state === 'up' ? plainHttpFinding(evidence) : undefined,
+  ].filter((finding) => finding !== undefined)
+}

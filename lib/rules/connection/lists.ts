@@ -1,0 +1,102 @@
+import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../../evidence/evidence.ts'
+import { describeOutcome, type Exchange, errorCodeOf, resultOf, statusOf } from '../../evidence/exchange.ts'
+import type { Finding } from '../../findings.ts'
+import { describeType, dig, isObject, type JsonObject } from '../../json/value.ts'
+import { LIMITS } from '../../limits.ts'
+import type { ListName } from '../../snapshot/report.ts'
+import { listSome, plural } from '../../text.ts'
+import { findingAt } from '../rule.ts'
+import { CONNECTION } from './rules.ts'
+
+export function declares(capabilities: JsonObject, name: ListName): boolean {
+  return Boolean(dig(capabilities, name === 'resourceTemplates' ? 'resources' : name))
+}
+
+export function lastPage({ exchanges }: ListEvidence): Exchange {
+  return exchanges.at(-1) as Exchange
+}
+
+/** Templates have no capability of their own, and many servers with resources have no handler for them. */
+function hasNoTemplates(name: ListName, list: ListEvidence): boolean {
+  return name === 'resourceTemplates' && errorCodeOf(list.exchanges[0]) === -32601
+}
+
+export function isComplete(era: EraEvidence | undefined, name: ListName): boolean {
+  if (!era) return false
+  const list = era.lists[name]
+  return list ? list.end === 'complete' || hasNoTemplates(name, list) : !declares(era.capabilities, name)
+}
+
+/** What is wrong with a tool's name or input schema, as far as every client needs them. */
+export function toolFaults(tool: unknown): string[] {
+  if (!isObject(tool)) return [`is ${describeType(tool)}, not an object`]
+  const { name, inputSchema } = tool
+  const faults: string[] = []
+  if (typeof name !== 'string' || !name) faults.push(`has a name that is ${name === '' ? 'empty' : describeType(name)}`)
+  if (!isObject(inputSchema)) faults.push(`has an inputSchema that is ${describeType(inputSchema)}`)
+  return faults
+}
+
+/** A clause for a page that is no page. */
+export function describeMalformed(name: ListName, list: ListEvidence): string {
+  const result = resultOf(lastPage(list))
+  if (!Array.isArray(result?.[name])) return `its "${name}" is ${describeType(result?.[name])}, not an array`
+  return `its nextCursor is ${describeType(result?.nextCursor)}, not a string`
+}
+
+const FAILURE_RULES = {
+  tools: CONNECTION.toolsFailed,
+  resources: CONNECTION.resourcesFailed,
+  resourceTemplates: CONNECTION.resourcesFailed,
+  prompts: CONNECTION.promptsFailed,
+}
+
+function endFinding(name: ListName, list: ListEvidence): Finding | undefined {
+  const method = LIST_METHODS[name]
+  const page = lastPage(list)
+  const soFar =
+    list.items.length > 0 ? ` The report holds the ${plural(list.items.length, 'entry', 'entries')} read so far.` : ''
+  const say = (rule: (typeof FAILURE_RULES)[ListName], text: string): Finding =>
+    findingAt(rule, method, `${text}.${soFar}`)
+  switch (list.end) {
+    case 'complete':
+      return undefined
+    case 'page-limit':
+      return say(CONNECTION.limit, `The list has more than the limit of ${LIMITS.listPages} pages`)
+    case 'item-limit':
+      return say(CONNECTION.limit, `The list has more than the limit of ${plural(LIMITS.listItems, 'item')}`)
+    case 'cursor-repeats':
+      return say(
+        CONNECTION.cursorRepeats,
+        'A cursor came a second time, so a client that follows cursors never finishes',
+      )
+    case 'malformed':
+      return say(
+        name === 'tools' ? CONNECTION.toolsMalformed : FAILURE_RULES[name],
+        `The result is malformed: ${describeMalformed(name, list)}`,
+      )
+    case 'failed':
+      if (hasNoTemplates(name, list)) return undefined
+      if (page.failure?.kind === 'limit')
+        return say(CONNECTION.limit, `The list was not read to its end: ${page.failure.message}`)
+      if (page.failure?.kind === 'stopped' || statusOf(page) === 429) {
+        return say(CONNECTION.stopped, `The list was not read to its end: ${describeOutcome(page)}`)
+      }
+      if (name === 'tools' && page.reply && 'result' in page.reply && !page.reply.error) {
+        return say(CONNECTION.toolsMalformed, `The result is ${describeType(page.reply.result)}, not an object`)
+      }
+      return say(FAILURE_RULES[name], `The request failed: ${describeOutcome(page)}`)
+  }
+}
+
+function entryFinding(tools: readonly unknown[]): Finding | undefined {
+  const malformed = tools.flatMap((tool, index) => toolFaults(tool).map((fault) => `tools[${index}] ${fault}`))
+  if (malformed.length === 0) return undefined
+  const message = `${listSome(malformed)}. Official clients drop the whole list over one such entry.`
+  return findingAt(CONNECTION.toolsMalformed, LIST_METHODS.tools, message)
+}
+
+export function listFindings({ lists }: EraEvidence): Finding[] {
+  const ends = (Object.keys(LIST_METHODS) as ListName[]).map((name) => lists[name] && endFinding(name, lists[name]))
+  return [...ends, entryFinding(lists.tools?.items ?? [])].filter((finding) => finding !== undefined)
+}

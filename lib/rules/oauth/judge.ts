@@ -1,0 +1,218 @@
+import { parseHttpUrl } from '../../address.ts'
+import type { MetadataSearch, OAuthEvidence } from '../../evidence/evidence.ts'
+import { describeOutcome, type Exchange, statusOf } from '../../evidence/exchange.ts'
+import type { Finding } from '../../findings.ts'
+import { describeType, stringOrNull, stringsOf } from '../../json/value.ts'
+import type { Auth, AuthorizationServer } from '../../snapshot/report.ts'
+import { listSome, quote } from '../../text.ts'
+import { stateAfter } from '../connection/state.ts'
+import { findingAt } from '../rule.ts'
+import { challengeParameter } from './challenge.ts'
+import { OAUTH } from './rules.ts'
+
+type ServerSearch = OAuthEvidence['servers'][number]
+
+const RENAMED_HEADER = 'x-amzn-remapped-www-authenticate'
+const LONG = 200
+
+/** The request that leaves open whether the metadata exists. */
+function unclearAttempt({ attempts }: MetadataSearch): Exchange | undefined {
+  return attempts.find((attempt) => attempt.failure || ['down', 'blocked'].includes(stateAfter(attempt)))
+}
+
+function foundAt({ attempts, document }: MetadataSearch): string | null {
+  return (document && attempts.at(-1)?.request.url) ?? null
+}
+
+function unread(attempt: Exchange, location: string): Finding {
+  return findingAt(
+    OAUTH.unread,
+    location,
+    `${quote(attempt.request.url, LONG)} could not be read: ${describeOutcome(attempt)}.`,
+  )
+}
+
+function pointerIn({ challenge }: OAuthEvidence, header: string): string | undefined {
+  return challengeParameter(challenge.response?.headers[header], 'resource_metadata')
+}
+
+/** Whether a client can get from the 401 to the resource metadata. */
+function* discoveryFindings(evidence: OAuthEvidence): Generator<Finding> {
+  const { challenge, resource, servers } = evidence
+  const named = pointerIn(evidence, 'www-authenticate')
+  const renamed = pointerIn(evidence, RENAMED_HEADER) ? ` A gateway renamed the header to ${RENAMED_HEADER}.` : ''
+  const location = 'auth.challenge'
+  const unclear = unclearAttempt(resource)
+  const namedAttempt = named === undefined ? undefined : resource.attempts[0]
+  if (resource.document) {
+    if (namedAttempt && namedAttempt === unclear) yield unread(namedAttempt, location)
+    else if (namedAttempt && resource.attempts.length > 1) {
+      const message = `The 401 points to ${quote(named, LONG)}, which holds no metadata. Clients that do not go on to the well-known URL fail.`
+      yield findingAt(OAUTH.notPointedTo, location, message)
+    } else if (!namedAttempt && statusOf(challenge) === 401) {
+      const message = `The 401 has no WWW-Authenticate header with resource_metadata.${renamed} The well-known URL works, but clients of 2025-06-18 do not try it.`
+      yield findingAt(OAUTH.notPointedTo, location, message)
+    }
+  } else if (unclear) {
+    if (named !== undefined || renamed || servers.length > 0) yield unread(unclear, location)
+  } else if (named !== undefined) {
+    const message = `The 401 points to ${quote(named, LONG)}, but ${namedAttempt && describeOutcome(namedAttempt)}, and no well-known URL has the metadata. Clients cannot start to log in.`
+    yield findingAt(OAUTH.noResourceMetadata, location, message, { severity: servers.length > 0 ? 'warning' : 'error' })
+  } else if (servers.length > 0) {
+    const message = `Only an authorization server's metadata is served, as under 2025-03-26. Clients without that fallback cannot log in.`
+    yield findingAt(OAUTH.noResourceMetadata, location, message, { severity: 'warning' })
+  } else if (renamed) {
+    yield findingAt(
+      OAUTH.noResourceMetadata,
+      location,
+      `The 401 has no WWW-Authenticate header, and no well-known URL has the metadata.${renamed} Clients cannot start to log in.`,
+    )
+  }
+}
+
+const withEndSlash = (path: string): string => (path.endsWith('/') ? path : `${path}/`)
+
+function resourceFinding(resource: unknown, endpoints: URL[]): Finding | undefined {
+  const endpoint = endpoints[0] as URL
+  const exact = endpoint.origin + endpoint.pathname
+  const say = (message: string, more: Partial<Finding> = {}): Finding =>
+    findingAt(OAUTH.resourceMismatch, 'auth.resource', message, { fix: `Set resource to "${exact}".`, ...more })
+  if (typeof resource !== 'string')
+    return say(`The metadata's resource is ${describeType(resource)}, so clients reject the metadata.`)
+  const named = parseHttpUrl(resource)
+  const sameOrigin = endpoints.filter(({ origin }) => origin === named?.origin)
+  const stated = `The metadata's resource is ${quote(resource, LONG)}, but the endpoint is "${exact}"`
+  if (!named || sameOrigin.length === 0) return say(`${stated}. That is another origin, so clients refuse to log in.`)
+  if (sameOrigin.some(({ pathname }) => pathname === named.pathname)) return undefined
+  const parent = withEndSlash(named.pathname)
+  if (!sameOrigin.some(({ pathname }) => withEndSlash(pathname).startsWith(parent))) {
+    return say(`${stated}. That is an unrelated path, so clients refuse to log in.`)
+  }
+  const difference = withEndSlash(endpoint.pathname) === parent ? 'Only a slash differs' : 'That is a parent path'
+  return say(`${stated}. ${difference}, which most clients allow and strict ones refuse.`, { severity: 'warning' })
+}
+
+function describeServer(search: ServerSearch): AuthorizationServer {
+  const { document = {} } = search
+  return {
+    url: search.issuer,
+    metadataUrl: foundAt(search),
+    issuer: stringOrNull(document.issuer),
+    authorizationEndpoint: stringOrNull(document.authorization_endpoint),
+    tokenEndpoint: stringOrNull(document.token_endpoint),
+    registrationEndpoint: stringOrNull(document.registration_endpoint),
+    supportsPkceS256: stringsOf(document.code_challenge_methods_supported).includes('S256'),
+    supportsClientIdMetadata: document.client_id_metadata_document_supported === true,
+  }
+}
+
+function* serverFindings(search: ServerSearch, location: string, advertised: boolean): Generator<Finding> {
+  const { document } = search
+  const server = describeServer(search)
+  const name = quote(server.url, LONG)
+  if (!document) {
+    const unclear = unclearAttempt(search)
+    const why = unclear ? `could not be read: ${describeOutcome(unclear)}` : 'is at none of its well-known URLs'
+    yield findingAt(OAUTH.serverMetadata, location, `The metadata of ${name} ${why}.`)
+    return
+  }
+  const missing = ['issuer', 'authorization_endpoint', 'token_endpoint'].filter(
+    (key) => typeof document[key] !== 'string',
+  )
+  if (missing.length > 0)
+    yield findingAt(OAUTH.serverMetadata, location, `The metadata of ${name} lacks ${missing.join(' and ')}.`)
+  if (advertised && server.issuer !== null && server.issuer !== server.url) {
+    const slash =
+      withEndSlash(server.issuer) === withEndSlash(server.url)
+        ? ' Only a trailing slash differs, but they must be identical.'
+        : ''
+    const message = `The resource names ${name}, whose metadata says that its issuer is ${quote(server.issuer, LONG)}.${slash} Clients that check this refuse to log in.`
+    yield findingAt(OAUTH.issuerMismatch, `${location}.issuer`, message)
+  }
+  if (!server.supportsPkceS256) {
+    yield findingAt(
+      OAUTH.pkce,
+      location,
+      `${name} does not list S256 in code_challenge_methods_supported, without which MCP clients must not go on.`,
+    )
+  }
+  if (!server.registrationEndpoint && !server.supportsClientIdMetadata) {
+    yield findingAt(
+      OAUTH.registration,
+      location,
+      `${name} offers neither dynamic registration nor client ID metadata documents, so each client needs an id issued by hand.`,
+    )
+  }
+}
+
+function requiredFinding({ challenge }: OAuthEvidence, auth: Auth, sentCredentials: boolean): Finding {
+  const what = challenge.rpc?.method === 'tools/call' ? 'Some tools require' : 'The server requires'
+  const how = auth.oauth ? 'an OAuth token' : 'authentication, with no sign of OAuth, so probably an API key'
+  const refusal = `${what} ${how}: ${describeOutcome(challenge)}.`
+  if (!sentCredentials) return findingAt(OAUTH.required, 'auth', refusal)
+  const { origin } = new URL(challenge.response?.url ?? challenge.request.url)
+  const fix =
+    origin === new URL(challenge.request.url).origin
+      ? 'Check the credential: it may be wrong or expired, or lack a scope.'
+      : `The server redirected to ${origin}, and credentials do not follow to another origin. Use the final URL.`
+  return findingAt(OAUTH.required, 'auth', `${refusal} The credentials that we were given did not let us in.`, { fix })
+}
+
+export function judgeOAuth(
+  evidence: OAuthEvidence,
+  endpoint: URL,
+  sentCredentials: boolean,
+): { auth: Auth; findings: Finding[] } {
+  const { challenge, resource, servers } = evidence
+  const header = challenge.response?.headers['www-authenticate']
+  const scopes = [
+    ...(challengeParameter(header, 'scope')?.split(' ') ?? []),
+    ...stringsOf(resource.document?.scopes_supported),
+  ]
+  const auth: Auth = {
+    oauth: Boolean(
+      resource.document ?? servers[0] ?? pointerIn(evidence, 'www-authenticate') ?? pointerIn(evidence, RENAMED_HEADER),
+    ),
+    challenge: header ?? null,
+    resourceMetadataUrl: foundAt(resource),
+    resource: stringOrNull(resource.document?.resource),
+    scopes: [
+      ...new Set(scopes.length > 0 ? scopes : servers.flatMap(({ document }) => stringsOf(document?.scopes_supported))),
+    ].filter(Boolean),
+    authorizationServers: servers.map(describeServer),
+    complete: [resource, ...servers].every((search) => search.document || !unclearAttempt(search)),
+  }
+  const findings = [requiredFinding(evidence, auth, sentCredentials), ...discoveryFindings(evidence)]
+  if (resource.document) {
+    const mismatch = resourceFinding(resource.document.resource, [
+      endpoint,
+      new URL(challenge.response?.url ?? endpoint),
+    ])
+    if (mismatch) findings.push(mismatch)
+    if (servers.length === 0) {
+      findings.push(
+        findingAt(
+          OAUTH.noServers,
+          'auth.authorizationServers',
+          'The resource metadata has no authorization_servers, so clients do not know where to log in.',
+        ),
+      )
+    }
+  }
+  for (const [index, search] of servers.entries()) {
+    findings.push(...serverFindings(search, `auth.authorizationServers[${index}]`, resource.document !== undefined))
+  }
+  if (auth.scopes.length > 0) {
+    findings.push(
+      findingAt(
+        OAUTH.scopes,
+        'auth.scopes',
+        `Scopes: ${listSome(
+          auth.scopes.map((scope) => quote(scope)),
+          10,
+        )}.`,
+      ),
+    )
+  }
+  return { auth, findings }
+}
