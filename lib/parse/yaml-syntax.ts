@@ -6,7 +6,7 @@ import type { ParseFailure } from './document.ts'
 export const YAML_LIMITS = {
   characters: 4 * MIB,
   scalarCharacters: MIB,
-  /** Each key, value, indicator, indentation and line end is one token. */
+  /** Keys, values, indicators, indentations and line ends, weighted by the memory that they take. */
   tokens: 400_000,
   /** With every alias written out. */
   values: 200_000,
@@ -29,6 +29,8 @@ export const TOO_DEEP: string = `is nested deeper than the limit of ${LIMITS.nes
 const QUOTED_CHARACTERS_PER_TOKEN = 8
 
 function weightOf(lexeme: string): number {
+  // These bring a collection or an item into being. The lexer's own markers, below the space, stand for no text.
+  if (lexeme === '[' || lexeme === '{' || lexeme === ',') return 3
   if (lexeme.length < 2) return lexeme < ' ' && lexeme !== '\n' ? 0 : 1
   let weight = lexeme[0] === '"' ? 1 + Math.floor(lexeme.length / QUOTED_CHARACTERS_PER_TOKEN) : 1
   for (let at = lexeme.indexOf('\n', 2); at !== -1; at = lexeme.indexOf('\n', at + 1)) weight++
@@ -55,10 +57,12 @@ function firstDocument(text: string, lexer: Lexer): { ok: true; tokens: CST.Toke
     count += weightOf(lexeme)
     const excess = excessOf(lexeme, count, parser.stack.length)
     if (excess) return pastLimit(offset, excess)
+    let isDone = false
     for (const token of parser.next(lexeme)) {
       tokens.push(token)
-      if (token.type === 'document' || token.type === 'error') return { ok: true, tokens, end: offset }
+      isDone ||= token.type === 'document' || token.type === 'error'
     }
+    if (isDone) return { ok: true, tokens, end: offset }
   }
   return { ok: true, tokens: tokens.concat([...parser.end()]), end: text.length }
 }
@@ -97,7 +101,7 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
 }
 
 function syntaxFailure(text: string, offset: number, code: ErrorCode, wording: string): ParseFailure {
-  const cause = CAUSES[code] ?? wording.replace(/: .*/s, '').replace(/^./, (first) => first.toLowerCase())
+  const cause = CAUSES[code] ?? wording.replace(/(?<! ): .*/s, '').replace(/^./, (first) => first.toLowerCase())
   const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset + 2)
   const fix = /[:-] +\{\{/.test(line) ? 'Put the whole value in quotes, since it starts with "{{".' : undefined
   return { ok: false, cause: 'syntax', offset, message: `The text is not valid YAML: ${cause}.`, ...(fix && { fix }) }
@@ -105,18 +109,19 @@ function syntaxFailure(text: string, offset: number, code: ErrorCode, wording: s
 
 type ErrorSource = number | number[] | { offset: number }
 
-function compose(text: string, lexer: Lexer, lenient: boolean): YamlSyntax | ParseFailure {
+function compose(text: string, lexer: Lexer, likeLibyaml: boolean): YamlSyntax | ParseFailure {
   const read = firstDocument(text, lexer)
   if (!read.ok) return read
-  const schema = lenient ? 'failsafe' : 'core'
+  const schema = likeLibyaml ? 'failsafe' : 'core'
   // The package's own check for repeated keys is quadratic.
-  const composer = new Composer({ schema, resolveKnownTags: false, merge: false, uniqueKeys: false, strict: !lenient })
+  const composer = new Composer({ schema, resolveKnownTags: false, merge: false, uniqueKeys: false })
   let first: { offset: number; code: ErrorCode; wording: string } | undefined
   // Left alone, the composer keeps an Error with a stack trace for each of any number of faults.
   Object.assign(composer, {
     onError(source: ErrorSource, code: ErrorCode, wording: string, isWarning?: boolean): void {
       const offset = typeof source === 'number' ? source : Array.isArray(source) ? (source[0] ?? 0) : source.offset
-      if (!isWarning && (!first || offset < first.offset)) first = { offset, code, wording }
+      const isForgiven = isWarning || (likeLibyaml && wording.startsWith('Comments must be separated'))
+      if (!isForgiven && (!first || offset < first.offset)) first = { offset, code, wording }
     },
   })
   const [document] = composer.compose(read.tokens, true, read.end)

@@ -1,10 +1,9 @@
-import { type Finding, SEVERITIES } from '../../findings.ts'
+import { type Finding, worstFirst } from '../../findings.ts'
 import { toPointer } from '../../json/path.ts'
-import { dig } from '../../json/value.ts'
 import { withoutBom } from '../../parse/decode.ts'
 import type { ParseFailure } from '../../parse/document.ts'
 import { positionsIn } from '../../parse/positions.ts'
-import type { YamlDocument, YamlReading } from '../../parse/yaml.ts'
+import type { YamlReading } from '../../parse/yaml.ts'
 import type { YamlFlaw } from '../../parse/yaml-values.ts'
 import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import { toFinding } from '../rule.ts'
@@ -14,7 +13,8 @@ import { type DecodeLog, MOST_MAPPINGS } from './decode.ts'
 import { exposedToolProblems } from './exposed.ts'
 import { readGoYaml } from './go-yaml.ts'
 import { LOADING, serverRefusals, toolRefusals } from './loading.ts'
-import { type ConfigProblem, MOST_FINDINGS } from './problem.ts'
+import type { ConfigProblem } from './problem.ts'
+import { byPosition, FindingBudget, placerFor } from './report.ts'
 import { callProblems } from './request.ts'
 import { secretsOfBrokenText, secretsOfDocument } from './secrets.ts'
 import { securityProblems } from './security.ts'
@@ -30,12 +30,6 @@ export interface HigressCheck {
   secrets: Span[]
   /** The server, if the config loads. */
   loaded?: { name: string; isComposed: boolean }
-}
-
-function takeUpTo(most: number, problems: Iterable<ConfigProblem>): ConfigProblem[] {
-  const taken: ConfigProblem[] = []
-  for (const problem of problems) if (taken.push(problem) >= most) break
-  return taken
 }
 
 function flawProblem({ kind, path, offset, message, fix }: YamlFlaw): ConfigProblem {
@@ -69,7 +63,7 @@ function* warningsOf(config: Config, { nextDocument }: YamlReading, log: DecodeL
   yield* misspeltKeys(config, log.strays)
   yield* serverProblems(config)
   if (config.mode === 'rest' || config.mode === 'proxy') yield* securityProblems(config)
-  if (config.mode === 'rest') for (const tool of config.tools) yield* callProblems(tool, config.server.config)
+  if (config.mode === 'rest') yield* callProblems(config)
   yield* newerVersionProblems(config)
 }
 
@@ -79,38 +73,10 @@ function* unlessAt(faults: ConfigProblem[], problems: Iterable<ConfigProblem>): 
   for (const problem of problems) if (problem.target || !places.has(toPointer(problem.path))) yield problem
 }
 
-function offsetOf({ offset, index, atKey, path }: ConfigProblem, document: YamlDocument): number {
-  if (offset !== undefined) return offset
-  if (index !== undefined) return document.offsetIn(path, index)
-  // A list or a mapping often starts a line below its key.
-  return document.offsetOf(path, atKey || typeof dig(document.value, ...path) === 'object' ? 'key' : 'value')
-}
-
-function rank({ severity, rule }: ConfigProblem): number {
-  return SEVERITIES.indexOf(severity ?? rule.severity)
-}
-
-function toFindings(text: string, problems: ConfigProblem[], config?: Config): Finding[] {
-  const positionOf = positionsIn(text)
-  const tools = config && 'tools' in config ? config.tools : []
-  const findings = problems.slice(0, MOST_FINDINGS).map((problem) => {
-    const [key, index] = problem.path
-    const tool = problem.tool ?? ((key === 'tools' && tools[index as number]?.name) || undefined)
-    return { ...toFinding({ ...problem, tool }), ...positionOf(problem.offset ?? 0) }
-  })
-  if (problems.length <= MOST_FINDINGS) return findings
-  const message = `There are more findings than the limit of ${MOST_FINDINGS.toLocaleString('en-US')}. The rest are left out.`
-  const fix = 'Correct these, and check again.'
-  return [
-    ...findings,
-    { ...toFinding({ rule: LOADING.pastLimit, path: [], message, fix, severity: 'info' }), ...positionOf(0) },
-  ]
-}
-
 function unread(text: string, { cause, offset, message, fix, path = [] }: ParseFailure): HigressCheck {
   const rule = cause === 'limit' ? LOADING.pastLimit : LOADING.yaml
   const secrets = cause === 'limit' ? [{ offset: 0, length: text.length }] : secretsOfBrokenText(text)
-  return { findings: toFindings(text, [{ rule, path, offset, message, fix }]), secrets }
+  return { findings: [{ ...toFinding({ rule, path, message, fix }), ...positionsIn(text)(offset) }], secrets }
 }
 
 function checkText(text: string, options: ToolCheckOptions): HigressCheck {
@@ -120,21 +86,18 @@ function checkText(text: string, options: ToolCheckOptions): HigressCheck {
   const log: DecodeLog = { problems: [], strays: [], mappings: 0 }
   const config = readConfig(document.value, log)
   if (log.mappings > MOST_MAPPINGS) {
-    const message = `The config passes the limit of ${MOST_MAPPINGS.toLocaleString('en-US')} arguments, headers and other entries, with a tool counting as five.`
+    const message = `The config passes the limit of ${MOST_MAPPINGS.toLocaleString('en-US')} tools, arguments and headers, where a tool counts as five.`
     return unread(text, { ok: false, cause: 'limit', offset: 0, message })
   }
-  const most = MOST_FINDINGS + 1
-  const flawed = flaws.map(flawProblem)
-  const refusals = flawed.concat(takeUpTo(most, unlessAt(flawed, refusalsOf(config, log.problems))))
-  const warnings = takeUpTo(most, unlessAt(flawed, warningsOf(config, reading, log)))
-  const lint = unlessAt(refusals.concat(warnings), exposedToolProblems(config, options))
-  const place = (problem: ConfigProblem): ConfigProblem & { offset: number } => ({
-    ...problem,
-    offset: offsetOf(problem, document),
-  })
-  const others = [...warnings, ...lint].map(place).sort((a, b) => rank(a) - rank(b) || a.offset - b.offset)
+  const budget = new FindingBudget()
+  const flawed = budget.take(flaws.map(flawProblem))
+  const refusals = flawed.concat(budget.take(unlessAt(flawed, refusalsOf(config, log.problems))))
+  const warnings = budget.take(unlessAt(flawed, warningsOf(config, reading, log)))
+  const lint = budget.take(unlessAt(refusals.concat(warnings), exposedToolProblems(config, options)))
+  const place = placerFor(text, document, config)
+  const others = warnings.concat(lint, budget.notice()).map(place)
   return {
-    findings: toFindings(text, refusals.map(place).concat(others), config),
+    findings: refusals.map(place).concat(worstFirst(others.sort(byPosition))),
     secrets: mergeSpans(secretsOfDocument(document).concat(flaws.length > 0 ? secretsOfBrokenText(text) : [])),
     ...(refusals.length === 0 && { loaded: { name: config.name, isComposed: config.mode === 'composed' } }),
   }

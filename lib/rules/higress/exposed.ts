@@ -1,5 +1,7 @@
+import { type Severity, worstFirst } from '../../findings.ts'
 import type { Path } from '../../json/path.ts'
 import type { JsonObject } from '../../json/value.ts'
+import type { Problem } from '../rule.ts'
 import { checkTools, type ToolCheckOptions } from '../tools/index.ts'
 import { asText, type Config, type RestArg, type RestTool, type ToolSet } from './config.ts'
 import { pathOf } from './decode.ts'
@@ -87,18 +89,23 @@ function exposedTools(config: Config): ExposedTool[] {
   return [...byName.values()]
 }
 
+/** Higress loads the config all the same, so only a target that was asked for can make a problem an error. */
+function softened(problem: Problem): Problem & { severity: Severity } {
+  const severity = problem.severity ?? problem.rule.severity
+  return { ...problem, severity: severity === 'error' && !problem.target ? 'warning' : severity }
+}
+
 /** Lints the tools that clients would be given. Of a proxy's and a toolSet's, the config decides only the names. */
 export function* exposedToolProblems(config: Config, options: ToolCheckOptions): Generator<ConfigProblem> {
   const tools = exposedTools(config)
   if (tools.length === 0) return
   const definitions = tools.map(({ definition }) => definition)
-  for (const problem of checkTools(definitions, { ...options, serverName: config.name })) {
+  for (const problem of worstFirst(checkTools(definitions, { ...options, serverName: config.name }).map(softened))) {
     const [index, ...rest] = problem.path
     const tool = tools[index as number]
     if (tool && config.mode !== 'rest' && rest[0] !== 'name') continue
-    // Higress loads the config all the same, so only a target that was asked for can make this an error.
-    const softened = !problem.target && (problem.severity ?? problem.rule.severity) === 'error'
-    const path = tool?.place(rest) ?? [config.mode === 'composed' ? 'toolSet' : 'tools']
-    yield { ...problem, path, ...(softened && { severity: 'warning' }) }
+    // A config has no way to set annotations, so advice about them could not be followed.
+    if (rest[0] === 'annotations') continue
+    yield { ...problem, path: tool?.place(rest) ?? [config.mode === 'composed' ? 'toolSet' : 'tools'] }
   }
 }

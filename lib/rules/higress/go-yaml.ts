@@ -63,14 +63,22 @@ function resolve({ source, tag, type }: Scalar.Parsed): ScalarReading {
   return fits(value, source) ? { value } : misfit
 }
 
-function meaningOf(scalar: Scalar.Parsed, { isKey }: ScalarPlace): ScalarReading {
+/** Go turns a date into a time, and writes that into the JSON. */
+function asTime(date: string): string {
+  return date.length > 10 ? date : `${date.replace(/\b\d\b/g, '0$&')}T00:00:00Z`
+}
+
+function meaningOf(scalar: Scalar.Parsed, written: string, { isKey }: ScalarPlace): ScalarReading {
   const reading = resolve(scalar)
   const { source, type, tag } = scalar
+  const isDate = type === 'PLAIN' && !tag && isTimestamp(source)
   if (!isKey) {
+    if (isDate) return { value: asTime(source) }
+    // The package adds a line break to a block that the file ends in without one.
+    if (type?.startsWith('BLOCK') && /\S/.test(written.slice(-1))) return { value: source.replace(/\n$/, '') }
     if (!Number.isNaN(reading.value)) return reading
     return { value: source, flaw: { message: `${source} is a number that JSON cannot hold.`, fix: QUOTE_IT } }
   }
-  const isDate = type === 'PLAIN' && !tag && isTimestamp(source)
   if (typeof reading.value === 'string' && !isDate) return reading
   const message = `The key ${quote(source, 40)} is read as ${isDate ? 'a date' : describeType(reading.value)}, not as text.`
   return { value: source, flaw: { message, fix: QUOTE_IT } }
@@ -79,6 +87,9 @@ function meaningOf(scalar: Scalar.Parsed, { isKey }: ScalarPlace): ScalarReading
 /** Spellings that YAML 1.2 allows and yaml.v3 does not. */
 function spellingFlaw(scalar: Scalar.Parsed, written: string, { inFlow }: ScalarPlace): ScalarReading['flaw'] {
   if (UNPRINTABLE.test(written)) return { message: 'A value holds a control character.', fix: 'Remove it.' }
+  if (/^[|>][-+]?(?![-+\d])[^\n]*\n[ \r\n]*\t/.test(written)) {
+    return { message: "Go's YAML reader takes no tab at the start of a block's first line.", fix: 'Use spaces.' }
+  }
   if (scalar.type === 'PLAIN' && inFlow && /^:|\?/.test(written)) {
     const char = written.includes('?') ? '"?"' : 'a leading ":"'
     return { message: `Inside { } or [ ], Go's YAML reader takes ${char} only in quotes.`, fix: QUOTE_IT }
@@ -94,8 +105,9 @@ function spellingFlaw(scalar: Scalar.Parsed, written: string, { inFlow }: Scalar
 export function readGoYaml(text: string): YamlReading | ParseFailure {
   let isJson: boolean | undefined
   return readYaml(text, (scalar, place) => {
-    const reading = meaningOf(scalar, place)
-    const flaw = spellingFlaw(scalar, text.slice(scalar.range[0], scalar.range[1]), place)
+    const written = text.slice(scalar.range[0], scalar.range[1])
+    const reading = meaningOf(scalar, written, place)
+    const flaw = spellingFlaw(scalar, written, place)
     if (!flaw || reading.flaw) return reading
     // Higress also takes JSON as it is, without the YAML step.
     isJson ??= parseBoundedJson(withoutBom(text)).ok

@@ -18,10 +18,10 @@ export const LOADING = {
     'Correct the syntax at this place.',
   ),
   json: higressRule(
-    'not-json-compatible',
+    'yaml-value',
     'error',
     SOURCES.validator,
-    'A YAML key or value has no JSON form',
+    'Higress cannot read a YAML key or value',
     'Put it in quotes.',
   ),
   pastLimit: higressRule(

@@ -2,7 +2,7 @@ import { toLocation } from '../../json/path.ts'
 import { dig } from '../../json/value.ts'
 import { quote } from '../../text.ts'
 import type { Rule } from '../rule.ts'
-import type { RestArg, RestTool } from './config.ts'
+import type { RestArg, RestConfig, RestTool } from './config.ts'
 import { isMistyped, pathOf } from './decode.ts'
 import { ARGS_FLAGS } from './loading.ts'
 import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
@@ -145,8 +145,7 @@ function* unsentRequestProblems({ requestTemplate: request, responseTemplate }: 
   yield { rule: SERVER.ignored, path: request.path, message, fix: 'Set the url, or remove requestTemplate.' }
 }
 
-/** What would go wrong in a call of this tool. `config` is server.config. */
-export function* callProblems(tool: RestTool, config: unknown): Generator<ConfigProblem> {
+function* toolProblems(tool: RestTool, config: unknown, unsetKeys: Set<string>): Generator<ConfigProblem> {
   yield* argNameProblems(tool)
   // Without the url it is unknown whether a request is meant at all.
   if (isMistyped(tool.requestTemplate, 'url')) return
@@ -157,6 +156,7 @@ export function* callProblems(tool: RestTool, config: unknown): Generator<Config
     responseKeys: dig(tool.outputSchema, 'properties'),
     usedArgs: new Set(),
     usesAllArgs: false,
+    unsetKeys,
   }
   for (const template of templatesOf(tool)) yield* templateProblems(template, data)
   if (isDirect(tool)) return yield* unsentRequestProblems(tool)
@@ -164,4 +164,10 @@ export function* callProblems(tool: RestTool, config: unknown): Generator<Config
   yield* headerProblems(tool)
   yield* urlProblems(tool, data)
   yield* routingProblems(tool, data)
+}
+
+/** What would go wrong when the tools are called. */
+export function* callProblems({ server, tools }: RestConfig): Generator<ConfigProblem> {
+  const unsetKeys = new Set<string>()
+  for (const tool of tools) yield* toolProblems(tool, server.config, unsetKeys)
 }

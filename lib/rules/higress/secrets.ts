@@ -1,7 +1,6 @@
-import type { Path } from '../../json/path.ts'
 import { isObject } from '../../json/value.ts'
 import type { YamlDocument } from '../../parse/yaml.ts'
-import { isSecretName, mergeSpans, type Span } from '../client-config/secrets.ts'
+import { isSecretName, type Span } from '../client-config/secrets.ts'
 
 const CREDENTIAL_KEY = /^(?:default)?credential$/i
 const SCHEMA_KEY = /^(?:args|outputSchema)$/i
@@ -12,9 +11,9 @@ const HARMLESS_KEY =
   /^(?:server(?:Name|Tools)?|tool(?:s|Set)|allowTools|name|type|description|args(?:To\w+)?|required|position|enum|items|properties|\w+Template|url|method|headers|key|(?:pre|ap)pendBody|body|id|in|scheme|transport|\w*security\w*)$/i
 
 /** Everything under server.config counts, since that is where a template's keys are kept, under any name. */
-function collectSecretPaths(value: unknown, path: Path, isSecret: boolean, found: Path[]): void {
+function findSecrets(value: unknown, path: string[], isSecret: boolean, found: () => void): void {
   if (typeof value !== 'object') {
-    if (isSecret && value !== '') found.push(path)
+    if (isSecret && value !== '') found()
     return
   }
   const header = isObject(value) && typeof value.key === 'string' ? value.key : ''
@@ -23,19 +22,20 @@ function collectSecretPaths(value: unknown, path: Path, isSecret: boolean, found
     if (!isSecret && SCHEMA_KEY.test(key)) continue
     const isLiteralHeader = isCredentialHeader && key === 'value' && !String(child).includes('{{')
     const holdsSecret = isSecret || key === 'config' || CREDENTIAL_KEY.test(key) || isLiteralHeader || isSecretName(key)
-    collectSecretPaths(child, [...path, key], holdsSecret, found)
+    path.push(key)
+    findSecrets(child, path, holdsSecret, found)
+    path.pop()
   }
 }
 
 export function secretsOfDocument(document: YamlDocument): Span[] {
-  const paths: Path[] = []
-  collectSecretPaths(document.value, [], false, paths)
-  return mergeSpans(
-    paths.map((path) => {
-      const offset = document.offsetOf(path)
-      return { offset, length: document.endOf(path) - offset }
-    }),
-  )
+  const path: string[] = []
+  const spans: Span[] = []
+  findSecrets(document.value, path, false, () => {
+    const offset = document.offsetOf(path)
+    spans.push({ offset, length: document.endOf(path) - offset })
+  })
+  return spans
 }
 
 /** For text that could not be read whole: the rest of the line after every key that is not known to be harmless. */

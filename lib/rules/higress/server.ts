@@ -88,7 +88,7 @@ function* allowToolsProblems(config: RestConfig | ComposedConfig): Generator<Con
   }
 }
 
-function* toolNameProblems({ tools }: RestConfig | ProxyConfig): Generator<ConfigProblem> {
+function* toolNameProblems({ mode, tools }: RestConfig | ProxyConfig): Generator<ConfigProblem> {
   for (const tool of tools) {
     if (tool.name || isMistyped(tool, 'name')) continue
     yield {
@@ -98,7 +98,7 @@ function* toolNameProblems({ tools }: RestConfig | ProxyConfig): Generator<Confi
     }
   }
   for (const [tool, first] of repeats<(typeof tools)[number]>(tools, ({ name }) => name)) {
-    const message = `The name ${quote(tool.name)} is also that of ${toLocation(first.path)}. Higress keeps only one, and for a REST server that is the first.`
+    const message = `The name ${quote(tool.name)} is also that of ${toLocation(first.path)}. Higress uses only the ${mode === 'rest' ? 'first' : 'last'}.`
     yield { rule: SERVER.duplicateTool, path: pathOf(tool, 'name'), message }
   }
 }

@@ -1,5 +1,5 @@
 import { dig, isObject } from '../../json/value.ts'
-import { clip, listSome, quote, visible } from '../../text.ts'
+import { clip, quote, visible } from '../../text.ts'
 import type { Rule } from '../rule.ts'
 import type { RestArg } from './config.ts'
 import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
@@ -41,6 +41,8 @@ export interface ToolData {
   responseKeys: unknown
   usedArgs: Set<string>
   usesAllArgs: boolean
+  /** The unset keys of server.config that were reported, for any tool. Setting one mends all its uses. */
+  unsetKeys: Set<string>
 }
 
 type Mistake = Pick<ConfigProblem, 'rule' | 'message' | 'fix'>
@@ -59,23 +61,16 @@ function fixFor(meant: string | undefined, under: readonly string[]): string | u
   return `Did you mean ${isDottable ? spell([...under, meant]) : `gjson ${quote([...under, meant].join('.'))}`}?`
 }
 
-function firstNames(names: Iterable<string>): string[] {
-  const first: string[] = []
-  for (const name of names) if (first.push(quote(name, 40)) > 8) return [...first.slice(0, 8), '…']
-  return first
-}
-
 function argMistake(name: string, read: Read, data: ToolData): Mistake | undefined {
   data.usedArgs.add(name)
   if (!data.args || data.args.has(name)) return undefined
   const meant = likelyMeant(name, data.args.keys())
   if (meant !== undefined) data.usedArgs.add(meant)
-  const declared =
-    data.args.size > 0 ? `Use one of ${listSome(firstNames(data.args.keys()), 9)}, or declare it.` : undefined
   const message = `The tool declares no argument ${quote(name)}, so ${effectOf(read)}.`
-  return { rule: DATA.arg, message, fix: fixFor(meant, ['args']) ?? declared }
+  return { rule: DATA.arg, message, fix: fixFor(meant, ['args']) }
 }
 
+/** A large mapping is listed once, however many reads miss in it. */
 const keysCache = new WeakMap<object, string[]>()
 
 function keysOf(value: unknown): string[] {
@@ -84,14 +79,16 @@ function keysOf(value: unknown): string[] {
   return keysCache.get(value) ?? []
 }
 
-function configMistake(keys: readonly string[], read: Read, { config }: ToolData): Mistake | undefined {
+function configMistake(keys: readonly string[], read: Read, { config, unsetKeys }: ToolData): Mistake | undefined {
   let holder = config
   for (const [depth, key] of keys.entries()) {
     const value = dig(holder, key)
     if (value === undefined) {
       const meant = likelyMeant(key, keysOf(holder))
-      if (read.isGuarded && meant === undefined) return undefined
-      const message = `server.config does not set ${quote(keys.slice(0, depth + 1).join('.'))}, so ${effectOf(read)}.`
+      const name = keys.slice(0, depth + 1).join('.')
+      if (meant === undefined && (read.isGuarded || unsetKeys.has(name))) return undefined
+      unsetKeys.add(name)
+      const message = `server.config does not set ${quote(name)}, so ${effectOf(read)}.`
       return { rule: DATA.config, message, fix: fixFor(meant, ['config', ...keys.slice(0, depth)]) }
     }
     holder = value

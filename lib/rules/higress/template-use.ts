@@ -110,7 +110,8 @@ export function* templateProblems(template: ToolTemplate, data: ToolData): Gener
   for (const step of traceTemplate(template.source)) {
     const mistake = mistakeIn(step, template, data, definitions)
     if (!mistake) continue
-    if (step.kind === 'read' && missing.size === missing.add(mistake.message).size) continue
+    if (missing.has(mistake.message)) continue
+    if (step.kind === 'read') missing.add(mistake.message)
     yield { ...mistake, path: template.path, index: step.kind === 'command' ? step.command[0].offset : step.offset }
   }
 }

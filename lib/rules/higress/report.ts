@@ -1,0 +1,61 @@
+import type { Finding } from '../../findings.ts'
+import { dig } from '../../json/value.ts'
+import { positionsIn } from '../../parse/positions.ts'
+import type { YamlDocument } from '../../parse/yaml.ts'
+import { clip } from '../../text.ts'
+import { toFinding } from '../rule.ts'
+import type { Config } from './config.ts'
+import { LOADING } from './loading.ts'
+import { type ConfigProblem, MOST_FINDINGS } from './problem.ts'
+
+/** A finding spells its path out twice, so a very long path counts as several findings. */
+const PATH_CHARACTERS_PER_FINDING = 256
+const LONGEST_TOOL_NAME = 256
+
+/** Draws problems from lazy checks until the limit is reached, so that the rest are never even worked out. */
+export class FindingBudget {
+  private left = MOST_FINDINGS
+  private isCut = false
+
+  take(problems: Iterable<ConfigProblem>): ConfigProblem[] {
+    const taken: ConfigProblem[] = []
+    if (this.isCut) return taken
+    for (const problem of problems) {
+      this.isCut = this.left <= 0
+      if (this.isCut) break
+      const characters = problem.path.reduce<number>((sum, key) => sum + String(key).length, 0)
+      this.left -= 1 + Math.floor(characters / PATH_CHARACTERS_PER_FINDING)
+      taken.push(problem)
+    }
+    return taken
+  }
+
+  notice(): ConfigProblem[] {
+    if (!this.isCut) return []
+    const message = `The findings pass the limit of ${MOST_FINDINGS.toLocaleString('en-US')}, so the rest are left out.`
+    return [{ rule: LOADING.pastLimit, severity: 'info', path: [], message, fix: 'Correct these, and check again.' }]
+  }
+}
+
+function offsetOf({ offset, index, atKey, path }: ConfigProblem, document: YamlDocument): number {
+  if (offset !== undefined) return offset
+  if (index !== undefined) return document.offsetIn(path, index)
+  // A list or a mapping often starts a line below its key.
+  return document.offsetOf(path, atKey || typeof dig(document.value, ...path) === 'object' ? 'key' : 'value')
+}
+
+/** Turns problems into findings with a line, a column and the name of their tool. */
+export function placerFor(text: string, document: YamlDocument, config: Config): (problem: ConfigProblem) => Finding {
+  const positionOf = positionsIn(text)
+  const tools = 'tools' in config ? config.tools : []
+  return (problem) => {
+    const [key, index] = problem.path
+    const name = problem.tool ?? (key === 'tools' ? tools[index as number]?.name : undefined)
+    const tool = name ? clip(name, LONGEST_TOOL_NAME) : undefined
+    return { ...toFinding({ ...problem, tool }), ...positionOf(offsetOf(problem, document)) }
+  }
+}
+
+export function byPosition(a: Finding, b: Finding): number {
+  return (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)
+}
