@@ -27,7 +27,7 @@ const NAMING_SETTINGS = new Set(['bearer_token_env_var', 'env_http_headers', 'en
 const SHELL = /(^|[\\/])((ba|z|da|fi)?sh|cmd|pwsh|powershell|wsl)(\.exe)?$/i
 
 /** The environment variable that a reference means, in whatever syntax. */
-function variableOf(reference: string): string | undefined {
+export function variableOf(reference: string): string | undefined {
   return /^\$?\{?(?:env:|process\.env\.|env\.)?([A-Za-z_]\w{0,63})(?:$|\}|:-)/.exec(reference)?.[1]
 }
 

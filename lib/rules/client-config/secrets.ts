@@ -16,18 +16,25 @@ const TOKEN_SHAPES = [
 ]
 const TOKEN = new RegExp(`(?<![\\w-])(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g')
 
-/** `NAME=value` in a query, a flag or a connection string, and `Name: value` in a header or in embedded JSON. */
-const ASSIGNMENT =
-  /(?<![\w.{-])(?=([\w.-]{1,80}))\1(?:=|\\?["']?: ?\\?["']?)(?=((?:(?:Bearer|Basic|Token) )?[^\s&;,"'\\]{1,4096}))/gi
-const USERINFO = /:\/\/(?:([^\s/:@]{0,256}):)?([^\s/@]{1,256})@/g
+/** `NAME=value` in a query or a connection string, `Name: value` in a header or embedded JSON, and `--flag value`. */
+const ASSIGNMENT = /(?<![\w.{-])(?=([\w.-]{3,80}))\1(=|\\?["']?: ?\\?["']?|(?<=--[\w-]{1,80}) )/g
+const ASSIGNED = /(?:(?:Bearer|Basic|Token) )?[^\s&;,"'\\]*/iy
+const FALLBACK = /\$\{(\w{1,80}):-(?=([^{}]{1,4096})\})/g
+const USERINFO = /:\/\/(?:([^\s/:@"]{0,256}):)?([^\s/@"]{1,256})@/g
 const SCHEME = /^(?:Bearer|Basic|Token|ApiKey) +/i
 
+const SHORTEST_SECRET = 6
+
+/** Rules out most names at little cost. */
+const ANY_SECRET_WORD = /key|token|secret|pass|pwd|pat|auth|credential|cookie|bearer|sig|code/i
 const SECRET_WORDS =
   /(?:^| )(?:token|secret|passphrase|pat|(?:api|access|secret|private|auth|license|subscription|functions|role|master|admin|encryption|signing) ?key|authorization|(?:api|access|auth)token|clientsecret)$|passw(?:or)?d$/
-const MAYBE_SECRET_WORDS = /(?:^| )(?:key|auth|pass|pwd|credentials?|cookie|bearer|sig|signature|code)$/
+const MAYBE_SECRET_WORDS =
+  /(?:^| )(?:(?:key|auth|pass|pwd|credentials?|cookie|bearer|sig|signature|code)$|(?:token|secret|password|api key) (?!(?:.* )?(?:id|ur[il]|name|path|file|var|arn|endpoint|header)$))/
 const NOT_SECRET_WORDS = /(?:^| )(?:public|publishable|max|min|use|enable|disable|require|allow|skip|no|page|next) /
 
-const REFERENCE = /\$\{|\$\(|\$[A-Z_]{2}|^\$[a-z_]+$|\{(?:env|file):|^\{[\w.-]+\}$|\{\{|%[A-Z_]{3,64}%|^(?:env|file):/
+const REFERENCE =
+  /\$\{|\$\(|(?<![^\s:=])\$[A-Z_]{2}|^\$[a-z_]+$|\{(?:env|file):|^\{[\w.-]+\}$|\{\{|%[A-Z_]{3,64}%|^(?:env|file):/
 const FILLER = /x{5}|\*{3}|\.{3}|…|(?:^|[^a-z\d])(?:your|here)(?:$|[^a-z\d])|^your/i
 const PLACEHOLDER =
   /^[<[].*[>\]]$|^[A-Z]+(?:[_-][A-Z]+)+$|(?:^|[^a-z\d])(?:example|placeholder|change[-_]?me|replace(?:me)?|insert|paste|todo|dummy|fake|sample|redacted)(?:$|[^a-z\d])/
@@ -47,8 +54,7 @@ function wordsOf(name: string): string {
 
 /** Whether a variable, header or flag of this name holds a credential: `API_KEY` does, `TOKEN_URL` does not. */
 export function isSecretName(name: string): boolean {
-  const words = wordsOf(name)
-  return SECRET_WORDS.test(words) && !NOT_SECRET_WORDS.test(words)
+  return secrecyOf(name) === 'yes'
 }
 
 function looksRandom(value: string): boolean {
@@ -56,29 +62,53 @@ function looksRandom(value: string): boolean {
 }
 
 function isLiteral(value: string): boolean {
-  if (value.length < 6 || /^-|^\d{1,7}$/.test(value)) return false
+  if (value.length < SHORTEST_SECRET || /^-|^\d{1,7}$/.test(value)) return false
   const standsIn = PLACEHOLDER.test(value) || PLACEHOLDER.test(value.toLowerCase())
   return !standsIn && ![REFERENCE, FILLER, PLAIN_WORDS, LOCATION].some((pattern) => pattern.test(value))
+}
+
+/** `maybe` names hold a credential only if the value looks like one. */
+function secrecyOf(name: string): 'yes' | 'maybe' | 'no' {
+  if (!ANY_SECRET_WORD.test(name)) return 'no'
+  const words = wordsOf(name)
+  if (NOT_SECRET_WORDS.test(words)) return 'no'
+  if (SECRET_WORDS.test(words)) return 'yes'
+  return MAYBE_SECRET_WORDS.test(words) ? 'maybe' : 'no'
 }
 
 /** The secret in a value that is given under a name, without a leading `Bearer`. */
 function namedSecret(name: string, value: string, offset: number): Span[] {
   const scheme = SCHEME.exec(value)?.[0].length ?? 0
   const bare = value.slice(scheme)
-  const words = wordsOf(name)
-  const suggestive = scheme > 0 || (MAYBE_SECRET_WORDS.test(words) && !NOT_SECRET_WORDS.test(words))
-  const secret = (isSecretName(name) || (suggestive && looksRandom(bare))) && isLiteral(bare)
+  const secrecy = secrecyOf(name)
+  const secret = (secrecy === 'yes' || ((secrecy === 'maybe' || scheme > 0) && looksRandom(bare))) && isLiteral(bare)
   return secret ? [{ offset: offset + scheme, length: bare.length }] : []
+}
+
+function assignedSecrets(value: string): Span[] {
+  const spans: Span[] = []
+  let judged = 0
+  for (const { 0: start, 1: name = '', 2: separator, index } of value.matchAll(ASSIGNMENT)) {
+    if (index < judged || secrecyOf(name) === 'no') continue
+    ASSIGNED.lastIndex = index + start.length
+    const assigned = ASSIGNED.exec(value)?.[0] ?? ''
+    judged = index + start.length + assigned.length
+    // Prose and image tags have colons and spaces too.
+    const deliberate = separator === '=' || SCHEME.test(assigned) || looksRandom(assigned)
+    if (deliberate) spans.push(...namedSecret(name, assigned, index + start.length))
+  }
+  return spans
 }
 
 /** Where a string holds hard-coded credentials. `name` is the key or flag that it is given under. */
 export function secretsIn(value: string, name = ''): Span[] {
-  const spans = namedSecret(name, value, 0)
+  if (value.length < SHORTEST_SECRET) return []
+  const spans = [...namedSecret(name, value, 0), ...assignedSecrets(value)]
   for (const { 0: token, index } of value.matchAll(TOKEN)) {
     if (!FILLER.test(token)) spans.push({ offset: index, length: token.length })
   }
-  for (const { 0: start, 1: key = '', 2: assigned = '', index } of value.matchAll(ASSIGNMENT)) {
-    spans.push(...namedSecret(key, assigned, index + start.length))
+  for (const { 0: start, 1: variable = '', 2: fallback = '', index } of value.matchAll(FALLBACK)) {
+    spans.push(...namedSecret(isSecretName(name) ? name : variable, fallback, index + start.length))
   }
   for (const { 0: whole, 1: user, 2: password = '', index } of value.matchAll(USERINFO)) {
     if ((user !== undefined || looksRandom(password)) && isLiteral(password)) {

@@ -23,7 +23,8 @@ export interface ObjectShape extends Common {
   values?: Shape
 }
 
-export type Shape = TextShape | ObjectShape | (Common & ({ type: 'boolean' } | { type: 'array'; items: Shape }))
+export type Shape =
+  TextShape | ObjectShape | (Common & ({ type: 'boolean' } | { type: 'any' } | { type: 'array'; items: Shape }))
 type Fields = Record<string, Shape>
 
 export const PUBLISHER_META = 'io.modelcontextprotocol.registry/publisher-provided'
@@ -32,6 +33,8 @@ const text = (more: Omit<TextShape, 'type'> = {}): Shape => ({ type: 'string', .
 const list = (items: Shape): Shape => ({ type: 'array', items })
 const object = (fields: Fields): Shape => ({ type: 'object', fields: () => fields })
 const FLAG: Shape = { type: 'boolean' }
+/** A field that the registry knows and its schema says nothing about. */
+const ANY: Shape = { type: 'any' }
 
 /** An object whose further fields depend on its `type`. While that is wrong, the fields of every type are allowed. */
 function byType(variants: Record<string, Fields>, rule?: Rule): ObjectShape {
@@ -60,11 +63,11 @@ const INPUT: Fields = {
 const variables: Shape = { type: 'object', values: object(INPUT) }
 const NAMED_INPUTS = list(object({ ...INPUT, variables, name: text({ required: true }) }))
 
-const ARGUMENT: Fields = { ...INPUT, variables, isRepeated: FLAG, valueHint: text() }
+const ARGUMENT: Fields = { ...INPUT, variables, isRepeated: FLAG }
 const ARGUMENTS = list(
   byType({
-    positional: { ...ARGUMENT, name: text() },
-    named: { ...ARGUMENT, name: text({ required: true, nonEmpty: true, rule: RULES.argumentName }) },
+    positional: { ...ARGUMENT, name: ANY, valueHint: text() },
+    named: { ...ARGUMENT, valueHint: ANY, name: text({ required: true, nonEmpty: true, rule: RULES.argumentName }) },
   }),
 )
 
@@ -89,7 +92,7 @@ const PACKAGE = object({
   version: text({ nonEmpty: true }),
   fileSha256: text({ form: { pattern: /^[a-f\d]{64}$/, name: '64 lower-case hex digits' }, rule: RULES.sha }),
   transport: {
-    ...byType({ stdio: { url: text() }, 'streamable-http': HTTP, sse: HTTP }, RULES.transportType),
+    ...byType({ stdio: { url: ANY }, 'streamable-http': HTTP, sse: HTTP }, RULES.transportType),
     required: true,
   },
   runtimeHint: text(),
@@ -111,7 +114,7 @@ export const MANIFEST = object({
   name: text({ required: true, maxLength: 200, rule: RULES.name }),
   title: text({ nonEmpty: true, maxLength: 100, rule: RULES.title }),
   description: text({ required: true, nonEmpty: true, maxLength: 100, rule: RULES.descriptionLength }),
-  version: text({ required: true, nonEmpty: true, maxLength: 255 }),
+  version: text({ required: true, maxLength: 255 }),
   websiteUrl: text({ form: URI }),
   repository: object({
     url: text({ required: true, form: URI, rule: RULES.repository }),

@@ -65,6 +65,7 @@ function* checkObject(field: Field, { fields, values }: ObjectShape, date: Schem
 
 /** Walks a value and its shape together. */
 export function* checkStructure(field: Field, shape: Shape, date: SchemaDate): Iterable<Problem> {
+  if (shape.type === 'any') return
   const { value } = field
   const rule = shape.rule ?? RULES.schema
   if (value === undefined) {

@@ -9,9 +9,9 @@ const RANGE = /^[\^~<>=]{1,2} *v?\d|\d - *v?\d|\|\||^v?(\d+\.){0,2}[xX*](\.(\d+|
 /** `wantSemver` is for the server's own version. A package follows the scheme of its ecosystem, such as PEP 440. */
 export function* checkVersion(field: Field, wantSemver: boolean): Iterable<Problem> {
   const version = textOf(field)
-  if (!version) return
+  if (version === undefined) return
   const shown = quote(version)
-  if (version === 'latest' || RANGE.test(version.trim())) {
+  if (version === '' || version === 'latest' || RANGE.test(version.trim())) {
     const message = `${shown} is not one exact version. The registry refuses "latest" and ranges.`
     yield problemAt(field, RULES.version, message, { severity: 'error' })
   } else if (hasPlaceholder(version)) {
