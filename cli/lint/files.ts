@@ -39,7 +39,7 @@ async function lintPath(path: string, flags: FileFlags, settings: LintSettings):
     const packageJson = path === '-' ? undefined : (): unknown => packageJsonBeside(path)
     // Run inside .cursor, the name mcp.json alone would not tell the host.
     const host = flags.host ?? (hostOfPath(name) ? undefined : hostOfPath(resolve(path)))
-    return lintSource({ name, text, type: flags.type, host }, settings, packageJson)
+    return await lintSource({ name, text, type: flags.type, host }, settings, packageJson)
   } catch (error) {
     if (!(error instanceof UsageError)) throw error
     printNotice(error.message)

@@ -3,11 +3,10 @@ import { countFindings, findingsAsMarkdown, findingsAsText } from '../../lib/for
 import { fitAsMarkdown, fitAsText } from '../../lib/format/fit.ts'
 import { findingsAsSuite, junitXml } from '../../lib/format/junit.ts'
 import { markdownCode, markdownText } from '../../lib/format/markdown.ts'
-import { findingsAsSarif } from '../../lib/format/sarif.ts'
 import { type Style, TONES } from '../../lib/format/style.ts'
-import type { LintedFile } from '../../lib/lint/file.ts'
+import type { LintedFile } from '../../lib/lint/result.ts'
 import { plural, visible } from '../../lib/text.ts'
-import { asJson } from '../output.ts'
+import { asJson, emit } from '../output.ts'
 import type { LintFlags } from './flags.ts'
 import type { LintSettings } from './settings.ts'
 
@@ -97,22 +96,29 @@ function asData(views: readonly View[], { setup }: LintSettings): unknown {
   }
 }
 
-export function renderersOf(
+export async function printReport(
   outcomes: readonly Outcome[],
+  flags: LintFlags,
   settings: LintSettings,
-): Record<LintFlags['format'], (style: Style) => string> {
+): Promise<void> {
   const views = outcomes.map((outcome) => ({
     ...outcome,
     shown: outcome.findings.filter(({ severity }) => settings.shown.includes(severity)),
   }))
+  const { format, out } = flags
+  if (format === 'sarif') {
+    // SARIF describes its rules from the whole catalog, which is slow to load.
+    const { findingsAsSarif } = await import('../../lib/format/sarif.ts')
+    const findings = views.flatMap(({ shown }) => shown)
+    return emit({ format, out }, { sarif: () => findingsAsSarif(findings, undefined, settings) })
+  }
   const text = (style: Style): string => asText(views, settings, style)
-  const allShown = views.flatMap(({ shown }) => shown)
-  return {
+  const renderers = {
     text,
     human: text,
     json: () => asJson(asData(views, settings)),
     markdown: () => asMarkdown(views, settings),
-    sarif: () => findingsAsSarif(allShown, undefined, settings),
     junit: () => junitXml(views.map(({ name, shown }) => findingsAsSuite(name, shown))),
   }
+  return emit<keyof typeof renderers>({ format, out }, renderers)
 }

@@ -1,9 +1,14 @@
 import { InputError, verdictOf } from '../../lib/findings.ts'
-import { lintFile } from '../../lib/lint/file.ts'
+import { checkToolFile } from '../../lib/lint/check-tools.ts'
+import type { Surroundings } from '../../lib/lint/checked.ts'
+import { readSource } from '../../lib/lint/reading.ts'
+import { conclude, type LintedFile } from '../../lib/lint/result.ts'
+import type { LintSetup } from '../../lib/lint/setup.ts'
+import { isPlainlyTools } from '../../lib/lint/tool-list.ts'
 import type { LintSource, LintType } from '../../lib/lint/types.ts'
-import { EXIT, emit, exitCodeOf } from '../output.ts'
+import { EXIT, exitCodeOf } from '../output.ts'
 import type { LintFlags } from './flags.ts'
-import { type Outcome, renderersOf } from './print.ts'
+import { type Outcome, printReport } from './print.ts'
 import { type LintSettings, loadLintSettings, printNotice } from './settings.ts'
 
 export interface NamedSource {
@@ -15,14 +20,25 @@ export interface NamedSource {
   protocolVersion?: string
 }
 
-export function lintSource(
+/** Loading the parsers and rules of the other types takes longer than linting most tool lists, so it is put off. */
+async function lintLazily(source: LintSource, setup: LintSetup, surroundings: Surroundings): Promise<LintedFile> {
+  const reading = readSource(source)
+  const { parsed } = reading
+  if (source.type ? source.type === 'tools' : parsed.ok && isPlainlyTools(parsed.document.value)) {
+    return conclude('tools', checkToolFile(reading, setup, surroundings), reading, setup)
+  }
+  const { lintFile } = await import('../../lib/lint/file.ts')
+  return lintFile(reading, setup, surroundings)
+}
+
+export async function lintSource(
   { name, ...source }: NamedSource,
   settings: LintSettings,
   packageJson?: () => unknown,
-): Outcome {
+): Promise<Outcome> {
   const protocolVersion = settings.protocolVersion ?? source.protocolVersion
   try {
-    const linted = lintFile({ ...source, filename: name, protocolVersion }, settings.setup, {
+    const linted = await lintLazily({ ...source, filename: name, protocolVersion }, settings.setup, {
       baseline: settings.baseline,
       packageJson,
     })
@@ -39,7 +55,7 @@ export async function printOutcomes(outcomes: readonly Outcome[], flags: LintFla
   const isText = flags.format === 'text' || flags.format === 'human'
   // Each refusal is on standard error already. A program still needs its document.
   if (!isText || flags.out || outcomes.some(({ linted }) => linted)) {
-    await emit(flags, renderersOf(outcomes, await loadLintSettings(flags)))
+    await printReport(outcomes, flags, await loadLintSettings(flags))
   }
   if (outcomes.some(({ linted }) => !linted)) return EXIT.usage
   return exitCodeOf(verdictOf(outcomes.flatMap(({ findings }) => findings)))
@@ -48,6 +64,6 @@ export async function printOutcomes(outcomes: readonly Outcome[], flags: LintFla
 /** Lints texts that are at hand, prints the result and gives the exit code. */
 export async function lintAndPrint(sources: readonly NamedSource[], flags: LintFlags): Promise<number> {
   const settings = await loadLintSettings(flags)
-  const outcomes = sources.map((source) => lintSource(source, settings))
+  const outcomes = await Promise.all(sources.map((source) => lintSource(source, settings)))
   return printOutcomes(outcomes, flags)
 }

@@ -3,7 +3,6 @@ import { readdir } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import * as z from 'zod'
 import { SEVERITIES, type Severity } from '../../lib/findings.ts'
-import { ruleOf } from '../../lib/format/rule-of.ts'
 import { toLocation } from '../../lib/json/path.ts'
 import { dig } from '../../lib/json/value.ts'
 import { lintOptionFields, type RuleSetting } from '../../lib/lint/options.ts'
@@ -85,6 +84,13 @@ function ruleEntry(flag: string): [string, RuleSetting] {
   throw new UsageError(`--rule takes CODE=error, warn, info or off, such as tool/name-length=off, not ${quote(flag)}.`)
 }
 
+async function noteUnknownRules(codes: readonly string[]): Promise<void> {
+  for (const code of codes) {
+    const { ruleOf } = await import('../../lib/format/rule-of.ts')
+    if (!ruleOf(code)) printNotice(`There is no rule ${quote(code)}, so its setting does nothing.`)
+  }
+}
+
 async function load(flags: LintFlags): Promise<LintSettings> {
   const configPath = flags.config ?? CONFIG_NAMES.find((name) => existsSync(name))
   const config = await readConfig(configPath)
@@ -93,9 +99,7 @@ async function load(flags: LintFlags): Promise<LintSettings> {
   const fromFlags = await Promise.all((flags.profile ?? []).map(readJsonFile))
   const ownTargets = fromFlags.map((profile) => dig(profile, 'id')).filter((id) => typeof id === 'string')
   const rules = { ...config.rules, ...Object.fromEntries((flags.rule ?? []).map(ruleEntry)) }
-  for (const code of Object.keys(rules)) {
-    if (!ruleOf(code)) printNotice(`There is no rule ${quote(code)}, so its setting does nothing.`)
-  }
+  await noteUnknownRules(Object.keys(rules))
   const floor = flags.minSeverity ?? config.minSeverity ?? 'info'
   return {
     setup: setUpLint({

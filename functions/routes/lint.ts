@@ -1,6 +1,6 @@
 import { ALL_RULES } from '../../lib/catalog.ts'
 import { lintFile } from '../../lib/lint/file.ts'
-import { WORKER_LIMITS } from '../../lib/lint/reading.ts'
+import { readSource, WORKER_LIMITS } from '../../lib/lint/reading.ts'
 import { setUpLint } from '../../lib/lint/setup.ts'
 import { ONE_SHOT, PUBLIC } from '../access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
@@ -20,7 +20,7 @@ addRoute(
     body: LintRequestSchema,
     responses: { 200: { description: 'The type, the verdict and the findings.', json: LintResultSchema } },
   },
-  (c, { body }) => c.json(lintFile(body, setUpLint(body), { limits: WORKER_LIMITS }).result),
+  (c, { body }) => c.json(lintFile(readSource(body, WORKER_LIMITS), setUpLint(body)).result),
 )
 
 addRoute(

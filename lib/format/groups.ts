@@ -1,5 +1,6 @@
 import { type Finding, worstFirst } from '../findings.ts'
-import { ruleOf } from './rule-of.ts'
+import { PROVIDER_RULES } from '../rules/providers/rules.ts'
+import { TOOL_RULES } from '../rules/tools/rules.ts'
 
 export interface GroupOptions {
   /** Lists every finding by itself. */
@@ -16,8 +17,11 @@ export interface FindingGroup {
 
 const FEWEST_IN_A_GROUP = 3
 
+// Only rules about tools can aggregate, and the whole catalog is slow to load.
+const AGGREGATES = new Set([...TOOL_RULES, ...PROVIDER_RULES].flatMap((rule) => (rule.aggregate ? rule.code : [])))
+
 function isAggregate({ code, severity, tool }: Finding): boolean {
-  return tool !== undefined && severity !== 'error' && ruleOf(code)?.aggregate === true
+  return tool !== undefined && severity !== 'error' && AGGREGATES.has(code)
 }
 
 /** Equal for findings that say the same of different tools, and for notes that differ only in a count. */

@@ -5,7 +5,7 @@ import { MODERN } from '../revisions.ts'
 import { ARGUMENT_RULES } from '../rules/arguments.ts'
 import { checkTools } from '../rules/tools/index.ts'
 import { plural } from '../text.ts'
-import { type Checked, chooseRevision, placed, type Surroundings } from './checked.ts'
+import { type Checked, type CheckOfType, chooseRevision, ofJson, placed, type Surroundings } from './checked.ts'
 import type { Reading } from './reading.ts'
 import { NOT_OF_TYPE, PARTIAL_LIST } from './rules.ts'
 import type { LintSetup } from './setup.ts'
@@ -25,7 +25,7 @@ function versionShownBy(value: unknown, list: ToolList): string | undefined {
   return stringOrNull(dig(holder, 'protocolVersion')) ?? (dig(holder, 'resultType') ? MODERN : undefined)
 }
 
-export function checkToolFile(
+function checkToolDocument(
   document: ParsedDocument,
   { source, name, limits, text }: Reading,
   { profiles, mode }: LintSetup,
@@ -56,3 +56,5 @@ export function checkToolFile(
   }))
   return { findings: placed(notes.concat(problems), text, document), tools, protocolVersion: revision }
 }
+
+export const checkToolFile: CheckOfType = ofJson(checkToolDocument)

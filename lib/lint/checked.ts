@@ -1,12 +1,14 @@
 import type { Finding } from '../findings.ts'
-import type { ParsedDocument } from '../parse/document.ts'
+import { refuse } from '../input.ts'
+import type { ParsedDocument, ParseFailure } from '../parse/document.ts'
 import { positionsIn } from '../parse/positions.ts'
 import { isRevision, LATEST_LEGACY, nearestRevision, type Revision } from '../revisions.ts'
+import { ARGUMENT_RULES } from '../rules/arguments.ts'
 import { type Problem, toFinding } from '../rules/rule.ts'
 import { quote } from '../text.ts'
 import type { Secrets } from './excerpts.ts'
 import type { Reading } from './reading.ts'
-import { SPEC_VERSION } from './rules.ts'
+import { PARSE_ERROR, SPEC_VERSION } from './rules.ts'
 import type { LintSetup } from './setup.ts'
 import type { LintResult } from './types.ts'
 
@@ -42,4 +44,26 @@ export function chooseRevision(version: string = LATEST_LEGACY): { revision: Rev
   const revision = nearestRevision(version)
   const message = `MCP ${quote(version)} is no revision that we know, so the rules of ${revision} were used.`
   return { revision, notes: [{ rule: SPEC_VERSION, path: [], message }] }
+}
+
+export type JsonCheck = (
+  document: ParsedDocument,
+  reading: Reading,
+  setup: LintSetup,
+  surroundings: Surroundings,
+) => Checked
+
+export function syntaxError(
+  { cause, message, fix, offset, path = [] }: ParseFailure,
+  { name, text }: Reading,
+): Checked {
+  if (cause === 'limit') refuse(ARGUMENT_RULES.pastLimit, name, message)
+  return { findings: placed([{ rule: PARSE_ERROR, path, offset, message, fix }], text), secrets: 'all' }
+}
+
+export function ofJson(check: JsonCheck): CheckOfType {
+  return (reading, setup, surroundings) => {
+    const { parsed } = reading
+    return parsed.ok ? check(parsed.document, reading, setup, surroundings) : syntaxError(parsed, reading)
+  }
 }

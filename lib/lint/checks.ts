@@ -1,8 +1,5 @@
-import { refuse } from '../input.ts'
 import type { Path } from '../json/path.ts'
 import { dig } from '../json/value.ts'
-import type { ParsedDocument, ParseFailure } from '../parse/document.ts'
-import { ARGUMENT_RULES } from '../rules/arguments.ts'
 import { checkClientConfig } from '../rules/client-config/index.ts'
 import { isSecretName, type Span, stringSpanAt } from '../rules/client-config/secrets.ts'
 import { checkHigress } from '../rules/higress/check.ts'
@@ -10,25 +7,9 @@ import { checkMessage } from '../rules/message/index.ts'
 import { checkServerJson } from '../rules/server-json/index.ts'
 import { checkBillFile, checkEncodedBill, encodedBillIn } from './bills.ts'
 import { checkToolFile } from './check-tools.ts'
-import { type Checked, type CheckOfType, chooseRevision, placed, type Surroundings } from './checked.ts'
-import { beginsAsJson, type Reading } from './reading.ts'
-import { PARSE_ERROR } from './rules.ts'
-import type { LintSetup } from './setup.ts'
+import { type CheckOfType, chooseRevision, type JsonCheck, ofJson, placed, syntaxError } from './checked.ts'
+import { beginsAsJson } from './reading.ts'
 import type { LintType } from './types.ts'
-
-type JsonCheck = (document: ParsedDocument, reading: Reading, setup: LintSetup, surroundings: Surroundings) => Checked
-
-function syntaxError({ cause, message, fix, offset, path = [] }: ParseFailure, { name, text }: Reading): Checked {
-  if (cause === 'limit') refuse(ARGUMENT_RULES.pastLimit, name, message)
-  return { findings: placed([{ rule: PARSE_ERROR, path, offset, message, fix }], text), secrets: 'all' }
-}
-
-function ofJson(check: JsonCheck): CheckOfType {
-  return (reading, setup, surroundings) => {
-    const { parsed } = reading
-    return parsed.ok ? check(parsed.document, reading, setup, surroundings) : syntaxError(parsed, reading)
-  }
-}
 
 /** A manifest's inputs have the form `{ name, value }`, where a scan by keys sees no secret. */
 function* secretInputs(value: unknown, path: Path = []): Generator<Path> {
@@ -80,7 +61,7 @@ const checkGateway: CheckOfType = ({ source, text }, { profiles, mode }, { basel
 }
 
 export const CHECKS: Record<LintType, CheckOfType> = {
-  tools: ofJson(checkToolFile),
+  tools: checkToolFile,
   'server-json': ofJson(checkManifest),
   'client-config': checkConfig,
   payment: checkPayment,

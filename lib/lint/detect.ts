@@ -10,7 +10,7 @@ import { listSome, quote } from '../text.ts'
 import { billIn, encodedBillIn } from './bills.ts'
 import { beginsAsJson, type Reading } from './reading.ts'
 import { UNKNOWN_SHAPE } from './rules.ts'
-import { findToolList } from './tool-list.ts'
+import { findToolList, isPlainlyTools } from './tool-list.ts'
 import type { LintType } from './types.ts'
 
 const KNOWN_SHAPES =
@@ -39,6 +39,7 @@ function typeOfName({ source: { filename, host } }: Reading): LintType | undefin
 }
 
 function typeOfValue(value: unknown, reading: Reading): LintType | undefined {
+  if (isPlainlyTools(value)) return 'tools'
   if (looksLikeServerJson(value)) return 'server-json'
   if (looksLikeClientConfig(value)) return 'client-config'
   if (isObject(dig(value, 'server')) && looksLikeHigress(reading.text)) return 'higress'

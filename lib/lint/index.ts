@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { parseInput } from '../input.ts'
 import { lintArgumentFields } from './arguments.ts'
 import { lintFile } from './file.ts'
+import { readSource } from './reading.ts'
 import { setUpLint } from './setup.ts'
 import type { LintArguments, LintResult } from './types.ts'
 
@@ -20,5 +21,5 @@ const ArgumentsSchema = z.object(lintArgumentFields)
  */
 export function lint(options: LintArguments): LintResult {
   const given = parseInput(ArgumentsSchema, options)
-  return lintFile(given, setUpLint(given)).result
+  return lintFile(readSource(given), setUpLint(given)).result
 }

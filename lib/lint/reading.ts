@@ -13,7 +13,7 @@ export interface LintLimits {
 }
 
 /** Roomy enough for any real file of 16 MiB. */
-export const FILE_LIMITS: LintLimits = { values: 2_000_000, tools: 100_000 }
+const FILE_LIMITS: LintLimits = { values: 2_000_000, tools: 100_000 }
 /** A Worker has 128 MB of memory. */
 export const WORKER_LIMITS: LintLimits = { values: LIMITS.jsonValues, tools: LIMITS.listItems }
 
@@ -30,7 +30,7 @@ export interface Reading {
   parsed: Parsed
 }
 
-export function readSource(source: LintSource, limits: LintLimits): Reading {
+export function readSource(source: LintSource, limits = FILE_LIMITS): Reading {
   const name = source.filename ?? 'text'
   if (source.text.length > LIMITS.inputBytes) {
     refuse(ARGUMENT_RULES.pastLimit, name, `The text is larger than the limit of ${LIMITS.inputBytes / MIB} MiB.`)

@@ -46,6 +46,13 @@ export function findToolList(value: unknown): ToolList | undefined {
   return looksLikeTool(value) ? { tools: [value], path: [], complete: true, single: true } : undefined
 }
 
+/** Whether a value can be nothing but tools. A Higress config or a server.json may list tools too. */
+export function isPlainlyTools(value: unknown): boolean {
+  const list = findToolList(value)
+  if (['server', 'packages', 'remotes'].some((key) => dig(value, key) !== undefined)) return false
+  return dig(list?.tools, 0, 'inputSchema') !== undefined
+}
+
 /** Turns a path that begins with a tool's index into one from the root of the document. */
 export function pathInDocument(list: ToolList, path: Path): Path {
   return list.single ? path.slice(1) : [...list.path, ...path]

@@ -1,12 +1,13 @@
 import { describe, expect, it } from 'vitest'
 import { lintFile } from '../../lib/lint/file.ts'
+import { readSource } from '../../lib/lint/reading.ts'
 import { setUpLint } from '../../lib/lint/setup.ts'
 import { MANIFEST, pretty, tool } from './samples.ts'
 
 const SECRET = 'k7Qz91mWv3Lp08RtYb52'
 
-function excerptsIn(text, source = {}) {
-  const { result, excerptOf } = lintFile({ text, ...source }, setUpLint({ targets: ['anthropic'] }))
+function excerptsIn(text) {
+  const { result, excerptOf } = lintFile(readSource({ text }), setUpLint({ targets: ['anthropic'] }))
   expect(JSON.stringify(result)).not.toContain(SECRET.slice(0, 8))
   return result.findings.map(excerptOf)
 }
