@@ -16,7 +16,8 @@ function isDeeperThan(value: unknown, levels: number): boolean {
   return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1))
 }
 
-function faultOf(side: 'before' | 'after', value: unknown): [Rule, string] | undefined {
+/** Why a value is no snapshot that can be compared, if it is none. */
+export function faultOf(side: 'before' | 'after', value: unknown): [Rule, string] | undefined {
   const rules = SNAPSHOT_RULES[side]
   if (value === undefined) return [rules.missing, 'Missing value']
   if (!isObject(value)) return [rules.type, 'Must be an object']

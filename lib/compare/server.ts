@@ -57,8 +57,17 @@ export function compareServers(sight: Sight): { diff: FieldsDiff; drafts: Draft[
     if (field === 'serverVersion') return [valueDraft('server-version-changed', field, 'its version', was, is)]
     if (field === 'serverDescription') return compareTexts('description-changed', field, 'its description', was, is)
     if (field === 'instructions') return compareTexts('instructions-changed', field, 'its instructions', was, is)
-    if (field === 'transport') return [valueDraft('transport-changed', 'protocol.transport', 'its transport', was, is)]
-    return []
+    if (field !== 'transport') return []
+    // SSE is tried only when Streamable HTTP fails, so a server that gained that may well have kept SSE.
+    return [
+      valueDraft(
+        is === 'sse' ? 'transport-dropped' : 'transport-added',
+        'protocol.transport',
+        'its transport',
+        was,
+        is,
+      ),
+    ]
   })
   return { diff: { changed }, drafts: [...revisions, ...drafts] }
 }

@@ -163,6 +163,13 @@ describe('references', () => {
     ])
   })
 
+  it('may lead back to the root', () => {
+    const nested = (label) => object({ label, next: { $ref: '#' } })
+    expect(compareSchemas(nested(number), nested(integer)).changes).toMatchObject([
+      { path: 'inputSchema.properties.label.type' },
+    ])
+  })
+
   it('may be renamed or inlined', () => {
     expect(compareSchemas(tree(string), tree(string, 'Tree')).changes).toEqual([])
     expect(compareSchemas(object({ a: string }), { ...object({ a: ref('A') }), $defs: { A: string } }).changes).toEqual(

@@ -1,4 +1,4 @@
-import { isObject } from '../../json/value.ts'
+import { dig, isObject } from '../../json/value.ts'
 import { quote } from '../../text.ts'
 import { type Draft, textDraft, wentFromTo } from '../change.ts'
 import { CHANGE_KINDS, type ChangeKind } from '../kinds.ts'
@@ -52,7 +52,6 @@ const OUTPUT: Direction = {
 const ARGUMENTS = { type: 'object' }
 
 function nameOf({ whole, part }: Direction, field: string): string {
-  if (field === '.*') return `${whole}, in undeclared properties,`
   return field ? `${part} ${quote(field.replace(/^\./, ''))}` : whole
 }
 
@@ -71,6 +70,10 @@ function draftOf(direction: Direction, edit: PlacedEdit): Draft {
   if (effect !== 'narrowed' && effect !== 'widened' && effect !== 'unclassified') {
     return { kind, path, before, after, text: `${nameOf(direction, `${field}.${name}`)} ${verb}` }
   }
+  if (field.endsWith('.*') && typeof before === 'boolean' && at.length === 0) {
+    const rule = `undeclared properties are now ${after ? 'allowed' : 'ruled out'}`
+    return { kind, path, before, after, text: `${nameOf(direction, field.slice(0, -2))} ${verb}: ${rule}` }
+  }
   const detail = edit.detail ?? `${keyword} ${wentFromTo(before, after)}`
   return { kind, path, before, after, text: `${what} ${verb}: ${detail}` }
 }
@@ -85,7 +88,8 @@ function compareIn(direction: Direction, before: unknown, after: unknown, given?
 
 /** Narrowing an input breaks callers. */
 export function compareInputSchemas(before: unknown, after: unknown): Draft[] {
-  return compareIn(INPUT, before ?? true, after ?? true, ARGUMENTS)
+  const saysSo = dig(before, 'type') === ARGUMENTS.type && dig(after, 'type') === ARGUMENTS.type
+  return compareIn(INPUT, before ?? true, after ?? true, saysSo ? undefined : ARGUMENTS)
 }
 
 /** Widening an output breaks readers. */

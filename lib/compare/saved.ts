@@ -1,0 +1,37 @@
+import { refuse } from '../input.ts'
+import { dig, isObject } from '../json/value.ts'
+import { LIMITS } from '../limits.ts'
+import { findToolList } from '../lint/tool-list.ts'
+import { parseJson } from '../parse/json.ts'
+import { positionsIn } from '../parse/positions.ts'
+import { jsonOfCapture } from '../parse/sse-capture.ts'
+import { ARGUMENT_RULES } from '../rules/arguments.ts'
+import { faultOf } from './input.ts'
+import { type Side, sideOfSnapshot, sideOfToolList } from './side.ts'
+
+/** A report gathers many replies, so the count of values that limits one reply does not apply. */
+const FILE_LIMITS = { values: Number.POSITIVE_INFINITY, nesting: LIMITS.nesting }
+
+function jsonIn(text: string, name: string): unknown {
+  const parsed = parseJson(jsonOfCapture(text) ?? text, { comments: true, trailingCommas: true, limits: FILE_LIMITS })
+  if (parsed.ok) return parsed.document.value
+  if (parsed.cause === 'limit') return refuse(ARGUMENT_RULES.pastLimit, name, parsed.message)
+  const { line, column } = positionsIn(text)(parsed.offset)
+  return refuse(ARGUMENT_RULES.unreadable, `${name}:${line}:${column}`, parsed.message)
+}
+
+/** Reads a saved report or a `tools/list` dump. `name` is what a refusal calls it. */
+export function sideOfText(text: string, side: 'before' | 'after', name: string): Side {
+  const value = jsonIn(text, name)
+  if (isObject(value) && (value.entries !== undefined || value.formatVersion !== undefined)) {
+    const fault = faultOf(side, value)
+    return fault ? refuse(fault[0], name, fault[1]) : sideOfSnapshot(value)
+  }
+  const list = findToolList(value)
+  // Any object with a name and a description looks like one tool, and would make every real one look removed.
+  if (list && (!list.single || dig(value, 'inputSchema'))) return sideOfToolList(list.tools, list.complete)
+  const message = dig(value, 'error')
+    ? 'It holds an error reply, not a list of tools.'
+    : 'It is neither a report (from validate --format json) nor a tools/list dump.'
+  return refuse(ARGUMENT_RULES.unreadable, name, message)
+}
