@@ -9,6 +9,8 @@ import { higressRoutes } from './routes/higress.ts'
 import { lintRoutes } from './routes/lint.ts'
 import { messageRoutes } from './routes/message.ts'
 import { monitorRoutes } from './routes/monitors.ts'
+import { addOpenApiRoute } from './routes/openapi.ts'
+import { pageRoutes } from './routes/pages.ts'
 import { validateRoutes } from './routes/validate.ts'
 import { readSettings } from './settings.ts'
 
@@ -46,9 +48,11 @@ export function createApp(platform: Platform): Router {
     messageRoutes,
     higressRoutes,
     monitorRoutes,
+    pageRoutes,
   ]) {
     app.route('/', routes)
   }
+  addOpenApiRoute(app)
   app.notFound((c) => problemResponse(noSuchRoute(app, c)))
   app.onError(problemResponse)
   return app
