@@ -39,6 +39,7 @@ export interface ConstraintParameters {
   'typed-nodes': unknown
   'closed-objects': unknown
   'all-required': unknown
+  'no-any-of': unknown
   'lone-any-of': unknown
   'simple-all-of': unknown
   refs: { allow: 'none' | 'local' | 'root-defs' }

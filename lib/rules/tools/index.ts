@@ -1,14 +1,71 @@
+import { isObject } from '../../json/value.ts'
 import type { Revision } from '../../revisions.ts'
+import { clip, quote } from '../../text.ts'
+import { prepareTarget } from '../providers/check.ts'
 import type { Mode, Profile } from '../providers/profile.ts'
 import type { Problem } from '../rule.ts'
+import { brief } from '../schema/validity.ts'
+import { capped } from './capped.ts'
+import { NAME_REQUIRED, NAME_UNIQUE } from './names.ts'
+import { TOOL_CHECKS } from './rules.ts'
+import { LOSES_LIST, type ToolSubject, toSubject } from './subject.ts'
 
 export interface ToolCheckOptions {
   revision: Revision
-  profiles: Profile[]
+  profiles: readonly Profile[]
   mode: Mode
+  /** For hosts that put the server's name in front of each tool's. */
   serverName?: string
 }
 
-export function checkTools(_tools: readonly unknown[], _options: ToolCheckOptions): Problem[] {
-  return []
+/** Every problem repeats its tool's name, so an absurd one is cut. */
+const LONGEST_LABEL = 512
+
+function checkDefinition(subject: ToolSubject): Problem[] {
+  const problems: Problem[] = []
+  for (const rule of TOOL_CHECKS) {
+    if (rule.revisions && !rule.revisions.includes(subject.revision)) continue
+    for (const hit of capped(rule.check(subject))) problems.push({ ...hit, rule })
+  }
+  return problems
+}
+
+function repeatedName({ name }: ToolSubject, index: number, firstIndex: Map<string, number>): Problem[] {
+  if (!name) return []
+  const first = firstIndex.get(name)
+  if (first === undefined) {
+    firstIndex.set(name, index)
+    return []
+  }
+  const message = `The tool at index ${first} is also named ${quote(name)}, so a call can reach only one of them.`
+  return [{ rule: NAME_UNIQUE, path: ['name'], message }]
+}
+
+function notATool(entry: unknown, index: number): Problem {
+  const message = `The entry is ${brief(entry)}, but a tool must be an object with a name. ${LOSES_LIST}`
+  return { rule: NAME_REQUIRED, path: [index], message, fix: 'Remove the entry, or make it a tool definition.' }
+}
+
+/**
+ * Runs the `tool/*` and `provider/*` rules over the entries of a tool list, whatever they hold.
+ * A path begins with the tool's index, and is empty for a problem of the whole list.
+ */
+export function checkTools(tools: readonly unknown[], options: ToolCheckOptions): Problem[] {
+  const targets = options.profiles.map((profile) => prepareTarget(profile, options.mode, options.serverName))
+  const firstIndex = new Map<string, number>()
+  const problems: Problem[] = []
+
+  for (const [index, tool] of tools.entries()) {
+    if (!isObject(tool)) {
+      problems.push(notATool(tool, index))
+      continue
+    }
+    const subject = toSubject(tool, options.revision)
+    const general = [...repeatedName(subject, index, firstIndex), ...checkDefinition(subject)]
+    const named = subject.name && { tool: clip(subject.name, LONGEST_LABEL) }
+    for (const problem of general.concat(...targets.map((target) => target.checkTool(subject, general)))) {
+      problems.push({ ...problem, ...named, path: [index, ...problem.path] })
+    }
+  }
+  return problems.concat(...targets.map((target) => target.checkList()))
 }

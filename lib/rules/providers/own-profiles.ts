@@ -1,0 +1,55 @@
+import type * as z from 'zod'
+import { InputError } from '../../findings.ts'
+import { refuse } from '../../input.ts'
+import { type Path, toLocation } from '../../json/path.ts'
+import { describeType, isObject } from '../../json/value.ts'
+import { clip, visible } from '../../text.ts'
+import { findingAt } from '../rule.ts'
+import { mcpconformSchema } from './mcpconform.ts'
+import type { Profile } from './profile.ts'
+import { profileSchema } from './profile-schema.ts'
+import { RULES } from './rules.ts'
+
+const MOST_PROFILES = 50
+const MOST_ISSUES = 20
+
+/** Each profile with its place in the argument. In a map, a profile's key is its id. */
+function entriesOf(profiles: unknown): [Path, unknown][] {
+  if (Array.isArray(profiles)) return profiles.map((profile, index) => [[index], profile])
+  if (!isObject(profiles)) {
+    refuse(
+      RULES.badProfile,
+      'profiles',
+      `Expected a list of profiles or a map by id, but it is ${describeType(profiles)}.`,
+    )
+  }
+  if (typeof profiles.id === 'string') return [[[], profiles]]
+  return Object.entries(profiles).map(([id, profile]) => [[id], isObject(profile) ? { ...profile, id } : profile])
+}
+
+function parseProfile(schema: z.ZodType<Profile>, profile: unknown, place: Path): Profile {
+  const parsed = schema.safeParse(profile)
+  if (parsed.success) return parsed.data
+  const id = isObject(profile) && typeof profile.id === 'string' ? ` "${profile.id}"` : ''
+  throw new InputError(
+    parsed.error.issues.slice(0, MOST_ISSUES).map((issue) => {
+      const field = issue.path as Path
+      const message = `In the profile${id}, ${toLocation(field) || 'the top level'} is not valid. ${issue.message}.`
+      const location = toLocation([...place, ...field], 'profiles')
+      return findingAt(RULES.badProfile, visible(clip(location, 200)), visible(clip(message, 1000)))
+    }),
+  )
+}
+
+/** The user's own profiles. One with `constraints` is in our format, and any other in mcpconform's. */
+export function parseOwnProfiles(profiles: unknown): Profile[] {
+  if (profiles === undefined || profiles === null) return []
+  const entries = entriesOf(profiles)
+  if (entries.length > MOST_PROFILES) {
+    refuse(RULES.badProfile, 'profiles', `There are ${entries.length} profiles, over the limit of ${MOST_PROFILES}.`)
+  }
+  return entries.map(([place, profile]) => {
+    const schema = isObject(profile) && 'constraints' in profile ? profileSchema() : mcpconformSchema()
+    return parseProfile(schema, profile, place)
+  })
+}

@@ -1,0 +1,111 @@
+import { isObject, type JsonObject, stringsOf } from '../../json/value.ts'
+import { listSome, quote, visible } from '../../text.ts'
+import { IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
+import { hasType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
+import { conflictIn } from './all-of.ts'
+import { type ConstraintChecks, hitAt, ofSchema } from './constraint.ts'
+import { compileNamePattern } from './name-pattern.ts'
+import { RULES } from './rules.ts'
+
+/** Keywords that give a node its type, or that stand in for one. */
+const TYPING_KEYWORDS = ['type', '$ref', 'ref', 'anyOf', 'oneOf', 'allOf', 'const']
+
+function labelOf({ keyword, key, parent }: SchemaNode): string {
+  if (!parent) return 'The root schema'
+  if (typeof key === 'string') return `The schema of ${quote(key)}`
+  return key === undefined ? `The schema under "${keyword}"` : `Branch ${key} of "${keyword}"`
+}
+
+function describesObject({ schema, keyword }: SchemaNode): boolean {
+  if (schema.type !== undefined) return hasType(schema, 'object')
+  return isObject(schema.properties) && !IN_PLACE_KEYWORDS.has(keyword)
+}
+
+function present(schema: JsonObject, keywords: string[]): string | undefined {
+  return keywords.find((keyword) => schema[keyword] !== undefined)
+}
+
+/** Constraints on how objects, arrays and combinators are written. */
+export const SHAPE_CONSTRAINTS = {
+  'root-properties': ofSchema(RULES.rootProperties, function* ({ root }) {
+    if (root.schema.type !== 'object' || root.schema.properties !== undefined) return
+    yield hitAt(root, [], 'The root schema has no "properties".')
+  }),
+  'property-names': {
+    rule: RULES.propertyName,
+    prepare({ pattern }) {
+      const fits = compileNamePattern(pattern)
+      return function* ({ inputSchema }) {
+        if (!inputSchema) return
+        for (const key of Object.keys(propertiesOf(inputSchema.root.schema))) {
+          if (fits(key)) continue
+          yield hitAt(
+            inputSchema.root,
+            ['properties', key],
+            `The parameter ${quote(key)} does not match ${visible(pattern)}.`,
+          )
+        }
+      }
+    },
+  },
+  'array-items': ofSchema(RULES.arrayItems, function* (tree, { plainOnly }) {
+    for (const node of nodesWith(tree, 'type')) {
+      if (!node.parent || node.schema.items !== undefined || !hasType(node.schema, 'array')) continue
+      if (plainOnly && (node.inDefinitions || node.schema.type !== 'array')) continue
+      yield hitAt(node, [], `${labelOf(node)} is an array without "items".`)
+    }
+  }),
+  'no-tuples': ofSchema(RULES.arrayItems, function* (tree) {
+    for (const node of nodesWith(tree, 'items')) {
+      if (Array.isArray(node.schema.items)) yield hitAt(node, ['items'], '"items" is a list of schemas, a tuple.')
+    }
+  }),
+  'single-type': ofSchema(RULES.type, function* (tree) {
+    for (const node of nodesWith(tree, 'type')) {
+      if (Array.isArray(node.schema.type)) yield hitAt(node, ['type'], `${labelOf(node)} has a list of types.`)
+    }
+  }),
+  'typed-nodes': ofSchema(RULES.type, function* ({ nodes }) {
+    for (const node of nodes) {
+      if (node.parent && !present(node.schema, TYPING_KEYWORDS))
+        yield hitAt(node, [], `${labelOf(node)} has no "type".`)
+      if (typeof node.schema.items === 'boolean')
+        yield hitAt(node, ['items'], 'The schema under "items" has no "type".')
+      for (const [key, schema] of Object.entries(propertiesOf(node.schema))) {
+        if (typeof schema === 'boolean')
+          yield hitAt(node, ['properties', key], `The schema of ${quote(key)} has no "type".`)
+      }
+    }
+  }),
+  'closed-objects': ofSchema(RULES.additionalProperties, function* ({ nodes }) {
+    for (const node of nodes) {
+      const { additionalProperties } = node.schema
+      if (additionalProperties === false || (additionalProperties === undefined && !describesObject(node))) continue
+      const inside = additionalProperties === undefined ? [] : ['additionalProperties']
+      yield hitAt(node, inside, `${labelOf(node)} does not set "additionalProperties" to false.`)
+    }
+  }),
+  'all-required': ofSchema(RULES.allRequired, function* (tree) {
+    for (const node of nodesWith(tree, 'properties')) {
+      const required = new Set(stringsOf(node.schema.required))
+      const optional = Object.keys(propertiesOf(node.schema)).filter((key) => !required.has(key))
+      if (optional.length === 0) continue
+      yield hitAt(node, ['required'], `"required" leaves out ${listSome(optional.map((key) => quote(key)))}.`)
+    }
+  }),
+  'lone-any-of': ofSchema(RULES.combinator, function* (tree) {
+    for (const node of nodesWith(tree, 'anyOf')) {
+      const beside = present(node.schema, ['type', 'properties'])
+      if (beside) yield hitAt(node, ['anyOf'], `"anyOf" stands beside "${beside}".`)
+    }
+  }),
+  'simple-all-of': ofSchema(RULES.combinator, function* (tree) {
+    for (const node of nodesWith(tree, 'allOf')) {
+      const branches = Array.isArray(node.schema.allOf) ? node.schema.allOf.filter(isObject) : []
+      if (branches.length < 2) continue
+      const nested = branches.map((branch) => present(branch, ['$ref', 'anyOf', 'allOf'])).find(Boolean)
+      const trouble = nested ? `has several branches, and one holds "${nested}"` : conflictIn(branches)
+      if (trouble) yield hitAt(node, ['allOf'], `"allOf" ${trouble}.`)
+    }
+  }),
+} satisfies Partial<ConstraintChecks>

@@ -1,0 +1,97 @@
+import { isObject } from '../../json/value.ts'
+import { DIALECTS, type Dialect } from './dialect.ts'
+
+/** What a keyword's value must be. */
+export type Shape =
+  | 'schema'
+  | 'schema-or-boolean'
+  | 'schema-or-list'
+  | 'schema-list'
+  | 'schema-map'
+  | 'dependencies'
+  | 'names'
+  | 'names-map'
+  | 'type'
+  | 'array'
+  | 'string'
+  | 'boolean'
+  | 'boolean-map'
+  | 'number'
+  | 'positive'
+  | 'count'
+  | 'id'
+  | 'anchor'
+
+/** Keywords, their shape, and the first and last dialect in which they have it. */
+const VOCABULARY: readonly [keywords: string, shape: Shape, from?: Dialect, to?: Dialect][] = [
+  ['not', 'schema'],
+  ['contains propertyNames', 'schema', 'draft-06'],
+  ['if then else', 'schema', 'draft-07'],
+  ['unevaluatedItems unevaluatedProperties contentSchema', 'schema', '2019-09'],
+  ['additionalProperties', 'schema-or-boolean'],
+  ['additionalItems', 'schema-or-boolean', 'draft-04', '2019-09'],
+  ['items', 'schema-or-list', 'draft-04', '2019-09'],
+  ['items', 'schema', '2020-12'],
+  ['allOf anyOf oneOf', 'schema-list'],
+  ['prefixItems', 'schema-list', '2020-12'],
+  ['properties patternProperties definitions', 'schema-map'],
+  ['$defs dependentSchemas', 'schema-map', '2019-09'],
+  ['dependencies', 'dependencies'],
+  ['required', 'names'],
+  ['dependentRequired', 'names-map', '2019-09'],
+  ['type', 'type'],
+  ['enum', 'array'],
+  ['examples', 'array', 'draft-06'],
+  ['$schema $ref title description pattern format', 'string'],
+  ['id', 'string', 'draft-04', 'draft-04'],
+  ['$id', 'string', 'draft-06', 'draft-07'],
+  ['$id', 'id', '2019-09'],
+  ['$comment contentEncoding contentMediaType', 'string', 'draft-07'],
+  ['$recursiveRef', 'string', '2019-09'],
+  ['$dynamicRef', 'string', '2020-12'],
+  ['$anchor', 'anchor', '2019-09'],
+  ['$dynamicAnchor $recursiveAnchor', 'anchor', '2020-12'],
+  ['$recursiveAnchor', 'boolean', '2019-09', '2019-09'],
+  ['$vocabulary', 'boolean-map', '2019-09'],
+  ['uniqueItems', 'boolean'],
+  ['readOnly', 'boolean', 'draft-07'],
+  ['writeOnly deprecated', 'boolean', '2019-09'],
+  ['minimum maximum', 'number'],
+  ['exclusiveMinimum exclusiveMaximum', 'boolean', 'draft-04', 'draft-04'],
+  ['exclusiveMinimum exclusiveMaximum', 'number', 'draft-06'],
+  ['multipleOf', 'positive'],
+  ['minLength maxLength minItems maxItems minProperties maxProperties', 'count'],
+  ['minContains maxContains', 'count', '2019-09'],
+]
+
+function shapesIn(dialect: Dialect): Map<string, Shape> {
+  const at = DIALECTS.indexOf(dialect)
+  const rows = VOCABULARY.filter(
+    ([, , from = 'draft-04', to = '2020-12']) => DIALECTS.indexOf(from) <= at && at <= DIALECTS.indexOf(to),
+  )
+  return new Map(rows.flatMap(([keywords, shape]) => keywords.split(' ').map((keyword) => [keyword, shape] as const)))
+}
+
+/** The keywords of each dialect. Any other key is an annotation there, and may hold anything. */
+export const SHAPES = Object.fromEntries(DIALECTS.map((dialect) => [dialect, shapesIn(dialect)])) as Record<
+  Dialect,
+  Map<string, Shape>
+>
+
+/** The most permissive shape of each keyword, so that a walk finds the subschemas of every dialect. */
+const ANY_DIALECT = new Map([...SHAPES['2020-12'], ...SHAPES['draft-07']])
+
+/** How a keyword's value holds subschemas: as itself, by index or name, or not at all. */
+export function holdsSchemas(keyword: string, value: object): 'itself' | 'members' | undefined {
+  const shape = ANY_DIALECT.get(keyword)
+  if (!isObject(value)) return shape === 'schema-list' || shape === 'schema-or-list' ? 'members' : undefined
+  if (shape === 'schema-map' || shape === 'dependencies') return 'members'
+  return shape === 'schema' || shape === 'schema-or-boolean' || shape === 'schema-or-list' ? 'itself' : undefined
+}
+
+export const DEFINITION_KEYWORDS: ReadonlySet<string> = new Set(['$defs', 'definitions'])
+
+/** Keywords whose subschemas judge the same value as their parent. */
+export const IN_PLACE_KEYWORDS: ReadonlySet<string> = new Set(
+  'allOf anyOf oneOf not if then else dependentSchemas dependencies'.split(' '),
+)

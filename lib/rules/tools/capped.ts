@@ -1,0 +1,19 @@
+import type { Hit } from '../rule.ts'
+
+export const MOST_HITS = 50
+
+/** The first hits of one check on one tool. A generated schema can repeat a mistake without end. */
+export function capped(hits: Iterable<Hit>): Hit[] {
+  const kept: Hit[] = []
+  for (const hit of hits) {
+    if (kept.length === MOST_HITS) {
+      const last = kept.pop() as Hit
+      return [
+        ...kept,
+        { ...last, message: `${last.message} This tool has more of these than the ${MOST_HITS} listed.` },
+      ]
+    }
+    kept.push(hit)
+  }
+  return kept
+}

@@ -1,0 +1,83 @@
+import { MODERN, specUrl } from '../../revisions.ts'
+import { quote } from '../../text.ts'
+import type { Check, Hit } from '../rule.ts'
+import { brief } from '../schema/validity.ts'
+import { nodesWith, pathOf, type SchemaNode } from '../schema/walk.ts'
+import { wordsOf } from '../tool-verbs.ts'
+import type { ToolSubject } from './subject.ts'
+
+const KEYWORD = 'x-mcp-header'
+const source = specUrl(MODERN, `server/tools#${KEYWORD}`)
+const DROPPED = 'HTTP clients must leave the tool out.'
+
+const HEADER_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/
+const HEADER_TYPES: readonly unknown[] = ['string', 'integer', 'boolean']
+const SECRET =
+  /(?:^| )(?:password|passwd|passphrase|secret|credentials?|apikey|ssn|(?:api|private|secret|access) key|(?:access|auth|api|bearer|refresh|session) token)$|^(?:token|authorization)$/
+
+function annotatedNodes({ inputSchema }: ToolSubject): readonly SchemaNode[] {
+  return inputSchema ? nodesWith(inputSchema, KEYWORD) : []
+}
+
+function hitAt(node: SchemaNode, message: string): Hit {
+  return { path: ['inputSchema', ...pathOf(node, KEYWORD)], message }
+}
+
+function isPlainProperty({ keyword, parent }: SchemaNode): boolean {
+  return keyword === 'properties' && parent !== undefined && (!parent.parent || isPlainProperty(parent))
+}
+
+function violation(node: SchemaNode, taken: Set<string>): Hit | undefined {
+  const { [KEYWORD]: header, type } = node.schema
+  if (!isPlainProperty(node)) {
+    return hitAt(node, `${KEYWORD} may only stand on a property that is reached through "properties" alone. ${DROPPED}`)
+  }
+  if (typeof header !== 'string' || !HEADER_TOKEN.test(header)) {
+    return hitAt(node, `${KEYWORD} is ${brief(header)}, which is no HTTP header name. ${DROPPED}`)
+  }
+  if (taken.has(header.toLowerCase())) {
+    return hitAt(node, `Another parameter already uses the header ${quote(header)}, in some letter case. ${DROPPED}`)
+  }
+  taken.add(header.toLowerCase())
+  if (HEADER_TYPES.includes(type)) return undefined
+  const fact = `The type of ${quote(node.key)} is ${brief(type)}, but a header needs "string", "integer" or "boolean".`
+  // The specification speaks of null values, yet the official client takes no list of types.
+  const mayBeLegal = Array.isArray(type) && type.every((name) => name === 'null' || HEADER_TYPES.includes(name))
+  if (!mayBeLegal) return hitAt(node, `${fact} ${DROPPED}`)
+  return { ...hitAt(node, `${fact} The official TypeScript client leaves the tool out.`), severity: 'warning' }
+}
+
+export const HEADER_CHECKS: readonly Check<ToolSubject>[] = [
+  {
+    code: 'tool/header-annotation',
+    severity: 'error',
+    title: `An ${KEYWORD} annotation breaks its constraints`,
+    source,
+    fix: 'Put it on a string, integer or boolean property outside lists, combinators and references, with a unique name such as "Region".',
+    revisions: [MODERN],
+    *check(subject) {
+      const taken = new Set<string>()
+      for (const node of annotatedNodes(subject)) {
+        const hit = violation(node, taken)
+        if (hit) yield hit
+      }
+    },
+  },
+  {
+    code: 'tool/header-sensitive',
+    severity: 'warning',
+    title: 'A secret parameter is copied into a header',
+    source,
+    fix: `Remove ${KEYWORD} from this parameter.`,
+    revisions: [MODERN],
+    *check(subject) {
+      for (const node of annotatedNodes(subject)) {
+        if (node.schema.format !== 'password' && !SECRET.test(wordsOf(String(node.key)).join(' '))) continue
+        yield hitAt(
+          node,
+          `${quote(node.key)} looks like a secret, and proxies can read and log the header that it goes in.`,
+        )
+      }
+    },
+  },
+]

@@ -1,0 +1,67 @@
+import { resolveLocalRef } from '../../json/path.ts'
+import { isObject, type JsonObject, stringsOf } from '../../json/value.ts'
+import { LIMITS } from '../../limits.ts'
+import { advertisesPrice } from '../../probe/advertised-price.ts'
+import type { Check } from '../rule.ts'
+import { hasType, propertiesOf } from '../schema/walk.ts'
+import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
+
+const IN_EVERY_BILL = ['x402Version', 'accepts']
+const BILL_FIELDS = new Set([...IN_EVERY_BILL, 'error', 'resource', 'extensions'])
+
+function refusesBillItself(schema: JsonObject): boolean {
+  if (schema.type !== undefined && !hasType(schema, 'object')) return true
+  if (stringsOf(schema.required).some((name) => !BILL_FIELDS.has(name))) return true
+  const isClosed = schema.additionalProperties === false && !schema.patternProperties
+  return isClosed && IN_EVERY_BILL.some((name) => !Object.hasOwn(propertiesOf(schema), name))
+}
+
+/** Whether an output schema is sure to refuse an x402 bill. Each subschema is judged once. */
+export function refusesBill(root: JsonObject): boolean {
+  const verdicts = new Map<JsonObject, boolean>()
+  function refuses(schema: unknown, depth: number): boolean {
+    if (!isObject(schema) || depth > LIMITS.nesting) return schema === false
+    const known = verdicts.get(schema)
+    if (known !== undefined) return known
+    verdicts.set(schema, false)
+    const { $ref, allOf, anyOf, oneOf } = schema
+    const branchRefuses = (branch: unknown): boolean => refuses(branch, depth + 1)
+    const verdict =
+      refusesBillItself(schema) ||
+      (typeof $ref === 'string' && branchRefuses(resolveLocalRef(root, $ref))) ||
+      (Array.isArray(allOf) && allOf.some(branchRefuses)) ||
+      [anyOf, oneOf].some((branches) => Array.isArray(branches) && branches.every(branchRefuses))
+    verdicts.set(schema, verdict)
+    return verdict
+  }
+  return refuses(root, 0)
+}
+
+export const OUTPUT_CHECKS: readonly Check<ToolSubject>[] = [
+  {
+    code: 'tool/output-schema-implies-structured',
+    severity: 'info',
+    title: 'An output schema is a promise about every result',
+    source: `${TOOLS_SPEC}#output-schema`,
+    fix: 'Return structuredContent that conforms in every successful result, and the same JSON as text for older clients.',
+    aggregate: true,
+    *check({ outputSchema }) {
+      if (!outputSchema) return
+      const message = 'With an outputSchema, clients fail any successful call that lacks conforming structuredContent.'
+      yield { path: ['outputSchema'], message }
+    },
+  },
+  {
+    code: 'tool/output-schema-hides-payment',
+    severity: 'warning',
+    title: "A paid tool's output schema refuses its own bill",
+    source: 'https://github.com/apify/apify-mcp-server/issues/917',
+    fix: 'Allow the bill too, with an "anyOf" of your result and { "required": ["x402Version", "accepts"] }, or remove outputSchema.',
+    *check({ tool, outputSchema }) {
+      if (!outputSchema || !advertisesPrice(tool) || !refusesBill(outputSchema.root.schema)) return
+      const message =
+        'The tool advertises a price, but an x402 bill does not pass its outputSchema. Clients that check error results too, such as Cursor, show error -32602 and not the price.'
+      yield { path: ['outputSchema'], message }
+    },
+  },
+]
