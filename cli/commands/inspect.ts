@@ -1,3 +1,43 @@
-import type { Command } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { LIMITS } from '../../lib/limits.ts'
+import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
+import { withLintFlags } from '../lint/flags.ts'
+import type { InspectFlags } from '../stdio/inspect.ts'
 
-export function addInspectCommand(_program: Command): void {}
+const LONGEST_TIMEOUT_MS = 3_600_000
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text)
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`)
+  }
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
+export function addInspectCommand(program: Command): void {
+  const command = program
+    .command('inspect')
+    .description('start a stdio server and lint its tools')
+    .usage('[options] -- <command...> | [options] --from <file> [--name <name>]')
+    .argument('[command...]', 'the program that starts the server, and its arguments')
+    .option('--from <file>', 'start a server of this client config')
+    .option('--name <name>', 'which server of --from, if it has several')
+    .addOption(new Option('--host <host>', 'the host that reads --from, if its path does not tell').choices(HOSTS))
+    .option('--env <name=value>', 'set an environment variable for the server (repeatable)', collect)
+    .option('--env-file <file>', 'read such variables from a .env file (repeatable)', collect)
+    .option('--dump <file>', 'also save the tools, to lint or compare later')
+    .option('--min-tools <n>', 'exit with 2 if the server lists fewer tools', wholeNumber(0, LIMITS.listItems))
+    .option(
+      '--timeout <ms>',
+      'how long to wait for an answer',
+      wholeNumber(1, LONGEST_TIMEOUT_MS),
+      LIMITS.defaultTimeoutMs,
+    )
+  withLintFlags(command).action(async (words: string[], flags: InspectFlags) => {
+    const { inspect } = await import('../stdio/inspect.ts')
+    process.exitCode = await inspect(words, flags)
+  })
+}
