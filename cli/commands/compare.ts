@@ -1,3 +1,74 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
+import { IMPACTS, type Impact, reachesImpact } from '../../lib/compare/kinds.ts'
+import type { Side } from '../../lib/compare/side.ts'
+import type { Change } from '../../lib/compare/types.ts'
+import { inputName, readInput } from '../input.ts'
+import { type LiveFlagOptions, type LiveFlags, liveOptions, withLiveFlags } from '../live-flags.ts'
+import { asJson, EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
+import { withProgress } from '../progress.ts'
 
-export function addCompareCommand(_program: Command): void {}
+type CompareFlags = OutputFlags & LiveFlags & { failOn: Impact }
+
+const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source)
+
+async function savedSide(source: string, side: 'before' | 'after'): Promise<Side | undefined> {
+  if (isUrl(source)) return undefined
+  const [{ sideOfText }, { text }] = await Promise.all([import('../../lib/compare/saved.ts'), readInput(source)])
+  return sideOfText(text, side, inputName(source))
+}
+
+async function liveSide(endpoint: string, options: LiveFlagOptions): Promise<Side> {
+  const [{ takeSnapshot }, { sideOfSnapshot }] = await Promise.all([
+    import('../../lib/validate.ts'),
+    import('../../lib/compare/side.ts'),
+  ])
+  const snapshot = await withProgress('Reading the server', (run) => takeSnapshot({ ...options, ...run, endpoint }))
+  return sideOfSnapshot({ ...snapshot })
+}
+
+/** Files are read first, so that a bad one costs a server no request. */
+async function readSides(first: string, second: string, flags: CompareFlags): Promise<[Side, Side]> {
+  if (first === '-' && second === '-') throw new UsageError('Only one side can come from standard input.')
+  const [before, after] = [await savedSide(first, 'before'), await savedSide(second, 'after')]
+  // A dump holds no price to compare with, so there is no reason to call a tool.
+  const noCalls: LiveFlagOptions = before?.toolsOnly || after?.toolsOnly ? { probe: 'none', probeTools: undefined } : {}
+  const options = { ...liveOptions(flags), ...noCalls }
+  return [before ?? (await liveSide(first, options)), after ?? (await liveSide(second, options))]
+}
+
+async function runCompare(first: string, second: string, flags: CompareFlags): Promise<void> {
+  const [{ compareSides }, { leavesListsUnread }, format, { findingsAsSarif }, { findingsAsJunit }] = await Promise.all(
+    [
+      import('../../lib/compare/compare.ts'),
+      import('../../lib/compare/rules.ts'),
+      import('../../lib/format/comparison.ts'),
+      import('../../lib/format/sarif.ts'),
+      import('../../lib/format/junit.ts'),
+    ],
+  )
+  const comparison = compareSides(...(await readSides(first, second, flags)))
+  const fails = ({ impact }: Change): boolean => reachesImpact(impact, flags.failOn)
+  // Code scanning shows a result on a file of the repository, and a URL may hold a credential.
+  const file = [second, first].find((source) => source !== '-' && !isUrl(source))
+  await emit(flags, {
+    text: (style) => format.comparisonAsText(comparison, style),
+    markdown: () => format.comparisonAsMarkdown(comparison),
+    json: () => asJson(comparison),
+    sarif: () => findingsAsSarif(format.comparisonAsFindings(comparison, fails), file),
+    junit: () => findingsAsJunit('compare', format.comparisonAsFindings(comparison, fails)),
+  })
+  if (comparison.changes.some(fails)) process.exitCode = EXIT.failed
+  else process.exitCode = comparison.findings.some(leavesListsUnread) ? EXIT.couldNotLook : EXIT.fine
+}
+
+export function addCompareCommand(program: Command): void {
+  const command = program
+    .command('compare')
+    .description('list what changed between two snapshots, and whether it breaks callers')
+    .argument('<before>', 'a saved report, a tools/list dump, a URL, or - for standard input')
+    .argument('<after>', 'the same, taken later')
+    .addOption(
+      new Option('--fail-on <impact>', 'the least impact that exits with 1').choices(IMPACTS).default('breaking'),
+    )
+  withOutputFlags(withLiveFlags(command)).action(runCompare)
+}
