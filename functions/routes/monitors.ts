@@ -1,3 +1,15 @@
+import { toMonitorProblem } from '../monitor-access.ts'
+import { problemResponse } from '../problem.ts'
 import { createRouter, type Router } from '../route.ts'
+import { badgeRoutes } from './badges.ts'
+import { monitorCheckRoutes } from './monitor-checks.ts'
+import { monitorSettingsRoutes } from './monitor-settings.ts'
+import { monitorWebhookRoutes } from './monitor-webhooks.ts'
 
+/** Every route that reads or writes the store. */
 export const monitorRoutes: Router = createRouter()
+
+for (const routes of [monitorSettingsRoutes, monitorCheckRoutes, monitorWebhookRoutes, badgeRoutes]) {
+  monitorRoutes.route('/', routes)
+}
+monitorRoutes.onError((error) => problemResponse(toMonitorProblem(error)))

@@ -1,0 +1,80 @@
+import { type Badge, badgeSvg, monitorBadge } from '../../lib/format/badge.ts'
+import { BADGE_SECONDS, type BadgeMemory, endpointBadge } from '../../lib/monitor/endpoint-badge.ts'
+import { statusOf } from '../../lib/monitor/view.ts'
+import { assertAllowed } from '../../lib/wire/guard.ts'
+import { type Access, ONE_SHOT, PUBLIC } from '../access.ts'
+import type { AppContext, Platform } from '../context.ts'
+import { monitorOf, seeThrough, serviceOf } from '../monitor-access.ts'
+import { limitClient, limitTarget } from '../rate-limit.ts'
+import { addRoute, createRouter, type Router } from '../route.ts'
+import { BadgeSchema } from '../schemas/monitor.ts'
+import { BadgeQuerySchema } from '../schemas/monitor-requests.ts'
+
+export const badgeRoutes: Router = createRouter()
+
+const tag = 'Badges'
+const SVG = 'image/svg+xml'
+const MONITOR_BADGE_SECONDS = 60
+
+function respond(c: AppContext, badge: Badge, format: 'svg' | 'json', cacheControl: string): Response {
+  c.header('cache-control', cacheControl)
+  if (format === 'json') return c.json(badge)
+  return c.body(badgeSvg(badge), 200, { 'content-type': SVG, 'content-security-policy': "default-src 'none'" })
+}
+
+for (const format of ['svg', 'json'] as const) {
+  addRoute(
+    badgeRoutes,
+    {
+      method: 'get',
+      path: `/badge/{id}.${format}`,
+      pattern: `/badge/:file{[^/]+\\.${format}}`,
+      tag,
+      summary: format === 'svg' ? "A monitor's badge" : "A monitor's badge, in shields.io's endpoint format",
+      description: 'It reads stored state only, and says so when that is stale.',
+      access: PUBLIC,
+      responses: {
+        200: { description: 'The badge.', ...(format === 'svg' ? { text: [SVG] } : { json: BadgeSchema }) },
+      },
+    },
+    async (c) => {
+      const stored = await monitorOf(c, c.req.param('file')?.slice(0, -`.${format}`.length))
+      const badge = monitorBadge(statusOf(stored, serviceOf(c).now()), stored.monitor)
+      return respond(c, badge, format, `public, max-age=${MONITOR_BADGE_SECONDS}`)
+    },
+  )
+}
+
+/** Image proxies share a few addresses, so on an open instance only a badge that is not cached counts as a request. */
+const OPEN_WHEN_CACHED: Access = {
+  ...ONE_SHOT,
+  admit: (c) => (c.var.settings.apiToken ? ONE_SHOT.admit(c) : undefined),
+}
+
+const memories = new WeakMap<Platform, BadgeMemory>()
+
+addRoute(
+  badgeRoutes,
+  {
+    method: 'get',
+    path: '/badge',
+    tag,
+    summary: 'A badge for any endpoint',
+    description: `It calls no tools, and is cached for ${BADGE_SECONDS} seconds.`,
+    access: OPEN_WHEN_CACHED,
+    query: BadgeQuerySchema,
+    responses: { 200: { description: 'The badge.', json: BadgeSchema, text: [SVG] } },
+  },
+  async (c, { query: { endpoint, format = 'svg' } }) => {
+    const [service, { platform, settings }] = [serviceOf(c), c.var]
+    const memory: BadgeMemory = memories.get(platform) ?? new Map()
+    memories.set(platform, memory)
+    const admit = async (): Promise<void> => {
+      if (!settings.apiToken) await limitClient(c)
+      await assertAllowed(endpoint, service.wire)
+      await limitTarget(c, endpoint)
+    }
+    const badge = await seeThrough(c, endpointBadge(service, memory, { endpoint, admit }))
+    return respond(c, badge, format, `${settings.apiToken ? 'private' : 'public'}, max-age=${BADGE_SECONDS}`)
+  },
+)

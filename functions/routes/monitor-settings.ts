@@ -1,0 +1,152 @@
+import * as z from 'zod'
+import { applyEdit } from '../../lib/monitor/edit.ts'
+import {
+  draftMonitor,
+  needsNewBaseline,
+  registerMonitor,
+  rotateToken,
+  updateMonitor,
+} from '../../lib/monitor/manage.ts'
+import { type MonitorView, monitorView } from '../../lib/monitor/view.ts'
+import type { StoredMonitor } from '../../lib/store/store.ts'
+import { ADMIN, admitProbeChoice } from '../access.ts'
+import type { AppContext } from '../context.ts'
+import { limitCall, limitGuest, monitorOf, OWNER, REGISTRATION, seeThrough, serviceOf } from '../monitor-access.ts'
+import { limitTarget } from '../rate-limit.ts'
+import { addRoute, createRouter, type Router } from '../route.ts'
+import { CreatedMonitorSchema, EditedMonitorSchema, MonitorSchema, TokenSchema } from '../schemas/monitor.ts'
+import {
+  CreateMonitorSchema,
+  EditMonitorSchema,
+  EditQuerySchema,
+  PageQuerySchema,
+} from '../schemas/monitor-requests.ts'
+import { textSetting } from '../settings.ts'
+
+export const monitorSettingsRoutes: Router = createRouter()
+
+const tag = 'Monitors'
+
+function present(c: AppContext, stored: StoredMonitor): MonitorView & { badgeUrl: string; statusUrl: string } {
+  const base = textSetting(c.env, 'PUBLIC_URL')?.replace(/\/+$/, '') ?? new URL(c.req.url).origin
+  const view = monitorView(stored, serviceOf(c).now())
+  return { ...view, badgeUrl: `${base}/badge/${view.id}.svg`, statusUrl: `${base}/m/${view.id}` }
+}
+
+addRoute(
+  monitorSettingsRoutes,
+  {
+    method: 'post',
+    path: '/v1/monitors',
+    tag,
+    summary: 'Create a monitor, and take its first snapshot',
+    access: REGISTRATION,
+    body: CreateMonitorSchema,
+    responses: { 201: { description: 'Its token and secrets are shown this once.', json: CreatedMonitorSchema } },
+  },
+  async (c, { body }) => {
+    await admitProbeChoice(c, { probe: body.probe ?? undefined, probeTools: body.probeTools })
+    const { monitor, token, webhooks } = await draftMonitor(serviceOf(c), body)
+    await limitTarget(c, body.endpoint)
+    const stored = await registerMonitor(serviceOf(c), monitor)
+    return c.json({ ...present(c, stored), token, webhooks }, 201, { location: `/v1/monitors/${monitor.id}` })
+  },
+)
+
+addRoute(
+  monitorSettingsRoutes,
+  {
+    method: 'get',
+    path: '/v1/monitors',
+    tag,
+    summary: 'List the monitors',
+    access: ADMIN,
+    query: PageQuerySchema,
+    responses: {
+      200: {
+        description: 'One page. There are more as long as it has a `nextCursor`.',
+        json: z.object({ monitors: z.array(MonitorSchema), nextCursor: z.string().optional() }),
+      },
+    },
+  },
+  async (c, { query }) => {
+    const { monitors, nextCursor } = await serviceOf(c).store.list(query)
+    return c.json({ monitors: monitors.map((stored) => present(c, stored)), nextCursor })
+  },
+)
+
+addRoute(
+  monitorSettingsRoutes,
+  {
+    method: 'get',
+    path: '/v1/monitors/{id}',
+    tag,
+    summary: "A monitor's settings and status",
+    access: OWNER,
+    responses: { 200: { description: 'Without its secrets.', json: MonitorSchema } },
+  },
+  async (c) => c.json(present(c, await monitorOf(c))),
+)
+
+addRoute(
+  monitorSettingsRoutes,
+  {
+    method: 'patch',
+    path: '/v1/monitors/{id}',
+    tag,
+    summary: "Change a monitor's settings",
+    description: 'What is left out stays as it is, except that headers do not follow the endpoint to another origin.',
+    access: OWNER,
+    query: EditQuerySchema,
+    body: EditMonitorSchema,
+    responses: { 200: { description: "A new webhook's secret is shown this once.", json: EditedMonitorSchema } },
+  },
+  async (c, { body, query }) => {
+    const [service, before] = [serviceOf(c), await monitorOf(c)]
+    const edited = await applyEdit(service, before.monitor, body)
+    const { monitor, changed, webhooks } = edited
+    // Leave to call every tool was given for one server and one caller, so aiming it elsewhere needs leave again.
+    if (changed.some((field) => ['endpoint', 'headers', 'probe', 'probeTools'].includes(field))) {
+      await admitProbeChoice(c, { probe: monitor.probe ?? undefined, probeTools: monitor.probeTools })
+    }
+    if (query.dryRun === 'true') {
+      await limitGuest(c)
+      return c.json({ ...present(c, before), changed })
+    }
+    await (needsNewBaseline(before.monitor, monitor) ? limitCall(c, monitor.endpoint) : limitGuest(c))
+    const stored = await seeThrough(c, updateMonitor(service, before, edited))
+    return c.json({ ...present(c, stored), webhooks, changed })
+  },
+)
+
+addRoute(
+  monitorSettingsRoutes,
+  {
+    method: 'delete',
+    path: '/v1/monitors/{id}',
+    tag,
+    summary: 'Delete a monitor and its history',
+    access: OWNER,
+    responses: { 204: { description: 'It is gone.' } },
+  },
+  async (c) => {
+    await serviceOf(c).store.remove((await monitorOf(c)).monitor.id)
+    return c.body(null, 204)
+  },
+)
+
+addRoute(
+  monitorSettingsRoutes,
+  {
+    method: 'post',
+    path: '/v1/monitors/{id}/rotate',
+    tag,
+    summary: "Replace a monitor's token",
+    access: OWNER,
+    responses: { 200: { description: 'The old token no longer works.', json: TokenSchema } },
+  },
+  async (c) => {
+    await limitGuest(c)
+    return c.json({ token: await rotateToken(serviceOf(c), (await monitorOf(c)).monitor) })
+  },
+)

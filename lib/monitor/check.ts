@@ -1,0 +1,112 @@
+import { InputError } from '../findings.ts'
+import type { Report } from '../snapshot/report.ts'
+import type { Claim, Commit } from '../store/store.ts'
+import { deliverAll } from './deliver.ts'
+import { afterCut, type Examinee, examine, needsFullCheck, stateFor } from './examine.ts'
+import { CutShort, createReader } from './reader.ts'
+import type { MonitorEvent } from './records.ts'
+import { Refusal } from './refusal.ts'
+import { dueAt } from './schedule.ts'
+import type { Service } from './service.ts'
+import { SealedError } from './vault.ts'
+
+const CLAIM_PATIENCE_MS = 60_000
+const CLAIM_POLL_MS = 100
+
+export interface Checked {
+  report: Report
+  events: MonitorEvent[]
+  /** Resolves when each webhook has had its first attempt. Never rejects. */
+  attempted: Promise<void>
+}
+
+/** Undefined if the store's answers are from different times, so that going on could overwrite what it has yet to show. */
+function examineeOf({ monitor, baseline, state }: Claim): Examinee | undefined {
+  if (!baseline || baseline.targetVersion > monitor.targetVersion) return undefined
+  if ((baseline.policyVersion ?? 0) > monitor.policyVersion) return undefined
+  if (state && state.targetVersion > monitor.targetVersion) return undefined
+  const wouldAdopt = !baseline.report || baseline.targetVersion < monitor.targetVersion
+  if (wouldAdopt && state && state.revision > baseline.revision) return undefined
+  return { monitor, baseline, state: stateFor(monitor, state) }
+}
+
+export function logCheck(service: Service, monitorId: string, { check, state }: Commit, startedAt: number): void {
+  const result = check ?? { counted: false, problem: state.status.problem }
+  service.log({ event: 'check', monitorId, ...result, durationMs: service.now() - startedAt })
+}
+
+/** Our own failures, which leave a note on the monitor and are never held against the server. */
+function isOurProblem(error: unknown): error is Error {
+  return error instanceof CutShort || error instanceof SealedError || error instanceof InputError
+}
+
+async function checkClaimed(
+  service: Service,
+  claim: Claim,
+  examinee: Examinee,
+  options: { full: boolean; connections?: number },
+): Promise<Checked | undefined> {
+  const { monitor, state } = examinee
+  const startedAt = service.now()
+  try {
+    const { report, outcome } = await examine(service, examinee, options)
+    if (!(await claim.commit(outcome))) return undefined
+    logCheck(service, monitor.id, outcome, startedAt)
+    return { report, events: outcome.events, attempted: deliverAll(service, outcome.deliveries) }
+  } catch (error) {
+    if (!isOurProblem(error)) throw error
+    const now = service.now()
+    const noted = {
+      notBefore: now + monitor.intervalSeconds * 1000,
+      status: { ...state.status, problem: error.message },
+    }
+    const outcome: Commit =
+      error instanceof CutShort
+        ? afterCut(state, { full: options.full, now })
+        : { state: { ...state, ...noted }, events: [], deliveries: [] }
+    await claim.commit(outcome)
+    logCheck(service, monitor.id, outcome, startedAt)
+    throw error
+  }
+}
+
+/** The unit of scheduled work. It does nothing unless the monitor is due, so a repeat does no harm. */
+export async function checkIfDue(service: Service, id: string, connections?: number): Promise<void> {
+  const claim = await service.store.claim(id)
+  if (!claim || claim === 'busy') return
+  try {
+    const examinee = examineeOf(claim)
+    if (!examinee || dueAt(claim.monitor, claim.state) > service.now()) return
+    await checkClaimed(service, claim, examinee, { full: needsFullCheck(examinee, service.now()), connections })
+  } catch (error) {
+    if (!isOurProblem(error)) throw error
+  } finally {
+    await claim.release()
+  }
+}
+
+async function waitForClaim(service: Service, id: string): Promise<Claim> {
+  for (let waited = 0; waited < CLAIM_PATIENCE_MS; waited += CLAIM_POLL_MS) {
+    const claim = await service.store.claim(id)
+    if (!claim) throw new Refusal('missing', 'There is no such monitor.')
+    if (claim !== 'busy') return claim
+    await service.sleep(CLAIM_POLL_MS)
+  }
+  throw new Refusal('conflict', 'Another check of this monitor is still running. Try again shortly.')
+}
+
+/** A full check, after any that is running. */
+export async function checkNow(service: Service, id: string): Promise<Checked> {
+  const claim = await waitForClaim(service, id)
+  try {
+    const examinee = examineeOf(claim)
+    if (!examinee) {
+      return { report: await createReader(service, claim.monitor).full(), events: [], attempted: Promise.resolve() }
+    }
+    const checked = await checkClaimed(service, claim, examinee, { full: true })
+    if (checked) return checked
+    throw new Refusal('conflict', 'The monitor was deleted, or taken over by another check, during this one.')
+  } finally {
+    await claim.release()
+  }
+}

@@ -1,0 +1,148 @@
+import type { Impact } from '../compare/kinds.ts'
+import { refuse } from '../input.ts'
+import { ARGUMENT_RULES } from '../rules/arguments.ts'
+import { resolveProfiles } from '../rules/providers/index.ts'
+import { MASK, maskEndpoint } from '../wire/credentials.ts'
+import { assertAllowed } from '../wire/guard.ts'
+import { targetOf } from './reader.ts'
+import type { Monitor, Target, Webhook, WebhookFormat, WebhookSecrets } from './records.ts'
+import { INTERVAL_TOO_SHORT } from './rules.ts'
+import type { Service } from './service.ts'
+import { newWebhookSecret, randomName, SealedError } from './vault.ts'
+import { type WebhookView, webhookView } from './view.ts'
+
+export interface WebhookEdit {
+  /** Names a webhook to keep, for those who no longer have its URL. */
+  id?: string
+  url?: string
+  format?: WebhookFormat
+  minImpact?: Impact
+}
+
+const PLAIN_FIELDS = [
+  'name',
+  'key',
+  'intervalSeconds',
+  'failureThreshold',
+  'probe',
+  'probeTools',
+  'targets',
+  'public',
+  'paused',
+  'watchResources',
+  'ignore',
+] as const
+
+/** What is absent stays as it is. */
+export type MonitorEdit = Partial<Pick<Monitor, (typeof PLAIN_FIELDS)[number]> & Target & { webhooks: WebhookEdit[] }>
+
+export interface Edited {
+  monitor: Monitor
+  /** The names of the settings that now differ, secret ones included. */
+  changed: (keyof MonitorEdit)[]
+  /** A new webhook is here with its URL and its secret, this once. */
+  webhooks: WebhookView[]
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b)
+}
+
+/** What no longer opens can still be replaced. */
+function unlessSealed<Value>(opening: Promise<Value>): Promise<Value | undefined> {
+  return opening.catch((error: unknown) => {
+    if (error instanceof SealedError) return undefined
+    throw error
+  })
+}
+
+function withoutFragment(url: string): string {
+  return new URL(url).href.replace(/#.*/, '')
+}
+
+/** Lower case and in order. A value that is still masked, as we showed it, stands for the stored one. */
+function headersOf(given: Record<string, string>, stored: Record<string, string>): Record<string, string> {
+  const entries = Object.entries(given).map(([spelling, value]): [string, string] => {
+    const name = spelling.toLowerCase()
+    if (value !== MASK) return [name, value.trim()]
+    if (Object.hasOwn(stored, name)) return [name, stored[name] as string]
+    return refuse(ARGUMENT_RULES.invalid, 'headers', `The value of ${name} is masked. Give its real value.`)
+  })
+  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)))
+}
+
+async function editTarget(service: Service, monitor: Monitor, edit: MonitorEdit): Promise<Omit<Edited, 'webhooks'>> {
+  if (edit.endpoint === undefined && edit.headers === undefined) return { monitor, changed: [] }
+  const opening = targetOf(service, monitor)
+  const before = await (edit.endpoint === undefined ? opening : unlessSealed(opening))
+  const keepsEndpoint = edit.endpoint === undefined || edit.endpoint === monitor.endpoint
+  const endpoint = before && keepsEndpoint ? before.endpoint : withoutFragment(edit.endpoint as string)
+  // Headers were given for one origin, and do not follow the endpoint to another.
+  const stored = before && new URL(before.endpoint).origin === new URL(endpoint).origin ? before.headers : {}
+  const target: Target = { endpoint, headers: headersOf(edit.headers ?? stored, stored) }
+  const changed = (['endpoint', 'headers'] as const).filter((field) => !isSame(target[field], before?.[field]))
+  if (changed.length === 0) return { monitor, changed }
+
+  await assertAllowed(endpoint, service.wire)
+  const [masked, headerNames] = [maskEndpoint(endpoint), Object.keys(target.headers)]
+  const secretField = headerNames.length > 0 ? 'headers' : masked !== endpoint && 'endpoint'
+  const sealed = secretField ? await service.vault.seal(monitor.id, target, secretField) : null
+  const targetVersion = monitor.targetVersion + 1
+  return { monitor: { ...monitor, endpoint: masked, headerNames, sealed, targetVersion }, changed }
+}
+
+/** A webhook that stays, by its id or its URL, keeps its id and its secret. */
+async function editWebhooks(
+  service: Service,
+  monitor: Monitor,
+  edits: WebhookEdit[],
+): Promise<[Webhook, WebhookView][]> {
+  const unmatched = new Map<Webhook, string | undefined>()
+  for (const webhook of monitor.webhooks) {
+    unmatched.set(webhook, (await unlessSealed(service.vault.open<WebhookSecrets>(monitor.id, webhook.sealed)))?.url)
+  }
+  const edited: [Webhook, WebhookView][] = []
+  for (const [index, edit] of edits.entries()) {
+    const location = `webhooks[${index}].url`
+    const url = edit.url === undefined || edit.url.endsWith(`/${MASK}`) ? undefined : withoutFragment(edit.url)
+    const kept = [...unmatched].find(([{ id }, storedUrl]) => (url ? url === storedUrl : id === edit.id))?.[0]
+    const fallback: Pick<Webhook, 'format' | 'minImpact'> = kept && !url ? kept : { format: 'json', minImpact: 'safe' }
+    const choices = { format: edit.format ?? fallback.format, minImpact: edit.minImpact ?? fallback.minImpact }
+    if (kept) {
+      unmatched.delete(kept)
+      edited.push([{ ...kept, ...choices }, webhookView({ ...kept, ...choices })])
+      continue
+    }
+    if (!url) refuse(ARGUMENT_RULES.invalid, location, 'Give the full URL of the webhook, or the id of one to keep.')
+    await assertAllowed(url, { ...service.wire, location })
+    const secrets: WebhookSecrets = { url, secret: newWebhookSecret() }
+    const sealed = await service.vault.seal(monitor.id, secrets, location)
+    const webhook = { id: randomName('wh', 8), origin: new URL(url).origin, ...choices, sealed }
+    edited.push([webhook, { ...webhookView(webhook), url: edit.url as string, secret: secrets.secret }])
+  }
+  return edited
+}
+
+/** The monitor with an edit applied and its secrets sealed. It stores nothing, so it serves a dry run too. */
+export async function applyEdit(service: Service, before: Monitor, edit: MonitorEdit): Promise<Edited> {
+  const least = service.minIntervalSeconds
+  if (edit.intervalSeconds !== undefined && edit.intervalSeconds < least) {
+    refuse(INTERVAL_TOO_SHORT, 'intervalSeconds', `Must be at least ${least} on this instance (MIN_INTERVAL_SECONDS).`)
+  }
+  if (edit.targets?.length) resolveProfiles({ targets: edit.targets })
+  const plain = PLAIN_FIELDS.filter((field) => edit[field] !== undefined && !isSame(edit[field], before[field]))
+  const target = await editTarget(service, before, edit)
+  const pairs = edit.webhooks && (await editWebhooks(service, before, edit.webhooks))
+  const webhooks = pairs?.map(([webhook]) => webhook) ?? before.webhooks
+  const policyMoved = plain.some((field) => field === 'probe' || field === 'probeTools' || field === 'targets')
+  return {
+    monitor: {
+      ...target.monitor,
+      ...Object.fromEntries(plain.map((field) => [field, edit[field]])),
+      webhooks,
+      policyVersion: before.policyVersion + Number(policyMoved),
+    },
+    changed: [...target.changed, ...plain, ...(isSame(webhooks, before.webhooks) ? [] : (['webhooks'] as const))],
+    webhooks: pairs?.map(([, view]) => view) ?? webhooks.map(webhookView),
+  }
+}

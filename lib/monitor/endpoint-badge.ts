@@ -1,0 +1,67 @@
+import { sha256Hex } from '../bytes.ts'
+import { type Badge, stateBadge } from '../format/badge.ts'
+import { look } from '../look.ts'
+import { StoreError } from '../store/store.ts'
+import { CutShort } from './reader.ts'
+import type { Service } from './service.ts'
+
+export const BADGE_SECONDS = 300
+const MOST_ENTRIES = 5000
+const POLL_MS = 50
+/** Shorter than usual, since whoever fetches an image gives up early. */
+const TIMEOUT_MS = 5000
+
+interface Entry {
+  until: number
+  /** Absent while a request is finding out. */
+  badge?: Badge
+}
+
+/** This process's share of the cache. It holds values only, since a Worker's requests cannot share a promise. */
+export type BadgeMemory = Map<string, Entry>
+
+/** A badge is worth more than its cache. */
+function unlessStoreIsAway<Value>(work: Promise<Value>): Promise<Value | undefined> {
+  return work.catch((error: unknown) => {
+    if (error instanceof StoreError) return undefined
+    throw error
+  })
+}
+
+async function findOut(service: Service, key: string, endpoint: string, admit: () => Promise<void>): Promise<Entry> {
+  const cached = await unlessStoreIsAway(service.store.cached(key))
+  const stored = cached === undefined ? undefined : (JSON.parse(cached) as Entry)
+  if (stored && stored.until > service.now()) return stored
+  await admit()
+  const options = { endpoint, timeout: TIMEOUT_MS, probe: 'none', compliance: false, lint: true } as const
+  const { report, cutShort } = await look({ ...service.wire, ...options })
+  if (cutShort) throw new CutShort()
+  const tools = report.coverage.complete.tools ? report.entries.tools.length : null
+  const seconds = Math.min(Math.max(BADGE_SECONDS, Math.ceil(report.retryAfterSeconds ?? 0)), 3600)
+  const entry = { badge: stateBadge(report.state, report.verdict, tools), until: service.now() + seconds * 1000 }
+  await unlessStoreIsAway(service.store.cache(key, JSON.stringify(entry), seconds))
+  return entry
+}
+
+/** Calls no tools, and looks once for all who ask within `BADGE_SECONDS`. `admit` runs only before a look. */
+export async function endpointBadge(
+  service: Service,
+  memory: BadgeMemory,
+  { endpoint, admit }: { endpoint: string; admit: () => Promise<void> },
+): Promise<Badge> {
+  const key = `badge:${await sha256Hex(new URL(endpoint).href.replace(/#.*/, ''))}`
+  for (let entry = memory.get(key); entry && entry.until > service.now(); entry = memory.get(key)) {
+    if (entry.badge) return entry.badge
+    await service.sleep(POLL_MS)
+  }
+  if (memory.size >= MOST_ENTRIES) memory.delete(memory.keys().next().value as string)
+  memory.set(key, { until: service.now() + 4 * TIMEOUT_MS })
+  try {
+    const entry = await findOut(service, key, endpoint, admit)
+    memory.set(key, entry)
+    return entry.badge as Badge
+  } catch (error) {
+    memory.delete(key)
+    throw error
+  }
+}

@@ -1,0 +1,139 @@
+import { sha256Hex } from '../bytes.ts'
+import type { Commit, StoredMonitor } from '../store/store.ts'
+import { plural } from '../text.ts'
+import { checkNow, logCheck } from './check.ts'
+import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
+import { afterCut, emptyBaseline, examine, stateFor } from './examine.ts'
+import { CutShort } from './reader.ts'
+import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
+import { Refusal } from './refusal.ts'
+import { logFailure, type Service } from './service.ts'
+import { newWebhookSecret, randomName } from './vault.ts'
+import { type WebhookView, webhookView } from './view.ts'
+
+export const DEFAULT_INTERVAL_SECONDS = 300
+export const MONITOR_ID = /^mon_[0-9a-f]{24}$/
+
+async function newToken(): Promise<{ token: string; tokenHash: string }> {
+  const token = randomName('mlt', 24)
+  return { token, tokenHash: await sha256Hex(token) }
+}
+
+export async function opens(token: string, monitor: Monitor): Promise<boolean> {
+  return (await sha256Hex(token)) === monitor.tokenHash
+}
+
+async function assertKeyIsFree({ store }: Service, { id, key }: Monitor): Promise<void> {
+  if (key === null || [undefined, id].includes(await store.idOfKey(key))) return
+  throw new Refusal('conflict', 'Another monitor has this key. Give another, or change that monitor.')
+}
+
+async function assertRoomFor(service: Service, monitor: Monitor): Promise<void> {
+  if ((await service.store.count()) >= service.maxMonitors) {
+    const limit = plural(service.maxMonitors, 'monitor')
+    throw new Refusal('conflict', `This instance has reached its limit of ${limit} (MAX_MONITORS). Delete one first.`)
+  }
+  await assertKeyIsFree(service, monitor)
+}
+
+/** A monitor with every default, which is aimed nowhere until an edit gives it an endpoint. */
+function blankMonitor(service: Service, tokenHash: string): Monitor {
+  const now = new Date(service.now()).toISOString()
+  return {
+    formatVersion: FORMAT_VERSION,
+    id: randomName('mon', 12),
+    tokenHash,
+    name: null,
+    key: null,
+    endpoint: 'about:blank',
+    headerNames: [],
+    sealed: null,
+    intervalSeconds: Math.max(DEFAULT_INTERVAL_SECONDS, service.minIntervalSeconds),
+    failureThreshold: 2,
+    probe: null,
+    probeTools: [],
+    targets: [],
+    public: false,
+    paused: false,
+    watchResources: false,
+    ignore: [],
+    webhooks: [],
+    targetVersion: 0,
+    policyVersion: 0,
+    createdAt: now,
+    updatedAt: now,
+  }
+}
+
+/** Checks and seals the settings of a new monitor. Nothing is sent or stored until `registerMonitor`. */
+export async function draftMonitor(
+  service: Service,
+  edit: MonitorEdit & { endpoint: string },
+): Promise<Edited & { token: string }> {
+  const { token, tokenHash } = await newToken()
+  const edited = await applyEdit(service, blankMonitor(service, tokenHash), edit)
+  await assertRoomFor(service, edited.monitor)
+  return { ...edited, token }
+}
+
+/** Takes the first snapshot and stores the monitor. If the server is down, its first answer will be the baseline. */
+export async function registerMonitor(service: Service, monitor: Monitor): Promise<StoredMonitor> {
+  const startedAt = service.now()
+  const [baseline, state] = [emptyBaseline(monitor), stateFor(monitor, undefined)]
+  const outcome = await examine(service, { monitor, baseline, state }, { full: true, silent: true }).then(
+    (examined) => examined.outcome,
+    (error: unknown): Commit => {
+      if (error instanceof CutShort) return afterCut(state, { full: true, now: service.now() })
+      throw error
+    },
+  )
+  // The snapshot took a while, in which others may have been created.
+  await assertRoomFor(service, monitor)
+  await service.store.create(monitor, { ...outcome, baseline: outcome.baseline ?? baseline })
+  logCheck(service, monitor.id, outcome, startedAt)
+  return { monitor, state: outcome.state }
+}
+
+async function save(service: Service, monitor: Monitor): Promise<Monitor> {
+  const saved = { ...monitor, updatedAt: new Date(service.now()).toISOString() }
+  await service.store.update(saved)
+  return saved
+}
+
+/** Whether an edit changes what we see, or how we judge it. */
+export function needsNewBaseline(before: Monitor, after: Monitor): boolean {
+  return after.targetVersion !== before.targetVersion || after.policyVersion !== before.policyVersion
+}
+
+/** Stores an edited monitor. A new baseline is taken at once, so that the server's next change is not missed. */
+export async function updateMonitor(service: Service, before: StoredMonitor, edited: Edited): Promise<StoredMonitor> {
+  if (edited.changed.length === 0) return before
+  if (edited.changed.includes('key')) await assertKeyIsFree(service, edited.monitor)
+  const monitor = await save(service, edited.monitor)
+  if (monitor.paused || !needsNewBaseline(before.monitor, monitor)) return { monitor, state: before.state }
+  await logFailure(service, monitor.id, checkNow(service, monitor.id))
+  return { monitor, state: (await service.store.load(monitor.id))?.state }
+}
+
+export async function rotateToken(service: Service, monitor: Monitor): Promise<string> {
+  const { token, tokenHash } = await newToken()
+  await save(service, { ...monitor, tokenHash })
+  return token
+}
+
+export function webhookOf(monitor: Monitor, id: string | undefined): Webhook {
+  const webhook = monitor.webhooks.find((one) => one.id === id)
+  if (webhook) return webhook
+  throw new Refusal('missing', 'This monitor has no such webhook.')
+}
+
+export async function rotateSecret(service: Service, monitor: Monitor, webhook: Webhook): Promise<WebhookView> {
+  const { url } = await service.vault.open<WebhookSecrets>(monitor.id, webhook.sealed)
+  const secret = newWebhookSecret()
+  const sealed = await service.vault.seal(monitor.id, { url, secret }, 'webhooks')
+  await save(service, {
+    ...monitor,
+    webhooks: monitor.webhooks.map((one) => (one === webhook ? { ...one, sealed } : one)),
+  })
+  return { ...webhookView(webhook), secret }
+}

@@ -1,0 +1,51 @@
+import { type Store, StoreError } from '../store/store.ts'
+import type { Limiter, RequestBudget } from '../wire/limiter.ts'
+import type { Network } from '../wire/network.ts'
+import type { Vault } from './vault.ts'
+
+export interface Budget extends RequestBudget {
+  readonly left: number
+}
+
+export function createBudget(requests: number): Budget {
+  let left = requests
+  return {
+    get left() {
+      return left
+    },
+    take() {
+      if (left === 0) return false
+      left--
+      return true
+    },
+  }
+}
+
+/** What the monitors of one invocation share. */
+export interface Service {
+  store: Store
+  vault: Vault
+  /** Spread into the options of everything that sends a request. */
+  wire: Network & { allowPrivate: boolean; limiter: Limiter; budget: Budget; timeout: number }
+  minIntervalSeconds: number
+  maxMonitors: number
+  /** False once the invocation is too short of time, subrequests or store operations to start more work. */
+  hasRoom(): boolean
+  now(): number
+  sleep(ms: number): Promise<void>
+  /** Keeps the invocation alive until `work`, which never rejects, is over. */
+  keepAlive(work: Promise<unknown>): void
+  log(line: { event: string } & Record<string, unknown>): void
+}
+
+/** For work that nobody awaits, and whose failure must stop no other. What failed is still due. */
+export async function logFailure(service: Service, monitorId: string, work: Promise<unknown>): Promise<void> {
+  try {
+    await work
+  } catch (error) {
+    // Any message but our own may quote a URL or a header.
+    const { name, message, stack = '' } = error instanceof Error ? error : new Error()
+    const detail = error instanceof StoreError ? message : /^\s+at (.*)/m.exec(stack)?.[1]
+    service.log({ event: 'work-failed', monitorId, name, detail })
+  }
+}

@@ -1,0 +1,269 @@
+import {
+  type Attempt,
+  type Baseline,
+  type CheckRecord,
+  type CheckState,
+  type Delivery,
+  type DeliveryRef,
+  FORMAT_VERSION,
+  type Monitor,
+  type MonitorEvent,
+} from '../monitor/records.ts'
+import { dueAt, type Progress, progressOf, type Schedule, scheduleOf } from '../monitor/schedule.ts'
+import { packBaseline, unpackBaseline } from './codec.ts'
+import { KvClient, type KvNamespace, type Listed } from './kv-client.ts'
+import { takeLocalLease } from './local-leases.ts'
+import { type Claim, type Commit, type DeliveryClaim, RETENTION, type Store, type StoredMonitor } from './store.ts'
+
+/** Of the 1,000 operations of an invocation. The rest is for the work that has begun. */
+const OPERATIONS_TO_START_WORK = 750
+/** Attempts beyond these are left to expire when their monitor is deleted. */
+const MOST_DELETES_OF_A_KIND = 200
+const END_OF_TIME = 1e14
+
+type StateRecord = CheckState & { history: CheckRecord[] }
+type MonitorMetadata = Schedule & Pick<Monitor, 'key'>
+
+function idIn({ name }: Listed<unknown>): string {
+  return name.split(':')[1] as string
+}
+
+function outboxKey({ monitorId, webhookId, eventId }: DeliveryRef): string {
+  return `outbox:${monitorId}:${webhookId}:${eventId}`
+}
+
+/**
+ * The store on Workers KV, where any read may be a minute old and nothing is atomic. So what a stale check rewrites
+ * (`state:`) is apart from what must never go back: the settings, the baseline, and each event and delivery.
+ * A baseline takes turns between two keys, so that a stale check cannot write over the revision after its own.
+ */
+export class KvStore implements Store {
+  /** At the default interval that is 100 checks a tick, of 7 operations each. */
+  readonly capacity = 500
+  readonly #namespace: KvNamespace
+  readonly #kv: KvClient
+
+  constructor(namespace: KvNamespace) {
+    this.#namespace = namespace
+    this.#kv = new KvClient(namespace)
+  }
+
+  hasRoom(): boolean {
+    return this.#kv.operations < OPERATIONS_TO_START_WORK
+  }
+
+  async create(monitor: Monitor, first: Commit): Promise<void> {
+    await this.#write(monitor.id, first, [])
+    await this.update(monitor)
+  }
+
+  update(monitor: Monitor): Promise<void> {
+    const metadata: MonitorMetadata = { ...scheduleOf(monitor), key: monitor.key }
+    return this.#kv.put(`monitor:${monitor.id}`, JSON.stringify(monitor), { metadata })
+  }
+
+  async remove(id: string): Promise<void> {
+    // A key of its own, which no late write of the settings can replace.
+    await this.#kv.put(`deleted:${id}`, JSON.stringify({ formatVersion: FORMAT_VERSION }))
+    await this.#purge(id)
+  }
+
+  async #purge(id: string): Promise<void> {
+    const lists = await Promise.all(
+      ['outbox', 'event', 'attempt'].map((kind) => this.#kv.keys(`${kind}:${id}:`, MOST_DELETES_OF_A_KIND)),
+    )
+    const keys = [`baseline:${id}:0`, `baseline:${id}:1`, `state:${id}`, ...lists.flat().map(({ name }) => name)]
+    await Promise.all(keys.map((key) => this.#kv.delete(key)))
+    // Last, so that whoever next meets it finishes a purge that broke off.
+    await this.#kv.delete(`monitor:${id}`)
+  }
+
+  async #isDeleted(id: string): Promise<boolean> {
+    return (await this.#kv.text(`deleted:${id}`)) !== undefined
+  }
+
+  async #read(id: string): Promise<(StoredMonitor & { history: CheckRecord[] }) | 'deleted' | undefined> {
+    const [monitor, record, deleted] = await Promise.all([
+      this.#kv.record<Monitor>(`monitor:${id}`),
+      this.#kv.record<StateRecord>(`state:${id}`),
+      this.#isDeleted(id),
+    ])
+    if (!monitor) return undefined
+    if (deleted) return 'deleted'
+    if (!record) return { monitor, state: undefined, history: [] }
+    const { history, ...state } = record
+    return { monitor, state, history }
+  }
+
+  async load(id: string): Promise<StoredMonitor | undefined> {
+    const stored = await this.#read(id)
+    return typeof stored === 'object' ? { monitor: stored.monitor, state: stored.state } : undefined
+  }
+
+  async list(page: { cursor?: string; limit: number }): Promise<{ monitors: StoredMonitor[]; nextCursor?: string }> {
+    const after = (await this.#kv.keys('monitor:')).map(idIn).filter((id) => id > (page.cursor ?? ''))
+    const ids = after.slice(0, page.limit)
+    const monitors = await Promise.all(ids.map((id) => this.load(id)))
+    return {
+      monitors: monitors.filter((stored) => stored !== undefined),
+      nextCursor: after.length > ids.length ? ids.at(-1) : undefined,
+    }
+  }
+
+  async count(): Promise<number> {
+    return (await this.#kv.keys('monitor:')).length
+  }
+
+  async idOfKey(key: string): Promise<string | undefined> {
+    for (const listed of await this.#kv.keys<MonitorMetadata>('monitor:')) {
+      if (listed.metadata.key === key && !(await this.#isDeleted(idIn(listed)))) return idIn(listed)
+    }
+    return undefined
+  }
+
+  async dueMonitors(now: number): Promise<string[]> {
+    const monitors = await this.#kv.keys<MonitorMetadata>('monitor:')
+    const states = monitors.length > 0 ? await this.#kv.keys<Progress>('state:') : []
+    const progress = new Map(states.map((listed) => [idIn(listed), listed.metadata]))
+    return monitors
+      .map((listed) => ({ id: idIn(listed), at: dueAt(listed.metadata, progress.get(idIn(listed))) }))
+      .filter(({ at }) => at <= now)
+      .sort((a, b) => a.at - b.at)
+      .map(({ id }) => id)
+  }
+
+  async claim(id: string): Promise<Claim | 'busy' | undefined> {
+    const endLease = takeLocalLease(this.#namespace, id)
+    if (!endLease) return 'busy'
+    let claim: Claim | undefined
+    try {
+      const [stored, baseline] = await Promise.all([this.#read(id), this.baseline(id)])
+      if (stored === 'deleted') await this.#purge(id)
+      if (typeof stored !== 'object') return undefined
+      claim = {
+        monitor: stored.monitor,
+        state: stored.state,
+        baseline,
+        commit: async (outcome) => {
+          if (await this.#isDeleted(id)) return false
+          await this.#write(id, outcome, stored.history)
+          return true
+        },
+        release: async () => endLease(),
+      }
+      return claim
+    } finally {
+      if (!claim) endLease()
+    }
+  }
+
+  /** In this order, whatever a crash leaves undone is found again by the next check, under the same event id. */
+  async #write(id: string, outcome: Commit, history: CheckRecord[]): Promise<void> {
+    const { state, check, baseline, events, deliveries } = outcome
+    const packed = baseline && (await packBaseline(baseline))
+    for (const event of events) await this.#addEvent(id, event, deliveries)
+    if (baseline && packed) {
+      const { revision } = baseline
+      await this.#kv.put(`baseline:${id}:${revision % 2}`, packed, { metadata: { revision } })
+    }
+    const record: StateRecord = {
+      ...state,
+      history: (check ? [check, ...history] : history).slice(0, RETENTION.checks),
+    }
+    await this.#kv.put(`state:${id}`, JSON.stringify(record), { metadata: progressOf(state) })
+    if (events.length === 0) return
+    const surplus = (await this.#eventKeys(id)).slice(RETENTION.events)
+    await Promise.all(surplus.map((key) => this.#kv.delete(key)))
+  }
+
+  async #addEvent(id: string, event: MonitorEvent, deliveries: Delivery[]): Promise<void> {
+    const key = `event:${id}:${event.id}`
+    if ((await this.#kv.text(key)) !== undefined) return
+    await Promise.all(deliveries.filter(({ eventId }) => eventId === event.id).map((one) => this.#queue(one)))
+    await this.#kv.put(key, JSON.stringify(event), { metadata: { at: Date.parse(event.timestamp) } })
+  }
+
+  #queue(delivery: Delivery): Promise<void> {
+    const metadata = { dueAt: delivery.dueAt, at: Date.parse(delivery.event.timestamp) }
+    return this.#kv.put(outboxKey(delivery), JSON.stringify(delivery), { metadata })
+  }
+
+  async dueDeliveries(now: number): Promise<DeliveryRef[]> {
+    return (await this.#kv.keys<{ dueAt: number; at: number }>('outbox:'))
+      .filter(({ metadata }) => metadata.dueAt <= now)
+      .sort((a, b) => a.metadata.at - b.metadata.at)
+      .map(({ name }) => {
+        const [, monitorId = '', webhookId = '', eventId = ''] = name.split(':')
+        return { monitorId, webhookId, eventId }
+      })
+  }
+
+  async claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
+    const key = outboxKey(ref)
+    const endLease = takeLocalLease(this.#namespace, key)
+    if (!endLease) return undefined
+    let delivery: Delivery | undefined
+    try {
+      delivery = await this.#kv.record<Delivery>(key)
+    } finally {
+      if (!delivery) endLease()
+    }
+    if (!delivery) return undefined
+    return {
+      delivery,
+      settle: async (attempt, retry) => {
+        if (attempt) await this.logAttempt(attempt)
+        await (retry ? this.#queue(retry) : this.#kv.delete(key))
+      },
+      release: async () => endLease(),
+    }
+  }
+
+  /** The attempt is its key's metadata too, and the keys count time down, so that one list reads the newest. */
+  logAttempt(attempt: Attempt): Promise<void> {
+    const { monitorId, webhookId, eventId, at } = attempt
+    return this.#kv.put(
+      `attempt:${monitorId}:${END_OF_TIME - Date.parse(at)}:${webhookId}:${eventId}`,
+      JSON.stringify(attempt),
+      { metadata: attempt, expirationTtl: RETENTION.attemptDays * 86_400 },
+    )
+  }
+
+  async attempts(id: string): Promise<Attempt[]> {
+    return (await this.#kv.keys<Attempt>(`attempt:${id}:`, RETENTION.attempts)).map(({ metadata }) => metadata)
+  }
+
+  async baseline(id: string): Promise<Baseline | undefined> {
+    const slots = await Promise.all(
+      [0, 1].map((slot) => this.#kv.bytes<{ revision: number }>(`baseline:${id}:${slot}`)),
+    )
+    const [newest] = slots
+      .filter((slot) => slot !== undefined)
+      .sort((a, b) => b.metadata.revision - a.metadata.revision)
+    return newest && unpackBaseline(newest.value)
+  }
+
+  async checks(id: string): Promise<CheckRecord[]> {
+    return (await this.#kv.record<StateRecord>(`state:${id}`))?.history ?? []
+  }
+
+  async #eventKeys(id: string): Promise<string[]> {
+    const keys = await this.#kv.keys<{ at: number }>(`event:${id}:`)
+    return keys.sort((a, b) => b.metadata.at - a.metadata.at).map(({ name }) => name)
+  }
+
+  async events(id: string, limit: number): Promise<MonitorEvent[]> {
+    const keys = (await this.#eventKeys(id)).slice(0, limit)
+    const events = await Promise.all(keys.map((key) => this.#kv.record<MonitorEvent>(key)))
+    return events.filter((event) => event !== undefined)
+  }
+
+  async cached(key: string): Promise<string | undefined> {
+    return (await this.#kv.record<{ formatVersion: number; value: string }>(`cache:${key}`))?.value
+  }
+
+  cache(key: string, value: string, seconds: number): Promise<void> {
+    const record = JSON.stringify({ formatVersion: FORMAT_VERSION, value })
+    return this.#kv.put(`cache:${key}`, record, { expirationTtl: seconds })
+  }
+}
