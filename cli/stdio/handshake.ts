@@ -20,7 +20,7 @@ const PROBE_PATIENCE_MS = 2000
 export async function answered<T>(method: string, reply: Promise<T>, waitMs: number): Promise<T> {
   const answer = await within(waitMs, reply)
   if (answer !== undefined) return answer
-  throw new ServerFailure('silence', `The server did not answer ${method} within ${Math.round(waitMs / 100) / 10} s.`)
+  throw new ServerFailure('silence', `Timed out: the server did not answer ${method}.`)
 }
 
 export function resultOf(connection: Connection, method: string, { result, error }: JsonObject): JsonObject {

@@ -160,7 +160,7 @@ export function secretsInText(text: string): Span[] {
     const start = match.index + Number(quoted)
     const end = quoted ? endOfQuoted(text, match.index) : next.lastIndex
     const value = text.slice(start, end)
-    const given = quoted || looksRandom(value)
+    const given = quoted || looksRandom(value) || /^\d+$/.test(value)
     const isKey = quoted && /^ ?[:=]/.test(text.slice(end + 1, end + 3))
     if (given && !isKey) {
       for (const { offset, length } of secretsIn(value, name)) spans.push({ offset: start + offset, length })

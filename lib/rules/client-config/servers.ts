@@ -23,7 +23,9 @@ export function holdsServers(value: unknown): boolean {
 
 /** The top-level keys that hold servers under some host's name for them, or a misspelling of one. */
 export function serverKeysOf(config: JsonObject): string[] {
-  return Object.keys(config).filter((key) => intendedName(key, TOP_KEYS) && holdsServers(config[key]))
+  // Any three letters are one slip from some word, so `mcp` must be exact.
+  const named = (key: string): boolean => key === 'mcp' || (key.length > 4 && intendedName(key, TOP_KEYS) !== undefined)
+  return Object.keys(config).filter((key) => named(key) && holdsServers(config[key]))
 }
 
 /** Where the host looks for its servers. VS Code's settings.json nests the whole config under `mcp`. */
@@ -95,9 +97,9 @@ export function* checkServers(config: unknown, format: Format, certain: boolean)
   if (present) yield* checkServerMap(config, path, format)
   for (const key of misplaced) yield* checkMisplaced(config, key, format, certain)
   if (present || misplaced.length > 0) return
-  // The other hosts keep their servers among settings that may well have a command or a URL.
-  const ownFile = !format.host || ['claude-code', 'claude-desktop', 'cursor', 'vscode'].includes(format.host)
-  if (ownFile && holdsServers(config)) {
+  // Unrelated settings may have a command or a URL too, so the file must hold nothing else.
+  const areServers = Object.entries(config).map(([key, value]) => !key.includes('.') && looksLikeServer(value))
+  if (areServers.length > 0 && areServers.every(Boolean)) {
     const message = `There is no "${format.top}" key, so ${format.label} does not load the servers at the top of the file`
     const plugin = !format.host || format.host === 'claude-code'
     yield plugin

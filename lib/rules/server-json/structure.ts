@@ -63,13 +63,20 @@ function* checkObject(field: Field, { fields, values }: ObjectShape, date: Schem
   }
 }
 
+function fixForMissing(field: Field, shape: Shape): string {
+  if (field.path.at(-1) === 'transport') return 'Add it, such as "transport": { "type": "stdio" }.'
+  const choices = shape.type === 'string' && shape.oneOf ? `, as one of ${shape.oneOf.join(', ')}` : ''
+  return `Add ${labelOf(field)}${choices}.`
+}
+
 /** Walks a value and its shape together. */
 export function* checkStructure(field: Field, shape: Shape, date: SchemaDate): Iterable<Problem> {
   if (shape.type === 'any') return
   const { value } = field
   const rule = shape.rule ?? RULES.schema
   if (value === undefined) {
-    if (shape.required) yield problemAt(field, rule, `${labelOf(field)} is missing, and the registry requires it.`)
+    const message = `${labelOf(field)} is missing, and the registry requires it.`
+    if (shape.required) yield problemAt(field, rule, message, shape.rule ? {} : { fix: fixForMissing(field, shape) })
   } else if (describeType(value) !== TYPE_NAMES[shape.type]) {
     const message = `${labelOf(field)} is ${describeType(value)}, but the registry requires ${TYPE_NAMES[shape.type]}.`
     const quotable = shape.type === 'string' && typeof value !== 'object'

@@ -50,6 +50,7 @@ const CASES: Case[] = [
   ['cursor', 'error servers-key /mcpServers', '{"s": {"command": "node"}}', PLAIN],
   ['cursor', 'error servers-key /mcpServers/mcpServers', `{"mcpServers": ${PLAIN}}`, PLAIN],
   ['codex', 'error servers-key /mcpServers', '[mcpServers.s]\ncommand = "node"', toml('enabled = false')],
+  ['vscode', 'info servers-key', '{"proxy.main": {"url": "a"}}', '{"servers": {}, "acp": {"a": {"command": "a"}}}'],
   ['gemini-cli', 'info servers-key', '{"mcp": {"allowed": ["s"]}}', PLAIN],
   ['cursor', 'error one-transport .', { ...RUN, url: URL }, { url: URL }],
   ['gemini-cli', 'error one-transport .', { args: [] }, { httpUrl: URL }],

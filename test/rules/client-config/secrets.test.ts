@@ -18,6 +18,10 @@ function check(text: string, filename = '.cursor/mcp.json') {
 }
 
 describe('a hard-coded secret', () => {
+  it('is masked when it is a number', () => {
+    expect(check(configOf(env('PASSWORD', 4815162342))).printed).not.toContain('4815162342')
+  })
+
   it.each([
     env('API_KEY', SECRET),
     env('clientSecret', SECRET),
