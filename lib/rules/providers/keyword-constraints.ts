@@ -28,14 +28,15 @@ const KEYWORD_FIXES = new Map([
 ])
 
 /** `then` and `else` mean nothing without the `if` beside them, so the three are one mistake. */
-function followsIf(keyword: string, schema: object, keywords: readonly string[]): boolean {
-  return (keyword === 'then' || keyword === 'else') && 'if' in schema && keywords.includes('if')
+function followsIf(keyword: string, keywords: readonly string[]): boolean {
+  return (keyword === 'then' || keyword === 'else') && keywords.includes('if')
 }
 
 function* uses(tree: SchemaTree, keywords: readonly string[]): Iterable<Hit> {
   for (const keyword of keywords) {
+    const coveredByIf = followsIf(keyword, keywords)
     for (const node of nodesWith(tree, keyword)) {
-      if (followsIf(keyword, node.schema, keywords)) continue
+      if (coveredByIf && 'if' in node.schema) continue
       yield hitAt(node, [keyword], `The schema uses ${quote(keyword)}.`, KEYWORD_FIXES.get(keyword))
     }
   }
@@ -67,7 +68,7 @@ export const KEYWORD_CONSTRAINTS = {
   }),
   'root-keywords': ofSchema(RULES.rootKeyword, function* ({ root }, { keywords }) {
     for (const keyword of keywords) {
-      if (!Object.hasOwn(root.schema, keyword) || followsIf(keyword, root.schema, keywords)) continue
+      if (!Object.hasOwn(root.schema, keyword) || (followsIf(keyword, keywords) && 'if' in root.schema)) continue
       yield hitAt(root, [keyword], `The schema has ${quote(keyword)} at its root.`)
     }
   }),

@@ -113,12 +113,12 @@ function nodesIn(tree: SchemaTree, dialect: Dialect): SchemaNode[] {
   return [...live]
 }
 
-/** What the dialect's meta-schema would refuse: at most one fault for each keyword of each node. */
-export function findFaults(tree: SchemaTree, dialect: Dialect): Fault[] {
+function judge(tree: SchemaTree, dialect: Dialect): Fault[] {
+  const shapes = SHAPES[dialect]
   const faults: Fault[] = []
   for (const node of nodesIn(tree, dialect)) {
     for (const keyword of Object.keys(node.schema)) {
-      const shape = SHAPES[dialect].get(keyword)
+      const shape = shapes.get(keyword)
       const value = node.schema[keyword]
       if (!shape || value === undefined) continue
       const mismatch = SHAPE_CHECKS[shape](value, dialect) ?? loneSwitch(node.schema, keyword, dialect)
@@ -131,8 +131,18 @@ export function findFaults(tree: SchemaTree, dialect: Dialect): Fault[] {
   return faults
 }
 
+const judged = new WeakMap<SchemaTree, Partial<Record<Dialect, Fault[]>>>()
+
+/** What the dialect's meta-schema would refuse: at most one fault for each keyword of each node. */
+export function findFaults(tree: SchemaTree, dialect: Dialect): readonly Fault[] {
+  const byDialect = judged.get(tree) ?? {}
+  judged.set(tree, byDialect)
+  byDialect[dialect] ??= judge(tree, dialect)
+  return byDialect[dialect]
+}
+
 /** The faults in the first dialect that the others share, for a schema whose dialect is not settled. */
-export function findCommonFaults(tree: SchemaTree, first: Dialect, ...others: Dialect[]): Fault[] {
+export function findCommonFaults(tree: SchemaTree, first: Dialect, ...others: Dialect[]): readonly Fault[] {
   let faults = findFaults(tree, first)
   for (const dialect of others) {
     if (faults.length === 0) break

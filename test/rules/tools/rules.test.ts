@@ -1,0 +1,103 @@
+import { describe, expect, it } from 'vitest'
+import { TOOL_RULES } from '../../../lib/rules/tools/rules.ts'
+import { alarms, check, closed, nested, open, summary, text, tool } from './support.ts'
+
+const DRAFT_07 = 'http://json-schema.org/draft-07/schema#'
+const modern = { revision: '2026-07-28' }
+const input = (inputSchema) => ({ inputSchema })
+const param = (a) => input(open({ a }))
+const A = '/inputSchema/properties/a'
+const header = (name, type = 'string') => ({ type, 'x-mcp-header': name })
+const result = closed({ count: { type: 'integer' } })
+const paid = (outputSchema) => ({ outputSchema, _meta: { x402: { amount: '20000' } } })
+const tuple = { type: 'array', items: [text, text] }
+
+/** Severity and rule, where it fires, what raises it, a near miss, and options. */
+// biome-ignore format: one case a line
+const TABLE = [
+  ['error name-required', '/name', { name: '' }, { name: 'a' }],
+  ['error name-required', '/name', { name: 7 }, { name: '7' }],
+  ['warning name-charset', '/name', { name: 'find books' }, { name: 'Admin.tools-list_2' }],
+  ['warning name-length', '/name', { name: 'a'.repeat(129) }, { name: 'a'.repeat(128) }],
+  ['info title-redundant', '/title', { title: 'find_books' }, { title: 'Find books' }],
+  ['error field-type', '/description', { description: null }, { description: undefined }],
+  ['error field-type', '/annotations/readOnlyHint', { annotations: { readOnlyHint: 'true' } }, { annotations: { own: 'true' } }],
+  ['error field-type', '/icons/0/src', { icons: [{}] }, { icons: [{ src: 'https://a.test/i', sizes: ['any'], theme: 'dark' }] }],
+  ['error execution-tasksupport-enum', '/execution/taskSupport', { execution: { taskSupport: 'maybe' } }, { execution: { taskSupport: 'forbidden' } }],
+  ['info icon-mime', '/icons', { icons: [{ src: 'https://a.test/i.svg' }] }, { icons: [{ src: 'https://a.test/i.svg' }, { src: 'data:image/png;base64,AA' }] }],
+  ['warning icon-source', '/icons/0/src', { icons: [{ src: 'file:///i.png' }] }, { icons: [{ src: 'https://a.test/i.png' }] }],
+  ['warning description-present', '/description', { description: ' ' }, { description: 'x' }],
+  ['info description-length', '/description', { description: 'a'.repeat(1025) }, { description: 'a'.repeat(1024) }],
+  ['info property-descriptions', A, param({ type: 'string' }), param(text)],
+  ['info enum-for-closed-set', A, param({ ...text, description: 'celsius or fahrenheit' }), param({ ...text, description: 'Owner (username or organization)' })],
+  ['info enum-for-closed-set', A, param({ ...text, description: 'One of: new, old.' }), param({ ...text, description: 'One of: new, old.', enum: ['new', 'old'] })],
+  ['error input-schema-required', '/inputSchema', input(null), input({ type: 'object' })],
+  ['error input-schema-root-object', '/inputSchema/type', input({ type: 'dict' }), input(open({})), modern],
+  ['error output-schema-root-object', '/outputSchema/type', { outputSchema: { type: 'array' } }, { outputSchema: result }],
+  ['error output-schema-root-object', '/outputSchema', { outputSchema: null }, { outputSchema: { type: 'array' } }, modern],
+  ['error boolean-property-schema', A, param(true), param(open({ b: true }))],
+  ['warning boolean-property-schema', A, param(false), param({}), modern],
+  ['info no-params-shape', '/inputSchema', input({ type: 'object' }), input({ type: 'object', additionalProperties: false })],
+  ['error input-schema-valid', '/inputSchema/properties', input(open([])), input(open({}))],
+  ['error input-schema-valid', `${A}/type`, param({ type: 'str' }), param({ default: { type: 'str' }, const: { type: 7 } })],
+  ['error input-schema-valid', `${A}/anyOf`, param({ anyOf: text }), input(open({ anyOf: text, type: text, $ref: text }))],
+  ['error input-schema-valid', `${A}/items`, param(tuple), input(open({ a: tuple }, { $schema: DRAFT_07 }))],
+  ['error input-schema-valid', `${A}/exclusiveMinimum`, param({ minimum: 0, exclusiveMinimum: true }), param(tuple), { revision: '2025-06-18' }],
+  ['error output-schema-valid', '/outputSchema/required', { outputSchema: open({}, { required: true }) }, { outputSchema: result }],
+  ['warning schema-dialect', '/outputSchema/$schema', { outputSchema: { ...result, $schema: DRAFT_07 } }, input({ ...result, $schema: DRAFT_07 })],
+  ['warning schema-dialect', '/inputSchema/$schema', input({ ...result, $schema: 'https://a.test/own' }), { outputSchema: result }],
+  ['error schema-ref-unresolved', `${A}/$ref`, param({ $ref: '#/$defs/constructor' }), input(open({ a: { $ref: '#/properties/b~1c' }, 'b/c': text }))],
+  ['error schema-ref-unresolved', `${A}/$ref`, param({ $ref: '#b' }), input(open({ a: { $ref: '#b' }, b: { $anchor: 'b' } }))],
+  ['warning schema-ref-external', `${A}/$ref`, param({ $ref: 'https://a.test/b' }), input(open({ a: { $ref: 'https://a.test/b' }, b: { $id: 'https://a.test/b' } }))],
+  ['warning schema-pattern-syntax', `${A}/pattern`, param({ pattern: '(?P<n>a)' }), param({ pattern: '^(a+)+\\_\\p{L}$' })],
+  ['warning schema-enum-values', `${A}/enum`, param({ enum: [] }), param({ enum: [1, '1'] })],
+  ['warning schema-too-deep', '/inputSchema', input(nested(129)), input(nested(128))],
+  ['warning required-references-properties', '/inputSchema/required/0', input(open({ a: text }, { required: ['b'] })), input(open({ a: text }, { required: ['b'], allOf: [open({ b: text })] }))],
+  ['warning required-references-properties', '/inputSchema/required/0', input(open({}, { required: ['toString'] })), input(open({}, { required: ['b'], $ref: '#/$defs/B', $defs: { B: open({ b: text }) } }))],
+  ['warning required-references-properties', '/inputSchema/anyOf/0/required/0', input(open({ a: text }, { anyOf: [{ required: ['b'] }] })), input(open({ a: text }, { anyOf: [{ required: ['a'] }] }))],
+  ['warning required-references-properties', `${A}/required/0`, param(open({ c: text }, { required: ['b'] })), param({ type: 'object', required: ['b'] })],
+  ['info output-schema-implies-structured', '/outputSchema', { outputSchema: result }, {}],
+  ['warning output-schema-hides-payment', '/outputSchema', paid(result), paid({ type: 'object', anyOf: [result, { required: ['x402Version', 'accepts'] }] })],
+  ['warning output-schema-hides-payment', '/outputSchema', paid({ ...result, required: [] }), { outputSchema: result }],
+  ['error header-annotation', `${A}/x-mcp-header`, param(header('My Region')), param(header('Region')), modern],
+  ['error header-annotation', `${A}/x-mcp-header`, param(header('N', 'number')), param(header('N', 'integer')), modern],
+  ['warning header-annotation', `${A}/x-mcp-header`, param(header('N', ['string', 'null'])), param(header('N', 'boolean')), modern],
+  ['error header-annotation', `${A}/items/x-mcp-header`, param({ type: 'array', items: header('R') }), param(open({ b: header('R') })), modern],
+  ['error header-annotation', `${A}/x-mcp-header`, input(open({ b: header('r'), a: header('R') })), input(open({ 'x-mcp-header': text })), modern],
+  ['warning header-sensitive', '/inputSchema/properties/apiKey/x-mcp-header', input(open({ apiKey: header('K') })), input(open({ page_token: header('K') })), modern],
+  ['warning destructive-needs-annotation', '/annotations', { name: 'deleteOrder' }, { name: 'deleteOrder', annotations: { destructiveHint: false } }],
+  ['warning destructive-needs-annotation', '/annotations', { name: 'drop_table' }, { name: 'drag_and_drop' }],
+  ['warning destructive-needs-annotation', '/annotations', { name: 'find_and_remove' }, { name: 'get_delete_marker' }],
+  ['info annotations-consistency', '/annotations/destructiveHint', { annotations: { readOnlyHint: true, destructiveHint: true } }, { annotations: { readOnlyHint: true, destructiveHint: false } }],
+  ['warning meta-reserved-keys', '/_meta/dev.mcp~1a', { _meta: { 'dev.mcp/a': 1 } }, { _meta: { 'com.example.mcp/a': 1, 'io.modelcontextprotocol/ui': {} } }],
+  ['info meta-namespacing', '/_meta/_fastmcp', { _meta: { _fastmcp: {} } }, { _meta: { 'com.example/a': 1, ui: {} } }],
+]
+
+describe('tool rules', () => {
+  it.each(TABLE)('%s at %s', (label, where, raising, nearMiss, options = {}) => {
+    const [severity, name] = label.split(' ')
+    const found = (fields) => check([tool(fields)], options).filter(({ code }) => code === `tool/${name}`)
+    const line = `${severity} tool/${name} /0${where}`
+    expect(found(raising).map(summary)).toEqual([line])
+    expect(alarms([tool(raising)], options)).toEqual(severity === 'info' ? [] : [line])
+    expect(found(nearMiss)).toEqual([])
+  })
+
+  it('reports the second of two tools with one name, and minds letter case', () => {
+    expect(alarms([tool(), tool({ name: 'FIND_BOOKS' }), tool()])).toEqual(['error tool/name-unique /2/name'])
+  })
+
+  it('has a case for every rule', () => {
+    const covered = new Set(['name-unique', ...TABLE.map(([label]) => label.split(' ')[1])])
+    expect(TOOL_RULES.map(({ code }) => code.replace('tool/', '')).sort()).toEqual([...covered].sort())
+  })
+
+  it('finds nothing in a careful definition', () => {
+    expect(check([tool()])).toEqual([])
+  })
+
+  it('names the tool, and leaves x-mcp-header alone before it was specified', () => {
+    expect(check([tool({ title: 'find_books' })])[0].tool).toBe('find_books')
+    expect(alarms([tool(param(header('')))])).toEqual([])
+  })
+})
