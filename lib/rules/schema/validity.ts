@@ -113,7 +113,8 @@ function nodesIn(tree: SchemaTree, dialect: Dialect): SchemaNode[] {
   return [...live]
 }
 
-function judge(tree: SchemaTree, dialect: Dialect): Fault[] {
+/** What the dialect's meta-schema would refuse: at most one fault for each keyword of each node. */
+export function findFaults(tree: SchemaTree, dialect: Dialect): Fault[] {
   const shapes = SHAPES[dialect]
   const faults: Fault[] = []
   for (const node of nodesIn(tree, dialect)) {
@@ -131,18 +132,8 @@ function judge(tree: SchemaTree, dialect: Dialect): Fault[] {
   return faults
 }
 
-const judged = new WeakMap<SchemaTree, Partial<Record<Dialect, Fault[]>>>()
-
-/** What the dialect's meta-schema would refuse: at most one fault for each keyword of each node. */
-export function findFaults(tree: SchemaTree, dialect: Dialect): readonly Fault[] {
-  const byDialect = judged.get(tree) ?? {}
-  judged.set(tree, byDialect)
-  byDialect[dialect] ??= judge(tree, dialect)
-  return byDialect[dialect]
-}
-
 /** The faults in the first dialect that the others share, for a schema whose dialect is not settled. */
-export function findCommonFaults(tree: SchemaTree, first: Dialect, ...others: Dialect[]): readonly Fault[] {
+export function findCommonFaults(tree: SchemaTree, first: Dialect, ...others: Dialect[]): Fault[] {
   let faults = findFaults(tree, first)
   for (const dialect of others) {
     if (faults.length === 0) break

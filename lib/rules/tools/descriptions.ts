@@ -19,7 +19,7 @@ const LISTINGS = [
   new RegExp(`${QUOTED},? or ${QUOTED}(?:[.)]|$)`),
   /(?:^|: )[a-z]{2,20}(?:, [a-z]{2,20})*,? or [a-z]{2,20}\.?$/,
 ]
-const OPEN_ENDED = /\b(?:e\.?g|etc|example|such as|like|any|other|comma|id|name|username|path|url|email)\b/i
+const OPEN_ENDED = /\b(?:e\.?g|etc|example|such as|like|if|any|other|comma|id|name|username|path|url|email)\b/i
 
 function isDescribed(schema: unknown): boolean {
   if (!isObject(schema) || '$ref' in schema) return true

@@ -59,9 +59,9 @@ export const CURSOR: Profile = {
       kind: 'tool-count',
       max: 40,
       evidence: 'unconfirmed',
-      source: 'https://forum.cursor.com',
+      source: 'https://github.com/Snowflake-Labs/mcp/issues/77',
       severity: 'info',
-      effect: 'Users have reported that Cursor offers no more. Whether that still holds is unconfirmed.',
+      effect: 'Users have reported limits of 40 and later 80 in Cursor. The current one is unconfirmed.',
     },
   ],
 }
