@@ -24,7 +24,8 @@ export async function bundlePackage(outdir: string): Promise<Metafile> {
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     platform: 'neutral',
-    external: ['node:*'],
+    // viem's sockets are never used, and drop out of the bundle.
+    external: ['node:*', 'ws'],
     target: 'node20',
   })
   await chmod(join(outdir, 'cli.js'), 0o755)
