@@ -1,5 +1,12 @@
 import type { Scalar } from 'yaml'
 
+interface WrittenString {
+  value: string
+  style: Scalar['type']
+  start: number
+  end: number
+}
+
 const ESCAPE_LENGTHS: Record<string, number> = { x: 4, u: 6, U: 10 }
 
 function isBlank(char: string | undefined): boolean {
@@ -21,9 +28,7 @@ function pieceAt(text: string, at: number, style: Scalar['type']): [taken: numbe
  * For each index of a scalar's value, and for its end, the offset in the text. Indentation, folding and chomping only
  * ever change blanks, so the other characters of value and source pair off in order.
  */
-export function offsetsInScalar(text: string, scalar: Scalar.Parsed): Int32Array {
-  const { source: value, type: style } = scalar
-  const [start, end] = scalar.range
+export function offsetsInScalar(text: string, { value, style, start, end }: WrittenString): Int32Array {
   const offsets = new Int32Array(value.length + 1)
   let at = start
   if (style === 'BLOCK_LITERAL' || style === 'BLOCK_FOLDED') at = text.indexOf('\n', start) + 1 || end

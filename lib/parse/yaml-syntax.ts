@@ -1,15 +1,16 @@
-import { Composer, type CST, type ErrorCode, Lexer, type ParsedNode, Parser } from 'yaml'
+import { type CST, type ErrorCode, Lexer, type ParsedNode, Parser } from 'yaml'
 import { LIMITS, MIB } from '../limits.ts'
 import type { ParseFailure } from './document.ts'
+import { listContinuedBy, NodeComposer, type OpenList } from './yaml-compose.ts'
 
-/** A YAML syntax tree takes about 100 times the room of its text. These keep it well within a Worker's memory. */
+/** A YAML syntax tree takes about 70 times the room of its text. These keep it well within a Worker's memory. */
 export const YAML_LIMITS = {
   characters: 4 * MIB,
   scalarCharacters: MIB,
   /** Keys, values, indicators, indentations and line ends, weighted by the memory that they take. */
-  tokens: 400_000,
+  tokens: 300_000,
   /** With every alias written out. */
-  values: 200_000,
+  values: 300_000,
 } as const
 
 export interface YamlSyntax {
@@ -28,9 +29,13 @@ export const TOO_DEEP: string = `is nested deeper than the limit of ${LIMITS.nes
 /** The package builds a double-quoted string letter by letter, at 32 bytes each until something joins them. */
 const QUOTED_CHARACTERS_PER_TOKEN = 8
 
+/** The share of their memory that tokens still take as nodes. */
+const COMPOSED_SHARE = 0.4
+const BATCH_TOKENS = 2000
+
 function weightOf(lexeme: string): number {
   // These bring a collection or an item into being. The lexer's own markers, below the space, stand for no text.
-  if (lexeme === '[' || lexeme === '{' || lexeme === ',') return 3
+  if (lexeme === '[' || lexeme === '{' || lexeme === ',' || lexeme === '-') return 3
   if (lexeme.length < 2) return lexeme < ' ' && lexeme !== '\n' ? 0 : 1
   let weight = lexeme[0] === '"' ? 1 + Math.floor(lexeme.length / QUOTED_CHARACTERS_PER_TOKEN) : 1
   for (let at = lexeme.indexOf('\n', 2); at !== -1; at = lexeme.indexOf('\n', at + 1)) weight++
@@ -43,28 +48,56 @@ function excessOf(lexeme: string, tokens: number, depth: number): string | undef
   if (lexeme.length > YAML_LIMITS.scalarCharacters) {
     return `has a value longer than the limit of ${YAML_LIMITS.scalarCharacters / MIB} MiB`
   }
-  if (tokens > YAML_LIMITS.tokens) return `passes the limit of ${YAML_LIMITS.tokens.toLocaleString('en-US')} tokens`
+  if (tokens > YAML_LIMITS.tokens)
+    return `passes the limit of ${YAML_LIMITS.tokens.toLocaleString('en-US')} tokens in memory`
   return undefined
 }
 
-/** The tokens up to the end of the first document. Limits apply as they are read, before anything large is built. */
-function firstDocument(text: string, lexer: Lexer): { ok: true; tokens: CST.Token[]; end: number } | ParseFailure {
+/** Counts the tokens in memory, and has long lists composed early. */
+class TokenMeter {
+  private waiting = 0
+  private composed = 0
+  /** What was waiting when each list began. */
+  private readonly marks = new WeakMap<CST.Token, number>()
+
+  get total(): number {
+    return this.waiting + this.composed * COMPOSED_SHARE
+  }
+
+  add(lexeme: string): void {
+    this.waiting += weightOf(lexeme)
+  }
+
+  atNewItem(list: OpenList, composer: NodeComposer): void {
+    const mark = this.marks.get(list) ?? this.waiting
+    this.marks.set(list, mark)
+    if (this.waiting - mark < BATCH_TOKENS) return
+    composer.drain(list)
+    this.composed += this.waiting - mark
+    this.waiting = mark
+  }
+}
+
+/** Reads up to the end of the first document. Limits apply token by token, before anything large is built. */
+function firstDocument(text: string, lexer: Lexer, composer: NodeComposer): YamlSyntax | ParseFailure {
   const parser = new Parser()
+  const meter = new TokenMeter()
   const tokens: CST.Token[] = []
-  let count = 0
   for (const lexeme of lexer.lex(text)) {
     const { offset } = parser
-    count += weightOf(lexeme)
-    const excess = excessOf(lexeme, count, parser.stack.length)
+    meter.add(lexeme)
+    const excess = excessOf(lexeme, meter.total, parser.stack.length)
     if (excess) return pastLimit(offset, excess)
     let isDone = false
     for (const token of parser.next(lexeme)) {
       tokens.push(token)
       isDone ||= token.type === 'document' || token.type === 'error'
     }
-    if (isDone) return { ok: true, tokens, end: offset }
+    if (isDone) return { ok: true, root: composer.finish(tokens, offset), end: offset }
+    const list = listContinuedBy(lexeme, parser.stack)
+    if (list) meter.atNewItem(list, composer)
   }
-  return { ok: true, tokens: tokens.concat([...parser.end()]), end: text.length }
+  return { ok: true, root: composer.finish(tokens.concat([...parser.end()]), text.length), end: text.length }
 }
 
 type LexerStep = () => Generator<string, unknown>
@@ -107,28 +140,11 @@ function syntaxFailure(text: string, offset: number, code: ErrorCode, wording: s
   return { ok: false, cause: 'syntax', offset, message: `The text is not valid YAML: ${cause}.`, ...(fix && { fix }) }
 }
 
-type ErrorSource = number | number[] | { offset: number }
-
 function compose(text: string, lexer: Lexer, likeLibyaml: boolean): YamlSyntax | ParseFailure {
-  const read = firstDocument(text, lexer)
-  if (!read.ok) return read
-  const schema = likeLibyaml ? 'failsafe' : 'core'
-  // The package's own check for repeated keys is quadratic.
-  const composer = new Composer({ schema, resolveKnownTags: false, merge: false, uniqueKeys: false })
-  let first: { offset: number; code: ErrorCode; wording: string } | undefined
-  // Left alone, the composer keeps an Error with a stack trace for each of any number of faults.
-  Object.assign(composer, {
-    onError(source: ErrorSource, code: ErrorCode, wording: string, isWarning?: boolean): void {
-      const offset = typeof source === 'number' ? source : Array.isArray(source) ? (source[0] ?? 0) : source.offset
-      const isForgiven = isWarning || (likeLibyaml && wording.startsWith('Comments must be separated'))
-      if (!isForgiven && (!first || offset < first.offset)) first = { offset, code, wording }
-    },
-  })
-  const [document] = composer.compose(read.tokens, true, read.end)
-  const stray = document?.errors[0]
-  if (stray) first ??= { offset: stray.pos[0], code: stray.code, wording: stray.message }
-  if (first) return syntaxFailure(text, Math.min(first.offset, text.length), first.code, first.wording)
-  return { ok: true, root: document?.contents ?? null, end: read.end }
+  const composer = new NodeComposer(likeLibyaml)
+  const syntax = firstDocument(text, lexer, composer)
+  const { fault } = composer
+  return fault ? syntaxFailure(text, Math.min(fault.offset, text.length), fault.code, fault.wording) : syntax
 }
 
 /**

@@ -1,6 +1,5 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml'
 import type { Path } from '../json/path.ts'
-import { isObject } from '../json/value.ts'
 import { LIMITS, MIB } from '../limits.ts'
 import { quote } from '../text.ts'
 import type { ParseFailure } from './document.ts'
@@ -28,9 +27,12 @@ export type ScalarReader = (scalar: Scalar.Parsed, place: ScalarPlace) => Scalar
 /** A value, where it is written, and its extent with every alias written out. */
 export interface Entry {
   value: unknown
-  node: ParsedNode | null
+  start: number
+  end: number
+  /** How a scalar is written. */
+  style?: Scalar['type']
   keyOffset?: number
-  children?: Map<string, Entry>
+  children?: Map<string, Entry> | Entry[]
   values: number
   characters: number
   depth: number
@@ -47,8 +49,11 @@ class Refusal extends Error {
   }
 }
 
-function leaf(value: unknown, node: ParsedNode | null): Entry {
-  return { value, node, values: 1, characters: typeof value === 'string' ? value.length : 0, depth: 0 }
+function entryOf(value: unknown, node: ParsedNode | null): Entry {
+  const [start = 0, end = 0] = node?.range ?? []
+  const characters = typeof value === 'string' ? value.length : 0
+  const style = isScalar(node) ? node.type : undefined
+  return { value, start, end, style, keyOffset: undefined, children: undefined, values: 1, characters, depth: 0 }
 }
 
 function include(parent: Entry, child: Entry): void {
@@ -72,7 +77,7 @@ class ValueBuilder {
   }
 
   read(node: ParsedNode | null, place: ScalarPlace): Entry {
-    if (!node) return leaf(null, null)
+    if (!node) return entryOf(null, null)
     if (isAlias(node)) return this.charge(node, this.readAlias(node))
     if (node.anchor) this.anchors.set(node.anchor, null)
     const entry = isScalar(node) ? this.readLeaf(node, place) : this.readCollection(node)
@@ -116,22 +121,24 @@ class ValueBuilder {
   private readLeaf(node: Scalar.Parsed, place: ScalarPlace): Entry {
     const { value, flaw } = this.readScalar(node, place)
     if (flaw) this.flag(place.isKey ? 'key' : 'value', node, flaw, place.isKey ? node.source : undefined)
-    return this.charge(node, leaf(value, node))
+    return this.charge(node, entryOf(value, node))
   }
 
   private readCollection(node: YAMLMap.Parsed | YAMLSeq.Parsed): Entry {
-    const children = new Map<string, Entry>()
-    const entry = this.charge(node, { value: null, node, children, values: 1, characters: 0, depth: 1 })
+    const entry = entryOf(null, node)
+    entry.depth = 1
+    this.charge(node, entry)
     if (isMap(node)) {
+      const children = new Map<string, Entry>()
       this.readPairs(node, entry, children)
+      entry.children = children
       entry.value = Object.fromEntries(Array.from(children, ([key, child]) => [key, child.value]))
     } else {
-      entry.value = node.items.map((item, index) => {
-        const child = this.readChild(entry, index, item, !!node.flow)
-        children.set(String(index), child)
-        return child.value
-      })
+      entry.children = node.items.map((item, index) => this.readChild(entry, index, item, !!node.flow))
+      entry.value = entry.children.map(({ value }) => value)
     }
+    // The nodes are let go as they are read, so that the tree and its values are never both whole in memory.
+    node.items = []
     return entry
   }
 
@@ -145,7 +152,7 @@ class ValueBuilder {
 
   private readPairs(map: YAMLMap.Parsed, entry: Entry, children: Map<string, Entry>): void {
     const inFlow = !!map.flow
-    let merged: Entry | undefined
+    let merged: [key: ParsedNode, value: Entry] | undefined
     for (const { key: keyNode, value } of map.items) {
       const key = this.readKey(map, keyNode)
       if (key === undefined) continue
@@ -156,10 +163,10 @@ class ValueBuilder {
       if (isMerge ? merged : children.has(key)) {
         const flaw = { message: `The key ${quote(key, 40)} appears twice in one mapping.`, fix: 'Remove one of them.' }
         this.flag('duplicate-key', keyNode, flaw, key)
-      } else if (isMerge) merged = child
+      } else if (isMerge) merged = [keyNode, child]
       else children.set(key, child)
     }
-    if (merged) this.merge(map, merged, children)
+    if (merged) this.merge(...merged, children)
   }
 
   private readKey(map: YAMLMap.Parsed, node: ParsedNode): string | undefined {
@@ -176,15 +183,15 @@ class ValueBuilder {
     return undefined
   }
 
-  private merge(map: YAMLMap.Parsed, merged: Entry, children: Map<string, Entry>): void {
-    const sources = Array.isArray(merged.value) ? (merged.children?.values() ?? []) : [merged]
+  private merge(key: ParsedNode, merged: Entry, children: Map<string, Entry>): void {
+    const sources = Array.isArray(merged.children) ? merged.children : [merged]
     for (const source of sources) {
-      if (!isObject(source.value)) {
+      if (!(source.children instanceof Map)) {
         const flaw = { message: 'The merge key "<<" takes a mapping or a list of mappings.', fix: 'Merge a mapping.' }
-        this.flag('value', source.node ?? map, flaw, '<<')
+        this.flag('value', key, flaw, '<<')
         return
       }
-      for (const [key, child] of source.children ?? []) if (!children.has(key)) children.set(key, child)
+      for (const [name, child] of source.children) if (!children.has(name)) children.set(name, child)
     }
   }
 }

@@ -1,4 +1,3 @@
-import { isScalar, type Scalar } from 'yaml'
 import type { Path } from '../json/path.ts'
 import type { Parsed, ParsedDocument, ParseFailure } from './document.ts'
 import { offsetsInScalar } from './yaml-offsets.ts'
@@ -21,12 +20,13 @@ export interface YamlReading {
 }
 
 function documentOf(text: string, root: Entry): YamlDocument {
-  const offsets = new Map<Scalar.Parsed, Int32Array>()
+  const offsets = new Map<number, Int32Array>()
 
   function nearest(path: Path): { entry: Entry; exact: boolean } {
     let entry = root
     for (const key of path) {
-      const child = entry.children?.get(String(key))
+      const { children } = entry
+      const child = Array.isArray(children) ? children[Number(key)] : children?.get(String(key))
       if (!child) return { entry, exact: false }
       entry = child
     }
@@ -35,24 +35,23 @@ function documentOf(text: string, root: Entry): YamlDocument {
 
   function offsetOf(path: Path, part: 'key' | 'value' = 'value'): number {
     const { entry, exact } = nearest(path)
-    const [start, end] = entry.node?.range ?? []
+    const { start, end } = entry
     const atKey = part === 'key' || !exact || start === end
-    return (atKey ? entry.keyOffset : undefined) ?? start ?? 0
+    return (atKey ? entry.keyOffset : undefined) ?? start
   }
 
   function offsetIn(path: Path, index: number): number {
-    const { node } = nearest(path).entry
-    if (!isScalar(node)) return offsetOf(path)
-    const scalar = node as Scalar.Parsed
-    if (!offsets.has(scalar)) offsets.set(scalar, offsetsInScalar(text, scalar))
-    return offsets.get(scalar)?.[index] ?? scalar.range[0]
+    const { value, style, start, end } = nearest(path).entry
+    if (typeof value !== 'string') return offsetOf(path)
+    if (!offsets.has(start)) offsets.set(start, offsetsInScalar(text, { value, style, start, end }))
+    return offsets.get(start)?.[index] ?? start
   }
 
   return {
     value: root.value,
     offsetOf,
     offsetIn,
-    endOf: (path) => nearest(path).entry.node?.range[1] ?? offsetOf(path),
+    endOf: (path) => nearest(path).entry.end,
   }
 }
 

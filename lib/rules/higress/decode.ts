@@ -15,7 +15,7 @@ export const WRONG_TYPE: Rule = higressRule(
 )
 
 /** Each mapping costs several objects here, so their number is bounded on its own. */
-export const MOST_MAPPINGS = 50_000
+export const MOST_MAPPINGS = 100_000
 
 export interface DecodeLog {
   problems: ConfigProblem[]

@@ -1,0 +1,88 @@
+import { Composer, type CST, type ErrorCode, isSeq, type ParsedNode, visit } from 'yaml'
+
+export interface SyntaxFault {
+  offset: number
+  code: ErrorCode
+  wording: string
+}
+
+type ErrorSource = number | number[] | { offset: number }
+
+export type OpenList = CST.BlockSequence | CST.FlowCollection
+
+/** The list that this lexeme, which the parser has just read, starts a new item of. */
+export function listContinuedBy(lexeme: string, stack: readonly CST.Token[]): OpenList | undefined {
+  const open = stack.at(-1)
+  if (open?.type === 'block-seq') return lexeme === '-' ? open : undefined
+  if (lexeme !== ',' || open?.type !== 'flow-collection' || open.start.source !== '[') return undefined
+  // A comma that follows no item starts none, and must stay to be reported.
+  return open.items.length > 1 && open.items.at(-1)?.start.length === 1 ? open : undefined
+}
+
+/** Splits `[a, b,` into a closed `[a, b]`, which it returns, and an open `[`. */
+function cutFlowList(list: CST.FlowCollection): CST.FlowCollection {
+  const items = list.items.splice(0, list.items.length - 1).map((item) => {
+    // Until a list closes, the parser holds each item as a key that may yet get a value.
+    const isPair =
+      item.value || [...item.start, ...(item.sep ?? [])].some(({ source }) => source === ':' || source === '?')
+    return isPair || !item.key ? item : { start: item.start, value: item.key }
+  })
+  list.items[0]?.start.shift()
+  return { ...list, items, end: [{ type: 'flow-seq-end', source: ']', offset: list.offset, indent: list.indent }] }
+}
+
+/**
+ * Turns tokens into nodes. Tokens take most of the memory, so the finished items of a long list are turned early, and
+ * put back in their list at the end.
+ */
+export class NodeComposer {
+  /** The earliest in the text. The rest are mostly its echoes. */
+  fault: SyntaxFault | undefined
+  private readonly likeLibyaml: boolean
+  /** By the offset of their list. */
+  private readonly earlyItems = new Map<number, unknown[]>()
+
+  constructor(likeLibyaml: boolean) {
+    this.likeLibyaml = likeLibyaml
+  }
+
+  /** Takes all but the last item out of a list that is still being parsed. */
+  drain(list: OpenList): void {
+    const value =
+      list.type === 'block-seq' ? { ...list, items: list.items.splice(0, list.items.length - 1) } : cutFlowList(list)
+    const node = this.compose([{ type: 'document', offset: list.offset, start: [], value }], list.offset)
+    const items = this.earlyItems.get(list.offset) ?? []
+    for (const item of isSeq(node) ? node.items : []) items.push(item)
+    this.earlyItems.set(list.offset, items)
+  }
+
+  finish(tokens: CST.Token[], end: number): ParsedNode | null {
+    const root = this.compose(tokens, end)
+    if (this.earlyItems.size === 0) return root
+    visit(root, {
+      Seq: (_key, list) => {
+        const early = this.earlyItems.get(list.range?.[0] ?? -1)
+        if (early) list.items = early.concat(list.items)
+      },
+    })
+    return root
+  }
+
+  private note(source: ErrorSource, code: ErrorCode, wording: string, isWarning?: boolean): void {
+    if (isWarning || (this.likeLibyaml && wording.startsWith('Comments must be separated'))) return
+    const offset = typeof source === 'number' ? source : Array.isArray(source) ? (source[0] ?? 0) : source.offset
+    if (!this.fault || offset < this.fault.offset) this.fault = { offset, code, wording }
+  }
+
+  private compose(tokens: CST.Token[], end: number): ParsedNode | null {
+    const schema = this.likeLibyaml ? 'failsafe' : 'core'
+    // The package's own check for repeated keys is quadratic.
+    const composer = new Composer({ schema, resolveKnownTags: false, merge: false, uniqueKeys: false })
+    // Left alone, the composer keeps an Error with a stack trace for each of any number of faults.
+    Object.assign(composer, { onError: this.note.bind(this) })
+    const [document] = composer.compose(tokens, true, end)
+    const [stray] = document?.errors ?? []
+    if (stray) this.note(stray.pos, stray.code, stray.message)
+    return document?.contents ?? null
+  }
+}
