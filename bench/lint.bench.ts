@@ -39,8 +39,12 @@ async function benchCorpus(lintCommand: string[]): Promise<void> {
   if (!existsSync(CORPUS)) return console.log(`SKIPPED: the corpus, since ${CORPUS} is absent`)
   const files = readdirSync(CORPUS).map((name) => join(CORPUS, name))
   const tools = files.reduce((sum, file) => sum + (lint({ text: readFileSync(file, 'utf8') }).toolCount ?? 0), 0)
-  const parsing = await medianMs(() => node('-e', ONLY_PARSE, ...files), 9)
-  const linting = await medianMs(() => node(...lintCommand, ...files), 9)
+  // The two take turns and the best run of each counts, so that other work on the machine favours neither.
+  let [parsing, linting] = [Infinity, Infinity]
+  for (let round = 0; round < 9; round++) {
+    parsing = Math.min(parsing, await medianMs(() => node('-e', ONLY_PARSE, ...files), 1))
+    linting = Math.min(linting, await medianMs(() => node(...lintCommand, ...files), 1))
+  }
   console.log(`${tools} tools in ${files.length} files: lint ${linting.toFixed(0)} ms, parse ${parsing.toFixed(0)} ms`)
   goal('the whole process, against one that only parses', linting / parsing, 10)
 }
