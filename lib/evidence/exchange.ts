@@ -1,4 +1,4 @@
-import { dig, isObject, type JsonObject } from '../json/value.ts'
+import { dig, isObject, type JsonObject, stringOrNull } from '../json/value.ts'
 import { clip, quote, visible } from '../text.ts'
 
 export type HeaderMap = Record<string, string>
@@ -89,6 +89,15 @@ export function errorOf(exchange: Exchange | undefined): JsonObject | undefined 
 
 export function errorCodeOf(exchange: Exchange | undefined): unknown {
   return errorOf(exchange)?.code
+}
+
+export function errorMessageOf(exchange: Exchange): string {
+  return stringOrNull(errorOf(exchange)?.message) ?? ''
+}
+
+/** An id as text, since some gateways turn 0 into "0". */
+export function looseId(id: unknown): string {
+  return typeof id === 'object' ? '' : String(id)
 }
 
 export function sessionIdOf(exchange: Exchange): string | undefined {

@@ -2,6 +2,7 @@ import type { Contact, Handshake } from '../evidence/evidence.ts'
 import {
   type Exchange,
   errorCodeOf,
+  errorMessageOf,
   errorOf,
   isSuccess,
   resultOf,
@@ -125,9 +126,7 @@ function olderRevisionsNamed(refusal: Exchange): Revision[] {
 
 function offersOlderVersion(refusal: Exchange, speaksModern: boolean): boolean {
   if (olderRevisionsNamed(refusal).length > 0) return true
-  return (
-    !speaksModern && errorCodeOf(refusal) !== -32022 && /protocol.?version/i.test(String(errorOf(refusal)?.message))
-  )
+  return !speaksModern && errorCodeOf(refusal) !== -32022 && /protocol.?version/i.test(errorMessageOf(refusal))
 }
 
 /** A server should counter with a version of its own, but some only refuse. */

@@ -1,6 +1,6 @@
 import { parseHttpUrl } from '../address.ts'
 import type { Handshake } from '../evidence/evidence.ts'
-import { type Exchange, isResponseMessage, isSuccess, mediaType } from '../evidence/exchange.ts'
+import { type Exchange, isResponseMessage, isSuccess, looseId, mediaType } from '../evidence/exchange.ts'
 import { isObject, type JsonObject } from '../json/value.ts'
 import { quote } from '../text.ts'
 import { untilAborted } from '../wire/hops.ts'
@@ -33,7 +33,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
     if (!isResponseMessage(message)) return
     // A reply under a wrong id can still be placed when only one request is waiting.
     const [only, another] = waiting.values()
-    const deliver = waiting.get(String(message.id)) ?? (another ? undefined : only)
+    const deliver = waiting.get(looseId(message.id)) ?? (another ? undefined : only)
     deliver?.({ reply: message, text })
   }
 
@@ -61,7 +61,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
 
   async function post(message: RpcMessage | string, tweaks: Tweaks = {}): Promise<Exchange> {
     const { body, rpc } = encode(message)
-    const key = rpc?.id === undefined ? undefined : String(rpc.id)
+    const key = rpc?.id === undefined ? undefined : looseId(rpc.id)
     // The reply can overtake the 202, so the wait for it starts first.
     const arrival = key === undefined ? undefined : new Promise<Arrival>((resolve) => waiting.set(key, resolve))
     const read = async (reading: Reading): Promise<void> => {

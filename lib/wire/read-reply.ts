@@ -1,4 +1,4 @@
-import { type Exchange, isResponseMessage, mediaType, type RecordedResponse } from '../evidence/exchange.ts'
+import { type Exchange, isResponseMessage, looseId, mediaType, type RecordedResponse } from '../evidence/exchange.ts'
 import { isObject, type JsonObject } from '../json/value.ts'
 import { LIMITS } from '../limits.ts'
 import { eventFeed, type Intake, LimitPassed, parseReply, pump, REPLY_TOO_LARGE } from './stream.ts'
@@ -88,7 +88,7 @@ function streamReader(
     if (isObject(message) && 'method' in message && 'id' in message) onRequest?.(message)
     if (!isResponseMessage(message)) return
     // A reply under a wrong id is still the reply, unless one with the right id follows at once.
-    matched = String(message.id) === String(exchange.rpc?.id)
+    matched = looseId(message.id) === looseId(exchange.rpc?.id)
     if (matched || !exchange.reply) exchange.reply = message
     answered()
     linger ??= setTimeout(() => {

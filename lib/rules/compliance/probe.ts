@@ -1,5 +1,5 @@
 import type { Contact, EraEvidence, TrialName } from '../../evidence/evidence.ts'
-import { describeOutcome, type Exchange, errorOf, statusOf } from '../../evidence/exchange.ts'
+import { describeOutcome, type Exchange, errorMessageOf, errorOf, statusOf } from '../../evidence/exchange.ts'
 import { MODERN, type Revision, specUrl } from '../../revisions.ts'
 import { isTurnedAway } from '../connection/state.ts'
 import type { ProbeResult, ProbeStatus } from './types.ts'
@@ -70,9 +70,8 @@ export function said(exchange: Exchange): string {
 /** A server may end a session at any time, and a load balancer may send us to an instance that never knew it. */
 function lostSession(exchange: Exchange): boolean {
   if (!exchange.request.headers['mcp-session-id'] || ![400, 404].includes(statusOf(exchange))) return false
-  const error = errorOf(exchange)
-  if (!error) return statusOf(exchange) === 404 || /session/i.test(exchange.response?.excerpt ?? '')
-  return /session/i.test(String(error.message))
+  if (!errorOf(exchange)) return statusOf(exchange) === 404 || /session/i.test(exchange.response?.excerpt ?? '')
+  return /session/i.test(errorMessageOf(exchange))
 }
 
 /** Whether the answer came from something other than the server's handling of this request. */

@@ -1,6 +1,6 @@
 import type { EraEvidence } from '../../../evidence/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../evidence/exchange.ts'
-import { describeType, dig, isObject, type JsonObject, stringsOf } from '../../../json/value.ts'
+import { describeType, dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../../../json/value.ts'
 import { MODERN } from '../../../revisions.ts'
 import { quote } from '../../../text.ts'
 import {
@@ -118,9 +118,9 @@ const serverInfo: Probe = {
   },
 }
 
-function namesOn(page: Exchange | undefined): unknown[] | undefined {
+function namesOn(page: Exchange | undefined): (string | null)[] | undefined {
   const tools = resultOf(page)?.tools
-  return Array.isArray(tools) ? tools.map((tool) => dig(tool, 'name')) : undefined
+  return Array.isArray(tools) ? tools.map((tool) => stringOrNull(dig(tool, 'name'))) : undefined
 }
 
 const toolOrder: Probe = {
