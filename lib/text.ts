@@ -20,8 +20,13 @@ export function quote(value: unknown, length = 80): string {
   return visible(clip(JSON.stringify(value) ?? 'nothing', length))
 }
 
+/** 10000 gives "10,000". `toLocaleString` would do, but its first call costs more than linting a large file. */
+export function thousands(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+}
+
 export function plural(count: number, noun: string, many = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : many}`
+  return `${thousands(count)} ${count === 1 ? noun : many}`
 }
 
 /** "a, b, c and 2 more". */

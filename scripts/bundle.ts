@@ -1,7 +1,7 @@
 import { chmod } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { type BuildOptions, build, type Metafile } from 'esbuild'
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild'
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url))
 
@@ -32,12 +32,24 @@ export async function bundlePackage(outdir: string): Promise<Metafile> {
   return metafile
 }
 
+/** badge-maker's width tables can also be loaded from disk. It never does that, but asks for `fs` and `util` on import. */
+const withoutFileSystem: Plugin = {
+  name: 'without-file-system',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(fs|util)$/ }, ({ path, importer }) =>
+      importer.includes('char-width-table-consumer') ? { path, namespace: 'unused' } : undefined,
+    )
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'export const promisify = () => {}' }))
+  },
+}
+
 export async function bundleWorker(outfile: string): Promise<void> {
   await build({
     ...COMMON,
     entryPoints: ['functions/worker.ts'],
     outfile,
     platform: 'browser',
+    plugins: [withoutFileSystem],
     conditions: ['workerd', 'worker', 'browser'],
     target: 'es2023',
     minifyWhitespace: true,

@@ -1,4 +1,5 @@
 import { LIMITS } from '../limits.ts'
+import { thousands } from '../text.ts'
 
 export interface JsonLimits {
   values: number
@@ -26,7 +27,7 @@ export function measureJson(text: string, limits: JsonLimits = DEFAULT_LIMITS): 
     else if (char === '"') at = endOfString(text, at)
     if (depth > limits.nesting) return { values, excess: `is nested deeper than the limit of ${limits.nesting} levels` }
     if (values > limits.values) {
-      return { values, excess: `holds more than the limit of ${limits.values.toLocaleString('en-US')} JSON values` }
+      return { values, excess: `holds more than the limit of ${thousands(limits.values)} JSON values` }
     }
   }
   return { values }

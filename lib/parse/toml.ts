@@ -1,6 +1,7 @@
 import { type AST, ParseError, parseTOML } from 'toml-eslint-parser'
 import type { Path } from '../json/path.ts'
 import { LIMITS } from '../limits.ts'
+import { thousands } from '../text.ts'
 import type { Parsed, ParseFailure } from './document.ts'
 
 /** A value with its offsets. Tables and arrays have children. */
@@ -13,7 +14,7 @@ interface Place {
 }
 
 const TOO_DEEP = `The text is nested deeper than the limit of ${LIMITS.nesting} levels.`
-const TOO_MANY = `The text holds more than the limit of ${LIMITS.jsonValues.toLocaleString('en-US')} values.`
+const TOO_MANY = `The text holds more than the limit of ${thousands(LIMITS.jsonValues)} values.`
 
 /** The offset of the last character of the comment or string that starts at `start`. */
 function endOfOpaque(text: string, start: number): number {

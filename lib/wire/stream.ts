@@ -2,6 +2,7 @@ import { createParser, type EventSourceMessage } from 'eventsource-parser'
 import type { StreamFacts } from '../evidence/exchange.ts'
 import { parseBoundedJson } from '../json/bounded.ts'
 import { LIMITS, MIB } from '../limits.ts'
+import { thousands } from '../text.ts'
 
 /** Its message is a clause that names the limit. */
 export class LimitPassed extends Error {}
@@ -17,7 +18,7 @@ export const REPLY_TOO_LARGE: string = `the reply is larger than the limit of ${
 export function spentLimit({ bytes, values }: Intake): string | undefined {
   if (bytes > LIMITS.runBytes) return `the replies of this run passed the limit of ${LIMITS.runBytes / MIB} MiB`
   if (values <= LIMITS.runJsonValues) return undefined
-  return `the replies of this run passed the limit of ${LIMITS.runJsonValues.toLocaleString('en-US')} JSON values`
+  return `the replies of this run passed the limit of ${thousands(LIMITS.runJsonValues)} JSON values`
 }
 
 function assertWithinRun(intake: Intake): void {

@@ -1,5 +1,5 @@
 import type { Path } from '../../json/path.ts'
-import { plural } from '../../text.ts'
+import { plural, thousands } from '../../text.ts'
 import type { Hit, Rule } from '../rule.ts'
 import { pathOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
 import type { ToolSubject } from '../tools/subject.ts'
@@ -36,5 +36,5 @@ export function hitAt(node: SchemaNode, inside: Path, message: string, fix?: str
 
 /** "70 characters, over the limit of 64". */
 export function overLimit(count: number, max: number, noun: string, many?: string): string {
-  return `${plural(count, noun, many)}, over the limit of ${max.toLocaleString('en-US')}`
+  return `${plural(count, noun, many)}, over the limit of ${thousands(max)}`
 }
