@@ -144,6 +144,11 @@ describe('direction', () => {
     expect(impactOf(upTo(1), upTo(9))).toBe('risky')
   })
 
+  it('pairs many branches without a tag by their properties', () => {
+    const union = (type) => ({ anyOf: Array.from({ length: 100 }, (_, at) => object({ [`p${at}`]: { type } })) })
+    expect(impactOf(union('integer'), union('number'))).toBe('safe')
+  })
+
   it('sees that a new property of a map was in use already', () => {
     const map = (properties) => object(properties, [], { additionalProperties: string })
     expect([impactOf(map({}), map({ b: number })), impactOf(map({}), map({ b: string }))]).toEqual(['breaking', 'safe'])
@@ -185,6 +190,24 @@ describe('references', () => {
   it('that only lead to each other end the walk', () => {
     const loop = (more) => ({ ...object({ a: ref('A'), ...more }), $defs: { A: ref('B'), B: ref('A') } })
     expect(kindsOf(compareSchemas(loop({}), loop({ b: string })))).toEqual(['optional-parameter-added'])
+  })
+
+  it('to one long enum cost nothing while it stays as it is', () => {
+    const uses = Array.from({ length: 200 }, (_, at) => [`p${at}`, { ...ref('Zone'), description: `Use ${at}.` }])
+    const $defs = { Zone: { enum: Array.from({ length: 600 }, (_, at) => `z${at}`) } }
+    const using = (more) => ({ ...object({ ...Object.fromEntries(uses), ...more }), $defs })
+    expect(kindsOf(compareSchemas(using({}), using({ b: string })))).toEqual(['optional-parameter-added'])
+  })
+
+  it('to one long text do not multiply it in the result', () => {
+    const uses = Array.from({ length: 500 }, (_, at) => [`p${at}`, { ...ref('Text'), title: `Use ${at}` }])
+    const using = (word) => ({
+      ...object(Object.fromEntries(uses)),
+      $defs: { Text: { description: word.repeat(50_000) } },
+    })
+    const comparison = compareSchemas(using('a '), using('b '))
+    expect(comparison.impact).toBe('risky')
+    expect(comparison.changes.length).toBeLessThan(30)
   })
 
   const ladder = (rung, length, last) => {

@@ -2,7 +2,7 @@ import { byText, groupBy, sortedUnion } from '../values.ts'
 import type { Delta, Effect, Walk } from './pair.ts'
 import type { Reading, SchemaReader } from './reader.ts'
 import { schemaText } from './spelling.ts'
-import { declaredNames, propertySchemas, requiredNames, type Variant, variantsOf, withinBounds } from './variant.ts'
+import { declaredNames, propertySchemas, requiredNames, type Variant, variantsOf } from './variant.ts'
 
 /** A variant of a union, with what tells it from the others. */
 interface Branch {
@@ -16,9 +16,16 @@ interface Branch {
 const MAY_REFUSE: readonly Effect[] = ['narrowed', 'unclassified', 'removed', 'required', 'added-required']
 const MAY_ADMIT: readonly Effect[] = ['widened', 'unclassified', 'removed', 'optional', 'added', 'added-required']
 
+/** Two branches that alone share one of these are the same branch. */
+const IDENTITIES: readonly ((branch: Branch) => string)[] = [
+  ({ text }) => text,
+  ({ label }) => label,
+  ({ label, variant }) => `${label} ${sortedUnion(declaredNames(variant))}`,
+]
+
 /** The values that a property is limited to, as canonical text. */
 function tagValues(reader: SchemaReader, variant: Variant, name: string): string[] | undefined {
-  const variants = variantsOf(reader.read(propertySchemas(variant, name)))
+  const variants = variantsOf(reader.read(propertySchemas(variant, name)), reader.budget)
   if (variants.length === 0 || !variants.every(({ values }) => values)) return undefined
   return variants.flatMap(({ values }) => [...(values?.keys() ?? [])])
 }
@@ -45,7 +52,7 @@ function areDisjoint(reader: SchemaReader, variants: Variant[]): boolean {
   if (variants.length < 2 || discriminatorOf(reader, variants, true) !== undefined) return true
   const listed = variants.flatMap(({ values }) => [...(values ?? [])])
   if (open.length > 1 || new Map(listed).size < listed.length) return false
-  return open.every((variant) => !listed.some(([, value]) => withinBounds(variant, value)))
+  return open.every((variant) => !listed.some(([, value]) => variant.withinBounds(value)))
 }
 
 /** Whether a value may match two branches of a `oneOf`, which then refuses it. */
@@ -101,7 +108,7 @@ export function compareBranches(walk: Walk, delta: Delta, before: Variant[], aft
     return !(isOther && old.tag !== next.tag) && walk.isFreeOf(walk.pairOfVariants(old.variant, next.variant), effects)
   }
 
-  for (const keyOf of [({ text }: Branch) => text, ({ label }: Branch) => label]) {
+  for (const keyOf of IDENTITIES) {
     const candidates = groupBy(come, keyOf)
     for (const [key, [old, ...twins]] of groupBy(gone, keyOf)) {
       if (old && twins.length === 0 && candidates.get(key)?.length === 1) pair(old, candidates.get(key)?.[0])

@@ -3,7 +3,7 @@ import { compareBranches, mayOverlap } from './branches.ts'
 import { noteEdits, opaqueEdits, textRuleEdits, valueEdits } from './compare-variants.ts'
 import type { Delta, Edit, Walk } from './pair.ts'
 import { TooComplex } from './reader.ts'
-import { typesOf, type Variant, variantsOf, withinBounds } from './variant.ts'
+import { typesOf, type Variant, variantsOf } from './variant.ts'
 
 const SAME_VALUE = { path: [], field: '' }
 
@@ -27,7 +27,7 @@ function valuesOnlyIn(walk: Walk, from: Group, to: Group, meet: (own: Variant, o
   const missing: unknown[] = []
   for (const [key, { value, variant }] of from.listed) {
     walk.budget.spend(to.open.length + 1)
-    const holder = to.listed.get(key)?.variant ?? to.open.find((open) => withinBounds(open, value))
+    const holder = to.listed.get(key)?.variant ?? to.open.find((open) => open.withinBounds(value))
     if (holder) meet(variant, holder)
     else missing.push(value)
   }
@@ -99,8 +99,7 @@ export function compareSchemas(walk: Walk, before: readonly unknown[], after: re
       : [{ effect: 'unclassified', at, before: before.at(-1), after: after.at(-1), detail }]
   try {
     const [was, is] = [walk.before.read(before), walk.after.read(after)]
-    const [old, next] = [variantsOf(was), variantsOf(is)]
-    walk.budget.spend(old.length + next.length)
+    const [old, next] = [variantsOf(was, walk.budget), variantsOf(is, walk.budget)]
     const delta = compareUnions(walk, old, next)
     if (mayOverlap(walk.before, was, old) || mayOverlap(walk.after, is, next)) {
       delta.edits.push(...ifChanged(['oneOf'], 'a value may match two branches of its oneOf, which refuses it'))

@@ -47,7 +47,7 @@ const NOTHING: Reading = { alternatives: [], exclusive: false, repeated: false }
 /** Reads the subschemas of one root schema, each of them once. */
 export class SchemaReader {
   private readonly root: unknown
-  private readonly budget: Budget
+  readonly budget: Budget
   private readonly ids = new Map<unknown, number>()
   private readonly readings = new Map<unknown, Reading>()
   private readonly beingRead = new Set<unknown>()

@@ -16,18 +16,20 @@ function sameSet(a: unknown[], b: unknown[]): boolean {
   return own.size === other.size && a.every((item) => other.has(item))
 }
 
-function alike(a: unknown, b: unknown, key: string, next: typeof sameSchema): boolean {
-  if (typeof a !== 'object') return a === b
-  if (Array.isArray(a) && Array.isArray(b) && SETS.includes(key)) return sameJson(a, b) || sameSet(a, b)
-  return (!LITERAL.has(key) || sameJson(a, b)) && sameMembers(a, b, next)
-}
-
-/** A quick test that spares most schemas the walk: whether two whole schemas are written alike. */
-export function sameSchema(a: unknown, b: unknown, key = ''): boolean {
-  return alike(a, b, key, sameSchema)
-}
-
-/** The same for two parts of schemas. One with a reference fails it, since its target may have changed. */
-export function sameSubschema(a: unknown, b: unknown, key = ''): boolean {
-  return !isReference(key) && alike(a, b, key, sameSubschema)
+/**
+ * A quick test that spares most schemas the walk: whether two are written alike.
+ *
+ * @param isSteady Whether the target of a reference that both hold is the same too. In two whole schemas it is.
+ */
+export function sameSchema(
+  before: unknown,
+  after: unknown,
+  isSteady?: (key: string, ref: unknown) => boolean,
+): boolean {
+  const alike = (a: unknown, b: unknown, key: string): boolean => {
+    if (typeof a !== 'object') return a === b && (!isSteady || !isReference(key) || isSteady(key, a))
+    if (Array.isArray(a) && Array.isArray(b) && SETS.includes(key)) return sameJson(a, b) || sameSet(a, b)
+    return (!LITERAL.has(key) || sameJson(a, b)) && sameMembers(a, b, alike)
+  }
+  return alike(before, after, '')
 }

@@ -1,13 +1,18 @@
 import { dig, type JsonObject } from '../../json/value.ts'
 import { canonical, sortedUnion } from '../values.ts'
 import { FAMILIES, type Family, keywordOf, keywordsOf } from './keywords.ts'
-import type { Conjunction, Reading } from './reader.ts'
+import type { Budget, Conjunction, Reading } from './reader.ts'
 
-/** What one alternative of a schema admits of one type. */
-export interface Variant {
+interface Shape {
   family: Family
   parts: Conjunction
   integer: boolean
+}
+
+/** What one alternative of a schema admits of one type. */
+export interface Variant extends Shape {
+  /** For a value of its family. */
+  withinBounds(value: unknown): boolean
   /** By canonical text, where it admits listed values only. */
   values?: Map<string, unknown>
 }
@@ -43,20 +48,22 @@ function allowsType(part: JsonObject, type: string): boolean {
 function listedValues(lists: unknown[][], variant: Variant): Map<string, unknown> {
   const [first = [], ...others] = lists
   const alsoIn = others.map((list) => new Set(list.map((value) => canonical(value))))
-  const fitting = first.filter((value) => familyOf(value) === variant.family && withinBounds(variant, value))
+  const fitting = first.filter((value) => familyOf(value) === variant.family && variant.withinBounds(value))
   const keyed = fitting.map((value) => [canonical(value), value] as const)
   return new Map(keyed.filter(([key]) => alsoIn.every((keys) => keys.has(key))))
 }
 
-function variantsOfConjunction(parts: Conjunction): Variant[] {
+function variantsOfConjunction(parts: Conjunction, budget: Budget): Variant[] {
   const lists = [...keywordsOf(parts, 'const').map((value) => [value]), ...keywordsOf(parts, 'enum')]
+  budget.spend(lists.reduce((steps, list) => steps + list.length, parts.length))
   const variants: Variant[] = []
   for (const family of FAMILIES) {
     const whole = parts.every((part) => allowsType(part, family))
     const integer =
       !whole && family === 'number' && parts.every((part) => allowsType(part, 'integer') || allowsType(part, family))
     if (!whole && !integer) continue
-    const variant: Variant = { family, parts, integer }
+    const shape = { family, parts, integer }
+    const variant: Variant = { ...shape, withinBounds: boundsTest(shape, budget) }
     const every = ALL_VALUES[family]
     if (every || lists.length > 0) variant.values = listedValues(every ? [every, ...lists] : lists, variant)
     if (variant.values?.size !== 0) variants.push(variant)
@@ -64,8 +71,8 @@ function variantsOfConjunction(parts: Conjunction): Variant[] {
   return variants
 }
 
-export function variantsOf({ alternatives }: Reading): Variant[] {
-  return alternatives.flatMap(variantsOfConjunction)
+export function variantsOf({ alternatives }: Reading, budget: Budget): Variant[] {
+  return alternatives.flatMap((parts) => variantsOfConjunction(parts, budget))
 }
 
 export function typesOf(variants: readonly Variant[]): string[] {
@@ -89,7 +96,7 @@ function boundsIn(part: JsonObject, keyword: BoundKeyword): Bound[] {
 }
 
 /** The tightest bound, written so that two which admit the same values are equal. */
-export function boundOf({ parts, integer }: Variant, keyword: BoundKeyword): Bound {
+export function boundOf({ parts, integer }: Shape, keyword: BoundKeyword): Bound {
   const inward = keyword.startsWith('min') ? 1 : -1
   const none = { value: -inward * Number.POSITIVE_INFINITY, exclusive: false }
   const { value, exclusive } = parts
@@ -103,16 +110,17 @@ export function boundOf({ parts, integer }: Variant, keyword: BoundKeyword): Bou
   return { value: exclusive && rounded === value ? value + inward : rounded, exclusive: false }
 }
 
-/** Whether a scalar keeps to a variant's bounds. Patterns are never run, since one can take exponential time. */
-export function withinBounds(variant: Variant, value: unknown): boolean {
-  if (typeof value === 'number') {
-    if (variant.integer && !Number.isInteger(value)) return false
-    if (!keywordsOf(variant.parts, 'multipleOf').every((step) => Number.isInteger(value / step))) return false
-  } else if (typeof value !== 'string') return true
-  const point = { value: typeof value === 'number' ? value : [...value].length, exclusive: false }
-  return BOUNDS[typeof value === 'number' ? 'number' : 'string'].every(
-    (keyword) => tightness(keyword, point, boundOf(variant, keyword)) >= 0,
-  )
+/** The test of a scalar against a variant's bounds. Patterns are never run, since one can take exponential time. */
+function boundsTest(shape: Shape, budget: Budget): Variant['withinBounds'] {
+  if (shape.family !== 'number' && shape.family !== 'string') return () => true
+  const bounds = BOUNDS[shape.family].map((keyword) => [keyword, boundOf(shape, keyword)] as const)
+  const steps = [...keywordsOf(shape.parts, 'multipleOf'), ...(shape.integer ? [1] : [])]
+  return (value) => {
+    budget.spend(steps.length + (typeof value === 'string' ? value.length >> 5 : 0))
+    if (typeof value === 'number' && !steps.every((step) => Number.isInteger(value / step))) return false
+    const point = { value: typeof value === 'string' ? [...value].length : Number(value), exclusive: false }
+    return bounds.every(([keyword, bound]) => tightness(keyword, point, bound) >= 0)
+  }
 }
 
 export function declaredNames({ parts }: Variant): Set<string> {

@@ -3,7 +3,7 @@ import { compareSchemas } from './compare-schemas.ts'
 import { compareVariants } from './compare-variants.ts'
 import type { Delta, Edit, Effect, Pair, Step, Walk } from './pair.ts'
 import { Budget, SchemaReader, TooComplex } from './reader.ts'
-import { sameSubschema, schemaText } from './spelling.ts'
+import { sameSchema, schemaText } from './spelling.ts'
 import type { Variant } from './variant.ts'
 
 /** An edit, and the schema that it is in. */
@@ -31,6 +31,7 @@ class SchemaWalk implements Walk {
   readonly after: SchemaReader
   readonly budget: Budget
   private readonly pairs = new Map<string, Pair>()
+  private readonly steady = new Map<unknown, boolean>()
   private trialDepth = 0
 
   constructor(before: unknown, after: unknown) {
@@ -40,7 +41,7 @@ class SchemaWalk implements Walk {
   }
 
   linkSchemas(delta: Delta, step: Step, before: readonly unknown[], after: readonly unknown[]): void {
-    if (sameSubschema(before, after)) return
+    if (sameSchema(before, after, (key, ref) => key === '$ref' && this.isSteady(ref))) return
     delta.links.push({ step, pair: this.pairOf('', before, after, () => compareSchemas(this, before, after)) })
   }
 
@@ -63,6 +64,16 @@ class SchemaWalk implements Walk {
     } finally {
       this.trialDepth--
     }
+  }
+
+  /** Whether a reference leads to a definition that is unchanged and refers to nothing else, as a shared enum does. */
+  private isSteady($ref: unknown): boolean {
+    const known = this.steady.get($ref)
+    if (known !== undefined) return known
+    const [before, after] = [this.before.targetOf({ $ref }), this.after.targetOf({ $ref })]
+    const isSame = before !== undefined && sameSchema(before, after, () => false)
+    this.steady.set($ref, isSame)
+    return isSame
   }
 
   /** Each two schemas are compared once, however many `$ref`s lead to them. */
@@ -103,8 +114,11 @@ export function editsBetween(root: string, before: unknown, after: unknown, give
   try {
     for (const { pair, path, field } of places) {
       const { edits, links } = pair()
-      walk.budget.spend(edits.length * (path.length >> 4) + 1)
-      for (const edit of edits) found.push({ ...edit, path: toLocation(edit.at, path), field })
+      for (const edit of edits) {
+        found.push({ ...edit, path: toLocation(edit.at, path), field })
+        // A large value in a shared definition must not multiply in the result.
+        walk.budget.spend((path.length + JSON.stringify([edit.before, edit.after]).length) >> 3)
+      }
       for (const { step, pair: inner } of links) {
         if (!reached.has(inner))
           places.push({ pair: inner, path: toLocation(step.path, path), field: field + step.field })
