@@ -6,6 +6,8 @@ import { goal, medianMs } from './measure.ts'
 
 /** Linear work takes 10 times as long on 10 times the input, and quadratic work 100 times. */
 const MOST_GROWTH = 20
+/** A text of small values is read up to the token limit, which admits about twice the config that it is set against. */
+const MOST_REFUSAL = 2
 /** The largest config that Higress publishes. */
 const LARGEST_REAL = 113_000
 const HEAP_CAP_MB = 112
@@ -85,7 +87,11 @@ export default async function benchHigress(): Promise<void> {
   let failures = Number((await codesUnderCap(config))?.length !== 0)
   for (const [label, text] of Object.entries(BOMBS)) {
     const refusalMs = await timeOf(text)
-    goal(`refusing ${label} (${refusalMs.toFixed(0)} ms), times checking 1.1 MB of tools`, refusalMs / configMs, 1)
+    goal(
+      `refusing ${label} (${refusalMs.toFixed(0)} ms), times checking 1.1 MB of tools`,
+      refusalMs / configMs,
+      MOST_REFUSAL,
+    )
     if (!(await codesUnderCap(text))?.includes('higress/past-limit')) failures++
   }
   goal(`of these inputs, those not answered within ${HEAP_CAP_MB} MB of heap`, failures, 0)

@@ -133,10 +133,16 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'a value that starts with "!" is read as a tag, and this is none',
 }
 
+function fixFor(text: string, offset: number): string | undefined {
+  if (text.trimStart().startsWith('```')) return 'Remove the Markdown fence around the YAML.'
+  const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset + 2)
+  if (/[:-] +\{\{/.test(line)) return 'Put the whole value in quotes, since it starts with "{{".'
+  return /(?:^|[:-])\u00a0/m.test(text) ? 'Replace the no-break spaces (U+00A0) with plain ones.' : undefined
+}
+
 function syntaxFailure(text: string, offset: number, code: ErrorCode, wording: string): ParseFailure {
   const cause = CAUSES[code] ?? wording.replace(/(?<! ): .*/s, '').replace(/^./, (first) => first.toLowerCase())
-  const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, offset + 2)
-  const fix = /[:-] +\{\{/.test(line) ? 'Put the whole value in quotes, since it starts with "{{".' : undefined
+  const fix = fixFor(text, offset)
   return { ok: false, cause: 'syntax', offset, message: `The text is not valid YAML: ${cause}.`, ...(fix && { fix }) }
 }
 

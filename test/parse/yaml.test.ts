@@ -43,6 +43,14 @@ describe('parseYaml', () => {
     expect(JSON.stringify(failure)).not.toContain('secret')
   })
 
+  test.each([
+    ['```yaml\na: 1\n```', 'fence'],
+    ['a: {{.b}}/c', 'quotes'],
+    ['a: 1\nb:\u00a02\nc: 3', 'no-break'],
+  ])('the fix for %j names its cause', (text, cause) => {
+    expect(parseYaml(text)).toMatchObject({ ok: false, fix: expect.stringContaining(cause) })
+  })
+
   test.each<[string, (depth: number) => string]>([
     ['brackets', (depth) => `${'['.repeat(depth)}1${']'.repeat(depth)}`],
     ['dashes', (depth) => `${'- '.repeat(depth)}1`],

@@ -76,7 +76,9 @@ function* unlessAt(faults: ConfigProblem[], problems: Iterable<ConfigProblem>): 
 function unread(text: string, { cause, offset, message, fix, path = [] }: ParseFailure): HigressCheck {
   const rule = cause === 'limit' ? LOADING.pastLimit : LOADING.yaml
   const secrets = cause === 'limit' ? [{ offset: 0, length: text.length }] : secretsOfBrokenText(text)
-  return { findings: [{ ...toFinding({ rule, path, message, fix }), ...positionsIn(text)(offset) }], secrets }
+  // The lines past the fault are not counted, since a refused text may have millions.
+  const position = positionsIn(text.slice(0, offset))(offset)
+  return { findings: [{ ...toFinding({ rule, path, message, fix }), ...position }], secrets }
 }
 
 function checkText(text: string, options: ToolCheckOptions): HigressCheck {

@@ -26,6 +26,7 @@ export interface DecodeLog {
 
 interface Reader<Value> {
   expected: string
+  fixForScalar?: string
   fits(value: unknown): boolean
   /** Given undefined, it returns Go's zero value. */
   read(value: unknown, path: Path, log: DecodeLog): Value
@@ -61,7 +62,7 @@ function isMisfit(reader: Reader<unknown>, value: unknown): boolean {
 export function decode<Value>(reader: Reader<Value>, value: unknown, path: Path, log: DecodeLog): Value {
   if (isMisfit(reader, value) && log.problems.length <= MOST_FINDINGS) {
     const message = `${toLocation(path)} is ${describeYaml(value)}, but Higress only loads ${reader.expected} there.`
-    const fix = reader === (text as Reader<unknown>) && typeof value !== 'object' ? 'Put it in quotes.' : undefined
+    const fix = typeof value === 'object' ? undefined : reader.fixForScalar
     log.problems.push({ rule: WRONG_TYPE, path, message, fix })
   }
   return reader.read(value ?? undefined, path, log)
@@ -71,8 +72,14 @@ function simple<Value>(expected: string, fits: (value: unknown) => boolean, zero
   return { expected, fits, read: (value) => (fits(value) ? (value as Value) : zero) }
 }
 
-export const text: Reader<string> = simple('a string', (value) => typeof value === 'string', '')
-export const flag: Reader<boolean> = simple('true or false', (value) => typeof value === 'boolean', false)
+export const text: Reader<string> = {
+  ...simple('a string', (value) => typeof value === 'string', ''),
+  fixForScalar: 'Put it in quotes.',
+}
+export const flag: Reader<boolean> = {
+  ...simple('true or false', (value) => typeof value === 'boolean', false),
+  fixForScalar: 'Write true or false, without quotes.',
+}
 export const anything: Reader<unknown> = simple<unknown>('anything', () => true, undefined)
 export const anyList: Reader<readonly unknown[]> = simple('a list', Array.isArray, [])
 export const anyMapping: Reader<JsonObject | undefined> = simple('a mapping', isObject, undefined)
