@@ -7,6 +7,7 @@ import { complianceRoutes } from './routes/compliance.ts'
 import { healthRoutes } from './routes/health.ts'
 import { higressRoutes } from './routes/higress.ts'
 import { lintRoutes } from './routes/lint.ts'
+import { mcpRoutes } from './routes/mcp.ts'
 import { messageRoutes } from './routes/message.ts'
 import { monitorRoutes } from './routes/monitors.ts'
 import { addOpenApiRoute } from './routes/openapi.ts'
@@ -47,6 +48,7 @@ export function createApp(platform: Platform): Router {
     lintRoutes,
     messageRoutes,
     higressRoutes,
+    mcpRoutes,
     monitorRoutes,
     pageRoutes,
   ]) {

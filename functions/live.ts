@@ -5,7 +5,7 @@ import { lintOptionFields } from '../lib/lint/options.ts'
 import { endpointField, headersField, probeField, probeToolsField, suiteField, timeoutField } from '../lib/options.ts'
 import type { Compliance } from '../lib/rules/compliance/types.ts'
 import type { Report } from '../lib/snapshot/report.ts'
-import { validate } from '../lib/validate.ts'
+import { takeSnapshot, type ValidateOptions, validate } from '../lib/validate.ts'
 import type { Network } from '../lib/wire/network.ts'
 import { admitProbeChoice } from './access.ts'
 import type { AppContext } from './context.ts'
@@ -37,10 +37,20 @@ function instanceOptions(c: AppContext): Network & { allowPrivate: boolean } {
   return { fetch, resolve, allowPrivate: c.var.settings.allowPrivate }
 }
 
-export async function validateFor(c: AppContext, request: z.output<typeof ValidateRequest>): Promise<Report> {
+type ValidateInput = z.output<typeof ValidateRequest>
+
+async function admitted(c: AppContext, request: ValidateInput): Promise<ValidateOptions> {
   await admitProbeChoice(c, request)
   await limitTarget(c, request.endpoint)
-  return validate({ ...request, ...instanceOptions(c) })
+  return { ...request, ...instanceOptions(c) }
+}
+
+export async function validateFor(c: AppContext, request: ValidateInput): Promise<Report> {
+  return validate(await admitted(c, request))
+}
+
+export async function snapshotFor(c: AppContext, request: ValidateInput): Promise<Report> {
+  return takeSnapshot(await admitted(c, request))
 }
 
 export async function checkComplianceFor(

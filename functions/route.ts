@@ -25,7 +25,7 @@ export interface RouteSpec<Body extends z.ZodType, Query extends z.ZodObject> {
   query?: Query
   body?: Body
   /** By status. `json` is the schema of a JSON answer, and `text` lists other media types. */
-  responses: Record<number, { description: string; json?: z.ZodType; text?: readonly string[] }>
+  responses: Record<string, { description: string; json?: z.ZodType; text?: readonly string[] }>
 }
 
 type Handler<Body extends z.ZodType, Query extends z.ZodObject> = (

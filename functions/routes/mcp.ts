@@ -1,0 +1,50 @@
+import { createMcpHandler } from '@modelcontextprotocol/server'
+import { refuse } from '../../lib/input.ts'
+import { parseBoundedJson } from '../../lib/json/bounded.ts'
+import { ARGUMENT_RULES } from '../../lib/rules/arguments.ts'
+import { ONE_SHOT } from '../access.ts'
+import { readBodyText } from '../body.ts'
+import type { AppContext } from '../context.ts'
+import { lookoutServer } from '../mcp/tools.ts'
+import { HttpProblem } from '../problem.ts'
+import { addRoute, createRouter, type Router } from '../route.ts'
+import { JsonObjectSchema } from '../schemas/common.ts'
+
+export const mcpRoutes: Router = createRouter()
+
+function malformed(c: AppContext, code: number, message: string): Response {
+  return c.json({ jsonrpc: '2.0', error: { code, message } }, 400)
+}
+
+async function serve(c: AppContext): Promise<Response> {
+  const origin = c.req.header('origin')
+  if (origin !== undefined && origin !== new URL(c.req.url).origin) {
+    throw new HttpProblem(403, "The MCP endpoint does not answer another site's page.")
+  }
+  const reading = parseBoundedJson(await readBodyText(c.req.raw))
+  if (!reading.ok && reading.cause === 'limit') refuse(ARGUMENT_RULES.pastLimit, 'body', `The body ${reading.message}.`)
+  if (!reading.ok) return malformed(c, -32700, `The body ${reading.message}.`)
+  // A batch would run many checks for one count of the rate limit.
+  if (Array.isArray(reading.value)) return malformed(c, -32600, 'Send one message in each request.')
+  const request = new Request(c.req.url, { method: 'POST', headers: c.req.raw.headers })
+  return createMcpHandler(() => lookoutServer(c)).fetch(request, { parsedBody: reading.value })
+}
+
+addRoute(
+  mcpRoutes,
+  {
+    method: 'post',
+    path: '/mcp',
+    tag: 'Instance',
+    summary: 'mcp-lookout as an MCP server',
+    description:
+      'Streamable HTTP in both eras, without sessions. The body is a JSON-RPC message. The tools are `validate`, `check_compliance`, `compare` and `lint`.',
+    access: ONE_SHOT,
+    responses: {
+      200: { description: 'The JSON-RPC reply.', json: JsonObjectSchema, text: ['text/event-stream'] },
+      202: { description: 'A notification was taken.' },
+      '4XX': { description: 'A JSON-RPC error. A refusal by the instance is problem+json.', json: JsonObjectSchema },
+    },
+  },
+  serve,
+)
