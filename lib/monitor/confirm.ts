@@ -48,11 +48,13 @@ export async function confirmChanges(options: ConfirmOptions): Promise<Confirmat
     return { merged, changes, unstable: [], sighted: null }
   }
 
+  // Those that ask for a login are among the tools that gave no price.
+  const locked = first.auth ? first.coverage.inconclusive.map(({ name }) => name) : []
   let restless = doubted
   let rereads = 0
   let read = first
   while (rereads < MOST_REREADS && doubted.length + restless.length > 0 && !wasThrottled(read)) {
-    read = await reread([...new Set([...paidTools(base), ...paidTools(merged)])])
+    read = await reread([...new Set([...paidTools(base), ...paidTools(merged), ...locked])])
     if (!isComparable(base, read)) break
     rereads++
     const next = mergeRead(merged, read)

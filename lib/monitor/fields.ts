@@ -1,6 +1,6 @@
 import { sha256Hex } from '../bytes.ts'
 import { CHANGE_KINDS, type Impact } from '../compare/kinds.ts'
-import { isObject } from '../json/value.ts'
+import { canonical } from '../compare/values.ts'
 import type { Report } from '../snapshot/report.ts'
 import { quote } from '../text.ts'
 import type { Monitor, MonitorChange, UnstableField } from './records.ts'
@@ -27,22 +27,12 @@ export function isIgnored(monitor: Pick<Monitor, 'ignore' | 'watchResources'>, c
   return monitor.ignore.some(({ kind, subject = change.subject }) => kind === change.kind && subject === change.subject)
 }
 
-const ROTATING_KEY = /^(feePayer|nonce|issuedAt|validUntil|validAfter|validBefore|expires(At)?|expiry)$/
-
-/** The same text for two reads of one value, whatever the order of its keys and items. */
-function canonical(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonical).sort()}]`
-  if (!isObject(value)) return JSON.stringify(value ?? null)
-  const entries = Object.entries(value).filter(([key, inner]) => isObject(inner) || !ROTATING_KEY.test(key))
-  return `{${entries.map(([key, inner]) => `${JSON.stringify(key)}:${canonical(inner)}`).sort()}}`
-}
-
-/** Equal for two checks that saw the same changes. */
+/** Equal for two checks that saw the same changes, in whatever order the server listed things. */
 export function digestOf(changes: readonly MonitorChange[]): Promise<string> {
   const lines = changes.map((change) =>
     change.kind === UNSTABLE
       ? `${UNSTABLE} ${fieldKey(change)}`
-      : `${change.kind} ${fieldKey(change)} ${canonical(change.after)}`,
+      : `${change.kind} ${fieldKey(change)} ${canonical(change.after, () => true)}`,
   )
   return sha256Hex(lines.sort().join('\n'))
 }
@@ -70,10 +60,7 @@ function presenceIn(report: Report): (subject: Subject) => boolean {
       return itemsOf(report, list).map((item) => subjectKey({ subjectType, subject: String(item[name]) }))
     }),
   )
-  return (one) =>
-    one.subjectType === 'server' ||
-    present.has(subjectKey(one)) ||
-    Object.hasOwn(report.entries.x402.perTool, one.subject)
+  return (one) => one.subjectType === 'server' || present.has(subjectKey(one))
 }
 
 interface Sighting {

@@ -1,7 +1,8 @@
 import type { SubjectType } from '../compare/types.ts'
 import type { JsonObject } from '../json/value.ts'
-import type { Coverage, Report, ToolPayment, X402Entries } from '../snapshot/report.ts'
-import { itemsOf, LISTS, pricedTools, type Subject } from './sight.ts'
+import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
+import type { Auth, Coverage, Protocol, Report, ToolPayment, X402Entries } from '../snapshot/report.ts'
+import { itemsOf, LISTS, lostAnEra, pricedTools, type Subject } from './sight.ts'
 
 type Held = (type: SubjectType) => Set<unknown>
 
@@ -19,7 +20,12 @@ function pricesToKeep(base: Report, read: Report, tools: JsonObject[], held: Hel
   const listed = new Set(tools.map(({ name }) => name))
   const fresh = pricedTools(read)
   const mayExist = (name: string): boolean => listed.has(name) || !read.coverage.complete.tools
-  return new Set([...held('tool'), ...[...pricedTools(base)].filter((name) => mayExist(name) && !fresh.has(name))])
+  const whole = held('server').size > 0 ? [WHOLE_ENDPOINT] : []
+  return new Set([
+    ...held('tool'),
+    ...whole,
+    ...[...pricedTools(base)].filter((name) => mayExist(name) && !fresh.has(name)),
+  ])
 }
 
 function pick<Item>(kept: Set<unknown>, nameOf: (item: Item) => string, base: Item[], read: Item[]): Item[] {
@@ -66,6 +72,21 @@ function mergeCoverage(base: Coverage, read: Coverage, kept: Set<unknown>): Cove
   }
 }
 
+function mergeProtocol(base: Report, read: Report): Protocol {
+  if (lostAnEra(base, read)) return base.protocol
+  const { unconfirmedEra, ...confirmed } = read.protocol
+  // An era that was known to be absent still is.
+  return unconfirmedEra && read.protocol.era === base.protocol.era && !base.protocol.unconfirmedEra
+    ? confirmed
+    : read.protocol
+}
+
+/** A server that is up shows its OAuth setup only through a tool that asks for it, which a light read does not call. */
+function mergeAuth(base: Report, read: Report): Auth | null {
+  if (read.auth) return read.auth.complete ? read.auth : (base.auth ?? read.auth)
+  return read.coverage.skipped.length > 0 ? base.auth : null
+}
+
 /**
  * The baseline brought up to date by a comparable read. What the read did not see keeps its last seen value, as do the
  * `heldBack` subjects. The findings and the verdict stay the baseline's: only `rejudge` moves them.
@@ -91,8 +112,8 @@ export function mergeRead(base: Report, read: Report, heldBack: readonly Subject
     },
     entries: { ...server.entries, tools, prompts, resources, x402 },
     resourceTemplates: mergeList(base, read, 'resourceTemplate', held),
-    protocol: server.protocol.unconfirmedEra ? base.protocol : server.protocol,
-    auth: server.auth?.complete === false && base.auth ? base.auth : server.auth,
+    protocol: mergeProtocol(base, server),
+    auth: mergeAuth(base, server),
     coverage: mergeCoverage(base.coverage, read.coverage, kept),
   }
 }

@@ -1,5 +1,7 @@
 import type { SubjectType } from '../compare/types.ts'
 import type { JsonObject } from '../json/value.ts'
+import { CONNECTION } from '../rules/connection/rules.ts'
+import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
 import { LIST_NAMES, type ListName, type Report } from '../snapshot/report.ts'
 import type { MonitorChange } from './records.ts'
 
@@ -27,16 +29,13 @@ export function pricedTools(report: Report): Set<string> {
   return new Set([...paidTools(report), ...report.coverage.probed.filter((name) => !inconclusive.has(name))])
 }
 
-export function concernsBill({ path }: Pick<MonitorChange, 'path'>): boolean {
-  return /^x402\b/.test(path)
-}
-
 /** Tells whether a read looked at a field, as opposed to leaving its last seen value in place. */
 export function sightOf(read: Report): (field: MonitorChange) => boolean {
   const priced = pricedTools(read)
-  return (field) => {
-    if (field.subjectType === 'server') return !/^auth\b/.test(field.path) || read.auth?.complete === true
-    return concernsBill(field) ? priced.has(field.subject) : read.coverage.complete[LISTS[field.subjectType].list]
+  return ({ subjectType, subject, path }) => {
+    if (/^x402\b/.test(path)) return priced.has(subjectType === 'server' ? WHOLE_ENDPOINT : subject)
+    if (subjectType === 'server') return !/^auth\b/.test(path) || read.auth?.complete === true
+    return read.coverage.complete[LISTS[subjectType].list]
   }
 }
 
@@ -49,18 +48,28 @@ export function isComparable(base: Report, read: Report): boolean {
   return read.state === base.state && !lostModernEra
 }
 
+/** Whether a read got no clear answer in an era that the server is known to speak. */
+export function lostAnEra(base: Report, read: Report): boolean {
+  return read.protocol.unconfirmedEra !== undefined && base.protocol.era === 'dual'
+}
+
 /** Whether `one` read a list to its end that `other` did not. */
 export function seesMoreLists(one: Report, other: Report): boolean {
   return LIST_NAMES.some((list) => one.coverage.complete[list] && !other.coverage.complete[list])
 }
 
 export function wasThrottled(read: Report): boolean {
-  return read.retryAfterSeconds !== undefined
+  return read.retryAfterSeconds !== undefined || read.findings.some(({ code }) => code === CONNECTION.throttled.code)
+}
+
+/** Whether a read missed so much that its findings say nothing about the verdict. */
+export function missedTooMuch(base: Report, read: Report): boolean {
+  return !isComparable(base, read) || wasThrottled(read) || seesMoreLists(base, read) || lostAnEra(base, read)
 }
 
 /** Whether a read tried and failed to see something that the baseline knows. */
 export function isPartial(base: Report, read: Report): boolean {
-  if (!isComparable(base, read) || wasThrottled(read) || seesMoreLists(base, read)) return true
+  if (missedTooMuch(base, read)) return true
   const paid = new Set(paidTools(base))
   return read.coverage.inconclusive.some(({ name }) => paid.has(name))
 }

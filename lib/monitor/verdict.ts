@@ -1,6 +1,6 @@
 import { type Finding, verdictOf, worstFirst } from '../findings.ts'
 import type { Report } from '../snapshot/report.ts'
-import { isComparable, pricedTools, seesMoreLists, wasThrottled } from './sight.ts'
+import { missedTooMuch, pricedTools } from './sight.ts'
 
 export type Judgement = Pick<Report, 'status' | 'verdict' | 'findings' | 'compliance' | 'targets'>
 
@@ -8,31 +8,24 @@ export function judgementOf({ status, verdict, findings, compliance, targets }: 
   return { status, verdict, findings, compliance, targets }
 }
 
-/** The tool whose call gave a finding. */
-function calledTool(finding: Finding, report: Report): string | undefined {
-  if (!/^(PAY|PRB)-/.test(finding.code)) return undefined
-  const index = /^restrictedCalls\[(\d+)\]/.exec(finding.location)?.[1]
-  return finding.tool ?? report.entries.x402.restrictedCalls[Number(index)]?.toolName
-}
-
 /**
  * The findings of a full read, with the baseline's in place of those that the read could not derive: of a tool that it
  * could not price, or a probe that it could not verify. Undefined if the read missed too much to say anything.
  */
 export function rejudge(base: Report, read: Report): Judgement | undefined {
-  if (!isComparable(base, read) || wasThrottled(read) || seesMoreLists(base, read)) return undefined
+  if (missedTooMuch(base, read)) return undefined
   const [known, fresh] = [pricedTools(base), pricedTools(read)]
   const listed = new Set(read.entries.tools.map(({ name }) => name))
   const unverified = new Set(
     read.compliance?.results.filter(({ excuse }) => excuse === 'unverified').map(({ id }) => `compliance/${id}`),
   )
-  const isUnseen = (finding: Finding, report: Report): boolean => {
-    const tool = calledTool(finding, report)
-    return tool === undefined ? unverified.has(finding.code) : listed.has(tool) && known.has(tool) && !fresh.has(tool)
-  }
+  const isUnseen = ({ code, tool }: Finding): boolean =>
+    tool !== undefined && /^(PAY|PRB)-/.test(code)
+      ? listed.has(tool) && known.has(tool) && !fresh.has(tool)
+      : unverified.has(code)
   const findings = worstFirst([
-    ...read.findings.filter((finding) => !isUnseen(finding, read)),
-    ...base.findings.filter((finding) => isUnseen(finding, base)),
+    ...read.findings.filter((finding) => !isUnseen(finding)),
+    ...base.findings.filter(isUnseen),
   ])
   return { ...judgementOf(read), findings, verdict: verdictOf(findings), status: findings.length === 0 }
 }
@@ -41,6 +34,6 @@ export function rejudge(base: Report, read: Report): Judgement | undefined {
 export function faultsOf(report: Report): string[] {
   const faults = report.findings
     .filter(({ severity }) => severity !== 'info')
-    .map((finding) => `${finding.code} ${finding.severity} ${finding.tool ?? calledTool(finding, report) ?? ''}`)
+    .map(({ code, severity, tool = '' }) => `${code} ${severity} ${tool}`)
   return [...new Set(faults)].sort()
 }
