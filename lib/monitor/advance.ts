@@ -7,7 +7,7 @@ import { isFailure } from './outage.ts'
 import type { Reader } from './reader.ts'
 import type { Baseline, CheckState, EventContent, Monitor, MonitorChange } from './records.ts'
 import { isComparable, isPartial, seesMoreLists, wasThrottled } from './sight.ts'
-import { faultsOf, judgementOf, rejudge } from './verdict.ts'
+import { faultsOf, isNews, judgementOf, rejudge } from './verdict.ts'
 
 const DAY_MS = 86_400_000
 /** How soon a full check that settled nothing is tried again. */
@@ -84,7 +84,7 @@ async function advanceVerdict(sitting: Sitting, base: Report, merged: Report): P
   const judgement = rejudge(base, read)
   if (!judgement) return unsettled
   const report = { ...merged, ...judgement }
-  if (judgement.verdict === base.verdict) return { baseline: { report }, state }
+  if (!isNews(base, judgement)) return { baseline: { report }, state }
   if (rejudge(base, await reader.full())?.verdict !== judgement.verdict) return unsettled
   return { baseline: { report }, state, contents: [verdictContent(base, report)] }
 }

@@ -30,6 +30,13 @@ export function rejudge(base: Report, read: Report): Judgement | undefined {
   return { ...judgementOf(read), findings, verdict: verdictOf(findings), status: findings.length === 0 }
 }
 
+/** A server that shuffles its tools passes the probe of their order now and then, by chance. That is no news. */
+export function isNews(before: Judgement, after: Judgement): boolean {
+  const steady = ({ findings }: Judgement): string =>
+    verdictOf(findings.filter(({ code }) => code !== 'compliance/tool_order'))
+  return before.verdict !== after.verdict && steady(before) !== steady(after)
+}
+
 /** Names a report's errors and warnings, whatever order the server lists its tools in. */
 export function faultsOf(report: Report): string[] {
   const faults = report.findings

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest'
 import { logged, skip, startInstance, watch } from '../monitor/instance.ts'
 import { bill, tool } from '../servers/fake.ts'
-import { fake } from '../support/servers.ts'
+import { OFFICIAL_SERVERS } from '../servers/official.ts'
+import { fake, forThisTest } from '../support/servers.ts'
 
 /** A `fetch` with a Worker's caps: six requests await headers while the rest queue, and only so many are sent. */
 function platform() {
@@ -116,6 +117,17 @@ describe('running out', () => {
     await tick(1)
     expect(story()).toEqual(['pay-to-changed'])
   })
+})
+
+it('a busy tick, with one connection for each check, reads every official server whole', async () => {
+  const { create, tick, call } = startInstance()
+  for (const { start } of [...OFFICIAL_SERVERS, ...OFFICIAL_SERVERS])
+    await create({ endpoint: (await forThisTest(start())).url })
+  for (const seconds of [300, 86_400]) await tick(seconds)
+  for (const { id } of (await call('GET', '/v1/monitors')).json.monitors) {
+    const { checks } = (await call('GET', `/v1/monitors/${id}/history`)).json
+    expect(checks).toMatchObject(Array(3).fill({ state: 'up', partial: false, events: 0 }))
+  }
 })
 
 it('a paused monitor is not checked', async () => {

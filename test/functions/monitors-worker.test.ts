@@ -79,3 +79,20 @@ it('the real bundle retries without a tick, and looks once for many viewers of a
   expect((await Promise.all(views)).map(({ status }) => status)).toEqual(Array(10).fill(200))
   expect(server.log.filter(({ method }) => method === 'initialize')).toHaveLength(1)
 })
+
+it('ticks that overlap check the others while one server hangs, and leave that one alone', async () => {
+  const worker = await startWorker()
+  const [slow, healthy] = [await register(worker), await register(worker)]
+  slow.server.config.bend = () => 'handled'
+  slow.server.log.length = 0
+  healthy.server.config.bills.find_book = NEW_PAYEE
+  const ticks: Promise<void>[] = []
+  await vi.waitFor(async () => {
+    ticks.push(worker.tick())
+    expect((await healthy.get('/history')).checks.length).toBeGreaterThan(3)
+  }, PATIENCE)
+  expect(slow.server.stats.mostInFlight).toBeLessThanOrEqual(6)
+  expect(healthy.heard()).toHaveLength(1)
+  await slow.server.close()
+  await Promise.all(ticks)
+})

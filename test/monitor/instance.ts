@@ -12,6 +12,8 @@ export { ADMIN_TOKEN }
 
 export const address = (digit: number) => `0x${String(digit).padStart(40, '2')}`
 
+export const isCall = (seen) => seen.method === 'tools/call' && seen.params.name === 'find_book'
+
 const realNow = Date.now
 let skipped = 0
 /** Every line that was logged in this test. */
