@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander'
 import { LIMITS } from '../lib/limits.ts'
 import { PROBE_POLICIES, type ProbePolicy } from '../lib/probe/policy.ts'
 import { UsageError } from './output.ts'
+import { collect } from './repeatable.ts'
 
 export interface LiveFlags {
   header?: string[]
@@ -18,8 +19,6 @@ export interface LiveFlagOptions {
   probe?: ProbePolicy
   probeTools?: string[]
 }
-
-export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
 /** The flags of every command that connects to a server. */
 export function withConnectionFlags(command: Command): Command {

@@ -1,5 +1,5 @@
 import { prepareToolLint } from './lint/live.ts'
-import type { LintOptions } from './lint/options.ts'
+import type { LintOptions } from './lint/types.ts'
 import { gather } from './probe/gather.ts'
 import type { ProbePolicy } from './probe/policy.ts'
 import { accessOf } from './rules/connection/state.ts'

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { parseInput } from './input.ts'
-import { type LintOptions, lintOptionFields } from './lint/options.ts'
+import { lintOptionFields } from './lint/options.ts'
+import type { LintOptions } from './lint/types.ts'
 import type { LiveOptions } from './live-options.ts'
 import { look } from './look.ts'
 import { liveFields, probeField, probeToolsField } from './options.ts'

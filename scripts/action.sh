@@ -56,7 +56,7 @@ check_server() {
   done <<<"$INPUT_HEADERS"
 
   look_at_server validate "${flags[@]}" ${INPUT_TARGETS:+"--target=$INPUT_TARGETS"} ${INPUT_MODE:+"--mode=$INPUT_MODE"} \
-    -- "$INPUT_URL"
+    ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} -- "$INPUT_URL"
   if [ -n "$INPUT_SNAPSHOT" ]; then
     look_at_server compare "${flags[@]}" ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} -- "$INPUT_SNAPSHOT" "$INPUT_URL"
   fi

@@ -2,13 +2,15 @@ import { execFileSync } from 'node:child_process'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { bundlePackage, bundleWorker, ROOT } from './bundle.ts'
+import { removeUnreachableFiles, writeLicences } from './package-files.ts'
 
 async function buildPackage(): Promise<void> {
   const dist = join(ROOT, 'dist')
   await rm(dist, { recursive: true, force: true })
-  await bundlePackage(dist)
+  const metafile = await bundlePackage(dist)
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc')
   execFileSync(process.execPath, [tsc, '-p', join(ROOT, 'tsconfig.types.json')], { stdio: 'inherit' })
+  await writeLicences(dist, metafile, await removeUnreachableFiles(dist, metafile))
 }
 
 const BUILDS: Record<string, () => Promise<void>> = {

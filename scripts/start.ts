@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
-import { localVariables } from '../cli/local/variables.ts'
+import { localVariables, outboundRule } from '../cli/local/variables.ts'
 import { startLocalWorker } from '../cli/local/worker.ts'
 import { startExampleServer } from '../examples/server.ts'
 import { bundleWorker } from './bundle.ts'
@@ -38,7 +38,13 @@ const { variables, adminTokenFile, adminTokenIsNew } = await localVariables(data
 const buildFolder = await mkdtemp(join(tmpdir(), 'mcp-lookout-'))
 const bundle = join(buildFolder, 'worker.js')
 await bundleWorker(bundle)
-const worker = await startLocalWorker({ bundle, variables, port: flags.port, kvFolder: join(dataFolder, 'kv') })
+const worker = await startLocalWorker({
+  bundle,
+  variables,
+  port: flags.port,
+  kvFolder: join(dataFolder, 'kv'),
+  mayReach: outboundRule(variables),
+})
   .finally(() => rm(buildFolder, { recursive: true }))
   .catch((error: Error) =>
     giveUp(/address.*in use/i.test(error.message) ? `port ${flags.port} is in use. Try --port.` : error.message),

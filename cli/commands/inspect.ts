@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import { LIMITS } from '../../lib/limits.ts'
 import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { withLintFlags } from '../lint/flags.ts'
+import { collect } from '../repeatable.ts'
 import type { InspectFlags } from '../stdio/inspect.ts'
 
 const LONGEST_TIMEOUT_MS = 3_600_000
@@ -11,10 +12,6 @@ function wholeNumber(least: number, most: number): (text: string) => number {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text)
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`)
   }
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value]
 }
 
 export function addInspectCommand(program: Command): void {

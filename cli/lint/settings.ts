@@ -5,18 +5,20 @@ import * as z from 'zod'
 import { SEVERITIES, type Severity } from '../../lib/findings.ts'
 import { toLocation } from '../../lib/json/path.ts'
 import { dig } from '../../lib/json/value.ts'
-import { lintOptionFields, type RuleSetting } from '../../lib/lint/options.ts'
+import { lintOptionFields } from '../../lib/lint/options.ts'
 import { type LintSetup, setUpLint } from '../../lib/lint/setup.ts'
+import type { LintOptions, RuleSetting } from '../../lib/lint/types.ts'
 import { parseJson } from '../../lib/parse/json.ts'
 import { positionsIn } from '../../lib/parse/positions.ts'
 import { quote, visible } from '../../lib/text.ts'
 import { NAME } from '../../lib/version.ts'
 import { readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
-import { type LintFlags, SEVERITY_NAMES } from './flags.ts'
+import { type RuleFlags, SEVERITY_NAMES, type ViewFlags } from './flags.ts'
 
 /** The flags laid over the config file. */
 export interface LintSettings {
+  options: LintOptions
   setup: LintSetup
   /** The severities to print. */
   shown: readonly Severity[]
@@ -91,7 +93,7 @@ async function noteUnknownRules(codes: readonly string[]): Promise<void> {
   }
 }
 
-async function load(flags: LintFlags): Promise<LintSettings> {
+async function load(flags: RuleFlags & ViewFlags): Promise<LintSettings> {
   const configPath = flags.config ?? CONFIG_NAMES.find((name) => existsSync(name))
   const config = await readConfig(configPath)
   const folder = configPath && config.profilesDir && resolve(dirname(configPath), config.profilesDir)
@@ -101,14 +103,16 @@ async function load(flags: LintFlags): Promise<LintSettings> {
   const rules = { ...config.rules, ...Object.fromEntries((flags.rule ?? []).map(ruleEntry)) }
   await noteUnknownRules(Object.keys(rules))
   const floor = flags.minSeverity ?? config.minSeverity ?? 'info'
+  const options: LintOptions = {
+    targets: [...new Set([...(flags.target?.length ? flags.target : (config.targets ?? [])), ...ownTargets])],
+    portable: flags.portable ?? config.portable,
+    mode: flags.mode ?? config.mode,
+    profiles: [...(config.profiles ?? []), ...fromFolder, ...fromFlags],
+    rules,
+  }
   return {
-    setup: setUpLint({
-      targets: [...new Set([...(flags.target?.length ? flags.target : (config.targets ?? [])), ...ownTargets])],
-      portable: flags.portable ?? config.portable,
-      mode: flags.mode ?? config.mode,
-      profiles: [...(config.profiles ?? []), ...fromFolder, ...fromFlags],
-      rules,
-    }),
+    options,
+    setup: setUpLint(options),
     shown: SEVERITIES.slice(0, SEVERITIES.indexOf(floor === 'warn' ? 'warning' : floor) + 1),
     expand: flags.expand ?? config.expand ?? false,
     protocolVersion: flags.protocolVersion,
@@ -117,10 +121,10 @@ async function load(flags: LintFlags): Promise<LintSettings> {
   }
 }
 
-const loaded = new WeakMap<LintFlags, Promise<LintSettings>>()
+const loaded = new WeakMap<RuleFlags, Promise<LintSettings>>()
 
 /** Reads the config file and the profiles, once for a set of flags, so that a command can check them before its work. */
-export function loadLintSettings(flags: LintFlags): Promise<LintSettings> {
+export function loadLintSettings(flags: RuleFlags & ViewFlags): Promise<LintSettings> {
   const settings = loaded.get(flags) ?? load(flags)
   loaded.set(flags, settings)
   return settings

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { parseHttpUrl } from '../../lib/address.ts'
+import { leadsToPrivate } from '../../lib/wire/guard.ts'
 
 /** What a local instance sets differently from a deployed one. */
 export const LOCAL_DEFAULTS = {
@@ -43,6 +45,15 @@ async function keptSecret(file: string, make: () => string): Promise<{ value: st
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
     return { value: (await readFile(file, 'utf8')).trim(), isNew: false }
   }
+}
+
+/** Where the instance may connect, if it allows no private targets. Its own Redis and QStash may be anywhere. */
+export function outboundRule(variables: Record<string, string>): ((url: URL) => Promise<boolean>) | undefined {
+  if (!/^\s*(false|0)\s*$/i.test(variables.ALLOW_PRIVATE_TARGETS ?? '')) return undefined
+  const services = [variables.UPSTASH_REDIS_REST_URL, variables.QSTASH_URL].map(
+    (url) => parseHttpUrl(url ?? '')?.origin,
+  )
+  return async (url) => services.includes(url.origin) || !(await leadsToPrivate(url))
 }
 
 /** The environment wins. A secret that it does not set is made once and kept in the data folder. */

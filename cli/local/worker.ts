@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises'
-import { convertV4MiniflareOptions, Miniflare } from 'miniflare'
+import { convertV4MiniflareOptions, fetch, Miniflare, type Request, Response } from 'miniflare'
 
 export interface LocalWorkerOptions {
   /** The path of the Worker bundle. */
@@ -9,6 +9,8 @@ export interface LocalWorkerOptions {
   port?: number
   /** Where KV is kept across restarts. In memory when absent. */
   kvFolder?: string
+  /** Stands in for Cloudflare's refusal of names that resolve to private addresses, which the local runtime lacks. */
+  mayReach?(url: URL): Promise<boolean>
 }
 
 export interface LocalWorker {
@@ -27,6 +29,15 @@ export const RUNTIME = {
   kvNamespaces: ['LOOKOUT_KV'],
 }
 
+function guardedOutbound(mayReach: (url: URL) => Promise<boolean>): (request: Request) => Promise<Response> {
+  const gatewayError = (message: string): Response => Response.json({ message }, { status: 502 })
+  return async (request) => {
+    if (!(await mayReach(new URL(request.url))))
+      return gatewayError('This instance does not connect to private addresses.')
+    return fetch(request, { redirect: 'manual' }).catch(() => gatewayError('This instance could not connect.'))
+  }
+}
+
 /** Runs the Worker bundle on 127.0.0.1. */
 export async function startLocalWorker(options: LocalWorkerOptions): Promise<LocalWorker> {
   const miniflare = new Miniflare(
@@ -38,6 +49,7 @@ export async function startLocalWorker(options: LocalWorkerOptions): Promise<Loc
       host: '127.0.0.1',
       port: options.port ?? 0,
       cf: false,
+      outboundService: options.mayReach && guardedOutbound(options.mayReach),
       resourcePersistencePath: options.kvFolder,
     }),
   )

@@ -42,7 +42,7 @@ function typeOfValue(value: unknown, reading: Reading): LintType | undefined {
   if (isPlainlyTools(value)) return 'tools'
   if (looksLikeServerJson(value)) return 'server-json'
   if (looksLikeClientConfig(value)) return 'client-config'
-  if (isObject(dig(value, 'server')) && looksLikeHigress(reading.text)) return 'higress'
+  if (['server', 'toolSet'].some((key) => isObject(dig(value, key))) && looksLikeHigress(reading.text)) return 'higress'
   const list = findToolList(value)
   if (list && !list.single) return 'tools'
   if (billIn(value)) return 'payment'

@@ -6,8 +6,7 @@ import { readSource } from './reading.ts'
 import { setUpLint } from './setup.ts'
 import type { LintArguments, LintResult } from './types.ts'
 
-export type { LintOptions, RuleSetting } from './options.ts'
-export type { LintArguments, LintResult, LintType } from './types.ts'
+export type { LintArguments, LintOptions, LintResult, LintType, RuleSetting } from './types.ts'
 
 const ArgumentsSchema = z.object(lintArgumentFields)
 

@@ -2,8 +2,8 @@ import type { Finding } from '../findings.ts'
 import type { Revision } from '../revisions.ts'
 import { toFinding } from '../rules/rule.ts'
 import { checkTools } from '../rules/tools/index.ts'
-import type { LintOptions } from './options.ts'
 import { setUpLint } from './setup.ts'
+import type { LintOptions } from './types.ts'
 
 export interface ToolLint {
   targets: string[]

@@ -1,21 +1,5 @@
 import * as z from 'zod'
-import type { Severity } from '../findings.ts'
-
-/** `warn` means `warning`. */
-export type RuleSetting = Severity | 'warn' | 'off'
-
-export interface LintOptions {
-  /** The providers and hosts that tools must work with, such as `anthropic` and `openai`. */
-  targets?: string[]
-  /** Adds the target `generic-strict`, which is what every major provider accepts, and your own profiles. */
-  portable?: boolean
-  /** `strict` adds the constraints of each target's strict mode. */
-  mode?: 'default' | 'strict'
-  /** Another severity for a rule, or `off`, by its code. */
-  rules?: Record<string, RuleSetting>
-  /** Your own profiles, as a list or by id, which `targets` can then name. */
-  profiles?: unknown[] | Record<string, unknown>
-}
+import type { LintOptions } from './types.ts'
 
 const MOST_PROFILES = 50
 

@@ -2,7 +2,8 @@ import * as z from 'zod'
 import type { Finding } from '../findings.ts'
 import { parseInput } from '../input.ts'
 import { resolveProfiles } from '../rules/providers/index.ts'
-import { type LintOptions, lintOptionFields } from './options.ts'
+import { lintOptionFields } from './options.ts'
+import type { LintOptions } from './types.ts'
 
 /** Checked options, ready for any number of files or servers. */
 export interface LintSetup {

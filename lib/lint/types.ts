@@ -1,7 +1,22 @@
-import type { Finding, Verdict } from '../findings.ts'
+import type { Finding, Severity, Verdict } from '../findings.ts'
 import type { Fit } from '../format/fit.ts'
 import type { Host } from '../rules/client-config/hosts.ts'
-import type { LintOptions } from './options.ts'
+
+/** `warn` means `warning`. */
+export type RuleSetting = Severity | 'warn' | 'off'
+
+export interface LintOptions {
+  /** The providers and hosts that tools must work with, such as `anthropic` and `openai`. */
+  targets?: string[]
+  /** Adds the target `generic-strict`, which is what every major provider accepts, and your own profiles. */
+  portable?: boolean
+  /** `strict` adds the constraints of each target's strict mode. */
+  mode?: 'default' | 'strict'
+  /** Another severity for a rule, or `off`, by its code. */
+  rules?: Record<string, RuleSetting>
+  /** Your own profiles, as a list or by id, which `targets` can then name. */
+  profiles?: unknown[] | Record<string, unknown>
+}
 
 export const LINT_TYPES = ['tools', 'server-json', 'client-config', 'payment', 'higress', 'message'] as const
 export type LintType = (typeof LINT_TYPES)[number]

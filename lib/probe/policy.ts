@@ -1,8 +1,8 @@
 import { dig, type JsonObject } from '../json/value.ts'
 import { LIMITS } from '../limits.ts'
+import { advertisesPrice } from '../rules/advertised-price.ts'
 import { changeVerbOf, mayChangeThings, readVerbOf } from '../rules/tool-verbs.ts'
 import type { ToolNote } from '../snapshot/report.ts'
-import { advertisesPrice } from './advertised-price.ts'
 
 export const PROBE_POLICIES = ['auto', 'read-only', 'all', 'none'] as const
 export type ProbePolicy = (typeof PROBE_POLICIES)[number]

@@ -1,6 +1,7 @@
 import { request } from 'node:http'
 import { hostname } from 'node:os'
 import { describe, expect, it } from 'vitest'
+import { outboundRule } from '../../cli/local/variables.ts'
 import { createApp } from '../../functions/app.ts'
 import { createMemoryRateLimiter } from '../../lib/rate-limiter.ts'
 import { bill, plain, tool } from '../servers/fake.ts'
@@ -130,6 +131,19 @@ describe('a local instance', () => {
 })
 
 describe('an instance that allows no private targets', () => {
+  it('is also kept from them by the local runtime, for a name that only resolves to one', async () => {
+    const [allowed, other] = [await fake({ sessions: true, sse: true, era: 'dual' }), await fake()]
+    const mayReach = outboundRule({ ALLOW_PRIVATE_TARGETS: 'false', QSTASH_URL: allowed.origin })
+    const worker = await startWorker({}, { mayReach })
+    const reportOn = async ({ url }) => (await worker.post('/v1/validate', { endpoint: url })).json()
+    expect(await reportOn(allowed)).toMatchObject({ state: 'up', findings: [] })
+    expect(await reportOn(other)).toMatchObject({
+      state: 'down',
+      findings: [{ message: expect.stringContaining('private') }],
+    })
+    expect(other.stats.requests).toBe(0)
+  })
+
   it('reaches a listening server by no spelling of loopback', async () => {
     const worker = await startWorker({ ALLOW_PRIVATE_TARGETS: 'false' })
     const server = await fake()

@@ -14,7 +14,10 @@ afterAll(() => Promise.allSettled(running.map((worker) => worker.stop())))
 let built: Promise<string> | undefined
 
 /** The real bundle under Miniflare, with the settings of `npm start`. It is stopped after the test file. */
-export async function startWorker(variables = {}, { kvFolder = undefined as string | undefined, port = 0 } = {}) {
+export async function startWorker(
+  variables = {},
+  { kvFolder = undefined as string | undefined, port = 0, mayReach = undefined } = {},
+) {
   built ??= (async () => {
     const bundle = join(scratchFolder(), 'worker.js')
     await bundleWorker(bundle)
@@ -25,6 +28,7 @@ export async function startWorker(variables = {}, { kvFolder = undefined as stri
     variables: { ...LOCAL_DEFAULTS, ADMIN_TOKEN, ENCRYPTION_KEY, ...variables },
     kvFolder,
     port,
+    mayReach,
   })
   running.push(worker)
   const post = (path: string, body?: unknown, token?: string) =>

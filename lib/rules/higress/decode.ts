@@ -24,7 +24,7 @@ export interface DecodeLog {
   mappings: number
 }
 
-interface Reader<Value> {
+export interface Reader<Value> {
   expected: string
   fixForScalar?: string
   fits(value: unknown): boolean

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import type { Finding } from '../../findings.ts'
 import { parseInput } from '../../input.ts'
-import type { LintOptions } from '../../lint/options.ts'
 import { setUpLint } from '../../lint/setup.ts'
+import type { LintOptions } from '../../lint/types.ts'
 import { LATEST_LEGACY } from '../../revisions.ts'
 import { checkHigress } from './check.ts'
 

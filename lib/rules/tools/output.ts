@@ -1,7 +1,7 @@
 import { resolveLocalRef } from '../../json/path.ts'
 import { isObject, type JsonObject, stringsOf } from '../../json/value.ts'
 import { LIMITS } from '../../limits.ts'
-import { advertisesPrice } from '../../probe/advertised-price.ts'
+import { advertisesPrice } from '../advertised-price.ts'
 import type { Check } from '../rule.ts'
 import { hasType, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'

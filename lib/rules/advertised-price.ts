@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../json/value.ts'
-import { wordsOf } from '../rules/tool-verbs.ts'
+import { wordsOf } from './tool-verbs.ts'
 
 const PRICE_WORDS = new Set(['price', 'prices', 'pricing', 'payment', 'payments', 'paid', 'paywall', 'cost'])
 const FLAG_WORDS = new Set(['required', 'enabled', 'hint', 'paid', 'paywall', 'payment'])

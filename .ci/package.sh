@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Installs the package in an empty folder with the host's Node, and validates a live server through the CLI and an import.
+# Usage: package.sh SCRATCH_FOLDER [SPEC]. Without SPEC, a tarball is packed.
+set -euo pipefail
+root=$PWD
+spec=${2:-$1/$(npm pack --silent --pack-destination "$1" | tail -n 1)}
+mkdir "$1/consumer"
+cd "$1/consumer"
+
+echo '{ "private": true, "type": "module" }' >package.json
+npm install --engine-strict --no-audit --no-fund "$spec"
+test "$(ls node_modules)" = mcp-lookout
+
+"$root/node_modules/.bin/node" --input-type=module -e "
+  const { startExampleServer } = await import('$root/examples/server.ts')
+  console.log((await startExampleServer(0)).address().port)
+" >port &
+server=$!
+trap 'kill $server' EXIT
+for _ in $(seq 150); do [ -s port ] || sleep 0.2; done
+endpoint="http://127.0.0.1:$(cat port)/mcp"
+
+node_modules/.bin/mcp-lookout validate "$endpoint" | tee report.txt
+grep -q '0.01 USDC on Base' report.txt
+
+cat >use.ts <<'TS'
+import { type Report, validate } from 'mcp-lookout'
+export const look = (endpoint: string): Promise<Report> => validate({ endpoint, targets: ['openai'] })
+TS
+"$root/node_modules/.bin/node" "$root/node_modules/typescript/bin/tsc" --strict --module nodenext --target es2022 use.ts
+node --input-type=module -e "
+  const { verdict } = await (await import('./use.js')).look('$endpoint')
+  console.log('Through import, on Node', process.version + ':', verdict)
+  process.exitCode = verdict === 'pass' ? 0 : 1
+"
