@@ -20,8 +20,9 @@ trap 'kill $server' EXIT
 for _ in $(seq 150); do [ -s port ] || sleep 0.2; done
 endpoint="http://127.0.0.1:$(cat port)/mcp"
 
-node_modules/.bin/mcp-lookout validate "$endpoint" | tee report.txt
+node_modules/.bin/mcp-lookout validate "$endpoint" 2>stderr.txt | tee report.txt
 grep -q '0.01 USDC on Base' report.txt
+diff /dev/null stderr.txt
 
 cat >use.ts <<'TS'
 import { type Report, validate } from 'mcp-lookout'

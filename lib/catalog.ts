@@ -1,5 +1,6 @@
 import { COMPARE_RULES } from './compare/rules.ts'
 import { LINT_RULES } from './lint/rules.ts'
+import { MONITOR_RULES } from './monitor/rules.ts'
 import { ARGUMENT_RULES } from './rules/arguments.ts'
 import { CLIENT_CONFIG_RULES } from './rules/client-config/rules.ts'
 import { ruleOf, SUITES } from './rules/compliance/suites.ts'
@@ -21,6 +22,7 @@ export const ALL_RULES: readonly Rule[] = [
   ...OAUTH_RULES,
   ...X402_RULES,
   ...COMPARE_RULES,
+  ...MONITOR_RULES,
   ...LINT_RULES,
   ...TOOL_RULES,
   ...PROVIDER_RULES,

@@ -57,12 +57,9 @@ if (!health.ok) {
   giveUp(detail)
 }
 
-let ticking = false
-setInterval(async () => {
-  if (ticking) return
-  ticking = true
-  await worker.tick().catch((error: Error) => console.error(`The cron trigger failed: ${error.message}`))
-  ticking = false
+// Ticks may overlap, as they do when deployed, so that one slow server holds up no other.
+setInterval(() => {
+  worker.tick().catch((error: Error) => console.error(`The cron trigger failed: ${error.message}`))
 }, flags.tick * 1000)
 
 const example = await startExampleServer(EXAMPLE_PORT).then(

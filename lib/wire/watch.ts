@@ -12,6 +12,20 @@ export interface Watch {
   dispose(): void
 }
 
+const listenersBySignal = new WeakMap<AbortSignal, Set<() => void>>()
+
+/** Dozens of requests watch a run's signal, and Node 20 prints a warning at its eleventh listener. */
+function listenersOf(signal: AbortSignal): Set<() => void> {
+  const known = listenersBySignal.get(signal)
+  if (known) return known
+  const listeners = new Set<() => void>()
+  listenersBySignal.set(signal, listeners)
+  signal.addEventListener('abort', () => {
+    for (const listener of listeners) listener()
+  })
+  return listeners
+}
+
 export function createWatch(): Watch {
   const controller = new AbortController()
   const cleanups: (() => void)[] = []
@@ -30,8 +44,9 @@ export function createWatch(): Watch {
     on(signal, failure) {
       const listener = (): void => giveUp(failure)
       if (signal?.aborted) listener()
-      signal?.addEventListener('abort', listener)
-      cleanups.push(() => signal?.removeEventListener('abort', listener))
+      const listeners = signal && listenersOf(signal)
+      listeners?.add(listener)
+      cleanups.push(() => listeners?.delete(listener))
       return watch
     },
     failure: () => first,
