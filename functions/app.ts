@@ -11,6 +11,7 @@ import { mcpRoutes } from './routes/mcp.ts'
 import { messageRoutes } from './routes/message.ts'
 import { monitorRoutes } from './routes/monitors.ts'
 import { addOpenApiRoute } from './routes/openapi.ts'
+import { operationRoutes } from './routes/operations.ts'
 import { pageRoutes } from './routes/pages.ts'
 import { validateRoutes } from './routes/validate.ts'
 import { readSettings } from './settings.ts'
@@ -50,6 +51,7 @@ export function createApp(platform: Platform): Router {
     higressRoutes,
     mcpRoutes,
     monitorRoutes,
+    operationRoutes,
     pageRoutes,
   ]) {
     app.route('/', routes)

@@ -1,0 +1,3 @@
+import { createRouter, type Router } from '../route.ts'
+
+export const operationRoutes: Router = createRouter()
