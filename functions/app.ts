@@ -12,7 +12,7 @@ import { messageRoutes } from './routes/message.ts'
 import { monitorRoutes } from './routes/monitors.ts'
 import { addOpenApiRoute } from './routes/openapi.ts'
 import { operationRoutes } from './routes/operations.ts'
-import { pageRoutes } from './routes/pages.ts'
+import { addReferenceRoute, pageRoutes } from './routes/pages.ts'
 import { validateRoutes } from './routes/validate.ts'
 import { readSettings } from './settings.ts'
 
@@ -56,7 +56,7 @@ export function createApp(platform: Platform): Router {
   ]) {
     app.route('/', routes)
   }
-  addOpenApiRoute(app)
+  addReferenceRoute(app, addOpenApiRoute(app))
   app.notFound((c) => problemResponse(noSuchRoute(app, c)))
   app.onError(problemResponse)
   return app

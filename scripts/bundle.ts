@@ -2,6 +2,7 @@ import { chmod } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild'
+import { embedPageAssets } from './page-assets.ts'
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url))
 
@@ -49,7 +50,7 @@ export async function bundleWorker(outfile: string): Promise<void> {
     entryPoints: ['functions/worker.ts'],
     outfile,
     platform: 'browser',
-    plugins: [withoutFileSystem],
+    plugins: [embedPageAssets, withoutFileSystem],
     conditions: ['workerd', 'worker', 'browser'],
     target: 'es2023',
     minifyWhitespace: true,

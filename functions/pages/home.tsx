@@ -1,0 +1,124 @@
+import { ErrorSlot, TargetsField, TextField } from './fields.tsx'
+import { Layout } from './layout.tsx'
+import type { View } from './parts/basics.tsx'
+
+/** Where `npm start` runs examples/server.ts. */
+const EXAMPLE_ENDPOINT = 'http://127.0.0.1:8788/mcp'
+
+const PROMISES = [
+  ['Protocol', 'The handshake, the lists and the error paths are probed, each with a curl line that repeats it.'],
+  [
+    'Tools and prices',
+    'Schemas are held against each provider, and x402 bills against their network. Nothing is ever paid.',
+  ],
+  ['Changes', 'A monitor tells you when a tool, a description or a payee changes, and whether that breaks callers.'],
+]
+
+function ValidateForm({ isLocal }: { isLocal: boolean }): View {
+  const example = isLocal && (
+    <>
+      No server at hand?{' '}
+      <button type="button" class="link" id="use-example" value={EXAMPLE_ENDPOINT}>
+        Use the example
+      </button>
+    </>
+  )
+  return (
+    <form id="validate-form" class="card stack" method="post">
+      <TextField
+        id="endpoint"
+        label="Endpoint"
+        type="url"
+        placeholder="https://example.com/mcp"
+        hint={example}
+        required
+      >
+        <button type="submit" class="primary">
+          Validate
+        </button>
+      </TextField>
+      <div class="options">
+        <TextField
+          id="header"
+          label="Header (optional)"
+          placeholder="Authorization: Bearer …"
+          hint="Sent to that server only, and masked in the report."
+        />
+        <TargetsField />
+      </div>
+      <div id="api-token-prompt" hidden>
+        <TextField id="api-token" label="API token" type="password" hint="This instance's own, or its admin token." />
+      </div>
+      <ErrorSlot id="validate-error" />
+    </form>
+  )
+}
+
+function MonitorForm(): View {
+  return (
+    <form id="monitor-form" class="card stack" method="post">
+      <div>
+        <h2>Keep watching</h2>
+        <p class="muted">Hear when it goes down, or when a tool, a price or a payee changes.</p>
+      </div>
+      <TextField id="monitor-name" label="Name (optional)" />
+      <TextField
+        id="webhook"
+        label="Webhook URL (optional)"
+        type="url"
+        placeholder="https://"
+        hint="Gets signed JSON, or a chat message if it is Slack's or Discord's."
+      />
+      <label class="toggle">
+        <input type="checkbox" id="public" />
+        Public status page
+      </label>
+      <div id="admin-token-prompt" hidden>
+        <TextField id="admin-token" label="Admin token" type="password" />
+      </div>
+      <ErrorSlot id="monitor-error" />
+      <button type="submit" class="primary">
+        Monitor this server
+      </button>
+    </form>
+  )
+}
+
+export function HomePage({ isLocal }: { isLocal: boolean }): View {
+  return (
+    <Layout title="Validate an MCP server" path="/" script="home.js">
+      <div class="hero">
+        <h1>Does your MCP server work?</h1>
+        <p>See what a client sees: the protocol, the tools and their prices, with a fix for every fault.</p>
+      </div>
+      <ValidateForm isLocal={isLocal} />
+      <div id="progress" class="card progress" hidden>
+        <span class="spinner" />
+        <div>
+          <strong>Validating…</strong>
+          <p class="muted">
+            Connecting, reading the lists and running the probes. <span id="elapsed" />
+          </p>
+        </div>
+        <button type="button" id="cancel">
+          Cancel
+        </button>
+      </div>
+      <div id="welcome" class="promises">
+        {PROMISES.map(([title, text]) => (
+          <div>
+            <h2>{title}</h2>
+            <p class="muted">{text}</p>
+          </div>
+        ))}
+      </div>
+      <div id="outcome" class="with-sidebar" hidden>
+        <div id="report" class="stack" />
+        <div class="sidebar">
+          <MonitorForm />
+          <div id="created" />
+        </div>
+      </div>
+    </Layout>
+  )
+}

@@ -1,0 +1,76 @@
+import type { CheckRecord, MonitorEvent } from '../../lib/monitor/records.ts'
+import type { MonitorStatus, MonitorView } from '../../lib/monitor/view.ts'
+import { type TimelineEntry, timelineEntry } from './timeline.ts'
+
+/** All that a status page or a feed shows. Lists are newest first. */
+export interface StatusPage {
+  id: string
+  name: string
+  address: string
+  paused: boolean
+  intervalSeconds: number
+  createdAt: string
+  status: MonitorStatus
+  checks: CheckRecord[]
+  timeline: TimelineEntry[]
+}
+
+export interface MonitorPast {
+  monitor: MonitorView
+  checks: CheckRecord[]
+  events: MonitorEvent[]
+}
+
+export function ownersStatus({ monitor, checks, events }: MonitorPast): StatusPage {
+  const { id, name, endpoint, paused, intervalSeconds, createdAt, status } = monitor
+  const timeline = events.map(timelineEntry)
+  return { id, name, address: endpoint, paused, intervalSeconds, createdAt, status, checks, timeline }
+}
+
+/** A path segment this long may be a secret. */
+const TELLING_LENGTH = 8
+
+const escapeForPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+
+function spellingsOf(segment: string): string[] {
+  try {
+    return [segment, decodeURIComponent(segment)]
+  } catch {
+    return [segment]
+  }
+}
+
+/** Gives a function that takes these endpoints' paths out of a text. Many hosted servers keep their key there. */
+export function hidingPaths(endpoints: readonly string[]): (text: string) => string {
+  const urls = Array.from(new Set(endpoints), (endpoint) => new URL(endpoint))
+  const anyOf = (texts: string[]): string => `(?:${texts.map(escapeForPattern).join('|') || '(?!)'})`
+  const paths = urls.map(({ pathname }) => pathname.replace(/\/+$/, '')).filter(Boolean)
+  const segments = paths.flatMap((path) => path.split('/').flatMap(spellingsOf))
+  const telling = segments.filter(({ length }) => length >= TELLING_LENGTH)
+  const rest = `(?:[^\\s"'<>\`]*[^\\s"'<>\`.,;:)\\]])?`
+  const onHost = new RegExp(`(${anyOf(urls.map(({ hostname }) => hostname))}(?::\\d+)?)(?:/|\\?(?=\\S))${rest}`, 'gi')
+  // A message may have cut the path short, so the start of a segment is enough.
+  const cutShort = `/${anyOf(telling.map((segment) => segment.slice(0, TELLING_LENGTH)))}${rest}`
+  const elsewhere = new RegExp(`${anyOf(paths)}(?![\\w-])${rest}|${cutShort}|${anyOf(telling)}`, 'gi')
+  return (text) => text.replace(onHost, '$1').replace(elsewhere, '…')
+}
+
+/** Of the endpoint, now or earlier, anyone may see the origin and no more. */
+export function publicStatus(past: MonitorPast): StatusPage {
+  const page = ownersStatus(past)
+  const hide = hidingPaths([page.address, ...past.events.map(({ data }) => data.endpoint)])
+  return {
+    ...page,
+    name: hide(page.name),
+    address: new URL(page.address).origin,
+    status: { ...page.status, problem: page.status.problem && hide(page.status.problem) },
+    timeline: page.timeline.map((entry) => ({
+      ...entry,
+      items: entry.items.map((item) => ({
+        ...item,
+        text: hide(item.text),
+        words: item.words?.map(({ type, text }) => ({ type, text: hide(text) })),
+      })),
+    })),
+  }
+}

@@ -1,0 +1,56 @@
+import type { Finding } from '../../../lib/findings.ts'
+import type { LintResult, LintType } from '../../../lib/lint/types.ts'
+import { Empty, Pill, type View } from './basics.tsx'
+import { FindingList } from './findings.tsx'
+import { FitList } from './tools.tsx'
+
+export const TYPE_NAMES: Record<LintType, string> = {
+  message: 'JSON-RPC message',
+  tools: 'Tool definitions',
+  'server-json': 'server.json',
+  'client-config': 'Client config',
+  payment: 'x402 bill',
+  higress: 'Higress config',
+}
+
+/** A result, cut to what a page can show. It has no type if the text could not be told. */
+export interface Checked extends Omit<LintResult, 'type'> {
+  type?: LintType
+  /** The worst ones. */
+  findings: Finding[]
+  total: number
+  counts: string
+}
+
+export function NothingToCheck(): View {
+  return (
+    <Empty title="Nothing to check yet">
+      Paste a JSON-RPC message, a tool definition, a server.json, a client config, an x402 bill or a Higress config. Or
+      load an example.
+    </Empty>
+  )
+}
+
+export function CheckedSummary({ checked: { verdict, counts } }: { checked: Checked }): View {
+  return (
+    <>
+      <Pill tone={verdict}>{verdict}</Pill> {counts}
+    </>
+  )
+}
+
+export function CheckedView({ checked }: { checked: Checked }): View {
+  const { type, host, protocolVersion, findings, total, fit } = checked
+  const basis = [type && TYPE_NAMES[type], host && `for ${host}`, protocolVersion && `MCP ${protocolVersion}`]
+  return (
+    <>
+      {type && <p class="basis">{`Read as: ${basis.filter(Boolean).join(', ')}`}</p>}
+      {total > 0 ? (
+        <FindingList groups={findings.map((first) => ({ first, others: [], collapsed: false }))} total={total} />
+      ) : (
+        <Empty title="Nothing to fix">No rule had anything to say.</Empty>
+      )}
+      {fit && <FitList fit={fit} />}
+    </>
+  )
+}

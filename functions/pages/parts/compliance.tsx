@@ -1,0 +1,52 @@
+import { requestLines, responseLines } from '../../../lib/format/compliance.ts'
+import { STATE_SENTENCES, summaryOf } from '../../../lib/format/overview.ts'
+import type { Compliance, ProbeResult, ProbeStatus } from '../../../lib/rules/compliance/types.ts'
+import { Card, Pill, Prose, Snippet, SourceLink, type View } from './basics.tsx'
+
+const BEST_FIRST: ProbeStatus[] = ['pass', 'warn', 'fail']
+
+const byRank = (a: ProbeResult, b: ProbeResult): number => BEST_FIRST.indexOf(a.status) - BEST_FIRST.indexOf(b.status)
+
+function Probe({ result }: { result: ProbeResult }): View {
+  return (
+    <details class="disclosure">
+      <summary>
+        <Pill tone={result.status}>{result.status}</Pill>
+        <span class="row">
+          <span>{result.label}</span>
+          <code class="muted">{result.id}</code>
+        </span>
+      </summary>
+      <div class="stack">
+        <p>
+          <Prose text={result.message} />
+        </p>
+        <p class="muted">
+          <Prose text={result.rationale} /> <SourceLink href={result.spec}>Specification</SourceLink>
+        </p>
+        <Snippet label="Request" text={requestLines(result).join('\n')} />
+        <Snippet label="Response" text={responseLines(result).join('\n')} />
+        <Snippet label="curl" text={result.curl} copy />
+      </div>
+    </details>
+  )
+}
+
+export function ComplianceCard({ compliance }: { compliance: Compliance }): View {
+  const { results, state } = compliance
+  return (
+    <Card title="Compliance" aside={summaryOf(compliance)}>
+      <div class="tally" aria-hidden="true">
+        {results.toSorted(byRank).map(({ status }) => (
+          <span class={status} />
+        ))}
+      </div>
+      {state !== 'up' && <p class="inset muted">{STATE_SENTENCES[state]}</p>}
+      {results
+        .toSorted((a, b) => byRank(b, a))
+        .map((result) => (
+          <Probe result={result} />
+        ))}
+    </Card>
+  )
+}

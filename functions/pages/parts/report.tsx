@@ -1,0 +1,54 @@
+import type { Finding } from '../../../lib/findings.ts'
+import { countFindings } from '../../../lib/format/findings.ts'
+import { groupRepeats } from '../../../lib/format/groups.ts'
+import { headline, serverFacts } from '../../../lib/format/overview.ts'
+import type { Report } from '../../../lib/snapshot/report.ts'
+import { visible } from '../../../lib/text.ts'
+import { Card, Empty, Facts, type View } from './basics.tsx'
+import { ComplianceCard } from './compliance.tsx'
+import { FindingList } from './findings.tsx'
+import { Tools } from './tools.tsx'
+
+function Verdict({ report }: { report: Report }): View {
+  return (
+    <section class="card flush">
+      <div class={`verdict ${report.verdict}`}>
+        <span class="stamp">{report.verdict}</span>
+        <div>
+          <h2>
+            <span class="unseen">{`Verdict: ${report.verdict}. `}</span>
+            {headline(report)}
+          </h2>
+          <p class="mono">{visible(report.entries.endpoint)}</p>
+        </div>
+        <button type="button" class="small" data-download>
+          Download JSON
+        </button>
+      </div>
+      <Facts facts={serverFacts(report).map(([label, text]) => [label, visible(text)])} />
+    </section>
+  )
+}
+
+export function FindingsCard({ findings }: { findings: Finding[] }): View {
+  return (
+    <Card title="Findings" aside={countFindings(findings)}>
+      {findings.length > 0 ? (
+        <FindingList groups={groupRepeats(findings)} />
+      ) : (
+        <Empty title="Nothing to fix">No rule had anything to say.</Empty>
+      )}
+    </Card>
+  )
+}
+
+export function ReportView({ report }: { report: Report }): View {
+  return (
+    <>
+      <Verdict report={report} />
+      <FindingsCard findings={report.findings} />
+      <Tools report={report} />
+      {report.compliance && <ComplianceCard compliance={report.compliance} />}
+    </>
+  )
+}

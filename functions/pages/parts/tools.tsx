@@ -1,0 +1,78 @@
+import { type Fit, type FitVerdict, toolFit } from '../../../lib/format/fit.ts'
+import { type ToolRow, toolRows } from '../../../lib/format/overview.ts'
+import type { Report } from '../../../lib/snapshot/report.ts'
+import { clip, plural, visible } from '../../../lib/text.ts'
+import type { Tone } from '../tones.ts'
+import { Card, Pill, Prose, type View } from './basics.tsx'
+
+export const MOST_TOOLS = 300
+const LONGEST_NAME = 160
+const LONGEST_DESCRIPTION = 400
+
+const FIT_WORDS: Record<FitVerdict, string> = { pass: 'ok', warn: 'warning', fail: 'error' }
+const KIND_TONES: Record<ToolRow['kind'], Tone> = { paid: 'info', free: 'pass', unknown: 'unknown' }
+
+function FitPills({ targets, verdicts }: { targets: string[]; verdicts: FitVerdict[] }): View {
+  return (
+    <div class="row">
+      {verdicts.map((verdict, index) => (
+        <span class={`fit ${verdict}`}>{`${targets[index]}: ${FIT_WORDS[verdict]}`}</span>
+      ))}
+    </div>
+  )
+}
+
+export function FitList({ fit: { targets, rows } }: { fit: Fit }): View {
+  return (
+    <ul class="items" aria-label="Provider fit">
+      {rows.map(({ tool, verdicts }) => (
+        <li>
+          <strong class="mono">{tool === null ? 'The whole list' : visible(clip(tool, LONGEST_NAME))}</strong>
+          <FitPills targets={targets} verdicts={verdicts} />
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+function descriptionText(description: unknown): string {
+  return typeof description === 'string'
+    ? visible(clip(description, LONGEST_DESCRIPTION).replace(/[\t\n\r]/g, ' '))
+    : ''
+}
+
+export function Tools({ report }: { report: Report }): View | null {
+  const { entries, targets = [], findings, coverage } = report
+  const rows = toolRows(report)
+  if (rows.length === 0) return null
+  const descriptions = new Map(entries.tools.map(({ name, description }) => [name, description]))
+  const fits = new Map(toolFit(entries.tools, targets, findings).rows.map(({ tool, verdicts }) => [tool, verdicts]))
+  const wholeList = fits.get(null)
+  const paid = rows.filter(({ kind }) => kind === 'paid').length
+  return (
+    <Card title="Tools" aside={`${plural(rows.length, 'tool')}${paid > 0 ? `, ${paid} paid` : ''}`}>
+      {wholeList && <FitList fit={{ targets, rows: [{ tool: null, verdicts: wholeList }] }} />}
+      <ul class="items">
+        {rows.slice(0, MOST_TOOLS).map(({ name, kind, lines }) => (
+          <li>
+            <div class="row">
+              <strong class="mono">{visible(clip(name, LONGEST_NAME))}</strong>
+              <Pill tone={KIND_TONES[kind]}>{kind === 'unknown' ? 'price unknown' : kind}</Pill>
+            </div>
+            <p class="muted">{descriptionText(descriptions.get(name))}</p>
+            {lines.map((line) => line !== kind && <p class={kind === 'paid' ? 'price' : 'hint'}>{visible(line)}</p>)}
+            {targets.length > 0 && <FitPills targets={targets} verdicts={fits.get(name) ?? []} />}
+          </li>
+        ))}
+        {rows.length > MOST_TOOLS && (
+          <li class="muted">{`The JSON report lists ${plural(rows.length - MOST_TOOLS, 'more tool')}.`}</li>
+        )}
+        {coverage.hint && (
+          <li class="hint">
+            <Prose text={coverage.hint} />
+          </li>
+        )}
+      </ul>
+    </Card>
+  )
+}

@@ -1,0 +1,22 @@
+/** What a page may do beyond loading our own scripts, styles and images. */
+export type Allowance = "connect-src 'self'" | "worker-src 'self'"
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "base-uri 'none'",
+  // Scripts send the forms. Without them, a token must not end up in a URL.
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+]
+
+export function securityHeaders(allowance?: Allowance): Record<string, string> {
+  return {
+    'content-security-policy': POLICY.concat(allowance ?? []).join('; '),
+    'referrer-policy': 'no-referrer',
+    'cross-origin-opener-policy': 'same-origin',
+    'x-frame-options': 'DENY',
+  }
+}

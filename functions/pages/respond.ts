@@ -1,0 +1,28 @@
+import { PUBLIC } from '../access.ts'
+import type { View } from './parts/basics.tsx'
+import { type Allowance, securityHeaders } from './policy.ts'
+
+type Views = typeof import('./views.ts')
+
+/** What the declarations of the pages' routes share. */
+export const PAGE_ROUTE = {
+  method: 'get',
+  tag: 'Pages',
+  access: PUBLIC,
+  responses: { 200: { description: 'The page.', text: ['text/html'] } },
+} as const
+
+interface PageOptions {
+  allow?: Allowance
+  status?: number
+  headers?: Record<string, string>
+}
+
+/** The views are loaded on first use, since Node cannot read JSX and must be able to load the app from source. */
+export async function pageResponse(draw: (views: Views) => View, options: PageOptions = {}): Promise<Response> {
+  const view = await draw(await import('./views.ts'))
+  return new Response(`<!doctype html>${await view.toString()}`, {
+    status: options.status,
+    headers: { 'content-type': 'text/html; charset=utf-8', ...securityHeaders(options.allow), ...options.headers },
+  })
+}

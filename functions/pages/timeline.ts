@@ -1,0 +1,75 @@
+import type { WordRun } from '../../lib/compare/types.ts'
+import { wordsAsLine } from '../../lib/compare/words.ts'
+import type { MonitorChange, MonitorEvent } from '../../lib/monitor/records.ts'
+import { plural } from '../../lib/text.ts'
+import { TONE_OF, type Tone } from './tones.ts'
+
+export interface TimelineItem {
+  tone: Tone
+  /** An impact or a severity. Absent for a plain remark. */
+  label?: string
+  text: string
+  words?: WordRun[]
+}
+
+/** All that a page or a feed says of an event. Only `items` hold a server's words. */
+export interface TimelineEntry {
+  id: string
+  at: string
+  tone: Tone
+  title: string
+  items: TimelineItem[]
+}
+
+const MOST_CHANGES = 50
+
+export function durationText(seconds: number): string {
+  if (seconds < 120) return plural(Math.round(seconds), 'second')
+  if (seconds < 120 * 60) return plural(Math.round(seconds / 60), 'minute')
+  return seconds < 48 * 3600 ? plural(Math.round(seconds / 3600), 'hour') : plural(Math.round(seconds / 86_400), 'day')
+}
+
+function remark(text: string): TimelineItem {
+  return { tone: 'unknown', text }
+}
+
+/** A message ends in its word diff, which is shown apart. */
+function changeItem({ impact, message, words }: MonitorChange): TimelineItem {
+  const line = wordsAsLine(words ?? [])
+  const item = { tone: TONE_OF[impact], label: impact, text: message }
+  return line && message.endsWith(line) ? { ...item, text: message.slice(0, -line.length).trimEnd(), words } : item
+}
+
+function tell(event: MonitorEvent): Omit<TimelineEntry, 'id' | 'at'> {
+  switch (event.type) {
+    case 'server.changed': {
+      const { impact, changes, truncated } = event.data
+      const items = changes.slice(0, MOST_CHANGES).map(changeItem)
+      if (truncated || changes.length > items.length) items.push(remark('There were more changes, none of them worse.'))
+      return { tone: TONE_OF[impact], title: `The server changed (${impact})`, items }
+    }
+    case 'server.down': {
+      const { reason, state } = event.data
+      return { tone: 'fail', title: 'The server went down', items: [remark(reason ?? `Its state is ${state}.`)] }
+    }
+    case 'server.recovered': {
+      const items = [remark(`It was down for ${durationText(event.data.downtimeSeconds)}.`)]
+      return { tone: 'pass', title: 'The server recovered', items }
+    }
+    case 'verdict.changed': {
+      const { before, after, findings } = event.data
+      const items = findings.map(({ severity, code, message }) => ({
+        tone: TONE_OF[severity],
+        label: severity,
+        text: `${code}: ${message}`,
+      }))
+      return { tone: after, title: `The verdict changed from ${before} to ${after}`, items }
+    }
+    case 'webhook.test':
+      return { tone: 'info', title: 'A test event was sent', items: [] }
+  }
+}
+
+export function timelineEntry(event: MonitorEvent): TimelineEntry {
+  return { id: event.id, at: event.timestamp, ...tell(event) }
+}

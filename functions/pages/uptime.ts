@@ -1,0 +1,34 @@
+import type { CheckRecord } from '../../lib/monitor/records.ts'
+import type { State } from '../../lib/snapshot/report.ts'
+
+export type Presence = 'up' | 'down' | 'unseen'
+
+/** A server that asks for credentials or payment is there. Behind a bot wall, we cannot tell. */
+export const PRESENCE: Record<State, Presence> = {
+  up: 'up',
+  'auth-required': 'up',
+  'payment-required': 'up',
+  blocked: 'unseen',
+  'not-mcp': 'down',
+  down: 'down',
+}
+
+/** Rounded down, so that only a clean record reads 100%. Undefined if no check could tell. */
+export function uptimePercent(checks: readonly CheckRecord[]): number | undefined {
+  const told = checks.map(({ state }) => PRESENCE[state]).filter((presence) => presence !== 'unseen')
+  const up = told.filter((presence) => presence === 'up').length
+  return told.length > 0 ? Math.floor((up * 10_000) / told.length) / 100 : undefined
+}
+
+export function medianLatency(checks: readonly CheckRecord[]): number | undefined {
+  const sorted = checks.flatMap(({ latencyMs }) => latencyMs ?? []).sort((a, b) => a - b)
+  return sorted[Math.floor((sorted.length - 1) / 2)]
+}
+
+/** At most `most` runs of neighbouring checks, oldest first, from a list that is newest first. */
+export function inSlots(checks: readonly CheckRecord[], most: number): CheckRecord[][] {
+  const oldestFirst = checks.toReversed()
+  const count = Math.min(most, checks.length)
+  const edge = (slot: number): number => Math.floor((slot * checks.length) / count)
+  return Array.from({ length: count }, (_, slot) => oldestFirst.slice(edge(slot), edge(slot + 1)))
+}
