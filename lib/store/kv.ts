@@ -2,35 +2,54 @@ import {
   type Attempt,
   type Baseline,
   type CheckRecord,
-  type CheckState,
   type Delivery,
   type DeliveryRef,
   FORMAT_VERSION,
   type Monitor,
   type MonitorEvent,
 } from '../monitor/records.ts'
-import { dueAt, type Progress, progressOf, type Schedule, scheduleOf } from '../monitor/schedule.ts'
+import { dueAt, type Progress } from '../monitor/schedule.ts'
 import { packBaseline, unpackBaseline } from './codec.ts'
-import { KvClient, type KvNamespace, type Listed } from './kv-client.ts'
+import { KvArchive } from './kv-archive.ts'
+import { KvClient, type KvNamespace } from './kv-client.ts'
+import { kvCensus } from './kv-metrics.ts'
+import {
+  eventKey,
+  eventKeys,
+  idIn,
+  type MonitorMetadata,
+  newestBaseline,
+  outboxKey,
+  putAttempt,
+  putBaseline,
+  putDelivery,
+  putEvent,
+  putMonitor,
+  putState,
+  refIn,
+  type StateMetadata,
+  type StateRecord,
+  trimEvents,
+} from './kv-records.ts'
 import { takeLocalLease } from './local-leases.ts'
-import { type Claim, type Commit, type DeliveryClaim, RETENTION, type Store, type StoredMonitor } from './store.ts'
+import {
+  type Archive,
+  type Census,
+  type Claim,
+  type Commit,
+  type DeliveryClaim,
+  RETENTION,
+  type Store,
+  type StoredMonitor,
+} from './store.ts'
 
 /** Of the 1,000 operations of an invocation. The rest is for the work that has begun. */
 const OPERATIONS_TO_START_WORK = 750
 /** Attempts beyond these are left to expire when their monitor is deleted. */
 const MOST_DELETES_OF_A_KIND = 200
-const END_OF_TIME = 1e14
 
-type StateRecord = CheckState & { history: CheckRecord[] }
-type MonitorMetadata = Schedule & Pick<Monitor, 'key'>
-
-function idIn({ name }: Listed<unknown>): string {
-  return name.split(':')[1] as string
-}
-
-function outboxKey({ monitorId, webhookId, eventId }: DeliveryRef): string {
-  return `outbox:${monitorId}:${webhookId}:${eventId}`
-}
+type CheckLog = Pick<StateRecord, 'history' | 'tally'>
+const NO_CHECKS: CheckLog = { history: [] }
 
 /**
  * The store on Workers KV, where any read may be a minute old and nothing is atomic. So what a stale check rewrites
@@ -40,12 +59,18 @@ function outboxKey({ monitorId, webhookId, eventId }: DeliveryRef): string {
 export class KvStore implements Store {
   /** At the default interval that is 100 checks a tick, of 7 operations each. */
   readonly capacity = 500
+  readonly archive: Archive
   readonly #namespace: KvNamespace
   readonly #kv: KvClient
 
   constructor(namespace: KvNamespace) {
     this.#namespace = namespace
     this.#kv = new KvClient(namespace)
+    this.archive = new KvArchive(this.#kv)
+  }
+
+  census(now: number): Promise<Census> {
+    return kvCensus(this.#kv, now)
   }
 
   hasRoom(): boolean {
@@ -53,18 +78,18 @@ export class KvStore implements Store {
   }
 
   async create(monitor: Monitor, first: Commit): Promise<void> {
-    await this.#write(monitor.id, first, [])
+    await this.#write(monitor.id, first, NO_CHECKS)
     await this.update(monitor)
   }
 
   update(monitor: Monitor): Promise<void> {
-    const metadata: MonitorMetadata = { ...scheduleOf(monitor), key: monitor.key }
-    return this.#kv.put(`monitor:${monitor.id}`, JSON.stringify(monitor), { metadata })
+    return putMonitor(this.#kv, monitor)
   }
 
   async remove(id: string): Promise<void> {
-    // A key of its own, which no late write of the settings can replace.
-    await this.#kv.put(`deleted:${id}`, JSON.stringify({ formatVersion: FORMAT_VERSION }))
+    const tally = (await this.#kv.bytes<StateMetadata | null>(`state:${id}`))?.metadata?.tally
+    // A key of its own, which no late write of the settings can replace. It keeps the count of checks from falling.
+    await this.#kv.put(`deleted:${id}`, JSON.stringify({ formatVersion: FORMAT_VERSION }), { metadata: { tally } })
     await this.#purge(id)
   }
 
@@ -82,7 +107,7 @@ export class KvStore implements Store {
     return (await this.#kv.text(`deleted:${id}`)) !== undefined
   }
 
-  async #read(id: string): Promise<(StoredMonitor & { history: CheckRecord[] }) | 'deleted' | undefined> {
+  async #read(id: string): Promise<(StoredMonitor & CheckLog) | 'deleted' | undefined> {
     const [monitor, record, deleted] = await Promise.all([
       this.#kv.record<Monitor>(`monitor:${id}`),
       this.#kv.record<StateRecord>(`state:${id}`),
@@ -90,9 +115,9 @@ export class KvStore implements Store {
     ])
     if (!monitor) return undefined
     if (deleted) return 'deleted'
-    if (!record) return { monitor, state: undefined, history: [] }
-    const { history, ...state } = record
-    return { monitor, state, history }
+    if (!record) return { monitor, state: undefined, ...NO_CHECKS }
+    const { history, tally, ...state } = record
+    return { monitor, state, history, tally }
   }
 
   async load(id: string): Promise<StoredMonitor | undefined> {
@@ -146,7 +171,7 @@ export class KvStore implements Store {
         baseline,
         commit: async (outcome) => {
           if (await this.#isDeleted(id)) return false
-          await this.#write(id, outcome, stored.history)
+          await this.#write(id, outcome, stored)
           return true
         },
         release: async () => endLease(),
@@ -158,44 +183,30 @@ export class KvStore implements Store {
   }
 
   /** In this order, whatever a crash leaves undone is found again by the next check, under the same event id. */
-  async #write(id: string, outcome: Commit, history: CheckRecord[]): Promise<void> {
+  async #write(id: string, outcome: Commit, { history, tally = {} }: CheckLog): Promise<void> {
     const { state, check, baseline, events, deliveries } = outcome
     const packed = baseline && (await packBaseline(baseline))
     for (const event of events) await this.#addEvent(id, event, deliveries)
-    if (baseline && packed) {
-      const { revision } = baseline
-      await this.#kv.put(`baseline:${id}:${revision % 2}`, packed, { metadata: { revision } })
-    }
-    const record: StateRecord = {
+    if (baseline && packed) await putBaseline(this.#kv, id, baseline.revision, packed)
+    await putState(this.#kv, id, {
       ...state,
       history: (check ? [check, ...history] : history).slice(0, RETENTION.checks),
-    }
-    await this.#kv.put(`state:${id}`, JSON.stringify(record), { metadata: progressOf(state) })
-    if (events.length === 0) return
-    const surplus = (await this.#eventKeys(id)).slice(RETENTION.events)
-    await Promise.all(surplus.map((key) => this.#kv.delete(key)))
+      tally: check ? { ...tally, [check.state]: (tally[check.state] ?? 0) + 1 } : tally,
+    })
+    if (events.length > 0) await trimEvents(this.#kv, id)
   }
 
   async #addEvent(id: string, event: MonitorEvent, deliveries: Delivery[]): Promise<void> {
-    const key = `event:${id}:${event.id}`
-    if ((await this.#kv.text(key)) !== undefined) return
-    await Promise.all(deliveries.filter(({ eventId }) => eventId === event.id).map((one) => this.#queue(one)))
-    await this.#kv.put(key, JSON.stringify(event), { metadata: { at: Date.parse(event.timestamp) } })
-  }
-
-  #queue(delivery: Delivery): Promise<void> {
-    const metadata = { dueAt: delivery.dueAt, at: Date.parse(delivery.event.timestamp) }
-    return this.#kv.put(outboxKey(delivery), JSON.stringify(delivery), { metadata })
+    if ((await this.#kv.text(eventKey(id, event))) !== undefined) return
+    await Promise.all(deliveries.filter(({ eventId }) => eventId === event.id).map((one) => putDelivery(this.#kv, one)))
+    await putEvent(this.#kv, id, event)
   }
 
   async dueDeliveries(now: number): Promise<DeliveryRef[]> {
     return (await this.#kv.keys<{ dueAt: number; at: number }>('outbox:'))
       .filter(({ metadata }) => metadata.dueAt <= now)
       .sort((a, b) => a.metadata.at - b.metadata.at)
-      .map(({ name }) => {
-        const [, monitorId = '', webhookId = '', eventId = ''] = name.split(':')
-        return { monitorId, webhookId, eventId }
-      })
+      .map(refIn)
   }
 
   async claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
@@ -213,20 +224,14 @@ export class KvStore implements Store {
       delivery,
       settle: async (attempt, retry) => {
         if (attempt) await this.logAttempt(attempt)
-        await (retry ? this.#queue(retry) : this.#kv.delete(key))
+        await (retry ? putDelivery(this.#kv, retry) : this.#kv.delete(key))
       },
       release: async () => endLease(),
     }
   }
 
-  /** The attempt is its key's metadata too, and the keys count time down, so that one list reads the newest. */
   logAttempt(attempt: Attempt): Promise<void> {
-    const { monitorId, webhookId, eventId, at } = attempt
-    return this.#kv.put(
-      `attempt:${monitorId}:${END_OF_TIME - Date.parse(at)}:${webhookId}:${eventId}`,
-      JSON.stringify(attempt),
-      { metadata: attempt, expirationTtl: RETENTION.attemptDays * 86_400 },
-    )
+    return putAttempt(this.#kv, attempt)
   }
 
   async attempts(id: string): Promise<Attempt[]> {
@@ -234,12 +239,7 @@ export class KvStore implements Store {
   }
 
   async baseline(id: string): Promise<Baseline | undefined> {
-    const slots = await Promise.all(
-      [0, 1].map((slot) => this.#kv.bytes<{ revision: number }>(`baseline:${id}:${slot}`)),
-    )
-    const [newest] = slots
-      .filter((slot) => slot !== undefined)
-      .sort((a, b) => b.metadata.revision - a.metadata.revision)
+    const newest = await newestBaseline(this.#kv, id)
     return newest && unpackBaseline(newest.value)
   }
 
@@ -247,13 +247,8 @@ export class KvStore implements Store {
     return (await this.#kv.record<StateRecord>(`state:${id}`))?.history ?? []
   }
 
-  async #eventKeys(id: string): Promise<string[]> {
-    const keys = await this.#kv.keys<{ at: number }>(`event:${id}:`)
-    return keys.sort((a, b) => b.metadata.at - a.metadata.at).map(({ name }) => name)
-  }
-
   async events(id: string, limit: number): Promise<MonitorEvent[]> {
-    const keys = (await this.#eventKeys(id)).slice(0, limit)
+    const keys = (await eventKeys(this.#kv, id)).slice(0, limit)
     const events = await Promise.all(keys.map((key) => this.#kv.record<MonitorEvent>(key)))
     return events.filter((event) => event !== undefined)
   }

@@ -8,6 +8,7 @@ import type {
   Monitor,
   MonitorEvent,
 } from '../monitor/records.ts'
+import type { State } from '../snapshot/report.ts'
 
 /** How much of a monitor's past is kept. */
 export const RETENTION = { checks: 500, events: 100, attempts: 100, attemptDays: 30 } as const
@@ -102,5 +103,55 @@ export interface CacheStore {
   cache(key: string, value: string, seconds: number): Promise<void>
 }
 
+/** A monitor with all that its next check reads. The baseline stays packed, and in base64. */
+export interface MonitorCore {
+  settings: Monitor
+  state: CheckState
+  checks: CheckRecord[]
+  baseline: { revision: number; gzip: string }
+}
+
+/** What a monitor has told its webhooks, and has yet to. */
+export interface MonitorPast {
+  deliveries: Delivery[]
+  events: MonitorEvent[]
+  attempts: Attempt[]
+}
+
+/** What export and import need beyond the rest of the store. */
+export interface Archive {
+  /** The first ids after that one, in ascending order. */
+  ids(after: string, limit: number): Promise<string[]>
+  core(id: string): Promise<MonitorCore | undefined>
+  /** A monitor's pending deliveries. */
+  pending(id: string): Promise<DeliveryRef[]>
+  delivery(ref: DeliveryRef): Promise<Delivery | undefined>
+  /** For a monitor that is not there. It brings back a deleted one. */
+  restoreCore(core: MonitorCore): Promise<void>
+  /** Adds what is not there yet, within `RETENTION`. It may come before the core. */
+  restorePast(id: string, past: MonitorPast): Promise<void>
+}
+
+export type Tally<Name extends string> = Partial<Record<Name, number>>
+
+/** The instance in numbers. */
+export interface Census {
+  /** By the state of the last check. */
+  monitors: Tally<State | 'unchecked' | 'paused'>
+  dueChecks: number
+  /** The earliest due time that has passed, of the monitors that have been checked before. */
+  overdueSince: number | undefined
+  pendingDeliveries: number
+  /** Every check so far, by the state that it found. */
+  checks: Tally<State>
+  /** Every attempt so far or, where the store cannot keep a count, those in its log. */
+  attempts: { of: 'all' | 'log'; tally: Tally<Attempt['status']> }
+}
+
+export interface OperatorStore {
+  readonly archive: Archive
+  census(now: number): Promise<Census>
+}
+
 /** All state. One is opened for each invocation, and any method may throw a `StoreError`. */
-export type Store = MonitorStore & WorkStore & HistoryStore & CacheStore
+export type Store = MonitorStore & WorkStore & HistoryStore & CacheStore & OperatorStore
