@@ -1,19 +1,24 @@
 import { fromBase64 } from '../lib/bytes.ts'
 import { LIMITS } from '../lib/limits.ts'
-import { createBudget, type Service } from '../lib/monitor/service.ts'
+import { dueAt, spreadDueAt } from '../lib/monitor/schedule.ts'
+import { type Budget, createBudget, type Service } from '../lib/monitor/service.ts'
 import { createVault } from '../lib/monitor/vault.ts'
 import { KvStore } from '../lib/store/kv.ts'
 import type { KvNamespace } from '../lib/store/kv-client.ts'
-import type { Store } from '../lib/store/store.ts'
+import { RedisStore } from '../lib/store/redis.ts'
+import { RedisClient, type RedisSettings } from '../lib/store/redis-client.ts'
 import { createLimiter } from '../lib/wire/limiter.ts'
 import type { Network } from '../lib/wire/network.ts'
 import type { Bindings } from './context.ts'
 import { countSetting, misconfigured, readSettings, textSetting } from './settings.ts'
+import { redisSettings } from './upstash-settings.ts'
 
 /** Workers Paid. */
 const DEFAULT_SUBREQUESTS = 10_000
 /** With fewer left, not even a handshake and a list would fit. */
 const REQUESTS_TO_START_WORK = 4
+/** Kept back, so that the work that has begun can still be stored when the rest are spent. */
+const REQUESTS_KEPT_FOR_REDIS = 24
 
 /** What the host gives an invocation. All but `keepAlive` default to the runtime's own. */
 export interface Host extends Network, Partial<Pick<Service, 'now' | 'sleep' | 'log'>>, Pick<Service, 'keepAlive'> {
@@ -23,9 +28,27 @@ export interface Host extends Network, Partial<Pick<Service, 'now' | 'sleep' | '
   windowMs?: number
 }
 
-function openStore(env: Bindings): Store {
-  if (!env.LOOKOUT_KV) throw misconfigured('monitors need the KV namespace LOOKOUT_KV, which is not bound.')
-  return new KvStore(env.LOOKOUT_KV as KvNamespace)
+type Backend = Pick<Service, 'store' | 'agenda' | 'dueAt' | 'connections'> & { budget: Budget }
+
+function onKv(env: Bindings, subrequests: number): Backend {
+  if (!env.LOOKOUT_KV) {
+    throw misconfigured(
+      'monitors need the KV namespace LOOKOUT_KV, or UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN.',
+    )
+  }
+  return {
+    store: new KvStore(env.LOOKOUT_KV as KvNamespace),
+    dueAt: ({ monitor, state }) => dueAt(monitor, state),
+    connections: LIMITS.inFlight,
+    budget: createBudget(subrequests),
+  }
+}
+
+/** Unlike KV, Redis is reached by subrequests. One connection is left to it, or it would wait behind servers that hang. */
+function onRedis(settings: RedisSettings, subrequests: number, now: () => number): Backend {
+  const budget = createBudget(subrequests - Math.min(REQUESTS_KEPT_FOR_REDIS, Math.floor(subrequests / 5)))
+  const store = new RedisStore(new RedisClient(settings, budget.take), now)
+  return { store, agenda: store.agenda, dueAt: spreadDueAt, connections: LIMITS.inFlight - 1, budget }
 }
 
 function encryptionKey(env: Bindings): Uint8Array<ArrayBuffer> | undefined {
@@ -39,15 +62,16 @@ function encryptionKey(env: Bindings): Uint8Array<ArrayBuffer> | undefined {
 /** Wires up the monitors for one invocation, be it a request or a tick. */
 export function openService(env: Bindings, host: Host): Service {
   const { fetch, resolve, keepAlive, timeout = LIMITS.defaultTimeoutMs, now = () => Date.now() } = host
-  const store = openStore(env)
   const subrequests = countSetting(env, 'MAX_SUBREQUESTS', DEFAULT_SUBREQUESTS)
-  const budget = createBudget(subrequests)
+  const redis = redisSettings(env)
+  const { budget, ...backend } = redis ? onRedis(redis, subrequests, now) : onKv(env, subrequests)
+  const { store, connections } = backend
   const closesAt = now() + (host.windowMs ?? Number.POSITIVE_INFINITY)
   const { allowPrivate } = readSettings(env)
   return {
-    store,
+    ...backend,
     vault: createVault(encryptionKey(env)),
-    wire: { fetch, resolve, allowPrivate, timeout, budget, limiter: createLimiter(LIMITS.inFlight) },
+    wire: { fetch, resolve, allowPrivate, timeout, budget, limiter: createLimiter(connections) },
     minIntervalSeconds: countSetting(env, 'MIN_INTERVAL_SECONDS', 120),
     maxMonitors: countSetting(env, 'MAX_MONITORS', store.capacity),
     hasRoom: () => now() < closesAt && budget.left >= Math.min(REQUESTS_TO_START_WORK, subrequests) && store.hasRoom(),

@@ -6,7 +6,6 @@ import { afterCut, type Examinee, examine, needsFullCheck, stateFor } from './ex
 import { CutShort, createReader } from './reader.ts'
 import type { MonitorEvent } from './records.ts'
 import { Refusal } from './refusal.ts'
-import { dueAt } from './schedule.ts'
 import type { Service } from './service.ts'
 import { SealedError } from './vault.ts'
 
@@ -76,7 +75,7 @@ export async function checkIfDue(service: Service, id: string, connections?: num
   if (!claim || claim === 'busy') return
   try {
     const examinee = examineeOf(claim)
-    if (!examinee || dueAt(claim.monitor, claim.state) > service.now()) return
+    if (!examinee || service.dueAt(claim) > service.now()) return
     await checkClaimed(service, claim, examinee, { full: needsFullCheck(examinee, service.now()), connections })
   } catch (error) {
     if (!isOurProblem(error)) throw error

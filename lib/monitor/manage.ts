@@ -6,7 +6,7 @@ import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
 import { afterCut, emptyBaseline, examine, stateFor } from './examine.ts'
 import { CutShort } from './reader.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
-import { Refusal } from './refusal.ts'
+import { keyTaken, Refusal } from './refusal.ts'
 import { logFailure, type Service } from './service.ts'
 import { newWebhookSecret, randomName } from './vault.ts'
 import { type WebhookView, webhookView } from './view.ts'
@@ -25,7 +25,7 @@ export async function opens(token: string, monitor: Monitor): Promise<boolean> {
 
 async function assertKeyIsFree({ store }: Service, { id, key }: Monitor): Promise<void> {
   if (key === null || [undefined, id].includes(await store.idOfKey(key))) return
-  throw new Refusal('conflict', 'Another monitor has this key. Give another, or change that monitor.')
+  throw keyTaken()
 }
 
 async function assertRoomFor(service: Service, monitor: Monitor): Promise<void> {

@@ -8,3 +8,7 @@ export class Refusal extends Error {
     this.reason = reason
   }
 }
+
+export function keyTaken(): Refusal {
+  return new Refusal('conflict', 'Another monitor has this key. Give another, or change that monitor.')
+}

@@ -21,6 +21,23 @@ export function dueAt(schedule: Schedule, progress: Progress | undefined): numbe
   return Math.max(progress.notBefore, progress.checkedAt === null ? 0 : progress.checkedAt + interval - slack)
 }
 
+/** An interval of less than two ticks has nowhere to be spread to. */
+const SHORTEST_SPREAD_SECONDS = 120
+
+/**
+ * As `dueAt`, but at a point of the interval that is the monitor's own, so that monitors made together are not checked
+ * together. It gets there by shortening an interval or two, and never by lengthening one.
+ */
+export function spreadDueAt({ monitor, state }: { monitor: Monitor; state: Progress | undefined }): number {
+  const isOnSchedule = !monitor.paused && state?.checkedAt && state.targetVersion >= monitor.targetVersion
+  if (!isOnSchedule || monitor.intervalSeconds < SHORTEST_SPREAD_SECONDS) return dueAt(monitor, state)
+  const [checkedAt, interval] = [state.checkedAt as number, monitor.intervalSeconds * 1000]
+  // An id ends in random hexadecimal digits.
+  const phase = (Number.parseInt(monitor.id.slice(-10), 16) || 0) % interval
+  const ownPoint = checkedAt + interval - ((checkedAt + interval - phase) % interval)
+  return Math.max(state.notBefore, ownPoint, checkedAt + Math.floor(interval / 3))
+}
+
 /** Whether about three checks in a row have been missed. */
 export function isStale(schedule: Schedule, progress: Progress | undefined, now: number): boolean {
   return typeof progress?.checkedAt === 'number' && now > progress.checkedAt + schedule.intervalSeconds * 3000 + 5000

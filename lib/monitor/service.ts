@@ -1,6 +1,7 @@
-import { type Store, StoreError } from '../store/store.ts'
+import { type Store, type StoredMonitor, StoreError } from '../store/store.ts'
 import type { Limiter, RequestBudget } from '../wire/limiter.ts'
 import type { Network } from '../wire/network.ts'
+import type { Agenda } from './agenda.ts'
 import type { Vault } from './vault.ts'
 
 export interface Budget extends RequestBudget {
@@ -24,9 +25,15 @@ export function createBudget(requests: number): Budget {
 /** What the monitors of one invocation share. */
 export interface Service {
   store: Store
+  /** Absent on KV. */
+  agenda?: Agenda
+  /** When the store has this monitor's next check due. */
+  dueAt(stored: StoredMonitor): number
   vault: Vault
   /** Spread into the options of everything that sends a request. */
   wire: Network & { allowPrivate: boolean; limiter: Limiter; budget: Budget; timeout: number }
+  /** The places of `wire.limiter`. */
+  connections: number
   minIntervalSeconds: number
   maxMonitors: number
   /** False once the invocation is too short of time, subrequests or store operations to start more work. */

@@ -1,0 +1,54 @@
+import { sha256Hex } from '../bytes.ts'
+import type { Agenda, Due, DueCheck, DueDelivery } from '../monitor/agenda.ts'
+import type { Delivery, Monitor } from '../monitor/records.ts'
+import type { RedisClient } from './redis-client.ts'
+import { deliveryName, deliveryRefIn, SHARED_KEYS } from './redis-keys.ts'
+import { TAKE_DUE } from './redis-scripts.ts'
+
+const HOLD_SECONDS = { least: 10, most: 300, delivery: 30 }
+
+/** What a tick needs to know of a monitor: for how long to wait for its message, and a digest of its host. */
+export async function checkNote({ intervalSeconds, endpoint }: Monitor): Promise<string> {
+  const hold = Math.min(Math.max(intervalSeconds, HOLD_SECONDS.least), HOLD_SECONDS.most)
+  return `${hold} ${(await sha256Hex(new URL(endpoint).host)).slice(0, 16)}`
+}
+
+/** For how long to wait for its message, and the time of its event. */
+export function deliveryNote({ event }: Delivery): string {
+  return `${HOLD_SECONDS.delivery} ${Date.parse(event.timestamp)}`
+}
+
+export function redisAgenda(client: RedisClient): Agenda {
+  const { dueChecks, checkNotes, dueDeliveries, deliveryNotes } = SHARED_KEYS
+
+  async function take(
+    keys: string[],
+    { now, limit, hold }: Parameters<Agenda['checks']>[0],
+  ): Promise<(Due & { name: string; detail: string })[]> {
+    const rows = await client.script<[string, string, string][]>(TAKE_DUE, keys, [now, limit, hold ? 1 : 0])
+    return rows.map(([name, dueAt, note]) => {
+      const [seconds, detail = ''] = note.split(' ')
+      return { name, detail, dueAt: Number(dueAt), holdSeconds: Number(seconds) }
+    })
+  }
+
+  /** XX, so that what was deleted or paused meanwhile stays out. To be looked at too early does no harm. */
+  async function restore<Item extends Due>(key: string, items: Item[], nameOf: (item: Item) => string): Promise<void> {
+    if (items.length > 0)
+      await client.command('ZADD', key, 'XX', ...items.flatMap((item) => [item.dueAt, nameOf(item)]))
+  }
+
+  return {
+    async checks(query) {
+      const rows = await take([dueChecks, checkNotes], query)
+      return rows.map(({ name, detail, ...due }): DueCheck => ({ ...due, id: name, host: detail }))
+    },
+    async deliveries(query) {
+      return (await take([dueDeliveries, deliveryNotes], query))
+        .sort((a, b) => Number(a.detail) - Number(b.detail))
+        .map(({ name, dueAt, holdSeconds }): DueDelivery => ({ ref: deliveryRefIn(name), dueAt, holdSeconds }))
+    },
+    restoreChecks: (checks) => restore(dueChecks, checks, ({ id }) => id),
+    restoreDeliveries: (deliveries) => restore(dueDeliveries, deliveries, ({ ref }) => deliveryName(ref)),
+  }
+}
