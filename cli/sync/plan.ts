@@ -1,0 +1,120 @@
+import { DEFAULT_INTERVAL_SECONDS } from '../../lib/monitor/manage.ts'
+import { INTERVAL_TOO_SHORT } from '../../lib/monitor/rules.ts'
+import type { MonitorView } from '../../lib/monitor/view.ts'
+import type { WantedMonitor } from '../../lib/sync/file.ts'
+import type { FieldChange, Step } from '../../lib/sync/result.ts'
+import type { FileMonitor } from '../../lib/sync/schema.ts'
+import { createLimiter } from '../../lib/wire/limiter.ts'
+import { type InstanceCall, InstanceRefusal } from '../instance.ts'
+import { UsageError } from '../output.ts'
+
+export interface PlannedStep {
+  step: Step
+  wanted?: WantedMonitor
+  /** Absent where there is nothing to do. */
+  request?: [method: string, path: string, body?: FileMonitor]
+}
+
+const SECRET_FIELDS = ['endpoint', 'headers', 'webhooks']
+const DRY_RUNS_AT_ONCE = 6
+
+function pathOf(id: string): string {
+  return `/v1/monitors/${encodeURIComponent(id)}`
+}
+
+/** Why a call about one monitor failed, placed in the file and without its secrets. */
+export function explain(error: UsageError, wanted: WantedMonitor | undefined): string {
+  if (!wanted) return error.message
+  const field = error instanceof InstanceRefusal ? /^\w+/.exec(error.findings[0]?.location ?? '')?.[0] : undefined
+  return `${wanted.placeOf(field)}: ${wanted.conceal(error.message)}`
+}
+
+async function listMonitors(call: InstanceCall): Promise<MonitorView[]> {
+  const pages: MonitorView[][] = []
+  let cursor: string | undefined
+  do {
+    const query = cursor ? `?cursor=${encodeURIComponent(cursor)}` : ''
+    const page: { monitors?: MonitorView[]; nextCursor?: string } | null = await call('GET', `/v1/monitors${query}`)
+    if (!Array.isArray(page?.monitors))
+      throw new UsageError('--server gave no list of monitors. Is it an mcp-lookout instance?')
+    pages.push(page.monitors)
+    cursor = page.nextCursor
+  } while (cursor)
+  return pages.flat()
+}
+
+/** Only the instance can tell whether a secret differs, so it is asked what the edit would change. */
+async function tryEdit(
+  call: InstanceCall,
+  id: string,
+  settings: FileMonitor,
+): Promise<[FileMonitor, (keyof FileMonitor)[]]> {
+  const attempt = async (body: FileMonitor): ReturnType<typeof tryEdit> => {
+    const { changed } = await call<{ changed: (keyof FileMonitor)[] }>('PATCH', `${pathOf(id)}?dryRun=true`, body)
+    return [body, changed]
+  }
+  if (settings.intervalSeconds !== undefined) return attempt(settings)
+  return attempt({ ...settings, intervalSeconds: DEFAULT_INTERVAL_SECONDS }).catch((error: unknown) => {
+    // Where the usual default is too short, the instance's own is its minimum.
+    const findings = error instanceof InstanceRefusal ? error.findings : []
+    const least = /\d+/.exec(findings.find(({ code }) => code === INTERVAL_TOO_SHORT.code)?.message ?? '')?.[0]
+    if (!least) throw error
+    return attempt({ ...settings, intervalSeconds: Number(least) })
+  })
+}
+
+async function planFor(
+  call: InstanceCall,
+  wanted: WantedMonitor,
+  present: MonitorView | undefined,
+): Promise<PlannedStep> {
+  const { settings, conceal } = wanted
+  const { key } = settings
+  if (!present) {
+    return { step: { action: 'create', key, outcome: 'planned' }, wanted, request: ['POST', '/v1/monitors', settings] }
+  }
+  const { id } = present
+  const [body, changed] = await tryEdit(call, id, settings).catch((error: unknown) => {
+    throw error instanceof UsageError ? new UsageError(explain(error, wanted)) : error
+  })
+  if (changed.length === 0) return { step: { action: 'unchanged', key, id } }
+  const shown = (value: unknown): unknown =>
+    JSON.parse(JSON.stringify(value ?? null), (_, part) => (typeof part === 'string' ? conceal(part) : part))
+  const changes = changed.map(
+    (field): FieldChange =>
+      SECRET_FIELDS.includes(field) ? { field } : { field, before: shown(present[field]), after: shown(body[field]) },
+  )
+  return {
+    step: { action: 'update', key, id, changes, outcome: 'planned' },
+    wanted,
+    request: ['PATCH', pathOf(id), body],
+  }
+}
+
+/** What would make the instance match the file. It changes nothing. Deletions come last, so that a failure spares them. */
+export async function planSync(call: InstanceCall, wanted: WantedMonitor[], prune: boolean): Promise<PlannedStep[]> {
+  const keyed = (await listMonitors(call)).filter((monitor): monitor is MonitorView & { key: string } => !!monitor.key)
+  // On KV, two runs at once can give two monitors one key. The older is kept.
+  const newestFirst = keyed.toSorted((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt))
+  const byKey = new Map(newestFirst.map((monitor) => [monitor.key, monitor]))
+  const limiter = createLimiter(DRY_RUNS_AT_ONCE)
+  const planned = await Promise.all(
+    wanted.map(async (one) => {
+      const release = await limiter.acquire()
+      const step = await planFor(call, one, byKey.get(one.settings.key))
+      // A failure keeps its place, so that those who wait are never sent.
+      release?.()
+      return step
+    }),
+  )
+  const matched = new Set(planned.map(({ step }) => step.id))
+  const others = keyed
+    .filter(({ id }) => !matched.has(id))
+    .map(
+      ({ id, key }): PlannedStep =>
+        prune
+          ? { step: { action: 'delete', key, id, outcome: 'planned' }, request: ['DELETE', pathOf(id)] }
+          : { step: { action: 'extra', key, id } },
+    )
+  return [...planned, ...others]
+}

@@ -1,0 +1,43 @@
+import { readMonitorsFile } from '../../lib/sync/file.ts'
+import { syncAsMarkdown, syncAsText } from '../../lib/sync/format.ts'
+import type { Step } from '../../lib/sync/result.ts'
+import { inputName, readInput } from '../input.ts'
+import { connectToInstance, type InstanceCall } from '../instance.ts'
+import { asJson, type BasicFormat, emit, type OutputFlags, UsageError } from '../output.ts'
+import { applyPlan } from './apply.ts'
+import { type PlannedStep, planSync } from './plan.ts'
+
+export interface SyncFlags extends OutputFlags<BasicFormat> {
+  server: string
+  dryRun?: boolean
+  prune?: boolean
+}
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
+
+/** The first signal lets the running step end. A second ends the process. */
+async function applyUntilStopped(call: InstanceCall, plan: PlannedStep[]): Promise<Step[]> {
+  const interruption = new AbortController()
+  const interrupt = (): void => interruption.abort()
+  for (const signal of STOP_SIGNALS) process.once(signal, interrupt)
+  try {
+    return await applyPlan(call, plan, interruption.signal)
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt)
+  }
+}
+
+export async function runSync(file: string, flags: SyncFlags): Promise<void> {
+  const { server, dryRun = false, prune = false } = flags
+  const wanted = readMonitorsFile((await readInput(file)).text, inputName(file), process.env)
+  const call = connectToInstance(server, 'the admin token')
+  const plan = await planSync(call, wanted, prune)
+  const result = { dryRun, steps: dryRun ? plan.map(({ step }) => step) : await applyUntilStopped(call, plan) }
+  await emit(flags, {
+    text: (style) => syncAsText(result, style),
+    markdown: () => syncAsMarkdown(result),
+    json: () => asJson(result),
+  })
+  const undone = result.steps.find(({ outcome }) => outcome === 'failed' || outcome === 'planned')
+  if (undone && !dryRun) throw new UsageError(undone.error ?? 'Interrupted. Run it again to do the rest.')
+}

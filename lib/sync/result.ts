@@ -1,0 +1,32 @@
+/** A setting that differs. One that may hold a secret comes without its values. */
+export interface FieldChange {
+  field: string
+  before?: unknown
+  after?: unknown
+}
+
+export interface NewWebhook {
+  id: string
+  /** Its place in the monitor's `webhooks`, since its URL is a secret. */
+  index: number
+  secret: string
+}
+
+/** What is to be done with one monitor, and what came of it. */
+export interface Step {
+  /** `extra` is a monitor that has a key and is not in the file, when there is no `--prune`. */
+  action: 'create' | 'update' | 'delete' | 'unchanged' | 'extra'
+  key: string
+  id?: string
+  changes?: FieldChange[]
+  /** Absent where there is nothing to do. */
+  outcome?: 'planned' | 'done' | 'failed'
+  error?: string
+  token?: string
+  webhooks?: NewWebhook[]
+}
+
+export interface SyncResult {
+  dryRun: boolean
+  steps: Step[]
+}
