@@ -36,6 +36,9 @@ export function censusAsMetrics(census: Census, now: number): string {
       'For how long the longest overdue check has been due.',
       Math.round(now - (census.overdueSince ?? now)) / 1000,
     ),
+    census.lastCheckLagMs === undefined
+      ? []
+      : family('last_check_lag_seconds', 'How late the last scheduled check began.', census.lastCheckLagMs / 1000),
     family('deliveries_pending', 'Events that a webhook has yet to accept.', census.pendingDeliveries),
     census.attempts.of === 'all'
       ? family('delivery_attempts_total', 'Attempts at a delivery. After a failed one there is no retry.', attempts)

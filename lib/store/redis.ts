@@ -14,11 +14,22 @@ import { keyTaken } from '../monitor/refusal.ts'
 import { spreadDueAt } from '../monitor/schedule.ts'
 import { packBaseline, parseRecord, unpackBaseline } from './codec.ts'
 import { checkNote, deliveryNote, redisAgenda } from './redis-agenda.ts'
+import { RedisArchive } from './redis-archive.ts'
 import type { Argument, RedisClient } from './redis-client.ts'
 import { cacheKey, deliveryName, monitorKeys, SHARED_KEYS } from './redis-keys.ts'
 import { takeLease } from './redis-lease.ts'
+import { redisCensus } from './redis-metrics.ts'
 import * as scripts from './redis-scripts.ts'
-import { type Claim, type Commit, type DeliveryClaim, RETENTION, type Store, type StoredMonitor } from './store.ts'
+import {
+  type Archive,
+  type Census,
+  type Claim,
+  type Commit,
+  type DeliveryClaim,
+  RETENTION,
+  type Store,
+  type StoredMonitor,
+} from './store.ts'
 
 /** More than one invocation can do, and within what Lua can unpack. */
 export const MOST_DUE = 3000
@@ -76,13 +87,19 @@ function eventArgs({ events, deliveries }: Commit): Argument[] {
 export class RedisStore implements Store {
   readonly capacity = 100_000
   readonly agenda: Agenda
+  readonly archive: Archive
   readonly #client: RedisClient
   readonly #now: () => number
 
   constructor(client: RedisClient, now: () => number = () => Date.now()) {
     this.agenda = redisAgenda(client)
+    this.archive = new RedisArchive(client, this)
     this.#client = client
     this.#now = now
+  }
+
+  census(now: number): Promise<Census> {
+    return redisCensus(this.#client, now)
   }
 
   hasRoom(): boolean {

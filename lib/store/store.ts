@@ -141,6 +141,8 @@ export interface Census {
   dueChecks: number
   /** The earliest due time that has passed, of the monitors that have been checked before. */
   overdueSince: number | undefined
+  /** How late the last scheduled check began, where the store keeps that. It includes the wait in a queue. */
+  lastCheckLagMs?: number
   pendingDeliveries: number
   /** Every check so far, by the state that it found. */
   checks: Tally<State>
