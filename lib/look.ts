@@ -58,8 +58,9 @@ export async function look(options: LookOptions): Promise<Look> {
   report.verdict = verdictFor(report.state, report.findings)
 
   const gaveUp = accessOf(evidence).exchange?.failure?.kind === 'stopped' && !evidence.throttled
+  const { tools, x402 } = report.entries
   return {
-    report: scrub(report, credentials, new Set(report.entries.tools.map(({ name }) => name))),
+    report: scrub(report, credentials, new Set([...tools.map(({ name }) => name), ...x402.networks])),
     cutShort: wire.tally.interrupted || gaveUp,
     requests: wire.tally.requests,
   }

@@ -141,7 +141,8 @@ async function offerOlder(client: HttpClient, stranger: Session, refusedOffer: E
 
 function mayBeOldTransport(initialize: Exchange): boolean {
   if (isSuccess(initialize)) return !initialize.reply
-  return [400, 404, 405, 501].includes(statusOf(initialize)) && errorCodeOf(initialize) !== -32022
+  const status = statusOf(initialize)
+  return ((status >= 400 && status < 500) || status === 501) && errorCodeOf(initialize) !== -32022
 }
 
 interface SseAttempt {

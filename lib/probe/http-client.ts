@@ -1,5 +1,6 @@
 import type { Era } from '../evidence/evidence.ts'
-import { type Exchange, isSuccess, sessionIdOf } from '../evidence/exchange.ts'
+import { type Exchange, isSuccess, resultOf, sessionIdOf } from '../evidence/exchange.ts'
+import { isRevision } from '../revisions.ts'
 import { answerTo, mirroredHeaders, modernParams, type RpcMessage, rpcRequest } from '../wire/jsonrpc.ts'
 import { readReply } from '../wire/read-reply.ts'
 import type { Wire } from '../wire/wire.ts'
@@ -45,7 +46,10 @@ export function createHttpClient(wire: Wire): HttpClient {
   function noteSession(exchange: Exchange, { era }: SessionAddress): void {
     const sessionId = sessionIdOf(exchange)
     if (!sessionId || sessionId === exchange.request.headers['mcp-session-id'] || opened.has(sessionId)) return
-    opened.set(sessionId, { address: { era, url: exchange.response?.url, sessionId } })
+    // A strict server refuses a DELETE that does not name the version which it negotiated.
+    const negotiated = resultOf(exchange)?.protocolVersion
+    const version = isRevision(negotiated) ? negotiated : undefined
+    opened.set(sessionId, { address: { era, url: exchange.response?.url, version, sessionId } })
   }
 
   function session(address: SessionAddress): HttpSession {

@@ -18,6 +18,7 @@ const NO_SUCH_NAME = 'mcp_lookout_no_such_name'
 const FOREIGN_ORIGIN = 'https://mcp-lookout.invalid'
 const NOT_JSON = '{"jsonrpc":"2.0","id":'
 const NOT_A_REQUEST = '{"jsonrpc":"1.0","id":7000}'
+const LONGEST_REPEATED_LIST = 200
 
 /** A trial may be answered with a whole list again. Its names are enough, and spare the memory. */
 function keepNamesOnly(exchange: Exchange): Exchange {
@@ -37,10 +38,14 @@ async function record(evidence: EraEvidence, trials: Trials): Promise<void> {
   await Promise.all(recording)
 }
 
-/** A request that every server answers, and that changes nothing. */
-function ordinaryMethod({ capabilities, era }: EraEvidence): string {
-  if (declares(capabilities, 'tools')) return 'tools/list'
+function cheapMethod({ era }: EraEvidence): string {
   return era === 'modern' ? 'server/discover' : 'ping'
+}
+
+/** A request that changes nothing. A broken list would fail each trial, and a long one use up the run's bytes. */
+function ordinaryMethod(evidence: EraEvidence): string {
+  const page = resultOf(evidence.lists.tools?.exchanges[0])?.tools
+  return Array.isArray(page) && page.length <= LONGEST_REPEATED_LIST ? 'tools/list' : cheapMethod(evidence)
 }
 
 function absentToolName({ lists }: EraEvidence): string {
@@ -68,9 +73,8 @@ export async function runTrials(
   const overHttp = era === 'modern' ? modernTrials : legacyTrials
   const ofEra = transport === 'streamable-http' && overHttp(client, session as HttpSession, evidence)
   const paged = LIST_NAMES.find((name) => evidence.lists[name] && resultOf(evidence.lists[name].exchanges[0]))
-  const cheapMethod = era === 'modern' ? 'server/discover' : 'ping'
   const shared = record(evidence, {
-    stringId: session.request(cheapMethod, undefined, { id: 'mcp-lookout-id', watchClose: true }),
+    stringId: session.request(cheapMethod(evidence), undefined, { id: 'mcp-lookout-id', watchClose: true }),
     invalidCursor: paged && session.request(LIST_METHODS[paged], { cursor: 'mcp-lookout-no-such-cursor' }),
     unknownResource:
       declares(capabilities, 'resources') &&

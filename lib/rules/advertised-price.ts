@@ -3,7 +3,7 @@ import { wordsOf } from './tool-verbs.ts'
 
 const PRICE_WORDS = new Set(['price', 'prices', 'pricing', 'payment', 'payments', 'paid', 'paywall', 'cost'])
 const FLAG_WORDS = new Set(['required', 'enabled', 'hint', 'paid', 'paywall', 'payment'])
-const AMOUNT_WORDS = new Set(['price', 'pricing', 'cost', 'amount', 'value', 'usd', 'usdc'])
+const AMOUNT_WORDS = new Set(['price', 'pricing', 'cost', 'amount', 'value', 'per', 'usd', 'usdc'])
 const MONEY = /^(?:[$€£]|[A-Z]{3,5} )?(\d{1,30}(?:\.\d{1,30})?)(?: ?[A-Za-z]{3,5})?(?:(?:\/| per )\w{1,20})?$/
 const DEEPEST = 5
 

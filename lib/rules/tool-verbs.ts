@@ -43,6 +43,12 @@ const READS = wordSet('get list search find fetch read lookup retrieve describe 
 /** Verbs that read, but that also name things which other verbs act on: `query_run`. */
 const READS_OR_TOPICS = wordSet('query view check count inspect browse peek')
 
+/** Verbs that neither read nor change. A reading word after one is its object: `generate_search_report`. */
+const OTHER_VERBS = wordSet(`
+  compile compose compress convert crawl generate optimise optimize prepare produce render rewrite sort
+  train transform warm
+`)
+
 const CONJUNCTIONS = wordSet('and or then n plus')
 const PHRASES = wordSet('check-in check-out log-in log-out roll-back shut-down tear-down browser-type')
 
@@ -78,8 +84,10 @@ function undoesOrRepeatsChange(word: string): boolean {
 function changeVerbOfClause(words: string[]): string | undefined {
   const readsAt = words.findIndex((word) => READS.has(word))
   for (const [at, word] of words.entries()) {
-    if (CHANGES.has(word)) return word
-    if (readsAt !== -1 && readsAt < at) continue
+    if (CHANGES.has(word) || (word.startsWith('un') && undoesOrRepeatsChange(word))) return word
+    // What is listed is plural, so in `list_archive` the list is the thing acted on.
+    const actsOnList = words[at - 1] === 'list' && at === words.length - 1
+    if (readsAt !== -1 && readsAt < at && !actsOnList) continue
     if (VERBS_OR_OBJECTS.has(word) || undoesOrRepeatsChange(word)) return word
     if (PHRASES.has(`${word}-${words[at + 1]}`)) return `${word} ${words[at + 1]}`
     if (readsAt === -1 && (VERBS_OR_TOPICS.has(word) || (at === 0 && LEADING_VERBS.has(word)))) return word
@@ -95,7 +103,8 @@ export function changeVerbOf(name: string): string | undefined {
 /** The name's reading verb, if it has one and no verb of change. */
 export function readVerbOf(name: string): string | undefined {
   if (changeVerbOf(name)) return undefined
-  return wordsOf(name).find((word) => READS.has(word) || READS_OR_TOPICS.has(word))
+  const verb = wordsOf(name).find((word) => [READS, READS_OR_TOPICS, OTHER_VERBS].some((verbs) => verbs.has(word)))
+  return verb && !OTHER_VERBS.has(verb) ? verb : undefined
 }
 
 /** Whether a tool says that it is destructive, or has a verb of change in its name, whatever else it claims. */

@@ -93,11 +93,13 @@ export function withoutCredentials(target: URL, { url, secrets }: Credentials): 
 
 const SECRET_NAME = /auth|key|token|secret|pass|cookie|sig|credential|session/i
 const PUBLIC_HEADER = /^(accept(-.*)?|content-type|user-agent|origin|mcp-protocol-version)$/
+/** A short word, or a setting that reports spell out themselves, as in `?transport=streamable-http`. */
+const ORDINARY_VALUE = /^([a-z]{1,12}|\d{4}-\d\d-\d\d|streamable-http|read-only)$/
 
 /** Whether a value can be masked wherever it stands. Masking the `1` of `?v=1` everywhere would ruin a report. */
 function isDistinctive({ name, value }: Secret): boolean {
   if (SECRET_NAME.test(name)) return value.length >= 6
-  return value.length >= 8 && !PUBLIC_HEADER.test(name) && !/^[a-z]{1,12}$/.test(value)
+  return value.length >= 8 && !PUBLIC_HEADER.test(name) && !ORDINARY_VALUE.test(value)
 }
 
 function spellings(value: string): string[] {
@@ -132,7 +134,7 @@ function maskCutSecrets(text: string, secrets: readonly string[]): string {
 
 /**
  * A copy of `value` with the credentials masked in every string, since a server may echo them anywhere.
- * `published` are names that the server lists, which a query such as `?tools=search_web` may hold too.
+ * `published` are the tools and networks that the server names, which a query such as `?tools=search_web` may hold too.
  */
 export function scrub<T>(value: T, { url, secrets }: Credentials, published: ReadonlySet<unknown> = new Set()): T {
   if (secrets.length === 0) return value

@@ -63,6 +63,9 @@ export interface Tally {
 
 const LONGEST_GOODBYE_MS = 2000
 
+/** A server counts a request as in flight until it notices that we hung up, so its place stays taken this long. */
+const LONGEST_HANG_UP_MS = 25
+
 const stopped = (message: string): Failure => ({ kind: 'stopped', message })
 
 const CANCELLED = stopped('the run was cancelled')
@@ -79,6 +82,7 @@ export function createWire(options: WireOptions): Wire {
   // The work stops early enough to end our sessions and judge, all within the run's limit.
   const runMs = timeout * LIMITS.timeoutsPerRun
   const goodbyeMs = Math.min(timeout / 2, LONGEST_GOODBYE_MS)
+  const hangUpMs = Math.min(goodbyeMs / 10, LONGEST_HANG_UP_MS)
   const workEndsAt = Date.now() + runMs - goodbyeMs * 1.25
   const outOfTime = stopped(`the run reached its limit of ${runMs} ms (${LIMITS.timeoutsPerRun} × timeout)`)
   let outOfBudget = false
@@ -112,7 +116,8 @@ export function createWire(options: WireOptions): Wire {
     let keptOpen = false
     const end = (): void => {
       watch.abort()
-      releaseOwn?.()
+      if (releaseOwn && hungUp(request, exchange)) setTimeout(releaseOwn, hangUpMs)
+      else releaseOwn?.()
     }
     const keepOpen = (): (() => void) => {
       keptOpen = true
@@ -160,6 +165,11 @@ export function createWire(options: WireOptions): Wire {
 
   const stopReason = (): string | undefined => reasonToStop()?.message
   return { send, credentials, timeout, concurrency, tally, stopReason, timeLeft: () => workEndsAt - Date.now() }
+}
+
+/** Whether we may have left before the response had ended. */
+function hungUp({ read }: Send, { sent, failure, response, stream }: Exchange): boolean {
+  return sent && (failure !== undefined || read === 'headers' || (response?.format === 'sse' && !stream?.closed))
 }
 
 function failureOf(error: unknown): Failure {

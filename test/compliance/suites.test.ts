@@ -146,6 +146,40 @@ describe('results', () => {
     expect((await validate({ endpoint: server.url })).verdict).toBe('pass')
   })
 
+  it.each([
+    ['unknown_method', ({ method }) => method?.includes('no-such')],
+    ['bogus_tool_call', ({ method }) => method === 'tools/call'],
+  ])('fail %s for a bare 404 in a session that goes on', async (id, isHit) => {
+    const server = await fake({ sessions: true, bend: (seen) => isHit(seen) && html(404) })
+    expect(withStatus(await checkCompliance({ endpoint: server.url }), 'fail')).toEqual([id])
+  })
+
+  it('take a bare 404 to every later request for a lost session', async () => {
+    const server = await fake({ sessions: true, bend: ({ text }) => /no.such/.test(text) && plain(404) })
+    expect((await checkCompliance({ endpoint: server.url })).summary).toMatchObject({ warn: 2, fail: 0 })
+  })
+
+  it('do not take the names in an error for a demand for credentials', async () => {
+    const server = await fake({
+      bend: (seen) => seen.method === 'tools/call' && rpcError(seen, -32602, 'Unknown tool. Try: authenticate'),
+    })
+    expect((await checkCompliance({ endpoint: server.url })).summary.pass).toBe(6)
+  })
+
+  it('do not blame the version check for a broken list', async () => {
+    const server = await fake({ bend: ({ method }) => method === 'tools/list' && html(500) })
+    expect(resultOf(await full(server.url), 'version_header').status).toBe('pass')
+  })
+
+  it('end every session of a server that insists on the version header', async () => {
+    const server = await fake({
+      sessions: true,
+      bend: ({ verb, headers }) => verb === 'DELETE' && !headers['mcp-protocol-version'] && plain(400),
+    })
+    await full(server.url)
+    expect(server.openSessions()).toBe(0)
+  })
+
   it('keep malformed messages out of the session that the rest of the run uses', async () => {
     const server = await fake({ sessions: true })
     await validate({ endpoint: server.url })

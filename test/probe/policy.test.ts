@@ -60,19 +60,25 @@ describe('chooseTools', () => {
   it.each(
     names(`get_or_create search_and_replace findAndDelete list.purge fs/rm browser_close browser_navigate_back mark_as_read
       run_query query_run search_then_book book_flight unstar_repo resend_invite check_in browser_type new_page
-      get_delete_token transferFunds SEND-SMS place_order`),
+      get_delete_token transferFunds SEND-SMS place_order list_unsubscribe mailing_list_join list_archive`),
   )('does not call %s, whatever it claims', (name) => {
     expect(called([{ name, ...READ_ONLY, ...PRICED }])).toEqual([])
   })
 
   it.each(
     names(`get_commit get_job_run_details list_open_issues issue_read book_search brave_web_search getSettings
-      list_deleted_items get_address docs.lookup get_latest_release check_balance get_mime_type fetch`),
+      list_deleted_items get_address docs.lookup get_latest_release check_balance get_mime_type fetch
+      list_commit_files list_unread get_sort_order`),
   )('calls %s for its name alone', (name) => {
     expect(called([{ name }])).toEqual([name])
   })
 
+  it.each(names('generate_search_report sort_list warm_search_cache'))('calls %s only with a reason', (name) => {
+    expect([called([{ name }]), called([{ name, ...PRICED }])]).toEqual([[], [name]])
+  })
+
   it.each([
+    [{ _meta: { pricing: { perCall: '0.01' } } }, true],
     [{ _meta: { x402: { price: '$0.01' } } }, true],
     [{ _meta: { 'x402/payment': { accepts: [{ amount: '10000' }] } } }, true],
     [{ _meta: { price: '0.01 USDC' } }, true],

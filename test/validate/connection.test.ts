@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { McpServerValidator, validate } from '../../lib/index.ts'
 import { html, plain, rpcError, rpcResult, tool } from '../servers/fake.ts'
 import { deadUrl, listen } from '../servers/listen.ts'
-import { OFFICIAL_SERVERS, serverEverything } from '../servers/official.ts'
+import { OFFICIAL_SERVERS, sdk1Sse, serverEverything } from '../servers/official.ts'
 import { CORPUS, hasCorpus } from '../support/needs.ts'
 import { codesOf, errorsOf, fake, forThisTest } from '../support/servers.ts'
 
@@ -210,6 +210,18 @@ describe('states', () => {
       status: true,
       protocol: { era: 'legacy', unconfirmedEra: 'modern' },
     })
+  })
+
+  it('says so when a server takes the id 0 for a notification', async () => {
+    const { findings } = await start((await fake({ bend: ({ id }) => !id && plain(202) })).url)
+    expect(findings).toMatchObject([{ code: 'CON-204', fix: expect.stringContaining('id is 0') }])
+  })
+
+  it.each([400, 405, 415])('finds the old transport behind a POST that gets %i', async (status) => {
+    const server = await forThisTest(sdk1Sse())
+    const refusing = async (url, init) =>
+      url === server.url && init.method === 'POST' ? new Response(null, { status }) : fetch(url, init)
+    expect((await start(server.url, { fetch: refusing })).protocol.transport).toBe('sse')
   })
 
   it('ends a session that the server opened unasked', async () => {

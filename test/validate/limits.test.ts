@@ -102,6 +102,21 @@ describe('a run', () => {
     expect([server.calls().length, coverage.skipped.length]).toEqual([200, 10])
   })
 
+  it('counts a stream that it hung up on, until the server can have noticed', async () => {
+    const open = { now: 0, most: 0 }
+    const server = await fake({
+      tools: tools(30),
+      bend({ method }, answer, response) {
+        if (method !== 'tools/call') return
+        open.most = Math.max(open.most, ++open.now)
+        response.on('close', () => open.now--)
+        Object.assign(answer, { sse: true, leaveOpen: true })
+      },
+    })
+    expect((await start(server.url)).coverage.probed).toHaveLength(30)
+    expect(open.most).toBeLessThanOrEqual(6)
+  })
+
   it('calls no further tool after a 429, and passes Retry-After on', async () => {
     const server = await fake({
       sessions: true,

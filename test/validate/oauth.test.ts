@@ -122,6 +122,16 @@ describe('OAuth discovery', () => {
       'AUTH-008 warning',
     ],
     ['a renamed header and no metadata', replace((setup) => ({ ...renamed(setup), pages: {} })), 'AUTH-009 error'],
+    [
+      'a renamed header that names only its scheme',
+      replace(() => ({ headers: { 'x-amzn-remapped-www-authenticate': 'Bearer' }, pages: {} })),
+      'AUTH-009 error',
+    ],
+    [
+      'a renamed header of another scheme',
+      replace(() => ({ headers: { 'x-amzn-remapped-www-authenticate': 'Basic realm="api"' }, pages: {} })),
+      '',
+    ],
     ['a header and no metadata', replace(() => ({ pages: {} })), 'AUTH-009 error'],
     [
       'the layout of 2025-03-26',

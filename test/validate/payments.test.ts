@@ -58,6 +58,12 @@ describe('a live bill', () => {
     })
   })
 
+  it('is an error when the key for it holds only an excuse', async () => {
+    const result = { isError: true, content: [], _meta: { 'x402/error': { error: 'PRICE_COMPUTE_FAILED' } } }
+    const report = await start((await oneTool((seen) => rpcResult(seen, result))).url)
+    expect(codesOf(report)).toEqual(expect.arrayContaining(['PRB-011', 'PAY-030']))
+  })
+
   it("is not mistaken for another protocol's error", async () => {
     const report = await start((await oneTool((seen) => rpcError(seen, -32042, 'Pay', 200, { challenges: [] }))).url)
     expect(report).toMatchObject({

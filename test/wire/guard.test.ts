@@ -179,4 +179,15 @@ describe('credentials', () => {
     })
     expect(entries.tools).toEqual(server.config.tools)
   })
+
+  it('do not mask a transport, a revision or a network that the query names', async () => {
+    const server = await fake({ bills: { find_book: bill() } })
+    const report = await validate({
+      endpoint: `${server.url}?transport=streamable-http&version=2025-11-25&network=eip155:8453`,
+    })
+    expect(report).toMatchObject({
+      protocol: { transport: 'streamable-http', versions: ['2025-11-25'] },
+      entries: { endpoint: `${server.url}?transport=***&version=***&network=***`, x402: { networks: ['eip155:8453'] } },
+    })
+  })
 })

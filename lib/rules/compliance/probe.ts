@@ -87,6 +87,15 @@ export function ifAnswered<T>(exchange: Exchange | undefined, judge: (exchange: 
     : judge(exchange)
 }
 
+/** As `ifAnswered`, for a request that a server may answer with a bare 404, which otherwise means a lost session. */
+export function ifRefused(era: EraEvidence, name: TrialName, judge: (exchange: Exchange) => Judgement): Judgement {
+  const exchange = era.trials[name]
+  const others = WELL_FORMED_TRIALS.flatMap((other) => (other === name ? [] : (era.trials[other] ?? [])))
+  const sessionHeld = others.length > 0 && others.every((other) => other.reply && !lostSession(other))
+  const isBare404 = exchange && statusOf(exchange) === 404 && !/session/i.test(exchange.response?.excerpt ?? '')
+  return isBare404 && sessionHeld && !isInconclusive(exchange) ? judge(exchange) : ifAnswered(exchange, judge)
+}
+
 /** As `ifAnswered`, for a request that runs in a second session so as not to disturb the first. */
 export function inOwnSession(era: EraEvidence, name: TrialName, judge: (exchange: Exchange) => Judgement): Judgement {
   if (era.trials[name]) return ifAnswered(era.trials[name], judge)

@@ -25,6 +25,9 @@ function handshakeFix({ suggestedUrl }: Evidence, { state }: Access, exchange: E
     return 'Make the server answer at this URL. Behind a proxy, have it trust X-Forwarded-Proto and X-Forwarded-Host.'
   }
   if (statusOf(exchange) === 406) return 'Make the server, and any proxy before it, accept that header.'
+  if (statusOf(exchange) === 202 && exchange.rpc?.id === 0) {
+    return 'Answer a request whose id is 0, as official clients send it. Only a message with no id is a notification.'
+  }
   if (state === 'down') return "Look at the server's logs, and at any proxy before it."
   return exchange.reply
     ? 'Answer initialize with protocolVersion, capabilities and serverInfo.'

@@ -11,6 +11,9 @@ const WALL_WORDS =
 const SIGN_IN_URL = /log-?in|sign-?in|\bsso\b|\boauth2?\b|\bauthorize\b|cloudflareaccess/i
 const CREDENTIAL_WORDS =
   /unauthori[sz]ed|unauthenticated|authenticat|authori[sz]ation|api.?key|(bearer|access|invalid|missing) token/i
+/** Such an error often lists what does exist, and a tool may well be named `authenticate`. */
+const NO_SUCH_THING =
+  /(unknown|unsupported|no such) (method|tool|prompt|resource)|\b(method|tool|prompt|resource)\b.{0,80}not found/i
 
 function isBotWall(exchange: Exchange): boolean {
   const { status = 0, headers = {}, excerpt = '', format } = exchange.response ?? {}
@@ -27,7 +30,8 @@ function wantsCredentials(exchange: Exchange): boolean {
   const landing = exchange.redirects.at(-1)?.to.replace(/\?.*/s, '')
   if (landing && !exchange.reply && SIGN_IN_URL.test(landing)) return true
   const said = errorOf(exchange)?.message ?? (status === 400 ? exchange.response?.excerpt : undefined)
-  return typeof said === 'string' && mediaType(exchange) !== 'text/html' && CREDENTIAL_WORDS.test(said)
+  if (typeof said !== 'string' || mediaType(exchange) === 'text/html') return false
+  return CREDENTIAL_WORDS.test(said) && !NO_SUCH_THING.test(said)
 }
 
 /** The versions that a server offers, if we speak none of them. */

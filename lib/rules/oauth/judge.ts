@@ -32,15 +32,19 @@ function unread(attempt: Exchange, location: string): Finding {
   )
 }
 
-function pointerIn({ challenge }: OAuthEvidence, header: string): string | undefined {
-  return challengeParameter(challenge.response?.headers[header], 'resource_metadata')
+function pointerIn({ challenge }: OAuthEvidence): string | undefined {
+  return challengeParameter(challenge.response?.headers['www-authenticate'], 'resource_metadata')
+}
+
+function hasRenamedChallenge({ challenge }: OAuthEvidence): boolean {
+  return /\bbearer\b|resource_metadata/i.test(challenge.response?.headers[RENAMED_HEADER] ?? '')
 }
 
 /** Whether a client can get from the 401 to the resource metadata. */
 function* discoveryFindings(evidence: OAuthEvidence): Generator<Finding> {
   const { challenge, resource, servers } = evidence
-  const named = pointerIn(evidence, 'www-authenticate')
-  const renamed = pointerIn(evidence, RENAMED_HEADER) ? ` A gateway renamed the header to ${RENAMED_HEADER}.` : ''
+  const named = pointerIn(evidence)
+  const renamed = hasRenamedChallenge(evidence) ? ` A gateway renamed the header to ${RENAMED_HEADER}.` : ''
   const location = 'auth.challenge'
   const unclear = unclearAttempt(resource)
   const namedAttempt = named === undefined ? undefined : resource.attempts[0]
@@ -170,9 +174,7 @@ export function judgeOAuth(
     ...stringsOf(resource.document?.scopes_supported),
   ]
   const auth: Auth = {
-    oauth: Boolean(
-      resource.document ?? servers[0] ?? pointerIn(evidence, 'www-authenticate') ?? pointerIn(evidence, RENAMED_HEADER),
-    ),
+    oauth: Boolean(resource.document ?? servers[0] ?? pointerIn(evidence) ?? hasRenamedChallenge(evidence)),
     challenge: header ?? null,
     resourceMetadataUrl: foundAt(resource),
     resource: stringOrNull(resource.document?.resource),

@@ -71,7 +71,9 @@ function billOfErrorResult(result: JsonObject): BillOutcome | undefined {
     const copy = inText ? disagree(structured, inText) && 'differs' : 'missing'
     return { kind: 'bill', bill: structured, arrival: 'result', ...(copy && { copy }) }
   }
-  const inMeta = findBill(dig(result, '_meta', 'x402/error'))
+  const marked = dig(result, '_meta', 'x402/error')
+  // That key says that it holds a bill, however broken.
+  const inMeta = findBill(marked) ?? (!inText && isObject(marked) && marked)
   if (inMeta) return { kind: 'bill', bill: inMeta, arrival: 'meta' }
   return inText && { kind: 'bill', bill: inText, arrival: 'text' }
 }

@@ -14,6 +14,7 @@ import { declares, toolFaults } from '../../connection/lists.ts'
 import {
   fail,
   ifAnswered,
+  ifRefused,
   type Judgement,
   orPass,
   overHttp,
@@ -182,7 +183,7 @@ const unknownMethod: Probe = {
   rationale: 'Clients try methods that a server may lack, and need a JSON-RPC error to carry on.',
   fix: 'Answer a method that you do not know with { "error": { "code": -32601, "message": "Method not found" } }.',
   section: SECTIONS.responses,
-  judge: ({ trials }) => ifAnswered(trials.unknownMethod, (exchange) => judgeRefusal(exchange, 'An unknown method')),
+  judge: (era) => ifRefused(era, 'unknownMethod', (exchange) => judgeRefusal(exchange, 'An unknown method')),
 }
 
 const bogusToolCall: Probe = {
@@ -191,9 +192,9 @@ const bogusToolCall: Probe = {
   rationale: 'Models make up tool names, and a client with a stale list calls tools that are gone.',
   fix: 'Answer a call of an unknown tool with JSON-RPC error -32602.',
   section: { legacy: 'server/tools#error-handling', modern: 'server/tools#error-handling' },
-  judge({ capabilities, trials }) {
-    if (!declares(capabilities, 'tools')) return NO_TOOLS
-    return ifAnswered(trials.unknownTool, (exchange) => {
+  judge(era) {
+    if (!declares(era.capabilities, 'tools')) return NO_TOOLS
+    return ifRefused(era, 'unknownTool', (exchange) => {
       const result = resultOf(exchange)
       if (result?.isError === true)
         return sdkDefault('An unknown tool got an isError result, not a JSON-RPC error.', exchange)
