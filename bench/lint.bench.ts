@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { lint } from '../lib/lint/index.ts'
-import { bundlePackage, ROOT } from '../scripts/bundle.ts'
+import { ROOT } from '../scripts/bundle.ts'
+import { bundlePackage } from '../scripts/bundle-package.ts'
 import { goal, medianMs } from './measure.ts'
 
 const CORPUS = join(ROOT, '../shared/corpus/tools')
@@ -12,8 +13,11 @@ const TARGETS = ['anthropic', 'openai']
 const ONLY_PARSE = 'for (const file of process.argv.slice(1)) JSON.parse(require("fs").readFileSync(file, "utf8"))'
 const REPORT_PEAK = 'process.on("exit", () => console.error(process.resourceUsage().maxRSS))'
 
+// Reading extra certificates slows the start of both processes, which would flatter the ratio.
+const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env
+
 function node(...args: string[]): string {
-  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 30 })
+  const { status, stderr } = spawnSync(process.execPath, args, { env, encoding: 'utf8', maxBuffer: 2 ** 30 })
   // Exit code 1 with a stack trace is a crash, not a finding.
   if (status === null || status > 1 || /^\s+at /m.test(stderr)) throw new Error(`The process failed: ${stderr}`)
   return stderr

@@ -1,6 +1,4 @@
-import { createReadStream } from 'node:fs'
-import { Readable } from 'node:stream'
-import { readAtMost } from '../lib/bytes.ts'
+import { createReadStream, readFileSync, statSync } from 'node:fs'
 import { LIMITS, MIB } from '../lib/limits.ts'
 import { type DecodedText, decodeText } from '../lib/parse/decode.ts'
 import { UsageError } from './output.ts'
@@ -15,10 +13,28 @@ export function inputName(path: string): string {
   return path === '-' ? 'standard input' : path
 }
 
+async function readPipe(pipe: AsyncIterable<Buffer>): Promise<Uint8Array | undefined> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of pipe) {
+    size += chunk.length
+    if (size > LIMITS.inputBytes) return undefined
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
+
+/** Undefined past the limit. A plain file is read in one call, which is much quicker than setting up a stream. */
+async function readBytes(path: string): Promise<Uint8Array | undefined> {
+  if (path === '-') return readPipe(process.stdin)
+  const stats = statSync(path)
+  if (!stats.isFile()) return readPipe(createReadStream(path))
+  return stats.size > LIMITS.inputBytes ? undefined : readFileSync(path)
+}
+
 /** Reads a file, or standard input for `-`. */
 export async function readInput(path: string): Promise<DecodedText> {
-  const source = Readable.toWeb(path === '-' ? process.stdin : createReadStream(path)) as ReadableStream<Uint8Array>
-  const bytes = await readAtMost(source, LIMITS.inputBytes).catch(({ code, message }: NodeJS.ErrnoException) => {
+  const bytes = await readBytes(path).catch(({ code, message }: NodeJS.ErrnoException) => {
     throw new UsageError(`Cannot read ${inputName(path)}: ${CAUSES[code ?? ''] ?? message}.`)
   })
   if (!bytes) throw new UsageError(`${inputName(path)} is larger than the limit of ${LIMITS.inputBytes / MIB} MiB.`)

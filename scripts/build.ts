@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { bundlePackage, bundleWorker, ROOT } from './bundle.ts'
+import { bundleWorker, ROOT } from './bundle.ts'
+import { bundlePackage } from './bundle-package.ts'
 import { removeUnreachableFiles, writeLicences } from './package-files.ts'
 
 async function buildPackage(): Promise<void> {

@@ -1,12 +1,10 @@
-import { chmod } from 'node:fs/promises'
-import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild'
+import { type BuildOptions, build, type Plugin } from 'esbuild'
 import { embedPageAssets } from './page-assets.ts'
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url))
 
-const COMMON = {
+export const COMMON = {
   absWorkingDir: ROOT,
   bundle: true,
   format: 'esm',
@@ -15,23 +13,6 @@ const COMMON = {
   logLevel: 'error',
   metafile: true,
 } satisfies BuildOptions
-
-/** The library and the CLI. Each command loads only the chunks that it needs, which keeps start-up short. */
-export async function bundlePackage(outdir: string): Promise<Metafile> {
-  const { metafile } = await build({
-    ...COMMON,
-    entryPoints: { index: 'lib/index.ts', cli: 'cli/main.ts' },
-    outdir,
-    splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
-    platform: 'neutral',
-    // viem's sockets are never used, and drop out of the bundle.
-    external: ['node:*', 'ws'],
-    target: 'node20',
-  })
-  await chmod(join(outdir, 'cli.js'), 0o755)
-  return metafile
-}
 
 /** badge-maker's width tables can also be loaded from disk. It never does that, but asks for `fs` and `util` on import. */
 const withoutFileSystem: Plugin = {

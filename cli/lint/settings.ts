@@ -1,20 +1,13 @@
 import { existsSync } from 'node:fs'
-import { readdir } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
-import * as z from 'zod'
 import { SEVERITIES, type Severity } from '../../lib/findings.ts'
-import { toLocation } from '../../lib/json/path.ts'
-import { dig } from '../../lib/json/value.ts'
-import { lintOptionFields } from '../../lib/lint/options.ts'
-import { type LintSetup, setUpLint } from '../../lib/lint/setup.ts'
+import { type LintSetup, setupOf } from '../../lib/lint/setup-of.ts'
 import type { LintOptions, RuleSetting } from '../../lib/lint/types.ts'
-import { parseJson } from '../../lib/parse/json.ts'
-import { positionsIn } from '../../lib/parse/positions.ts'
+import { chooseProfiles } from '../../lib/rules/providers/choose.ts'
 import { quote, visible } from '../../lib/text.ts'
 import { NAME } from '../../lib/version.ts'
-import { readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
-import { type RuleFlags, SEVERITY_NAMES, type ViewFlags } from './flags.ts'
+import type { Config } from './config.ts'
+import type { RuleFlags, ViewFlags } from './flags.ts'
 
 /** The flags laid over the config file. */
 export interface LintSettings {
@@ -33,51 +26,8 @@ export interface LintSettings {
 
 const CONFIG_NAMES = ['mcp-lookout.config.json', 'mcpconform.config.json']
 
-const ConfigSchema = z.object({
-  ...lintOptionFields,
-  profiles: z.array(z.unknown()).optional(),
-  minSeverity: z.enum(SEVERITY_NAMES).optional(),
-  expand: z.boolean().optional(),
-  profilesDir: z.string().optional(),
-  specBaseline: z
-    .string()
-    .regex(/^(mcp-)?\d{4}-\d{2}-\d{2}$/, 'Expected a revision such as "mcp-2025-11-25"')
-    .optional(),
-  minTools: z.int().min(0).nullish(),
-})
-
 export function printNotice(message: string): void {
   process.stderr.write(`${NAME}: ${visible(message)}\n`)
-}
-
-async function readJsonFile(path: string): Promise<unknown> {
-  const { text } = await readInput(path)
-  const parsed = parseJson(text, { comments: true, trailingCommas: true })
-  if (parsed.ok) return parsed.document.value
-  const { line, column } = positionsIn(text)(parsed.offset)
-  throw new UsageError(`${path}:${line}:${column}: ${parsed.message}`)
-}
-
-async function readConfig(path: string | undefined): Promise<z.output<typeof ConfigSchema>> {
-  if (path === undefined) return {}
-  const parsed = ConfigSchema.safeParse(await readJsonFile(path))
-  if (parsed.success) return parsed.data
-  const lines = parsed.error.issues.map(
-    (issue) => `${path}: ${toLocation(issue.path.map(String)) || 'the whole file'}: ${issue.message}`,
-  )
-  throw new UsageError(lines.join('\n'))
-}
-
-async function profileFilesIn(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch(({ code }: NodeJS.ErrnoException) => {
-    // mcpconform's example config names a folder that most projects lack.
-    if (code === 'ENOENT') return []
-    throw new UsageError(`Cannot read the profilesDir ${folder} (${code}).`)
-  })
-  return names
-    .filter((name) => name.endsWith('.json') && !name.endsWith('.schema.json'))
-    .sort()
-    .map((name) => join(folder, name))
 }
 
 function ruleEntry(flag: string): [string, RuleSetting] {
@@ -93,13 +43,16 @@ async function noteUnknownRules(codes: readonly string[]): Promise<void> {
   }
 }
 
+/** The code that checks a config or a profile is slow to load, and most runs have neither. */
+async function configOf({ config, profile }: RuleFlags): Promise<Config> {
+  const path = config ?? CONFIG_NAMES.find((name) => existsSync(name))
+  if (path === undefined && !profile?.length) return {}
+  const { loadConfig } = await import('./config.ts')
+  return loadConfig(path, profile)
+}
+
 async function load(flags: RuleFlags & ViewFlags): Promise<LintSettings> {
-  const configPath = flags.config ?? CONFIG_NAMES.find((name) => existsSync(name))
-  const config = await readConfig(configPath)
-  const folder = configPath && config.profilesDir && resolve(dirname(configPath), config.profilesDir)
-  const fromFolder = await Promise.all((folder ? await profileFilesIn(folder) : []).map(readJsonFile))
-  const fromFlags = await Promise.all((flags.profile ?? []).map(readJsonFile))
-  const ownTargets = fromFlags.map((profile) => dig(profile, 'id')).filter((id) => typeof id === 'string')
+  const { own, ownTargets = [], ...config } = await configOf(flags)
   const rules = { ...config.rules, ...Object.fromEntries((flags.rule ?? []).map(ruleEntry)) }
   await noteUnknownRules(Object.keys(rules))
   const floor = flags.minSeverity ?? config.minSeverity ?? 'info'
@@ -107,12 +60,12 @@ async function load(flags: RuleFlags & ViewFlags): Promise<LintSettings> {
     targets: [...new Set([...(flags.target?.length ? flags.target : (config.targets ?? [])), ...ownTargets])],
     portable: flags.portable ?? config.portable,
     mode: flags.mode ?? config.mode,
-    profiles: [...(config.profiles ?? []), ...fromFolder, ...fromFlags],
+    profiles: config.profiles,
     rules,
   }
   return {
     options,
-    setup: setUpLint(options),
+    setup: setupOf(chooseProfiles(options, own), options),
     shown: SEVERITIES.slice(0, SEVERITIES.indexOf(floor === 'warn' ? 'warning' : floor) + 1),
     expand: flags.expand ?? config.expand ?? false,
     protocolVersion: flags.protocolVersion,

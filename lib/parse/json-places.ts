@@ -1,10 +1,23 @@
-import { createScanner } from 'jsonc-parser'
-
 /** An item of an array or a property of an object, with the offsets of its key and its value. */
 export interface Member {
   name: string | number
   key: number
   value: number
+}
+
+const QUOTE_OR_ESCAPE = /"|\\./g
+const SCALAR = /[^\s,\]}]*/y
+
+/** The offset after the string, number or literal that starts at an offset of valid JSON. */
+function endOfScalar(json: string, start: number): number {
+  if (json[start] !== '"') {
+    SCALAR.lastIndex = start
+    SCALAR.test(json)
+    return SCALAR.lastIndex
+  }
+  QUOTE_OR_ESCAPE.lastIndex = start + 1
+  while (QUOTE_OR_ESCAPE.exec(json)?.[0].length === 2);
+  return QUOTE_OR_ESCAPE.lastIndex
 }
 
 /** For each opening bracket of valid JSON, the offset after its closing one. */
@@ -30,15 +43,12 @@ function endsOfContainers(json: string): Map<number, number> {
  */
 export function membersIn(json: string): (offset: number) => Member[] {
   const ends = endsOfContainers(json)
-  const scanner = createScanner(json)
   const token = /[^\s,:]/g
   /** Steps over the next key or value, and gives its offset. */
   const step = (): number => {
     token.test(json)
     const start = token.lastIndex - 1
-    scanner.setPosition(start)
-    scanner.scan()
-    token.lastIndex = ends.get(start) ?? scanner.getPosition()
+    token.lastIndex = ends.get(start) ?? endOfScalar(json, start)
     return start
   }
   return (offset) => {
@@ -49,7 +59,7 @@ export function membersIn(json: string): (offset: number) => Member[] {
     for (let key = step(); key < end - 1; key = step()) {
       const isProperty = json[offset] === '{'
       members.push({
-        name: isProperty ? scanner.getTokenValue() : members.length,
+        name: isProperty ? JSON.parse(json.slice(key, token.lastIndex)) : members.length,
         key,
         value: isProperty ? step() : key,
       })

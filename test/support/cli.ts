@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll } from 'vitest'
-import { bundlePackage } from '../../scripts/bundle.ts'
+import { bundlePackage } from '../../scripts/bundle-package.ts'
 
 const folders: string[] = []
 afterAll(() => {

@@ -5,8 +5,9 @@ import { type Path, toLocation } from '../../json/path.ts'
 import { describeType, isObject } from '../../json/value.ts'
 import { clip, visible } from '../../text.ts'
 import { findingAt } from '../rule.ts'
+import { compileNamePattern } from './linear-pattern.ts'
 import { mcpconformSchema } from './mcpconform.ts'
-import type { Profile } from './profile.ts'
+import type { Constraint, Profile } from './profile.ts'
 import { profileSchema } from './profile-schema.ts'
 import { RULES } from './rules.ts'
 
@@ -27,9 +28,13 @@ function entriesOf(profiles: unknown): [Path, unknown][] {
   return Object.entries(profiles).map(([id, profile]) => [[id], isObject(profile) ? { ...profile, id } : profile])
 }
 
+function compiled(constraint: Constraint): Constraint {
+  return 'pattern' in constraint ? { ...constraint, ...compileNamePattern(constraint.pattern) } : constraint
+}
+
 function parseProfile(schema: z.ZodType<Profile>, profile: unknown, place: Path): Profile {
   const parsed = schema.safeParse(profile)
-  if (parsed.success) return parsed.data
+  if (parsed.success) return { ...parsed.data, constraints: parsed.data.constraints.map(compiled) }
   const id = isObject(profile) && typeof profile.id === 'string' ? ` "${profile.id}"` : ''
   throw new InputError(
     parsed.error.issues.slice(0, MOST_ISSUES).map((issue) => {

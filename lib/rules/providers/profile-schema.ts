@@ -3,7 +3,7 @@ import { SEVERITIES } from '../../findings.ts'
 import { visible } from '../../text.ts'
 import { DIALECTS } from '../schema/dialect.ts'
 import { PATTERN_FEATURES } from '../schema/pattern.ts'
-import { compileNamePattern } from './name-pattern.ts'
+import { compileNamePattern } from './linear-pattern.ts'
 import { type ConstraintKind, type ConstraintParameters, EVIDENCE_GRADES, type Profile } from './profile.ts'
 
 const MOST_CONSTRAINTS = 100
@@ -41,7 +41,9 @@ export function profileFields(): ProfileFields {
   }
 }
 
-type ParameterSchemas = { [Kind in ConstraintKind]: Record<keyof ConstraintParameters[Kind], z.ZodType> }
+type ParameterSchemas = {
+  [Kind in ConstraintKind]: Record<Exclude<keyof ConstraintParameters[Kind], 'linearTest'>, z.ZodType>
+}
 
 function parameterSchemas({ pattern, count, names, flag }: ProfileFields): ParameterSchemas {
   const limit = { max: count }

@@ -1,6 +1,7 @@
 import type { Severity } from '../../findings.ts'
 import type { Dialect } from '../schema/dialect.ts'
 import type { PatternFeature } from '../schema/pattern.ts'
+import type { NamePattern } from './name-pattern.ts'
 
 export const EVIDENCE_GRADES = ['documented', 'source-code', 'quoted', 'observed', 'unconfirmed'] as const
 /** How a constraint is known, strongest first. An `unconfirmed` one gives at most a warning. */
@@ -13,7 +14,7 @@ type Keywords = { keywords: readonly string[] }
 
 /** Each kind of constraint, with its parameters. docs/providers.md says what they mean. */
 export interface ConstraintParameters {
-  'name-pattern': { pattern: string }
+  'name-pattern': NamePattern
   'name-length': Limit
   'prefixed-name-length': Limit & { overhead: number; assumedPrefix: number; maxPrefix?: number }
   'description-length': Limit
@@ -32,7 +33,7 @@ export interface ConstraintParameters {
   'pattern-features': { features: readonly PatternFeature[] }
   'enum-values': { types: readonly ('string' | 'number' | 'boolean' | 'null')[] }
   'root-properties': unknown
-  'property-names': { pattern: string }
+  'property-names': NamePattern
   'array-items': { plainOnly?: boolean }
   'no-tuples': unknown
   'single-type': unknown

@@ -4,7 +4,7 @@ import { IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { hasType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
 import { conflictIn } from './all-of.ts'
 import { type ConstraintChecks, hitAt, ofSchema } from './constraint.ts'
-import { compileNamePattern } from './name-pattern.ts'
+import { nameTestOf } from './name-pattern.ts'
 import { RULES } from './rules.ts'
 
 /** Keywords that give a node its type, or that stand in for one. */
@@ -33,8 +33,8 @@ export const SHAPE_CONSTRAINTS = {
   }),
   'property-names': {
     rule: RULES.propertyName,
-    prepare({ pattern }) {
-      const fits = compileNamePattern(pattern)
+    prepare({ pattern, linearTest }) {
+      const fits = nameTestOf({ pattern, linearTest })
       return function* ({ inputSchema }) {
         if (!inputSchema) return
         for (const key of Object.keys(propertiesOf(inputSchema.root.schema))) {

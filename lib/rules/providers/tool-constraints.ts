@@ -3,7 +3,7 @@ import { plural, quote, visible } from '../../text.ts'
 import { nodesWith, propertiesOf } from '../schema/walk.ts'
 import type { ToolSubject } from '../tools/subject.ts'
 import { type ConstraintChecks, overLimit } from './constraint.ts'
-import { compileNamePattern } from './name-pattern.ts'
+import { nameTestOf } from './name-pattern.ts'
 import { RULES } from './rules.ts'
 
 function charactersIn(text: string): number {
@@ -37,8 +37,8 @@ function countBytes({ tool }: ToolSubject): number {
 export const TOOL_CONSTRAINTS = {
   'name-pattern': {
     rule: RULES.namePattern,
-    prepare({ pattern }) {
-      const fits = compileNamePattern(pattern)
+    prepare({ pattern, linearTest }) {
+      const fits = nameTestOf({ pattern, linearTest })
       return ({ name }) =>
         name && !fits(name)
           ? [{ path: ['name'], message: `The name ${quote(name)} does not match ${visible(pattern)}.` }]

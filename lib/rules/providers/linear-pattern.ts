@@ -1,0 +1,15 @@
+import { RE2JS } from 're2js'
+import { isPlainPattern, type NamePattern } from './name-pattern.ts'
+
+const LARGEST_PROGRAM = 2000
+
+/**
+ * A profile may come from anyone who can reach the API, so all but the plainest patterns run in RE2, whose time is
+ * linear. Throws if the pattern is malformed, very large, or uses lookaround or backreferences.
+ */
+export function compileNamePattern(pattern: string): NamePattern {
+  if (isPlainPattern(pattern)) return { pattern: new RegExp(pattern).source }
+  const linear = RE2JS.compile(RE2JS.translateRegExp(pattern))
+  if (linear.programSize() > LARGEST_PROGRAM) throw new RangeError('The pattern is too large')
+  return { pattern, linearTest: (name) => linear.test(name) }
+}
