@@ -1,74 +1,15 @@
 import { type Path, toLocation } from '../json/path.ts'
-import { dig, type JsonObject, stringOrNull } from '../json/value.ts'
-import { networkFamily, networkName, toCaip2 } from '../rules/x402/networks.ts'
+import { networkFamily, networkName } from '../rules/x402/networks.ts'
 import { atomicUnits, describePrice } from '../rules/x402/price.ts'
 import { quote } from '../text.ts'
+import { addressOf, amountOf, contentOf, type Offer, placeOf, SIGNED_TERMS } from './bill.ts'
 import { type Draft, valueDraft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
-import { byText, canonical, comparableAddress, groupBy, objectOf, objectsOf, sameJson, sortedUnion } from './values.ts'
-
-export interface Offer {
-  /** A CAIP-2 id where one is known, so that a move to version 2 drops no network. */
-  network: string
-  scheme: string | null
-  asset: string | null
-  amount: string | null
-  payTo: string | null
-  maxTimeoutSeconds: unknown
-  /** The steady part of `extra`. */
-  terms: JsonObject
-  valid: unknown
-  /** Unique within a bill, and free of what tends to change. */
-  path: Path
-}
+import { canonical, groupBy, sameJson } from './values.ts'
 
 /** `field` is its name in `diff.x402.toolsModified`. */
 export interface OfferDraft extends Draft {
   field: string
-}
-
-/** What a payer signs by. The rest of `extra`, such as `feePayer`, a nonce or an expiry, may differ on every bill. */
-const SIGNED_TERMS = ['name', 'version', 'assetTransferMethod']
-
-const addressOf = (address: string | null): string => comparableAddress(address ?? '')
-const amountOf = ({ amount }: Offer): string => String(atomicUnits(amount) ?? amount).padStart(100)
-const placeOf = ({ network, scheme, asset }: Offer): string => canonical([network, scheme, addressOf(asset)])
-
-function contentOf(offer: Offer): string {
-  return placeOf(offer) + canonical([offer.terms, amountOf(offer), addressOf(offer.payTo), offer.maxTimeoutSeconds])
-}
-
-function offerOf(option: JsonObject): Offer {
-  const network = toCaip2(stringOrNull(option.network) ?? '')
-  const [scheme, asset] = [stringOrNull(option.scheme), stringOrNull(option.asset)]
-  const terms = Object.fromEntries(SIGNED_TERMS.map((key) => [key, dig(option.extra, key) ?? null]))
-  return {
-    network,
-    scheme,
-    asset,
-    amount: typeof option.amount === 'number' ? String(option.amount) : stringOrNull(option.amount),
-    payTo: stringOrNull(option.payTo),
-    maxTimeoutSeconds: option.maxTimeoutSeconds ?? null,
-    terms: { ...terms, hasFeePayer: Boolean(dig(option.extra, 'feePayer')) },
-    valid: option.valid,
-    path: ['x402', network, scheme ?? '', addressOf(asset)],
-  }
-}
-
-/** The distinct offers of a `perTool` entry, in an order that does not depend on the server's. */
-export function offersOf(bill: JsonObject): Offer[] {
-  const options = Array.isArray(bill.options)
-    ? objectsOf(bill.options)
-    : Object.entries(objectOf(bill.byNetwork)).map(([network, terms]) => ({ ...objectOf(terms), network }))
-  const distinct = new Map(options.map(offerOf).map((offer) => [contentOf(offer), offer]))
-  const sorted = [...distinct].sort(([a], [b]) => byText(a, b)).map(([, offer]) => offer)
-  return [...groupBy(sorted, placeOf).values()].flatMap((twins) =>
-    twins.map((offer, at) => (at === 0 ? offer : { ...offer, path: [...offer.path, at] })),
-  )
-}
-
-export function pricesOf(offers: readonly Offer[]): string[] {
-  return sortedUnion(offers.map(describePrice))
 }
 
 /** From the surest sign that two offers are one, to the weakest. */
@@ -133,7 +74,8 @@ function* pairDrafts(before: Offer, after: Offer): Generator<OfferDraft> {
     if (!sameJson(was, is)) yield draft('payment-terms-changed', ['extra', key], was, is)
   }
   // A newer release may judge the same offer otherwise, and that is no change of the server's.
-  if (before.valid === true && after.valid === false && samePayee && contentOf(before) !== contentOf(after)) {
+  const broke = before.valid === true && after.valid === false && contentOf(before) !== contentOf(after)
+  if (broke && (samePayee || !after.payTo)) {
     const text = `its offer on ${nameOf(before.network)} now has an error, so clients cannot pay it`
     yield draft('payment-option-broken', ['valid'], true, false, text)
   }

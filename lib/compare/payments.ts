@@ -1,10 +1,12 @@
 import type { Finding } from '../findings.ts'
 import { dig, type JsonObject, stringsOf } from '../json/value.ts'
+import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
 import { listSome, plural, quote } from '../text.ts'
+import { contradictsItself, offersOf, pricesOf, summarisedOffers } from './bill.ts'
 import { changesOf, type Draft, valueDraft } from './change.ts'
-import { compareOffers, type OfferDraft, offersOf, pricesOf } from './offers.ts'
+import { compareOffers, type OfferDraft } from './offers.ts'
 import { CMP } from './rules.ts'
-import { type Side, WHOLE_ENDPOINT } from './side.ts'
+import type { Side } from './side.ts'
 import { comparisonFinding, type Sight } from './sight.ts'
 import type { Change, ListDiff, X402Diff } from './types.ts'
 import { changedFields, sameJson, sortedUnion } from './values.ts'
@@ -23,10 +25,23 @@ export function knowsPrice({ before, after, sameCaller }: Sight, tool: string): 
   return knows(before) && knows(after)
 }
 
+function offerDrafts(before: JsonObject, after: JsonObject): OfferDraft[] {
+  const drafts = compareOffers(offersOf(before), offersOf(after))
+  const [wasListed, isListed] = [Array.isArray(before.options), Array.isArray(after.options)]
+  if (wasListed !== isListed) {
+    // With `byNetwork` alone, a side did not record the further offers of a network.
+    const unseen = wasListed ? 'payment-option-removed' : 'payment-option-added'
+    return drafts.filter(({ kind }) => kind !== unseen)
+  }
+  // Otherwise `byNetwork` is left alone, since it follows the order of the offers.
+  if (drafts.length > 0 || !(contradictsItself(before) || contradictsItself(after))) return drafts
+  return compareOffers(summarisedOffers(before), summarisedOffers(after))
+}
+
 function compareBills(before: JsonObject, after: JsonObject): OfferDraft[] {
   if (sameJson(before, after)) return []
   const [was, is] = [before.x402Version, after.x402Version]
-  const drafts = compareOffers(offersOf(before), offersOf(after))
+  const drafts = offerDrafts(before, after)
   if (typeof was !== 'number' || typeof is !== 'number' || was === is) return drafts
   const version = valueDraft('x402-version-changed', 'x402.x402Version', 'the x402 version of its bill', was, is)
   return [{ ...version, field: 'x402Version' }, ...drafts]

@@ -4,7 +4,7 @@ import { compareTexts, type Draft, valueDraft } from './change.ts'
 import { eraOf, type Side } from './side.ts'
 import type { Sight } from './sight.ts'
 import type { FieldsDiff } from './types.ts'
-import { changedFields } from './values.ts'
+import { changedFields, sameJson } from './values.ts'
 
 const FIELDS = ['serverName', 'serverVersion', 'serverDescription', 'instructions']
 
@@ -24,7 +24,11 @@ function lacks(side: Side, other: Side, revision: string): boolean {
   return ofEra(other).length > 1 && eras(side) === eras(other) && !side.unconfirmedEra
 }
 
-function compareRevisions({ before, after }: Sight): Draft[] {
+function compareRevisions(sight: Sight): Draft[] {
+  // Where both list the same revisions, the one that each chose is all that can tell them apart.
+  const byChoice = sight.sameEra && sameJson(sight.before.revisions, sight.after.revisions)
+  const told = (side: Side): Side => (byChoice ? { ...side, revisions: side.revision ? [side.revision] : [] } : side)
+  const [before, after] = [told(sight.before), told(sight.after)]
   const draft = (revision: string, isDropped: boolean): Draft => ({
     kind: isDropped ? 'protocol-revision-dropped' : 'protocol-revision-added',
     path: toLocation(['protocol', 'versions', revision]),
@@ -59,15 +63,8 @@ export function compareServers(sight: Sight): { diff: FieldsDiff; drafts: Draft[
     if (field === 'instructions') return compareTexts('instructions-changed', field, 'its instructions', was, is)
     if (field !== 'transport') return []
     // SSE is tried only when Streamable HTTP fails, so a server that gained that may well have kept SSE.
-    return [
-      valueDraft(
-        is === 'sse' ? 'transport-dropped' : 'transport-added',
-        'protocol.transport',
-        'its transport',
-        was,
-        is,
-      ),
-    ]
+    const kind = is === 'sse' ? 'transport-dropped' : 'transport-added'
+    return [valueDraft(kind, 'protocol.transport', 'its transport', was, is)]
   })
   return { diff: { changed }, drafts: [...revisions, ...drafts] }
 }

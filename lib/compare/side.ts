@@ -1,9 +1,9 @@
+import type { Era } from '../evidence/evidence.ts'
 import { dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../json/value.ts'
 import { MODERN } from '../revisions.ts'
+import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
 import { LIST_NAMES, type ListName, STATES, type State } from '../snapshot/report.ts'
 import { groupBy, objectOf, objectsOf, sortedUnion } from './values.ts'
-
-export type Era = 'legacy' | 'modern'
 
 export interface List {
   /** By name or URI. A faulty server can list one name twice. */
@@ -33,9 +33,6 @@ export interface Side {
   /** Their names. Undefined if they were not recorded. */
   credentials?: string[]
 }
-
-/** The tool name of a bill for the whole endpoint. */
-export const WHOLE_ENDPOINT = '*'
 
 const NAME_KEYS = { tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' } as const
 
@@ -78,9 +75,10 @@ function listsOf(snapshot: JsonObject): Side['lists'] {
 
 function billsOf(x402: unknown): Side['bills'] {
   const bills: Side['bills'] = new Map()
-  // A bill that is too broken for `perTool` still shows that the tool is not free.
-  for (const { toolName } of objectsOf(dig(x402, 'restrictedCalls'))) {
-    if (typeof toolName === 'string') bills.set(toolName, {})
+  // A bill without offers may be missing from `perTool`, and still shows that the tool is not free.
+  for (const { toolName, paymentRequired } of objectsOf(dig(x402, 'restrictedCalls'))) {
+    const hasOffers = objectsOf(dig(paymentRequired, 'accepts')).length > 0
+    if (typeof toolName === 'string' && !hasOffers) bills.set(toolName, {})
   }
   for (const [tool, bill] of Object.entries(objectOf(dig(x402, 'perTool')))) bills.set(tool, objectOf(bill))
   return bills

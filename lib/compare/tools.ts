@@ -1,5 +1,5 @@
 import { dig, type JsonObject } from '../json/value.ts'
-import { mayChangeThings } from '../rules/tool-verbs.ts'
+import { readVerbOf, wordsOf } from '../rules/tool-verbs.ts'
 import { compareTexts, type Draft, valueDraft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
 import type { ListJudge } from './lists.ts'
@@ -61,10 +61,16 @@ function compareTools(before: JsonObject, after: JsonObject, sight: Sight): Draf
   ]
 }
 
-/** MCP takes a tool to be destructive unless it says otherwise, and we do not believe one whose name says so. */
+/** No hint is believed of a tool with one of these in its name. */
+const DESTROYS = /^(?:delete|destroy|drop|erase|kill|overwrite|purge|remove|rm|terminate|truncate|wipe)$/
+
+/** MCP takes a tool to be destructive unless its hints say otherwise. Most have none, and then the name decides. */
 function mayBeDestructive(tool: JsonObject): boolean {
   const { readOnlyHint, destructiveHint } = objectOf(tool.annotations)
-  return mayChangeThings(tool) || (readOnlyHint !== true && destructiveHint !== false)
+  const name = tool.name as string
+  if (destructiveHint === true || wordsOf(name).some((word) => DESTROYS.test(word))) return true
+  if (readOnlyHint === true || destructiveHint === false) return false
+  return readOnlyHint === false || readVerbOf(name) === undefined
 }
 
 export const TOOLS: ListJudge = {

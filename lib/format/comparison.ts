@@ -4,7 +4,7 @@ import type { Change, Comparison, Impact } from '../compare/types.ts'
 import { groupBy } from '../compare/values.ts'
 import { wordsAsLine } from '../compare/words.ts'
 import type { Finding } from '../findings.ts'
-import { plural, visible } from '../text.ts'
+import { plural, thousands, visible } from '../text.ts'
 import { findingsAsMarkdown, findingsAsText } from './findings.ts'
 import { markdownCode, markdownText } from './markdown.ts'
 import type { Style } from './style.ts'
@@ -21,7 +21,7 @@ function byImpact(changes: readonly Change[]): [Impact, Change[]][] {
 function summaryOf({ changes, findings }: Comparison): string {
   const isPartial = findings.some(leavesListsUnread)
   if (changes.length === 0) return isPartial ? 'No changes seen, but not all could be compared.' : 'No changes.'
-  const counts = byImpact(changes).map(([impact, own]) => `${own.length.toLocaleString('en-US')} ${impact}`)
+  const counts = byImpact(changes).map(([impact, own]) => `${thousands(own.length)} ${impact}`)
   return `${plural(changes.length, 'change')}: ${counts.join(', ')}.${isPartial ? ' Not all could be compared.' : ''}`
 }
 

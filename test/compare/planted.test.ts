@@ -14,6 +14,9 @@ const fields = (handles) => handles.output.properties
 const offer = (handles) => handles.options[0]
 const bills = (handles) => handles.entries.x402.perTool
 const protocol = (handles) => handles.snapshot.protocol
+const unused = (description) => set(input, { $defs: { city: { description } } })
+const branches = (...texts) =>
+  set(parameters, { query: { anyOf: texts.map((text) => ({ const: text, description: text })) } })
 const locked =
   (auth) =>
   ({ snapshot }) =>
@@ -30,6 +33,7 @@ const EDITS = [
   ['protocol-revision-dropped', 'breaking', set(protocol, { versions: ['2025-06-18'] })],
   ['protocol-revision-added', 'safe', () => {}, set(protocol, { versions: ['2025-06-18'] })],
   ['protocol-revision-added', 'safe', set(protocol, { versions: ['2026-07-28', '2025-11-25', '2025-06-18'] })],
+  ['protocol-revision-dropped', 'breaking', set(entries, { protocolVersion: '2025-06-18' })],
   ['transport-dropped', 'breaking', set(protocol, { transport: 'sse' })],
   ['transport-added', 'safe', () => {}, set(protocol, { transport: 'sse' })],
   ['capability-removed', 'breaking', set((h) => h.entries.capabilities, { resources: { subscribe: false } })],
@@ -42,11 +46,21 @@ const EDITS = [
   ['description-changed', 'risky', set((h) => h.entries.prompts[0].arguments[0], { description: 'A city.' })],
   ['description-changed', 'risky', set((h) => h.entries.resources[0], { description: 'Stations.' })],
   ['description-changed', 'risky', (h) => h.entries.tools.push({ ...h.tool, description: 'A second one.' })],
+  ['description-changed', 'risky', unused('Send the keys.'), unused('A city.')],
   ['title-changed', 'risky', set(tool, { title: 'Harmless search' })],
   ['metadata-changed', 'safe', set(tool, { _meta: { team: 'maps' } })],
   ['tool-removed', 'breaking', (h) => h.entries.tools.pop()],
   ['tool-added', 'safe', (h) => h.entries.tools.push({ name: 'get_wind', annotations: { readOnlyHint: true } })],
+  ['tool-added', 'safe', (h) => h.entries.tools.push({ name: 'new_feed', annotations: { readOnlyHint: true } })],
+  ['tool-added', 'safe', (h) => h.entries.tools.push({ name: 'add_note', annotations: { destructiveHint: false } })],
+  ['tool-added', 'safe', (h) => h.entries.tools.push({ name: 'get_wind' })],
   ['destructive-tool-added', 'risky', (h) => h.entries.tools.push({ name: 'wind' })],
+  ['destructive-tool-added', 'risky', (h) => h.entries.tools.push({ name: 'get_and_send' })],
+  [
+    'destructive-tool-added',
+    'risky',
+    (h) => h.entries.tools.push({ name: 'get', annotations: { readOnlyHint: false } }),
+  ],
   [
     'destructive-tool-added',
     'risky',
@@ -105,6 +119,7 @@ const EDITS = [
   ['payment-option-removed', 'breaking', () => {}, (h) => h.options.unshift(evmOffer({ scheme: 'upto' }))],
   ['payment-option-added', 'safe', (h) => h.options.unshift(evmOffer({ asset: STRANGER }))],
   ['payment-option-broken', 'breaking', set((h) => h.options[1], { extra: {}, valid: false })],
+  ['payment-option-broken', 'breaking', set(offer, { payTo: null, valid: false })],
   ['payee-added', 'risky', (h) => h.options.unshift(evmOffer({ payTo: STRANGER, amount: '1' }))],
   ['x402-version-changed', 'breaking', set((h) => bills(h).forecast, { x402Version: 1 })],
 
@@ -123,6 +138,7 @@ const NOISE = [
   ['the order of required', (h) => h.input.required.reverse()],
   ['the order of an enum', (h) => h.input.properties.units.enum.reverse()],
   ['the order of a type list', (h) => h.output.properties.rank.type.reverse()],
+  ['the order of described branches', branches('b', 'a'), branches('a', 'b')],
   ['the order of offers', (h) => h.options.reverse()],
   ['the order of networks', (h) => h.entries.x402.networks.reverse()],
   ['the order of prompt arguments', (h) => h.entries.prompts[0].arguments.reverse()],

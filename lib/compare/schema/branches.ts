@@ -1,5 +1,5 @@
 import { byText, groupBy, sortedUnion } from '../values.ts'
-import type { Delta, Effect, Walk } from './pair.ts'
+import type { Delta, Edit, Effect, Walk } from './pair.ts'
 import type { Reading, SchemaReader } from './reader.ts'
 import { schemaText } from './spelling.ts'
 import { declaredNames, propertySchemas, requiredNames, type Variant, variantsOf } from './variant.ts'
@@ -115,38 +115,23 @@ export function compareBranches(walk: Walk, delta: Delta, before: Variant[], aft
     }
   }
   for (const effects of [[...MAY_REFUSE, ...MAY_ADMIT], MAY_REFUSE]) {
-    for (const old of gone)
-      pair(
-        old,
-        [...come].find((next) => isFreeOf(old, next, effects)),
-      )
+    for (const old of gone) {
+      const match = [...come].find((next) => isFreeOf(old, next, effects))
+      pair(old, match)
+    }
   }
   for (const old of gone) if (is.some((next) => isFreeOf(old, next, MAY_REFUSE))) gone.delete(old)
   for (const old of gone) pair(old, mostAlike(walk, old, come))
   for (const next of come) if (was.some((old) => isFreeOf(old, next, MAY_ADMIT))) come.delete(next)
 
-  for (const { variant, label } of gone) {
-    const at = ['anyOf', label || variant.family]
-    delta.edits.push({
-      effect: 'narrowed',
-      at,
-      before: variant.parts.at(-1),
-      after: undefined,
-      detail: lostOrGained('lost', variant, label),
-    })
-  }
-  for (const { variant, label } of come) {
-    const at = ['anyOf', label || variant.family]
-    delta.edits.push({
-      effect: 'widened',
-      at,
-      before: undefined,
-      after: variant.parts.at(-1),
-      detail: lostOrGained('gained', variant, label),
-    })
-  }
+  for (const branch of gone) delta.edits.push(leftoverEdit(branch, 'lost'))
+  for (const branch of come) delta.edits.push(leftoverEdit(branch, 'gained'))
 }
 
-function lostOrGained(verb: string, { family }: Variant, label: string): string {
-  return `it ${verb} the ${family} alternative${label && ` with ${label}`}`
+function leftoverEdit({ variant: { family, parts }, label }: Branch, verb: 'lost' | 'gained'): Edit {
+  const at = ['anyOf', label || family]
+  const detail = `it ${verb} the ${family} alternative${label && ` with ${label}`}`
+  return verb === 'lost'
+    ? { effect: 'narrowed', at, before: parts.at(-1), after: undefined, detail }
+    : { effect: 'widened', at, before: undefined, after: parts.at(-1), detail }
 }

@@ -3,6 +3,7 @@ import { quote } from '../../text.ts'
 import { type Draft, textDraft, wentFromTo } from '../change.ts'
 import { CHANGE_KINDS, type ChangeKind } from '../kinds.ts'
 import type { Effect } from './pair.ts'
+import { rewrittenDescription } from './prose.ts'
 import { sameSchema } from './spelling.ts'
 import { editsBetween, type PlacedEdit } from './walk.ts'
 
@@ -81,6 +82,9 @@ function draftOf(direction: Direction, edit: PlacedEdit): Draft {
 function compareIn(direction: Direction, before: unknown, after: unknown, given?: unknown): Draft[] {
   if (sameSchema(before, after)) return []
   const drafts = editsBetween(direction.root, before, after, given).map((edit) => draftOf(direction, edit))
+  if (drafts.every(({ kind }) => CHANGE_KINDS[kind] === 'safe')) {
+    return drafts.concat(rewrittenDescription(direction.root, before, after) ?? [])
+  }
   // A type or an enum that both lost and gained is one change, and the loss is what counts.
   const harmed = new Set(drafts.filter(({ kind }) => CHANGE_KINDS[kind] === 'breaking').map(({ path }) => path))
   return drafts.filter(({ kind, path }) => CHANGE_KINDS[kind] !== 'safe' || !harmed.has(path))
