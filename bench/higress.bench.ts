@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { parse } from 'yaml'
+import { MIB } from '../lib/limits.ts'
 import { validateHigressConfig } from '../lib/rules/higress/index.ts'
 import { goal, medianMs } from './measure.ts'
 
@@ -51,7 +52,7 @@ const BOMBS: Record<string, string> = {
   'a million levels': '['.repeat(1_000_000),
   '100,000 template levels': `${SERVER}tools:\n- errorResponseTemplate: "${'{{if 1}}'.repeat(100_000)}"`,
   '2 million values': `[${'1,'.repeat(2_000_000)}]`,
-  '16 MiB': 'a: 1\n'.repeat(3_355_000),
+  '17 MiB': 'a: 1\n'.repeat(3_565_000),
 }
 
 const IN_THREAD = `const { parentPort, workerData } = require('node:worker_threads')
@@ -85,6 +86,8 @@ export default async function benchHigress(): Promise<void> {
   goal("1.1 MB of tools, times the yaml package's parse alone", configMs / (await medianMs(() => parse(config))), 3)
 
   let failures = Number((await codesUnderCap(config))?.length !== 0)
+  const quoted = `${SERVER}tools:\n${fill(15 * MIB, (index) => tool(index).replace(/Returns.*/, `"${'A word. '.repeat(500)}"`))}`
+  if ((await codesUnderCap(quoted))?.includes('higress/past-limit') !== false) failures++
   for (const [label, text] of Object.entries(BOMBS)) {
     const refusalMs = await timeOf(text)
     goal(

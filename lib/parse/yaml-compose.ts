@@ -51,6 +51,8 @@ export class NodeComposer {
     const value =
       list.type === 'block-seq' ? { ...list, items: list.items.splice(0, list.items.length - 1) } : cutFlowList(list)
     const node = this.compose([{ type: 'document', offset: list.offset, start: [], value }], list.offset)
+    // A quoted string is a chain of its letters until something, such as a search, has the engine join them.
+    visit(node, { Scalar: (_key, { source = '' }) => void source.search(/^/) })
     const items = this.earlyItems.get(list.offset) ?? []
     for (const item of isSeq(node) ? node.items : []) items.push(item)
     this.earlyItems.set(list.offset, items)

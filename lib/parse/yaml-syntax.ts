@@ -1,12 +1,12 @@
 import { type CST, type ErrorCode, Lexer, type ParsedNode, Parser } from 'yaml'
 import { LIMITS, MIB } from '../limits.ts'
+import { thousands } from '../text.ts'
 import type { ParseFailure } from './document.ts'
 import { listContinuedBy, NodeComposer, type OpenList } from './yaml-compose.ts'
 
-/** A YAML syntax tree takes about 70 times the room of its text. These keep it well within a Worker's memory. */
+/** A syntax tree takes far more room than its text, so its tokens are counted to keep it within a Worker's memory. */
 export const YAML_LIMITS = {
-  characters: 4 * MIB,
-  scalarCharacters: MIB,
+  characters: LIMITS.inputBytes,
   /** Keys, values, indicators, indentations and line ends, weighted by the memory that they take. */
   tokens: 300_000,
   /** With every alias written out. */
@@ -26,7 +26,7 @@ export function pastLimit(offset: number, excess: string): ParseFailure {
 
 export const TOO_DEEP: string = `is nested deeper than the limit of ${LIMITS.nesting} levels`
 
-/** The package builds a double-quoted string letter by letter, at 32 bytes each until something joins them. */
+/** The package builds a quoted string piece by piece, at up to 32 bytes a letter until something joins them. */
 const QUOTED_CHARACTERS_PER_TOKEN = 8
 
 /** The share of their memory that tokens still take as nodes. */
@@ -37,44 +37,44 @@ function weightOf(lexeme: string): number {
   // These bring a collection or an item into being. The lexer's own markers, below the space, stand for no text.
   if (lexeme === '[' || lexeme === '{' || lexeme === ',' || lexeme === '-') return 3
   if (lexeme.length < 2) return lexeme < ' ' && lexeme !== '\n' ? 0 : 1
-  let weight = lexeme[0] === '"' ? 1 + Math.floor(lexeme.length / QUOTED_CHARACTERS_PER_TOKEN) : 1
+  let weight = 1
   for (let at = lexeme.indexOf('\n', 2); at !== -1; at = lexeme.indexOf('\n', at + 1)) weight++
   return weight
 }
 
-function excessOf(lexeme: string, tokens: number, depth: number): string | undefined {
+function excessOf(tokens: number, depth: number): string | undefined {
   // Besides collections, the parser's stack holds the document and one scalar.
   if (depth > LIMITS.nesting + 2) return TOO_DEEP
-  if (lexeme.length > YAML_LIMITS.scalarCharacters) {
-    return `has a value longer than the limit of ${YAML_LIMITS.scalarCharacters / MIB} MiB`
-  }
-  if (tokens > YAML_LIMITS.tokens)
-    return `passes the limit of ${YAML_LIMITS.tokens.toLocaleString('en-US')} tokens in memory`
-  return undefined
+  return tokens > YAML_LIMITS.tokens
+    ? `passes the limit of ${thousands(YAML_LIMITS.tokens)} tokens in memory`
+    : undefined
 }
 
 /** Counts the tokens in memory, and has long lists composed early. */
 class TokenMeter {
-  private waiting = 0
+  /** Quoted letters are counted apart, since composing frees all that they take. */
+  private waiting = { tokens: 0, letters: 0 }
   private composed = 0
   /** What was waiting when each list began. */
-  private readonly marks = new WeakMap<CST.Token, number>()
+  private readonly marks = new WeakMap<CST.Token, typeof this.waiting>()
 
   get total(): number {
-    return this.waiting + this.composed * COMPOSED_SHARE
+    return this.waiting.tokens + this.waiting.letters / QUOTED_CHARACTERS_PER_TOKEN + this.composed * COMPOSED_SHARE
   }
 
   add(lexeme: string): void {
-    this.waiting += weightOf(lexeme)
+    this.waiting.tokens += weightOf(lexeme)
+    if (lexeme[0] === '"' || lexeme[0] === "'") this.waiting.letters += lexeme.length
   }
 
   atNewItem(list: OpenList, composer: NodeComposer): void {
-    const mark = this.marks.get(list) ?? this.waiting
+    const mark = this.marks.get(list) ?? { ...this.waiting }
     this.marks.set(list, mark)
-    if (this.waiting - mark < BATCH_TOKENS) return
+    const [tokens, letters] = [this.waiting.tokens - mark.tokens, this.waiting.letters - mark.letters]
+    if (tokens + letters / QUOTED_CHARACTERS_PER_TOKEN < BATCH_TOKENS) return
     composer.drain(list)
-    this.composed += this.waiting - mark
-    this.waiting = mark
+    this.composed += tokens
+    this.waiting = { ...mark }
   }
 }
 
@@ -86,7 +86,7 @@ function firstDocument(text: string, lexer: Lexer, composer: NodeComposer): Yaml
   for (const lexeme of lexer.lex(text)) {
     const { offset } = parser
     meter.add(lexeme)
-    const excess = excessOf(lexeme, meter.total, parser.stack.length)
+    const excess = excessOf(meter.total, parser.stack.length)
     if (excess) return pastLimit(offset, excess)
     let isDone = false
     for (const token of parser.next(lexeme)) {
@@ -153,6 +153,12 @@ function compose(text: string, lexer: Lexer, likeLibyaml: boolean): YamlSyntax |
   return fault ? syntaxFailure(text, Math.min(fault.offset, text.length), fault.code, fault.wording) : syntax
 }
 
+/** A lone CR ends a line too, and the package misreads it. One `replace` would hold all its matches in memory. */
+function withoutLoneReturns(text: string): string {
+  if (!/\r(?!\n)/.test(text)) return text
+  return text.replace(/.{1,65536}\n?/gs, (piece) => piece.split(/\r(?!\n)/).join('\n'))
+}
+
 /**
  * The syntax tree of the first document. With `likeLibyaml`, scalars stay text, and the indentation that libyaml
  * forgives is forgiven.
@@ -161,8 +167,7 @@ export function readYamlSyntax(source: string, likeLibyaml: boolean): YamlSyntax
   if (source.length > YAML_LIMITS.characters) {
     return pastLimit(0, `is larger than the limit of ${YAML_LIMITS.characters / MIB} MiB`)
   }
-  // A lone CR ends a line too, and the package misreads it. Offsets stay the same.
-  const text = source.replace(/\r(?!\n)/g, '\n')
+  const text = withoutLoneReturns(source)
   // biome-ignore lint/suspicious/noControlCharactersInRegex: the lexer takes some of these for its own markers
   const control = text.search(/[\0-\x08\x0b\x0c\x0e-\x1f]/)
   if (control !== -1) return syntaxFailure(text, control, 'UNEXPECTED_TOKEN', 'it holds a control character')

@@ -1,7 +1,7 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml'
 import type { Path } from '../json/path.ts'
 import { LIMITS, MIB } from '../limits.ts'
-import { quote } from '../text.ts'
+import { quote, thousands } from '../text.ts'
 import type { ParseFailure } from './document.ts'
 import { pastLimit, TOO_DEEP, YAML_LIMITS } from './yaml-syntax.ts'
 
@@ -96,7 +96,7 @@ class ValueBuilder {
     let excess: string | undefined
     if (this.path.length + entry.depth > LIMITS.nesting) excess = TOO_DEEP
     else if (this.values > YAML_LIMITS.values) {
-      excess = `passes the limit of ${YAML_LIMITS.values.toLocaleString('en-US')} values, counting what aliases repeat`
+      excess = `passes the limit of ${thousands(YAML_LIMITS.values)} values, counting what aliases repeat`
     } else if (this.characters > YAML_LIMITS.characters) {
       excess = `passes the limit of ${YAML_LIMITS.characters / MIB} MiB, counting what aliases repeat`
     }

@@ -64,12 +64,20 @@ describe('parseYaml', () => {
   })
 
   test.each([
-    ['a long string that aliases repeat', `a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(100)}]`],
+    ['a long string that aliases repeat', `a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(200)}]`],
     ['a mapping that merges repeat', `a: &a {b: [${'1,'.repeat(2000)}]}\nc: [${'{<<: *a},'.repeat(200)}]`],
-    ['a value of more than 1 MiB', `a: ${'x'.repeat(1_100_000)}`],
+    ['a huge value in double quotes', `a: "${'x'.repeat(3_000_000)}"`],
+    ['a huge value in single quotes', `a: '${'x'.repeat(3_000_000)}'`],
     ['too many tokens', '\n'.repeat(400_000)],
   ])('%s is past a limit', (_, text) => {
     expect(parseYaml(text)).toMatchObject({ ok: false, cause: 'limit' })
+  })
+
+  test('lone CRs end lines throughout a long text, and CRLF stays one line end', () => {
+    for (const pad of ['', ' ', '  ']) {
+      const text = `#${pad}\ra: |\r\n${' x\r\n x\r'.repeat(30_000)}`
+      expect(documentOf(text).value).toEqual({ a: 'x\n'.repeat(60_000) })
+    }
   })
 
   test('a long list, which is read in batches, keeps its order, positions and faults', () => {

@@ -1,10 +1,12 @@
 import { type Finding, worstFirst } from '../../findings.ts'
 import { toPointer } from '../../json/path.ts'
+import { MIB } from '../../limits.ts'
 import { withoutBom } from '../../parse/decode.ts'
 import type { ParseFailure } from '../../parse/document.ts'
 import { positionsIn } from '../../parse/positions.ts'
 import type { YamlReading } from '../../parse/yaml.ts'
 import type { YamlFlaw } from '../../parse/yaml-values.ts'
+import { thousands } from '../../text.ts'
 import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import { toFinding } from '../rule.ts'
 import type { ToolCheckOptions } from '../tools/index.ts'
@@ -19,7 +21,9 @@ import { callProblems } from './request.ts'
 import { secretsOfBrokenText, secretsOfDocument } from './secrets.ts'
 import { securityProblems } from './security.ts'
 import { misspeltKeys, SERVER, serverProblems } from './server.ts'
+import type { Misspelling } from './spelling.ts'
 import { newerVersionProblems } from './stricter.ts'
+import { templatesOf } from './tool-templates.ts'
 
 export { looksLikeHigress } from './shape.ts'
 
@@ -49,7 +53,7 @@ function* refusalsOf(config: Config, mistyped: ConfigProblem[]): Generator<Confi
   yield* mistyped.slice(next)
 }
 
-function* warningsOf(config: Config, { nextDocument }: YamlReading, log: DecodeLog): Generator<ConfigProblem> {
+function* warningsOf(config: Config, { nextDocument }: YamlReading): Generator<ConfigProblem> {
   if (nextDocument !== undefined) {
     const message = 'Higress reads only the first YAML document, so the rest of the text is ignored.'
     yield {
@@ -60,7 +64,6 @@ function* warningsOf(config: Config, { nextDocument }: YamlReading, log: DecodeL
       fix: 'Put each config in a file of its own.',
     }
   }
-  yield* misspeltKeys(config, log.strays)
   yield* serverProblems(config)
   if (config.mode === 'rest' || config.mode === 'proxy') yield* securityProblems(config)
   if (config.mode === 'rest') yield* callProblems(config)
@@ -73,6 +76,15 @@ function* unlessAt(faults: ConfigProblem[], problems: Iterable<ConfigProblem>): 
   for (const problem of problems) if (problem.target || !places.has(toPointer(problem.path))) yield problem
 }
 
+/** Moves a refusal for a missing key to where that key is misspelt, if it is. */
+function atMisspeltKeys(refusals: ConfigProblem[], misspellings: readonly Misspelling[]): ConfigProblem[] {
+  const byMeant = new Map(misspellings.map((one) => [toPointer(one.path.with(-1, one.meant)), one]))
+  return refusals.map((refusal) => {
+    const cause = refusal.lacks?.map((path) => byMeant.get(toPointer(path))).find(Boolean)
+    return cause ? { ...refusal, path: cause.path, atKey: true, fix: `Did you mean "${cause.meant}"?` } : refusal
+  })
+}
+
 function unread(text: string, { cause, offset, message, fix, path = [] }: ParseFailure): HigressCheck {
   const rule = cause === 'limit' ? LOADING.pastLimit : LOADING.yaml
   const secrets = cause === 'limit' ? [{ offset: 0, length: text.length }] : secretsOfBrokenText(text)
@@ -81,20 +93,35 @@ function unread(text: string, { cause, offset, message, fix, path = [] }: ParseF
   return { findings: [{ ...toFinding({ rule, path, message, fix }), ...position }], secrets }
 }
 
+/** Parsing a template costs far more time and memory than reading its text. */
+const TEMPLATE_MIB = { each: 1, all: 4 }
+
+function limitPassedBy(config: Config, { mappings }: DecodeLog): string | undefined {
+  if (mappings > MOST_MAPPINGS) {
+    return `${thousands(MOST_MAPPINGS)} tools, arguments and headers, where a tool counts as five`
+  }
+  const sizes = config.mode === 'rest' ? config.tools.flatMap(templatesOf).map(({ source }) => source.length / MIB) : []
+  if (sizes.some((size) => size > TEMPLATE_MIB.each)) return `${TEMPLATE_MIB.each} MiB for one template`
+  const total = sizes.reduce((sum, size) => sum + size, 0)
+  return total > TEMPLATE_MIB.all ? `${TEMPLATE_MIB.all} MiB for all its templates` : undefined
+}
+
 function checkText(text: string, options: ToolCheckOptions): HigressCheck {
   const reading = readGoYaml(text)
   if (!reading.ok) return unread(text, reading)
   const { document, flaws } = reading
-  const log: DecodeLog = { problems: [], strays: [], mappings: 0 }
+  const log: DecodeLog = { problems: [], misspellings: [], mappings: 0 }
   const config = readConfig(document.value, log)
-  if (log.mappings > MOST_MAPPINGS) {
-    const message = `The config passes the limit of ${MOST_MAPPINGS.toLocaleString('en-US')} tools, arguments and headers, where a tool counts as five.`
-    return unread(text, { ok: false, cause: 'limit', offset: 0, message })
+  const limit = limitPassedBy(config, log)
+  if (limit) {
+    return unread(text, { ok: false, cause: 'limit', offset: 0, message: `The config passes the limit of ${limit}.` })
   }
   const budget = new FindingBudget()
   const flawed = budget.take(flaws.map(flawProblem))
-  const refusals = flawed.concat(budget.take(unlessAt(flawed, refusalsOf(config, log.problems))))
-  const warnings = budget.take(unlessAt(flawed, warningsOf(config, reading, log)))
+  const refused = budget.take(unlessAt(flawed, refusalsOf(config, log.problems)))
+  const refusals = flawed.concat(atMisspeltKeys(refused, log.misspellings))
+  const misspelt = budget.take(unlessAt(refusals, misspeltKeys(log.misspellings)))
+  const warnings = misspelt.concat(budget.take(unlessAt(flawed, warningsOf(config, reading))))
   const lint = budget.take(unlessAt(refusals.concat(warnings), exposedToolProblems(config, options)))
   const place = placerFor(text, document, config)
   const others = warnings.concat(lint, budget.notice()).map(place)

@@ -1,3 +1,4 @@
+import type { Path } from '../../json/path.ts'
 import { dig, isObject, type JsonObject } from '../../json/value.ts'
 import {
   anyList,
@@ -12,6 +13,13 @@ import {
   text,
   type ValueOf,
 } from './decode.ts'
+import { type Misspelling, misspellingsIn } from './spelling.ts'
+
+const ROOT_KEYS = ['server', 'tools', 'toolSet', 'allowTools']
+export const SERVER_KEYS: readonly string[] = (
+  'name type config securitySchemes defaultDownstreamSecurity defaultUpstreamSecurity passthroughAuthHeader ' +
+  'transport mcpServerURL timeout protocolStrategy'
+).split(' ')
 
 const scheme = struct({ id: text, type: text, scheme: text, in: text, name: text, defaultCredential: text })
 const requirement = struct({ id: text, credential: text, passthrough: flag })
@@ -93,10 +101,17 @@ function readSecurity(server: JsonObject, log: DecodeLog): Security {
   }
 }
 
+function misspeltIn(mapping: JsonObject, known: readonly string[], path: Path): Misspelling[] {
+  const unknown = Object.keys(mapping).filter((key) => !known.includes(key))
+  const absent = known.filter((key) => !Object.hasOwn(mapping, key))
+  return misspellingsIn(path, unknown, absent)
+}
+
 /** Chooses the mode as Higress does, and reads only what that mode reads. */
 export function readConfig(value: unknown, log: DecodeLog): Config {
   const root = isObject(value) ? value : {}
   const server = isObject(root.server) ? root.server : {}
+  log.misspellings = misspeltIn(root, ROOT_KEYS, []).concat(misspeltIn(server, SERVER_KEYS, ['server']))
   const common = { root, server, name: asText(server.name) }
   if (root.toolSet !== undefined) {
     const set = decode(toolSet, root.toolSet, ['toolSet'], log)

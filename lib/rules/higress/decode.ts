@@ -2,6 +2,7 @@ import { type Path, toLocation } from '../../json/path.ts'
 import { describeType, isObject, type JsonObject } from '../../json/value.ts'
 import type { Rule } from '../rule.ts'
 import { type ConfigProblem, higressRule, MOST_FINDINGS, SOURCES } from './problem.ts'
+import { type Misspelling, misspellingsIn } from './spelling.ts'
 
 // Reads values into typed shapes as Go's encoding/json does: nothing is coerced, null always fits, keys match in any
 // case, and unknown keys are passed over.
@@ -19,8 +20,7 @@ export const MOST_MAPPINGS = 100_000
 
 export interface DecodeLog {
   problems: ConfigProblem[]
-  /** Mappings that hold keys which Higress does not know. */
-  strays: { path: Path; unknown: string[]; absent: string[] }[]
+  misspellings: Misspelling[]
   mappings: number
 }
 
@@ -38,6 +38,8 @@ export interface Placed {
   spellings?: Record<string, string>
   /** The keys whose value could not be read, so that no other rule takes them as absent. */
   mistyped?: readonly string[]
+  /** The absent keys that an unknown one was probably meant to be. */
+  misspelt?: readonly Misspelling[]
 }
 
 export type ValueOf<Shape> = Shape extends Reader<infer Value> ? Value : never
@@ -48,6 +50,11 @@ export function pathOf<Holder extends Placed>(holder: Holder, key: keyof Holder 
 
 export function isMistyped<Holder extends Placed>(holder: Holder, ...keys: (keyof Holder & string)[]): boolean {
   return keys.some((key) => holder.mistyped?.includes(key))
+}
+
+/** Whether one of these keys has a finding already, so that its empty value says nothing of what was meant. */
+export function isUnread<Holder extends Placed>(holder: Holder, ...keys: (keyof Holder & string)[]): boolean {
+  return isMistyped(holder, ...keys) || keys.some((key) => holder.misspelt?.some(({ meant }) => meant === key))
 }
 
 export function describeYaml(value: unknown): string {
@@ -132,7 +139,10 @@ export function struct<Shape extends Fields>(fields: Shape): Reader<Struct<Shape
       }
     }
     const absent = names.filter((name) => !(name in result))
-    if (unknown.length > 0) log.strays.push({ path, unknown, absent })
+    if (unknown.length > 0 && log.misspellings.length <= MOST_FINDINGS) {
+      result.misspelt = misspellingsIn(path, unknown, absent)
+      for (const misspelling of result.misspelt) log.misspellings.push(misspelling)
+    }
     for (const name of absent) result[name] = fields[name]?.read(undefined, [...path, name], log)
     return result as Struct<Shape>
   }

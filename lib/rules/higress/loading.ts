@@ -90,30 +90,31 @@ const REFUSED = 'so Higress will not load the config'
 function* proxyRefusals({ server }: ProxyConfig): Generator<ConfigProblem> {
   const transport = asText(server.transport)
   if (transport !== 'http' && transport !== 'sse') {
+    const path = ['server', 'transport']
     const found = transport ? `${quote(transport, 40)}, not "http" or "sse"` : 'missing'
     yield {
       rule: LOADING.transport,
-      path: ['server', 'transport'],
+      path,
+      lacks: [path],
       message: `server.transport is ${found}, ${REFUSED}.`,
     }
   }
   const url = asText(server.mcpServerURL)
   const fault = url ? urlFault(url) : 'is missing'
   if (fault) {
-    yield {
-      rule: LOADING.proxyUrl,
-      path: ['server', 'mcpServerURL'],
-      message: `server.mcpServerURL ${fault}, ${REFUSED}.`,
-    }
+    const path = ['server', 'mcpServerURL']
+    yield { rule: LOADING.proxyUrl, path, lacks: [path], message: `server.mcpServerURL ${fault}, ${REFUSED}.` }
   }
 }
 
 export function* serverRefusals(config: Config): Generator<ConfigProblem> {
   if (config.mode === 'composed') return
   if (config.root.server === undefined) {
-    yield { rule: LOADING.server, path: [], message: `There is neither a "server" nor a "toolSet", ${REFUSED}.` }
+    const message = `There is neither a "server" nor a "toolSet", ${REFUSED}.`
+    yield { rule: LOADING.server, path: [], lacks: [['server'], ['toolSet']], message }
   } else if (!config.name) {
-    yield { rule: LOADING.name, path: ['server', 'name'], message: `server.name is missing or empty, ${REFUSED}.` }
+    const path = ['server', 'name']
+    yield { rule: LOADING.name, path, lacks: [path], message: `server.name is missing or empty, ${REFUSED}.` }
   }
   if (config.mode === 'proxy') yield* proxyRefusals(config)
 }
@@ -153,7 +154,8 @@ export function* toolRefusals(tool: RestTool): Generator<ConfigProblem> {
   const unreadable = isMistyped(tool, 'requestTemplate') || isMistyped(request, 'url') || isMistyped(response, 'body')
   if (isDirect(tool) && !response.body && !unreadable) {
     const message = `The tool has neither requestTemplate.url nor responseTemplate.body, ${REFUSED}.`
-    yield { rule: LOADING.answer, path: tool.path, message }
+    const lacks = [request.path, pathOf(request, 'url'), response.path, pathOf(response, 'body')]
+    yield { rule: LOADING.answer, path: tool.path, lacks, message }
   }
   for (const template of templates.slice(responsesStart)) yield* templateRefusals(template)
 }

@@ -1,4 +1,5 @@
 import type { Severity } from '../../findings.ts'
+import type { Path } from '../../json/path.ts'
 import type { Problem, Rule } from '../rule.ts'
 
 export interface ConfigProblem extends Problem {
@@ -6,6 +7,8 @@ export interface ConfigProblem extends Problem {
   index?: number
   /** The key is at fault, not its value. */
   atKey?: boolean
+  /** The absent keys that would each mend it. One of them may be there under a wrong spelling. */
+  lacks?: Path[]
 }
 
 export const MOST_FINDINGS = 5000

@@ -2,7 +2,7 @@ import type { Finding } from '../../findings.ts'
 import { dig } from '../../json/value.ts'
 import { positionsIn } from '../../parse/positions.ts'
 import type { YamlDocument } from '../../parse/yaml.ts'
-import { clip } from '../../text.ts'
+import { clip, thousands } from '../../text.ts'
 import { toFinding } from '../rule.ts'
 import type { Config } from './config.ts'
 import { LOADING } from './loading.ts'
@@ -32,7 +32,7 @@ export class FindingBudget {
 
   notice(): ConfigProblem[] {
     if (!this.isCut) return []
-    const message = `The findings pass the limit of ${MOST_FINDINGS.toLocaleString('en-US')}, so the rest are left out.`
+    const message = `The findings pass the limit of ${thousands(MOST_FINDINGS)}, so the rest are left out.`
     return [{ rule: LOADING.pastLimit, severity: 'info', path: [], message, fix: 'Correct these, and check again.' }]
   }
 }

@@ -1,7 +1,7 @@
 import { quote } from '../../text.ts'
 import type { Rule } from '../rule.ts'
 import type { RestTool } from './config.ts'
-import { isMistyped, pathOf } from './decode.ts'
+import { isUnread, pathOf } from './decode.ts'
 import { urlFault } from './go-url.ts'
 import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
 import { likelyMeant } from './spelling.ts'
@@ -73,7 +73,7 @@ function* placeholderProblems({ requestTemplate: request }: RestTool, data: Tool
   const unplaced = new Map(pathArgs.filter(({ name }) => !written.has(name)).map((arg) => [arg.name, arg]))
   for (const { name, index } of placeholdersIn(request.url)) {
     const arg = args.get(name)
-    if (arg ? arg.position.toLowerCase() === 'path' || isMistyped(arg, 'position') : !NAME_LIKE.test(name)) continue
+    if (arg ? arg.position.toLowerCase() === 'path' || isUnread(arg, 'position') : !NAME_LIKE.test(name)) continue
     const meant = arg ? undefined : likelyMeant(name, unplaced.keys())
     // The argument that was meant is not reported as well.
     usedArgs.add(meant ?? name)

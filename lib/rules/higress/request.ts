@@ -3,7 +3,7 @@ import { dig } from '../../json/value.ts'
 import { quote } from '../../text.ts'
 import type { Rule } from '../rule.ts'
 import type { RestArg, RestConfig, RestTool } from './config.ts'
-import { isMistyped, pathOf } from './decode.ts'
+import { isUnread, pathOf } from './decode.ts'
 import { ARGS_FLAGS } from './loading.ts'
 import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
 import { urlProblems } from './request-url.ts'
@@ -67,7 +67,7 @@ const METHODS = (
 
 function* methodProblems({ requestTemplate: request }: RestTool): Generator<ConfigProblem> {
   const { method } = request
-  if (METHODS.includes(method) || isMistyped(request, 'method')) return
+  if (METHODS.includes(method) || isUnread(request, 'method')) return
   const message = method
     ? `${quote(method, 40)} is sent as written, and it is no standard HTTP method.`
     : 'The request has no method, and Higress supplies none, so the call fails.'
@@ -77,7 +77,7 @@ function* methodProblems({ requestTemplate: request }: RestTool): Generator<Conf
 
 function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<ConfigProblem> {
   for (const header of headers) {
-    if (header.key || isMistyped(header, 'key')) continue
+    if (header.key || isUnread(header, 'key')) continue
     const message = 'The header has no key, so Higress skips it.'
     yield { rule: SERVER.ignored, path: header.path, message, fix: 'Write a header as {key: NAME, value: VALUE}.' }
   }
@@ -89,7 +89,7 @@ function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<
 
 function* argNameProblems({ args }: RestTool): Generator<ConfigProblem> {
   for (const arg of args) {
-    if (arg.name || isMistyped(arg, 'name')) continue
+    if (arg.name || isUnread(arg, 'name')) continue
     yield {
       rule: SERVER.unnamed,
       path: pathOf(arg, 'name'),
@@ -109,7 +109,7 @@ function routingProblem(
 ): ConfigProblem | undefined {
   const name = quote(arg.name)
   const position = arg.position.toLowerCase()
-  const isSent = isUsed || ARGS_FLAGS.some((flag) => request[flag]) || isMistyped(request, ...ARGS_FLAGS)
+  const isSent = isUsed || ARGS_FLAGS.some((flag) => request[flag]) || isUnread(request, ...ARGS_FLAGS)
   if (position && !POSITIONS.includes(position)) {
     const effect = isSent ? `treats ${name} as having none` : `never sends ${name}`
     const message = `Higress does not know the position ${quote(arg.position, 40)}, and so ${effect}.`
@@ -119,14 +119,15 @@ function routingProblem(
     const message = `requestTemplate.body is the whole body and does not use ${name}, so that argument is never sent.`
     return { rule: REQUEST.overridden, path: pathOf(arg, 'position'), message }
   }
-  if (position || isSent || !arg.name || isMistyped(arg, 'position')) return undefined
+  if (position || isSent || !arg.name || isUnread(arg, 'position')) return undefined
   const message = `${name} has no position, no template uses it and no argsTo flag is set, so it is never sent.`
   return { rule: REQUEST.unsent, path: pathOf(arg, 'name'), message }
 }
 
 function* routingProblems(tool: RestTool, data: ToolData): Generator<ConfigProblem> {
   const { requestTemplate: request } = tool
-  const isUnsure = isMistyped(request, 'body', 'headers') || request.headers.some(({ mistyped }) => mistyped)
+  const isUnsure =
+    isUnread(request, 'body', 'headers') || request.headers.some((header) => isUnread(header, 'key', 'value'))
   for (const arg of data.args?.values() ?? []) {
     const problem = routingProblem(arg, tool, isUnsure || data.usesAllArgs || data.usedArgs.has(arg.name))
     if (problem) yield problem
@@ -148,8 +149,8 @@ function* unsentRequestProblems({ requestTemplate: request, responseTemplate }: 
 function* toolProblems(tool: RestTool, config: unknown, unsetKeys: Set<string>): Generator<ConfigProblem> {
   yield* argNameProblems(tool)
   // Without the url it is unknown whether a request is meant at all.
-  if (isMistyped(tool.requestTemplate, 'url')) return
-  const argsAreSound = !isMistyped(tool, 'args') && !tool.args.some((arg) => isMistyped(arg, 'name'))
+  if (isUnread(tool, 'requestTemplate') || isUnread(tool.requestTemplate, 'url')) return
+  const argsAreSound = !isUnread(tool, 'args') && !tool.args.some((arg) => isUnread(arg, 'name'))
   const data: ToolData = {
     args: argsAreSound ? new Map(tool.args.map((arg) => [arg.name, arg])) : undefined,
     config,

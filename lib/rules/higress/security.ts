@@ -2,7 +2,7 @@ import { toLocation } from '../../json/path.ts'
 import { quote } from '../../text.ts'
 import type { Rule } from '../rule.ts'
 import type { ProxyConfig, Requirement, RestConfig, Scheme } from './config.ts'
-import { isMistyped, pathOf } from './decode.ts'
+import { isUnread, pathOf } from './decode.ts'
 import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
 import { likelyMeant } from './spelling.ts'
 import { isDirect } from './tool-templates.ts'
@@ -48,7 +48,7 @@ function unsupportedField(scheme: Scheme): 'type' | 'scheme' | 'in' | 'name' | u
 function* schemeProblems(schemes: Scheme[]): Generator<ConfigProblem> {
   for (const scheme of schemes) {
     const field = unsupportedField(scheme)
-    if (!field || isMistyped(scheme, field)) continue
+    if (!field || isUnread(scheme, field)) continue
     const fault = scheme[field]
       ? `has ${field}: ${quote(scheme[field], 40)}, which Higress does not support`
       : `has no "${field}"`
@@ -77,9 +77,9 @@ function* credentialProblems(config: RestConfig | ProxyConfig, schemes: Map<stri
   for (const { downstream, upstream } of callsOf(config)) {
     const scheme = upstream.id ? schemes.get(upstream.id) : undefined
     if (!scheme || unsupportedField(scheme) || scheme.defaultCredential || upstream.credential) continue
-    if (isMistyped(scheme, 'defaultCredential') || isMistyped(upstream, 'credential')) continue
+    if (isUnread(scheme, 'defaultCredential') || isUnread(upstream, 'credential')) continue
     const forwardsHeader = scheme.type === 'http' && String(config.server.passthroughAuthHeader) === 'true'
-    const passesThrough = (downstream.id && downstream.passthrough) || isMistyped(downstream, 'passthrough')
+    const passesThrough = (downstream.id && downstream.passthrough) || isUnread(downstream, 'passthrough')
     if (!passesThrough && !forwardsHeader) lacking.add(upstream)
   }
   for (const upstream of lacking) {
@@ -91,7 +91,7 @@ function* credentialProblems(config: RestConfig | ProxyConfig, schemes: Map<stri
 export function* securityProblems(config: RestConfig | ProxyConfig): Generator<ConfigProblem> {
   const { schemes, downstream, upstream } = config.security
   yield* schemeProblems(schemes)
-  if (schemes.some((scheme) => isMistyped(scheme, 'id'))) return
+  if (schemes.some((scheme) => isUnread(scheme, 'id'))) return
   const byId = new Map(schemes.map((scheme) => [scheme.id, scheme]))
   const ofTools = config.tools.flatMap((tool) => [tool.security, tool.requestTemplate.security])
   for (const requirement of [downstream, upstream].concat(ofTools)) {

@@ -3,10 +3,10 @@ import { dig, isObject } from '../../json/value.ts'
 import { quote } from '../../text.ts'
 import type { Rule } from '../rule.ts'
 import type { ComposedConfig, Config, ProxyConfig, RestConfig } from './config.ts'
-import { type DecodeLog, isMistyped, pathOf } from './decode.ts'
+import { isUnread, pathOf } from './decode.ts'
 import { allowedTools, composedTools } from './exposed.ts'
 import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
-import { likelyMeant } from './spelling.ts'
+import { likelyMeant, type Misspelling } from './spelling.ts'
 
 /** What loads, but leaves the server with other tools or settings than were meant. */
 export const SERVER = {
@@ -48,26 +48,10 @@ export const SERVER = {
   ),
 } satisfies Record<string, Rule>
 
-const ROOT_KEYS = ['server', 'tools', 'toolSet', 'allowTools']
-export const SERVER_KEYS: readonly string[] = (
-  'name type config securitySchemes defaultDownstreamSecurity defaultUpstreamSecurity passthroughAuthHeader ' +
-  'transport mcpServerURL timeout protocolStrategy'
-).split(' ')
-
-function strayOf(value: object, known: readonly string[], path: Path): DecodeLog['strays'][number] {
-  const unknown = Object.keys(value).filter((key) => !known.includes(key))
-  return { path, unknown, absent: known.filter((key) => !Object.hasOwn(value, key)) }
-}
-
-export function* misspeltKeys({ root, server }: Config, strays: DecodeLog['strays']): Generator<ConfigProblem> {
-  const atTop = [strayOf(root, ROOT_KEYS, []), strayOf(server, SERVER_KEYS, ['server'])]
-  for (const { path, unknown, absent } of atTop.concat(strays)) {
-    for (const key of unknown) {
-      const meant = likelyMeant(key, absent)
-      if (!meant) continue
-      const message = `Higress does not know the key ${quote(key)} and ignores it.`
-      yield { rule: SERVER.misspelt, path: [...path, key], atKey: true, message, fix: `Did you mean "${meant}"?` }
-    }
+export function* misspeltKeys(misspellings: readonly Misspelling[]): Generator<ConfigProblem> {
+  for (const { path, meant } of misspellings) {
+    const message = `Higress does not know the key ${quote(path.at(-1))} and ignores it.`
+    yield { rule: SERVER.misspelt, path, atKey: true, message, fix: `Did you mean "${meant}"?` }
   }
 }
 
@@ -90,7 +74,7 @@ function* allowToolsProblems(config: RestConfig | ComposedConfig): Generator<Con
 
 function* toolNameProblems({ mode, tools }: RestConfig | ProxyConfig): Generator<ConfigProblem> {
   for (const tool of tools) {
-    if (tool.name || isMistyped(tool, 'name')) continue
+    if (tool.name || isUnread(tool, 'name')) continue
     yield {
       rule: SERVER.unnamed,
       path: pathOf(tool, 'name'),
@@ -114,13 +98,13 @@ function* toolSetProblems({ root, server, toolSet }: ComposedConfig): Generator<
       message,
       fix: 'Move the toolSet to a config of its own.',
     }
-  } else if (!toolSet.name && !isMistyped(toolSet, 'name')) {
+  } else if (!toolSet.name && !isUnread(toolSet, 'name')) {
     const message = 'The toolSet has no name, so the server introduces itself to clients without one.'
     yield { rule: SERVER.unnamed, path: pathOf(toolSet, 'name'), message }
   }
   const ownNames = new Set(ownTools.map((tool) => dig(tool, 'name')).filter((name) => typeof name === 'string'))
   for (const entry of toolSet.serverTools) {
-    if (!entry.serverName && !isMistyped(entry, 'serverName')) {
+    if (!entry.serverName && !isUnread(entry, 'serverName')) {
       const message = 'The entry has no serverName, so Higress finds none of its tools.'
       yield { rule: SERVER.absentTool, path: pathOf(entry, 'serverName'), message, fix: 'Set serverName.' }
     }

@@ -1,7 +1,7 @@
 import { dig, isObject } from '../../json/value.ts'
 import { withoutBom } from '../../parse/decode.ts'
+import { SERVER_KEYS } from './config.ts'
 import { readGoYaml } from './go-yaml.ts'
-import { SERVER_KEYS } from './server.ts'
 
 /** Keys that no other format which lint knows has. */
 const TELLTALE =

@@ -1,3 +1,5 @@
+import type { Path } from '../../json/path.ts'
+
 const MOST_CANDIDATES = 300
 const LONGEST_NAME = 64
 
@@ -28,4 +30,17 @@ export function likelyMeant(name: string, candidates: Iterable<string>): string 
     if (Math.max(meant.length, written.length) > 2 && differsByOneSlip(written, meant)) near ??= candidate
   }
   return near
+}
+
+/** An unknown key, at `path`, that is close to an absent one. */
+export interface Misspelling {
+  path: Path
+  meant: string
+}
+
+export function misspellingsIn(path: Path, unknown: readonly string[], absent: readonly string[]): Misspelling[] {
+  return unknown.flatMap((key) => {
+    const meant = likelyMeant(key, absent)
+    return meant ? [{ path: [...path, key], meant }] : []
+  })
 }

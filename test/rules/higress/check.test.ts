@@ -5,7 +5,7 @@ import { checkHigress, looksLikeHigress } from '../../../lib/rules/higress/check
 import { validateHigressConfig } from '../../../lib/rules/higress/index.ts'
 import { HIGRESS_RULES } from '../../../lib/rules/higress/rules.ts'
 import cases from './fixtures/higress.json'
-import { GET, proxy, rest, textAt } from './support.ts'
+import { codesOf, findingsOf, GET, proxy, rest, textAt } from './support.ts'
 
 const OPTIONS = { revision: '2025-11-25', profiles: [], mode: 'default' } as const
 const check = (text: string) => checkHigress(text, { ...OPTIONS, profiles: [] })
@@ -114,19 +114,55 @@ describe('recognising a config', () => {
   })
 })
 
+describe('a misspelt key is one finding, at that key', () => {
+  const sound = rest({ args: [{ name: 'q' }], requestTemplate: { url: '/items?q={{.args.q}}', method: 'GET' } })
+
+  test.each([
+    [sound, 'server', 'Server', 'server-required'],
+    [sound, 'name', 'nmae', 'server-name-required'],
+    [sound, 'url', 'ulr', 'url-or-response-required'],
+    [sound, 'requestTemplate', 'request_template', 'url-or-response-required'],
+    [sound, 'method', 'methd', 'misspelt-key'],
+    [sound, 'args', 'arg', 'misspelt-key'],
+    [proxy(), 'mcpServerURL', 'mcpServerUrl', 'proxy-url'],
+    [proxy(), 'transport', 'Transport', 'proxy-transport'],
+  ])('case %#', (config, key, written, code) => {
+    const text = config.replace(`${key}:`, `${written}:`)
+    const findings = findingsOf(text)
+    expect(findings).toMatchObject([{ code: `higress/${code}`, fix: `Did you mean "${key}"?` }])
+    expect(textAt(text, findings[0])).toMatch(new RegExp(`^${written}:`))
+    expect(validateHigressConfig({ text }).isValid).toBe(code === 'misspelt-key')
+  })
+})
+
 describe('limits', () => {
+  const withBodies = (count, length) =>
+    `server: {name: a}\ntools:\n${`- responseTemplate: {body: ${'x'.repeat(length)}}\n`.repeat(count)}`
   const bomb = Array.from({ length: 12 }, (_, level) => `a${level + 1}: &a${level + 1} [${`*a${level},`.repeat(9)}]`)
 
   test.each([
     ['an alias bomb', `server: {name: a}\na0: &a0 x\n${bomb.join('\n')}`, 'aliases'],
     ['deep YAML', '['.repeat(100_000), '128 levels'],
     ['a deep template', rest({ responseTemplate: { body: '{{if 1}}'.repeat(200) } }), '128 levels'],
-    ['16 MiB', `server: {name: a}\n#${'x'.repeat(16 * 1024 * 1024)}`, '4 MiB'],
+    ['16 MiB', `server: {name: a}\n#${'x'.repeat(16 * 1024 * 1024)}`, '16 MiB'],
+    ['a long template', withBodies(1, 1_100_000), '1 MiB for one template'],
+    ['many long templates', withBodies(5, 1_000_000), '4 MiB for all'],
     ['too many tools', `server: {name: a}\ntools:\n${'- ~\n'.repeat(21_000)}`, '100,000'],
   ])('%s is refused with a finding that names the limit', (_, text, limit) => {
     const { isValid, error, findings } = validateHigressConfig({ text })
     expect({ isValid, code: findings[0]?.code }).toEqual({ isValid: false, code: 'higress/past-limit' })
     expect(error).toContain(limit)
+  })
+
+  test('15 MiB of text is within the limit', () => {
+    const tool = `- {description: ${'x'.repeat(1024 * 1024)}, responseTemplate: {body: x}}\n`
+    expect(validateHigressConfig({ text: `server: {name: a}\ntools:\n${tool.repeat(15)}` }).isValid).toBe(true)
+  })
+
+  test('arguments of more than 1 MiB load, though not in 2.2.4', () => {
+    const args = `[{name: a, description: ${'x'.repeat(1_100_000)}}]`
+    const text = `server: {name: a}\ntools:\n- {name: b, args: ${args}, responseTemplate: {body: x}}`
+    expect(codesOf(text)).toEqual(['newer-version-schema'])
   })
 
   test('findings stop at 5,000, with a note', () => {
