@@ -2,24 +2,25 @@ import { validate } from '../lib/index.ts'
 import { medianMs } from './measure.ts'
 
 // Validates the endpoint that it is given, and prints its time and memory as JSON.
-const endpoint = process.argv[2] as string
+// Tool calls stop at 200, which would hide how the rest grows, so there are none.
+const options = { endpoint: process.argv[2] as string, probe: 'none' } as const
+
 const heapMiB = (): number => process.memoryUsage().heapUsed / 2 ** 20
 
-let peakMiB = 0
-async function sampled(): Promise<unknown> {
-  const sampler = setInterval(() => {
-    peakMiB = Math.max(peakMiB, heapMiB())
-  }, 1)
-  const report = await validate({ endpoint })
-  clearInterval(sampler)
-  peakMiB = Math.max(peakMiB, heapMiB())
-  return report
+function liveMiB(): number {
+  globalThis.gc?.()
+  return heapMiB()
 }
 
-const ms = await medianMs(() => validate({ endpoint }), 3)
-const kept = [await sampled()]
-globalThis.gc?.()
-const withReport = heapMiB()
-kept.pop()
-globalThis.gc?.()
-console.log(JSON.stringify({ ms, peakMiB, heldMiB: Math.max(withReport - heapMiB(), 0.1) }))
+const ms = await medianMs(() => validate(options).then(() => undefined))
+const idleMiB = liveMiB()
+let peakMiB = 0
+let mostLiveMiB = 0
+function sample(): void {
+  peakMiB = Math.max(peakMiB, heapMiB())
+  mostLiveMiB = Math.max(mostLiveMiB, liveMiB())
+}
+
+const report = await validate({ ...options, fetch: (url, init) => fetch(url, init).finally(sample) })
+sample()
+console.log(JSON.stringify({ ms, peakMiB, heldMiB: mostLiveMiB - idleMiB, tools: report.entries.tools.length }))

@@ -83,7 +83,7 @@ async function growth(): Promise<void> {
     ]
     const now = JSON.parse((await promisify(execFile)(process.execPath, flags)).stdout)
     await server.close()
-    console.log(`validate() of ${count} tools: ${now.ms.toFixed(0)} ms, ${now.heldMiB.toFixed(1)} MiB held`)
+    console.log(`validate() of ${now.tools} tools: ${now.ms.toFixed(0)} ms, ${now.heldMiB.toFixed(1)} MiB held`)
     goal('peak heap, MiB', now.peakMiB, 128)
     if (before) goal('time over that of a tenth of the tools', now.ms / before.ms, 12)
     if (before) goal('memory held over that of a tenth of the tools', now.heldMiB / before.heldMiB, 12)
