@@ -63,9 +63,13 @@ async function load(flags: RuleFlags & ViewFlags): Promise<LintSettings> {
     profiles: config.profiles,
     rules,
   }
+  const setup = setupOf(chooseProfiles(options, own), options)
+  if (flags.mode === 'strict' && setup.targets.length === 0) {
+    printNotice('--mode strict does nothing without a target. Add one, such as --target openai.')
+  }
   return {
     options,
-    setup: setupOf(chooseProfiles(options, own), options),
+    setup,
     shown: SEVERITIES.slice(0, SEVERITIES.indexOf(floor === 'warn' ? 'warning' : floor) + 1),
     expand: flags.expand ?? config.expand ?? false,
     protocolVersion: flags.protocolVersion,

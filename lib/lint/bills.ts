@@ -1,9 +1,12 @@
 import { type Path, toPointer } from '../json/path.ts'
 import { dig } from '../json/value.ts'
 import type { ParsedDocument } from '../parse/document.ts'
+import type { Revision } from '../revisions.ts'
+import type { Problem } from '../rules/rule.ts'
+import { PROBE_RULES, probeNotes } from '../rules/x402/arrival.ts'
 import { checkBill } from '../rules/x402/bill.ts'
 import { findBill, isBill, objectIn } from '../rules/x402/find-bill.ts'
-import { readToolReply } from '../rules/x402/recognise.ts'
+import { type BillOutcome, readToolReply } from '../rules/x402/recognise.ts'
 import { type Checked, placed } from './checked.ts'
 
 const DEEPEST_BILL = 6
@@ -18,13 +21,18 @@ export function encodedBillIn(text: string): { bill: unknown; offset: number } |
   return match && isBill(bill) ? { bill, offset: match.index } : undefined
 }
 
-/** The bill that a value is, or that it holds as a JSON-RPC reply or a tool's result. */
-export function billIn(value: unknown): { bill: unknown } | undefined {
+/** People also save a reply's result or its error alone. */
+function asReply(value: unknown): unknown {
+  if (dig(value, 'isError') !== undefined || dig(value, '_meta', 'x402/error')) return { result: value }
+  return typeof dig(value, 'code') === 'number' && findBill(dig(value, 'data')) ? { error: value } : value
+}
+
+/** The bill that a value is, or that it holds as a JSON-RPC reply. Then `outcome` says how it arrived. */
+export function billIn(value: unknown): { bill: unknown; outcome?: BillOutcome } | undefined {
   // A signed payment has a version too, but is no bill.
   if (isBill(value)) return 'payload' in value && !('accepts' in value) ? undefined : { bill: value }
-  const body = dig(value, 'isError') === undefined ? value : { result: value }
-  const outcome = readToolReply({ status: 200, headers: {}, body })
-  return outcome.kind === 'bill' ? { bill: outcome.bill } : undefined
+  const outcome = readToolReply({ status: 200, headers: {}, body: asReply(value) })
+  return outcome.kind === 'bill' ? { bill: outcome.bill, outcome } : undefined
 }
 
 function pathTo(isIt: (value: unknown) => boolean, value: unknown, depth = 0): Path | undefined {
@@ -42,12 +50,25 @@ export function checkEncodedBill({ bill, offset }: { bill: unknown; offset: numb
   return { findings: placed(problems, text) }
 }
 
-export function checkBillFile(document: ParsedDocument, text: string): Checked {
-  const { bill } = billIn(document.value) ?? { bill: findBill(document.value) ?? document.value }
-  const direct = pathTo((value) => value === bill, document.value)
-  const holder = direct ?? pathTo((value) => typeof value === 'string' && !!findBill(value), document.value) ?? []
+/** What a live probe would say of the way that the bill arrived. */
+function arrivalProblems(outcome: BillOutcome, revision: Revision, value: unknown, holder: Path): Problem[] {
+  const codePath = dig(value, 'error', 'code') === undefined ? ['code'] : ['error', 'code']
+  const path = outcome.arrival === 'rpc-error' ? codePath : holder
+  return probeNotes(outcome, { revision })
+    .filter(({ rule }) => rule !== PROBE_RULES.specified)
+    .map((note) => ({ ...note, path, message: `The tool ${note.message}` }))
+}
+
+export function checkBillFile(document: ParsedDocument, text: string, revision: Revision): Checked {
+  const { value } = document
+  const { bill, outcome } = billIn(value) ?? { bill: findBill(value) ?? value }
+  const direct = pathTo((inner) => inner === bill, value)
+  const holder = direct ?? pathTo((inner) => typeof inner === 'string' && !!findBill(inner), value) ?? []
   const problems = checkBill(bill).problems.map((problem) => ({ ...problem, path: [...holder, ...problem.path] }))
-  const findings = placed(problems, text, document)
   // No pointer reaches into a bill that is written inside a string.
-  return { findings: direct ? findings : findings.map((finding) => ({ ...finding, pointer: toPointer(holder) })) }
+  const findings = placed(problems, text, document).map((finding) =>
+    direct ? finding : { ...finding, pointer: toPointer(holder) },
+  )
+  const ofArrival = outcome ? arrivalProblems(outcome, revision, value, holder) : []
+  return { findings: findings.concat(placed(ofArrival, text, document)) }
 }

@@ -1,47 +1,41 @@
-import type { Path } from '../json/path.ts'
-import { dig } from '../json/value.ts'
 import { checkClientConfig } from '../rules/client-config/index.ts'
-import { isSecretName, type Span, stringSpanAt } from '../rules/client-config/secrets.ts'
+import type { Span } from '../rules/client-config/secrets.ts'
 import { checkHigress } from '../rules/higress/check.ts'
 import { checkMessage } from '../rules/message/index.ts'
 import { checkServerJson } from '../rules/server-json/index.ts'
 import { checkBillFile, checkEncodedBill, encodedBillIn } from './bills.ts'
 import { checkToolFile } from './check-tools.ts'
 import { type CheckOfType, chooseRevision, type JsonCheck, ofJson, placed, syntaxError } from './checked.ts'
+import { privateInConfig, privateInManifest } from './private-values.ts'
 import { beginsAsJson } from './reading.ts'
 import type { LintType } from './types.ts'
 
-/** A manifest's inputs have the form `{ name, value }`, where a scan by keys sees no secret. */
-function* secretInputs(value: unknown, path: Path = []): Generator<Path> {
-  if (typeof value !== 'object' || value === null) return
-  const name = dig(value, 'name')
-  const isSecret = dig(value, 'isSecret') === true || (typeof name === 'string' && isSecretName(name))
-  for (const [key, child] of Object.entries(value)) {
-    if (isSecret && typeof child === 'string' && (key === 'value' || key === 'default')) yield [...path, key]
-    else if (typeof child === 'object') yield* secretInputs(child, [...path, key])
-  }
-}
-
 const checkManifest: JsonCheck = (document, { text }, _setup, { packageJson }) => ({
   findings: placed(checkServerJson(document.value, packageJson?.()), text, document),
-  secrets: Array.from(secretInputs(document.value), (path) => stringSpanAt(text, document.offsetOf(path))),
+  secrets: () => privateInManifest(document, text),
 })
 
 const checkConfig: CheckOfType = (reading) => {
   const { source, text, parsed } = reading
   if (!parsed.ok && parsed.cause === 'limit' && beginsAsJson(reading)) return syntaxError(parsed, reading)
   // The check sees the byte order mark, since it breaks some hosts. Editors do not count it as a column.
-  const { host, problems, document, secrets } = checkClientConfig(source)
+  const checked = checkClientConfig(source)
+  const { host, problems, document } = checked
   const afterBom = (offset: number): number => Math.max(0, offset - (source.text.length - text.length))
   const located = problems.map((problem) => ({
     ...problem,
     offset: afterBom(problem.offset ?? document?.offsetOf(problem.path, 'key') ?? 0),
   }))
-  const spans = secrets.map(({ offset, length }): Span => ({ offset: afterBom(offset), length }))
+  const spans = (): Span[] =>
+    checked.secrets
+      .concat(document ? privateInConfig(document, source.text, problems) : [])
+      .map(({ offset, length }) => ({ offset: afterBom(offset), length }))
   return { findings: placed(located, text), secrets: document ? spans : 'all', ...(host && { host }) }
 }
 
-const checkPlainBill = ofJson((document, { text }) => checkBillFile(document, text))
+const checkPlainBill = ofJson((document, { source, text }, _setup, { baseline }) =>
+  checkBillFile(document, text, chooseRevision(source.protocolVersion ?? baseline).revision),
+)
 
 const checkPayment: CheckOfType = (reading, setup, surroundings) => {
   const encoded = encodedBillIn(reading.text)

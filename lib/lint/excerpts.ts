@@ -3,8 +3,8 @@ import type { Excerpt } from '../format/findings.ts'
 import { mergeSpans, type Span, secretsInText } from '../rules/client-config/secrets.ts'
 import { visible } from '../text.ts'
 
-/** `all` is for a text that could not be parsed, where nobody can tell which values are secret. */
-export type Secrets = readonly Span[] | 'all'
+/** A function is called only if an excerpt is printed. `all` is for a text that could not be parsed. */
+export type Secrets = readonly Span[] | (() => readonly Span[]) | 'all'
 
 const WIDTH = 100
 const BEFORE_CARET = 30
@@ -23,6 +23,11 @@ function mask(text: string, spans: readonly Span[]): string {
     '',
   )
   return masked + text.slice(masked.length)
+}
+
+function spansOf(secrets: Secrets): readonly Span[] {
+  if (secrets === 'all') return []
+  return typeof secrets === 'function' ? secrets() : secrets
 }
 
 /** Any file may hold a secret that no rule of its type looks for. */
@@ -59,7 +64,7 @@ export function excerptsOf(text: string, secrets: Secrets): (finding: Finding) =
   const maskedLines = new Map<number, string>()
   return ({ line, column = 1 }) => {
     if (line === undefined) return undefined
-    lines ??= mask(text, secrets === 'all' ? [] : secrets).split(/\r\n?|\n/)
+    lines ??= mask(text, spansOf(secrets)).split(/\r\n?|\n/)
     const source = lines[line - 1] ?? ''
     const masked =
       secrets === 'all' ? maskAllValuesNear(source, column - 1) : (maskedLines.get(line) ?? maskLikelySecrets(source))

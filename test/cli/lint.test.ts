@@ -59,6 +59,11 @@ describe("mcpconform's command lines", () => {
 })
 
 describe('settings', () => {
+  it('says that strict mode needs a target', async () => {
+    const { code, stderr } = await project().lookout('tools.json --mode strict')
+    expect([code, stderr]).toEqual([0, expect.stringContaining('without a target')])
+  })
+
   it("reads mcpconform's config file and its profiles, and lets flags win", async () => {
     const { json } = project({
       'profiles/short.json': PROFILE,

@@ -28,11 +28,21 @@ describe('source excerpts', () => {
     expect(text).toContain('a<U+009B><U+202E>')
   })
 
+  it('show a variable whose spelling is the fault, and a server that is named like a setting', () => {
+    const [{ text }] = excerptsIn(JSON.stringify({ mcpServers: { auth: { command: 'node', env: { A: '{env:B}' } } } }))
+    expect(text).toContain('{"command":"node","env":{"A":"{env:B}"}}')
+  })
+
   const entry = { args: 'x', env: { API_KEY: SECRET }, command: 'node' }
   const input = { name: 'API_KEY', value: SECRET, isRequired: 'yes' }
   it.each([
     ['its own line', pretty({ mcpServers: { a: entry } })],
     ['a minified file with a BOM', `\uFEFF${JSON.stringify({ mcpServers: { a: entry } })}`],
+    ['a variable of any name', JSON.stringify({ mcpServers: { a: { env: { ODD: SECRET.slice(0, 9) } } } })],
+    ['a header of any name', JSON.stringify({ mcpServers: { a: { headers: { Odd: SECRET.slice(0, 9) } } } })],
+    ["a URL's path", JSON.stringify({ mcpServers: { a: { url: `http://example.com/s/${SECRET}/mcp` } } })],
+    ["a URL's query", JSON.stringify({ mcpServers: { a: { url: `http://example.com/?k=${SECRET.slice(0, 9)}` } } })],
+    ["a URL's password", JSON.stringify({ mcpServers: { a: { args: `redis://me:${SECRET.slice(0, 5)}@db` } } })],
     ['a broken config', `{"mcpServers": {"a": {"env": {"ODD": "${SECRET}" "B": "c"}}}}`],
     ['a broken quote', `{"mcpServers": {"a": {"env": {"ODD: "${SECRET}"}}}}`],
     ['TOML', `[mcp_servers.a]\ncommand = "node"\nenv = { API_KEY = "${SECRET}" }\n`],

@@ -85,6 +85,11 @@ describe('detection', () => {
     expect(result.verdict).not.toBe('fail')
   })
 
+  it('takes JSON with only a toolSet for a Higress config', () => {
+    const toolSet = { name: 'library', serverTools: [{ serverName: 'books', tools: ['find'] }] }
+    expect(lint({ text: pretty({ toolSet }) })).toMatchObject({ type: 'higress', verdict: 'pass' })
+  })
+
   it('reads a Higress config, and lints its tools for the targets', () => {
     const text = [
       'server:',
@@ -175,7 +180,44 @@ describe('a saved bill', () => {
     [`${encoded}\n`, '/accepts/0/amount'],
   ])('is judged in any wrapping (%#)', (text, pointer) => {
     const location = expect.stringMatching(/accepts\[0\]\.amount$/)
-    expect(lint({ text })).toMatchObject({ type: 'payment', findings: [{ code: expected.code, pointer, location }] })
+    const { type, findings } = lint({ text })
+    expect(type).toBe('payment')
+    expect(findings.filter(({ code }) => code.startsWith('PAY'))).toMatchObject([
+      { code: expected.code, pointer, location },
+    ])
+  })
+
+  const content = [{ type: 'text', text: pretty(bill()) }]
+  const error = (code) => ({ code, message: 'Pay', data: bill() })
+  const failure = (code) => ({ jsonrpc: '2.0', id: 1, error: error(code) })
+  it.each([
+    [[], reply({ isError: true, structuredContent: bill(), content })],
+    [['warning PRB-011 /result/content/0/text'], reply({ isError: true, content })],
+    [['warning PRB-011 /_meta/x402~1error'], { _meta: { 'x402/error': bill() }, content }],
+    [['warning PRB-006 /error/code'], failure(402)],
+    [['warning PRB-006 /code'], error(402)],
+    [['warning PRB-006 /error/code'], failure(-32042)],
+    [['error PRB-006 /error/code'], failure(-32042), '2026-07-28'],
+    [['error PRB-006 /error/code'], failure(-32402)],
+  ])('gives %j for the way that it arrived', (wanted, saved, protocolVersion = undefined) => {
+    const { findings } = lint({ text: pretty(saved), protocolVersion })
+    expect(findings.map(({ severity, code, pointer }) => `${severity} ${code} ${pointer}`)).toEqual(wanted)
+  })
+})
+
+describe('a flood of findings', () => {
+  const many = (value) => Array.from({ length: 110_000 }, () => value)
+
+  it.each([
+    ['tools', many({}).slice(0, 50_000)],
+    ['server-json', { ...MANIFEST, packages: many(1) }],
+    ['client-config', { mcpServers: { a: { command: 'node', args: many(1) } } }],
+  ])('in %s stops at a limit, and says so', (type, value) => {
+    const { findings } = lint({ text: JSON.stringify(value), type })
+    expect(findings.length).toBeLessThan(100_010)
+    expect(findings.filter(({ code }) => code === 'VAL-216')).toMatchObject([
+      { severity: 'error', message: expect.stringContaining('100,000 findings') },
+    ])
   })
 })
 

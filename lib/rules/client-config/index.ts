@@ -1,6 +1,7 @@
 import { dig, isObject } from '../../json/value.ts'
 import type { ParsedDocument, ParseFailure } from '../../parse/document.ts'
 import { duplicateKeys } from '../../parse/json.ts'
+import { withinLimit } from '../most-problems.ts'
 import type { Problem } from '../rule.ts'
 import { capitalised } from './entry.ts'
 import type { Format } from './formats.ts'
@@ -17,8 +18,8 @@ export interface ClientConfigResult {
   host: Host | undefined
   problems: Problem[]
   document?: ParsedDocument
-  /** The parts of the text that an excerpt must mask, in order and without overlap. */
-  secrets: Span[]
+  /** The parts of the text that an excerpt must mask, in order and without overlap. Worked out when read. */
+  readonly secrets: Span[]
 }
 
 /** Whether a parsed file is meant as some host's MCP config, however broken. */
@@ -55,15 +56,22 @@ export function checkClientConfig(source: ConfigSource): ClientConfigResult {
   const { text } = source
   const { format, parsed, lenient } = readConfig(source)
   const document = lenient.ok ? lenient.document : undefined
-  const problems = [
-    ...(text.startsWith('\uFEFF') ? [bomProblem(format)] : []),
-    ...(parsed.ok ? [] : [syntaxProblem(parsed, format)]),
-    ...(document && !format.syntax.toml ? duplicateProblems(text) : []),
-    ...(document ? checkServers(document.value, format, source.host !== undefined) : []),
-  ]
-  // A reported value is masked whole, since escapes can hide its secret from a scan of the raw text.
-  const reported = problems.flatMap(({ rule, path }) =>
-    document && rule === RULES.secret ? [stringSpanAt(text, document.offsetOf(path))] : [],
+  const problems = withinLimit(
+    text.startsWith('\uFEFF') ? [bomProblem(format)] : [],
+    parsed.ok ? [] : [syntaxProblem(parsed, format)],
+    document && !format.syntax.toml ? duplicateProblems(text) : [],
+    document ? checkServers(document.value, format, source.host !== undefined) : [],
   )
-  return { host: format.host, problems, document, secrets: mergeSpans([...reported, ...secretsInText(text)]) }
+  return {
+    host: format.host,
+    problems,
+    document,
+    get secrets() {
+      // A reported value is masked whole, since escapes can hide its secret from a scan of the raw text.
+      const reported = problems.flatMap(({ rule, path }) =>
+        document && rule === RULES.secret ? [stringSpanAt(text, document.offsetOf(path))] : [],
+      )
+      return mergeSpans([...reported, ...secretsInText(text)])
+    },
+  }
 }

@@ -7,9 +7,10 @@ export interface Span {
 const TOKEN_SHAPES = [
   /sk-(?=[\w-]{0,200}[\dA-Z]|[a-z]{20})[\w-]{16,}/,
   /[rs]k_(?:live|test)_\w{16,}/,
-  /(?:gh[opsur]|hf|npm|sbp|ntn|gsk|lin_api|apify_api|glsa|sntry[su])_[A-Za-z\d]{20,}/,
+  /(?:gh[opsur]|hf|npm|sbp|ntn|gsk|lin_api|apify_api|glsa|sntry[su]|whsec)_[A-Za-z\d]{20,}/,
   /(?:github_pat_|glpat-|ctx7sk-|tvly-|pplx-|figd_|AIza)[\w-]{20,}/,
   /xox[abcdeprs]-[A-Za-z\d-]{10,}/,
+  /hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}\/(?=\w{0,40}\d)\w{20,}/,
   /A[KS]IA[\dA-Z]{16}\b/,
   /eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}/,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\\n|\s){0,4}[A-Za-z\d+/]{16}[^-]*/,
@@ -57,7 +58,7 @@ export function isSecretName(name: string): boolean {
   return secrecyOf(name) === 'yes'
 }
 
-function looksRandom(value: string): boolean {
+export function looksRandom(value: string): boolean {
   return value.length >= 16 && /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value)
 }
 

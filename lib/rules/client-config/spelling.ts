@@ -7,6 +7,7 @@ export function folded(name: string): string {
 
 /** Whether one insertion, deletion, substitution or swap of neighbours turns one into the other. */
 function oneSlipApart(a: string, b: string): boolean {
+  if (Math.abs(a.length - b.length) > 1) return false
   let at = 0
   while (at < a.length && a[at] === b[at]) at++
   const restsEqual = (skipA: number, skipB: number): boolean => a.slice(at + skipA) === b.slice(at + skipB)
@@ -18,5 +19,6 @@ function oneSlipApart(a: string, b: string): boolean {
 export function intendedName(name: string, known: readonly string[]): string | undefined {
   if (name.length > LONGEST_NAME) return undefined
   const written = folded(name)
-  return known.find((one) => folded(one) === written) ?? known.find((one) => oneSlipApart(folded(one), written))
+  const names = known.map(folded)
+  return known[names.indexOf(written)] ?? known[names.findIndex((one) => oneSlipApart(one, written))]
 }

@@ -13,6 +13,8 @@ const ESCAPED = /[\b\f\n\r\t]/
 /** With `\` for each escape: a drive, a dot, a share or a variable as the root, or else a relative path to a program. */
 const WINDOWS_PATH =
   /^(?:[\w-]{1,40}=)?(?:[A-Za-z]:[\\/]|\.{1,2}[\\/]|\\[\w.-]{1,64}\\|%\w{1,40}%\\|\$\{[\w:]{1,40}\}[\\/])|^[\w.\\/-]{1,260}\.(?:[cm]?[jt]s|py|exe|cmd|bat|jar|dll|ps1)$/
+/** A flag, a pipe or an indented line. A dash alone is no flag, as in `OneDrive - Company`. */
+const SCRIPT = /\s(?:--?\w|\||&&)|\n /
 const RUNNER = /^(npx|node|uvx?|python3?|py|pipx|docker|podman|deno|bunx?|pnpm|npm|yarn|java|dotnet|cargo|go|cmd) +\S/
 
 /** A script or a PEM key holds line breaks on purpose, so an argument or variable must also read as a path. */
@@ -20,7 +22,7 @@ function isBrokenPath({ value, setting, path }: Text): boolean {
   if (!ESCAPED.test(value)) return false
   if (PATH_SETTINGS.has(setting) && typeof path.at(-1) === 'string') return true
   const asTyped = value.replace(new RegExp(ESCAPED, 'g'), (char) => ESCAPES[char] as string)
-  return MAY_HOLD_PATHS.has(setting) && WINDOWS_PATH.test(asTyped) && !/\s[-|&]|\n\s/.test(value)
+  return MAY_HOLD_PATHS.has(setting) && WINDOWS_PATH.test(asTyped) && !SCRIPT.test(value)
 }
 
 function isCommandLine({ value, setting, path }: Text, { format }: Entry): boolean {

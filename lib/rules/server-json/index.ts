@@ -1,5 +1,6 @@
 import { toPointer } from '../../json/path.ts'
 import { dig, isObject } from '../../json/value.ts'
+import { STOPPED, withinLimit } from '../most-problems.ts'
 import type { Problem } from '../rule.ts'
 import { type Field, fieldOf, itemsOf } from './field.ts'
 import { checkNpmSource, checkPackages } from './packages.ts'
@@ -31,14 +32,14 @@ export function looksLikeServerJson(value: unknown): boolean {
 export function checkServerJson(value: unknown, packageJson?: unknown): Problem[] {
   const manifest: Field = { value, path: [] }
   const date = schemaDateOf(manifest) ?? CURRENT_DATE
-  const structural = [...checkStructure(manifest, MANIFEST, date)]
-  if (!isObject(value)) return structural
-  const further = [
-    ...checkServer(manifest),
-    ...checkPackages(manifest, date),
-    ...itemsOf(fieldOf(manifest, 'remotes')).flatMap((remote) => [...checkRemote(remote)]),
-    ...checkNpmSource(manifest, packageJson),
-  ]
+  const structural = withinLimit(checkStructure(manifest, MANIFEST, date))
+  if (!isObject(value) || structural.at(-1) === STOPPED) return structural
+  const further = withinLimit(
+    checkServer(manifest),
+    checkPackages(manifest, date),
+    itemsOf(fieldOf(manifest, 'remotes')).flatMap((remote) => [...checkRemote(remote)]),
+    checkNpmSource(manifest, packageJson),
+  )
   // One mistake gives one finding: a value that the schema refuses is not judged again.
   const refusals = structural.filter(({ rule, severity }) => (severity ?? rule.severity) === 'error')
   const refused = new Set(

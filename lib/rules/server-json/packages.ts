@@ -17,8 +17,8 @@ interface PackageType {
 
 const PACKAGE_TYPES: Record<string, PackageType> = {
   npm: { needsVersion: 'error', forbids: ['fileSha256'], domains: ['npmjs'] },
-  pypi: { needsVersion: 'warning', domains: ['pypi'] },
-  nuget: { needsVersion: 'warning', domains: ['nuget'] },
+  pypi: { needsVersion: 'error', domains: ['pypi'] },
+  nuget: { needsVersion: 'error', domains: ['nuget'] },
   cargo: { needsVersion: 'warning', domains: ['crates'] },
   oci: { forbids: ['version', 'registryBaseUrl', 'fileSha256'] },
   mcpb: { forbids: ['registryBaseUrl'] },

@@ -4,7 +4,7 @@ import type { Check } from '../rule.ts'
 import { nodesWith, pathOf, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
-const DESCRIPTION_BUDGET = 1024
+const DESCRIPTION_BUDGET = 2048
 /** Longer descriptions are prose, in which a list of words says little. */
 const LONGEST_LISTING = 300
 
@@ -54,7 +54,7 @@ export const DESCRIPTION_CHECKS: readonly Check<ToolSubject>[] = [
     fix: 'Put what matters first, and move detail to the descriptions of the parameters.',
     *check({ tool: { description } }) {
       if (typeof description !== 'string' || description.length <= DESCRIPTION_BUDGET) return
-      const message = `The description has ${plural(description.length, 'character')}. Some hosts cut it, or refuse it, from 1,024 on.`
+      const message = `The description has ${plural(description.length, 'character')}. Claude Code cuts off what passes 2,048.`
       yield { path: ['description'], message }
     },
   },

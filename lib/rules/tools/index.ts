@@ -1,6 +1,7 @@
 import { isObject } from '../../json/value.ts'
 import type { Revision } from '../../revisions.ts'
 import { clip, quote } from '../../text.ts'
+import { MOST_PROBLEMS, STOPPED } from '../most-problems.ts'
 import { prepareTarget } from '../providers/check.ts'
 import type { Mode, Profile } from '../providers/profile.ts'
 import type { Problem } from '../rule.ts'
@@ -56,6 +57,12 @@ export function checkTools(tools: readonly unknown[], options: ToolCheckOptions)
   const problems: Problem[] = []
 
   for (const [index, tool] of tools.entries()) {
+    if (problems.length > MOST_PROBLEMS) {
+      // One for each target, so that no table says that the list fits it.
+      return problems.concat(
+        targets.length > 0 ? options.profiles.map(({ id }) => ({ ...STOPPED, target: id })) : STOPPED,
+      )
+    }
     if (!isObject(tool)) {
       problems.push(notATool(tool, index))
       continue

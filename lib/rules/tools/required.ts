@@ -73,6 +73,8 @@ function* unknownRequired(field: SchemaField, tree: SchemaTree): Iterable<Hit> {
   for (const node of nodesWith(tree, 'required')) {
     const undeclared = undeclaredNames(node)
     if (undeclared.length === 0 || isRefinement(node)) continue
+    // A result may be one of several kinds, and a branch may tell its kind by the required names alone.
+    if (field === 'outputSchema' && IN_PLACE_KEYWORDS.has(node.keyword) && !node.schema.properties) continue
     scopeOf ??= scopesOf(tree)
     const { names, open } = scopeOf(node)
     // A nested object that names no property at all is free-form on purpose.

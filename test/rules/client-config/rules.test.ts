@@ -110,12 +110,19 @@ const CASES: Case[] = [
   ],
   ['codex', 'warning known-keys ./type', toml(`type = "http"\nurl = "${URL}"`), toml(`url = "${URL}"`)],
   [undefined, 'warning known-keys ./constructor', { ...RUN, constructor: [] }, { ...RUN, cwd: '.', autoApprove: [] }],
-  ...['D:\tools\new\run.js', '.\build', 'dist\run.js', '--root=C:\temp', 'C:\\My Files\new'].map(
+  ...[
+    'D:\tools\new\run.js',
+    '.\build',
+    'dist\run.js',
+    '--root=C:\temp',
+    'C:\\My Files\new',
+    'C:\\OneDrive - R & D\tools',
+  ].map(
     (path): Case => [
       'claude-desktop',
       'error path-escape ./args/0',
       args(path),
-      args('for x in y:\n\tprint(x)', '\t', 'a.com\nb.com'),
+      args('for x in y:\n\tprint(x)', '\t', 'a.com\nb.com', './build.sh --all\n./run.sh'),
     ],
   ),
   ['cursor', 'error path-escape ./command', { command: 'C:\bin\node' }, env('line one\nline two')],

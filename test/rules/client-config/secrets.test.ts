@@ -29,6 +29,8 @@ describe('a hard-coded secret', () => {
     env('API_KEY_STAGING', SECRET),
     env('DB_PASSWORD', `pa$SW${SECRET}`),
     env('ANY', `ghp_${SECRET}`),
+    env('ANY', `whsec_${SECRET}`),
+    env('ANY', `https://hooks.slack.com/services/T01/B02/${SECRET}`),
     env('ANY', `sk-ant-api03-${SECRET}`),
     env('DATABASE_URL', `postgres://books:${SECRET}@db.example.com/books`),
     env('CONNECTION', `Server=db;Password=${SECRET};`),

@@ -103,7 +103,9 @@ const CASES: Case[] = [
   ['warning registry-host /packages/0/identifier', oci({ identifier: 'images.example.com/books:1' }), oci()],
   ['error identifier /packages/0/identifier', pack({ identifier: 'books --stdio' }), {}],
   ['error package-version-required /packages/0/version', pack({ version: undefined }), mcpb({ version: undefined })],
-  ['warning package-version-required /packages/0/version', pack({ registryType: 'pypi', version: undefined }), {}],
+  ['error package-version-required /packages/0/version', pack({ registryType: 'pypi', version: undefined }), {}],
+  ['error package-version-required /packages/0/version', pack({ registryType: 'nuget', version: undefined }), {}],
+  ['warning package-version-required /packages/0/version', pack({ registryType: 'cargo', version: undefined }), {}],
   ['error package-forbidden-field /packages/0/version', oci({ version: '1.4.0' }), mcpb()],
   ['error package-forbidden-field /packages/0/registryBaseUrl', oci({ registryBaseUrl: 'https://example.com' }), oci()],
   [

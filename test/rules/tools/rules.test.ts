@@ -27,7 +27,7 @@ const TABLE = [
   ['info icon-mime', '/icons', { icons: [{ src: 'https://a.test/i.svg' }] }, { icons: [{ src: 'https://a.test/i.svg' }, { src: 'data:image/png;base64,AA' }] }],
   ['warning icon-source', '/icons/0/src', { icons: [{ src: 'file:///i.png' }] }, { icons: [{ src: 'https://a.test/i.png' }] }],
   ['warning description-present', '/description', { description: ' ' }, { description: 'x' }],
-  ['info description-length', '/description', { description: 'a'.repeat(1025) }, { description: 'a'.repeat(1024) }],
+  ['info description-length', '/description', { description: 'a'.repeat(2049) }, { description: 'a'.repeat(2048) }],
   ['info property-descriptions', A, param({ type: 'string' }), param(text)],
   ['info enum-for-closed-set', A, param({ ...text, description: 'celsius or fahrenheit' }), param({ ...text, description: 'Owner (username or organization)' })],
   ['info enum-for-closed-set', A, param({ ...text, description: 'One of: new, old.' }), param({ ...text, description: 'One of: new, old.', enum: ['new', 'old'] })],
@@ -90,6 +90,11 @@ describe('tool rules', () => {
   it('has a case for every rule', () => {
     const covered = new Set(['name-unique', ...TABLE.map(([label]) => label.split(' ')[1])])
     expect(TOOL_RULES.map(({ code }) => code.replace('tool/', '')).sort()).toEqual([...covered].sort())
+  })
+
+  it('does not warn of the output schema that it advises for a paid tool', () => {
+    const outputSchema = { type: 'object', anyOf: [result, { required: ['x402Version', 'accepts'] }] }
+    expect(alarms([tool(paid(outputSchema))])).toEqual([])
   })
 
   it('finds nothing in a careful definition', () => {
