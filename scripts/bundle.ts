@@ -25,10 +25,11 @@ const withoutFileSystem: Plugin = {
   },
 }
 
-export async function bundleWorker(outfile: string): Promise<void> {
+/** One file with the pages' assets in it, for the Worker or any other entry that serves the app. */
+export async function bundleWorker(outfile: string, entry = 'functions/worker.ts'): Promise<void> {
   await build({
     ...COMMON,
-    entryPoints: ['functions/worker.ts'],
+    entryPoints: [entry],
     outfile,
     platform: 'browser',
     plugins: [embedPageAssets, withoutFileSystem],

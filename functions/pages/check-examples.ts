@@ -81,5 +81,5 @@ export const EXAMPLES: readonly Example[] = [
       ],
     }),
   },
-  { label: 'Higress config', text: HIGRESS },
+  { label: 'Higress', text: HIGRESS },
 ]

@@ -29,6 +29,8 @@ export function ownersStatus({ monitor, checks, events }: MonitorPast): StatusPa
 
 /** A path segment this long may be a secret. */
 const TELLING_LENGTH = 8
+/** Outside a path, a segment such as `catalogue` is only a word. */
+const PLAIN_WORD = /^[a-z]{1,15}$/
 
 const escapeForPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 
@@ -51,7 +53,8 @@ export function hidingPaths(endpoints: readonly string[]): (text: string) => str
   const onHost = new RegExp(`(${anyOf(urls.map(({ hostname }) => hostname))}(?::\\d+)?)(?:/|\\?(?=\\S))${rest}`, 'gi')
   // A message may have cut the path short, so the start of a segment is enough.
   const cutShort = `/${anyOf(telling.map((segment) => segment.slice(0, TELLING_LENGTH)))}${rest}`
-  const elsewhere = new RegExp(`${anyOf(paths)}(?![\\w-])${rest}|${cutShort}|${anyOf(telling)}`, 'gi')
+  const keys = anyOf(telling.filter((segment) => !PLAIN_WORD.test(segment)))
+  const elsewhere = new RegExp(`${anyOf(paths)}(?![\\w-])${rest}|${cutShort}|${keys}`, 'gi')
   return (text) => text.replace(onHost, '$1').replace(elsewhere, '…')
 }
 
@@ -61,7 +64,8 @@ export function publicStatus(past: MonitorPast): StatusPage {
   const hide = hidingPaths([page.address, ...past.events.map(({ data }) => data.endpoint)])
   return {
     ...page,
-    name: hide(page.name),
+    // The owner chose the name for all to see, unless it is a pasted URL.
+    name: page.name.includes('/') ? hide(page.name) : page.name,
     address: new URL(page.address).origin,
     status: { ...page.status, problem: page.status.problem && hide(page.status.problem) },
     timeline: page.timeline.map((entry) => ({

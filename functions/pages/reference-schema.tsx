@@ -104,6 +104,7 @@ export function FieldsOf({ schema }: { schema: Schema }): View {
   const fields = Object.entries(properties).map(
     ([name, inner]): Field => ({ name, schema: inner, notes: required.includes(name) ? ['required'] : [] }),
   )
+  fields.sort((a, b) => Number(required.includes(b.name)) - Number(required.includes(a.name)))
   const nested = [schema.items ?? valuesOf(schema) ?? [], branchesOf(schema)].flat()
   return (
     <>

@@ -38,7 +38,7 @@ function Answer({ status, payload: { description = '', content = {} } }: { statu
   return (
     <li>
       <div class="row">
-        <strong class="mono">{status === 'default' ? '4xx, 5xx' : status}</strong>
+        <strong class="mono">{status === 'default' ? 'Otherwise' : status}</strong>
         <span>
           <Prose text={description} />
         </span>

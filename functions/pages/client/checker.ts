@@ -1,6 +1,7 @@
 import './jitless.ts'
 import { InputError, worstFirst } from '../../../lib/findings.ts'
 import { countFindings } from '../../../lib/format/findings.ts'
+import type { Fit } from '../../../lib/format/fit.ts'
 import { type LintArguments, type LintResult, lint } from '../../../lib/lint/index.ts'
 import { jsonOfCapture } from '../../../lib/parse/sse-capture.ts'
 import { nearestRevision } from '../../../lib/revisions.ts'
@@ -30,13 +31,19 @@ function check({ method, ...request }: CheckRequest): Result {
   }
 }
 
+/** Of very many tools, those that do not fit are the ones to show. */
+function shortFit({ targets, rows }: Fit): Fit {
+  const misfits = rows.filter(({ verdicts }) => verdicts.some((verdict) => verdict !== 'pass'))
+  return { targets, rows: rows.length > MOST_TOOLS ? misfits.slice(0, MOST_TOOLS) : rows }
+}
+
 function forThePage({ findings, fit, ...result }: Result): Checked {
   return {
     ...result,
     findings: worstFirst(findings).slice(0, MOST_FINDINGS),
     total: findings.length,
     counts: countFindings(findings),
-    fit: fit && { ...fit, rows: fit.rows.slice(0, MOST_TOOLS) },
+    fit: fit && shortFit(fit),
   }
 }
 

@@ -21,6 +21,7 @@ function seekLine(text: string, wanted: number): { offset: number; line: number 
 /** Line numbers for a text area that does not wrap. Only those in view exist, so a long text costs no more. */
 export function createEditor(area: HTMLTextAreaElement, gutter: HTMLElement): Editor {
   let tones = new Map<number | undefined, string>()
+  let frame = 0
   const lineHeight = (): number => Number.parseFloat(getComputedStyle(area).lineHeight)
 
   function drawGutter(): void {
@@ -43,13 +44,19 @@ export function createEditor(area: HTMLTextAreaElement, gutter: HTMLElement): Ed
     return context.measureText('0').width
   }
 
-  for (const event of ['scroll', 'input']) area.addEventListener(event, drawGutter)
-  new ResizeObserver(drawGutter).observe(area)
+  // Inserting text can fire an event for each of its lines, and each drawing forces a layout.
+  function drawSoon(): void {
+    cancelAnimationFrame(frame)
+    frame = requestAnimationFrame(drawGutter)
+  }
+
+  for (const event of ['scroll', 'input']) area.addEventListener(event, drawSoon)
+  new ResizeObserver(drawSoon).observe(area)
 
   return {
     mark(findings) {
       tones = new Map(findings.toReversed().map(({ line, severity }) => [line, TONE_OF[severity]]))
-      drawGutter()
+      drawSoon()
     },
     jumpTo(line, column) {
       const { offset } = seekLine(area.value, line)

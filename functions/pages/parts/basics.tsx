@@ -11,10 +11,16 @@ export function Pill({ tone, children }: { tone: Tone; children: Child }): View 
   return <span class={`pill ${tone}`}>{children}</span>
 }
 
-/** A sentence of ours, in which backticks mark code. It may quote a server. */
+/** A sentence of ours, in which backticks mark code. What it quotes is someone else's, and stays as it is. */
 export function Prose({ text }: { text: string }): View {
-  const pieces = visible(text).split(/`([^`]+)`/)
-  return <>{pieces.map((piece, index) => (index % 2 === 1 ? <code>{piece}</code> : piece))}</>
+  const pieces = visible(text).split(/("(?:[^"\\]|\\.)*"|`[^`]+`)/)
+  return (
+    <>
+      {pieces.map((piece, index) =>
+        index % 2 === 1 && piece.startsWith('`') ? <code>{piece.slice(1, -1)}</code> : piece,
+      )}
+    </>
+  )
 }
 
 export function SourceLink({ href, children }: { href: string | undefined; children: Child }): View | null {

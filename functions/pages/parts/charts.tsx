@@ -4,9 +4,9 @@ import type { Tone } from '../tones.ts'
 import { inSlots, medianLatency, PRESENCE, uptimePercent } from '../uptime.ts'
 import { Card, Empty, Time, timeText, type View } from './basics.tsx'
 
-const SLOTS = 60
-const SLOT_WIDTH = 10
-const WIDTH = SLOTS * SLOT_WIDTH
+const MOST_SLOTS = 60
+const SLOT_GAP = 2
+const WIDTH = 600
 const HEIGHT = 100
 
 function Span({ checks }: { checks: CheckRecord[] }): View {
@@ -27,9 +27,9 @@ function toneOf(percent: number | undefined): Tone {
   return percent === 0 ? 'fail' : 'warn'
 }
 
-function Slot({ checks, x }: { checks: CheckRecord[] | undefined; x: number }): View {
-  const box = { x: x + 1, width: SLOT_WIDTH - 2 }
-  if (!checks) return <rect {...box} height={HEIGHT} />
+function Slot({ checks, index, count }: { checks: CheckRecord[]; index: number; count: number }): View {
+  const pitch = (WIDTH + SLOT_GAP) / count
+  const box = { x: (index * pitch).toFixed(1), width: (pitch - SLOT_GAP).toFixed(1) }
   const states = [...new Set(checks.map(({ state }) => state))].join(', ')
   // An outage is shorter as well as red, for those who cannot tell the colours apart.
   const height = checks.some(({ state }) => PRESENCE[state] === 'down') ? HEIGHT / 2 : HEIGHT
@@ -41,7 +41,7 @@ function Slot({ checks, x }: { checks: CheckRecord[] | undefined; x: number }): 
 }
 
 export function UptimeChart({ checks }: { checks: CheckRecord[] }): View {
-  const slots = inSlots(checks, SLOTS)
+  const slots = inSlots(checks, MOST_SLOTS)
   const percent = uptimePercent(checks)
   const summary = `${percent === undefined ? 'Unknown' : `${percent}%`} over ${plural(checks.length, 'check')}`
   return (
@@ -55,8 +55,8 @@ export function UptimeChart({ checks }: { checks: CheckRecord[] }): View {
             viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
             preserveAspectRatio="none"
           >
-            {Array.from({ length: SLOTS }, (_, index) => (
-              <Slot checks={slots[index - SLOTS + slots.length]} x={index * SLOT_WIDTH} />
+            {slots.map((slot, index) => (
+              <Slot checks={slot} index={index} count={slots.length} />
             ))}
           </svg>
           <Span checks={checks} />
@@ -73,7 +73,7 @@ function pathOf(checks: CheckRecord[], top: number): string {
   const latencies = checks.map(({ latencyMs }) => latencyMs).reverse()
   const steps = latencies.map((latency, index) => {
     if (latency === null) return ''
-    const x = latencies.length > 1 ? (index * WIDTH) / (latencies.length - 1) : WIDTH
+    const x = ((index + 0.5) * WIDTH) / latencies.length
     const point = `${x.toFixed(1)} ${(HEIGHT - (latency * HEIGHT) / top).toFixed(1)}`
     return typeof latencies[index - 1] === 'number' ? `L${point}` : `M${point}h0`
   })
@@ -101,7 +101,7 @@ export function LatencyChart({ checks }: { checks: CheckRecord[] }): View {
             preserveAspectRatio="none"
           >
             <path class="grid" d={`M0 0H${WIDTH}M0 ${HEIGHT / 2}H${WIDTH}M0 ${HEIGHT}H${WIDTH}`} />
-            <path d={pathOf(checks, top)} />
+            <path d={pathOf(checks, top)} class={checks.length > 1 ? undefined : 'lone'} />
           </svg>
           <Span checks={checks} />
         </div>

@@ -13,7 +13,7 @@ function Place({ finding: { location, line, column = 1 } }: { finding: Finding }
   if (line === undefined) return <span class="place">{path}</span>
   return (
     <button type="button" class="link place" data-line={line} data-column={column}>
-      {path} <span>{`line ${line}`}</span>
+      {path}, <span>{`line ${line}`}</span>
     </button>
   )
 }
@@ -31,7 +31,7 @@ function FindingItem({ group: { first, others } }: { group: FindingGroup }): Vie
       <p>
         <Prose text={first.message} /> <SourceLink href={first.docs}>Source</SourceLink>
       </p>
-      {first.fix && (
+      {first.fix && !first.fix.startsWith('Nothing to fix') && (
         <p class="fix">
           <strong>Fix:</strong> <Prose text={first.fix} />
         </p>
