@@ -1,5 +1,6 @@
 import type { AppContext } from './context.ts'
 import { HttpProblem } from './problem.ts'
+import { QSTASH_PATH } from './upstash-settings.ts'
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i
 
@@ -8,6 +9,8 @@ const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i
  * not by DNS rebinding (a foreign Host), and not by a form, an image or a fetch.
  */
 export function refuseForeignCallers(c: AppContext): void {
+  // QStash comes through a tunnel, under the host of PUBLIC_URL, and that route does nothing without its signature.
+  if (c.req.path === QSTASH_PATH) return
   const host = c.req.header('host') ?? new URL(c.req.url).host
   if (!LOOPBACK_HOST.test(host)) {
     throw new HttpProblem(403, 'This local instance answers only to the hosts 127.0.0.1 and localhost.')

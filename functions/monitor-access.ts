@@ -14,23 +14,26 @@ import { flagSetting } from './settings.ts'
 const services = new WeakMap<Request, Service>()
 const monitors = new WeakMap<Request, StoredMonitor>()
 
-export function serviceOf(c: AppContext): Service {
-  const keepAlive = (work: Promise<unknown>): void => {
-    try {
-      c.executionCtx.waitUntil(work)
-    } catch {
-      // Only a Worker has an execution context. Elsewhere the process outlives the request anyway.
-    }
+function keepAlive(c: AppContext, work: Promise<unknown>): void {
+  try {
+    c.executionCtx.waitUntil(work)
+  } catch {
+    // Only a Worker has an execution context. Elsewhere the process outlives the request anyway.
   }
+}
+
+export function serviceOf(c: AppContext): Service {
   const { fetch, resolve } = c.var.platform
-  const service = services.get(c.req.raw) ?? openService(c.env ?? {}, { fetch, resolve, keepAlive })
+  const service =
+    services.get(c.req.raw) ?? openService(c.env ?? {}, { fetch, resolve, keepAlive: (work) => keepAlive(c, work) })
   services.set(c.req.raw, service)
   return service
 }
 
 /** Work that holds a claim, and so must reach its end even if the caller hangs up. */
 export function seeThrough<Result>(c: AppContext, work: Promise<Result>): Promise<Result> {
-  serviceOf(c).keepAlive(work.catch(() => {}))
+  const settled = work.catch(() => {})
+  keepAlive(c, settled)
   return work
 }
 

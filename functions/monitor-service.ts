@@ -1,5 +1,6 @@
 import { fromBase64 } from '../lib/bytes.ts'
 import { LIMITS } from '../lib/limits.ts'
+import { localAgenda } from '../lib/monitor/local-agenda.ts'
 import { dueAt, spreadDueAt } from '../lib/monitor/schedule.ts'
 import { type Budget, createBudget, type Service } from '../lib/monitor/service.ts'
 import { createVault } from '../lib/monitor/vault.ts'
@@ -11,7 +12,7 @@ import { createLimiter } from '../lib/wire/limiter.ts'
 import type { Network } from '../lib/wire/network.ts'
 import type { Bindings } from './context.ts'
 import { countSetting, misconfigured, readSettings, textSetting } from './settings.ts'
-import { redisSettings } from './upstash-settings.ts'
+import { upstashSettings } from './upstash-settings.ts'
 
 /** Workers Paid. */
 const DEFAULT_SUBREQUESTS = 10_000
@@ -36,8 +37,10 @@ function onKv(env: Bindings, subrequests: number): Backend {
       'monitors need the KV namespace LOOKOUT_KV, or UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN.',
     )
   }
+  const store = new KvStore(env.LOOKOUT_KV as KvNamespace)
   return {
-    store: new KvStore(env.LOOKOUT_KV as KvNamespace),
+    store,
+    agenda: localAgenda(store, env.LOOKOUT_KV),
     dueAt: ({ monitor, state }) => dueAt(monitor, state),
     connections: LIMITS.inFlight,
     budget: createBudget(subrequests),
@@ -59,11 +62,15 @@ function encryptionKey(env: Bindings): Uint8Array<ArrayBuffer> | undefined {
   throw misconfigured('ENCRYPTION_KEY must be 32 bytes in base64. Make one with `openssl rand -base64 32`.')
 }
 
+export function sleep(ms: number): Promise<void> {
+  return new Promise((wake) => setTimeout(wake, ms))
+}
+
 /** Wires up the monitors for one invocation, be it a request or a tick. */
 export function openService(env: Bindings, host: Host): Service {
   const { fetch, resolve, keepAlive, timeout = LIMITS.defaultTimeoutMs, now = () => Date.now() } = host
   const subrequests = countSetting(env, 'MAX_SUBREQUESTS', DEFAULT_SUBREQUESTS)
-  const redis = redisSettings(env)
+  const { redis } = upstashSettings(env)
   const { budget, ...backend } = redis ? onRedis(redis, subrequests, now) : onKv(env, subrequests)
   const { store, connections } = backend
   const closesAt = now() + (host.windowMs ?? Number.POSITIVE_INFINITY)
@@ -73,10 +80,11 @@ export function openService(env: Bindings, host: Host): Service {
     vault: createVault(encryptionKey(env)),
     wire: { fetch, resolve, allowPrivate, timeout, budget, limiter: createLimiter(connections) },
     minIntervalSeconds: countSetting(env, 'MIN_INTERVAL_SECONDS', 120),
+    checksPerHost: Math.max(1, countSetting(env, 'MAX_CHECKS_PER_HOST', 3)),
     maxMonitors: countSetting(env, 'MAX_MONITORS', store.capacity),
     hasRoom: () => now() < closesAt && budget.left >= Math.min(REQUESTS_TO_START_WORK, subrequests) && store.hasRoom(),
     now,
-    sleep: host.sleep ?? ((ms) => new Promise((wake) => setTimeout(wake, ms))),
+    sleep: host.sleep ?? sleep,
     keepAlive,
     log: host.log ?? ((line) => console.log(JSON.stringify(line))),
   }

@@ -1,12 +1,29 @@
 import ipaddr from 'ipaddr.js'
-import { createMemoryRateLimiter, type RateLimiter } from '../lib/rate-limiter.ts'
+import { createMemoryRateLimiter, type RateLimiter, withFallback } from '../lib/rate-limiter.ts'
+import type { RedisSettings } from '../lib/store/redis-client.ts'
+import { createRedisRateLimiter } from '../lib/store/redis-rate-limiter.ts'
 import type { AppContext, Platform } from './context.ts'
 import { HttpProblem } from './problem.ts'
+import { redisSettings } from './upstash-settings.ts'
 
 const limiters = new WeakMap<Platform, RateLimiter>()
 
+/** Half-set variables are reported by `/healthz` and by the routes that need the store. They stop no other. */
+function redisIfSet(c: AppContext): RedisSettings | undefined {
+  try {
+    return redisSettings(c.env ?? {})
+  } catch {
+    return undefined
+  }
+}
+
+function createLimiter(redis: RedisSettings | undefined): RateLimiter {
+  const own = createMemoryRateLimiter()
+  return redis ? withFallback(createRedisRateLimiter(redis), own) : own
+}
+
 function limiterOf(c: AppContext): RateLimiter {
-  const limiter = limiters.get(c.var.platform) ?? createMemoryRateLimiter()
+  const limiter = limiters.get(c.var.platform) ?? createLimiter(redisIfSet(c))
   limiters.set(c.var.platform, limiter)
   return limiter
 }

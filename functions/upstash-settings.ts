@@ -1,9 +1,13 @@
 import { parseHttpUrl } from '../lib/address.ts'
+import type { QStashSettings } from '../lib/monitor/qstash.ts'
 import type { RedisSettings } from '../lib/store/redis-client.ts'
 import type { Bindings } from './context.ts'
 import { misconfigured, textSetting } from './settings.ts'
 
 const REDIS = ['UPSTASH_REDIS_REST_URL', 'UPSTASH_REDIS_REST_TOKEN'] as const
+const QSTASH = ['QSTASH_URL', 'QSTASH_TOKEN', 'QSTASH_CURRENT_SIGNING_KEY', 'QSTASH_NEXT_SIGNING_KEY'] as const
+
+export const QSTASH_PATH = '/v1/qstash'
 
 function listed(names: readonly string[]): string {
   return `${names.join(' and ')} ${names.length === 1 ? 'is' : 'are'}`
@@ -35,4 +39,22 @@ export function redisSettings(env: Bindings): RedisSettings | undefined {
   if (!values) return undefined
   const url = baseUrl('UPSTASH_REDIS_REST_URL', values.UPSTASH_REDIS_REST_URL)
   return { url, token: values.UPSTASH_REDIS_REST_TOKEN }
+}
+
+/** Undefined if the cron trigger does its work itself. */
+export function qstashSettings(env: Bindings): QStashSettings | undefined {
+  const values = readGroup(env, QSTASH, [...QSTASH, 'PUBLIC_URL'])
+  if (!values) return undefined
+  return {
+    url: baseUrl('QSTASH_URL', values.QSTASH_URL),
+    token: values.QSTASH_TOKEN,
+    currentSigningKey: values.QSTASH_CURRENT_SIGNING_KEY,
+    nextSigningKey: values.QSTASH_NEXT_SIGNING_KEY,
+    destination: baseUrl('PUBLIC_URL', values.PUBLIC_URL) + QSTASH_PATH,
+  }
+}
+
+/** Throws if either group of variables is half set. */
+export function upstashSettings(env: Bindings): { redis?: RedisSettings; qstash?: QStashSettings } {
+  return { redis: redisSettings(env), qstash: qstashSettings(env) }
 }

@@ -23,3 +23,23 @@ export function createMemoryRateLimiter(now: () => number = () => Date.now()): R
     },
   }
 }
+
+const REST_MS = 5000
+
+/**
+ * Counts in both, so that `own` is up to date when `shared` fails. Then `shared` is left alone for a while, so that
+ * not every request waits for it.
+ */
+export function withFallback(shared: RateLimiter, own: RateLimiter, now: () => number = () => Date.now()): RateLimiter {
+  let restsUntil = 0
+  return {
+    async take(key, perMinute) {
+      const wait = await own.take(key, perMinute)
+      if (wait > 0 || now() < restsUntil) return wait
+      return shared.take(key, perMinute).catch(() => {
+        restsUntil = now() + REST_MS
+        return 0
+      })
+    },
+  }
+}

@@ -1,10 +1,12 @@
 import { type Badge, badgeSvg, monitorBadge } from '../../lib/format/badge.ts'
-import { BADGE_SECONDS, type BadgeMemory, endpointBadge } from '../../lib/monitor/endpoint-badge.ts'
+import { BADGE_SECONDS, type BadgeMemory, type BadgeService, endpointBadge } from '../../lib/monitor/endpoint-badge.ts'
 import { statusOf } from '../../lib/monitor/view.ts'
 import { assertAllowed } from '../../lib/wire/guard.ts'
 import { type Access, ONE_SHOT, PUBLIC } from '../access.ts'
 import type { AppContext, Platform } from '../context.ts'
 import { monitorOf, seeThrough, serviceOf } from '../monitor-access.ts'
+import { sleep } from '../monitor-service.ts'
+import { HttpProblem } from '../problem.ts'
 import { limitClient, limitTarget } from '../rate-limit.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { BadgeSchema } from '../schemas/monitor.ts'
@@ -51,6 +53,18 @@ const OPEN_WHEN_CACHED: Access = {
   admit: (c) => (c.var.settings.apiToken ? ONE_SHOT.admit(c) : undefined),
 }
 
+/** This is a one-shot route, so it works on an instance whose store is misconfigured. */
+function badgeServiceOf(c: AppContext): BadgeService {
+  try {
+    return serviceOf(c)
+  } catch (error) {
+    if (!(error instanceof HttpProblem)) throw error
+    const { platform, settings } = c.var
+    const wire = { fetch: platform.fetch, resolve: platform.resolve, allowPrivate: settings.allowPrivate }
+    return { wire, now: () => Date.now(), sleep }
+  }
+}
+
 const memories = new WeakMap<Platform, BadgeMemory>()
 
 addRoute(
@@ -66,7 +80,7 @@ addRoute(
     responses: { 200: { description: 'The badge.', json: BadgeSchema, text: [SVG] } },
   },
   async (c, { query: { endpoint, format = 'svg' } }) => {
-    const [service, { platform, settings }] = [serviceOf(c), c.var]
+    const [service, { platform, settings }] = [badgeServiceOf(c), c.var]
     const memory: BadgeMemory = memories.get(platform) ?? new Map()
     memories.set(platform, memory)
     const admit = async (): Promise<void> => {

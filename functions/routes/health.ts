@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { VERSION } from '../../lib/version.ts'
 import { PUBLIC } from '../access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
+import { upstashSettings } from '../upstash-settings.ts'
 
 export const healthRoutes: Router = createRouter()
 
@@ -12,10 +13,14 @@ addRoute(
     path: '/healthz',
     tag: 'Instance',
     summary: 'Whether this instance is running',
+    description: 'It fails if the variables of Redis or of QStash are half set. It does not ask the store.',
     access: PUBLIC,
     responses: {
       200: { description: 'It is.', json: z.object({ status: z.literal('ok'), version: z.string() }) },
     },
   },
-  (c) => c.json({ status: 'ok', version: VERSION }),
+  (c) => {
+    upstashSettings(c.env ?? {})
+    return c.json({ status: 'ok', version: VERSION })
+  },
 )

@@ -10,7 +10,8 @@ import type { Service } from './service.ts'
 import { SealedError } from './vault.ts'
 
 const CLAIM_PATIENCE_MS = 60_000
-const CLAIM_POLL_MS = 100
+/** Each look costs a store operation, so they grow further apart. */
+const CLAIM_POLL_MS = { first: 100, longest: 1000 }
 
 export interface Checked {
   report: Report
@@ -85,11 +86,13 @@ export async function checkIfDue(service: Service, id: string, connections?: num
 }
 
 async function waitForClaim(service: Service, id: string): Promise<Claim> {
-  for (let waited = 0; waited < CLAIM_PATIENCE_MS; waited += CLAIM_POLL_MS) {
+  for (let waited = 0; waited < CLAIM_PATIENCE_MS; ) {
     const claim = await service.store.claim(id)
     if (!claim) throw new Refusal('missing', 'There is no such monitor.')
     if (claim !== 'busy') return claim
-    await service.sleep(CLAIM_POLL_MS)
+    const pause = Math.min(CLAIM_POLL_MS.first + waited / 10, CLAIM_POLL_MS.longest)
+    await service.sleep(pause)
+    waited += pause
   }
   throw new Refusal('conflict', 'Another check of this monitor is still running. Try again shortly.')
 }

@@ -1,42 +1,60 @@
-import { LIMITS } from '../limits.ts'
+import { MOST_DUE } from './agenda.ts'
 import { checkIfDue } from './check.ts'
 import { deliverAll } from './deliver.ts'
-import type { DeliveryRef } from './records.ts'
 import { logFailure, type Service } from './service.ts'
 
-/** Ids only, so that work can be sent elsewhere without a secret. */
-export interface Work {
-  checks: string[]
-  deliveries: DeliveryRef[]
-}
-
 /**
- * Sees to it that `checkIfDue` is called for each check and `attemptDelivery` for each delivery. Either may be called
- * twice, or not at all: whatever is not done stays due.
+ * Sees to it that `checkIfDue` is called for each check that is due, and `attemptDelivery` for each delivery. Either
+ * may be called twice, or not at all: whatever is not done stays due.
  */
 export interface Dispatcher {
-  dispatch(work: Work): Promise<void>
+  dispatch(now: number): Promise<void>
 }
 
 /** With fewer subrequests than this for each check that is running, they would only cut each other short. */
 const REQUESTS_FOR_A_LANE = 16
 
-/** Does the work in this invocation, in one lane for each connection, so that a server that hangs holds up only its own. */
+interface Check {
+  id: string
+  host: string
+}
+
+/** KV would have to read each monitor to learn its host. There each counts as its own, and the lanes are the limit. */
+async function dueChecks({ agenda, store }: Service, now: number): Promise<Check[]> {
+  if (agenda.knowsHosts) return agenda.checks({ now, limit: MOST_DUE, hold: false })
+  return (await store.dueMonitors(now)).map((id) => ({ id, host: id }))
+}
+
+/** One lane for each connection. A check whose host is busy is left to that host's lanes, so it holds up no other. */
+async function runChecks(service: Service, checks: Check[]): Promise<void> {
+  const affordable = Math.max(1, Math.floor(service.wire.budget.left / REQUESTS_FOR_A_LANE))
+  const lanes = Math.min(service.connections, checks.length, affordable)
+  const connections = Math.floor(service.connections / lanes)
+  const queue = checks.values()
+  const hosts = new Map<string, { lanes: number; waiting: string[] }>()
+  const runLane = async (): Promise<void> => {
+    for (const check of queue) {
+      const host = hosts.get(check.host) ?? { lanes: 0, waiting: [] }
+      hosts.set(check.host, host)
+      host.waiting.push(check.id)
+      if (host.lanes >= service.checksPerHost) continue
+      host.lanes++
+      for (let id = host.waiting.shift(); id; id = host.waiting.shift()) {
+        if (!service.hasRoom()) return
+        await logFailure(service, id, checkIfDue(service, id, connections))
+      }
+      host.lanes--
+    }
+  }
+  await Promise.all(Array.from({ length: lanes }, runLane))
+}
+
+/** Does the work in this invocation. */
 export function inProcessDispatcher(service: Service): Dispatcher {
   return {
-    async dispatch({ checks, deliveries }) {
-      const delivered = deliverAll(service, deliveries)
-      const affordable = Math.max(1, Math.floor(service.wire.budget.left / REQUESTS_FOR_A_LANE))
-      const lanes = Math.min(LIMITS.inFlight, checks.length, affordable)
-      const connections = Math.floor(LIMITS.inFlight / lanes)
-      const queue = checks.values()
-      const runLane = async (): Promise<void> => {
-        for (const id of queue) {
-          if (!service.hasRoom()) return
-          await logFailure(service, id, checkIfDue(service, id, connections))
-        }
-      }
-      await Promise.all([delivered, ...Array.from({ length: lanes }, runLane)])
+    async dispatch(now) {
+      const [checks, deliveries] = await Promise.all([dueChecks(service, now), service.store.dueDeliveries(now)])
+      await Promise.all([deliverAll(service, deliveries), runChecks(service, checks)])
     },
   }
 }

@@ -1,7 +1,8 @@
 import { sha256Hex } from '../bytes.ts'
 import { type Badge, stateBadge } from '../format/badge.ts'
 import { look } from '../look.ts'
-import { StoreError } from '../store/store.ts'
+import { type CacheStore, StoreError } from '../store/store.ts'
+import type { Network } from '../wire/network.ts'
 import { CutShort } from './reader.ts'
 import type { Service } from './service.ts'
 
@@ -20,17 +21,25 @@ interface Entry {
 /** This process's share of the cache. It holds values only, since a Worker's requests cannot share a promise. */
 export type BadgeMemory = Map<string, Entry>
 
-/** A badge is worth more than its cache. */
-function unlessStoreIsAway<Value>(work: Promise<Value>): Promise<Value | undefined> {
-  return work.catch((error: unknown) => {
-    if (error instanceof StoreError) return undefined
-    throw error
-  })
+/** A badge is worth more than its cache, so it needs no store. */
+export interface BadgeService extends Pick<Service, 'now' | 'sleep'> {
+  store?: CacheStore
+  wire: Network & { allowPrivate: boolean }
 }
 
-async function findOut(service: Service, key: string, endpoint: string, admit: () => Promise<void>): Promise<Entry> {
-  const cached = await unlessStoreIsAway(service.store.cached(key))
-  const stored = cached === undefined ? undefined : (JSON.parse(cached) as Entry)
+function nullIfStoreIsAway(error: unknown): null {
+  if (error instanceof StoreError) return null
+  throw error
+}
+
+async function findOut(
+  service: BadgeService,
+  key: string,
+  endpoint: string,
+  admit: () => Promise<void>,
+): Promise<Entry> {
+  const cached = await service.store?.cached(key).catch(nullIfStoreIsAway)
+  const stored = cached ? (JSON.parse(cached) as Entry) : undefined
   if (stored && stored.until > service.now()) return stored
   await admit()
   const options = { endpoint, timeout: TIMEOUT_MS, probe: 'none', compliance: false, lint: true } as const
@@ -39,13 +48,13 @@ async function findOut(service: Service, key: string, endpoint: string, admit: (
   const tools = report.coverage.complete.tools ? report.entries.tools.length : null
   const seconds = Math.min(Math.max(BADGE_SECONDS, Math.ceil(report.retryAfterSeconds ?? 0)), 3600)
   const entry = { badge: stateBadge(report.state, report.verdict, tools), until: service.now() + seconds * 1000 }
-  await unlessStoreIsAway(service.store.cache(key, JSON.stringify(entry), seconds))
+  if (cached !== null) await service.store?.cache(key, JSON.stringify(entry), seconds).catch(nullIfStoreIsAway)
   return entry
 }
 
 /** Calls no tools, and looks once for all who ask within `BADGE_SECONDS`. `admit` runs only before a look. */
 export async function endpointBadge(
-  service: Service,
+  service: BadgeService,
   memory: BadgeMemory,
   { endpoint, admit }: { endpoint: string; admit: () => Promise<void> },
 ): Promise<Badge> {

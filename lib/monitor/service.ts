@@ -25,8 +25,7 @@ export function createBudget(requests: number): Budget {
 /** What the monitors of one invocation share. */
 export interface Service {
   store: Store
-  /** Absent on KV. */
-  agenda?: Agenda
+  agenda: Agenda
   /** When the store has this monitor's next check due. */
   dueAt(stored: StoredMonitor): number
   vault: Vault
@@ -34,6 +33,8 @@ export interface Service {
   wire: Network & { allowPrivate: boolean; limiter: Limiter; budget: Budget; timeout: number }
   /** The places of `wire.limiter`. */
   connections: number
+  /** The most scheduled checks of one host that run at once. */
+  checksPerHost: number
   minIntervalSeconds: number
   maxMonitors: number
   /** False once the invocation is too short of time, subrequests or store operations to start more work. */

@@ -1,21 +1,26 @@
-import { sha256Hex } from '../bytes.ts'
-import type { Agenda, Due, DueCheck, DueDelivery } from '../monitor/agenda.ts'
+import {
+  type Agenda,
+  type AgendaQuery,
+  type Due,
+  type DueCheck,
+  type DueDelivery,
+  routingOf,
+  SHORTEST_HOLD_SECONDS,
+} from '../monitor/agenda.ts'
 import type { Delivery, Monitor } from '../monitor/records.ts'
 import type { RedisClient } from './redis-client.ts'
 import { deliveryName, deliveryRefIn, SHARED_KEYS } from './redis-keys.ts'
 import { TAKE_DUE } from './redis-scripts.ts'
 
-const HOLD_SECONDS = { least: 10, most: 300, delivery: 30 }
-
 /** What a tick needs to know of a monitor: for how long to wait for its message, and a digest of its host. */
-export async function checkNote({ intervalSeconds, endpoint }: Monitor): Promise<string> {
-  const hold = Math.min(Math.max(intervalSeconds, HOLD_SECONDS.least), HOLD_SECONDS.most)
-  return `${hold} ${(await sha256Hex(new URL(endpoint).host)).slice(0, 16)}`
+export async function checkNote(monitor: Monitor): Promise<string> {
+  const { holdSeconds, host } = await routingOf(monitor)
+  return `${holdSeconds} ${host}`
 }
 
 /** For how long to wait for its message, and the time of its event. */
 export function deliveryNote({ event }: Delivery): string {
-  return `${HOLD_SECONDS.delivery} ${Date.parse(event.timestamp)}`
+  return `${SHORTEST_HOLD_SECONDS} ${Date.parse(event.timestamp)}`
 }
 
 export function redisAgenda(client: RedisClient): Agenda {
@@ -23,7 +28,7 @@ export function redisAgenda(client: RedisClient): Agenda {
 
   async function take(
     keys: string[],
-    { now, limit, hold }: Parameters<Agenda['checks']>[0],
+    { now, limit, hold }: AgendaQuery,
   ): Promise<(Due & { name: string; detail: string })[]> {
     const rows = await client.script<[string, string, string][]>(TAKE_DUE, keys, [now, limit, hold ? 1 : 0])
     return rows.map(([name, dueAt, note]) => {
@@ -39,6 +44,7 @@ export function redisAgenda(client: RedisClient): Agenda {
   }
 
   return {
+    knowsHosts: true,
     async checks(query) {
       const rows = await take([dueChecks, checkNotes], query)
       return rows.map(({ name, detail, ...due }): DueCheck => ({ ...due, id: name, host: detail }))

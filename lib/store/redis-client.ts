@@ -40,6 +40,7 @@ function describeFailure(error: unknown): string {
 
 /** Upstash Redis with its answers as they are stored, and its failures as `StoreError`s. */
 export class RedisClient {
+  failuresInARow = 0
   readonly url: string
   readonly #redis: Redis
   readonly #onRequest: (() => void) | undefined
@@ -54,8 +55,11 @@ export class RedisClient {
   async #call<Result>(send: () => Promise<Result>): Promise<Result> {
     this.#onRequest?.()
     try {
-      return await send()
+      const result = await send()
+      this.failuresInARow = 0
+      return result
     } catch (error) {
+      this.failuresInARow++
       throw new StoreError(describeFailure(error))
     }
   }

@@ -6,7 +6,7 @@ export const REDIS_LEASE_MS = 20_000
 const RENEW_EVERY_MS = 6000
 const MOST_ABANDONED = 10_000
 
-/** The leases that this process may hold but could not end, as Redis was away. It need not wait for those to expire. */
+/** The holders of leases that this process could not end, as Redis was away. It need not wait for those to expire. */
 const abandoned = new Map<string, string>()
 
 export interface Lease {
@@ -33,18 +33,19 @@ export async function takeLease(
   now: () => number,
 ): Promise<Lease | 'busy' | 'missing'> {
   const name = `${client.url} ${key} ${field}`
-  // Whether or not the last try took the lease, the same token is right for the next.
-  const token = abandoned.get(name) ?? crypto.randomUUID()
+  // The holder may be that of an abandoned lease, but the token is new, so that no late write of that one counts.
+  const holder = abandoned.get(name) ?? crypto.randomUUID()
+  const token = `${holder}.${crypto.randomUUID().slice(0, 8)}`
   abandoned.delete(name)
   const abandon = (): void => {
     if (abandoned.size >= MOST_ABANDONED) abandoned.clear()
-    abandoned.set(name, token)
+    abandoned.set(name, holder)
   }
   const until = (): number => Math.ceil(now()) + REDIS_LEASE_MS
   const values = await client
     .script<Lease['values'] | 'busy' | 'missing'>(TAKE_LEASE, [key], [token, until(), now(), field, ...read])
     .catch((error: unknown) => {
-      abandon()
+      if (!abandoned.has(name)) abandon()
       throw error
     })
   if (typeof values === 'string') return values

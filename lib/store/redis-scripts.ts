@@ -203,14 +203,14 @@ export const LOAD_MANY = `
 
 /**
  * KEYS: a hash. ARGV: the token, until when, the time now, the lease's field, and the fields to read, of which the
- * first must exist. Gives `busy`, `missing` or the values.
+ * first must exist. Gives `busy`, `missing` or the values. A token is `HOLDER.NONCE`, and a holder may replace its own.
  */
-export const TAKE_LEASE: string = `${HOLDS}
+export const TAKE_LEASE = `
   local values = redis.call('HMGET', KEYS[1], unpack(ARGV, 4))
   local lease = table.remove(values, 1)
   if not values[1] then return 'missing' end
   local ends = tonumber(string.match(lease or '', '%d+$') or 0)
-  if ends > tonumber(ARGV[3]) and not holds(lease, ARGV[1]) then return 'busy' end
+  if ends > tonumber(ARGV[3]) and string.match(lease, '^[^.]+') ~= string.match(ARGV[1], '^[^.]+') then return 'busy' end
   redis.call('HSET', KEYS[1], ARGV[4], ARGV[1] .. ' ' .. ARGV[2])
   return values`
 

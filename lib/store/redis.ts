@@ -1,5 +1,5 @@
 import { fromBase64, toBase64 } from '../bytes.ts'
-import type { Agenda } from '../monitor/agenda.ts'
+import { type Agenda, MOST_DUE } from '../monitor/agenda.ts'
 import type {
   Attempt,
   Baseline,
@@ -31,8 +31,8 @@ import {
   type StoredMonitor,
 } from './store.ts'
 
-/** More than one invocation can do, and within what Lua can unpack. */
-export const MOST_DUE = 3000
+/** After this many failures in a row, an invocation leaves the rest of its work to the next. */
+const FAILURES_TO_GIVE_UP = 5
 
 type Value = string | null | undefined
 
@@ -103,7 +103,7 @@ export class RedisStore implements Store {
   }
 
   hasRoom(): boolean {
-    return true
+    return this.#client.failuresInARow < FAILURES_TO_GIVE_UP
   }
 
   #scheduleArgs(stored: StoredMonitor, stampRead: Value): scripts.ScheduleArgs {

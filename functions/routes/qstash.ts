@@ -1,0 +1,60 @@
+import * as z from 'zod'
+import { readAtMost } from '../../lib/bytes.ts'
+import { parseInput } from '../../lib/input.ts'
+import { MONITOR_ID } from '../../lib/monitor/manage.ts'
+import { isSignedByQStash } from '../../lib/monitor/qstash.ts'
+import { doWork } from '../../lib/monitor/qstash-dispatch.ts'
+import type { Access } from '../access.ts'
+import { readJsonBody } from '../body.ts'
+import type { AppContext } from '../context.ts'
+import { seeThrough, serviceOf } from '../monitor-access.ts'
+import { HttpProblem } from '../problem.ts'
+import { addRoute, createRouter, type Router } from '../route.ts'
+import { QSTASH_PATH, qstashSettings } from '../upstash-settings.ts'
+
+export const qstashRoutes: Router = createRouter()
+
+/** Our own messages are far smaller, and this much is read before the sender is known. */
+const LARGEST_MESSAGE = 64 * 1024
+
+const monitorId = z.string().regex(MONITOR_ID)
+const WorkSchema = z.object({
+  checks: z.array(monitorId).default([]),
+  deliveries: z.array(z.object({ monitorId, webhookId: z.string(), eventId: z.string() })).default([]),
+})
+
+/** The signature covers the body's bytes, so the handler checks it, as it reads them. */
+const SIGNED: Access = {
+  description: 'Needs an `Upstash-Signature` made with either signing key, for this body and for `PUBLIC_URL`.',
+  security: [],
+  admit() {},
+}
+
+async function signedBody(c: AppContext): Promise<string> {
+  const settings = qstashSettings(c.env ?? {})
+  if (!settings) throw new HttpProblem(404, 'This instance does not use QStash.')
+  const signature = c.req.header('upstash-signature')
+  const bytes = signature && c.req.raw.body ? await readAtMost(c.req.raw.body, LARGEST_MESSAGE) : undefined
+  const body = bytes && new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes)
+  if (signature && body && (await isSignedByQStash(settings, signature, body))) return body
+  throw new HttpProblem(401, 'This needs an Upstash-Signature that fits this body, PUBLIC_URL and a signing key.')
+}
+
+addRoute(
+  qstashRoutes,
+  {
+    method: 'post',
+    path: QSTASH_PATH,
+    tag: 'Instance',
+    summary: 'Where QStash hands over a check or deliveries that are due',
+    description: 'The body is a message that the cron trigger published. What is no longer due is left alone.',
+    access: SIGNED,
+    responses: { 204: { description: 'The work is done, or was not needed.' } },
+  },
+  async (c) => {
+    const body = await signedBody(c)
+    const work = parseInput(WorkSchema, await readJsonBody(new Request(c.req.url, { method: 'POST', body })))
+    await seeThrough(c, doWork(serviceOf(c), work))
+    return c.body(null, 204)
+  },
+)
