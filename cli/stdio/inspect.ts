@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises'
+import { MODERN } from '../../lib/revisions.ts'
 import type { Host } from '../../lib/rules/client-config/hosts.ts'
 import { clip, plural } from '../../lib/text.ts'
 import type { LintFlags } from '../lint/flags.ts'
@@ -47,7 +48,8 @@ export async function inspect(words: readonly string[], flags: InspectFlags): Pr
   const { tools, protocolVersion, notices } = await listTools(launch, flags.timeout)
   for (const notice of notices) printNotice(notice)
 
-  const text = `${asJson({ tools })}\n`
+  // Without its revision, a modern server's dump would later be held to rules that it does not have to follow.
+  const text = `${asJson(protocolVersion === MODERN ? { protocolVersion, tools } : { tools })}\n`
   if (dump !== undefined) {
     await writeFile(dump, text).catch(({ code }: NodeJS.ErrnoException) => {
       throw new UsageError(`Cannot write ${dump} (${code}).`)

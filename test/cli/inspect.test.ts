@@ -52,6 +52,13 @@ describe('inspect on servers of the official SDKs', () => {
     })
   })
 
+  it("saves a modern server's dump so that lint judges it by the same revision", async () => {
+    const cwd = folderWith({})
+    await inspect(['--timeout', '30000', ...server('sdk2.ts', 'reject')], cwd)
+    expect((await runCli(['tools.json'], { cwd })).stdout).toContain('MCP 2026-07-28')
+    expect(await runCli(['compare', 'tools.json', 'tools.json'], { cwd })).toMatchObject({ code: 0, stderr: '' })
+  })
+
   it('lints against the targets', async () => {
     const { code, stdout } = await runCli(['inspect', '--target', 'anthropic,openai', ...server('sdk1.ts')])
     expect(code).toBe(1)
