@@ -1,25 +1,27 @@
-import { plural } from '../text.ts'
+import { thousands } from '../text.ts'
 import { ARGUMENT_RULES } from './arguments.ts'
 import type { Problem } from './rule.ts'
 
-export const MOST_PROBLEMS = 100_000
+const MOST_OF_A_SEVERITY = 100_000
+const LIMIT = `the limit of ${thousands(MOST_OF_A_SEVERITY)}`
+const PAST_LIMIT = { rule: ARGUMENT_RULES.pastLimit, path: [], fix: 'Correct these, and run it again.' }
 
-/** An error, since what was not checked may hold one. */
 export const STOPPED: Problem = {
-  rule: ARGUMENT_RULES.pastLimit,
-  path: [],
-  message: `Checking stopped at the limit of ${plural(MOST_PROBLEMS, 'finding')}, so the rest was not looked at.`,
-  fix: 'Correct these, and run it again.',
+  ...PAST_LIMIT,
+  message: `Checking stopped at ${LIMIT} errors, so the rest was not looked at.`,
 }
+const THINNED: Problem = { ...PAST_LIMIT, severity: 'info', message: `Warnings or notes past ${LIMIT} are left out.` }
 
-/** Takes problems in order, and does no more work once there are too many. */
+/** Takes problems in order, up to a limit. Only errors end the search, so the limit never changes a verdict. */
 export function withinLimit(...sources: Iterable<Problem>[]): Problem[] {
   const problems: Problem[] = []
+  const counts = { error: 0, warning: 0, info: 0 }
   for (const source of sources) {
     for (const problem of source) {
-      if (problems.length === MOST_PROBLEMS) return [...problems, STOPPED]
-      problems.push(problem)
+      const severity = problem.severity ?? problem.rule.severity
+      if (++counts[severity] <= MOST_OF_A_SEVERITY) problems.push(problem)
+      else if (severity === 'error') return [...problems, STOPPED]
     }
   }
-  return problems
+  return Math.max(counts.warning, counts.info) > MOST_OF_A_SEVERITY ? [...problems, THINNED] : problems
 }

@@ -209,15 +209,26 @@ describe('a flood of findings', () => {
   const many = (value) => Array.from({ length: 110_000 }, () => value)
 
   it.each([
-    ['tools', many({}).slice(0, 50_000)],
+    ['tools', many({}).slice(0, 60_000)],
     ['server-json', { ...MANIFEST, packages: many(1) }],
     ['client-config', { mcpServers: { a: { command: 'node', args: many(1) } } }],
   ])('in %s stops at a limit, and says so', (type, value) => {
     const { findings } = lint({ text: JSON.stringify(value), type })
-    expect(findings.length).toBeLessThan(100_010)
+    expect(findings.filter(({ severity }) => severity === 'error')).toHaveLength(100_001)
     expect(findings.filter(({ code }) => code === 'VAL-216')).toMatchObject([
-      { severity: 'error', message: expect.stringContaining('100,000 findings') },
+      { severity: 'error', message: expect.stringContaining('100,000 errors') },
     ])
+  })
+
+  it.each([
+    ['warn', { command: 'node' }],
+    ['fail', {}],
+  ])('of warnings is cut, and the verdict is still %s', (verdict, last) => {
+    const odd = Object.fromEntries(many(1).map((value, index) => [`k${index}`, value]))
+    const result = lint({ text: JSON.stringify({ mcpServers: { a: { command: 'node', ...odd }, last } }) })
+    expect(result.verdict).toBe(verdict)
+    expect(result.findings.filter(({ severity }) => severity === 'warning')).toHaveLength(100_000)
+    expect(result.findings.filter(({ code }) => code === 'VAL-216')).toMatchObject([{ severity: 'info' }])
   })
 })
 

@@ -1,7 +1,7 @@
 import { isObject } from '../../json/value.ts'
 import type { Revision } from '../../revisions.ts'
 import { clip, quote } from '../../text.ts'
-import { MOST_PROBLEMS, STOPPED } from '../most-problems.ts'
+import { STOPPED, withinLimit } from '../most-problems.ts'
 import { prepareTarget } from '../providers/check.ts'
 import type { Mode, Profile } from '../providers/profile.ts'
 import type { Problem } from '../rule.ts'
@@ -47,32 +47,31 @@ function notATool(entry: unknown, index: number): Problem {
   return { rule: NAME_REQUIRED, path: [index], message, fix: 'Remove the entry, or make it a tool definition.' }
 }
 
-/**
- * Runs the `tool/*` and `provider/*` rules over the entries of a tool list, whatever they hold.
- * A path begins with the tool's index, and is empty for a problem of the whole list.
- */
-export function checkTools(tools: readonly unknown[], options: ToolCheckOptions): Problem[] {
+function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iterable<Problem> {
   const targets = options.profiles.map((profile) => prepareTarget(profile, options.mode, options.serverName))
   const firstIndex = new Map<string, number>()
-  const problems: Problem[] = []
-
   for (const [index, tool] of tools.entries()) {
-    if (problems.length > MOST_PROBLEMS) {
-      // One for each target, so that no table says that the list fits it.
-      return problems.concat(
-        targets.length > 0 ? options.profiles.map(({ id }) => ({ ...STOPPED, target: id })) : STOPPED,
-      )
-    }
     if (!isObject(tool)) {
-      problems.push(notATool(tool, index))
+      yield notATool(tool, index)
       continue
     }
     const subject = toSubject(tool, options.revision)
     const general = [...repeatedName(subject, index, firstIndex), ...checkDefinition(subject)]
     const named = subject.name && { tool: clip(subject.name, LONGEST_LABEL) }
     for (const problem of general.concat(...targets.map((target) => target.checkTool(subject, general)))) {
-      problems.push({ ...problem, ...named, path: [index, ...problem.path] })
+      yield { ...problem, ...named, path: [index, ...problem.path] }
     }
   }
-  return problems.concat(...targets.map((target) => target.checkList()))
+  for (const target of targets) yield* target.checkList()
+}
+
+/**
+ * Runs the `tool/*` and `provider/*` rules over the entries of a tool list, whatever they hold.
+ * A path begins with the tool's index, and is empty for a problem of the whole list.
+ */
+export function checkTools(tools: readonly unknown[], options: ToolCheckOptions): Problem[] {
+  const problems = withinLimit(problemsOf(tools, options))
+  if (problems.at(-1) !== STOPPED || options.profiles.length === 0) return problems
+  // One for each target, so that no table says that the whole list fits it.
+  return problems.slice(0, -1).concat(options.profiles.map(({ id }) => ({ ...STOPPED, target: id })))
 }
