@@ -1,6 +1,6 @@
 import { type Path, toLocation } from '../json/path.ts'
 import { dig, isObject } from '../json/value.ts'
-import { type Draft, valueDraft } from './change.ts'
+import { type Draft, isTooLongToRepeat, valueDraft } from './change.ts'
 import { compareMetadata } from './metadata.ts'
 import type { Sight } from './sight.ts'
 import type { CapabilitiesDiff } from './types.ts'
@@ -24,7 +24,7 @@ function draftsAt(path: Path, before: unknown, after: unknown): Draft[] {
     const text = `it no longer declares the capability ${name}, so clients stop using it`
     return [{ kind: 'capability-removed', ...values, text }]
   }
-  if (path.length === 2 && HOLDERS.includes(path[0])) {
+  if ((path.length === 2 && HOLDERS.includes(path[0])) || isTooLongToRepeat(path)) {
     const settings = compareMetadata(['capabilities', ...path], before || null, after || null, [])
     return settings.map((draft) =>
       draft.kind === 'metadata-changed' ? { ...draft, kind: 'capability-changed' } : draft,

@@ -1,3 +1,4 @@
+import type { Path } from '../json/path.ts'
 import { quote, visible } from '../text.ts'
 import { CHANGE_KINDS, type ChangeKind, IMPACTS } from './kinds.ts'
 import { type Change, type FieldChange, SUBJECT_TYPES, type SubjectType, type WordRun } from './types.ts'
@@ -21,6 +22,13 @@ const NOUNS: Record<SubjectType, string> = {
   prompt: 'Prompt',
   resource: 'Resource',
   resourceTemplate: 'Resource template',
+}
+
+/** Every change repeats its subject and its path, so a huge one above many changes would multiply in the result. */
+const LONGEST_REPEATED = 1024
+
+export function isTooLongToRepeat(path: Path): boolean {
+  return path.reduce<number>((length, key) => length + String(key).length, 0) > LONGEST_REPEATED
 }
 
 export function wentFromTo(before: unknown, after: unknown): string {
@@ -49,16 +57,17 @@ export function compareTexts(kind: ChangeKind, path: string, what: string, befor
   return textOf(before) === textOf(after) ? [] : [textDraft(kind, path, what, before, after)]
 }
 
-/** The first draft of each kind and path. */
-export function distinctDrafts(drafts: readonly Draft[]): readonly Draft[] {
+/** The first draft of each kind and path. Of a huge subject, the first of each kind. */
+function distinctDrafts(drafts: readonly Draft[], subject: string): readonly Draft[] {
   if (drafts.length < 2) return drafts
-  return [...new Map(drafts.toReversed().map((draft) => [`${draft.kind} ${draft.path}`, draft])).values()]
+  const keyOf = ({ kind, path }: Draft): string => (isTooLongToRepeat([subject]) ? kind : `${kind} ${path}`)
+  return [...new Map(drafts.toReversed().map((draft) => [keyOf(draft), draft])).values()]
 }
 
 export function changesOf(subjectType: SubjectType, subject: string, drafts: readonly Draft[]): Change[] {
   if (drafts.length === 0) return []
   const named = subjectType === 'server' ? NOUNS.server : `${NOUNS[subjectType]} ${quote(subject, 120)}`
-  return distinctDrafts(drafts).map(({ kind, path, before, after, text, words }) => ({
+  return distinctDrafts(drafts, subject).map(({ kind, path, before, after, text, words }) => ({
     kind,
     impact: CHANGE_KINDS[kind],
     subjectType,

@@ -1,7 +1,7 @@
 import { type Path, toLocation } from '../json/path.ts'
 import { dig, isObject, type JsonObject } from '../json/value.ts'
 import { wordsOf } from '../rules/tool-verbs.ts'
-import { compareTexts, type Draft, valueDraft } from './change.ts'
+import { compareTexts, type Draft, isTooLongToRepeat, valueDraft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
 import { byText, canonical, comparableAddress, sameJson, sortedUnion } from './values.ts'
 
@@ -41,30 +41,30 @@ function advertisedKind(phrase: string, before: unknown, after: unknown): Change
   return rise < 0 ? 'price-lowered' : 'payment-terms-changed'
 }
 
-function* leafDrafts(path: Path, before: unknown, after: unknown, isBilled: boolean): Generator<Draft> {
-  if (sameJson(before, after)) return
+/** The keys by which two values can be compared part by part, if they can. */
+function sharedKeys(before: unknown, after: unknown): Path | undefined {
   if ((isObject(before) || before === undefined) && (isObject(after) || after === undefined)) {
-    for (const key of sortedUnion(Object.keys(before ?? {}), Object.keys(after ?? {}))) {
-      yield* leafDrafts([...path, key], dig(before, key), dig(after, key), isBilled)
-    }
-  } else if (
-    Array.isArray(before) &&
-    Array.isArray(after) &&
-    before.length === after.length &&
-    before.every(isObject)
-  ) {
-    for (const [at, item] of before.entries()) yield* leafDrafts([...path, at], item, after[at], isBilled)
-  } else {
-    const location = toLocation(path)
-    const phrases = path.map(phraseOf)
-    const last = phrases.at(-1) ?? ''
-    if (phrases.some((phrase) => PAYMENT.test(phrase))) {
-      if (!isBilled)
-        yield valueDraft(advertisedKind(last, before, after), location, `the advertised ${location}`, before, after)
-    } else if (/\b(?:description|instructions)\b/.test(last)) {
-      yield* compareTexts('description-changed', location, location, before, after)
-    } else yield valueDraft('metadata-changed', location, location, before, after)
+    return sortedUnion(Object.keys(before ?? {}), Object.keys(after ?? {}))
   }
+  const lineUp = Array.isArray(before) && Array.isArray(after) && before.length === after.length
+  return lineUp && before.every(isObject) ? [...before.keys()] : undefined
+}
+
+function leafDrafts(path: Path, before: unknown, after: unknown, isBilled: boolean): Draft[] {
+  if (sameJson(before, after)) return []
+  const keys = isTooLongToRepeat(path) ? undefined : sharedKeys(before, after)
+  if (keys) return keys.flatMap((key) => leafDrafts([...path, key], dig(before, key), dig(after, key), isBilled))
+  const location = toLocation(path)
+  const phrases = path.map(phraseOf)
+  const last = phrases.at(-1) ?? ''
+  if (phrases.some((phrase) => PAYMENT.test(phrase))) {
+    const kind = advertisedKind(last, before, after)
+    return isBilled ? [] : [valueDraft(kind, location, `the advertised ${location}`, before, after)]
+  }
+  if (/\b(?:description|instructions)\b/.test(last)) {
+    return compareTexts('description-changed', location, location, before, after)
+  }
+  return [valueDraft('metadata-changed', location, location, before, after)]
 }
 
 function without(item: unknown, judged: readonly string[]): unknown {
@@ -85,7 +85,7 @@ export function compareMetadata(
 ): Draft[] {
   if (before === after) return []
   const [was, is] = [without(before, judged), without(after, judged)]
-  return sameJson(was, is) ? [] : [...leafDrafts(path, steady(was), steady(is), isBilled)]
+  return sameJson(was, is) ? [] : leafDrafts(path, steady(was), steady(is), isBilled)
 }
 
 /** The texts that a tool, a prompt and a resource all have. */

@@ -72,6 +72,20 @@ describe('arguments', () => {
     fc.assert(fc.property(spoiled, spoiled, holds), { seed: 4, numRuns: 1000 })
   })
 
+  it.each([
+    ['a key of _meta', (huge, many) => ({ tools: [{ name: 't', _meta: { [huge]: many } }] })],
+    ['a capability', (huge, many) => ({ capabilities: { [huge]: many } })],
+    ['a tool name', (huge, many) => ({ tools: [{ name: huge, _meta: many }] })],
+  ])('does not multiply %s that is huge by the changes below it', (_what, entriesOf) => {
+    const [before, after] = [0, 1].map((value) => {
+      const many = Object.fromEntries(Array.from({ length: 500 }, (_, at) => [`key${at}`, value]))
+      return { categories: {}, entries: entriesOf('k'.repeat(50_000), many) }
+    })
+    const comparison = compare({ before, after })
+    expect(comparison.changes).toHaveLength(1)
+    expect(JSON.stringify(comparison).length).toBeLessThan(10 * JSON.stringify(after).length)
+  })
+
   it('treats names such as __proto__ as any other', () => {
     const named = (amount, required) =>
       JSON.parse(`{"categories":{},"entries":{"capabilities":{${required ? '"__proto__":{}' : ''}},
