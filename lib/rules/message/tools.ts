@@ -43,14 +43,16 @@ function placesOf(problems: Problem[]): (path: Path) => boolean {
   return (path) => pointers.has(toPointer(shortened(path)))
 }
 
-/** Where both fault one field, the graver problem is kept, and of two equals the lint's. */
-function merge(shape: Problem[], lint: Problem[]): Problem[] {
+/** Where both fault one field, the graver problem is kept, and of two equals the lint's. An error needs no notice. */
+function merge(shape: Problem[], lint: Problem[], notices: Problem[]): Problem[] {
   const linted = placesOf(lint)
   const lintFailed = placesOf(lint.filter(isError))
   // The lint faults a list of strings as a whole, and the shape faults its items.
   const repeatsError = ({ path }: Problem): boolean =>
     lintFailed(path) || (typeof path.at(-1) === 'number' && lintFailed(path.slice(0, -1)))
-  const all = shape.filter((problem) => !(isError(problem) ? repeatsError(problem) : linted(problem.path))).concat(lint)
+  const all = shape
+    .filter((problem) => !(isError(problem) ? repeatsError(problem) : linted(problem.path)))
+    .concat(lint, notices)
   const failed = placesOf(all.filter(isError))
   return all.filter((problem) => isError(problem) || !failed(problem.path))
 }
@@ -69,7 +71,7 @@ export function withToolRules(
   const notices = tools.flatMap((entry, index) =>
     ['inputSchema', 'outputSchema'].flatMap((key) => [...scopeNotices(dig(entry, key), [...pathOfTool(index), key])]),
   )
-  return merge(shapeProblems, lint).concat(notices)
+  return merge(shapeProblems, lint, notices)
 }
 
 export function checkToolDefinition(value: unknown, context: Context): Problem[] {

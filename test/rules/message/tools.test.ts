@@ -26,6 +26,7 @@ const MISTAKES: [object, string][] = [
   [withCity({ type: 'text' }), 'error $.inputSchema.properties.city.type'],
   [withCity({ minLength: -1 }), 'error $.inputSchema.properties.city.minLength'],
   [withCity({ enum: [] }), 'warning $.inputSchema.properties.city.enum'],
+  [withCity({ pattern: 5 }), 'error $.inputSchema.properties.city.pattern'],
 ]
 
 describe('tool definitions', () => {

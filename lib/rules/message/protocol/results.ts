@@ -83,15 +83,11 @@ export function resultOf(name: string): Shape {
   return (revision) => {
     const method = methodIn(name, revision)
     if (method?.role !== 'request') return undefined
-    if (revision < MODERN)
-      return allOf(
-        anyResult,
-        chosen((result, place) => legacyBody(method, result, place)),
-      )
-    if (method.isInput) return method.result
-    return allOf(
-      anyResult,
-      chosen((result, place) => modernBody(name, method, result, place)),
+    const isModern = revision >= MODERN
+    if (isModern && method.isInput) return method.result
+    const body = chosen((result, place) =>
+      isModern ? modernBody(name, method, result, place) : legacyBody(method, result, place),
     )
+    return allOf(anyResult, body)
   }
 }
