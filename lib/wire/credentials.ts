@@ -132,8 +132,26 @@ function maskCutSecrets(text: string, secrets: readonly string[]): string {
     .join('…')
 }
 
+/** Copies only what changes, since a second copy of a large report would not fit in a Worker's memory. */
+function mapStrings(item: unknown, change: (text: string) => string): unknown {
+  if (typeof item === 'string') return change(item)
+  if (Array.isArray(item)) {
+    const mapped = item.map((inner) => mapStrings(inner, change))
+    return mapped.every((inner, index) => inner === item[index]) ? item : mapped
+  }
+  if (!isObject(item)) return item
+  const entries = Object.entries(item).map(
+    // Our own keys and JSON Schema's are short words, and a weak password must not rename them.
+    ([key, inner]) => [/^[a-z]+$/i.test(key) ? key : change(key), mapStrings(inner, change)] as const,
+  )
+  const keys = Object.keys(item)
+  return entries.every(([key, inner], index) => key === keys[index] && inner === item[key])
+    ? item
+    : Object.fromEntries(entries)
+}
+
 /**
- * A copy of `value` with the credentials masked in every string, since a server may echo them anywhere.
+ * `value` with the credentials masked in every string, since a server may echo them anywhere.
  * `published` are the tools and networks that the server names, which a query such as `?tools=search_web` may hold too.
  */
 export function scrub<T>(value: T, { url, secrets }: Credentials, published: ReadonlySet<unknown> = new Set()): T {
@@ -148,14 +166,5 @@ export function scrub<T>(value: T, { url, secrets }: Credentials, published: Rea
     const masked = text.replace(inQuery, maskPart).replace(anywhere, MASK)
     return masked.includes('…') ? maskCutSecrets(masked, values) : masked
   }
-  const walk = (item: unknown): unknown => {
-    if (typeof item === 'string') return maskText(item)
-    if (Array.isArray(item)) return item.map(walk)
-    if (!isObject(item)) return item
-    // Our own keys and JSON Schema's are short words, and a weak password must not rename them.
-    return Object.fromEntries(
-      Object.entries(item).map(([key, inner]) => [/^[a-z]+$/i.test(key) ? key : maskText(key), walk(inner)]),
-    )
-  }
-  return walk(value) as T
+  return mapStrings(value, maskText) as T
 }

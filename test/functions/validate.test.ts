@@ -1,5 +1,7 @@
+import { once } from 'node:events'
 import { request } from 'node:http'
 import { hostname } from 'node:os'
+import { json } from 'node:stream/consumers'
 import { describe, expect, it } from 'vitest'
 import { outboundRule } from '../../cli/local/variables.ts'
 import { createApp } from '../../functions/app.ts'
@@ -79,10 +81,21 @@ describe('/v1/validate in the real bundle', () => {
     ['not JSON', '{"endpoint":', 400, 'VAL-217'],
     ['too deep', '['.repeat(129), 413, 'VAL-216'],
     ['too many values', `[${'0,'.repeat(500_000)}0]`, 413, 'VAL-216'],
-    ['too large', ' '.repeat(16 * 2 ** 20 + 1), 413, 'VAL-216'],
   ])('refuses a body that is %s', async (_what, body, status, code) => {
     const response = await fetch(`${local.url}/v1/validate`, { method: 'POST', body })
     expect([response.status, codesOf(await response.json())]).toEqual([status, [code]])
+  })
+
+  // Only its start is sent: the refusal closes the connection, and would race with the rest of an upload.
+  it('refuses a body that announces too large a size', async () => {
+    const upload = request(`${local.url}/v1/validate`, {
+      method: 'POST',
+      headers: { 'content-length': 16 * 2 ** 20 + 1 },
+    })
+    upload.write(' ')
+    const [response] = await once(upload, 'response')
+    expect([response.statusCode, codesOf(await json(response))]).toEqual([413, ['VAL-216']])
+    upload.destroy()
   })
 
   it('calls tools that may change things only for a POST with the admin token', async () => {

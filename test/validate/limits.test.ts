@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { McpServerValidator, validate } from '../../lib/index.ts'
 import { look } from '../../lib/look.ts'
-import { plain, rpcResult, tool } from '../servers/fake.ts'
+import { bill, plain, rpcResult, tool } from '../servers/fake.ts'
 import { codesOf, errorsOf, fake } from '../support/servers.ts'
 
 const start = (endpoint: string, more = {}) => McpServerValidator.start({ endpoint, ...more })
@@ -115,6 +115,24 @@ describe('a run', () => {
     })
     expect((await start(server.url)).coverage.probed).toHaveLength(30)
     expect(open.most).toBeLessThanOrEqual(6)
+  })
+
+  it('holds no more payment options than a list may have items', async () => {
+    const owed = bill({}, { accepts: Array(300).fill(bill().accepts[0]) })
+    const bills = Object.fromEntries(tools(40).map(({ name }) => [name, owed]))
+    const report = await start((await fake({ tools: tools(40), bills })).url)
+    expect(report.entries.x402.paymentOptions).toHaveLength(10_000)
+    expect(codesOf(report)).toContain('PAY-034')
+  })
+
+  it('finds a fault far down a long list, and stops collecting where every entry has many', async () => {
+    const shapeMessage = async (listed) => {
+      const { compliance } = await validate({ endpoint: (await fake({ tools: listed })).url, probe: 'none' })
+      return compliance.results.find(({ id }) => id === 'result_shape').message
+    }
+    expect(await shapeMessage([...tools(350), tool('last', { title: 1 })])).toContain('tools[350].title')
+    const inputSchema = { type: 'object', required: Array(20).fill(1) }
+    expect(await shapeMessage(tools(350, { inputSchema }))).toMatch(/\(And 1\d\d more\.\)$/)
   })
 
   it('calls no further tool after a 429, and passes Retry-After on', async () => {

@@ -60,7 +60,7 @@ function versionProblem(version: unknown): Problem | undefined {
   }
 }
 
-function acceptsProblem(accepts: unknown): Problem | undefined {
+function acceptsProblem(accepts: unknown, mostOptions: number): Problem | undefined {
   const path = ['accepts']
   if (!Array.isArray(accepts)) {
     const rule = isAbsent(accepts) ? BILL_RULES.noAccepts : BILL_RULES.acceptsType
@@ -68,15 +68,16 @@ function acceptsProblem(accepts: unknown): Problem | undefined {
   }
   if (accepts.length === 0)
     return { rule: BILL_RULES.emptyAccepts, path, message: 'accepts is empty, so the bill lists no way to pay.' }
-  if (accepts.length <= MOST_OPTIONS) return undefined
-  const message = `accepts has ${plural(accepts.length, 'option')}, past the reference client's limit of ${plural(MOST_OPTIONS, 'option')}. The rest were not checked.`
+  if (accepts.length <= mostOptions) return undefined
+  const limit = mostOptions === MOST_OPTIONS ? "the reference client's limit" : "this bill's share of the run's limit"
+  const message = `accepts has ${plural(accepts.length, 'option')}, past ${limit} (${plural(mostOptions, 'option')}). The rest were not checked.`
   return { rule: BILL_RULES.tooManyOptions, path, message }
 }
 
 function checkOptions(accepts: unknown[], shape: Shape): { problems: Problem[]; options: PaymentOption[] } {
   const problems: Problem[] = []
   const options: PaymentOption[] = []
-  for (const [index, entry] of accepts.slice(0, MOST_OPTIONS).entries()) {
+  for (const [index, entry] of accepts.entries()) {
     const path = ['accepts', index]
     if (!isObject(entry)) {
       problems.push({
@@ -116,18 +117,24 @@ function summarise(version: unknown, resource: unknown, options: PaymentOption[]
 }
 
 /** Checks a `PaymentRequired` object of x402 version 1 or 2. Paths are relative to it. */
-export function checkBill(bill: unknown): { problems: Problem[]; payment: ToolPayment } {
+export function checkBill(
+  bill: unknown,
+  mostOptions: number = MOST_OPTIONS,
+): { problems: Problem[]; payment: ToolPayment } {
   if (!isObject(bill)) {
     const rule = isAbsent(bill) ? BILL_RULES.missing : BILL_RULES.notObject
     const message = `Payment is required, but the bill is ${describeType(bill)}, so a client cannot learn how to pay.`
     return { problems: [{ rule, path: [], message }], payment: summarise(null, null, []) }
   }
   const shape = shapeOf(bill)
-  const { problems, options } = checkOptions(Array.isArray(bill.accepts) ? bill.accepts : [], shape)
+  const { problems, options } = checkOptions(
+    Array.isArray(bill.accepts) ? bill.accepts.slice(0, mostOptions) : [],
+    shape,
+  )
   const general = [
     versionProblem(bill.x402Version),
     ...(shape === 2 ? checkResource(bill.resource) : []),
-    acceptsProblem(bill.accepts),
+    acceptsProblem(bill.accepts, mostOptions),
   ]
   const resource = shape === 2 ? bill.resource : dig(bill, 'accepts', 0, 'resource')
   return {

@@ -1,11 +1,12 @@
 import { type Finding, worstFirst } from '../../findings.ts'
 import type { JsonObject } from '../../json/value.ts'
+import { LIMITS } from '../../limits.ts'
 import type { Revision } from '../../revisions.ts'
 import type { Categories, ToolPayment, X402Entries } from '../../snapshot/report.ts'
 import { clip, plural, quote, visible } from '../../text.ts'
 import { findingAt, toFinding } from '../rule.ts'
 import { probeNotes } from './arrival.ts'
-import { BILL_RULES, checkBill } from './bill.ts'
+import { BILL_RULES, checkBill, MOST_OPTIONS } from './bill.ts'
 import { networkFamily } from './networks.ts'
 import type { ToolOutcome } from './recognise.ts'
 
@@ -63,13 +64,16 @@ export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJud
   const billed: Finding[] = []
   const restrictedCalls: X402Entries['restrictedCalls'] = []
   const perTool = new Map<string, ToolPayment>()
+  // The options of a run are one list in its report, so its bills share a list's limit.
+  const bills = calls.filter(({ outcome }) => outcome.kind === 'bill').length
+  const mostOptions = Math.min(MOST_OPTIONS, Math.floor(LIMITS.listItems / bills))
   for (const call of calls) {
     const { toolName, outcome } = call
     if (outcome.kind !== 'bill') {
       probed.push(...probeFindings(call, revision))
       continue
     }
-    const { problems, payment } = checkBill(outcome.bill)
+    const { problems, payment } = checkBill(outcome.bill, mostOptions)
     const root = `restrictedCalls[${restrictedCalls.length}]`
     probed.push(...probeFindings(call, revision, payment))
     for (const problem of problems) billed.push({ ...toFinding(problem, root), ...toolField(toolName) })

@@ -3,6 +3,7 @@ import { type Path, toLocation } from '../../../json/path.ts'
 import { dig } from '../../../json/value.ts'
 import { clip, visible } from '../../../text.ts'
 import { checkResult } from '../../message/payload.ts'
+import { firstFaults } from '../first-faults.ts'
 import { everydayExchanges, fail, type Judgement, orPass, type Probe } from '../probe.ts'
 import { sdkRejections } from '../sdk-schemas.ts'
 import { SECTIONS } from '../sections.ts'
@@ -28,8 +29,12 @@ const resultShape: Probe = {
   judge(era) {
     const faults = everydayExchanges(era).flatMap((exchange): Judgement[] => {
       const result = resultOf(exchange)
-      const problems = result ? checkResult(exchange.rpc?.method ?? '', result, era.revision) : []
-      const errors = problems.filter(({ severity, rule }) => (severity ?? rule.severity) === 'error')
+      if (!result) return []
+      const errors = firstFaults(result, (part) =>
+        checkResult(exchange.rpc?.method ?? '', part, era.revision).filter(
+          ({ severity, rule }) => (severity ?? rule.severity) === 'error',
+        ),
+      )
       if (errors.length === 0) return []
       const rejected = new Set(sdkRejections(exchange, era.era).map(({ path }) => causeAt(exchange, path)))
       return errors.map(({ path, message }) => {
