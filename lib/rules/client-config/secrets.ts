@@ -44,6 +44,11 @@ const PLAIN_WORDS =
 const LOCATION =
   /^(?:[a-z][a-z\d+]{1,20}:\/\/|~?\.{0,2}[\\/][\w.-]{1,20}[\\/]|[.~]{1,2}[\\/]|[A-Z]:[\\/])|\.(?:json|pem|txt|key)$/i
 
+/** `matchAll` copies its pattern, which costs more than searching a short value that has no match. */
+function matchesIn(value: string, pattern: RegExp): Iterable<RegExpExecArray> {
+  return value.search(pattern) === -1 ? [] : value.matchAll(pattern)
+}
+
 function wordsOf(name: string): string {
   return name
     .slice(-80)
@@ -89,7 +94,7 @@ function namedSecret(name: string, value: string, offset: number): Span[] {
 function assignedSecrets(value: string): Span[] {
   const spans: Span[] = []
   let judged = 0
-  for (const { 0: start, 1: name = '', 2: separator, index } of value.matchAll(ASSIGNMENT)) {
+  for (const { 0: start, 1: name = '', 2: separator, index } of matchesIn(value, ASSIGNMENT)) {
     if (index < judged || secrecyOf(name) === 'no') continue
     ASSIGNED.lastIndex = index + start.length
     const assigned = ASSIGNED.exec(value)?.[0] ?? ''
@@ -105,13 +110,13 @@ function assignedSecrets(value: string): Span[] {
 export function secretsIn(value: string, name = ''): Span[] {
   if (value.length < SHORTEST_SECRET) return []
   const spans = [...namedSecret(name, value, 0), ...assignedSecrets(value)]
-  for (const { 0: token, index } of value.matchAll(TOKEN)) {
+  for (const { 0: token, index } of matchesIn(value, TOKEN)) {
     if (!FILLER.test(token)) spans.push({ offset: index, length: token.length })
   }
-  for (const { 0: start, 1: variable = '', 2: fallback = '', index } of value.matchAll(FALLBACK)) {
+  for (const { 0: start, 1: variable = '', 2: fallback = '', index } of matchesIn(value, FALLBACK)) {
     spans.push(...namedSecret(isSecretName(name) ? name : variable, fallback, index + start.length))
   }
-  for (const { 0: whole, 1: user, 2: password = '', index } of value.matchAll(USERINFO)) {
+  for (const { 0: whole, 1: user, 2: password = '', index } of matchesIn(value, USERINFO)) {
     if ((user !== undefined || looksRandom(password)) && isLiteral(password)) {
       spans.push({ offset: index + whole.length - 1 - password.length, length: password.length })
     }
