@@ -24,15 +24,19 @@ function verify(secret: string, { body, headers, at }: Received) {
 export async function startReceiver() {
   const reply = { status: 204, headers: {} }
   const requests: Received[] = []
+  /** `refuse` answers 503 with a long `Retry-After`. `lose-answer` takes the event and hangs up. */
+  const hooks: { fault?(): 'refuse' | 'lose-answer' | undefined } = {}
   const listener = await listen(
     async (request, response) => {
+      const fault = hooks.fault?.()
+      if (fault === 'refuse') return response.writeHead(503, { 'retry-after': '30' }).end()
       const headers = request.headers as Record<string, string>
       requests.push({ headers, body: await bodyOf(request), status: reply.status, at: Date.now() })
-      response.writeHead(reply.status, reply.headers).end()
+      return fault ? response.destroy() : response.writeHead(reply.status, reply.headers).end()
     },
     { path: '/hooks/secret-path' },
   )
   /** The events that it accepted. Throws if one is not signed with this secret. */
   const verified = (secret: string) => requests.filter(({ status }) => status < 300).map((one) => verify(secret, one))
-  return { ...listener, reply, requests, verified }
+  return { ...listener, reply, hooks, requests, verified }
 }

@@ -97,6 +97,7 @@ export async function redisBridge(program: string) {
 
   return {
     variables: { UPSTASH_REDIS_REST_URL: listener.origin, UPSTASH_REDIS_REST_TOKEN: TOKEN },
+    settings: { url: listener.origin, token: TOKEN },
     commands,
     headerNames,
     traffic,

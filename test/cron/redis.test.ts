@@ -1,0 +1,91 @@
+import { describe, expect, it } from 'vitest'
+import { runScheduled } from '../../cron/scheduled.ts'
+import { RedisStore } from '../../lib/store/redis.ts'
+import { RedisClient } from '../../lib/store/redis-client.ts'
+import { logged, skip, startInstance } from '../monitor/instance.ts'
+import { redisForThisTest, watchScaled } from '../monitor/scaled.ts'
+import { monitorOf, outcomeOf } from '../store/records.ts'
+import { REDIS_SERVER } from '../support/redis.ts'
+import { fake } from '../support/servers.ts'
+
+const checkedIds = () => logged.map((line) => JSON.parse(line)).flatMap((line) => (line.state ? [line.monitorId] : []))
+
+describe.skipIf(!REDIS_SERVER)('a tick on Redis', () => {
+  it('costs two commands, and two more for a routine check', async () => {
+    const { redis, tick, kv } = await watchScaled({ viaQStash: false })
+    await tick()
+    const commandsOf = async (seconds: number) => {
+      redis.commands.length = 0
+      await tick(seconds)
+      return redis.commands.length
+    }
+    expect([await commandsOf(0), await commandsOf(300), kv.operations]).toEqual([2, 4, []])
+  })
+
+  it('keeps to the limit of a busy host, and lets it hold up no other', async () => {
+    const redis = await redisForThisTest()
+    const [busy, other] = [await fake(), await fake()]
+    const gate = { opened: Promise.resolve(), open() {}, waiting: 0 }
+    const gated = async (url: string, init: RequestInit) => {
+      if (url.startsWith(other.url)) gate.open()
+      gate.waiting += Number(url.startsWith(busy.url))
+      await gate.opened
+      return fetch(url, init)
+    }
+    const { create, tick } = startInstance({ ...redis.variables, MAX_CHECKS_PER_HOST: '2' }, { fetch: gated })
+    for (let count = 0; count < 8; count++) await create({ endpoint: busy.url, intervalSeconds: 60 })
+    await create({ endpoint: other.url, intervalSeconds: 60 })
+    logged.length = 0
+    busy.stats.mostInFlight = 0
+    gate.waiting = 0
+    // The busy host answers only once the other, which is last in line, has been asked.
+    const waitingThen = new Promise<number>((resolve) => {
+      gate.open = () => resolve(gate.waiting)
+    })
+    gate.opened = waitingThen.then(() => {})
+    await tick(60)
+    expect(await waitingThen).toBeLessThanOrEqual(2)
+    expect(busy.stats.mostInFlight).toBeLessThanOrEqual(2)
+    expect(logged.map((line) => JSON.parse(line).state)).toEqual(Array(9).fill('up'))
+  })
+
+  it('checks each monitor once, where two instances tick together', async () => {
+    const redis = await redisForThisTest()
+    const { create, env } = startInstance(redis.variables)
+    const { url } = await fake()
+    const ids = []
+    for (let count = 0; count < 10; count++) ids.push((await create({ endpoint: url })).id)
+    logged.length = 0
+    skip(300)
+    await Promise.all([runScheduled(env), runScheduled({ ...env })])
+    expect(checkedIds().sort()).toEqual(ids.sort())
+  })
+
+  it('counts its commands among its subrequests, and still stores what it has seen', async () => {
+    const redis = await redisForThisTest()
+    const { create, tick, env } = startInstance(redis.variables)
+    const server = await fake()
+    for (let count = 0; count < 20; count++) await create({ endpoint: server.url, intervalSeconds: 100 })
+    Object.assign(env, { MAX_SUBREQUESTS: '50' })
+    logged.length = 0
+    skip(100)
+    for (let round = 0; round < 8; round++) {
+      const before = redis.commands.length + server.stats.requests
+      await tick(0)
+      expect(redis.commands.length + server.stats.requests - before).toBeLessThanOrEqual(50)
+    }
+    expect(new Set(checkedIds()).size).toBe(20)
+  })
+
+  it('publishes more than a page in batches, and past messages that are rejected', async () => {
+    const { redis, qstash, tick, monitor } = await watchScaled()
+    const store = new RedisStore(new RedisClient(redis.settings))
+    for (let number = 1; number < 620; number++) await store.create(monitorOf(number), outcomeOf(monitorOf(number)))
+    qstash.hooks.message = () => (qstash.published.length % 2 ? 'reject' : undefined)
+    await tick()
+    expect(new Set(qstash.published.map(({ body }) => body)).size).toBe(620)
+    expect([qstash.published.length, qstash.stats.batches]).toEqual([620, 7])
+    expect(qstash.published.some(({ body }) => body.includes(monitor.id))).toBe(true)
+    expect(await store.dueMonitors(Date.now())).toHaveLength(310)
+  })
+})
