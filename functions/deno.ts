@@ -5,7 +5,7 @@ import type { Bindings } from './context.ts'
 import { openService } from './monitor-service.ts'
 import { HttpProblem, toProblem } from './problem.ts'
 import { countSetting, readSettings, textSetting } from './settings.ts'
-import { redisSettings } from './upstash-settings.ts'
+import { upstashSettings } from './upstash-settings.ts'
 
 /** The part of Deno that we use. */
 declare const Deno: {
@@ -49,7 +49,7 @@ function giveUp(reason: string): never {
 function checkSettings(): { port: number; hasRedis: boolean } {
   try {
     readSettings(env)
-    const hasRedis = redisSettings(env) !== undefined
+    const hasRedis = upstashSettings(env).redis !== undefined
     if (hasRedis) openService(env, { keepAlive })
     return { port: countSetting(env, 'PORT', DEFAULT_PORT), hasRedis }
   } catch (error) {

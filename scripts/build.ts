@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { bundleWorker, ROOT } from './bundle.ts'
-import { bundleDeno } from './bundle-deno.ts'
 import { bundlePackage } from './bundle-package.ts'
 import { removeUnreachableFiles, writeLicences } from './package-files.ts'
 
@@ -18,7 +17,7 @@ async function buildPackage(): Promise<void> {
 const BUILDS: Record<string, () => Promise<void>> = {
   package: buildPackage,
   worker: () => bundleWorker(join(ROOT, 'build/worker.js')),
-  deno: () => bundleDeno(join(ROOT, 'build/deno.js')),
+  deno: () => bundleWorker(join(ROOT, 'build/deno.js'), 'functions/deno.ts'),
 }
 
 const wanted = process.argv.slice(2)

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
-import { bundleDeno } from '../../scripts/bundle-deno.ts'
+import { bundleWorker } from '../../scripts/bundle.ts'
 import { startReceiver } from '../monitor/receiver.ts'
 import { bill } from '../servers/fake.ts'
 import { scratchFolder } from '../support/cli.ts'
@@ -14,7 +14,7 @@ import { ADMIN_TOKEN, ENCRYPTION_KEY } from '../support/worker.ts'
 
 const folder = scratchFolder()
 const bundle = join(folder, 'deno.js')
-beforeAll(() => bundleDeno(bundle))
+beforeAll(() => bundleWorker(bundle, 'functions/deno.ts'))
 
 const SETTINGS = { ADMIN_TOKEN, ENCRYPTION_KEY, ALLOW_PRIVATE_TARGETS: 'true', MIN_INTERVAL_SECONDS: '1' }
 const NEW_PAYEE = bill({ payTo: `0x${'2'.repeat(40)}` })
@@ -23,7 +23,7 @@ function launch(variables = {}, flags = ['--unstable-cron']) {
   const args = ['run', '--no-config', '--allow-net=127.0.0.1,localhost', '--allow-env', ...flags, bundle]
   const quiet = { DENO_NO_UPDATE_CHECK: '1', DENO_DIR: join(folder, 'cache'), NO_COLOR: '1' }
   const env = { PATH: process.env.PATH, PORT: '0', ...quiet, ...SETTINGS, ...variables }
-  const child = spawn(join(ROOT, 'node_modules/deno/deno'), args, { cwd: folder, env })
+  const child = spawn(join(ROOT, 'node_modules/.bin/deno'), args, { cwd: folder, env })
   let output = ''
   for (const stream of [child.stdout, child.stderr]) {
     stream.on('data', (text) => {
