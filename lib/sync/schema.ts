@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { parseHttpUrl } from '../address.ts'
 import { IMPACTS } from '../compare/kinds.ts'
 import { LIMITS } from '../limits.ts'
 import { MONITOR_KINDS } from '../monitor/fields.ts'
@@ -6,7 +7,7 @@ import { WEBHOOK_FORMATS } from '../monitor/records.ts'
 import { endpointField, headersField, probeField, probeToolsField } from '../options.ts'
 
 export const FileWebhookSchema = z.strictObject({
-  url: endpointField.pipe(z.string().max(2048)),
+  url: z.string().trim().max(2048).refine(parseHttpUrl, 'Must be a valid URL that begins with http:// or https://'),
   format: z.enum(WEBHOOK_FORMATS).optional(),
   minImpact: z.enum(IMPACTS).optional(),
 })

@@ -1,0 +1,193 @@
+import { getRequestListener } from '@hono/node-server'
+import { describe, expect, it } from 'vitest'
+import { stringify } from 'yaml'
+import { createApp } from '../../functions/app.ts'
+import { ADMIN_TOKEN, startInstance } from '../monitor/instance.ts'
+import { startReceiver } from '../monitor/receiver.ts'
+import { listen } from '../servers/listen.ts'
+import { runCli } from '../support/cli.ts'
+import { fake, forThisTest } from '../support/servers.ts'
+
+/** The real app on a port, a server to monitor, and the CLI with secrets in its environment. */
+async function setUp(variables = {}) {
+  const instance = startInstance(variables)
+  const app = createApp({ clientAddress: () => 'client' })
+  const hooks: { answer?(request: Request): Response | undefined } = {}
+  const serve = (request: Request) => hooks.answer?.(request) ?? app.fetch(request, instance.env)
+  const [api, server, receiver] = await Promise.all([
+    forThisTest(listen(getRequestListener(serve, { overrideGlobalObjects: false }))),
+    fake(),
+    forThisTest(startReceiver()),
+  ])
+  const secrets = { API_KEY: 'header-secret', HOOK: receiver.url, MCP_LOOKOUT_TOKEN: ADMIN_TOKEN }
+  async function sync(monitors: object[], flags: string[] = [], env = {}) {
+    const options = { input: stringify({ monitors }), env: { ...secrets, ...env } }
+    const result = await runCli(['sync', '-', '--server', api.origin, ...flags], options)
+    expect(result.stdout + result.stderr).not.toMatch(/header-secret|secret-path|test-admin-token/)
+    return result
+  }
+  const plain = { key: 'books', endpoint: server.url }
+  return {
+    ...instance,
+    hooks,
+    server,
+    receiver,
+    sync,
+    steps: async (monitors: object[], flags: string[] = [], env = {}) =>
+      JSON.parse((await sync(monitors, ['--format', 'json', ...flags], env)).stdout).steps,
+    plain,
+    secret: { ...plain, headers: { 'X-Api-Key': '${API_KEY}' }, webhooks: [{ url: '${HOOK}' }] },
+    list: async () => (await instance.call('GET', '/v1/monitors')).json.monitors,
+    writes: () => instance.kv.operations.filter((operation) => /^(put|delete)/.test(operation)).length,
+  }
+}
+
+describe('sync', () => {
+  it('creates a monitor, shows its secrets once, and then changes nothing', async () => {
+    const { sync, secret, call, list, writes, server, receiver } = await setUp()
+    expect(await sync([secret], ['--dry-run'])).toMatchObject({
+      code: 0,
+      stdout: '+ create  books\n\nDry run: 1 to create, 0 to update, 0 to delete, 0 unchanged.\n',
+    })
+    expect(writes()).toBe(0)
+
+    const { stdout } = await sync([secret])
+    expect(server.log[0].headers['x-api-key']).toBe('header-secret')
+    const [[token], [webhookSecret], written] = [/mlt_\w+/.exec(stdout), /whsec_\S+/.exec(stdout), writes()]
+    expect(await sync([secret])).toEqual({
+      code: 0,
+      stdout: '0 created, 0 updated, 0 deleted, 1 unchanged.\n',
+      stderr: '',
+    })
+    expect(writes()).toBe(written)
+
+    expect((await sync([{ ...secret, webhooks: [{ url: '${HOOK}', minImpact: 'risky' }] }])).stdout).not.toContain(
+      'whsec_',
+    )
+    const [{ id, webhooks }] = await list()
+    await call('POST', `/v1/monitors/${id}/webhooks/${webhooks[0].id}/test`, { token })
+    expect(receiver.verified(webhookSecret)).toHaveLength(1)
+  })
+
+  it('sees that a secret has changed, and names only its field', async () => {
+    const { sync, steps, secret, receiver } = await setUp()
+    await sync([secret])
+    expect(await steps([secret], [], { API_KEY: 'header-secret-2', HOOK: `${receiver.url}-2` })).toEqual([
+      {
+        action: 'update',
+        key: 'books',
+        id: expect.any(String),
+        outcome: 'done',
+        changes: [{ field: 'headers' }, { field: 'webhooks' }],
+        webhooks: [{ id: expect.any(String), index: 0, secret: expect.stringMatching(/^whsec_/) }],
+      },
+    ])
+  })
+
+  it.each([
+    ['1', 300],
+    ['600', 600],
+  ])('resets every field that leaves the file, with a minimum interval of %s', async (least, intervalSeconds) => {
+    const { sync, plain, secret, list, create } = await setUp({ MIN_INTERVAL_SECONDS: least })
+    const rest = { name: '${API_KEY}', intervalSeconds: 900, failureThreshold: 5, probe: 'none', probeTools: ['x'] }
+    const more = {
+      targets: ['openai'],
+      public: true,
+      paused: true,
+      watchResources: true,
+      ignore: [{ kind: 'tool-added' }],
+    }
+    await sync([{ ...secret, ...rest, ...more, name: 'Books' }])
+    expect((await sync([{ ...secret, ...rest, ...more }])).stdout).toContain('name "Books" → "${API_KEY}"')
+    await sync([{ ...secret, ...rest, ...more, name: 'Books' }])
+    expect((await sync([plain])).stdout).toContain(`intervalSeconds 900 → ${intervalSeconds}`)
+
+    const [synced] = await list()
+    const { id, key, token, createdAt, updatedAt, status, badgeUrl, statusUrl, ...defaults } = await create({
+      endpoint: plain.endpoint,
+    })
+    expect(synced).toMatchObject(defaults)
+    expect(synced.headers).toEqual({})
+  })
+
+  it('deletes only with --prune, and never a monitor without a key', async () => {
+    const { steps, plain, create, list } = await setUp()
+    const [{ id }, byHand] = [await create(plain), await create({ endpoint: plain.endpoint })]
+    expect(await steps([])).toEqual([{ action: 'extra', key: 'books', id }])
+    expect(await steps([], ['--prune', '--dry-run'])).toEqual([
+      { action: 'delete', key: 'books', id, outcome: 'planned' },
+    ])
+    expect(await list()).toHaveLength(2)
+    expect(await steps([], ['--prune'])).toMatchObject([{ action: 'delete', outcome: 'done' }])
+    expect(await list()).toMatchObject([{ id: byHand.id }])
+  })
+
+  it('finds monitors beyond the first page of the list', async () => {
+    const { steps, plain, create, kv } = await setUp()
+    const { id } = await create(plain)
+    const stored = kv.entries.get(`monitor:${id}`)
+    for (let copy = 0; copy < 120; copy++) {
+      const other = `mon_${String(copy).padStart(24, '0')}`
+      kv.entries.set(`monitor:${other}`, {
+        value: JSON.stringify({ ...JSON.parse(stored.value), id: other, key: null }),
+      })
+    }
+    expect(await steps([plain])).toEqual([{ action: 'unchanged', key: 'books', id }])
+  })
+
+  it('changes nothing when a variable is unset, the token is wrong or an edit would be refused', async () => {
+    const { sync, plain, secret, create, writes } = await setUp({ MIN_INTERVAL_SECONDS: '120' })
+    await create(plain)
+    const [written, added] = [writes(), { ...plain, key: 'new' }]
+    for (const [monitor, env, reason] of [
+      [{ ...plain, name: '${NOT_SET}' }, {}, /standard input:6:11.*NOT_SET is not set/],
+      [secret, { MCP_LOOKOUT_TOKEN: 'wrong' }, /401.*admin token/],
+      [secret, { MCP_LOOKOUT_TOKEN: '' }, /Set MCP_LOOKOUT_TOKEN/],
+      [{ ...plain, intervalSeconds: 5 }, {}, /standard input:6:22.*at least 120/],
+    ]) {
+      expect(await sync([added, monitor], [], env)).toEqual({
+        code: 2,
+        stdout: '',
+        stderr: expect.stringMatching(reason),
+      })
+    }
+    expect(writes()).toBe(written)
+  })
+
+  it('stops at a refusal, and still shows the secrets that it has made', async () => {
+    const { sync, plain, secret, create, list } = await setUp({ MAX_MONITORS: '2' })
+    await create({ ...plain, key: 'old' })
+    const { code, stdout, stderr } = await sync([secret, { ...plain, key: 'third' }], ['--prune'])
+    expect([code, stderr]).toEqual([2, expect.stringContaining('MAX_MONITORS')])
+    expect(stdout).toMatch(
+      /third +failed: .*\n- delete +old .*not done[\s\S]*mlt_[\s\S]*whsec_[\s\S]*1 created.*2 not done/,
+    )
+    expect(await list()).toHaveLength(2)
+  })
+
+  it('waits out the rate limit', async () => {
+    const { sync, plain, hooks, list } = await setUp()
+    const refusals = [Response.json({}, { status: 429, headers: { 'retry-after': '1' } })]
+    hooks.answer = ({ method }) => (method === 'POST' ? refusals.pop() : undefined)
+    expect(await sync([plain])).toMatchObject({ code: 0, stderr: expect.stringContaining('Waiting 1 s') })
+    expect(await list()).toHaveLength(1)
+  })
+
+  it('says so when the server is no instance', async () => {
+    const { sync, plain, hooks } = await setUp()
+    hooks.answer = () => Response.json({})
+    expect(await sync([plain])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Is it an mcp-lookout instance?'),
+    })
+  })
+
+  it('keeps a key as text in Markdown and on a terminal', async () => {
+    const { sync, plain } = await setUp()
+    const monitors = [{ ...plain, key: 'a|b\u001b[2J' }]
+    expect((await sync(monitors, ['--dry-run'])).stdout).toContain('a|b<U+001B>[2J')
+    expect((await sync(monitors, ['--format', 'markdown'])).stdout).toMatch(
+      /\| create \| `a¦b<U\+001B>\[2J` \| `mon_\w+` \|[\s\S]*\| `token` \| `mlt_\w+` \|/,
+    )
+  })
+})
