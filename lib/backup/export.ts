@@ -1,10 +1,12 @@
 import { utf8 } from '../bytes.ts'
 import { byText } from '../compare/values.ts'
 import { FORMAT_VERSION } from '../monitor/records.ts'
-import { RETENTION, type Store } from '../store/store.ts'
+import type { Store } from '../store/store.ts'
 import { checksumOf, type EntryContent, type ExportPage, PAGE } from './page.ts'
 
 const MOST_MONITORS = Math.floor(PAGE.cost / PAGE.coreCost)
+/** Of the largest kind, more would not fit one answer from Upstash. */
+const EVENTS_AT_ONCE = 10
 
 /** A monitor's id, alone if the last page held all of it, and else with the place of the last item that it held. */
 export const CURSOR = /^(mon_[0-9a-f]{24})(?:\.([\w.]+))?$/
@@ -18,6 +20,7 @@ interface Item {
 }
 
 const CORE_PLACE = '0'
+const eventPlace = (eventId: string): string => `2.${eventId}`
 
 function inOrder<Value>(values: Value[], placeOf: (value: Value) => string, after: string): [string, Value][] {
   return values
@@ -39,14 +42,16 @@ async function* itemsOf(store: Store, id: string, after: string): AsyncGenerator
     yield { place: CORE_PLACE, cost: PAGE.coreCost, value: core, addTo: (entry) => Object.assign(entry, { core }) }
   }
   // Events are read before deliveries for the same reason: a store does not queue an event that it has already.
-  const [events, attempts] = await Promise.all([store.events(id, RETENTION.events), store.attempts(id)])
+  const [eventIds, attempts] = await Promise.all([store.archive.eventIds(id), store.attempts(id)])
   const pending = await store.archive.pending(id)
   for (const [place, ref] of inOrder(pending, ({ webhookId, eventId }) => `1.${webhookId}.${eventId}`, after)) {
     const delivery = await store.archive.delivery(ref)
     if (delivery) yield textItem(place, 'deliveries', delivery)
   }
-  for (const [place, event] of inOrder(events, (event) => `2.${event.id}`, after)) {
-    yield textItem(place, 'events', event)
+  const unread = inOrder(eventIds, eventPlace, after).map(([, eventId]) => eventId)
+  while (unread.length > 0) {
+    const events = await store.archive.events(id, unread.splice(0, EVENTS_AT_ONCE))
+    for (const event of events) yield textItem(eventPlace(event.id), 'events', event)
   }
   const logged = inOrder(attempts, (one) => `3.${Date.parse(one.at)}.${one.webhookId}.${one.eventId}`, after)
   for (const [place, value] of logged) yield { place, cost: 1, value, addTo: (entry) => entry.attempts.push(value) }

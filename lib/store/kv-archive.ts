@@ -1,9 +1,10 @@
 import { fromBase64, toBase64 } from '../bytes.ts'
-import type { Delivery, DeliveryRef, Monitor } from '../monitor/records.ts'
+import type { Delivery, DeliveryRef, Monitor, MonitorEvent } from '../monitor/records.ts'
 import type { KvClient } from './kv-client.ts'
 import {
   attemptKey,
   eventKey,
+  eventKeys,
   idIn,
   newestBaseline,
   outboxKey,
@@ -53,6 +54,15 @@ export class KvArchive implements Archive {
       checks: history,
       baseline: { revision, gzip: toBase64(new Uint8Array(baseline.value)) },
     }
+  }
+
+  async eventIds(id: string): Promise<string[]> {
+    return (await eventKeys(this.#kv, id)).map((key) => key.split(':')[2] as string)
+  }
+
+  async events(id: string, eventIds: string[]): Promise<MonitorEvent[]> {
+    const events = await Promise.all(eventIds.map((one) => this.#kv.record<MonitorEvent>(eventKey(id, { id: one }))))
+    return events.filter((event) => event !== undefined)
   }
 
   async pending(id: string): Promise<DeliveryRef[]> {

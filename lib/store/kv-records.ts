@@ -34,7 +34,7 @@ export function refIn({ name }: Listed<unknown>): DeliveryRef {
   return { monitorId, webhookId, eventId }
 }
 
-export function eventKey(id: string, event: MonitorEvent): string {
+export function eventKey(id: string, event: Pick<MonitorEvent, 'id'>): string {
   return `event:${id}:${event.id}`
 }
 

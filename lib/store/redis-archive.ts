@@ -1,5 +1,5 @@
 import { fromBase64 } from '../bytes.ts'
-import type { CheckState, Delivery, DeliveryRef, Monitor } from '../monitor/records.ts'
+import type { CheckState, Delivery, DeliveryRef, Monitor, MonitorEvent } from '../monitor/records.ts'
 import { parseRecord, unpackBaseline } from './codec.ts'
 import { deliveryNote } from './redis-agenda.ts'
 import type { RedisClient } from './redis-client.ts'
@@ -75,6 +75,15 @@ export class RedisArchive implements Archive {
     if (!monitor || !stateText || !gzip) return undefined
     const state = parseRecord<CheckState>(stateText)
     return { settings: parseRecord<Monitor>(monitor), state, checks, baseline: { revision: state.revision, gzip } }
+  }
+
+  eventIds(id: string): Promise<string[]> {
+    return this.#client.command('LRANGE', monitorKeys(id).eventIds, 0, -1)
+  }
+
+  async events(id: string, eventIds: string[]): Promise<MonitorEvent[]> {
+    const texts = await this.#client.command<(string | null)[]>('HMGET', monitorKeys(id).events, ...eventIds)
+    return texts.filter((text) => text !== null).map((text) => parseRecord<MonitorEvent>(text))
   }
 
   async pending(id: string): Promise<DeliveryRef[]> {

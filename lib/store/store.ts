@@ -123,6 +123,9 @@ export interface Archive {
   /** The first ids after that one, in ascending order. */
   ids(after: string, limit: number): Promise<string[]>
   core(id: string): Promise<MonitorCore | undefined>
+  eventIds(id: string): Promise<string[]>
+  /** Those of these events that are still there. */
+  events(id: string, eventIds: string[]): Promise<MonitorEvent[]>
   /** A monitor's pending deliveries. */
   pending(id: string): Promise<DeliveryRef[]>
   delivery(ref: DeliveryRef): Promise<Delivery | undefined>
