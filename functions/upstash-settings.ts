@@ -10,7 +10,7 @@ const QSTASH = ['QSTASH_URL', 'QSTASH_TOKEN', 'QSTASH_CURRENT_SIGNING_KEY', 'QST
 export const QSTASH_PATH = '/v1/qstash'
 
 function listed(names: readonly string[]): string {
-  return `${names.join(' and ')} ${names.length === 1 ? 'is' : 'are'}`
+  return names.length === 1 ? `${names[0]} is` : `${names.slice(0, -1).join(', ')} and ${names.at(-1)} are`
 }
 
 /** Undefined if none of `switches` is set. Once one is, all of `needed` must be. */

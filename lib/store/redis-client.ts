@@ -11,8 +11,8 @@ export type Argument = string | number
 const TIMEOUT_MS = 5000
 
 /**
- * This entry of the client reads no environment, so it serves every runtime. It never retries, since a command whose
- * answer was lost may have run, and whatever fails is due again anyway.
+ * This entry of the client reads no environment, so it serves every runtime. It never retries by itself, since a
+ * command whose answer was lost may have run.
  */
 export function connectRedis({ url, token }: RedisSettings, timeoutMs = TIMEOUT_MS): Redis {
   return new Redis({
@@ -52,24 +52,32 @@ export class RedisClient {
     this.#onRequest = onRequest
   }
 
-  async #call<Result>(send: () => Promise<Result>): Promise<Result> {
+  /** `mayRepeat` allows a second try after a broken connection, such as one that was closed while idle. */
+  async #call<Result>(send: () => Promise<Result>, mayRepeat: boolean): Promise<Result> {
     this.#onRequest?.()
     try {
       const result = await send()
       this.failuresInARow = 0
       return result
     } catch (error) {
+      if (mayRepeat && !/^(Upstash|Timeout|Abort)/.test((error as Error).name)) return this.#call(send, false)
       this.failuresInARow++
       throw new StoreError(describeFailure(error))
     }
   }
 
+  /** For a command that does no harm if it runs twice. */
   command<Result>(name: string, ...args: Argument[]): Promise<Result> {
-    return this.#call(() => this.#redis.exec<Result>([name, ...args]))
+    return this.#call(() => this.#redis.exec<Result>([name, ...args]), true)
   }
 
   /** Runs Lua atomically. Every key that it touches belongs in `keys`, or Upstash reads it from disk under its lock. */
   script<Result>(lua: string, keys: string[], args: Argument[] = []): Promise<Result> {
-    return this.#call(() => this.#redis.createScript<Result>(lua).exec(keys, args.map(String)))
+    return this.#call(() => this.#redis.createScript<Result>(lua).exec(keys, args.map(String)), false)
+  }
+
+  /** As `script`, for one that does no harm if it runs twice. */
+  repeatableScript<Result>(lua: string, keys: string[], args: Argument[]): Promise<Result> {
+    return this.#call(() => this.#redis.createScript<Result>(lua).exec(keys, args.map(String)), true)
   }
 }

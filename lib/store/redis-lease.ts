@@ -43,14 +43,14 @@ export async function takeLease(
   }
   const until = (): number => Math.ceil(now()) + REDIS_LEASE_MS
   const values = await client
-    .script<Lease['values'] | 'busy' | 'missing'>(TAKE_LEASE, [key], [token, until(), now(), field, ...read])
+    .repeatableScript<Lease['values'] | 'busy' | 'missing'>(TAKE_LEASE, [key], [token, until(), now(), field, ...read])
     .catch((error: unknown) => {
       if (!abandoned.has(name)) abandon()
       throw error
     })
   if (typeof values === 'string') return values
 
-  const renew = (): void => void client.script(RENEW_LEASE, [key], [token, until(), field]).catch(() => {})
+  const renew = (): void => void client.repeatableScript(RENEW_LEASE, [key], [token, until(), field]).catch(() => {})
   const renewal = setInterval(renew, RENEW_EVERY_MS)
   let ended = false
   return {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { qstashStandIn } from '../servers/qstash.ts'
 import { REDIS_SERVER } from '../support/redis.ts'
 import { fake, forThisTest } from '../support/servers.ts'
-import { skip, startInstance } from './instance.ts'
+import { logged, skip, startInstance } from './instance.ts'
 import { PUBLIC_URL, redisForThisTest, watchScaled } from './scaled.ts'
 
 const LINT = { body: { text: '[]', type: 'tools' }, token: '' }
@@ -44,6 +44,7 @@ describe.skipIf(!REDIS_SERVER)('while Redis is away', () => {
     payTo(1)
     redis.fail('drop')
     for (const _ of [1, 2, 3]) await expect(tick()).rejects.toThrow('Redis did not answer.')
+    expect(JSON.parse(logged.at(-1))).toEqual({ event: 'tick-failed', detail: 'Redis did not answer.' })
     redis.fail()
     await tick(0)
     expect([story(), (await get()).status.failures]).toEqual([['pay-to-changed'], 0])

@@ -71,6 +71,15 @@ describe.skipIf(!REDIS_SERVER)('Redis', async () => {
     expect(await store.dueMonitors(now)).toEqual([])
   })
 
+  it.each(['drop', 'lose-answer'] as const)('reads and claims through one "%s"', async (fault) => {
+    await commitTo(store, monitor)
+    redis.commands.length = 0
+    redis.hooks.fault = () => ([1, 3].includes(redis.commands.length) ? fault : undefined)
+    expect((await store.load(monitor.id)).monitor).toEqual(monitor)
+    expect(await commitTo(store, monitor)).toBe(true)
+    expect(redis.commands).toHaveLength(5)
+  })
+
   it('gives a key to one of the monitors that race for it', async () => {
     const racers = [2, 3, 4].map((number) => monitorOf(number, { key: 'maps' }))
     const results = await Promise.allSettled(racers.map((racer) => store.create(racer, outcomeOf(racer))))
