@@ -33,12 +33,6 @@ export function isPrivateHost(hostname: string): boolean {
   return !host.includes('.') || PRIVATE_SUFFIX.test(host)
 }
 
-export function isLoopbackHost(hostname: string): boolean {
-  const host = bare(hostname)
-  if (!ipaddr.isValid(host)) return /(^|\.)localhost$/.test(host)
-  return ['loopback', 'unspecified'].includes(ipaddr.process(host).range())
-}
-
 export function parseHttpUrl(text: string, base?: string | URL): URL | undefined {
   if (!URL.canParse(text, base)) return undefined
   const url = new URL(text, base)

@@ -9,6 +9,11 @@ export function visible(text: string): string {
   })
 }
 
+/** As `visible`, and without the two other characters that XML cannot carry even escaped. */
+export function fitForXml(text: string): string {
+  return visible(text).replace(/[\uFFFE\uFFFF]/g, '\uFFFD')
+}
+
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text
   return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`

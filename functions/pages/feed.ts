@@ -1,6 +1,6 @@
 import { html } from 'hono/html'
 import { wordsAsLine } from '../../lib/compare/words.ts'
-import { visible } from '../../lib/text.ts'
+import { fitForXml } from '../../lib/text.ts'
 import { NAME } from '../../lib/version.ts'
 import type { StatusPage } from './monitor-status.ts'
 import type { TimelineEntry, TimelineItem } from './timeline.ts'
@@ -9,11 +9,6 @@ export const ATOM_TYPE = 'application/atom+xml'
 
 export function feedPath(id: string): string {
   return `/m/${id}/feed.atom`
-}
-
-/** XML cannot carry control characters or these two, even escaped. */
-function fitForXml(text: string): string {
-  return visible(text).replace(/[\uFFFE\uFFFF]/g, '\uFFFD')
 }
 
 function lineOf({ label, text, words }: TimelineItem): string {

@@ -1,5 +1,5 @@
 import type { WordRun } from '../../lib/compare/types.ts'
-import { wordsAsLine } from '../../lib/compare/words.ts'
+import { leadOf } from '../../lib/format/comparison.ts'
 import type { MonitorChange, MonitorEvent } from '../../lib/monitor/records.ts'
 import { plural } from '../../lib/text.ts'
 import { TONE_OF, type Tone } from './tones.ts'
@@ -33,11 +33,10 @@ function remark(text: string): TimelineItem {
   return { tone: 'unknown', text }
 }
 
-/** A message ends in its word diff, which is shown apart. */
-function changeItem({ impact, message, words }: MonitorChange): TimelineItem {
-  const line = wordsAsLine(words ?? [])
-  const item = { tone: TONE_OF[impact], label: impact, text: message }
-  return line && message.endsWith(line) ? { ...item, text: message.slice(0, -line.length).trimEnd(), words } : item
+function changeItem(change: MonitorChange): TimelineItem {
+  const { impact, message, words } = change
+  const text = leadOf(change)
+  return { tone: TONE_OF[impact], label: impact, text, ...(text !== message && { words }) }
 }
 
 function tell(event: MonitorEvent): Omit<TimelineEntry, 'id' | 'at'> {

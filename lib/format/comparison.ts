@@ -26,7 +26,7 @@ function summaryOf({ changes, findings }: Comparison): string {
 }
 
 /** A message without the word diff that ends it, which each format shows in its own way. */
-function leadOf({ message, words }: Change): string {
+export function leadOf({ message, words }: Pick<Change, 'message' | 'words'>): string {
   const line = words ? wordsAsLine(words) : ''
   return line && message.endsWith(line) ? message.slice(0, -line.length).trimEnd() : message
 }

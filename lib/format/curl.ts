@@ -6,7 +6,7 @@ const CURL = 'curl -sS -g -m 10'
 const QUIET = '-o /dev/null'
 
 /** Nothing ends single quotes but a single quote. Control characters could still steer the terminal, so they go. */
-export function shellQuote(text: string): string {
+function shellQuote(text: string): string {
   return `'${text.replace(/[^\x20-\x7e]/g, '?').replaceAll("'", "'\\''")}'`
 }
 

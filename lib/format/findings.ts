@@ -34,8 +34,12 @@ export function countFindings(findings: readonly Finding[]): string {
   return counts.join(', ') || 'no findings'
 }
 
-function subjectsOf({ tool, target }: Finding, show: (name: string) => string): string {
-  const subjects = [tool && `tool ${show(clip(tool, LONGEST_NAME))}`, target && `for ${show(target)}`]
+function subjectsOf({ tool, target, location }: Finding, show: (name: string) => string): string {
+  const isNamedAlready = location === `probe(${tool})`
+  const subjects = [
+    tool && !isNamedAlready && `tool ${show(clip(tool, LONGEST_NAME))}`,
+    target && `for ${show(target)}`,
+  ]
   return subjects.filter(Boolean).join(' ')
 }
 

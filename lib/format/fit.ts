@@ -29,7 +29,9 @@ export function toolFit(tools: readonly unknown[], targets: readonly string[], f
     if (typeof name === 'string') byTool.set(name, [])
   }
   for (const finding of findings) {
-    const { tool, target, severity } = finding
+    const { code, tool, target, severity } = finding
+    // A faulty bill says nothing about what a provider accepts.
+    if (/^(PAY|PRB)-/.test(code)) continue
     if (target === undefined ? severity !== 'error' || tool === undefined : severity === 'info') continue
     const list = byTool.get(tool ?? null) ?? []
     byTool.set(tool ?? null, list)

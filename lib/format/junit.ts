@@ -1,5 +1,5 @@
 import { type Finding, worstFirst } from '../findings.ts'
-import { visible } from '../text.ts'
+import { fitForXml, visible } from '../text.ts'
 import { NAME } from '../version.ts'
 import { placeOf } from './findings.ts'
 
@@ -20,9 +20,8 @@ export interface JunitSuite {
 function xmlText(text: string): string {
   return text
     .split(/\r?\n/)
-    .map(visible)
+    .map(fitForXml)
     .join('\n')
-    .replace(/[\uFFFE\uFFFF]/g, '\uFFFD')
     .replace(/[&<>"]/g, (char) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[char] ?? '&quot;')
 }
 

@@ -17,7 +17,7 @@ export function toLocation(path: Path, root = ''): string {
 }
 
 /** The path that a `$ref` such as `#/$defs/a%20b` names, or undefined if it is no local pointer. */
-export function localRefPath(ref: string): string[] | undefined {
+function localRefPath(ref: string): string[] | undefined {
   if (ref !== '#' && !ref.startsWith('#/')) return undefined
   let pointer = ref.slice(1)
   try {

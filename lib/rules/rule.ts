@@ -18,6 +18,9 @@ export interface Rule {
   aggregate?: boolean
 }
 
+/** The `fix` of a rule that only informs. Its findings carry none. */
+export const NOTHING_TO_FIX = 'Nothing to fix.'
+
 /** One place where a rule fires. */
 export interface Hit {
   path: Path
@@ -57,7 +60,15 @@ export function runChecks<Subject>(
 /** A finding at a named place that is no part of a document, such as `endpoint` or `tools/list`. */
 export function findingAt(rule: Rule, location: string, message: string, more: Partial<Finding> = {}): Finding {
   const { code, severity, fix, source } = rule
-  return { code, severity, location, message, fix, ...(source && { docs: source }), ...more }
+  return {
+    code,
+    severity,
+    location,
+    message,
+    ...(fix !== NOTHING_TO_FIX && { fix }),
+    ...(source && { docs: source }),
+    ...more,
+  }
 }
 
 /** A finding whose location is the problem's path under `root`. */

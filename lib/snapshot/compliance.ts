@@ -79,7 +79,7 @@ export function complianceFindings({ results }: Compliance): Finding[] {
     const probe = SUITES.full.find((known) => known.id === id)
     if (!probe || status === 'pass') return []
     const severity = status === 'fail' ? 'error' : excuse ? 'info' : 'warning'
-    const { fix, ...finding } = findingAt(ruleOf(probe), `compliance.${id}`, message, { severity, docs: spec })
+    const { fix, ...finding } = findingAt(ruleOf(probe), 'mcp', message, { severity, docs: spec })
     return [excuse === 'unverified' ? finding : { ...finding, fix }]
   })
 }

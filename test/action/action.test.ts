@@ -16,7 +16,7 @@ let checkout: string
 beforeAll(async () => {
   checkout = scratchFolder()
   cpSync(join(ROOT, 'scripts/action.sh'), join(checkout, 'scripts/action.sh'))
-  symlinkSync(dirname(await builtCli()), join(checkout, 'dist'))
+  symlinkSync(dirname(builtCli()), join(checkout, 'dist'))
 })
 
 /** Runs the Action's last step in a new workspace, as the runner would. */

@@ -152,7 +152,7 @@ describe('the processes of inspect', () => {
 
   it.each(['SIGINT', 'SIGTERM'] as const)('all end on %s', async (signal) => {
     const file = join(scratchFolder(), 'pids')
-    const cli = spawn(NODE, [await builtCli(), 'inspect', '--env', `PID_FILE=${file}`, ...quirky('hangs')])
+    const cli = spawn(NODE, [builtCli(), 'inspect', '--env', `PID_FILE=${file}`, ...quirky('hangs')])
     await expect.poll(() => existsSync(file) && pidsIn(file).length, { timeout: 30_000 }).toBe(3)
     cli.kill(signal)
     expect(await once(cli, 'exit')).toEqual([null, signal])

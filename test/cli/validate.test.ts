@@ -21,6 +21,12 @@ describe('mcp-lookout validate', () => {
     expect(stdout).not.toContain('\u001b')
   })
 
+  it("does not hold a faulty bill against a tool's fit with providers", async () => {
+    const server = await fake({ bills: { find_book: bill({ amount: '0.01' }) } })
+    const { stdout } = await runCli(['validate', server.url, '--target', 'openai,anthropic'])
+    expect(stdout).toMatch(/^FAIL[\s\S]*Targets[\s\S]*find_book +ok +ok/)
+  })
+
   it('exits 0, 1, 2 or 3', async () => {
     const urls = [(await fake()).url, await deadUrl(), 'nonsense', (await fake({ bend: () => plain(401) })).url]
     const runs = await Promise.all(urls.map((url) => runCli(['validate', url])))

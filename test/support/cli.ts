@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll } from 'vitest'
-import { bundlePackage } from '../../scripts/bundle-package.ts'
+import { afterAll, inject } from 'vitest'
 
 const folders: string[] = []
 afterAll(() => {
@@ -17,18 +16,8 @@ export function scratchFolder() {
   return folder
 }
 
-let built: Promise<string> | undefined
-
 /** The path of a CLI freshly built from the source. */
-export function builtCli() {
-  built ??= (async () => {
-    const folder = scratchFolder()
-    writeFileSync(join(folder, 'package.json'), '{"type":"module"}')
-    await bundlePackage(folder)
-    return join(folder, 'cli.js')
-  })()
-  return built
-}
+export const builtCli = () => join(inject('built'), 'cli.js')
 
 interface RunOptions {
   input?: string | Uint8Array
@@ -50,6 +39,6 @@ export function run(command: string, args: string[], { input = '', cwd, env }: R
   })
 }
 
-export async function runCli(args: string[], options?: RunOptions) {
-  return run(process.execPath, [await builtCli(), ...args], options)
+export function runCli(args: string[], options?: RunOptions) {
+  return run(process.execPath, [builtCli(), ...args], options)
 }

@@ -1,9 +1,7 @@
 import { join } from 'node:path'
-import { afterAll } from 'vitest'
+import { afterAll, inject } from 'vitest'
 import { LOCAL_DEFAULTS } from '../../cli/local/variables.ts'
 import { type LocalWorker, startLocalWorker } from '../../cli/local/worker.ts'
-import { bundleWorker } from '../../scripts/bundle.ts'
-import { scratchFolder } from './cli.ts'
 
 export const ADMIN_TOKEN = 'test-admin-token'
 export const ENCRYPTION_KEY = Buffer.alloc(32, 7).toString('base64')
@@ -11,20 +9,13 @@ export const ENCRYPTION_KEY = Buffer.alloc(32, 7).toString('base64')
 const running: LocalWorker[] = []
 afterAll(() => Promise.allSettled(running.map((worker) => worker.stop())))
 
-let built: Promise<string> | undefined
-
 /** The real bundle under Miniflare, with the settings of `npm start`. It is stopped after the test file. */
 export async function startWorker(
   variables = {},
   { kvFolder = undefined as string | undefined, port = 0, mayReach = undefined } = {},
 ) {
-  built ??= (async () => {
-    const bundle = join(scratchFolder(), 'worker.js')
-    await bundleWorker(bundle)
-    return bundle
-  })()
   const worker = await startLocalWorker({
-    bundle: await built,
+    bundle: join(inject('built'), 'worker.js'),
     variables: { ...LOCAL_DEFAULTS, ADMIN_TOKEN, ENCRYPTION_KEY, ...variables },
     kvFolder,
     port,

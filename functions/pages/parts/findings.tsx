@@ -31,7 +31,7 @@ function FindingItem({ group: { first, others } }: { group: FindingGroup }): Vie
       <p>
         <Prose text={first.message} /> <SourceLink href={first.docs}>Source</SourceLink>
       </p>
-      {first.fix && !first.fix.startsWith('Nothing to fix') && (
+      {first.fix && (
         <p class="fix">
           <strong>Fix:</strong> <Prose text={first.fix} />
         </p>

@@ -46,11 +46,7 @@ export function Tools({ report }: { report: Report }): View | null {
   const rows = toolRows(report)
   if (rows.length === 0) return null
   const descriptions = new Map(entries.tools.map(({ name, description }) => [name, description]))
-  // A faulty bill says nothing about what a provider accepts.
-  const ofDefinitions = findings.filter(({ code }) => !/^(PAY|PRB)-/.test(code))
-  const fits = new Map(
-    toolFit(entries.tools, targets, ofDefinitions).rows.map(({ tool, verdicts }) => [tool, verdicts]),
-  )
+  const fits = new Map(toolFit(entries.tools, targets, findings).rows.map(({ tool, verdicts }) => [tool, verdicts]))
   const wholeList = fits.get(null)
   const paid = rows.filter(({ kind }) => kind === 'paid').length
   return (

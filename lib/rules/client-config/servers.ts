@@ -13,7 +13,7 @@ import { checkSecrets, checkValues } from './values.ts'
 
 const TOP_KEYS = [...new Set(Object.values(FORMATS).map(({ top }) => top))]
 
-export function looksLikeServer(value: unknown): boolean {
+function looksLikeServer(value: unknown): boolean {
   return isObject(value) && ['command', 'url', 'httpUrl'].some((key) => key in value)
 }
 

@@ -38,7 +38,7 @@ export function toolFaults(tool: unknown): string[] {
 }
 
 /** A clause for a page that is no page. */
-export function describeMalformed(name: ListName, list: ListEvidence): string {
+function describeMalformed(name: ListName, list: ListEvidence): string {
   const result = resultOf(lastPage(list))
   if (!Array.isArray(result?.[name])) return `its "${name}" is ${describeType(result?.[name])}, not an array`
   return `its nextCursor is ${describeType(result?.nextCursor)}, not a string`

@@ -1,6 +1,6 @@
 import type { Severity } from '../../findings.ts'
 import { MODERN, specUrl } from '../../revisions.ts'
-import type { Rule } from '../rule.ts'
+import { NOTHING_TO_FIX, type Rule } from '../rule.ts'
 
 function rule(code: string, severity: Severity, title: string, fix: string, page?: string): Rule {
   return { code, severity, title, fix, ...(page && { source: specUrl(MODERN, page) }) }
@@ -87,7 +87,7 @@ export const CONNECTION = {
     'Upgrade mcp-lookout.',
     'basic/versioning',
   ),
-  noTools: rule('PRB-005', 'info', 'There are no tools to probe', 'Nothing, unless the server should have tools.'),
+  noTools: rule('PRB-005', 'info', 'There are no tools to probe', NOTHING_TO_FIX),
   noSuchTool: rule(
     'PRB-020',
     'warning',

@@ -11,7 +11,7 @@ export const SCHEMA_DATES = [
 ] as const
 export type SchemaDate = (typeof SCHEMA_DATES)[number]
 export const CURRENT_DATE: SchemaDate = '2025-12-11'
-export const SCHEMA_URL = `https://static.modelcontextprotocol.io/schemas/${CURRENT_DATE}/server.schema.json`
+const SCHEMA_URL = `https://static.modelcontextprotocol.io/schemas/${CURRENT_DATE}/server.schema.json`
 
 const REGISTRY = 'https://github.com/modelcontextprotocol/registry'
 const VALIDATORS = `${REGISTRY}/tree/main/internal/validators`

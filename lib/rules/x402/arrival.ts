@@ -3,6 +3,7 @@ import { schemaFit } from '../../json/schema-fit.ts'
 import { isObject, type JsonObject } from '../../json/value.ts'
 import { LATEST_LEGACY, MODERN, type Revision, specUrl } from '../../revisions.ts'
 import type { Rule } from '../rule.ts'
+import { NOTHING_TO_FIX } from '../rule.ts'
 import { paymentRule } from './fields.ts'
 import type { Arrival, BillOutcome, ToolOutcome } from './recognise.ts'
 import { SOURCES } from './sources.ts'
@@ -20,7 +21,7 @@ export const PROBE_RULES = {
     TOOLS_PAGE,
   ),
   rpcError: paymentRule('PRB-006', 'warning', 'A bill arrives as a JSON-RPC error', AS_SPECIFIED, SOURCES.mcp),
-  specified: paymentRule('PRB-007', 'info', 'A tool asks for an x402 payment', 'Nothing to fix.', SOURCES.mcp),
+  specified: paymentRule('PRB-007', 'info', 'A tool asks for an x402 payment', NOTHING_TO_FIX, SOURCES.mcp),
   http402: paymentRule(
     'PRB-008',
     'warning',
