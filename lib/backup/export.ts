@@ -1,12 +1,11 @@
 import { utf8 } from '../bytes.ts'
+import { chunks } from '../chunks.ts'
 import { byText } from '../compare/values.ts'
 import { FORMAT_VERSION } from '../monitor/records.ts'
-import type { Store } from '../store/store.ts'
+import { EVENTS_AT_ONCE, type Store } from '../store/store.ts'
 import { checksumOf, type EntryContent, type ExportPage, PAGE } from './page.ts'
 
 const MOST_MONITORS = Math.floor(PAGE.cost / PAGE.coreCost)
-/** Of the largest kind, more would not fit one answer from Upstash. */
-const EVENTS_AT_ONCE = 10
 
 /** A monitor's id, alone if the last page held all of it, and else with the place of the last item that it held. */
 export const CURSOR = /^(mon_[0-9a-f]{24})(?:\.([\w.]+))?$/
@@ -49,9 +48,8 @@ async function* itemsOf(store: Store, id: string, after: string): AsyncGenerator
     if (delivery) yield textItem(place, 'deliveries', delivery)
   }
   const unread = inOrder(eventIds, eventPlace, after).map(([, eventId]) => eventId)
-  while (unread.length > 0) {
-    const events = await store.archive.events(id, unread.splice(0, EVENTS_AT_ONCE))
-    for (const event of events) yield textItem(eventPlace(event.id), 'events', event)
+  for (const some of chunks(unread, EVENTS_AT_ONCE)) {
+    for (const event of await store.archive.events(id, some)) yield textItem(eventPlace(event.id), 'events', event)
   }
   const logged = inOrder(attempts, (one) => `3.${Date.parse(one.at)}.${one.webhookId}.${one.eventId}`, after)
   for (const [place, value] of logged) yield { place, cost: 1, value, addTo: (entry) => entry.attempts.push(value) }

@@ -21,7 +21,7 @@ import { randomName, SealedError } from './vault.ts'
 const FIRST_RETRY_MS = 5000
 const LONGEST_WAIT_MS = 4 * 3_600_000
 /** With waits that double up to the longest, the last comes after more than 25 hours. */
-export const MOST_ATTEMPTS = 18
+const MOST_ATTEMPTS = 18
 /** Receivers that hang must leave connections for the checks. */
 const DELIVERIES_AT_ONCE = 3
 const SETTINGS_LAG_MS = 600_000

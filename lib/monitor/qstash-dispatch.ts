@@ -1,3 +1,4 @@
+import { chunks } from '../chunks.ts'
 import { type DueCheck, type DueDelivery, SHORTEST_HOLD_SECONDS } from './agenda.ts'
 import { checkIfDue } from './check.ts'
 import { deliverAll } from './deliver.ts'
@@ -5,7 +6,7 @@ import type { Dispatcher } from './dispatch.ts'
 import { type Message, publish, type QStashSettings, type Work } from './qstash.ts'
 import type { Service } from './service.ts'
 
-export const MESSAGES_IN_A_BATCH = 100
+const MESSAGES_IN_A_BATCH = 100
 /** Five batches, which are sent at once. */
 const PAGE = 5 * MESSAGES_IN_A_BATCH
 const DELIVERIES_IN_A_MESSAGE = 20
@@ -14,10 +15,6 @@ const SPREAD = { mostSeconds: 50, checksPerSecond: 10 }
 
 /** A message, and the work to restore if it is not taken. */
 type Parcel<Item> = Message & { items: Item[] }
-
-function chunks<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size))
-}
 
 function checkParcels(checks: DueCheck[], checksPerHost: number): Parcel<DueCheck>[] {
   const spread = Math.min(SPREAD.mostSeconds, checks.length / SPREAD.checksPerSecond)

@@ -189,12 +189,6 @@ export const logAttempt: Script<'attempt', unknown> = script(
   return 'done'`,
 )
 
-export const newestEvents: Script<'limit', string[]> = script(
-  ['limit'],
-  `local ids = redis.call('LRANGE', key.eventIds, 0, arg.limit - 1)
-  return #ids > 0 and redis.call('HMGET', key.events, unpack(ids)) or {}`,
-)
-
 /** KEYS: the records. Gives the settings and the state of each. */
 export const LOAD_MANY = `
   local records = {}

@@ -1,4 +1,5 @@
 import { fromBase64, toBase64 } from '../bytes.ts'
+import { chunks } from '../chunks.ts'
 import { type Agenda, MOST_DUE } from '../monitor/agenda.ts'
 import type {
   Attempt,
@@ -26,6 +27,7 @@ import {
   type Claim,
   type Commit,
   type DeliveryClaim,
+  EVENTS_AT_ONCE,
   RETENTION,
   type Store,
   type StoredMonitor,
@@ -238,7 +240,8 @@ export class RedisStore implements Store {
   }
 
   async events(id: string, limit: number): Promise<MonitorEvent[]> {
-    return (await scripts.newestEvents(this.#client, id, { limit })).map((text) => parseRecord<MonitorEvent>(text))
+    const newest = (await this.archive.eventIds(id)).slice(0, limit)
+    return (await Promise.all(chunks(newest, EVENTS_AT_ONCE).map((some) => this.archive.events(id, some)))).flat()
   }
 
   async cached(key: string): Promise<string | undefined> {

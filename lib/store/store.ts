@@ -13,6 +13,9 @@ import type { State } from '../snapshot/report.ts'
 /** How much of a monitor's past is kept. */
 export const RETENTION = { checks: 500, events: 100, attempts: 100, attemptDays: 30 } as const
 
+/** Of the largest kind, more would not fit one answer from Upstash, which is 10 MB at most. */
+export const EVENTS_AT_ONCE = 10
+
 /** How long a claim lasts if its holder dies. A check is given less time than this. */
 export const LEASE_MS = 180_000
 
@@ -124,7 +127,7 @@ export interface Archive {
   ids(after: string, limit: number): Promise<string[]>
   core(id: string): Promise<MonitorCore | undefined>
   eventIds(id: string): Promise<string[]>
-  /** Those of these events that are still there. */
+  /** Those of these events, `EVENTS_AT_ONCE` at most, that are still there. */
   events(id: string, eventIds: string[]): Promise<MonitorEvent[]>
   /** A monitor's pending deliveries. */
   pending(id: string): Promise<DeliveryRef[]>

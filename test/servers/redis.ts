@@ -68,6 +68,7 @@ export async function redisBridge(program: string) {
   const listener = await listen(async (request, response) => {
     const reply = (status: number, body: unknown) => {
       const text = JSON.stringify(body)
+      if (Buffer.byteLength(text) > LARGEST_REQUEST) return reply(400, { error: 'ERR max response size exceeded' })
       traffic.bytes += Buffer.byteLength(text)
       response.writeHead(status, { 'content-type': 'application/json' }).end(text)
     }

@@ -110,6 +110,13 @@ describe.skipIf(!REDIS_SERVER)('Redis', async () => {
     expect(await redis.direct('KEYS', '*')).toEqual(['lookout:counters'])
   })
 
+  it('reads a history of events that is larger than one answer may be', async () => {
+    const padding = 'x'.repeat(250_000)
+    const events = eventsOf(monitor, ...Array(45).keys()).map((event) => ({ ...event, padding }))
+    for (const event of events) await commitTo(store, monitor, { events: [event] })
+    expect((await store.events(monitor.id, 100)).map(({ id }) => id)).toEqual(events.map(({ id }) => id).reverse())
+  })
+
   it('forgets attempts after 30 days', async () => {
     await store.logAttempt(attemptOf(eventsOf(monitor, 1)[0]))
     expect(await store.attempts(monitor.id)).toHaveLength(1)
