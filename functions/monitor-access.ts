@@ -9,7 +9,7 @@ import type { AppContext } from './context.ts'
 import { openService } from './monitor-service.ts'
 import { HttpProblem, toProblem } from './problem.ts'
 import { limitClient, limitTarget } from './rate-limit.ts'
-import { flagSetting } from './settings.ts'
+import { flagSetting, textSetting } from './settings.ts'
 
 const services = new WeakMap<Request, Service>()
 const monitors = new WeakMap<Request, StoredMonitor>()
@@ -28,6 +28,11 @@ export function serviceOf(c: AppContext): Service {
     services.get(c.req.raw) ?? openService(c.env ?? {}, { fetch, resolve, keepAlive: (work) => keepAlive(c, work) })
   services.set(c.req.raw, service)
   return service
+}
+
+/** The start of each link to this instance, without a trailing slash. */
+export function publicUrl(c: AppContext): string {
+  return textSetting(c.env ?? {}, 'PUBLIC_URL')?.replace(/\/+$/, '') ?? new URL(c.req.url).origin
 }
 
 /** Work that holds a claim, and so must reach its end even if the caller hangs up. */

@@ -1,5 +1,3 @@
-import { DEFAULT_INTERVAL_SECONDS } from '../../lib/monitor/manage.ts'
-import { INTERVAL_TOO_SHORT } from '../../lib/monitor/rules.ts'
 import type { MonitorView } from '../../lib/monitor/view.ts'
 import type { WantedMonitor } from '../../lib/sync/file.ts'
 import type { FieldChange, Step } from '../../lib/sync/result.ts'
@@ -43,25 +41,8 @@ async function listMonitors(call: InstanceCall): Promise<MonitorView[]> {
   return pages.flat()
 }
 
-/** Only the instance can tell whether a secret differs, so it is asked what the edit would change. */
-async function tryEdit(
-  call: InstanceCall,
-  id: string,
-  settings: FileMonitor,
-): Promise<[FileMonitor, (keyof FileMonitor)[]]> {
-  const attempt = async (body: FileMonitor): ReturnType<typeof tryEdit> => {
-    const { changed } = await call<{ changed: (keyof FileMonitor)[] }>('PATCH', `${pathOf(id)}?dryRun=true`, body)
-    return [body, changed]
-  }
-  if (settings.intervalSeconds !== undefined) return attempt(settings)
-  return attempt({ ...settings, intervalSeconds: DEFAULT_INTERVAL_SECONDS }).catch((error: unknown) => {
-    // Where the usual default is too short, the instance's own is its minimum.
-    const findings = error instanceof InstanceRefusal ? error.findings : []
-    const least = /\d+/.exec(findings.find(({ code }) => code === INTERVAL_TOO_SHORT.code)?.message ?? '')?.[0]
-    if (!least) throw error
-    return attempt({ ...settings, intervalSeconds: Number(least) })
-  })
-}
+/** The monitor as an edit would leave it. */
+type DryRun = MonitorView & { changed: (keyof FileMonitor)[] }
 
 async function planFor(
   call: InstanceCall,
@@ -74,20 +55,21 @@ async function planFor(
     return { step: { action: 'create', key, outcome: 'planned' }, wanted, request: ['POST', '/v1/monitors', settings] }
   }
   const { id } = present
-  const [body, changed] = await tryEdit(call, id, settings).catch((error: unknown) => {
+  // Only the instance can tell whether a secret differs, so it is asked what the edit would change.
+  const edited = await call<DryRun>('PATCH', `${pathOf(id)}?dryRun=true`, settings).catch((error: unknown) => {
     throw error instanceof UsageError ? new UsageError(explain(error, wanted)) : error
   })
-  if (changed.length === 0) return { step: { action: 'unchanged', key, id } }
+  if (edited.changed.length === 0) return { step: { action: 'unchanged', key, id } }
   const shown = (value: unknown): unknown =>
     JSON.parse(JSON.stringify(value ?? null), (_, part) => (typeof part === 'string' ? conceal(part) : part))
-  const changes = changed.map(
+  const changes = edited.changed.map(
     (field): FieldChange =>
-      SECRET_FIELDS.includes(field) ? { field } : { field, before: shown(present[field]), after: shown(body[field]) },
+      SECRET_FIELDS.includes(field) ? { field } : { field, before: shown(present[field]), after: shown(edited[field]) },
   )
   return {
     step: { action: 'update', key, id, changes, outcome: 'planned' },
     wanted,
-    request: ['PATCH', pathOf(id), body],
+    request: ['PATCH', pathOf(id), settings],
   }
 }
 

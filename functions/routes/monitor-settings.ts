@@ -11,7 +11,16 @@ import { type MonitorView, monitorView } from '../../lib/monitor/view.ts'
 import type { StoredMonitor } from '../../lib/store/store.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
 import type { AppContext } from '../context.ts'
-import { limitCall, limitGuest, monitorOf, OWNER, REGISTRATION, seeThrough, serviceOf } from '../monitor-access.ts'
+import {
+  limitCall,
+  limitGuest,
+  monitorOf,
+  OWNER,
+  publicUrl,
+  REGISTRATION,
+  seeThrough,
+  serviceOf,
+} from '../monitor-access.ts'
 import { limitTarget } from '../rate-limit.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { CreatedMonitorSchema, EditedMonitorSchema, MonitorSchema, TokenSchema } from '../schemas/monitor.ts'
@@ -21,14 +30,13 @@ import {
   EditQuerySchema,
   PageQuerySchema,
 } from '../schemas/monitor-requests.ts'
-import { textSetting } from '../settings.ts'
 
 export const monitorSettingsRoutes: Router = createRouter()
 
 const tag = 'Monitors'
 
 function present(c: AppContext, stored: StoredMonitor): MonitorView & { badgeUrl: string; statusUrl: string } {
-  const base = textSetting(c.env, 'PUBLIC_URL')?.replace(/\/+$/, '') ?? new URL(c.req.url).origin
+  const base = publicUrl(c)
   const view = monitorView(stored, serviceOf(c).now())
   return { ...view, badgeUrl: `${base}/badge/${view.id}.svg`, statusUrl: `${base}/m/${view.id}` }
 }
@@ -111,7 +119,7 @@ addRoute(
     }
     if (query.dryRun === 'true') {
       await limitGuest(c)
-      return c.json({ ...present(c, before), changed })
+      return c.json({ ...present(c, { ...before, monitor }), changed })
     }
     await (needsNewBaseline(before.monitor, monitor) ? limitCall(c, monitor.endpoint) : limitGuest(c))
     const stored = await seeThrough(c, updateMonitor(service, before, edited))

@@ -1,14 +1,13 @@
 import { monitorView } from '../../lib/monitor/view.ts'
 import { RETENTION, type StoredMonitor } from '../../lib/store/store.ts'
 import type { AppContext } from '../context.ts'
-import { monitorOf, serviceOf, toMonitorProblem } from '../monitor-access.ts'
+import { monitorOf, publicUrl, serviceOf, toMonitorProblem } from '../monitor-access.ts'
 import { ATOM_TYPE, atomFeed, feedPath } from '../pages/feed.ts'
 import { publicStatus, type StatusPage } from '../pages/monitor-status.ts'
 import { securityHeaders } from '../pages/policy.ts'
 import { PAGE_ROUTE, pageResponse } from '../pages/respond.ts'
 import { HttpProblem, problemResponse } from '../problem.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
-import { textSetting } from '../settings.ts'
 
 export const statusPageRoutes: Router = createRouter()
 
@@ -56,8 +55,10 @@ addRoute(
   async (c) => {
     const page = await readPublicStatus(c, await monitorOf(c))
     if (!page) throw new HttpProblem(404, 'Only a public monitor has a feed.')
-    const base = textSetting(c.env, 'PUBLIC_URL')?.replace(/\/+$/, '') ?? new URL(c.req.url).origin
-    return c.body(atomFeed(page, base), 200, { 'content-type': `${ATOM_TYPE}; charset=utf-8`, ...securityHeaders() })
+    return c.body(atomFeed(page, publicUrl(c)), 200, {
+      'content-type': `${ATOM_TYPE}; charset=utf-8`,
+      ...securityHeaders(),
+    })
   },
 )
 

@@ -2,11 +2,11 @@ import * as z from 'zod'
 import type { Badge } from '../../lib/format/badge.ts'
 import { MONITOR_KINDS } from '../../lib/monitor/fields.ts'
 import { type Attempt, type CheckRecord, type MonitorEvent, WEBHOOK_FORMATS } from '../../lib/monitor/records.ts'
+import { IgnoreRuleSchema } from '../../lib/monitor/settings.ts'
 import type { MonitorView, WebhookView } from '../../lib/monitor/view.ts'
 import { probeField } from '../../lib/options.ts'
 import { FindingSchema, VerdictSchema } from './common.ts'
 import { ChangeSchema, DiffSchema, ImpactSchema } from './comparison.ts'
-import { IgnoreRuleSchema } from './monitor-requests.ts'
 import { StateSchema } from './report.ts'
 
 const text = z.string().nullable()

@@ -8,6 +8,7 @@ import { targetOf } from './reader.ts'
 import type { Monitor, Target, Webhook, WebhookFormat, WebhookSecrets } from './records.ts'
 import { INTERVAL_TOO_SHORT } from './rules.ts'
 import type { Service } from './service.ts'
+import { defaultInterval, PLAIN_DEFAULTS } from './settings.ts'
 import { newWebhookSecret, randomName, SealedError } from './vault.ts'
 import { type WebhookView, webhookView } from './view.ts'
 
@@ -19,22 +20,14 @@ export interface WebhookEdit {
   minImpact?: Impact
 }
 
-const PLAIN_FIELDS = [
-  'name',
-  'key',
-  'intervalSeconds',
-  'failureThreshold',
-  'probe',
-  'probeTools',
-  'targets',
-  'public',
-  'paused',
-  'watchResources',
-  'ignore',
-] as const
+type PlainField = keyof typeof PLAIN_DEFAULTS
+const PLAIN_FIELDS = Object.keys(PLAIN_DEFAULTS) as PlainField[]
 
-/** What is absent stays as it is. */
-export type MonitorEdit = Partial<Pick<Monitor, (typeof PLAIN_FIELDS)[number]> & Target & { webhooks: WebhookEdit[] }>
+/** What is absent stays as it is, and null stands for the default. */
+export type MonitorEdit = Partial<
+  Pick<Monitor, Exclude<PlainField, 'intervalSeconds'>> &
+    Target & { intervalSeconds: number | null; webhooks: WebhookEdit[] }
+>
 
 export interface Edited {
   monitor: Monitor
@@ -124,9 +117,10 @@ async function editWebhooks(
 }
 
 /** The monitor with an edit applied and its secrets sealed. It stores nothing, so it serves a dry run too. */
-export async function applyEdit(service: Service, before: Monitor, edit: MonitorEdit): Promise<Edited> {
+export async function applyEdit(service: Service, before: Monitor, given: MonitorEdit): Promise<Edited> {
   const least = service.minIntervalSeconds
-  if (edit.intervalSeconds !== undefined && edit.intervalSeconds < least) {
+  const edit = given.intervalSeconds === null ? { ...given, intervalSeconds: defaultInterval(least) } : given
+  if (edit.intervalSeconds && edit.intervalSeconds < least) {
     refuse(INTERVAL_TOO_SHORT, 'intervalSeconds', `Must be at least ${least} on this instance (MIN_INTERVAL_SECONDS).`)
   }
   if (edit.targets?.length) resolveProfiles({ targets: edit.targets })

@@ -8,10 +8,10 @@ import { CutShort } from './reader.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
 import { keyTaken, Refusal } from './refusal.ts'
 import { logFailure, type Service } from './service.ts'
+import { defaultInterval, PLAIN_DEFAULTS } from './settings.ts'
 import { newWebhookSecret, randomName } from './vault.ts'
 import { type WebhookView, webhookView } from './view.ts'
 
-export const DEFAULT_INTERVAL_SECONDS = 300
 export const MONITOR_ID = /^mon_[0-9a-f]{24}$/
 
 async function newToken(): Promise<{ token: string; tokenHash: string }> {
@@ -43,20 +43,11 @@ function blankMonitor(service: Service, tokenHash: string): Monitor {
     formatVersion: FORMAT_VERSION,
     id: randomName('mon', 12),
     tokenHash,
-    name: null,
-    key: null,
     endpoint: 'about:blank',
     headerNames: [],
     sealed: null,
-    intervalSeconds: Math.max(DEFAULT_INTERVAL_SECONDS, service.minIntervalSeconds),
-    failureThreshold: 2,
-    probe: null,
-    probeTools: [],
-    targets: [],
-    public: false,
-    paused: false,
-    watchResources: false,
-    ignore: [],
+    ...PLAIN_DEFAULTS,
+    intervalSeconds: defaultInterval(service.minIntervalSeconds),
     webhooks: [],
     targetVersion: 0,
     policyVersion: 0,

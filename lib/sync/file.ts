@@ -2,6 +2,7 @@ import type * as z from 'zod'
 import { type Finding, InputError } from '../findings.ts'
 import { type Path, toLocation } from '../json/path.ts'
 import { describeType, dig, isObject } from '../json/value.ts'
+import { NewWebhookSchema } from '../monitor/settings.ts'
 import type { Parsed } from '../parse/document.ts'
 import { duplicateKeys, parseJson } from '../parse/json.ts'
 import { positionsIn } from '../parse/positions.ts'
@@ -11,7 +12,7 @@ import { intendedName } from '../rules/client-config/spelling.ts'
 import { resolveProfiles } from '../rules/providers/index.ts'
 import { findingAt } from '../rules/rule.ts'
 import { quote } from '../text.ts'
-import { type FileMonitor, FileMonitorSchema, FileWebhookSchema } from './schema.ts'
+import { type FileMonitor, FileMonitorSchema, withDefaults } from './schema.ts'
 import { concealer, type Environment, expand, type Mistake } from './variables.ts'
 
 export interface WantedMonitor {
@@ -23,7 +24,7 @@ export interface WantedMonitor {
 }
 
 const MOST_MISTAKES = 20
-const KNOWN_FIELDS = Object.keys({ ...FileMonitorSchema.shape, ...FileWebhookSchema.shape })
+const KNOWN_FIELDS = Object.keys({ ...FileMonitorSchema.shape, ...NewWebhookSchema.shape })
 
 function parse(text: string, name: string): Parsed {
   const json = /^\uFEFF?\s*[[{/]/.test(text) ? parseJson(text, { comments: true, trailingCommas: true }) : undefined
@@ -67,7 +68,7 @@ function mistakesOf(issue: z.core.$ZodIssue, monitor: unknown): Mistake[] {
   return [{ path, message: issue.message }]
 }
 
-function targetMistakes({ targets }: FileMonitor): Mistake[] {
+function targetMistakes({ targets }: Partial<FileMonitor>): Mistake[] {
   try {
     resolveProfiles({ targets })
     return []
@@ -88,9 +89,13 @@ function readMonitor(
   }
   const { data, error } = FileMonitorSchema.safeParse(value)
   const faulty = new Set(unfilled.map(({ path }) => toLocation(path)))
-  const others = data ? targetMistakes(data) : error.issues.flatMap((issue) => mistakesOf(issue, value))
+  const others = error ? error.issues.flatMap((issue) => mistakesOf(issue, value)) : targetMistakes(data)
   const mistakes = [...unfilled, ...others.filter(({ path }) => !faulty.has(toLocation(path)))]
-  return { settings: data, conceal, mistakes: mistakes.map((one) => ({ ...one, message: conceal(one.message) })) }
+  return {
+    settings: data && withDefaults(data),
+    conceal,
+    mistakes: mistakes.map((one) => ({ ...one, message: conceal(one.message) })),
+  }
 }
 
 /** Reads a YAML or JSON file of monitors. Throws an `InputError` that places each mistake, and quotes no secret. */

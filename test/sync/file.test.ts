@@ -3,11 +3,9 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { stringify } from 'yaml'
-import * as z from 'zod'
 import { CreateMonitorSchema } from '../../functions/schemas/monitor-requests.ts'
 import { InputError } from '../../lib/findings.ts'
 import { readMonitorsFile } from '../../lib/sync/file.ts'
-import { FileMonitorSchema } from '../../lib/sync/schema.ts'
 import { ROOT } from '../support/needs.ts'
 
 const read = (text: string, environment = {}, name = 'm.yaml') =>
@@ -47,15 +45,10 @@ describe('a file of monitors', () => {
     expect(monitors[1].headers).toEqual({ Authorization: 'Bearer abc' })
   })
 
-  it('takes the fields of a new monitor, within the same bounds', () => {
-    const boundsOf = (schema) =>
-      Object.entries(schema.shape).map(([name, field]) => [
-        name,
-        JSON.stringify(z.toJSONSchema(field, { io: 'input' }))
-          .match(/"m(?:in|ax)\w+":\d+|"enum":\[.*?\]/g)
-          ?.sort(),
-      ])
-    expect(Object.fromEntries(boundsOf(FileMonitorSchema))).toEqual(Object.fromEntries(boundsOf(CreateMonitorSchema)))
+  it('gives every field of a new monitor a value, so that one which leaves the file is reset', () => {
+    const [settings] = read(ONE)
+    expect(Object.keys(settings).sort()).toEqual(Object.keys(CreateMonitorSchema.shape).sort())
+    expect(CreateMonitorSchema.parse(settings)).toEqual(settings)
   })
 
   it.each([
