@@ -1,4 +1,3 @@
-import { sha256Hex } from '../bytes.ts'
 import type { Report } from '../snapshot/report.ts'
 import { confirmChanges } from './confirm.ts'
 import { changedContent, verdictContent } from './events.ts'
@@ -7,7 +6,7 @@ import { isFailure } from './outage.ts'
 import type { Reader } from './reader.ts'
 import type { Baseline, CheckState, EventContent, Monitor, MonitorChange } from './records.ts'
 import { isComparable, isPartial, seesMoreLists, wasThrottled } from './sight.ts'
-import { faultsOf, isNews, judgementOf, rejudge } from './verdict.ts'
+import { digestOfFaults, faultsOf, isNews, judgementOf, rejudge } from './verdict.ts'
 
 const DAY_MS = 86_400_000
 /** How soon a full check that settled nothing is tried again. */
@@ -85,19 +84,25 @@ async function advanceVerdict(sitting: Sitting, base: Report, merged: Report): P
   if (!judgement) return unsettled
   const report = { ...merged, ...judgement }
   if (!isNews(base, judgement)) return { baseline: { report }, state }
-  if (rejudge(base, await reader.full())?.verdict !== judgement.verdict) return unsettled
-  return { baseline: { report }, state, contents: [verdictContent(base, report)] }
+  if (reader.throttled() || rejudge(base, await reader.full())?.verdict !== judgement.verdict) return unsettled
+  // No routine check may have seen these faults, and one must notice when they are gone.
+  const findingsDigest = await digestOfFaults(read)
+  return { baseline: { report }, state: { ...state, findingsDigest }, contents: [verdictContent(base, report)] }
 }
 
 /** A routine check cannot move the verdict, but calls for a full one when it sees a reason why it might. */
 async function watchForFull({ state, read, at }: Sitting, base: Report, changed: boolean): Promise<Advance> {
-  if (isPartial(base, read)) return { state: changed ? { fullAt: at } : {} }
-  const faults = faultsOf(read)
-  const findingsDigest = await sha256Hex(faults.join('\n'))
+  const afterChange: Advance['state'] = changed ? { fullAt: at, followUp: at >= state.noFullBefore || undefined } : {}
+  if (isPartial(base, read)) return { state: afterChange }
+  const findingsDigest = await digestOfFaults(read)
   const known = new Set(faultsOf(base))
   const faultsMoved =
-    state.findingsDigest === null ? faults.some((fault) => !known.has(fault)) : state.findingsDigest !== findingsDigest
-  return { state: { findingsDigest, ...((changed || faultsMoved || seesMoreLists(read, base)) && { fullAt: at }) } }
+    state.findingsDigest === null
+      ? faultsOf(read).some((fault) => !known.has(fault))
+      : state.findingsDigest !== findingsDigest
+  return {
+    state: { findingsDigest, ...((faultsMoved || seesMoreLists(read, base)) && { fullAt: at }), ...afterChange },
+  }
 }
 
 /** Holds a read against the baseline, reading again where that shows a change. */

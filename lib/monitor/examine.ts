@@ -3,7 +3,7 @@ import type { Report } from '../snapshot/report.ts'
 import type { Commit } from '../store/store.ts'
 import { advance, FULL_RETRY_MS } from './advance.ts'
 import { deliveriesOf, eventsOf } from './events.ts'
-import { retryAfterMs, trackOutage } from './outage.ts'
+import { trackOutage } from './outage.ts'
 import { CutShort, createReader } from './reader.ts'
 import { type Baseline, type CheckRecord, type CheckState, FORMAT_VERSION, type Monitor } from './records.ts'
 import type { Service } from './service.ts'
@@ -102,17 +102,17 @@ export async function examine(
     downSince,
     problem: null,
   }
-  const notBefore = read.retryAfterSeconds ? service.now() + retryAfterMs(read) : 0
   return {
     report: read,
     outcome: {
       state: {
         ...state,
+        followUp: undefined,
         ...moved.state,
         ...streak,
         revision: next.revision,
         checkedAt: at,
-        notBefore,
+        notBefore: reader.notBefore(),
         cuts: 0,
         status,
       },

@@ -1,7 +1,9 @@
 import { look } from '../look.ts'
 import type { Report } from '../snapshot/report.ts'
+import { retryAfterMs } from './outage.ts'
 import type { Monitor, Target } from './records.ts'
 import type { Service } from './service.ts'
+import { wasThrottled } from './sight.ts'
 
 /** All the reads of one check end within this, which is less than a lease. */
 const CHECK_MS = 150_000
@@ -19,6 +21,10 @@ export interface Reader {
   /** The handshake, the lists, and those of the policy's tools that are named, or else all of them. */
   light(tools?: string[]): Promise<Report>
   requests(): number
+  /** Whether any read so far was told to slow down. */
+  throttled(): boolean
+  /** The time that any read's `Retry-After` asks us to wait for, or 0. */
+  notBefore(): number
 }
 
 export async function targetOf(service: Service, monitor: Monitor): Promise<Target> {
@@ -31,16 +37,23 @@ export function createReader(service: Service, monitor: Monitor, concurrency?: n
   const { probe, probeTools, targets } = monitor
   const policy = { probe: probe ?? undefined, probeTools, targets: targets.length > 0 ? targets : undefined }
   let requests = 0
+  let throttled = false
+  let notBefore = 0
   const read = async (depth: { compliance: boolean; onlyTools?: string[] }): Promise<Report> => {
     const target = await targetOf(service, monitor)
     const outcome = await look({ ...service.wire, ...target, ...policy, ...depth, lint: true, concurrency, signal })
-    requests += outcome.requests
     if (outcome.cutShort) throw new CutShort()
-    return outcome.report
+    const { report } = outcome
+    requests += outcome.requests
+    throttled ||= wasThrottled(report)
+    if (report.retryAfterSeconds) notBefore = Math.max(notBefore, service.now() + retryAfterMs(report))
+    return report
   }
   return {
     full: () => read({ compliance: true }),
     light: (onlyTools) => read({ compliance: false, onlyTools }),
     requests: () => requests,
+    throttled: () => throttled,
+    notBefore: () => notBefore,
   }
 }

@@ -101,6 +101,8 @@ export interface CheckState extends Versioned {
   notBefore: number
   /** A check is a full one from this time on. */
   fullAt: number
+  /** Set by a routine check that found a change. The full check that follows does not wait out a long interval. */
+  followUp?: true
   /** A full check that does not fit our own limits is left out until this time. */
   noFullBefore: number
   /** Checks in a row that our own limits cut short. */
@@ -108,7 +110,7 @@ export interface CheckState extends Versioned {
   /** Checks in a row that found the server `down` or `not-mcp`, and when the first began. */
   failures: number
   failingSince: number | null
-  /** A digest of the last routine check's errors and warnings. Another digest calls for a full check. */
+  /** A digest of the errors and warnings that were last seen. A routine check that sees others calls for a full one. */
   findingsDigest: string | null
   /** A digest of changes that the server gave us no time to read again. The next check is their second read. */
   sighted: string | null

@@ -1,21 +1,25 @@
 import type { CheckState, Monitor } from './records.ts'
 
 export type Schedule = Pick<Monitor, 'intervalSeconds' | 'paused' | 'targetVersion'>
-export type Progress = Pick<CheckState, 'checkedAt' | 'notBefore' | 'targetVersion'>
+export type Progress = Pick<CheckState, 'checkedAt' | 'notBefore' | 'targetVersion' | 'followUp'>
+
+/** One tick. Not at once, or a message that QStash repeats would run a second check. */
+const FOLLOW_UP_SECONDS = 60
 
 export function scheduleOf({ intervalSeconds, paused, targetVersion }: Schedule): Schedule {
   return { intervalSeconds, paused, targetVersion }
 }
 
-export function progressOf({ checkedAt, notBefore, targetVersion }: Progress): Progress {
-  return { checkedAt, notBefore, targetVersion }
+export function progressOf({ checkedAt, notBefore, targetVersion, followUp }: Progress): Progress {
+  return { checkedAt, notBefore, targetVersion, followUp }
 }
 
 /** When the next check is due, in epoch milliseconds. Infinity while the monitor is paused. */
 export function dueAt(schedule: Schedule, progress: Progress | undefined): number {
   if (schedule.paused) return Number.POSITIVE_INFINITY
   if (!progress || progress.targetVersion < schedule.targetVersion) return 0
-  const interval = schedule.intervalSeconds * 1000
+  const interval =
+    (progress.followUp ? Math.min(schedule.intervalSeconds, FOLLOW_UP_SECONDS) : schedule.intervalSeconds) * 1000
   // A check begins a moment after its tick. Without some slack it would just miss the tick that is one interval later.
   const slack = Math.min(interval / 5, 20_000)
   return Math.max(progress.notBefore, progress.checkedAt === null ? 0 : progress.checkedAt + interval - slack)
@@ -29,7 +33,8 @@ const SHORTEST_SPREAD_SECONDS = 120
  * together. It gets there by shortening an interval or two, and never by lengthening one.
  */
 export function spreadDueAt({ monitor, state }: { monitor: Monitor; state: Progress | undefined }): number {
-  const isOnSchedule = !monitor.paused && state?.checkedAt && state.targetVersion >= monitor.targetVersion
+  const isOnSchedule =
+    !monitor.paused && state?.checkedAt && !state.followUp && state.targetVersion >= monitor.targetVersion
   if (!isOnSchedule || monitor.intervalSeconds < SHORTEST_SPREAD_SECONDS) return dueAt(monitor, state)
   const [checkedAt, interval] = [state.checkedAt as number, monitor.intervalSeconds * 1000]
   // An id ends in random hexadecimal digits.

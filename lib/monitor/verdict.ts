@@ -1,3 +1,4 @@
+import { sha256Hex } from '../bytes.ts'
 import { type Finding, verdictOf, worstFirst } from '../findings.ts'
 import type { Report } from '../snapshot/report.ts'
 import { missedTooMuch, pricedTools } from './sight.ts'
@@ -37,10 +38,14 @@ export function isNews(before: Judgement, after: Judgement): boolean {
   return before.verdict !== after.verdict && steady(before) !== steady(after)
 }
 
-/** Names a report's errors and warnings, whatever order the server lists its tools in. */
+/** Names the errors and warnings that a routine check can find, whatever order the server lists its tools in. */
 export function faultsOf(report: Report): string[] {
   const faults = report.findings
-    .filter(({ severity }) => severity !== 'info')
+    .filter(({ code, severity }) => severity !== 'info' && !code.startsWith('compliance/'))
     .map(({ code, severity, tool = '' }) => `${code} ${severity} ${tool}`)
   return [...new Set(faults)].sort()
+}
+
+export function digestOfFaults(report: Report): Promise<string> {
+  return sha256Hex(faultsOf(report).join('\n'))
 }

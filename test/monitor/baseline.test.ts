@@ -74,6 +74,16 @@ describe('the verdict', () => {
     expect(story()).toEqual(['verdict.changed'])
   })
 
+  it('moves back when a fault is mended that only a check on request has seen', async () => {
+    const { server, ticks, check, heard } = await watch()
+    await ticks(1)
+    server.config.bend = (seen) => isCall(seen) && plain(402, bill())
+    await check()
+    server.config.bend = undefined
+    await ticks(2)
+    expect(heard().map(({ data }) => `${data.before} ${data.after}`)).toEqual(['pass warn', 'warn pass'])
+  })
+
   it('is not announced when the order of the tools is all that moves it', async () => {
     const { server, check, story } = await watch({ era: 'modern' })
     server.config.bend = (seen) => void (seen.method === 'tools/list' && server.config.tools.reverse())

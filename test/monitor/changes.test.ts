@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest'
 import { bill, plain, rpcError, tool } from '../servers/fake.ts'
 import { OFFICIAL_SERVERS } from '../servers/official.ts'
+import { REDIS_SERVER } from '../support/redis.ts'
 import { forThisTest } from '../support/servers.ts'
 import { address, isCall, startInstance, watch } from './instance.ts'
+import { redisForThisTest } from './scaled.ts'
 
 const DAY = 86_400
 
@@ -72,6 +74,19 @@ describe('a change', () => {
     expect((await get('/history')).checks.map(({ kind }) => kind)).toEqual(['routine', 'full', 'routine', 'full'])
     expect((await get('/snapshot')).entries.x402.perTool.find_book.options[0].payTo).toBe(address(1))
   })
+
+  it.each(REDIS_SERVER ? ['KV', 'Redis'] : ['KV'])(
+    'on %s is followed by one full check a minute later',
+    async (store) => {
+      const variables = store === 'Redis' ? (await redisForThisTest()).variables : {}
+      const { server, payTo, tick, story, get } = await watch({}, { intervalSeconds: 7200 }, variables)
+      payTo(1)
+      server.config.bills.list_shelves = bill()
+      for (const seconds of [7200, 60, 60, 60]) await tick(seconds)
+      expect(story()).toEqual(['pay-to-changed', 'now-paid'])
+      expect((await get('/history')).checks.map(({ kind }) => kind)).toEqual(['full', 'routine', 'full'])
+    },
+  )
 
   it('that recurs gets a new id', async () => {
     const { payTo, check, heard } = await watch()

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { html, plain } from '../servers/fake.ts'
+import { bill, html, plain } from '../servers/fake.ts'
 import { watch } from './instance.ts'
 
 const down = () => plain(503)
@@ -86,6 +86,32 @@ describe('being turned away', () => {
     expect(server.log).toEqual([])
     await ticks(1)
     expect(server.log).not.toEqual([])
+  })
+
+  it('with Retry-After in the second read keeps us away too, and loses no change', async () => {
+    const { server, payTo, ticks, story } = await watch()
+    payTo(1)
+    let reads = 0
+    server.config.bend = ({ method }) =>
+      method === 'initialize' && ++reads === 2 && plain(429, '', { 'retry-after': '1000' })
+    await ticks(1)
+    server.log.length = 0
+    await ticks(3)
+    expect(server.log).toEqual([])
+    await ticks(1)
+    expect(story()).toEqual(['pay-to-changed'])
+  })
+
+  it('in the second read is not followed by a third, for the verdict', async () => {
+    const { server, check } = await watch()
+    server.config.bills.find_book = bill({ payTo: 'nobody' })
+    let turnedAway = false
+    server.config.bend = ({ method }) => {
+      turnedAway ||= method === 'tools/call' && server.calls().filter((name) => name === 'find_book').length === 3
+      return turnedAway && plain(429)
+    }
+    await check()
+    expect(server.log.findLast(({ method }) => method).params.name).toBe('find_book')
   })
 
   it('at creation gives no event once we are let in', async () => {
