@@ -36,8 +36,9 @@ function keepAlive(work: Promise<unknown>): Promise<unknown> {
 }
 
 function logError(error: unknown): void {
-  const detail = error instanceof StoreError ? error.message : toProblem(error).message
-  console.error(JSON.stringify({ event: 'work-failed', detail }))
+  // A tick logs for itself that the store is away.
+  if (error instanceof StoreError) return
+  console.error(JSON.stringify({ event: 'work-failed', detail: toProblem(error).message }))
 }
 
 function giveUp(reason: string): never {
