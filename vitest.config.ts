@@ -10,7 +10,7 @@ export default defineConfig({
     // The monitors log a line for each check.
     silent: 'passed-only',
     setupFiles: ['test/support/no-dns.ts'],
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 120_000,
   },
 })

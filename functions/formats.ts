@@ -16,13 +16,15 @@ interface Renderers<T> {
   markdown(value: T): string
 }
 
+const asLines = (text: string): string => `${text.trimEnd()}\n`
+
 export function respondAs<T extends object>(
   c: AppContext,
   format: z.output<typeof formatField>,
   value: T,
   renderers: Renderers<T>,
 ): Response {
-  if (format === 'text') return c.text(renderers.text(value, PLAIN))
+  if (format === 'text') return c.text(asLines(renderers.text(value, PLAIN)))
   if (format !== 'markdown') return c.json(value as object)
-  return c.body(renderers.markdown(value), 200, { 'content-type': 'text/markdown; charset=UTF-8' })
+  return c.body(asLines(renderers.markdown(value)), 200, { 'content-type': 'text/markdown; charset=UTF-8' })
 }

@@ -15,7 +15,11 @@ export const ARGUMENT_RULES = {
   endpointUrl: refusal('VAL-204', 'The endpoint is not an HTTP or HTTPS URL', GIVE_URL),
   timeoutType: refusal('VAL-205', 'The timeout is not a number', GIVE_TIMEOUT),
   timeoutRange: refusal('VAL-206', 'The timeout is not greater than 0', GIVE_TIMEOUT),
-  invalid: refusal('VAL-207', 'An argument has the wrong type or value', 'Correct the argument as the message says.'),
+  invalid: refusal(
+    'VAL-207',
+    'An argument has the wrong type or value',
+    'Give a value that the argument allows. /openapi.json and the types list them.',
+  ),
   paymentHeader: refusal('VAL-208', 'A header would send a payment', 'Remove the header. mcp-lookout never pays.'),
   privateAddress: refusal(
     'VAL-209',

@@ -44,7 +44,7 @@ export const SERVER = {
     'info',
     SOURCES.plugin,
     'The tools are defined outside this config, so they were not checked',
-    'Check that the gateway has them.',
+    'Check that the gateway has each server and tool that is named here.',
   ),
 } satisfies Record<string, Rule>
 
