@@ -1,6 +1,6 @@
 import type { Finding } from '../../../lib/findings.ts'
 
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly status: number
 
   constructor(status: number, message: string) {

@@ -17,7 +17,7 @@ function refusesBillItself(schema: JsonObject): boolean {
 }
 
 /** Whether an output schema is sure to refuse an x402 bill. Each subschema is judged once. */
-export function refusesBill(root: JsonObject): boolean {
+function refusesBill(root: JsonObject): boolean {
   const verdicts = new Map<JsonObject, boolean>()
   function refuses(schema: unknown, depth: number): boolean {
     if (!isObject(schema) || depth > LIMITS.nesting) return schema === false
