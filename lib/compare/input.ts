@@ -13,7 +13,11 @@ const DEEPEST = LIMITS.nesting + 8
 
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1))
+  if (levels === 0) return true
+  // This visits every value of both reports, so it builds no list of them.
+  if (Array.isArray(value)) return value.some((child) => isDeeperThan(child, levels - 1))
+  for (const key in value) if (isDeeperThan((value as JsonObject)[key], levels - 1)) return true
+  return false
 }
 
 /** Why a value is no snapshot that can be compared, if it is none. */

@@ -1,6 +1,7 @@
-import { byText, groupBy, sortedUnion } from '../values.ts'
+import { byText } from '../values.ts'
 import { compareBranches, mayOverlap } from './branches.ts'
 import { noteEdits, opaqueEdits, textRuleEdits, valueEdits } from './compare-variants.ts'
+import { FAMILIES, type Family } from './keywords.ts'
 import type { Delta, Edit, Walk } from './pair.ts'
 import { TooComplex } from './reader.ts'
 import { typesOf, type Variant, variantsOf } from './variant.ts'
@@ -11,6 +12,10 @@ const SAME_VALUE = { path: [], field: '' }
 interface Group {
   open: Variant[]
   listed: Map<string, { value: unknown; variant: Variant }>
+}
+
+function isOf(family: Family): (variant: Variant) => boolean {
+  return (variant) => variant.family === family
 }
 
 function groupOf(variants: Variant[]): Group {
@@ -55,10 +60,10 @@ function typeEdit(effect: 'narrowed' | 'widened', before: Variant[], after: Vari
 
 function compareUnions(walk: Walk, before: Variant[], after: Variant[]): Delta {
   const delta: Delta = { edits: [], links: [] }
-  const [was, is] = [groupBy(before, ({ family }) => family), groupBy(after, ({ family }) => family)]
-  const shared = sortedUnion(was.keys()).filter((family) => is.has(family))
-  if (was.size > shared.length) delta.edits.push(typeEdit('narrowed', before, after))
-  if (is.size > shared.length) delta.edits.push(typeEdit('widened', before, after))
+  const shared = FAMILIES.filter((family) => before.some(isOf(family)) && after.some(isOf(family)))
+  const hasOthers = (variants: Variant[]): boolean => variants.some(({ family }) => !shared.includes(family))
+  if (hasOthers(before)) delta.edits.push(typeEdit('narrowed', before, after))
+  if (hasOthers(after)) delta.edits.push(typeEdit('widened', before, after))
   if (shared.length === 0 && before[0] && after[0]) delta.edits.push(...noteEdits(before[0].parts, after[0].parts))
 
   const met = new Map<Variant, Set<Variant>>()
@@ -75,7 +80,7 @@ function compareUnions(walk: Walk, before: Variant[], after: Variant[]): Delta {
   let lost: unknown[] = []
   let gained: unknown[] = []
   for (const family of shared) {
-    const [old, next] = [groupOf(was.get(family) ?? []), groupOf(is.get(family) ?? [])]
+    const [old, next] = [groupOf(before.filter(isOf(family))), groupOf(after.filter(isOf(family)))]
     lost = lost.concat(valuesOnlyIn(walk, old, next, meet))
     gained = gained.concat(valuesOnlyIn(walk, next, old, (own, other) => meet(other, own)))
     const [firstOld, firstNext] = [old.open[0], next.open[0]]

@@ -12,7 +12,8 @@ const isNumber = (value: unknown): value is number => typeof value === 'number'
 const isString = (value: unknown): value is string => typeof value === 'string'
 const isList = (value: unknown): value is unknown[] => Array.isArray(value)
 const isNames = (value: unknown): value is string[] => isList(value) && value.every(isString)
-const isTypes = (value: unknown): value is string | string[] => [value].flat().every((type) => TYPES.includes(type))
+const isType = (value: unknown): boolean => TYPES.includes(value)
+const isTypes = (value: unknown): value is string | string[] => (isList(value) ? value.every(isType) : isType(value))
 /** Draft 4 has a flag where later drafts have the bound. */
 const isExclusiveBound = (value: unknown): value is number | boolean => isNumber(value) || isBoolean(value)
 

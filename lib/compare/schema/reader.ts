@@ -68,9 +68,11 @@ export class SchemaReader {
   read(schemas: readonly unknown[]): Reading {
     const parts = schemas.map((schema) => this.readOne(schema))
     const choices = parts.filter(({ alternatives }) => alternatives.length !== 1)
-    const always = [
-      ...new Set(parts.flatMap(({ alternatives }) => (alternatives.length === 1 && alternatives[0]) || [])),
-    ]
+    const inEvery = new Set<JsonObject>()
+    for (const { alternatives } of parts) {
+      if (alternatives.length === 1) for (const schema of alternatives[0] ?? []) inEvery.add(schema)
+    }
+    const always = [...inEvery]
     this.budget.spend(always.length + 1)
     return this.distinct(
       choices.reduce((so, { alternatives }) => this.product(so, alternatives), [always] as Conjunction[]),

@@ -89,19 +89,20 @@ function boundsIn(part: JsonObject, keyword: BoundKeyword): Bound[] {
   const value = keywordOf(part, keyword)
   const isNumeric = keyword === 'minimum' || keyword === 'maximum'
   const exclusive = isNumeric && keywordOf(part, keyword === 'minimum' ? 'exclusiveMinimum' : 'exclusiveMaximum')
-  return [
-    ...(value === undefined ? [] : [{ value, exclusive: exclusive === true }]),
-    ...(typeof exclusive === 'number' ? [{ value: exclusive, exclusive: true }] : []),
-  ]
+  const bounds = value === undefined ? [] : [{ value, exclusive: exclusive === true }]
+  if (typeof exclusive === 'number') bounds.push({ value: exclusive, exclusive: true })
+  return bounds
 }
 
 /** The tightest bound, written so that two which admit the same values are equal. */
 export function boundOf({ parts, integer }: Shape, keyword: BoundKeyword): Bound {
   const inward = keyword.startsWith('min') ? 1 : -1
   const none = { value: -inward * Number.POSITIVE_INFINITY, exclusive: false }
-  const { value, exclusive } = parts
-    .flatMap((part) => boundsIn(part, keyword))
-    .reduce((tightest, bound) => (tightness(keyword, bound, tightest) > 0 ? bound : tightest), none)
+  let tightest: Bound = none
+  for (const part of parts) {
+    for (const bound of boundsIn(part, keyword)) if (tightness(keyword, bound, tightest) > 0) tightest = bound
+  }
+  const { value, exclusive } = tightest
   // zod 4 bounds every integer by the largest safe one, and zod 3 does not.
   const isIdle = inward === 1 && keyword !== 'minimum' ? value <= 0 : -inward * value >= Number.MAX_SAFE_INTEGER
   if (isIdle) return none
