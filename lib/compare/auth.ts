@@ -1,4 +1,5 @@
 import type { Finding } from '../findings.ts'
+import { sameJson } from '../json/equal.ts'
 import { toLocation } from '../json/path.ts'
 import { type JsonObject, stringsOf } from '../json/value.ts'
 import { type Draft, valueDraft } from './change.ts'
@@ -6,7 +7,7 @@ import type { ChangeKind } from './kinds.ts'
 import { CMP } from './rules.ts'
 import { comparisonFinding, type Sight } from './sight.ts'
 import type { FieldsDiff } from './types.ts'
-import { objectsOf, sameJson, sortedUnion } from './values.ts'
+import { objectsOf, sortedUnion } from './values.ts'
 
 interface Field {
   kind: ChangeKind

@@ -1,10 +1,11 @@
+import { sameJson } from '../json/equal.ts'
 import type { JsonObject } from '../json/value.ts'
 import type { ListName } from '../snapshot/report.ts'
 import { changesOf, type Draft, fieldChangesOf } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
 import type { Sight } from './sight.ts'
 import type { Change, ListDiff, SubjectType } from './types.ts'
-import { byText, canonical, sameJson } from './values.ts'
+import { byText, canonical } from './values.ts'
 
 /** How the items of one list are judged. */
 export interface ListJudge {

@@ -1,9 +1,10 @@
+import { sameJson } from '../json/equal.ts'
 import { type Path, toLocation } from '../json/path.ts'
 import { dig, isObject, type JsonObject } from '../json/value.ts'
 import { wordsOf } from '../rules/tool-verbs.ts'
 import { compareTexts, type Draft, isTooLongToRepeat, valueDraft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
-import { byText, canonical, comparableAddress, sameJson, sortedUnion } from './values.ts'
+import { byText, canonical, comparableAddress, sortedUnion } from './values.ts'
 
 /** Keys that hold a clock, a counter or a random value, by their words. */
 const ROTATING =

@@ -1,3 +1,4 @@
+import { sameJson } from '../json/equal.ts'
 import { type Path, toLocation } from '../json/path.ts'
 import { networkFamily, networkName } from '../rules/x402/networks.ts'
 import { atomicUnits, describePrice } from '../rules/x402/price.ts'
@@ -5,7 +6,7 @@ import { quote } from '../text.ts'
 import { addressOf, amountOf, contentOf, type Offer, placeOf, SIGNED_TERMS } from './bill.ts'
 import { type Draft, valueDraft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
-import { canonical, groupBy, sameJson } from './values.ts'
+import { canonical, groupBy } from './values.ts'
 
 /** `field` is its name in `diff.x402.toolsModified`. */
 export interface OfferDraft extends Draft {

@@ -1,4 +1,5 @@
 import type { Finding } from '../findings.ts'
+import { sameJson } from '../json/equal.ts'
 import { dig, type JsonObject, stringsOf } from '../json/value.ts'
 import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
 import { listSome, plural, quote } from '../text.ts'
@@ -9,7 +10,7 @@ import { CMP } from './rules.ts'
 import type { Side } from './side.ts'
 import { comparisonFinding, type Sight } from './sight.ts'
 import type { Change, ListDiff, X402Diff } from './types.ts'
-import { changedFields, sameJson, sortedUnion } from './values.ts'
+import { changedFields, sortedUnion } from './values.ts'
 
 export interface PaymentComparison {
   diff: X402Diff

@@ -1,10 +1,11 @@
+import { sameJson } from '../json/equal.ts'
 import { toLocation } from '../json/path.ts'
 import { quote } from '../text.ts'
 import { compareTexts, type Draft, valueDraft } from './change.ts'
 import { eraOf, type Side } from './side.ts'
 import type { Sight } from './sight.ts'
 import type { FieldsDiff } from './types.ts'
-import { changedFields, sameJson } from './values.ts'
+import { changedFields } from './values.ts'
 
 const FIELDS = ['serverName', 'serverVersion', 'serverDescription', 'instructions']
 

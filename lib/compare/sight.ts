@@ -1,10 +1,10 @@
 import type { Finding } from '../findings.ts'
+import { sameJson } from '../json/equal.ts'
 import { findingAt, type Rule } from '../rules/rule.ts'
 import { LIST_NAMES, type ListName, type State } from '../snapshot/report.ts'
 import { listSome, quote } from '../text.ts'
 import { CMP } from './rules.ts'
 import { eraOf, type Side } from './side.ts'
-import { sameJson } from './values.ts'
 
 /** Two snapshots, and how far they saw the same thing. */
 export interface Sight {

@@ -1,21 +1,6 @@
+import { sameJson } from '../json/equal.ts'
 import { isObject, type JsonObject } from '../json/value.ts'
 import type { ValueChange } from './types.ts'
-
-type SameMember = (a: unknown, b: unknown, key: string) => boolean
-
-/** Whether two lists, or two objects in any order of keys, have the same members by `same`. Else, whether they are one. */
-export function sameMembers(a: unknown, b: unknown, same: SameMember): boolean {
-  if (typeof a !== 'object' || a === null) return a === b
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at], ''))
-  if (!isObject(b)) return false
-  const keys = Object.keys(a)
-  if (keys.length !== Object.keys(b).length) return false
-  return keys.every((key) => Object.hasOwn(b, key) && same((a as JsonObject)[key], b[key], key))
-}
-
-export function sameJson(a: unknown, b: unknown): boolean {
-  return sameMembers(a, b, sameJson)
-}
 
 /** JSON text with sorted keys. The lists under a key for which `isSet` holds are sorted too. */
 export function canonical(value: unknown, isSet?: (key: string) => boolean, key = ''): string {

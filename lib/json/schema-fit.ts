@@ -1,3 +1,4 @@
+import { sameJson } from './equal.ts'
 import { resolveLocalRef } from './path.ts'
 import { dig, isObject, type JsonObject, stringsOf } from './value.ts'
 
@@ -21,13 +22,6 @@ type Visit = (value: unknown, schema: unknown) => Fit
 
 export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : []
-}
-
-function sameJson(a: unknown, b: unknown): boolean {
-  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b
-  const keys = Object.keys(a)
-  if (Array.isArray(a) !== Array.isArray(b) || keys.length !== Object.keys(b).length) return false
-  return keys.every((key) => sameJson(dig(a, key), dig(b, key)))
 }
 
 function hasType(value: unknown, type: unknown): boolean {

@@ -1,6 +1,7 @@
 import { thousands } from '../text.ts'
 import { ARGUMENT_RULES } from './arguments.ts'
 import type { Problem } from './rule.ts'
+import { severityOf } from './rule.ts'
 
 const MOST_OF_A_SEVERITY = 100_000
 const LIMIT = `the limit of ${thousands(MOST_OF_A_SEVERITY)}`
@@ -18,7 +19,7 @@ export function withinLimit(...sources: Iterable<Problem>[]): Problem[] {
   const counts = { error: 0, warning: 0, info: 0 }
   for (const source of sources) {
     for (const problem of source) {
-      const severity = problem.severity ?? problem.rule.severity
+      const severity = severityOf(problem)
       if (++counts[severity] <= MOST_OF_A_SEVERITY) problems.push(problem)
       else if (severity === 'error') return [...problems, STOPPED]
     }

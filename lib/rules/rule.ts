@@ -39,6 +39,14 @@ export interface Problem extends Hit {
   rule: Rule
 }
 
+export function severityOf({ rule, severity }: Problem): Severity {
+  return severity ?? rule.severity
+}
+
+export function isError(problem: Problem): boolean {
+  return severityOf(problem) === 'error'
+}
+
 /** A rule with its check beside it. Rules that share one walk are plain `Rule`s, and the walk gives `Problem`s. */
 export interface Check<Subject> extends Rule {
   check(subject: Subject): Iterable<Hit>

@@ -1,6 +1,7 @@
+import { sameJson } from '../../json/equal.ts'
 import { isObject } from '../../json/value.ts'
 import { listSome, quote } from '../../text.ts'
-import { canonical, groupBy, sameJson, sortedUnion } from '../values.ts'
+import { canonical, groupBy, sortedUnion } from '../values.ts'
 import { isOpaque, keywordsOf, NOTES } from './keywords.ts'
 import type { Delta, Edit, Effect, Walk } from './pair.ts'
 import type { Conjunction, SchemaReader } from './reader.ts'

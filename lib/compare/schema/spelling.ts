@@ -1,4 +1,5 @@
-import { canonical, sameJson, sameMembers } from '../values.ts'
+import { sameJson, sameMembers } from '../../json/equal.ts'
+import { canonical } from '../values.ts'
 import { isReference } from './keywords.ts'
 
 const SETS = ['required', 'enum', 'type']

@@ -1,6 +1,6 @@
 import type { Section } from './probe.ts'
 
-const HTTP = 'basic/transports/streamable-http'
+export const HTTP = 'basic/transports/streamable-http'
 
 /** The sections of the specification that several probes enforce. */
 export const SECTIONS = {

@@ -2,6 +2,7 @@ import { type Severity, worstFirst } from '../../findings.ts'
 import type { Path } from '../../json/path.ts'
 import type { JsonObject } from '../../json/value.ts'
 import type { Problem } from '../rule.ts'
+import { severityOf } from '../rule.ts'
 import { checkTools, type ToolCheckOptions } from '../tools/index.ts'
 import { asText, type Config, type RestArg, type RestTool, type ToolSet } from './config.ts'
 import { pathOf } from './decode.ts'
@@ -91,7 +92,7 @@ function exposedTools(config: Config): ExposedTool[] {
 
 /** Higress loads the config all the same, so only a target that was asked for can make a problem an error. */
 function softened(problem: Problem): Problem & { severity: Severity } {
-  const severity = problem.severity ?? problem.rule.severity
+  const severity = severityOf(problem)
   return { ...problem, severity: severity === 'error' && !problem.target ? 'warning' : severity }
 }
 

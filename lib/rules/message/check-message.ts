@@ -8,12 +8,12 @@ import { duplicateKeys, parseJson } from '../../parse/json.ts'
 import { positionsIn } from '../../parse/positions.ts'
 import type { Revision } from '../../revisions.ts'
 import { plural } from '../../text.ts'
-import { type Problem, toFinding } from '../rule.ts'
+import { type Problem, severityOf, toFinding } from '../rule.ts'
 import { MessageArguments } from './arguments.ts'
 import { checkWholeMessage } from './message.ts'
 import { NOTICE, TEXT } from './rules.ts'
 import { checkToolDefinition } from './tools.ts'
-import { nameOf, severityOf, shortened } from './walk.ts'
+import { nameOf, shortened } from './walk.ts'
 
 export interface CheckMessageOptions {
   /** The JSON text of one message, or of one tool definition. */

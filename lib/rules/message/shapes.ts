@@ -2,6 +2,7 @@ import { toPointer } from '../../json/path.ts'
 import { isObject, type JsonObject } from '../../json/value.ts'
 import type { Revision } from '../../revisions.ts'
 import { plural, quote } from '../../text.ts'
+import { isError } from '../rule.ts'
 import { FIELD } from './rules.ts'
 import {
   describeValue,
@@ -13,7 +14,6 @@ import {
   reportMismatch,
   resolve,
   type Shape,
-  severityOf,
   shortened,
   visit,
 } from './walk.ts'
@@ -181,7 +181,7 @@ export function tagged(tag: string, branches: Fields): FixedShape {
 }
 
 export function fits(shape: Shape, value: unknown, place: Place): boolean {
-  return !problemsOf(shape, value, place, place.path).some((problem) => severityOf(problem) === 'error')
+  return !problemsOf(shape, value, place, place.path).some(isError)
 }
 
 /** A union of objects with no tag: the branch that shares most keys with the value, unless another fits as it is. */
@@ -203,7 +203,7 @@ export function advisory(shape: Shape): FixedShape {
     ...anything,
     inspect(value, place) {
       for (const problem of problemsOf(shape, value, place, place.path)) {
-        place.problems.push(severityOf(problem) === 'error' ? { ...problem, severity: 'warning' } : problem)
+        place.problems.push(isError(problem) ? { ...problem, severity: 'warning' } : problem)
       }
     },
   }

@@ -2,13 +2,14 @@ import { type Path, toPointer } from '../../json/path.ts'
 import { dig, isObject } from '../../json/value.ts'
 import type { Revision } from '../../revisions.ts'
 import type { Problem } from '../rule.ts'
+import { isError } from '../rule.ts'
 import { declaredDialect } from '../schema/dialect.ts'
 import { nodesWith, pathOf, walkSchema } from '../schema/walk.ts'
 import { checkTools } from '../tools/index.ts'
 import { notAnObject } from './envelope.ts'
 import { tool } from './protocol/tool.ts'
 import { NOTICE, TEXT } from './rules.ts'
-import { type Context, problemsOf, severityOf, shortened } from './walk.ts'
+import { type Context, problemsOf, shortened } from './walk.ts'
 
 const UNEVALUATED = {
   $ref: 'This reference was not expanded, and nothing was fetched.',
@@ -31,10 +32,6 @@ function* scopeNotices(schema: unknown, at: Path): Iterable<Problem> {
       yield { rule: NOTICE.scope, path: [...at, ...pathOf(node, keyword)], message }
     }
   }
-}
-
-function isError(problem: Problem): boolean {
-  return severityOf(problem) === 'error'
 }
 
 /** Tells whether a path is that of one of the problems. */

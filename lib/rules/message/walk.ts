@@ -1,4 +1,3 @@
-import type { Severity } from '../../findings.ts'
 import { type Path, toLocation } from '../../json/path.ts'
 import { describeType } from '../../json/value.ts'
 import type { Revision } from '../../revisions.ts'
@@ -81,8 +80,4 @@ export function problemsOf(shape: Shape | undefined, value: unknown, context: Co
   const place: Place = { ...context, path, problems: [] }
   visit(shape, value, place)
   return place.problems
-}
-
-export function severityOf({ rule, severity }: Problem): Severity {
-  return severity ?? rule.severity
 }

@@ -1,6 +1,7 @@
 import { SEVERITIES } from '../../findings.ts'
 import type { Path } from '../../json/path.ts'
 import type { Problem } from '../rule.ts'
+import { severityOf } from '../rule.ts'
 import { RULES } from './rules.ts'
 
 /** A place in a tool, with what has been reported there. */
@@ -31,8 +32,8 @@ function openPlace(root: Place, path: Path): Place | undefined {
   return place
 }
 
-function rankOf({ severity, rule }: Problem): number {
-  return SEVERITIES.indexOf(severity ?? rule.severity)
+function rankOf(problem: Problem): number {
+  return SEVERITIES.indexOf(severityOf(problem))
 }
 
 function settles(problem: Problem): boolean {

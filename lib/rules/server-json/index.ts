@@ -2,6 +2,7 @@ import { toPointer } from '../../json/path.ts'
 import { dig, isObject } from '../../json/value.ts'
 import { STOPPED, withinLimit } from '../most-problems.ts'
 import type { Problem } from '../rule.ts'
+import { isError } from '../rule.ts'
 import { type Field, fieldOf, itemsOf } from './field.ts'
 import { checkNpmSource, checkPackages } from './packages.ts'
 import { CURRENT_DATE, RULES } from './rules.ts'
@@ -41,7 +42,7 @@ export function checkServerJson(value: unknown, packageJson?: unknown): Problem[
     checkNpmSource(manifest, packageJson),
   )
   // One mistake gives one finding: a value that the schema refuses is not judged again.
-  const refusals = structural.filter(({ rule, severity }) => (severity ?? rule.severity) === 'error')
+  const refusals = structural.filter(isError)
   const refused = new Set(
     refusals.filter(({ rule }) => rule !== RULES.fieldOutdated).map(({ path }) => toPointer(path)),
   )

@@ -2,8 +2,9 @@ import { describeType, dig, isObject, type JsonObject } from '../../json/value.t
 import type { PaymentOption, PaymentTerms, ToolPayment } from '../../snapshot/report.ts'
 import { plural } from '../../text.ts'
 import type { Problem } from '../rule.ts'
+import { isError } from '../rule.ts'
 import { fieldProblem, isAbsent, paymentRule, type Shape } from './fields.ts'
-import { checkOption, isError } from './option.ts'
+import { checkOption } from './option.ts'
 import { checkResource } from './resource.ts'
 
 /** The reference client's own limit. */

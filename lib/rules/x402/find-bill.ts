@@ -1,3 +1,4 @@
+import { fromBase64 } from '../../bytes.ts'
 import { parseBoundedJson } from '../../json/bounded.ts'
 import { dig, isObject, type JsonObject } from '../../json/value.ts'
 
@@ -9,20 +10,11 @@ function parseJson(text: string): unknown {
   return reading.ok ? reading.value : undefined
 }
 
-function fromBase64(text: string): string | undefined {
-  try {
-    const binary = atob(text.replaceAll('-', '+').replaceAll('_', '/'))
-    return new TextDecoder().decode(Uint8Array.from(binary, (char) => char.charCodeAt(0)))
-  } catch {
-    return undefined
-  }
-}
-
 /** The JSON object in a text: all of it, after a prefix such as "Payment required: ", or in base64. */
 export function objectIn(text: string): JsonObject | undefined {
   const trimmed = text.trim()
   // Base64 of a text that starts with a brace starts with "e".
-  const plain = /^e[\w+/=-]*$/.test(trimmed) ? (fromBase64(trimmed) ?? '') : trimmed
+  const plain = /^e[\w+/=-]*$/.test(trimmed) ? new TextDecoder().decode(fromBase64(trimmed)) : trimmed
   const [start, end] = [plain.indexOf('{'), plain.lastIndexOf('}')]
   const value = start === -1 ? undefined : parseJson(plain.slice(start, end + 1))
   return isObject(value) ? value : undefined

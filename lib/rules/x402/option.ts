@@ -2,6 +2,7 @@ import { isObject, type JsonObject, stringOrNull } from '../../json/value.ts'
 import type { PaymentOption, PaymentTerms } from '../../snapshot/report.ts'
 import { quote } from '../../text.ts'
 import type { Problem } from '../rule.ts'
+import { isError } from '../rule.ts'
 import { assetProblem, payToProblem } from './address-check.ts'
 import { checkExtra } from './extra.ts'
 import { fieldProblem, isAbsent, paymentRule, type Shape } from './fields.ts'
@@ -95,10 +96,6 @@ function timeoutProblem(seconds: unknown, network: string | null): Problem | und
     path,
     message: `${found}. Clients that add it to a whole-second deadline fail on a fraction.`,
   }
-}
-
-export function isError({ rule, severity = rule.severity }: Problem): boolean {
-  return severity === 'error'
 }
 
 /** One entry of `accepts`. Paths are relative to it. */

@@ -13,9 +13,7 @@ import {
   unverified,
   warn,
 } from '../probe.ts'
-import { SECTIONS } from '../sections.ts'
-
-const HTTP = 'basic/transports/streamable-http'
+import { HTTP, SECTIONS } from '../sections.ts'
 
 const streamCloses: Probe = {
   id: 'stream_closes',

@@ -8,6 +8,7 @@ import {
 } from '../../../evidence/exchange.ts'
 import { quote } from '../../../text.ts'
 import { checkEnvelope } from '../../message/envelope.ts'
+import { isError } from '../../rule.ts'
 import {
   fail,
   ifAnswered,
@@ -34,11 +35,12 @@ const envelope: Probe = {
   judge(era) {
     const faults = repliedExchanges(era).flatMap((exchange) => {
       const method = exchange.rpc?.method
-      const problems = checkEnvelope(exchange.reply, era.revision).filter(
-        // id_echo judges the id, and the probes of results judge what is inside one.
-        ({ path, severity, rule }) =>
-          (severity ?? rule.severity) === 'error' && path[0] !== 'id' && !(path[0] === 'result' && path.length > 1),
-      )
+      const problems = checkEnvelope(exchange.reply, era.revision)
+        .filter(isError)
+        .filter(
+          // id_echo judges the id, and the probes of results judge what is inside one.
+          ({ path }) => path[0] !== 'id' && !(path[0] === 'result' && path.length > 1),
+        )
       return problems.map(({ message }) => fail(message, exchange, `${method}:envelope`))
     })
     return orPass(faults, 'Every reply is a well-formed JSON-RPC response.')

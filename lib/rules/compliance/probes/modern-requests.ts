@@ -12,9 +12,7 @@ import { dig, stringsOf } from '../../../json/value.ts'
 import { MODERN } from '../../../revisions.ts'
 import { quote } from '../../../text.ts'
 import { everydayExchanges, fail, ifAnswered, type Judgement, type Probe, pass, unverified, warn } from '../probe.ts'
-import { SECTIONS } from '../sections.ts'
-
-const HTTP = 'basic/transports/streamable-http'
+import { HTTP, SECTIONS } from '../sections.ts'
 
 function expect400(exchange: Exchange, what: string, codes: number[]): Judgement {
   const code = errorCodeOf(exchange) as number

@@ -3,6 +3,7 @@ import { type Path, toLocation } from '../../../json/path.ts'
 import { dig } from '../../../json/value.ts'
 import { clip, visible } from '../../../text.ts'
 import { checkResult } from '../../message/payload.ts'
+import { isError } from '../../rule.ts'
 import { firstFaults } from '../first-faults.ts'
 import { everydayExchanges, fail, type Judgement, orPass, type Probe } from '../probe.ts'
 import { sdkRejections } from '../sdk-schemas.ts'
@@ -31,9 +32,7 @@ const resultShape: Probe = {
       const result = resultOf(exchange)
       if (!result) return []
       const errors = firstFaults(result, (part) =>
-        checkResult(exchange.rpc?.method ?? '', part, era.revision).filter(
-          ({ severity, rule }) => (severity ?? rule.severity) === 'error',
-        ),
+        checkResult(exchange.rpc?.method ?? '', part, era.revision).filter(isError),
       )
       if (errors.length === 0) return []
       const rejected = new Set(sdkRejections(exchange, era.era).map(({ path }) => causeAt(exchange, path)))
