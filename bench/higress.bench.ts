@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { parse } from 'yaml'
-import { MIB } from '../lib/limits.ts'
-import { validateHigressConfig } from '../lib/rules/higress/index.ts'
+import { MIB } from '../lib/base/limits.ts'
+import { validateHigressConfig } from '../lib/engine/higress.ts'
 import { goal, medianMs } from './measure.ts'
 
 /** Linear work takes 10 times as long on 10 times the input, and quadratic work 100 times. */
@@ -60,7 +60,7 @@ import(workerData.module).then((higress) => parentPort.postMessage(higress.valid
 
 /** The codes of the findings, from a thread that dies if it passes the cap. */
 async function codesUnderCap(text: string): Promise<string[] | undefined> {
-  const module = new URL('../lib/rules/higress/index.ts', import.meta.url).href
+  const module = new URL('../lib/engine/higress.ts', import.meta.url).href
   const resourceLimits = { maxOldGenerationSizeMb: HEAP_CAP_MB }
   const thread = new Worker(IN_THREAD, { eval: true, workerData: { module, text }, resourceLimits })
   const [findings] = await once(thread, 'message').catch(() => [])

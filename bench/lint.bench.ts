@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { lint } from '../lib/lint/index.ts'
+import { lint } from '../lib/engine/lint/index.ts'
 import { ROOT } from '../scripts/bundle.ts'
 import { bundlePackage } from '../scripts/bundle-package.ts'
 import { goal, medianMs } from './measure.ts'

@@ -1,4 +1,4 @@
-import { type CheckMessageOptions, checkMessage } from '../lib/rules/message/index.ts'
+import { type CheckMessageOptions, checkMessage } from '../lib/engine/message.ts'
 import { checkResult } from '../lib/rules/message/payload.ts'
 import { goal, medianMs } from './measure.ts'
 

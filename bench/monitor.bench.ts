@@ -2,8 +2,8 @@ import { LOCAL_DEFAULTS } from '../cli/local/variables.ts'
 import { runScheduled } from '../cron/scheduled.ts'
 import { openService } from '../functions/monitor-service.ts'
 import { draftMonitor, registerMonitor } from '../lib/monitor/manage.ts'
+import { memoryKv } from '../test/monitor/stores/memory-kv.ts'
 import { bill, fakeServer, tool } from '../test/servers/fake.ts'
-import { memoryKv } from '../test/store/memory-kv.ts'
 import { goal } from './measure.ts'
 
 const TOOLS = 20

@@ -1,6 +1,6 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs'
-import { LIMITS, MIB } from '../lib/limits.ts'
-import { type DecodedText, decodeText } from '../lib/parse/decode.ts'
+import { LIMITS, MIB } from '../lib/base/limits.ts'
+import { type DecodedText, decodeText } from '../lib/base/parse/decode.ts'
 import { UsageError } from './output.ts'
 
 const CAUSES: Record<string, string> = {

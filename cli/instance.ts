@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { parseHttpUrl } from '../lib/address.ts'
-import type { Finding } from '../lib/findings.ts'
-import { dig } from '../lib/json/value.ts'
-import { clip } from '../lib/text.ts'
-import { describeNetworkError } from '../lib/wire/hops.ts'
+import { parseHttpUrl } from '../lib/base/address.ts'
+import { dig } from '../lib/base/json/value.ts'
+import { clip } from '../lib/base/text.ts'
+import { describeNetworkError } from '../lib/client/http/hops.ts'
+import type { Finding } from '../lib/model/finding.ts'
 import { UsageError } from './output.ts'
 
 export type InstanceCall = <Answer>(method: string, path: string, body?: unknown) => Promise<Answer>

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
-import { LIMITS } from '../lib/limits.ts'
-import { PROBE_POLICIES, type ProbePolicy } from '../lib/probe/policy.ts'
+import { LIMITS } from '../lib/base/limits.ts'
+import { PROBE_POLICIES, type ProbePolicy } from '../lib/client/policy.ts'
 import { UsageError } from './output.ts'
 import { collect } from './repeatable.ts'
 

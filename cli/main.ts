@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander'
-import { InputError } from '../lib/findings.ts'
-import { visible } from '../lib/text.ts'
-import { NAME, VERSION } from '../lib/version.ts'
+import { visible } from '../lib/base/text.ts'
+import { NAME, VERSION } from '../lib/base/version.ts'
+import { InputError } from '../lib/model/finding.ts'
 import { addCompareCommand } from './commands/compare.ts'
 import { addComplianceCommand } from './commands/compliance.ts'
 import { addInspectCommand } from './commands/inspect.ts'

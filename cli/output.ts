@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { type Command, Option } from 'commander'
-import type { Verdict } from '../lib/findings.ts'
 import { COLOUR, PLAIN, type Style } from '../lib/format/style.ts'
+import type { Verdict } from '../lib/model/finding.ts'
 
 export const EXIT = { fine: 0, failed: 1, usage: 2, couldNotLook: 3 } as const
 

@@ -1,5 +1,5 @@
-import { plural } from '../lib/text.ts'
-import type { Fetch } from '../lib/wire/network.ts'
+import { plural } from '../lib/base/text.ts'
+import type { Fetch } from '../lib/client/http/network.ts'
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 const CLEAR_LINE = '\r\u001b[2K'

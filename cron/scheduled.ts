@@ -3,7 +3,7 @@ import { type Host, openService } from '../functions/monitor-service.ts'
 import { qstashSettings } from '../functions/upstash-settings.ts'
 import { inProcessDispatcher } from '../lib/monitor/dispatch.ts'
 import { qstashDispatcher } from '../lib/monitor/qstash-dispatch.ts'
-import { StoreError } from '../lib/store/store.ts'
+import { StoreError } from '../lib/monitor/store.ts'
 
 /** What has not begun by then is left to the next tick, which comes after 60 s. */
 const WINDOW_MS = 50_000

@@ -1,4 +1,4 @@
-import { sha256Hex } from '../lib/bytes.ts'
+import { sha256Hex } from '../lib/base/bytes.ts'
 import type { AppContext } from './context.ts'
 import { HttpProblem } from './problem.ts'
 import { limitClient } from './rate-limit.ts'

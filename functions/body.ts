@@ -1,9 +1,9 @@
-import { readAtMost } from '../lib/bytes.ts'
-import { refuse } from '../lib/input.ts'
-import { parseBoundedJson } from '../lib/json/bounded.ts'
-import { LIMITS, MIB } from '../lib/limits.ts'
-import { decodeText, withoutBom } from '../lib/parse/decode.ts'
-import { ARGUMENT_RULES } from '../lib/rules/arguments.ts'
+import { readAtMost } from '../lib/base/bytes.ts'
+import { parseBoundedJson } from '../lib/base/json/bounded.ts'
+import { LIMITS, MIB } from '../lib/base/limits.ts'
+import { decodeText, withoutBom } from '../lib/base/parse/decode.ts'
+import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
+import { refuse } from '../lib/model/parse-input.ts'
 
 export async function readBodyText(request: Request): Promise<string> {
   if (!request.body) return ''

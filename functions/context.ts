@@ -1,5 +1,5 @@
 import type { Context } from 'hono'
-import type { Network } from '../lib/wire/network.ts'
+import type { Network } from '../lib/client/http/network.ts'
 import type { Settings } from './settings.ts'
 
 /** The variables of the deployment, and its bindings such as `LOOKOUT_KV`. */

@@ -1,5 +1,5 @@
 import { runScheduled } from '../cron/scheduled.ts'
-import { StoreError } from '../lib/store/store.ts'
+import { StoreError } from '../lib/monitor/store.ts'
 import { createApp } from './app.ts'
 import type { Bindings } from './context.ts'
 import { openService } from './monitor-service.ts'

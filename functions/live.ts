@@ -1,12 +1,19 @@
 import * as z from 'zod'
-import { checkCompliance } from '../lib/compliance.ts'
-import { LIMITS } from '../lib/limits.ts'
-import { lintOptionFields } from '../lib/lint/options.ts'
-import { endpointField, headersField, probeField, probeToolsField, suiteField, timeoutField } from '../lib/options.ts'
-import type { Compliance } from '../lib/rules/compliance/types.ts'
-import type { Report } from '../lib/snapshot/report.ts'
-import { takeSnapshot, type ValidateOptions, validate } from '../lib/validate.ts'
-import type { Network } from '../lib/wire/network.ts'
+import { LIMITS } from '../lib/base/limits.ts'
+import type { Network } from '../lib/client/http/network.ts'
+import { checkCompliance } from '../lib/engine/compliance.ts'
+import { lintOptionFields } from '../lib/engine/lint/options.ts'
+import {
+  endpointField,
+  headersField,
+  probeField,
+  probeToolsField,
+  suiteField,
+  timeoutField,
+} from '../lib/engine/options.ts'
+import { takeSnapshot, type ValidateOptions, validate } from '../lib/engine/validate.ts'
+import type { Compliance } from '../lib/model/compliance.ts'
+import type { Report } from '../lib/model/report.ts'
 import { admitProbeChoice } from './access.ts'
 import type { AppContext } from './context.ts'
 import { limitTarget } from './rate-limit.ts'

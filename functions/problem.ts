@@ -1,5 +1,5 @@
-import { type Finding, InputError } from '../lib/findings.ts'
-import { ARGUMENT_RULES } from '../lib/rules/arguments.ts'
+import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
+import { type Finding, InputError } from '../lib/model/finding.ts'
 
 const TITLES = {
   400: 'Bad Request',

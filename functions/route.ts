@@ -1,6 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
 import type * as z from 'zod'
-import { parseInput } from '../lib/input.ts'
+import { parseInput } from '../lib/model/parse-input.ts'
 import type { Access } from './access.ts'
 import { readJsonBody } from './body.ts'
 import type { AppContext, AppEnv } from './context.ts'

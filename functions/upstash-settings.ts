@@ -1,6 +1,6 @@
-import { parseHttpUrl } from '../lib/address.ts'
+import { parseHttpUrl } from '../lib/base/address.ts'
 import type { QStashSettings } from '../lib/monitor/qstash.ts'
-import type { RedisSettings } from '../lib/store/redis-client.ts'
+import type { RedisSettings } from '../lib/monitor/stores/redis/client.ts'
 import type { Bindings } from './context.ts'
 import { misconfigured, textSetting } from './settings.ts'
 

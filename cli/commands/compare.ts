@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
+import type { Side } from '../../lib/compare/comparable-snapshot.ts'
 import { IMPACTS, type Impact, reachesImpact } from '../../lib/compare/kinds.ts'
-import type { Side } from '../../lib/compare/side.ts'
 import type { Change } from '../../lib/compare/types.ts'
 import { inputName, readInput } from '../input.ts'
 import { type LiveFlagOptions, type LiveFlags, liveOptions, withLiveFlags } from '../live-flags.ts'
@@ -19,8 +19,8 @@ async function savedSide(source: string, side: 'before' | 'after'): Promise<Side
 
 async function liveSide(endpoint: string, options: LiveFlagOptions): Promise<Side> {
   const [{ takeSnapshot }, { sideOfSnapshot }] = await Promise.all([
-    import('../../lib/validate.ts'),
-    import('../../lib/compare/side.ts'),
+    import('../../lib/engine/validate.ts'),
+    import('../../lib/compare/comparable-snapshot.ts'),
   ])
   const snapshot = await withProgress('Reading the server', (run) => takeSnapshot({ ...options, ...run, endpoint }))
   return sideOfSnapshot({ ...snapshot })

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import type { Compliance, Suite } from '../../lib/rules/compliance/types.ts'
+import type { Compliance, Suite } from '../../lib/model/compliance.ts'
 import { type LiveFlags, liveOptions, withConnectionFlags } from '../live-flags.ts'
 import { asJson, emit, exitCodeOf, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
@@ -13,7 +13,7 @@ interface ComplianceFlags extends LiveFlags, OutputFlags {
 async function check(endpoint: string | undefined, flags: ComplianceFlags): Promise<Compliance> {
   const { monitor, server, suite } = flags
   if (endpoint !== undefined && !monitor && !server) {
-    const { checkCompliance } = await import('../../lib/compliance.ts')
+    const { checkCompliance } = await import('../../lib/engine/compliance.ts')
     const options = { endpoint, suite, ...liveOptions(flags) }
     return withProgress('Checking', (runtime) => checkCompliance({ ...options, ...runtime }))
   }
@@ -28,7 +28,7 @@ async function check(endpoint: string | undefined, flags: ComplianceFlags): Prom
 async function run(endpoint: string | undefined, flags: ComplianceFlags): Promise<void> {
   const compliance = await check(endpoint, flags)
   const formats = await import('../../lib/format/compliance.ts')
-  const { complianceFindings } = await import('../../lib/snapshot/compliance.ts')
+  const { complianceFindings } = await import('../../lib/engine/report/compliance.ts')
   const { findingsAsSarif } = await import('../../lib/format/sarif.ts')
   const { junitXml } = await import('../../lib/format/junit.ts')
   await emit(flags, {

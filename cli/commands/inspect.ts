@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { LIMITS } from '../../lib/limits.ts'
+import { LIMITS } from '../../lib/base/limits.ts'
 import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { withLintFlags } from '../lint/flags.ts'
 import { collect } from '../repeatable.ts'

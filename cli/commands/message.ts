@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
-import { REVISIONS } from '../../lib/revisions.ts'
-import type { CheckMessageOptions } from '../../lib/rules/message/index.ts'
+import type { CheckMessageOptions } from '../../lib/engine/message.ts'
+import { REVISIONS } from '../../lib/model/revisions.ts'
 import { inputName, readInput } from '../input.ts'
 import { asJson, emit, exitCodeOf, type OutputFlags, withOutputFlags } from '../output.ts'
 
@@ -13,7 +13,7 @@ async function runMessage(path: string, flags: MessageFlags): Promise<void> {
     { findingsAsSarif },
     { findingsAsJunit },
   ] = await Promise.all([
-    import('../../lib/rules/message/index.ts'),
+    import('../../lib/engine/message.ts'),
     import('../../lib/format/findings.ts'),
     import('../../lib/format/sarif.ts'),
     import('../../lib/format/junit.ts'),

@@ -7,7 +7,7 @@ import { withProgress } from '../progress.ts'
 type ValidateFlags = LiveFlags & RuleFlags & OutputFlags
 
 async function run(endpoint: string, flags: ValidateFlags): Promise<void> {
-  const { validate } = await import('../../lib/validate.ts')
+  const { validate } = await import('../../lib/engine/validate.ts')
   const { reportAsMarkdown, reportAsText } = await import('../../lib/format/report.ts')
   const { findingsAsSarif } = await import('../../lib/format/sarif.ts')
   const { findingsAsSuite, junitXml } = await import('../../lib/format/junit.ts')

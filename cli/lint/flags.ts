@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { REVISIONS, type Revision } from '../../lib/revisions.ts'
+import { REVISIONS, type Revision } from '../../lib/model/revisions.ts'
 import { FINDING_FORMATS, type FindingFormat, type OutputFlags, withOutputFlags } from '../output.ts'
 import { collect, collectList } from '../repeatable.ts'
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { setFlagsFromString } from 'node:v8'
-import { MIB } from '../../lib/limits.ts'
+import { MIB } from '../../lib/base/limits.ts'
 
 const LARGEST_SHORT_RUN = 2 * MIB
 

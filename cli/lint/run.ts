@@ -1,11 +1,11 @@
-import { InputError, verdictOf } from '../../lib/findings.ts'
-import { checkToolFile } from '../../lib/lint/check-tools.ts'
-import type { Surroundings } from '../../lib/lint/checked.ts'
-import { readSource } from '../../lib/lint/reading.ts'
-import { conclude, type LintedFile } from '../../lib/lint/result.ts'
-import type { LintSetup } from '../../lib/lint/setup.ts'
-import { isPlainlyTools } from '../../lib/lint/tool-list.ts'
-import type { LintSource, LintType } from '../../lib/lint/types.ts'
+import { checkToolFile } from '../../lib/engine/lint/check-tools.ts'
+import type { Surroundings } from '../../lib/engine/lint/checked.ts'
+import { readSource } from '../../lib/engine/lint/reading.ts'
+import { conclude, type LintedFile } from '../../lib/engine/lint/result.ts'
+import type { LintSetup } from '../../lib/engine/lint/setup.ts'
+import type { LintSource, LintType } from '../../lib/engine/lint/types.ts'
+import { InputError, verdictOf } from '../../lib/model/finding.ts'
+import { isPlainlyTools } from '../../lib/model/tool-list.ts'
 import { EXIT, exitCodeOf } from '../output.ts'
 import type { LintFlags } from './flags.ts'
 import { type Outcome, printReport } from './print.ts'
@@ -27,7 +27,7 @@ async function lintLazily(source: LintSource, setup: LintSetup, surroundings: Su
   if (source.type ? source.type === 'tools' : parsed.ok && isPlainlyTools(parsed.document.value)) {
     return conclude('tools', checkToolFile(reading, setup, surroundings), reading, setup)
   }
-  const { lintFile } = await import('../../lib/lint/file.ts')
+  const { lintFile } = await import('../../lib/engine/lint/file.ts')
   return lintFile(reading, setup, surroundings)
 }
 

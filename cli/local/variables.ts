@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { parseHttpUrl } from '../../lib/address.ts'
-import { leadsToPrivate } from '../../lib/wire/guard.ts'
+import { parseHttpUrl } from '../../lib/base/address.ts'
+import { leadsToPrivate } from '../../lib/client/http/guard.ts'
 
 /** What a local instance sets differently from a deployed one. */
 export const LOCAL_DEFAULTS = {

@@ -1,7 +1,7 @@
-import { describeType, dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../../lib/json/value.ts'
-import { isRevision, MODERN, nearestRevision } from '../../lib/revisions.ts'
-import { listSome, quote } from '../../lib/text.ts'
-import { initializeParams, modernParams } from '../../lib/wire/jsonrpc.ts'
+import { describeType, dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../../lib/base/json/value.ts'
+import { listSome, quote } from '../../lib/base/text.ts'
+import { initializeParams, modernParams } from '../../lib/client/http/jsonrpc.ts'
+import { isRevision, MODERN, nearestRevision } from '../../lib/model/revisions.ts'
 import { type Connection, ServerFailure, within } from './connection.ts'
 
 /** What a server agreed to. */

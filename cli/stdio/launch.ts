@@ -1,7 +1,7 @@
 import { parseEnv } from 'node:util'
-import { withoutBom } from '../../lib/parse/decode.ts'
+import { withoutBom } from '../../lib/base/parse/decode.ts'
+import { MASK } from '../../lib/client/http/credentials.ts'
 import { isSecretName, secretsIn } from '../../lib/rules/client-config/secrets.ts'
-import { MASK } from '../../lib/wire/credentials.ts'
 import { readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
 

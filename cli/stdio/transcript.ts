@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import { clip, plural } from '../../lib/text.ts'
+import { clip, plural } from '../../lib/base/text.ts'
 
 const KEPT_CHARACTERS = 64 * 1024
 const STDERR_LINES = 15

@@ -1,5 +1,5 @@
+import type { Step } from '../../lib/monitor/sync/result.ts'
 import type { WebhookView } from '../../lib/monitor/view.ts'
-import type { Step } from '../../lib/sync/result.ts'
 import type { InstanceCall } from '../instance.ts'
 import { UsageError } from '../output.ts'
 import { explain, type PlannedStep } from './plan.ts'

@@ -1,8 +1,8 @@
+import { createLimiter } from '../../lib/client/http/limiter.ts'
+import type { WantedMonitor } from '../../lib/monitor/sync/file.ts'
+import type { FieldChange, Step } from '../../lib/monitor/sync/result.ts'
+import type { FileMonitor } from '../../lib/monitor/sync/schema.ts'
 import type { MonitorView } from '../../lib/monitor/view.ts'
-import type { WantedMonitor } from '../../lib/sync/file.ts'
-import type { FieldChange, Step } from '../../lib/sync/result.ts'
-import type { FileMonitor } from '../../lib/sync/schema.ts'
-import { createLimiter } from '../../lib/wire/limiter.ts'
 import { type InstanceCall, InstanceRefusal } from '../instance.ts'
 import { UsageError } from '../output.ts'
 

@@ -1,5 +1,5 @@
-import { LINT_TYPES } from '../../lib/lint/types.ts'
-import { REVISIONS } from '../../lib/revisions.ts'
+import { LINT_TYPES } from '../../lib/engine/lint/types.ts'
+import { REVISIONS } from '../../lib/model/revisions.ts'
 import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { METHODS } from '../../lib/rules/message/protocol/methods.ts'
 import { assetUrl } from './assets.ts'

@@ -1,7 +1,7 @@
 import { html } from 'hono/html'
+import { fitForXml } from '../../lib/base/text.ts'
+import { NAME } from '../../lib/base/version.ts'
 import { wordsAsLine } from '../../lib/compare/words.ts'
-import { fitForXml } from '../../lib/text.ts'
-import { NAME } from '../../lib/version.ts'
 import type { StatusPage } from './monitor-status.ts'
 import type { TimelineEntry, TimelineItem } from './timeline.ts'
 

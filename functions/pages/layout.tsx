@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx'
-import { NAME, VERSION } from '../../lib/version.ts'
+import { NAME, VERSION } from '../../lib/base/version.ts'
 import { type AssetName, assetUrl } from './assets.ts'
 import type { View } from './parts/basics.tsx'
 

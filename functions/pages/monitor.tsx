@@ -1,4 +1,4 @@
-import { visible } from '../../lib/text.ts'
+import { visible } from '../../lib/base/text.ts'
 import { ATOM_TYPE, feedPath } from './feed.ts'
 import { ErrorSlot, TextField } from './fields.tsx'
 import { Layout } from './layout.tsx'

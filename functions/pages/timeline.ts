@@ -1,7 +1,7 @@
+import { plural } from '../../lib/base/text.ts'
 import type { WordRun } from '../../lib/compare/types.ts'
 import { leadOf } from '../../lib/format/comparison.ts'
 import type { MonitorChange, MonitorEvent } from '../../lib/monitor/records.ts'
-import { plural } from '../../lib/text.ts'
 import { TONE_OF, type Tone } from './tones.ts'
 
 export interface TimelineItem {

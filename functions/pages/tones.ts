@@ -1,5 +1,5 @@
 import type { Impact } from '../../lib/compare/kinds.ts'
-import type { Severity, Verdict } from '../../lib/findings.ts'
+import type { Severity, Verdict } from '../../lib/model/finding.ts'
 
 /** A colour, as a class name. */
 export type Tone = Verdict | 'info'

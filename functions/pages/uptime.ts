@@ -1,5 +1,5 @@
+import type { State } from '../../lib/model/report.ts'
 import type { CheckRecord } from '../../lib/monitor/records.ts'
-import type { State } from '../../lib/snapshot/report.ts'
 
 export type Presence = 'up' | 'down' | 'unseen'
 

@@ -1,5 +1,5 @@
+import { sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSides } from '../../lib/compare/compare.ts'
-import { sideOfSnapshot } from '../../lib/compare/side.ts'
 import { comparisonAsMarkdown, comparisonAsText } from '../../lib/format/comparison.ts'
 import { ONE_SHOT } from '../access.ts'
 import { FormatQuery, respondAs, TEXT_TYPES } from '../formats.ts'

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { VERSION } from '../../lib/version.ts'
+import { VERSION } from '../../lib/base/version.ts'
 import { PUBLIC } from '../access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { upstashSettings } from '../upstash-settings.ts'

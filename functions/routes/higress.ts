@@ -1,4 +1,4 @@
-import { validateHigressConfig } from '../../lib/rules/higress/index.ts'
+import { validateHigressConfig } from '../../lib/engine/higress.ts'
 import { ONE_SHOT } from '../access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { HigressRequestSchema, HigressValidationSchema } from '../schemas/higress.ts'

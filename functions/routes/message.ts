@@ -1,4 +1,4 @@
-import { checkMessage } from '../../lib/rules/message/index.ts'
+import { checkMessage } from '../../lib/engine/message.ts'
 import { ONE_SHOT } from '../access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { MessageCheckSchema, MessageRequestSchema } from '../schemas/message.ts'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { checkNow } from '../../lib/monitor/check.ts'
 import { targetOf } from '../../lib/monitor/reader.ts'
-import { RETENTION } from '../../lib/store/store.ts'
+import { RETENTION } from '../../lib/monitor/store.ts'
 import { checkComplianceFor } from '../live.ts'
 import { limitCall, limitGuest, monitorOf, OWNER, seeThrough, serviceOf } from '../monitor-access.ts'
 import { HttpProblem } from '../problem.ts'

@@ -7,8 +7,8 @@ import {
   rotateToken,
   updateMonitor,
 } from '../../lib/monitor/manage.ts'
+import type { StoredMonitor } from '../../lib/monitor/store.ts'
 import { type MonitorView, monitorView } from '../../lib/monitor/view.ts'
-import type { StoredMonitor } from '../../lib/store/store.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
 import type { AppContext } from '../context.ts'
 import {

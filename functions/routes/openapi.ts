@@ -1,4 +1,4 @@
-import { NAME, VERSION } from '../../lib/version.ts'
+import { NAME, VERSION } from '../../lib/base/version.ts'
 import { PUBLIC } from '../access.ts'
 import { addRoute, type Router } from '../route.ts'
 import { JsonObjectSchema } from '../schemas/common.ts'

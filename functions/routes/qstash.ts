@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { readAtMost } from '../../lib/bytes.ts'
-import { parseInput } from '../../lib/input.ts'
+import { readAtMost } from '../../lib/base/bytes.ts'
+import { parseInput } from '../../lib/model/parse-input.ts'
 import { MONITOR_ID } from '../../lib/monitor/manage.ts'
 import { isSignedByQStash } from '../../lib/monitor/qstash.ts'
 import { doWork } from '../../lib/monitor/qstash-dispatch.ts'

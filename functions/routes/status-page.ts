@@ -1,5 +1,5 @@
+import { RETENTION, type StoredMonitor } from '../../lib/monitor/store.ts'
 import { monitorView } from '../../lib/monitor/view.ts'
-import { RETENTION, type StoredMonitor } from '../../lib/store/store.ts'
 import type { AppContext } from '../context.ts'
 import { monitorOf, publicUrl, serviceOf, toMonitorProblem } from '../monitor-access.ts'
 import { ATOM_TYPE, atomFeed, feedPath } from '../pages/feed.ts'

@@ -1,11 +1,11 @@
 import * as z from 'zod'
-import { CURSOR } from '../../lib/backup/export.ts'
-import type { ImportResult } from '../../lib/backup/import.ts'
-import type { ExportPage } from '../../lib/backup/page.ts'
-import { dig } from '../../lib/json/value.ts'
+import { dig } from '../../lib/base/json/value.ts'
+import { CURSOR } from '../../lib/monitor/backup/export.ts'
+import type { ImportResult } from '../../lib/monitor/backup/import.ts'
+import type { ExportPage } from '../../lib/monitor/backup/page.ts'
 import { MONITOR_ID } from '../../lib/monitor/manage.ts'
 import { FORMAT_VERSION } from '../../lib/monitor/records.ts'
-import type { MonitorCore } from '../../lib/store/store.ts'
+import type { MonitorCore } from '../../lib/monitor/store.ts'
 import { AttemptSchema, CheckSchema } from './monitor.ts'
 
 /** The checksum vouches for a record, so it passes whole: a later release may have added a field to it. */

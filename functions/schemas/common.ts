@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Finding, SEVERITIES } from '../../lib/findings.ts'
+import { type Finding, SEVERITIES } from '../../lib/model/finding.ts'
 
 export const JsonObjectSchema = z.record(z.string(), z.unknown())
 

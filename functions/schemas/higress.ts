@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { lintOptionFields } from '../../lib/lint/options.ts'
-import type { HigressOptions, HigressValidation } from '../../lib/rules/higress/index.ts'
+import type { HigressOptions, HigressValidation } from '../../lib/engine/higress.ts'
+import { lintOptionFields } from '../../lib/engine/lint/options.ts'
 import { FindingSchema } from './common.ts'
 
 export const HigressRequestSchema = z

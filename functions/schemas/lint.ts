@@ -1,9 +1,9 @@
 import * as z from 'zod'
-import { SEVERITIES } from '../../lib/findings.ts'
-import { lintArgumentFields } from '../../lib/lint/arguments.ts'
-import { LINT_TYPES, type LintResult } from '../../lib/lint/types.ts'
-import { REVISIONS } from '../../lib/revisions.ts'
-import type { Rule } from '../../lib/rules/rule.ts'
+import { lintArgumentFields } from '../../lib/engine/lint/arguments.ts'
+import { LINT_TYPES, type LintResult } from '../../lib/engine/lint/types.ts'
+import { SEVERITIES } from '../../lib/model/finding.ts'
+import { REVISIONS } from '../../lib/model/revisions.ts'
+import type { Rule } from '../../lib/model/rule.ts'
 import { FindingSchema, VerdictSchema } from './common.ts'
 
 const KnownVerdictSchema = VerdictSchema.exclude(['unknown'])

@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import type { CheckMessageOptions, MessageCheck } from '../../lib/engine/message.ts'
 import { MessageArguments } from '../../lib/rules/message/arguments.ts'
-import type { CheckMessageOptions, MessageCheck } from '../../lib/rules/message/index.ts'
 import { FindingSchema, VerdictSchema } from './common.ts'
 
 export const MessageRequestSchema = MessageArguments.meta({

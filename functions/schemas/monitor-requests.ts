@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { endpointField } from '../../lib/engine/options.ts'
 import { NewWebhookSchema, SettingsSchema, webhooksField } from '../../lib/monitor/settings.ts'
-import { endpointField } from '../../lib/options.ts'
-import { RETENTION } from '../../lib/store/store.ts'
+import { RETENTION } from '../../lib/monitor/store.ts'
 
 const LONGEST_PAGE = 100
 

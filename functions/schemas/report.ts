@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import type { Compliance } from '../../lib/rules/compliance/types.ts'
-import { type Report, STATES } from '../../lib/snapshot/report.ts'
+import type { Compliance } from '../../lib/model/compliance.ts'
+import { type Report, STATES } from '../../lib/model/report.ts'
 import { FindingSchema, JsonObjectSchema, VerdictSchema } from './common.ts'
 
 const text = z.string().nullable()

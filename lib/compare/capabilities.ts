@@ -1,8 +1,8 @@
-import { type Path, toLocation } from '../json/path.ts'
-import { dig, isObject } from '../json/value.ts'
+import { type Path, toLocation } from '../base/json/path.ts'
+import { dig, isObject } from '../base/json/value.ts'
 import { type Draft, isTooLongToRepeat, valueDraft } from './change.ts'
+import type { Sight } from './comparability.ts'
 import { compareMetadata } from './metadata.ts'
-import type { Sight } from './sight.ts'
 import type { CapabilitiesDiff } from './types.ts'
 import { sortedUnion } from './values.ts'
 

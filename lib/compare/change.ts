@@ -1,5 +1,5 @@
-import type { Path } from '../json/path.ts'
-import { quote, visible } from '../text.ts'
+import type { Path } from '../base/json/path.ts'
+import { quote, visible } from '../base/text.ts'
 import { CHANGE_KINDS, type ChangeKind, IMPACTS } from './kinds.ts'
 import { type Change, type FieldChange, SUBJECT_TYPES, type SubjectType, type WordRun } from './types.ts'
 import { byText, canonical } from './values.ts'

@@ -1,10 +1,10 @@
 import * as z from 'zod'
-import { issueOf } from '../input.ts'
-import { isObject, type JsonObject } from '../json/value.ts'
-import { LIMITS } from '../limits.ts'
-import { ARGUMENT_RULES } from '../rules/arguments.ts'
-import type { Rule } from '../rules/rule.ts'
-import { quote } from '../text.ts'
+import { isObject, type JsonObject } from '../base/json/value.ts'
+import { LIMITS } from '../base/limits.ts'
+import { quote } from '../base/text.ts'
+import { ARGUMENT_RULES } from '../model/argument-rules.ts'
+import { issueOf } from '../model/parse-input.ts'
+import type { Rule } from '../model/rule.ts'
 import { SNAPSHOT_RULES } from './rules.ts'
 
 const FORMAT_VERSION = 1

@@ -1,9 +1,9 @@
-import { sameJson } from '../json/equal.ts'
-import type { JsonObject } from '../json/value.ts'
-import type { ListName } from '../snapshot/report.ts'
+import { sameJson } from '../base/json/equal.ts'
+import type { JsonObject } from '../base/json/value.ts'
+import type { ListName } from '../model/report.ts'
 import { changesOf, type Draft, fieldChangesOf } from './change.ts'
+import type { Sight } from './comparability.ts'
 import type { ChangeKind } from './kinds.ts'
-import type { Sight } from './sight.ts'
 import type { Change, ListDiff, SubjectType } from './types.ts'
 import { byText, canonical } from './values.ts'
 

@@ -1,11 +1,11 @@
-import { sameJson } from '../json/equal.ts'
-import { type Path, toLocation } from '../json/path.ts'
+import { sameJson } from '../base/json/equal.ts'
+import { type Path, toLocation } from '../base/json/path.ts'
+import { quote } from '../base/text.ts'
 import { networkFamily, networkName } from '../rules/x402/networks.ts'
 import { atomicUnits, describePrice } from '../rules/x402/price.ts'
-import { quote } from '../text.ts'
-import { addressOf, amountOf, contentOf, type Offer, placeOf, SIGNED_TERMS } from './bill.ts'
 import { type Draft, valueDraft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
+import { addressOf, amountOf, contentOf, type Offer, placeOf, SIGNED_TERMS } from './payment-required.ts'
 import { canonical, groupBy } from './values.ts'
 
 /** `field` is its name in `diff.x402.toolsModified`. */

@@ -1,4 +1,4 @@
-import { type JsonObject, stringOrNull } from '../json/value.ts'
+import { type JsonObject, stringOrNull } from '../base/json/value.ts'
 import { type Draft, valueDraft } from './change.ts'
 import type { ListJudge } from './lists.ts'
 import { compareDescriptions, compareMetadata } from './metadata.ts'

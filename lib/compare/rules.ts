@@ -1,5 +1,5 @@
-import type { Finding, Severity } from '../findings.ts'
-import type { Rule } from '../rules/rule.ts'
+import type { Finding, Severity } from '../model/finding.ts'
+import type { Rule } from '../model/rule.ts'
 
 function rule(code: string, severity: Severity, title: string, fix: string): Rule {
   return { code, severity, title, fix }

@@ -1,13 +1,13 @@
-import { refuse } from '../input.ts'
-import { dig, isObject } from '../json/value.ts'
-import { LIMITS } from '../limits.ts'
-import { findToolList } from '../lint/tool-list.ts'
-import { parseJson } from '../parse/json.ts'
-import { positionsIn } from '../parse/positions.ts'
-import { jsonOfCapture } from '../parse/sse-capture.ts'
-import { ARGUMENT_RULES } from '../rules/arguments.ts'
+import { dig, isObject } from '../base/json/value.ts'
+import { LIMITS } from '../base/limits.ts'
+import { parseJson } from '../base/parse/json.ts'
+import { positionsIn } from '../base/parse/positions.ts'
+import { jsonOfCapture } from '../base/parse/sse-capture.ts'
+import { ARGUMENT_RULES } from '../model/argument-rules.ts'
+import { refuse } from '../model/parse-input.ts'
+import { findToolList } from '../model/tool-list.ts'
+import { type Side, sideOfSnapshot, sideOfToolList } from './comparable-snapshot.ts'
 import { faultOf } from './input.ts'
-import { type Side, sideOfSnapshot, sideOfToolList } from './side.ts'
 
 /** A report gathers many replies, so the count of values that limits one reply does not apply. */
 const FILE_LIMITS = { values: Number.POSITIVE_INFINITY, nesting: LIMITS.nesting }

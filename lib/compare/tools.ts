@@ -1,12 +1,12 @@
-import { dig, type JsonObject } from '../json/value.ts'
-import { readVerbOf, wordsOf } from '../rules/tool-verbs.ts'
+import { dig, type JsonObject } from '../base/json/value.ts'
+import { readVerbOf, wordsOf } from '../model/tool-verbs.ts'
 import { compareTexts, type Draft, valueDraft } from './change.ts'
+import type { Sight } from './comparability.ts'
 import type { ChangeKind } from './kinds.ts'
 import type { ListJudge } from './lists.ts'
 import { compareDescriptions, compareMetadata } from './metadata.ts'
 import { knowsPrice } from './payments.ts'
 import { compareInputSchemas, compareOutputSchemas } from './schema/changes.ts'
-import type { Sight } from './sight.ts'
 import { objectOf } from './values.ts'
 
 /** The value of each hint that promises something. An absent hint promises nothing. */

@@ -1,4 +1,4 @@
-import type { Finding } from '../findings.ts'
+import type { Finding } from '../model/finding.ts'
 import type { ChangeKind, Impact } from './kinds.ts'
 
 export type { ChangeKind, Impact }

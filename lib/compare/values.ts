@@ -1,5 +1,5 @@
-import { sameJson } from '../json/equal.ts'
-import { isObject, type JsonObject } from '../json/value.ts'
+import { sameJson } from '../base/json/equal.ts'
+import { isObject, type JsonObject } from '../base/json/value.ts'
 import type { ValueChange } from './types.ts'
 
 /** JSON text with sorted keys. The lists under a key for which `isSet` holds are sorted too. */

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff'
-import { clip, visible } from '../text.ts'
+import { clip, visible } from '../base/text.ts'
 import type { WordRun } from './types.ts'
 
 /** Past either limit, the part that differs is shown as replaced whole. Counting, not timing, keeps that repeatable. */

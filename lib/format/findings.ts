@@ -1,14 +1,9 @@
-import { type Finding, SEVERITIES } from '../findings.ts'
-import { clip, listSome, plural, visible } from '../text.ts'
+import { clip, listSome, plural, visible } from '../base/text.ts'
+import type { Excerpt } from '../model/finding.ts'
+import { type Finding, SEVERITIES } from '../model/finding.ts'
 import { type FindingGroup, type GroupOptions, groupRepeats, toolsOf } from './groups.ts'
 import { markdownCode, markdownText } from './markdown.ts'
 import { type Style, TONES } from './style.ts'
-
-/** A piece of a source line that is safe to print, and the index in it of the finding's place. */
-export interface Excerpt {
-  text: string
-  caret: number
-}
 
 export interface FindingsOptions extends GroupOptions {
   excerptOf?(finding: Finding): Excerpt | undefined

@@ -1,48 +1,12 @@
-import { type Finding, verdictOf } from '../findings.ts'
-import { dig } from '../json/value.ts'
-import { clip, plural, visible } from '../text.ts'
+import { clip, plural, visible } from '../base/text.ts'
+import type { Fit, FitVerdict } from '../engine/lint/fit.ts'
 import { markdownCode, markdownTable, markdownText } from './markdown.ts'
 import { type Style, TONES } from './style.ts'
-
-export type FitVerdict = 'pass' | 'warn' | 'fail'
-
-/** Which tools work with which targets. */
-export interface Fit {
-  targets: string[]
-  /** A verdict for each target, in order. `tool` is null for what a target says of the list as a whole. */
-  rows: { tool: string | null; verdicts: FitVerdict[] }[]
-}
 
 /** Past this many rows, the tools that fit everywhere are only counted. */
 const MOST_ROWS = 20
 const LONGEST_NAME = 64
 const LABELS: Record<FitVerdict, string> = { pass: 'ok', warn: 'warning', fail: 'error' }
-
-/**
- * `tools` holds definitions or names. An error that names a tool and no target breaks MCP itself, and so counts
- * against every target.
- */
-export function toolFit(tools: readonly unknown[], targets: readonly string[], findings: readonly Finding[]): Fit {
-  const byTool = new Map<string | null, Finding[]>()
-  for (const tool of tools) {
-    const name = typeof tool === 'string' ? tool : dig(tool, 'name')
-    if (typeof name === 'string') byTool.set(name, [])
-  }
-  for (const finding of findings) {
-    const { code, tool, target, severity } = finding
-    // A faulty bill says nothing about what a provider accepts.
-    if (/^(PAY|PRB)-/.test(code)) continue
-    if (target === undefined ? severity !== 'error' || tool === undefined : severity === 'info') continue
-    const list = byTool.get(tool ?? null) ?? []
-    byTool.set(tool ?? null, list)
-    list.push(finding)
-  }
-  const rows = Array.from(byTool, ([tool, list]) => ({
-    tool,
-    verdicts: targets.map((id) => verdictOf(list.filter(({ target = id }) => target === id))),
-  }))
-  return { targets: [...targets], rows }
-}
 
 function shownRows({ targets, rows }: Fit, showName: (name: string) => string): [string, FitVerdict[]][] {
   const misfits = rows.filter(({ verdicts }) => verdicts.some((verdict) => verdict !== 'pass'))

@@ -1,4 +1,4 @@
-import { type Finding, worstFirst } from '../findings.ts'
+import { type Finding, worstFirst } from '../model/finding.ts'
 import { PROVIDER_RULES } from '../rules/providers/rules.ts'
 import { TOOL_RULES } from '../rules/tools/rules.ts'
 

@@ -1,6 +1,6 @@
-import { type Finding, worstFirst } from '../findings.ts'
-import { fitForXml, visible } from '../text.ts'
-import { NAME } from '../version.ts'
+import { fitForXml, visible } from '../base/text.ts'
+import { NAME } from '../base/version.ts'
+import { type Finding, worstFirst } from '../model/finding.ts'
 import { placeOf } from './findings.ts'
 
 export interface JunitCase {

@@ -1,4 +1,4 @@
-import { visible } from '../text.ts'
+import { visible } from '../base/text.ts'
 
 /** Someone else's text as inert inline Markdown: no markup, HTML, link, mention or issue reference. */
 export function markdownText(text: string): string {

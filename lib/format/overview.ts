@@ -1,8 +1,8 @@
-import type { Verdict } from '../findings.ts'
-import { dig } from '../json/value.ts'
-import type { Compliance } from '../rules/compliance/types.ts'
-import type { Report, State, ToolPayment } from '../snapshot/report.ts'
-import { clip, listSome, plural } from '../text.ts'
+import { dig } from '../base/json/value.ts'
+import { clip, listSome, plural } from '../base/text.ts'
+import type { Compliance } from '../model/compliance.ts'
+import type { Verdict } from '../model/finding.ts'
+import type { Report, State, ToolPayment } from '../model/report.ts'
 
 // What a report says, as plain text that may hold a server's words. Each format escapes it in its own way.
 

@@ -1,5 +1,5 @@
-import { ALL_RULES } from '../catalog.ts'
-import type { Rule } from '../rules/rule.ts'
+import { ALL_RULES } from '../engine/catalog.ts'
+import type { Rule } from '../model/rule.ts'
 
 const BY_CODE = new Map(ALL_RULES.map((rule) => [rule.code, rule]))
 

@@ -1,7 +1,7 @@
-import type { Finding, Severity } from '../findings.ts'
-import type { JsonObject } from '../json/value.ts'
-import { plural, visible } from '../text.ts'
-import { NAME, VERSION } from '../version.ts'
+import type { JsonObject } from '../base/json/value.ts'
+import { plural, visible } from '../base/text.ts'
+import { NAME, VERSION } from '../base/version.ts'
+import type { Finding, Severity } from '../model/finding.ts'
 import { type FindingGroup, type GroupOptions, groupAggregates, toolsOf } from './groups.ts'
 import { ruleOf } from './rule-of.ts'
 

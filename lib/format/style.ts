@@ -1,4 +1,4 @@
-import type { Severity, Verdict } from '../findings.ts'
+import type { Severity, Verdict } from '../model/finding.ts'
 
 type Paint = (text: string) => string
 export type Style = Record<'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan', Paint>

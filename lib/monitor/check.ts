@@ -1,12 +1,12 @@
-import { InputError } from '../findings.ts'
-import type { Report } from '../snapshot/report.ts'
-import type { Claim, Commit } from '../store/store.ts'
+import { InputError } from '../model/finding.ts'
+import type { Report } from '../model/report.ts'
 import { deliverAll } from './deliver.ts'
-import { afterCut, type Examinee, examine, needsFullCheck, stateFor } from './examine.ts'
 import { CutShort, createReader } from './reader.ts'
 import type { MonitorEvent } from './records.ts'
 import { Refusal } from './refusal.ts'
+import { afterCut, type Examinee, examine, needsFullCheck, stateFor } from './run-check.ts'
 import type { Service } from './service.ts'
+import type { Claim, Commit } from './store.ts'
 import { SealedError } from './vault.ts'
 
 const CLAIM_PATIENCE_MS = 60_000

@@ -1,5 +1,5 @@
 import { compare } from '../compare/index.ts'
-import type { Report } from '../snapshot/report.ts'
+import type { Report } from '../model/report.ts'
 import { digestOf, fieldKey, subjectKey } from './fields.ts'
 import { mergeRead } from './merge.ts'
 import type { MonitorChange } from './records.ts'

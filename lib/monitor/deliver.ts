@@ -1,8 +1,8 @@
 import { Webhook as Signer } from 'standardwebhooks'
-import type { Exchange } from '../evidence/exchange.ts'
-import { discordMessage, slackMessage } from '../format/chat.ts'
-import { createLimiter, type Limiter } from '../wire/limiter.ts'
-import { createWire } from '../wire/wire.ts'
+import { createLimiter, type Limiter } from '../client/http/limiter.ts'
+import { createWire } from '../client/http/wire.ts'
+import type { Exchange } from '../model/exchange.ts'
+import { discordMessage, slackMessage } from './chat.ts'
 import { eventOf } from './events.ts'
 import { CutShort } from './reader.ts'
 import {

@@ -1,6 +1,6 @@
-import { MOST_DUE } from './agenda.ts'
 import { checkIfDue } from './check.ts'
 import { deliverAll } from './deliver.ts'
+import { MOST_DUE } from './due-queue.ts'
 import { logFailure, type Service } from './service.ts'
 
 /**

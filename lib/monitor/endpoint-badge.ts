@@ -1,10 +1,10 @@
-import { sha256Hex } from '../bytes.ts'
-import { type Badge, stateBadge } from '../format/badge.ts'
-import { look } from '../look.ts'
-import { type CacheStore, StoreError } from '../store/store.ts'
-import type { Network } from '../wire/network.ts'
+import { sha256Hex } from '../base/bytes.ts'
+import type { Network } from '../client/http/network.ts'
+import { look } from '../engine/inspect-server.ts'
+import { type Badge, stateBadge } from './badge.ts'
 import { CutShort } from './reader.ts'
 import type { Service } from './service.ts'
+import { type CacheStore, StoreError } from './store.ts'
 
 export const BADGE_SECONDS = 300
 const MOST_ENTRIES = 5000

@@ -1,9 +1,9 @@
-import { sha256Hex } from '../bytes.ts'
+import { sha256Hex } from '../base/bytes.ts'
+import { clip } from '../base/text.ts'
 import { compare } from '../compare/index.ts'
 import { IMPACTS, type Impact, reachesImpact, worstImpact } from '../compare/kinds.ts'
 import type { Diff } from '../compare/types.ts'
-import type { Report } from '../snapshot/report.ts'
-import { clip } from '../text.ts'
+import type { Report } from '../model/report.ts'
 import { digestOf, subjectKey } from './fields.ts'
 import { mergeRead } from './merge.ts'
 import {

@@ -1,8 +1,8 @@
-import { sha256Hex } from '../bytes.ts'
+import { sha256Hex } from '../base/bytes.ts'
+import { quote } from '../base/text.ts'
 import { CHANGE_KINDS, type Impact } from '../compare/kinds.ts'
 import { canonical } from '../compare/values.ts'
-import type { Report } from '../snapshot/report.ts'
-import { quote } from '../text.ts'
+import type { Report } from '../model/report.ts'
 import type { Monitor, MonitorChange, UnstableField } from './records.ts'
 import { itemsOf, LISTS, type Subject, sightOf } from './sight.ts'
 

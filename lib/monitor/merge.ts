@@ -1,7 +1,7 @@
+import type { JsonObject } from '../base/json/value.ts'
 import type { SubjectType } from '../compare/types.ts'
-import type { JsonObject } from '../json/value.ts'
+import type { Auth, Coverage, Protocol, Report, ToolPayment, X402Entries } from '../model/report.ts'
 import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
-import type { Auth, Coverage, Protocol, Report, ToolPayment, X402Entries } from '../snapshot/report.ts'
 import { itemsOf, LISTS, lostAnEra, pricedTools, type Subject } from './sight.ts'
 
 type Held = (type: SubjectType) => Set<unknown>

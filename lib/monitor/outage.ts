@@ -1,4 +1,4 @@
-import type { Report } from '../snapshot/report.ts'
+import type { Report } from '../model/report.ts'
 import type { CheckState, EventContent } from './records.ts'
 
 const HOUR_MS = 3_600_000

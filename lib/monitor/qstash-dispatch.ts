@@ -1,8 +1,8 @@
-import { chunks } from '../chunks.ts'
-import { type DueCheck, type DueDelivery, SHORTEST_HOLD_SECONDS } from './agenda.ts'
+import { chunks } from '../base/chunks.ts'
 import { checkIfDue } from './check.ts'
 import { deliverAll } from './deliver.ts'
 import type { Dispatcher } from './dispatch.ts'
+import { type DueCheck, type DueDelivery, SHORTEST_HOLD_SECONDS } from './due-queue.ts'
 import { type Message, publish, type QStashSettings, type Work } from './qstash.ts'
 import type { Service } from './service.ts'
 

@@ -1,5 +1,5 @@
-import { look } from '../look.ts'
-import type { Report } from '../snapshot/report.ts'
+import { look } from '../engine/inspect-server.ts'
+import type { Report } from '../model/report.ts'
 import { retryAfterMs } from './outage.ts'
 import type { Monitor, Target } from './records.ts'
 import type { Service } from './service.ts'

@@ -1,7 +1,7 @@
+import type { ProbePolicy } from '../client/policy.ts'
 import type { Change, Diff, Impact } from '../compare/types.ts'
-import type { Verdict } from '../findings.ts'
-import type { ProbePolicy } from '../probe/policy.ts'
-import type { Report, State } from '../snapshot/report.ts'
+import type { Verdict } from '../model/finding.ts'
+import type { Report, State } from '../model/report.ts'
 
 export const FORMAT_VERSION = 1
 

@@ -1,7 +1,7 @@
-import { type Store, type StoredMonitor, StoreError } from '../store/store.ts'
-import type { Limiter, RequestBudget } from '../wire/limiter.ts'
-import type { Network } from '../wire/network.ts'
-import type { Agenda } from './agenda.ts'
+import type { Limiter, RequestBudget } from '../client/http/limiter.ts'
+import type { Network } from '../client/http/network.ts'
+import type { Agenda } from './due-queue.ts'
+import { type Store, type StoredMonitor, StoreError } from './store.ts'
 import type { Vault } from './vault.ts'
 
 export interface Budget extends RequestBudget {

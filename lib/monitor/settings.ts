@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { parseHttpUrl } from '../address.ts'
+import { parseHttpUrl } from '../base/address.ts'
+import { LIMITS } from '../base/limits.ts'
 import { IMPACTS } from '../compare/kinds.ts'
-import { LIMITS } from '../limits.ts'
-import { headersField, probeField, probeToolsField } from '../options.ts'
+import { headersField, probeField, probeToolsField } from '../engine/options.ts'
 import { MONITOR_KINDS } from './fields.ts'
 import { type Monitor, WEBHOOK_FORMATS } from './records.ts'
 

@@ -1,8 +1,8 @@
+import type { JsonObject } from '../base/json/value.ts'
 import type { SubjectType } from '../compare/types.ts'
-import type { JsonObject } from '../json/value.ts'
+import { LIST_NAMES, type ListName, type Report } from '../model/report.ts'
 import { CONNECTION } from '../rules/connection/rules.ts'
 import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
-import { LIST_NAMES, type ListName, type Report } from '../snapshot/report.ts'
 import type { MonitorChange } from './records.ts'
 
 export type Subject = Pick<MonitorChange, 'subjectType' | 'subject'>

@@ -1,6 +1,6 @@
-import { fromBase64, toBase64, utf8 } from '../bytes.ts'
-import { refuse } from '../input.ts'
-import { NO_ENCRYPTION_KEY } from './rules.ts'
+import { fromBase64, toBase64, utf8 } from '../base/bytes.ts'
+import { refuse } from '../model/parse-input.ts'
+import { NO_ENCRYPTION_KEY } from '../rules/monitor.ts'
 
 /** A stored secret does not open under the key that the instance has now. */
 export class SealedError extends Error {

@@ -1,6 +1,6 @@
-import { sha256Hex } from '../bytes.ts'
-import { type Finding, verdictOf, worstFirst } from '../findings.ts'
-import type { Report } from '../snapshot/report.ts'
+import { sha256Hex } from '../base/bytes.ts'
+import { type Finding, verdictOf, worstFirst } from '../model/finding.ts'
+import type { Report } from '../model/report.ts'
 import { missedTooMuch, pricedTools } from './sight.ts'
 
 export type Judgement = Pick<Report, 'status' | 'verdict' | 'findings' | 'compliance' | 'targets'>

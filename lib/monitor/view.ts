@@ -1,8 +1,8 @@
+import { MASK } from '../client/http/credentials.ts'
 import type { Impact } from '../compare/kinds.ts'
-import type { StoredMonitor } from '../store/store.ts'
-import { MASK } from '../wire/credentials.ts'
 import type { Monitor, Status, Webhook, WebhookFormat } from './records.ts'
 import { dueAt, isStale } from './schedule.ts'
+import type { StoredMonitor } from './store.ts'
 
 export interface MonitorStatus extends Status {
   failures: number

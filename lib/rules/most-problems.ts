@@ -1,7 +1,7 @@
-import { thousands } from '../text.ts'
-import { ARGUMENT_RULES } from './arguments.ts'
-import type { Problem } from './rule.ts'
-import { severityOf } from './rule.ts'
+import { thousands } from '../base/text.ts'
+import { ARGUMENT_RULES } from '../model/argument-rules.ts'
+import type { Problem } from '../model/rule.ts'
+import { severityOf } from '../model/rule.ts'
 
 const MOST_OF_A_SEVERITY = 100_000
 const LIMIT = `the limit of ${thousands(MOST_OF_A_SEVERITY)}`

@@ -5,7 +5,7 @@ import { getRequestListener } from '@hono/node-server'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { parse } from 'yaml'
-import { MANIFEST, pretty, tool } from '../lint/samples.ts'
+import { MANIFEST, pretty, tool } from '../engine/lint/samples.ts'
 import { builtCli, run, runCli, scratchFolder } from '../support/cli.ts'
 import { findProgram, ROOT } from '../support/needs.ts'
 

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { VERSION } from '../../lib/version.ts'
-import { CONFIG, MANIFEST, pretty, tool } from '../lint/samples.ts'
+import { VERSION } from '../../lib/base/version.ts'
+import { CONFIG, MANIFEST, pretty, tool } from '../engine/lint/samples.ts'
 import { runCli, scratchFolder } from '../support/cli.ts'
 
 const TOOLS = pretty({ tools: [tool(), tool('books.find')] })

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { checkMessage } from '../../lib/rules/message/index.ts'
+import { checkMessage } from '../../lib/engine/message.ts'
 import { runCli, scratchFolder } from '../support/cli.ts'
 
 const NULL_ID = '{"jsonrpc":"2.0","id":null,"method":"ping"}'

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { compare } from '../../lib/compare/index.ts'
-import { validate } from '../../lib/validate.ts'
+import { validate } from '../../lib/engine/validate.ts'
 import { bill, fakeServer } from '../servers/fake.ts'
 import { BASE, kindsOf, SELLER } from './snapshots.ts'
 

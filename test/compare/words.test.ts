@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import { visible } from '../../lib/base/text.ts'
 import { compare } from '../../lib/compare/index.ts'
 import { diffWords } from '../../lib/compare/words.ts'
-import { visible } from '../../lib/text.ts'
 import { withTools } from './snapshots.ts'
 
 function changeOf(before, after) {

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest'
 import { runScheduled } from '../../cron/scheduled.ts'
-import { RedisStore } from '../../lib/store/redis.ts'
-import { RedisClient } from '../../lib/store/redis-client.ts'
+import { RedisClient } from '../../lib/monitor/stores/redis/client.ts'
+import { RedisStore } from '../../lib/monitor/stores/redis/store.ts'
 import { logged, skip, startInstance } from '../monitor/instance.ts'
 import { redisForThisTest, watchScaled } from '../monitor/scaled.ts'
-import { monitorOf, outcomeOf } from '../store/records.ts'
+import { monitorOf, outcomeOf } from '../monitor/stores/records.ts'
 import { REDIS_SERVER } from '../support/redis.ts'
 import { fake } from '../support/servers.ts'
 

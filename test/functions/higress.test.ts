@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { HigressValidationSchema } from '../../functions/schemas/higress.ts'
-import { validateHigressConfig } from '../../lib/rules/higress/index.ts'
+import { validateHigressConfig } from '../../lib/engine/higress.ts'
 import cases from '../rules/higress/fixtures/higress.json'
 import { rest } from '../rules/higress/support.ts'
 import { startWorker } from '../support/worker.ts'

@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, it } from 'vitest'
 import { LintResultSchema } from '../../functions/schemas/lint.ts'
-import { ALL_RULES } from '../../lib/catalog.ts'
+import { ALL_RULES } from '../../lib/engine/catalog.ts'
 import { lint } from '../../lib/index.ts'
-import CASES from '../lint/fixtures/cases.json' with { type: 'json' }
-import { pretty, tool } from '../lint/samples.ts'
+import CASES from '../engine/lint/fixtures/cases.json' with { type: 'json' }
+import { pretty, tool } from '../engine/lint/samples.ts'
 import { startWorker } from '../support/worker.ts'
 
 describe('lint in the Worker bundle, where eval is forbidden', () => {

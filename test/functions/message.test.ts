@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { MessageCheckSchema } from '../../functions/schemas/message.ts'
-import { type CheckMessageOptions, checkMessage } from '../../lib/rules/message/index.ts'
+import { type CheckMessageOptions, checkMessage } from '../../lib/engine/message.ts'
 import { startWorker } from '../support/worker.ts'
 
 const TOKEN = 'test-api-token'

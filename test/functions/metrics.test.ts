@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { emptyInstance, STORES, variablesFor } from '../backup/support.ts'
+import { emptyInstance, STORES, variablesFor } from '../monitor/backup/support.ts'
 import { skip, watch } from '../monitor/instance.ts'
 import { deadUrl } from '../servers/listen.ts'
 

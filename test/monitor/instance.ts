@@ -3,10 +3,10 @@ import { LOCAL_DEFAULTS } from '../../cli/local/variables.ts'
 import { runScheduled } from '../../cron/scheduled.ts'
 import { createApp } from '../../functions/app.ts'
 import { bill, type FakeConfig } from '../servers/fake.ts'
-import { memoryKv } from '../store/memory-kv.ts'
 import { fake, forThisTest } from '../support/servers.ts'
 import { ADMIN_TOKEN, ENCRYPTION_KEY } from '../support/worker.ts'
 import { startReceiver } from './receiver.ts'
+import { memoryKv } from './stores/memory-kv.ts'
 
 export { ADMIN_TOKEN }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { dueAt, spreadDueAt } from '../../lib/monitor/schedule.ts'
-import { monitorOf } from '../store/records.ts'
+import { monitorOf } from './stores/records.ts'
 
 const START = Date.UTC(2026, 0, 1)
 const ids = fc.noBias(fc.stringMatching(/^mon_[0-9a-f]{24}$/))

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { ALL_RULES } from '../../lib/catalog.ts'
+import { ALL_RULES } from '../../lib/engine/catalog.ts'
 import released from '../fixtures/released-codes.json'
 
 it('keeps every released code, with its severity', () => {

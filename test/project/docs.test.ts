@@ -1,7 +1,7 @@
 import { existsSync, globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { ALL_RULES } from '../../lib/catalog.ts'
+import { ALL_RULES } from '../../lib/engine/catalog.ts'
 import { referencePages } from '../../scripts/reference.ts'
 import { ROOT } from '../support/needs.ts'
 

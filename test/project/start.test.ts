@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { RUNTIME } from '../../cli/local/worker.ts'
 import { startExampleServer } from '../../examples/server.ts'
-import { parseToml } from '../../lib/parse/toml.ts'
+import { parseToml } from '../../lib/base/parse/toml.ts'
 import { run, scratchFolder } from '../support/cli.ts'
 import { ROOT } from '../support/needs.ts'
 

@@ -1,6 +1,6 @@
 import { createHash, createHmac, randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { createLimiter, type Limiter } from '../../lib/wire/limiter.ts'
+import { createLimiter, type Limiter } from '../../lib/client/http/limiter.ts'
 import { bodyOf, listen } from './listen.ts'
 
 const TOKEN = 'test-qstash-token'

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../lib/findings.ts'
+import type { Finding } from '../../../lib/model/finding.ts'
 
 class ApiError extends Error {
   readonly status: number

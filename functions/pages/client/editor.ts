@@ -1,4 +1,4 @@
-import type { Finding } from '../../../lib/findings.ts'
+import type { Finding } from '../../../lib/model/finding.ts'
 import { TONE_OF } from '../tones.ts'
 
 export interface Editor {

@@ -1,5 +1,5 @@
 import { render } from 'hono/jsx/dom'
-import type { Report } from '../../../lib/snapshot/report.ts'
+import type { Report } from '../../../lib/model/report.ts'
 import { ReportView } from '../parts/report.tsx'
 import { api } from './api.ts'
 import { offerMonitor, type Subject } from './create-monitor.tsx'

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx'
 import type { JSX } from 'hono/jsx/jsx-runtime'
-import { visible } from '../../../lib/text.ts'
+import { visible } from '../../../lib/base/text.ts'
 import type { Tone } from '../tones.ts'
 
 // The parts hold no state and no handlers, so that the server and the browser can both render them.

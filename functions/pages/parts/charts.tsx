@@ -1,5 +1,5 @@
+import { plural } from '../../../lib/base/text.ts'
 import type { CheckRecord } from '../../../lib/monitor/records.ts'
-import { plural } from '../../../lib/text.ts'
 import type { Tone } from '../tones.ts'
 import { inSlots, medianLatency, PRESENCE, uptimePercent } from '../uptime.ts'
 import { Card, Empty, Time, timeText, type View } from './basics.tsx'

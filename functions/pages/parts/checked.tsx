@@ -1,5 +1,5 @@
-import type { Finding } from '../../../lib/findings.ts'
-import type { LintResult, LintType } from '../../../lib/lint/types.ts'
+import type { LintResult, LintType } from '../../../lib/engine/lint/types.ts'
+import type { Finding } from '../../../lib/model/finding.ts'
 import { Empty, Pill, type View } from './basics.tsx'
 import { FindingList } from './findings.tsx'
 import { FitList } from './tools.tsx'

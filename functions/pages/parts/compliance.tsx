@@ -1,6 +1,6 @@
 import { requestLines, responseLines } from '../../../lib/format/compliance.ts'
 import { STATE_SENTENCES, summaryOf } from '../../../lib/format/overview.ts'
-import type { Compliance, ProbeResult, ProbeStatus } from '../../../lib/rules/compliance/types.ts'
+import type { Compliance, ProbeResult, ProbeStatus } from '../../../lib/model/compliance.ts'
 import { Card, Pill, Prose, Snippet, SourceLink, type View } from './basics.tsx'
 
 const BEST_FIRST: ProbeStatus[] = ['pass', 'warn', 'fail']

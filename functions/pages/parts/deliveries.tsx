@@ -1,6 +1,6 @@
+import { plural, visible } from '../../../lib/base/text.ts'
 import type { Attempt } from '../../../lib/monitor/records.ts'
 import type { WebhookView } from '../../../lib/monitor/view.ts'
-import { plural, visible } from '../../../lib/text.ts'
 import type { Tone } from '../tones.ts'
 import { Card, Empty, Pill, Time, timeText, type View } from './basics.tsx'
 

@@ -1,6 +1,6 @@
-import type { Finding } from '../../../lib/findings.ts'
+import { clip, listSome, plural, visible } from '../../../lib/base/text.ts'
 import type { FindingGroup } from '../../../lib/format/groups.ts'
-import { clip, listSome, plural, visible } from '../../../lib/text.ts'
+import type { Finding } from '../../../lib/model/finding.ts'
 import { TONE_OF } from '../tones.ts'
 import { Pill, Prose, SourceLink, type View } from './basics.tsx'
 

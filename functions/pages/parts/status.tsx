@@ -1,6 +1,6 @@
+import { visible } from '../../../lib/base/text.ts'
 import { headline } from '../../../lib/format/overview.ts'
 import type { MonitorStatus } from '../../../lib/monitor/view.ts'
-import { visible } from '../../../lib/text.ts'
 import type { StatusPage } from '../monitor-status.ts'
 import { durationText } from '../timeline.ts'
 import type { Tone } from '../tones.ts'

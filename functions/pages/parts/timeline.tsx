@@ -1,5 +1,5 @@
+import { clip, plural } from '../../../lib/base/text.ts'
 import type { WordRun } from '../../../lib/compare/types.ts'
-import { clip, plural } from '../../../lib/text.ts'
 import type { TimelineEntry, TimelineItem } from '../timeline.ts'
 import { Card, Empty, Pill, Prose, Time, type View } from './basics.tsx'
 

@@ -1,7 +1,7 @@
-import { type Fit, type FitVerdict, toolFit } from '../../../lib/format/fit.ts'
+import { clip, plural, visible } from '../../../lib/base/text.ts'
+import { type Fit, type FitVerdict, toolFit } from '../../../lib/engine/lint/fit.ts'
 import { type ToolRow, toolRows } from '../../../lib/format/overview.ts'
-import type { Report } from '../../../lib/snapshot/report.ts'
-import { clip, plural, visible } from '../../../lib/text.ts'
+import type { Report } from '../../../lib/model/report.ts'
 import type { Tone } from '../tones.ts'
 import { Card, Pill, Prose, type View } from './basics.tsx'
 

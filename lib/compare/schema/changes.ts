@@ -1,5 +1,5 @@
-import { dig, isObject } from '../../json/value.ts'
-import { quote } from '../../text.ts'
+import { dig, isObject } from '../../base/json/value.ts'
+import { quote } from '../../base/text.ts'
 import { type Draft, textDraft, wentFromTo } from '../change.ts'
 import { CHANGE_KINDS, type ChangeKind } from '../kinds.ts'
 import type { Effect } from './pair.ts'

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../json/value.ts'
+import { isObject, type JsonObject } from '../../base/json/value.ts'
 
 export const FAMILIES = ['array', 'boolean', 'null', 'number', 'object', 'string'] as const
 /** The type of a JSON value. Integers are numbers with one more constraint. */

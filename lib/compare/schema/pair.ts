@@ -1,4 +1,4 @@
-import type { Path } from '../../json/path.ts'
+import type { Path } from '../../base/json/path.ts'
 import type { Budget, SchemaReader } from './reader.ts'
 import type { Variant } from './variant.ts'
 

@@ -1,6 +1,6 @@
-import { type Path, toLocation } from '../../json/path.ts'
-import { dig } from '../../json/value.ts'
-import { clip } from '../../text.ts'
+import { type Path, toLocation } from '../../base/json/path.ts'
+import { dig } from '../../base/json/value.ts'
+import { clip } from '../../base/text.ts'
 import { type Draft, textDraft } from '../change.ts'
 
 type Visitor = (text: string, path: Path) => void

@@ -1,5 +1,5 @@
-import { resolveLocalRef } from '../../json/path.ts'
-import { dig, isObject, type JsonObject } from '../../json/value.ts'
+import { resolveLocalRef } from '../../base/json/path.ts'
+import { dig, isObject, type JsonObject } from '../../base/json/value.ts'
 import { canonical } from '../values.ts'
 import { isReference, isStructural, keywordOf } from './keywords.ts'
 import { schemaText } from './spelling.ts'

@@ -1,4 +1,4 @@
-import { sameJson, sameMembers } from '../../json/equal.ts'
+import { sameJson, sameMembers } from '../../base/json/equal.ts'
 import { canonical } from '../values.ts'
 import { isReference } from './keywords.ts'
 

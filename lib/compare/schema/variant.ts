@@ -1,4 +1,4 @@
-import { dig, type JsonObject } from '../../json/value.ts'
+import { dig, type JsonObject } from '../../base/json/value.ts'
 import { canonical, sortedUnion } from '../values.ts'
 import { FAMILIES, type Family, keywordOf, keywordsOf } from './keywords.ts'
 import type { Budget, Conjunction, Reading } from './reader.ts'

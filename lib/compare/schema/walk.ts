@@ -1,4 +1,4 @@
-import { toLocation } from '../../json/path.ts'
+import { toLocation } from '../../base/json/path.ts'
 import { compareSchemas } from './compare-schemas.ts'
 import { compareVariants } from './compare-variants.ts'
 import type { Delta, Edit, Effect, Pair, Step, Walk } from './pair.ts'

@@ -1,5 +1,5 @@
-import type { Path } from '../../json/path.ts'
-import { isObject, type JsonObject } from '../../json/value.ts'
+import type { Path } from '../../base/json/path.ts'
+import { isObject, type JsonObject } from '../../base/json/value.ts'
 import type { Format } from './formats.ts'
 
 /** One server of a config. */

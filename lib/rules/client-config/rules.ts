@@ -1,5 +1,5 @@
-import type { Severity } from '../../findings.ts'
-import type { Rule } from '../rule.ts'
+import type { Severity } from '../../model/finding.ts'
+import type { Rule } from '../../model/rule.ts'
 
 const CLAUDE_CODE = 'https://code.claude.com/docs/en/mcp'
 const VSCODE = 'https://code.visualstudio.com/docs/copilot/reference/mcp-configuration'

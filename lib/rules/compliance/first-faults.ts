@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../json/value.ts'
-import { LIST_NAMES } from '../../snapshot/report.ts'
+import type { JsonObject } from '../../base/json/value.ts'
+import { LIST_NAMES } from '../../model/report.ts'
 
 const SLICE = 100
 const MOST_FAULTS = 200

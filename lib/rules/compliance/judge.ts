@@ -1,13 +1,13 @@
-import type { EraEvidence, Evidence } from '../../evidence/evidence.ts'
-import { describeOutcome, type Exchange } from '../../evidence/exchange.ts'
-import { LATEST_LEGACY, type Revision } from '../../revisions.ts'
+import type { Access } from '../../model/access.ts'
+import type { ProbeStatus, Suite } from '../../model/compliance.ts'
+import type { EraEvidence, Evidence } from '../../model/evidence.ts'
+import { describeOutcome, type Exchange } from '../../model/exchange.ts'
+import { LATEST_LEGACY, type Revision } from '../../model/revisions.ts'
 import { describeHandshakeFailure } from '../connection/access.ts'
-import type { Access } from '../connection/state.ts'
 import { fail, type Judgement, type Probe, unverified } from './probe.ts'
 import { initialize } from './probes/core.ts'
 import { judgeRedirects, redirect } from './probes/http.ts'
 import { SUITES } from './suites.ts'
-import type { ProbeStatus, Suite } from './types.ts'
 
 /** One probe's outcome, over all the eras that the server speaks. */
 export interface Ruling extends Judgement {

@@ -1,8 +1,8 @@
-import type { Contact, EraEvidence, TrialName } from '../../evidence/evidence.ts'
-import { describeOutcome, type Exchange, errorMessageOf, errorOf, statusOf } from '../../evidence/exchange.ts'
-import { MODERN, type Revision, specUrl } from '../../revisions.ts'
-import { isTurnedAway } from '../connection/state.ts'
-import type { ProbeResult, ProbeStatus } from './types.ts'
+import { isTurnedAway } from '../../model/access.ts'
+import type { ProbeResult, ProbeStatus } from '../../model/compliance.ts'
+import type { Contact, EraEvidence, TrialName } from '../../model/evidence.ts'
+import { describeOutcome, type Exchange, errorMessageOf, errorOf, statusOf } from '../../model/exchange.ts'
+import { MODERN, type Revision, specUrl } from '../../model/revisions.ts'
 
 export interface Judgement {
   status: ProbeStatus

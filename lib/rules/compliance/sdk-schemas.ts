@@ -1,9 +1,9 @@
 import * as sdk2 from '@modelcontextprotocol/core'
 import * as sdk1 from '@modelcontextprotocol/sdk/types.js'
 import type * as z from 'zod'
-import type { Era } from '../../evidence/evidence.ts'
-import { type Exchange, resultOf } from '../../evidence/exchange.ts'
-import type { Path } from '../../json/path.ts'
+import type { Path } from '../../base/json/path.ts'
+import type { Era } from '../../model/evidence.ts'
+import { type Exchange, resultOf } from '../../model/exchange.ts'
 
 export interface Rejection {
   /** From the top of the reply. */

@@ -1,5 +1,6 @@
-import { LATEST_LEGACY, MODERN, REVISIONS } from '../../revisions.ts'
-import type { Rule } from '../rule.ts'
+import type { Suite } from '../../model/compliance.ts'
+import { LATEST_LEGACY, MODERN, REVISIONS } from '../../model/revisions.ts'
+import type { Rule } from '../../model/rule.ts'
 import { type Probe, sectionUrl } from './probe.ts'
 import { CORE_PROBES } from './probes/core.ts'
 import { HTTP_PROBES } from './probes/http.ts'
@@ -9,7 +10,6 @@ import { LIST_PROBES } from './probes/lists.ts'
 import { MODERN_REQUEST_PROBES } from './probes/modern-requests.ts'
 import { MODERN_RESULT_PROBES } from './probes/modern-results.ts'
 import { RESULT_PROBES } from './probes/results.ts'
-import type { Suite } from './types.ts'
 
 export const SUITES: Record<Suite, readonly Probe[]> = {
   core: CORE_PROBES,

@@ -1,12 +1,12 @@
-import { isPrivateHost } from '../../address.ts'
-import type { Evidence } from '../../evidence/evidence.ts'
-import { describeOutcome, type Exchange, resultOf, statusOf } from '../../evidence/exchange.ts'
-import type { Finding } from '../../findings.ts'
-import { describeType } from '../../json/value.ts'
-import { listSome, quote } from '../../text.ts'
-import { findingAt } from '../rule.ts'
+import { isPrivateHost } from '../../base/address.ts'
+import { describeType } from '../../base/json/value.ts'
+import { listSome, quote } from '../../base/text.ts'
+import { type Access, foreignVersions } from '../../model/access.ts'
+import type { Evidence } from '../../model/evidence.ts'
+import { describeOutcome, type Exchange, resultOf, statusOf } from '../../model/exchange.ts'
+import type { Finding } from '../../model/finding.ts'
+import { findingAt } from '../../model/rule.ts'
 import { CONNECTION } from './rules.ts'
-import { type Access, foreignVersions } from './state.ts'
 
 /** A clause that says why a handshake opened nothing. */
 export function describeHandshakeFailure(exchange: Exchange): string {

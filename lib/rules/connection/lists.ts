@@ -1,16 +1,13 @@
-import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../../evidence/evidence.ts'
-import { describeOutcome, type Exchange, errorCodeOf, resultOf, statusOf } from '../../evidence/exchange.ts'
-import type { Finding } from '../../findings.ts'
-import { describeType, dig, isObject, type JsonObject } from '../../json/value.ts'
-import { LIMITS } from '../../limits.ts'
-import type { ListName } from '../../snapshot/report.ts'
-import { listSome, plural } from '../../text.ts'
-import { findingAt } from '../rule.ts'
+import { describeType, isObject } from '../../base/json/value.ts'
+import { LIMITS } from '../../base/limits.ts'
+import { listSome, plural } from '../../base/text.ts'
+import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../../model/evidence.ts'
+import { describeOutcome, type Exchange, errorCodeOf, resultOf, statusOf } from '../../model/exchange.ts'
+import type { Finding } from '../../model/finding.ts'
+import type { ListName } from '../../model/report.ts'
+import { declares } from '../../model/report.ts'
+import { findingAt } from '../../model/rule.ts'
 import { CONNECTION } from './rules.ts'
-
-export function declares(capabilities: JsonObject, name: ListName): boolean {
-  return Boolean(dig(capabilities, name === 'resourceTemplates' ? 'resources' : name))
-}
 
 export function lastPage({ exchanges }: ListEvidence): Exchange {
   return exchanges.at(-1) as Exchange

@@ -1,6 +1,6 @@
-import type { Severity } from '../../findings.ts'
-import { MODERN, specUrl } from '../../revisions.ts'
-import { NOTHING_TO_FIX, type Rule } from '../rule.ts'
+import type { Severity } from '../../model/finding.ts'
+import { MODERN, specUrl } from '../../model/revisions.ts'
+import { NOTHING_TO_FIX, type Rule } from '../../model/rule.ts'
 
 function rule(code: string, severity: Severity, title: string, fix: string, page?: string): Rule {
   return { code, severity, title, fix, ...(page && { source: specUrl(MODERN, page) }) }

@@ -1,6 +1,6 @@
-import { type Path, toLocation } from '../../json/path.ts'
-import { describeType, isObject, type JsonObject } from '../../json/value.ts'
-import type { Rule } from '../rule.ts'
+import { type Path, toLocation } from '../../base/json/path.ts'
+import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
+import type { Rule } from '../../model/rule.ts'
 import { type ConfigProblem, higressRule, MOST_FINDINGS, SOURCES } from './problem.ts'
 import { type Misspelling, misspellingsIn } from './spelling.ts'
 

@@ -1,6 +1,6 @@
-import type { Severity } from '../../findings.ts'
-import type { Path } from '../../json/path.ts'
-import type { Problem, Rule } from '../rule.ts'
+import type { Path } from '../../base/json/path.ts'
+import type { Severity } from '../../model/finding.ts'
+import type { Problem, Rule } from '../../model/rule.ts'
 
 export interface ConfigProblem extends Problem {
   /** Where in the string at `path`. */

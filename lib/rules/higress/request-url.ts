@@ -1,5 +1,5 @@
-import { quote } from '../../text.ts'
-import type { Rule } from '../rule.ts'
+import { quote } from '../../base/text.ts'
+import type { Rule } from '../../model/rule.ts'
 import type { RestTool } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { urlFault } from './go-url.ts'

@@ -1,4 +1,4 @@
-import type { Rule } from '../rule.ts'
+import type { Rule } from '../../model/rule.ts'
 import { LOADING } from './loading.ts'
 import { REQUEST } from './request.ts'
 import { REQUEST_URL } from './request-url.ts'

@@ -1,5 +1,5 @@
-import { isObject } from '../../json/value.ts'
-import type { YamlDocument } from '../../parse/yaml.ts'
+import { isObject } from '../../base/json/value.ts'
+import type { YamlDocument } from '../../base/parse/yaml.ts'
 import { isSecretName, type Span } from '../client-config/secrets.ts'
 
 const CREDENTIAL_KEY = /^(?:default)?credential$/i

@@ -1,5 +1,5 @@
-import { dig, isObject } from '../../json/value.ts'
-import { withoutBom } from '../../parse/decode.ts'
+import { dig, isObject } from '../../base/json/value.ts'
+import { withoutBom } from '../../base/parse/decode.ts'
 import { SERVER_KEYS } from './config.ts'
 import { readGoYaml } from './go-yaml.ts'
 

@@ -1,4 +1,4 @@
-import type { Path } from '../../json/path.ts'
+import type { Path } from '../../base/json/path.ts'
 
 const MOST_CANDIDATES = 300
 const LONGEST_NAME = 64

@@ -1,5 +1,5 @@
-import { plural, quote } from '../../text.ts'
-import type { Rule } from '../rule.ts'
+import { plural, quote } from '../../base/text.ts'
+import type { Rule } from '../../model/rule.ts'
 import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
 import { readTemplate } from './template/faults.ts'
 import { DEAF_TO_PIPES, FUNCTIONS, JSON_ENCODERS } from './template/functions.ts'

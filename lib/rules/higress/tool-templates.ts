@@ -1,4 +1,4 @@
-import type { Path } from '../../json/path.ts'
+import type { Path } from '../../base/json/path.ts'
 import type { RestTool } from './config.ts'
 import { pathOf } from './decode.ts'
 

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { REVISIONS } from '../../revisions.ts'
+import { REVISIONS } from '../../model/revisions.ts'
 
 export const MessageArguments = z.object({
   text: z.string().describe('The JSON text of one message, or of one tool definition.'),

@@ -1,4 +1,4 @@
-import { clip } from '../../text.ts'
+import { clip } from '../../base/text.ts'
 import { ENVELOPE } from './rules.ts'
 import { describeValue, type FixedShape, report, reportMismatch } from './walk.ts'
 

@@ -1,6 +1,6 @@
-import { MODERN, type Revision } from '../../revisions.ts'
-import { quote } from '../../text.ts'
-import type { Problem } from '../rule.ts'
+import { quote } from '../../base/text.ts'
+import { MODERN, type Revision } from '../../model/revisions.ts'
+import type { Problem } from '../../model/rule.ts'
 import { METHODS, methodIn, revisionsWith } from './protocol/methods.ts'
 import { NOTICE, REVISION } from './rules.ts'
 

@@ -1,5 +1,5 @@
-import type { Revision } from '../../revisions.ts'
-import type { Problem } from '../rule.ts'
+import type { Revision } from '../../model/revisions.ts'
+import type { Problem } from '../../model/rule.ts'
 import { resultOf } from './protocol/results.ts'
 import { problemsOf } from './walk.ts'
 

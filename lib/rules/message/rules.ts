@@ -1,5 +1,5 @@
-import { LATEST_LEGACY, MODERN, specUrl } from '../../revisions.ts'
-import type { Rule } from '../rule.ts'
+import { LATEST_LEGACY, MODERN, specUrl } from '../../model/revisions.ts'
+import type { Rule } from '../../model/rule.ts'
 
 const JSON_RPC = 'https://www.jsonrpc.org/specification'
 const MESSAGES = specUrl(LATEST_LEGACY, 'basic#messages')

@@ -1,8 +1,8 @@
-import { toPointer } from '../../json/path.ts'
-import { isObject, type JsonObject } from '../../json/value.ts'
-import type { Revision } from '../../revisions.ts'
-import { plural, quote } from '../../text.ts'
-import { isError } from '../rule.ts'
+import { toPointer } from '../../base/json/path.ts'
+import { isObject, type JsonObject } from '../../base/json/value.ts'
+import { plural, quote } from '../../base/text.ts'
+import type { Revision } from '../../model/revisions.ts'
+import { isError } from '../../model/rule.ts'
 import { FIELD } from './rules.ts'
 import {
   describeValue,

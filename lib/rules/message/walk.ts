@@ -1,8 +1,8 @@
-import { type Path, toLocation } from '../../json/path.ts'
-import { describeType } from '../../json/value.ts'
-import type { Revision } from '../../revisions.ts'
-import { clip, quote, visible } from '../../text.ts'
-import type { Problem, Rule } from '../rule.ts'
+import { type Path, toLocation } from '../../base/json/path.ts'
+import { describeType } from '../../base/json/value.ts'
+import { clip, quote, visible } from '../../base/text.ts'
+import type { Revision } from '../../model/revisions.ts'
+import type { Problem, Rule } from '../../model/rule.ts'
 import { FIELD } from './rules.ts'
 
 export interface Context {

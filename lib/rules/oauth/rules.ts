@@ -1,6 +1,6 @@
-import type { Severity } from '../../findings.ts'
-import { MODERN, specUrl } from '../../revisions.ts'
-import type { Rule } from '../rule.ts'
+import type { Severity } from '../../model/finding.ts'
+import { MODERN, specUrl } from '../../model/revisions.ts'
+import type { Rule } from '../../model/rule.ts'
 
 const DISCOVERY = specUrl(MODERN, 'basic/authorization/authorization-server-discovery')
 

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, stringsOf } from '../../json/value.ts'
-import { quote } from '../../text.ts'
+import { isObject, type JsonObject, stringsOf } from '../../base/json/value.ts'
+import { quote } from '../../base/text.ts'
 import { append, propertiesOf } from '../schema/walk.ts'
 
 function typesOf({ type }: JsonObject): Set<unknown> | undefined {

@@ -1,4 +1,4 @@
-import type { Hit, Problem, Rule } from '../rule.ts'
+import type { Hit, Problem, Rule } from '../../model/rule.ts'
 import { capped } from '../tools/capped.ts'
 import type { ToolSubject } from '../tools/subject.ts'
 import { type ConstraintCheck, type ConstraintChecks, overLimit, type ToolJudge } from './constraint.ts'

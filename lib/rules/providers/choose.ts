@@ -1,5 +1,5 @@
-import { refuse } from '../../input.ts'
-import { quote } from '../../text.ts'
+import { quote } from '../../base/text.ts'
+import { refuse } from '../../model/parse-input.ts'
 import type { Profile } from './profile.ts'
 import { ANTHROPIC } from './profiles/anthropic.ts'
 import { BEDROCK } from './profiles/bedrock.ts'

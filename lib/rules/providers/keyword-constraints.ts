@@ -1,5 +1,5 @@
-import { listSome, quote } from '../../text.ts'
-import type { Hit } from '../rule.ts'
+import { listSome, quote } from '../../base/text.ts'
+import type { Hit } from '../../model/rule.ts'
 import { declaredDialect } from '../schema/dialect.ts'
 import { LARGE_RANGE, type PatternFeature, patternFeatures } from '../schema/pattern.ts'
 import { brief, describeFault, findFaults, fixForFault } from '../schema/validity.ts'

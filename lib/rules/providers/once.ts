@@ -1,7 +1,7 @@
-import { SEVERITIES } from '../../findings.ts'
-import type { Path } from '../../json/path.ts'
-import type { Problem } from '../rule.ts'
-import { severityOf } from '../rule.ts'
+import type { Path } from '../../base/json/path.ts'
+import { SEVERITIES } from '../../model/finding.ts'
+import type { Problem } from '../../model/rule.ts'
+import { severityOf } from '../../model/rule.ts'
 import { RULES } from './rules.ts'
 
 /** A place in a tool, with what has been reported there. */

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { SEVERITIES } from '../../findings.ts'
-import { visible } from '../../text.ts'
+import { visible } from '../../base/text.ts'
+import { SEVERITIES } from '../../model/finding.ts'
 import { DIALECTS } from '../schema/dialect.ts'
 import { PATTERN_FEATURES } from '../schema/pattern.ts'
 import { compileNamePattern } from './linear-pattern.ts'

@@ -1,4 +1,4 @@
-import type { Severity } from '../../findings.ts'
+import type { Severity } from '../../model/finding.ts'
 import type { Dialect } from '../schema/dialect.ts'
 import type { PatternFeature } from '../schema/pattern.ts'
 import type { NamePattern } from './name-pattern.ts'

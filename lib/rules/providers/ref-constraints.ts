@@ -1,4 +1,4 @@
-import { listSome, quote } from '../../text.ts'
+import { listSome, quote } from '../../base/text.ts'
 import { findRecursion } from '../schema/recursion.ts'
 import { type Ref, refsOf } from '../schema/refs.ts'
 import { nodesWith } from '../schema/walk.ts'

@@ -1,5 +1,5 @@
-import type { Severity } from '../../findings.ts'
-import type { Rule } from '../rule.ts'
+import type { Severity } from '../../model/finding.ts'
+import type { Rule } from '../../model/rule.ts'
 
 /** A finding takes its source, and may take a lower severity, from the profile's constraint that raised it. */
 function providerRule(name: string, title: string, fix: string, severity: Severity = 'error'): Rule {

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, stringsOf } from '../../json/value.ts'
-import { listSome, quote, visible } from '../../text.ts'
+import { isObject, type JsonObject, stringsOf } from '../../base/json/value.ts'
+import { listSome, quote, visible } from '../../base/text.ts'
 import { IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { hasType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
 import { conflictIn } from './all-of.ts'

@@ -1,5 +1,5 @@
-import { stringsOf } from '../../json/value.ts'
-import { plural, quote, visible } from '../../text.ts'
+import { stringsOf } from '../../base/json/value.ts'
+import { plural, quote, visible } from '../../base/text.ts'
 import { nodesWith, propertiesOf } from '../schema/walk.ts'
 import type { ToolSubject } from '../tools/subject.ts'
 import { type ConstraintChecks, overLimit } from './constraint.ts'

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../json/value.ts'
+import type { JsonObject } from '../../base/json/value.ts'
 
 /** Oldest first. */
 export const DIALECTS = ['draft-04', 'draft-06', 'draft-07', '2019-09', '2020-12'] as const

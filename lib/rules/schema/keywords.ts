@@ -1,4 +1,4 @@
-import { isObject } from '../../json/value.ts'
+import { isObject } from '../../base/json/value.ts'
 import { DIALECTS, type Dialect } from './dialect.ts'
 
 /** What a keyword's value must be. */

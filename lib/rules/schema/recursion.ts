@@ -1,4 +1,4 @@
-import { stringsOf } from '../../json/value.ts'
+import { stringsOf } from '../../base/json/value.ts'
 import { DEFINITION_KEYWORDS } from './keywords.ts'
 import { type Ref, refsOf } from './refs.ts'
 import { append, hasType, type SchemaNode, type SchemaTree } from './walk.ts'

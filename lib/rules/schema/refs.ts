@@ -1,5 +1,5 @@
-import { resolveLocalRef } from '../../json/path.ts'
-import { isObject } from '../../json/value.ts'
+import { resolveLocalRef } from '../../base/json/path.ts'
+import { isObject } from '../../base/json/value.ts'
 import { dialectOfUri } from './dialect.ts'
 import { nodesWith, type SchemaNode, type SchemaTree } from './walk.ts'
 

@@ -1,6 +1,6 @@
-import type { Path } from '../../json/path.ts'
-import { isObject, type JsonObject } from '../../json/value.ts'
-import { LIMITS } from '../../limits.ts'
+import type { Path } from '../../base/json/path.ts'
+import { isObject, type JsonObject } from '../../base/json/value.ts'
+import { LIMITS } from '../../base/limits.ts'
 import { DEFINITION_KEYWORDS, holdsSchemas } from './keywords.ts'
 
 /** A schema object, and where it stands. */

@@ -1,6 +1,6 @@
-import type { Path } from '../../json/path.ts'
-import { dig } from '../../json/value.ts'
-import type { Hit, Problem, Rule } from '../rule.ts'
+import type { Path } from '../../base/json/path.ts'
+import { dig } from '../../base/json/value.ts'
+import type { Hit, Problem, Rule } from '../../model/rule.ts'
 
 /** A place in the manifest, and what stands there, if anything. */
 export interface Field {

@@ -1,6 +1,6 @@
-import { quote } from '../../text.ts'
+import { quote } from '../../base/text.ts'
+import type { Problem } from '../../model/rule.ts'
 import { isSecretName } from '../client-config/secrets.ts'
-import type { Problem } from '../rule.ts'
 import { type Field, fieldOf, itemsOf, problemAt, textOf } from './field.ts'
 import { RULES } from './rules.ts'
 

@@ -1,5 +1,5 @@
-import type { Severity } from '../../findings.ts'
-import type { Rule } from '../rule.ts'
+import type { Severity } from '../../model/finding.ts'
+import type { Rule } from '../../model/rule.ts'
 
 export const SCHEMA_DATES = [
   '2025-07-09',

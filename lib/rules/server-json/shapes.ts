@@ -1,5 +1,5 @@
-import { dig } from '../../json/value.ts'
-import type { Rule } from '../rule.ts'
+import { dig } from '../../base/json/value.ts'
+import type { Rule } from '../../model/rule.ts'
 import { RULES } from './rules.ts'
 
 interface Common {

@@ -1,5 +1,5 @@
-import { quote } from '../../text.ts'
-import type { Problem } from '../rule.ts'
+import { quote } from '../../base/text.ts'
+import type { Problem } from '../../model/rule.ts'
 import { type Field, hasPlaceholder, problemAt, textOf } from './field.ts'
 import { RULES } from './rules.ts'
 

@@ -1,8 +1,8 @@
-import { dig } from '../../json/value.ts'
-import { LATEST_LEGACY, REVISIONS, specUrl } from '../../revisions.ts'
-import { quote } from '../../text.ts'
-import type { Check } from '../rule.ts'
-import { readVerbOf, wordsOf } from '../tool-verbs.ts'
+import { dig } from '../../base/json/value.ts'
+import { quote } from '../../base/text.ts'
+import { LATEST_LEGACY, REVISIONS, specUrl } from '../../model/revisions.ts'
+import type { Check } from '../../model/rule.ts'
+import { readVerbOf, wordsOf } from '../../model/tool-verbs.ts'
 import type { ToolSubject } from './subject.ts'
 
 const source = specUrl(LATEST_LEGACY, 'schema#toolannotations')

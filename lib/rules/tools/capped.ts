@@ -1,4 +1,4 @@
-import type { Hit } from '../rule.ts'
+import type { Hit } from '../../model/rule.ts'
 
 export const MOST_HITS = 50
 

@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from '../../json/value.ts'
-import { listSome, plural, quote } from '../../text.ts'
-import type { Check } from '../rule.ts'
+import { isObject, type JsonObject } from '../../base/json/value.ts'
+import { listSome, plural, quote } from '../../base/text.ts'
+import type { Check } from '../../model/rule.ts'
 import { nodesWith, pathOf, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 

@@ -1,9 +1,9 @@
-import { MODERN, specUrl } from '../../revisions.ts'
-import { quote } from '../../text.ts'
-import type { Check, Hit } from '../rule.ts'
+import { quote } from '../../base/text.ts'
+import { MODERN, specUrl } from '../../model/revisions.ts'
+import type { Check, Hit } from '../../model/rule.ts'
+import { wordsOf } from '../../model/tool-verbs.ts'
 import { brief } from '../schema/validity.ts'
 import { nodesWith, pathOf, type SchemaNode } from '../schema/walk.ts'
-import { wordsOf } from '../tool-verbs.ts'
 import type { ToolSubject } from './subject.ts'
 
 const KEYWORD = 'x-mcp-header'

@@ -1,7 +1,7 @@
-import { isObject } from '../../json/value.ts'
-import { LATEST_LEGACY, type Revision, specUrl } from '../../revisions.ts'
-import { listSome, quote } from '../../text.ts'
-import type { Check } from '../rule.ts'
+import { isObject } from '../../base/json/value.ts'
+import { listSome, quote } from '../../base/text.ts'
+import { LATEST_LEGACY, type Revision, specUrl } from '../../model/revisions.ts'
+import type { Check } from '../../model/rule.ts'
 import type { ToolSubject } from './subject.ts'
 
 const source = specUrl(LATEST_LEGACY, 'basic#_meta')

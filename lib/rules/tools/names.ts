@@ -1,5 +1,5 @@
-import { listSome, quote } from '../../text.ts'
-import type { Check, Rule } from '../rule.ts'
+import { listSome, quote } from '../../base/text.ts'
+import type { Check, Rule } from '../../model/rule.ts'
 import { brief } from '../schema/validity.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 

@@ -1,8 +1,8 @@
-import { resolveLocalRef } from '../../json/path.ts'
-import { isObject, type JsonObject, stringsOf } from '../../json/value.ts'
-import { LIMITS } from '../../limits.ts'
-import { advertisesPrice } from '../advertised-price.ts'
-import type { Check } from '../rule.ts'
+import { resolveLocalRef } from '../../base/json/path.ts'
+import { isObject, type JsonObject, stringsOf } from '../../base/json/value.ts'
+import { LIMITS } from '../../base/limits.ts'
+import { advertisesPrice } from '../../model/advertised-price.ts'
+import type { Check } from '../../model/rule.ts'
 import { hasType, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 

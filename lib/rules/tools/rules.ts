@@ -1,4 +1,4 @@
-import type { Check, Rule } from '../rule.ts'
+import type { Check, Rule } from '../../model/rule.ts'
 import { ANNOTATION_CHECKS } from './annotations.ts'
 import { DESCRIPTION_CHECKS } from './descriptions.ts'
 import { FIELD_CHECKS } from './fields.ts'

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../json/value.ts'
-import { LATEST_LEGACY, REVISIONS, type Revision, specUrl } from '../../revisions.ts'
+import { isObject, type JsonObject } from '../../base/json/value.ts'
+import { LATEST_LEGACY, REVISIONS, type Revision, specUrl } from '../../model/revisions.ts'
 import { type SchemaTree, walkSchema } from '../schema/walk.ts'
 
 export type SchemaField = 'inputSchema' | 'outputSchema'

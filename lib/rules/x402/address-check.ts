@@ -1,5 +1,5 @@
-import { quote } from '../../text.ts'
-import type { Problem, Rule } from '../rule.ts'
+import { quote } from '../../base/text.ts'
+import type { Problem, Rule } from '../../model/rule.ts'
 import { comparableAddress, failsChecksum, isEvmAddress, isSolanaAddress } from './addresses.ts'
 import { fieldProblem, paymentRule } from './fields.ts'
 import { namesChain } from './network-check.ts'

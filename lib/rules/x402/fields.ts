@@ -1,7 +1,7 @@
-import type { Severity } from '../../findings.ts'
-import type { Path } from '../../json/path.ts'
-import { describeType } from '../../json/value.ts'
-import type { Problem, Rule } from '../rule.ts'
+import type { Path } from '../../base/json/path.ts'
+import { describeType } from '../../base/json/value.ts'
+import type { Severity } from '../../model/finding.ts'
+import type { Problem, Rule } from '../../model/rule.ts'
 import { SOURCES } from './sources.ts'
 
 /** Which version's field names a bill is judged by. */

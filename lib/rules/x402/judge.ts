@@ -1,24 +1,17 @@
-import { type Finding, worstFirst } from '../../findings.ts'
-import type { JsonObject } from '../../json/value.ts'
-import { LIMITS } from '../../limits.ts'
-import type { Revision } from '../../revisions.ts'
-import type { Categories, ToolPayment, X402Entries } from '../../snapshot/report.ts'
-import { clip, plural, quote, visible } from '../../text.ts'
-import { findingAt, toFinding } from '../rule.ts'
-import { probeNotes } from './arrival.ts'
-import { BILL_RULES, checkBill, MOST_OPTIONS } from './bill.ts'
+import { LIMITS } from '../../base/limits.ts'
+import { clip, plural, quote, visible } from '../../base/text.ts'
+import { type Finding, worstFirst } from '../../model/finding.ts'
+import type { Categories, ToolPayment, X402Entries } from '../../model/report.ts'
+import type { Revision } from '../../model/revisions.ts'
+import { findingAt, toFinding } from '../../model/rule.ts'
+import { MOST_OPTIONS, type ToolCall } from '../../model/tool-outcome.ts'
+import { probeNotes } from './carrier.ts'
 import { networkFamily } from './networks.ts'
-import type { ToolOutcome } from './recognise.ts'
+import { BILL_RULES, checkBill } from './payment-required.ts'
 
 /** The tool name of a bill for the whole endpoint. */
 export const WHOLE_ENDPOINT = '*'
 export const MOST_PAYMENT_FINDINGS = 1000
-
-export interface ToolCall {
-  toolName: string
-  tool?: JsonObject
-  outcome: ToolOutcome
-}
 
 export interface PaymentJudgement {
   findings: Finding[]

@@ -1,5 +1,5 @@
-import { quote } from '../../text.ts'
-import type { Problem } from '../rule.ts'
+import { quote } from '../../base/text.ts'
+import type { Problem } from '../../model/rule.ts'
 import { fieldProblem, paymentRule, type Shape } from './fields.ts'
 import { NAMESPACES, networkName, SOLANA_DEVNET, SOLANA_MAINNET, toCaip2, toV1Name } from './networks.ts'
 import { SOURCES } from './sources.ts'

@@ -1,5 +1,5 @@
 import { formatUnits } from 'viem'
-import { clip, visible } from '../../text.ts'
+import { clip, visible } from '../../base/text.ts'
 import { networkName, takesDecimalAmount } from './networks.ts'
 import { findToken } from './tokens.ts'
 

@@ -1,7 +1,7 @@
-import type { Path } from '../../json/path.ts'
-import { describeType, isObject, type JsonObject } from '../../json/value.ts'
-import { clip, quote } from '../../text.ts'
-import type { Problem } from '../rule.ts'
+import type { Path } from '../../base/json/path.ts'
+import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
+import { clip, quote } from '../../base/text.ts'
+import type { Problem } from '../../model/rule.ts'
 import { fieldProblem, isAbsent, paymentRule } from './fields.ts'
 import { SOURCES } from './sources.ts'
 

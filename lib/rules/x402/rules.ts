@@ -1,10 +1,10 @@
-import type { Rule } from '../rule.ts'
+import type { Rule } from '../../model/rule.ts'
 import { ASSET_RULES, PAY_TO_RULES } from './address-check.ts'
-import { PROBE_RULES } from './arrival.ts'
-import { BILL_RULES } from './bill.ts'
+import { PROBE_RULES } from './carrier.ts'
 import { EXTRA_RULES } from './extra.ts'
 import { NETWORK_RULES } from './network-check.ts'
 import { AMOUNT_RULES, SCHEME_RULES, TIMEOUT_RULES } from './option.ts'
+import { BILL_RULES } from './payment-required.ts'
 import { RESOURCE_RULES } from './resource.ts'
 
 const GROUPS: readonly Record<string, Rule>[] = [

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { toFinding } from '../../../lib/model/rule.ts'
 import { checkClientConfig, looksLikeClientConfig } from '../../../lib/rules/client-config/index.ts'
-import { toFinding } from '../../../lib/rules/rule.ts'
 import { CORPUS, hasCorpus } from '../../support/needs.ts'
 
 const FOLDER = join(CORPUS, 'client-config')

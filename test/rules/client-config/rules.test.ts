@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { toFinding } from '../../../lib/model/rule.ts'
 import {
   checkClientConfig,
   HOSTS,
@@ -8,7 +9,6 @@ import {
   looksLikeClientConfig,
 } from '../../../lib/rules/client-config/index.ts'
 import { CLIENT_CONFIG_RULES } from '../../../lib/rules/client-config/rules.ts'
-import { toFinding } from '../../../lib/rules/rule.ts'
 
 const TOPS: Partial<Record<Host, string>> = { vscode: 'servers', zed: 'context_servers', opencode: 'mcp' }
 const URL = 'https://books.example.com/mcp'

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { validateHigressConfig } from '../../../lib/engine/higress.ts'
 import { looksLikeHigress } from '../../../lib/rules/higress/check.ts'
-import { validateHigressConfig } from '../../../lib/rules/higress/index.ts'
 import { CORPUS, hasCorpus } from '../../support/needs.ts'
 import { codesOf } from './support.ts'
 

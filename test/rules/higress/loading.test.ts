@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { InputError } from '../../../lib/findings.ts'
-import { validateHigressConfig } from '../../../lib/rules/higress/index.ts'
+import { validateHigressConfig } from '../../../lib/engine/higress.ts'
+import { InputError } from '../../../lib/model/finding.ts'
 import cases from './fixtures/higress.json'
 import { codesOf, findingsOf, GET, proxy, rest, textAt } from './support.ts'
 

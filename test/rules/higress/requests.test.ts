@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { validateHigressConfig } from '../../../lib/rules/higress/index.ts'
+import { validateHigressConfig } from '../../../lib/engine/higress.ts'
 import { codesOf, findingsOf, GET, proxy, rest, textAt } from './support.ts'
 
 const ARGS = [

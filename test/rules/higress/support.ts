@@ -1,5 +1,5 @@
 import { stringify } from 'yaml'
-import { validateHigressConfig } from '../../../lib/rules/higress/index.ts'
+import { validateHigressConfig } from '../../../lib/engine/higress.ts'
 
 export const GET = { url: 'https://shop.example/items', method: 'GET' }
 

@@ -1,6 +1,6 @@
 import { JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js'
 import { describe, expect, test } from 'vitest'
-import { REVISIONS } from '../../../lib/revisions.ts'
+import { REVISIONS } from '../../../lib/model/revisions.ts'
 import { checkEnvelope } from '../../../lib/rules/message/envelope.ts'
 import {
   check,

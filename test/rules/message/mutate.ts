@@ -1,5 +1,5 @@
-import type { Path } from '../../../lib/json/path.ts'
-import { dig, type JsonObject } from '../../../lib/json/value.ts'
+import type { Path } from '../../../lib/base/json/path.ts'
+import { dig, type JsonObject } from '../../../lib/base/json/value.ts'
 
 export const REMOVED = Symbol('removed')
 

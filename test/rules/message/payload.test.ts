@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { toLocation } from '../../../lib/json/path.ts'
-import { REVISIONS } from '../../../lib/revisions.ts'
+import { toLocation } from '../../../lib/base/json/path.ts'
+import { REVISIONS } from '../../../lib/model/revisions.ts'
 import { checkResult } from '../../../lib/rules/message/payload.ts'
 import {
   check,

@@ -1,5 +1,5 @@
-import type { Revision } from '../../../lib/revisions.ts'
-import { type CheckMessageOptions, checkMessage } from '../../../lib/rules/message/index.ts'
+import { type CheckMessageOptions, checkMessage } from '../../../lib/engine/message.ts'
+import type { Revision } from '../../../lib/model/revisions.ts'
 
 export const JUNE = '2025-06-18'
 export const NOVEMBER = '2025-11-25'

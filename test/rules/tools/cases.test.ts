@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { worstFirst } from '../../../lib/findings.ts'
+import { worstFirst } from '../../../lib/model/finding.ts'
 import { CORPUS, hasCorpus } from '../../support/needs.ts'
 import cases from './fixtures/cases.json'
 import { check } from './support.ts'

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { REVISIONS } from '../../../lib/revisions.ts'
+import { REVISIONS } from '../../../lib/model/revisions.ts'
 import { BUILT_IN_PROFILES } from '../../../lib/rules/providers/index.ts'
 import { MOST_HITS } from '../../../lib/rules/tools/capped.ts'
 import { anySchema } from '../schema/arbitrary.ts'

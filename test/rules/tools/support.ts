@@ -1,4 +1,4 @@
-import { toPointer } from '../../../lib/json/path.ts'
+import { toPointer } from '../../../lib/base/json/path.ts'
 import { resolveProfiles } from '../../../lib/rules/providers/index.ts'
 import { checkTools } from '../../../lib/rules/tools/index.ts'
 

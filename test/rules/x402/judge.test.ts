@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { readToolReply } from '../../../lib/model/tool-outcome.ts'
 import { judgePayments, MOST_PAYMENT_FINDINGS } from '../../../lib/rules/x402/judge.ts'
-import { readToolReply } from '../../../lib/rules/x402/recognise.ts'
 import { X402_RULES } from '../../../lib/rules/x402/rules.ts'
-import { bill, EVM, evm, SOLANA, v1 } from './bills.ts'
+import { bill, EVM, evm, SOLANA, v1 } from './payment-requests.ts'
 
 const BILL = bill({ error: 'Zahlung nötig' })
 const base64 = (value) => Buffer.from(JSON.stringify(value)).toString('base64')

@@ -4,7 +4,7 @@ import { failsChecksum } from '../../../lib/rules/x402/addresses.ts'
 import { networkFamily, toCaip2 } from '../../../lib/rules/x402/networks.ts'
 import { describePrice } from '../../../lib/rules/x402/price.ts'
 import { findToken, TOKENS } from '../../../lib/rules/x402/tokens.ts'
-import { BASE_USDC, EVM, SOLANA } from './bills.ts'
+import { BASE_USDC, EVM, SOLANA } from './payment-requests.ts'
 
 describe('describePrice', () => {
   it.each([

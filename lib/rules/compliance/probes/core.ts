@@ -1,3 +1,5 @@
+import { describeType, dig, isObject } from '../../../base/json/value.ts'
+import { plural, quote } from '../../../base/text.ts'
 import {
   describeOutcome,
   type Exchange,
@@ -6,11 +8,10 @@ import {
   mediaType,
   resultOf,
   statusOf,
-} from '../../../evidence/exchange.ts'
-import { describeType, dig, isObject } from '../../../json/value.ts'
-import { isRevision, MODERN } from '../../../revisions.ts'
-import { plural, quote } from '../../../text.ts'
-import { declares, toolFaults } from '../../connection/lists.ts'
+} from '../../../model/exchange.ts'
+import { declares } from '../../../model/report.ts'
+import { isRevision, MODERN } from '../../../model/revisions.ts'
+import { toolFaults } from '../../connection/lists.ts'
 import {
   fail,
   ifAnswered,

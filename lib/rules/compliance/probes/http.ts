@@ -1,5 +1,5 @@
-import { describeOutcome, type Exchange, isSuccess, sessionIdOf, statusOf } from '../../../evidence/exchange.ts'
-import { clip } from '../../../text.ts'
+import { clip } from '../../../base/text.ts'
+import { describeOutcome, type Exchange, isSuccess, sessionIdOf, statusOf } from '../../../model/exchange.ts'
 import {
   fail,
   ifAnswered,

@@ -1,14 +1,7 @@
-import {
-  describeOutcome,
-  type Exchange,
-  errorCodeOf,
-  errorOf,
-  isSuccess,
-  statusOf,
-} from '../../../evidence/exchange.ts'
-import { quote } from '../../../text.ts'
+import { quote } from '../../../base/text.ts'
+import { describeOutcome, type Exchange, errorCodeOf, errorOf, isSuccess, statusOf } from '../../../model/exchange.ts'
+import { isError } from '../../../model/rule.ts'
 import { checkEnvelope } from '../../message/envelope.ts'
-import { isError } from '../../rule.ts'
 import {
   fail,
   ifAnswered,

@@ -1,4 +1,5 @@
-import { type EraEvidence, NO_SUCH_VERSION } from '../../../evidence/evidence.ts'
+import { quote } from '../../../base/text.ts'
+import { type EraEvidence, NO_SUCH_VERSION } from '../../../model/evidence.ts'
 import {
   describeOutcome,
   type Exchange,
@@ -8,8 +9,7 @@ import {
   resultOf,
   sessionIdOf,
   statusOf,
-} from '../../../evidence/exchange.ts'
-import { quote } from '../../../text.ts'
+} from '../../../model/exchange.ts'
 import {
   fail,
   ifAnswered,

@@ -1,3 +1,5 @@
+import { dig, stringsOf } from '../../../base/json/value.ts'
+import { quote } from '../../../base/text.ts'
 import {
   describeOutcome,
   type Exchange,
@@ -7,10 +9,8 @@ import {
   resultOf,
   sessionIdOf,
   statusOf,
-} from '../../../evidence/exchange.ts'
-import { dig, stringsOf } from '../../../json/value.ts'
-import { MODERN } from '../../../revisions.ts'
-import { quote } from '../../../text.ts'
+} from '../../../model/exchange.ts'
+import { MODERN } from '../../../model/revisions.ts'
 import { everydayExchanges, fail, ifAnswered, type Judgement, type Probe, pass, unverified, warn } from '../probe.ts'
 import { HTTP, SECTIONS } from '../sections.ts'
 

@@ -1,8 +1,8 @@
-import type { EraEvidence } from '../../../evidence/evidence.ts'
-import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../evidence/exchange.ts'
-import { describeType, dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../../../json/value.ts'
-import { MODERN } from '../../../revisions.ts'
-import { quote } from '../../../text.ts'
+import { describeType, dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../../../base/json/value.ts'
+import { quote } from '../../../base/text.ts'
+import type { EraEvidence } from '../../../model/evidence.ts'
+import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../model/exchange.ts'
+import { MODERN } from '../../../model/revisions.ts'
 import {
   everydayExchanges,
   fail,

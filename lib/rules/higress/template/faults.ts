@@ -1,5 +1,5 @@
-import { LIMITS } from '../../../limits.ts'
-import { quote } from '../../../text.ts'
+import { LIMITS } from '../../../base/limits.ts'
+import { quote } from '../../../base/text.ts'
 import { likelyMeant } from '../spelling.ts'
 import { FUNCTIONS } from './functions.ts'
 import { piecesOf } from './parse.ts'

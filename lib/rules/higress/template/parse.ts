@@ -1,4 +1,4 @@
-import { LIMITS } from '../../../limits.ts'
+import { LIMITS } from '../../../base/limits.ts'
 import { fail, Scanner, Unreadable } from './scanner.ts'
 import { type Action, type Command, KEYWORDS, type Keyword, type Operand, type Piece, type Pipeline } from './syntax.ts'
 

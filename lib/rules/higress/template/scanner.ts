@@ -1,4 +1,4 @@
-import { quote } from '../../../text.ts'
+import { quote } from '../../../base/text.ts'
 import { isGoComplex, isGoNumber } from '../go-numbers.ts'
 import type { TemplateFault } from './syntax.ts'
 

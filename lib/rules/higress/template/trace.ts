@@ -1,4 +1,4 @@
-import { LIMITS } from '../../../limits.ts'
+import { LIMITS } from '../../../base/limits.ts'
 import { DEAF_TO_PIPES } from './functions.ts'
 import { piecesOf } from './parse.ts'
 import { Scopes } from './scopes.ts'

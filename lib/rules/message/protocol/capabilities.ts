@@ -1,4 +1,4 @@
-import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
+import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
 import { anyObject, boolean, type Fields, mapOf, object, onlyIn, since } from '../shapes.ts'
 import type { Shape } from '../walk.ts'
 

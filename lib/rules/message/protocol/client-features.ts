@@ -1,4 +1,4 @@
-import { LATEST_LEGACY } from '../../../revisions.ts'
+import { LATEST_LEGACY } from '../../../model/revisions.ts'
 import { FIELD } from '../rules.ts'
 import {
   anyObject,

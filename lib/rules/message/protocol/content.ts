@@ -1,4 +1,4 @@
-import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
+import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
 import {
   anyObject,
   anything,

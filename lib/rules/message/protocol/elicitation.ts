@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../../json/value.ts'
-import { LATEST_LEGACY } from '../../../revisions.ts'
+import type { JsonObject } from '../../../base/json/value.ts'
+import { LATEST_LEGACY } from '../../../model/revisions.ts'
 import {
   advisory,
   bestFit,

@@ -1,5 +1,5 @@
-import { dig, type JsonObject } from '../../../json/value.ts'
-import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
+import { dig, type JsonObject } from '../../../base/json/value.ts'
+import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
 import { REVISION } from '../rules.ts'
 import { advisory, allOf, anyObject, chosen, listOf, object, onlyIn, since, string, strings } from '../shapes.ts'
 import { inside, type Place, report, type Shape } from '../walk.ts'

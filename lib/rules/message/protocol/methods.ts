@@ -1,4 +1,4 @@
-import { LATEST_LEGACY, MODERN, REVISIONS, type Revision } from '../../../revisions.ts'
+import { LATEST_LEGACY, MODERN, REVISIONS, type Revision } from '../../../model/revisions.ts'
 import { identifier } from '../ids.ts'
 import {
   advisory,

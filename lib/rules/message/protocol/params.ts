@@ -1,4 +1,4 @@
-import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
+import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
 import { identifier } from '../ids.ts'
 import { allOf, integer, object, onlyIn, since, string } from '../shapes.ts'
 import type { FixedShape, Shape } from '../walk.ts'

@@ -1,4 +1,4 @@
-import { LATEST_LEGACY, MODERN } from '../../../revisions.ts'
+import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
 import { anyObject, before, boolean, mapOf, object, oneOf, onlyIn, since, string, strings } from '../shapes.ts'
 import type { Shape } from '../walk.ts'
 import { DISPLAY } from './common.ts'

@@ -1,0 +1,57 @@
+import { outcomeOf } from '../model/access.ts'
+import type { Era } from '../model/evidence.ts'
+import { describeOutcome, type Exchange, statusOf } from '../model/exchange.ts'
+import type { ToolNote } from '../model/report.ts'
+import type { ToolCall } from '../model/tool-outcome.ts'
+import { harmlessArguments } from './arguments.ts'
+import { parameterHeaders } from './http/jsonrpc.ts'
+import type { Wire } from './http/wire.ts'
+import type { ChosenTool } from './policy.ts'
+import type { Session } from './session.ts'
+
+export interface ToolCalls {
+  calls: ToolCall[]
+  /** Chosen, but the run stopped before their turn. */
+  unsent: ToolNote[]
+  /** The first 401, for OAuth discovery. */
+  challenge?: Exchange
+}
+
+/** Calls each tool once, without payment. Of a reply only its bill is kept. */
+export async function callTools(
+  wire: Wire,
+  session: Session,
+  era: Era,
+  chosen: readonly ChosenTool[],
+): Promise<ToolCalls> {
+  const results: (ToolCall | ToolNote)[] = []
+  let challenge: Exchange | undefined
+
+  async function call({ name, tool }: ChosenTool): Promise<ToolCall | ToolNote> {
+    const reason = wire.stopReason()
+    if (reason) return { name, reason }
+    const args = harmlessArguments(tool.inputSchema)
+    const headers = era === 'modern' ? parameterHeaders(tool.inputSchema, args) : {}
+    const exchange = await session.request('tools/call', { name, arguments: args }, { headers })
+    if (!exchange.sent) return { name, reason: describeOutcome(exchange) }
+    if (statusOf(exchange) === 401) challenge ??= exchange
+    if (era === 'legacy' && exchange.failure?.kind === 'timeout') {
+      // In this era hanging up is no cancellation, and the server would go on working.
+      const params = { requestId: exchange.rpc?.id, reason: 'timeout' }
+      await session.post({ jsonrpc: '2.0', method: 'notifications/cancelled', params }, { timeout: wire.timeout / 10 })
+    }
+    return { toolName: name, tool, outcome: outcomeOf(exchange) }
+  }
+
+  // Only a few calls queue at a time, so that the compliance requests beside them get their turns.
+  const queue = chosen.entries()
+  const worker = async (): Promise<void> => {
+    for (const [index, tool] of queue) results[index] = await call(tool)
+  }
+  await Promise.all(Array.from({ length: Math.min(wire.concurrency, chosen.length) }, worker))
+  return {
+    calls: results.filter((result) => 'outcome' in result),
+    unsent: results.filter((result) => 'reason' in result),
+    challenge,
+  }
+}

@@ -1,0 +1,181 @@
+import { dig, type JsonObject } from '../base/json/value.ts'
+import type { Suite } from '../model/compliance.ts'
+import { type EraEvidence, LIST_METHODS, NO_SUCH_VERSION, type TrialName } from '../model/evidence.ts'
+import { type Exchange, isSuccess, resultOf, statusOf } from '../model/exchange.ts'
+import { declares, LIST_NAMES } from '../model/report.ts'
+import { MODERN } from '../model/revisions.ts'
+import { briefTimeout, type Opened, openedOverHttp, openOverSse } from './connect.ts'
+import { initializeParams, modernParams, rpcRequest } from './http/jsonrpc.ts'
+import type { Wire } from './http/wire.ts'
+import type { HttpClient, HttpSession } from './http-client.ts'
+import { sendInitialized } from './lists.ts'
+import type { Session } from './session.ts'
+
+type Trials = Partial<Record<TrialName, Promise<Exchange | undefined> | false>>
+
+const NO_SUCH_NAME = 'mcp_lookout_no_such_name'
+const FOREIGN_ORIGIN = 'https://mcp-lookout.invalid'
+const NOT_JSON = '{"jsonrpc":"2.0","id":'
+const NOT_A_REQUEST = '{"jsonrpc":"1.0","id":7000}'
+const LONGEST_REPEATED_LIST = 200
+
+/** A trial may be answered with a whole list again. Its names are enough, and spare the memory. */
+function keepNamesOnly(exchange: Exchange): Exchange {
+  const result = resultOf(exchange)
+  for (const name of LIST_NAMES) {
+    const entries = result?.[name]
+    if (result && Array.isArray(entries)) result[name] = entries.map((entry) => ({ name: dig(entry, 'name') }))
+  }
+  return exchange
+}
+
+async function record(evidence: EraEvidence, trials: Trials): Promise<void> {
+  const recording = Object.entries(trials).map(async ([name, sending]) => {
+    const exchange = await sending
+    if (exchange) evidence.trials[name as TrialName] = keepNamesOnly(exchange)
+  })
+  await Promise.all(recording)
+}
+
+function cheapMethod({ era }: EraEvidence): string {
+  return era === 'modern' ? 'server/discover' : 'ping'
+}
+
+/** A request that changes nothing. A broken list would fail each trial, and a long one use up the run's bytes. */
+function ordinaryMethod(evidence: EraEvidence): string {
+  const page = resultOf(evidence.lists.tools?.exchanges[0])?.tools
+  return Array.isArray(page) && page.length <= LONGEST_REPEATED_LIST ? 'tools/list' : cheapMethod(evidence)
+}
+
+function absentToolName({ lists }: EraEvidence): string {
+  const listed = new Set(lists.tools?.items.map((tool) => dig(tool, 'name')))
+  let name = NO_SUCH_NAME
+  for (let suffix = 2; listed.has(name); suffix++) name = `${NO_SUCH_NAME}_${suffix}`
+  return name
+}
+
+/** The compliance check's own requests for one era. None of them names a real tool, resource or prompt. */
+export async function runTrials(
+  client: HttpClient,
+  session: Session,
+  evidence: EraEvidence,
+  suite: Suite,
+): Promise<void> {
+  const { capabilities, era, transport } = evidence
+  const core = record(evidence, {
+    unknownMethod: session.request('mcp-lookout/no-such-method', undefined, { watchClose: suite === 'full' }),
+    unknownTool:
+      declares(capabilities, 'tools') &&
+      session.request('tools/call', { name: absentToolName(evidence), arguments: {} }),
+  })
+  if (suite === 'core') return core
+  const overHttp = era === 'modern' ? modernTrials : legacyTrials
+  const ofEra = transport === 'streamable-http' && overHttp(client, session as HttpSession, evidence)
+  const paged = LIST_NAMES.find((name) => evidence.lists[name] && resultOf(evidence.lists[name].exchanges[0]))
+  const shared = record(evidence, {
+    stringId: session.request(cheapMethod(evidence), undefined, { id: 'mcp-lookout-id', watchClose: true }),
+    invalidCursor: paged && session.request(LIST_METHODS[paged], { cursor: 'mcp-lookout-no-such-cursor' }),
+    unknownResource:
+      declares(capabilities, 'resources') &&
+      session.request('resources/read', { uri: 'mcp-lookout://no-such-resource' }),
+    unknownPrompt: declares(capabilities, 'prompts') && session.request('prompts/get', { name: NO_SUCH_NAME }),
+  })
+  await Promise.all([core, ofEra, shared])
+}
+
+function modernTrials({ wire }: HttpClient, session: Session, evidence: EraEvidence): Promise<void> {
+  const method = ordinaryMethod(evidence)
+  const headers = { 'mcp-method': method }
+  const withoutCapabilities: JsonObject = { _meta: { 'io.modelcontextprotocol/protocolVersion': MODERN } }
+  const toolCount = evidence.lists.tools?.items.length ?? 0
+  return record(evidence, {
+    notJson: session.post(NOT_JSON, { headers }),
+    notRequest: session.post(NOT_A_REQUEST, { headers }),
+    foreignOrigin: session.request('server/discover', {}, { headers: { origin: FOREIGN_ORIGIN } }),
+    toolsAgain: toolCount > 1 && session.request('tools/list'),
+    unknownVersion: session.post(rpcRequest(7001, method, modernParams({}, NO_SUCH_VERSION)), {
+      headers: { 'mcp-protocol-version': NO_SUCH_VERSION },
+    }),
+    headerMismatch: session.request(method, {}, { headers: { 'mcp-method': 'prompts/list' } }),
+    // A dual-era server may take a request with no _meta at all for a legacy one.
+    missingMeta: session.post(rpcRequest(7002, method, evidence.dual ? withoutCapabilities : {})),
+    staleSession: !evidence.dual && session.request(method, {}, { headers: { 'mcp-session-id': NO_SUCH_NAME } }),
+    listen: session.request(
+      'subscriptions/listen',
+      { notifications: { toolsListChanged: true } },
+      { firstMessage: true, timeout: briefTimeout(wire, evidence.handshake) },
+    ),
+  })
+}
+
+async function legacyTrials(client: HttpClient, main: HttpSession, evidence: EraEvidence): Promise<void> {
+  const { url, sessionId } = main.address
+  const stranger = client.session({ era: 'legacy', url })
+  const greet = (version: string, headers = {}): Promise<Exchange> =>
+    stranger.request('initialize', initializeParams(version), { headers })
+  const disturbing = sessionId
+    ? disturbSecondSession(client, greet(evidence.version), sessionId, evidence)
+    : disturb(client.wire, main, evidence)
+  const foreignOrigin = greet(evidence.version, { origin: FOREIGN_ORIGIN })
+  const ownOrigin = async (): Promise<Exchange | undefined> =>
+    isSuccess(await foreignOrigin) ? undefined : greet(evidence.version, { origin: client.wire.credentials.url.origin })
+  await record(evidence, {
+    foreignOrigin,
+    ownOrigin: sessionId !== undefined && ownOrigin(),
+    unknownVersion: greet(NO_SUCH_VERSION),
+    noSession:
+      sessionId !== undefined &&
+      main.request(ordinaryMethod(evidence), undefined, { headers: { 'mcp-session-id': null } }),
+  })
+  await disturbing
+}
+
+async function disturb(wire: Wire, session: HttpSession, evidence: EraEvidence): Promise<void> {
+  const headers = { 'mcp-protocol-version': NO_SUCH_VERSION }
+  await record(evidence, {
+    unknownVersionHeader:
+      evidence.revision >= '2025-06-18' && session.request(ordinaryMethod(evidence), undefined, { headers }),
+    getStream: session.openStream({ timeout: briefTimeout(wire, evidence.handshake) }),
+  })
+  await sendMalformed(wire, session, evidence)
+}
+
+/** These come last in their session, since they are the likeliest to end it. */
+function sendMalformed(wire: Wire, session: Session, evidence: EraEvidence): Promise<void> {
+  const tweaks = { timeout: briefTimeout(wire, evidence.handshake) }
+  return record(evidence, { notRequest: session.post(NOT_A_REQUEST, tweaks), notJson: session.post(NOT_JSON, tweaks) })
+}
+
+async function disturbSecondSession(
+  client: HttpClient,
+  greeting: Promise<Exchange>,
+  mainId: string,
+  evidence: EraEvidence,
+): Promise<void> {
+  evidence.trials.secondHandshake = await greeting
+  const second = openedOverHttp(client, evidence.trials.secondHandshake)
+  // Under the same id it would be the session that the rest of the run is using.
+  if (!second || (second.session.address.sessionId ?? mainId) === mainId) return
+  await sendInitialized(client.wire, second)
+  await disturb(client.wire, second.session, evidence)
+  const ending = await second.session.close()
+  if (!ending) return
+  evidence.trials.endSession = ending
+  if (!isSuccess(ending) && statusOf(ending) !== 405) return
+  const headers = isSuccess(ending) ? undefined : { 'mcp-session-id': '00000000-0000-4000-8000-000000000000' }
+  await record(evidence, { deadSession: second.session.request(ordinaryMethod(evidence), undefined, { headers }) })
+}
+
+/** Many HTTP+SSE servers serve only their newest stream, so this runs after the first one is closed. */
+export async function runSecondSseSession(wire: Wire, evidence: EraEvidence): Promise<void> {
+  const { opened, last } = await openOverSse(wire, briefTimeout(wire, evidence.handshake), NO_SUCH_VERSION)
+  evidence.trials.unknownVersion = last
+  const second: Opened | undefined = opened ?? (await openOverSse(wire, briefTimeout(wire, evidence.handshake))).opened
+  if (!second) return
+  await sendInitialized(wire, second)
+  await record(evidence, {
+    foreignOrigin: second.session.request('ping', undefined, { headers: { origin: FOREIGN_ORIGIN } }),
+  })
+  await sendMalformed(wire, second.session, evidence)
+  await second.session.close()
+}

@@ -1,0 +1,169 @@
+import { isObject } from '../base/json/value.ts'
+import { isTurnedAway, stateAfter } from '../model/access.ts'
+import type { Contact, Handshake } from '../model/evidence.ts'
+import {
+  type Exchange,
+  errorCodeOf,
+  errorMessageOf,
+  errorOf,
+  isSuccess,
+  resultOf,
+  sessionIdOf,
+  statusOf,
+} from '../model/exchange.ts'
+import { LATEST_LEGACY, MODERN, nearestRevision, REVISIONS, type Revision } from '../model/revisions.ts'
+import { initializeParams } from './http/jsonrpc.ts'
+import type { Wire } from './http/wire.ts'
+import type { HttpClient, HttpSession } from './http-client.ts'
+import type { Session } from './session.ts'
+import { openSseSession } from './sse-session.ts'
+
+export interface Opened<Kind extends Session = Session> {
+  facts: Handshake
+  session: Kind
+}
+
+export interface Connection {
+  contact: Contact
+  /** The modern era comes first. Empty if no handshake succeeded. */
+  eras: Opened[]
+}
+
+/** How long to wait for something that a sound server may never send. */
+export function briefTimeout(wire: Wire, sample: Exchange): number {
+  return Math.min(wire.timeout, Math.max(2000, sample.latencyMs * 5))
+}
+
+/** Tries both eras at once, which also tells a dual-era server, and then the old transport. */
+export async function connect(client: HttpClient, url?: string): Promise<Connection> {
+  const impatience = new AbortController()
+  const stranger = client.session({ era: 'legacy', url })
+  const newcomer = client.session({ era: 'modern', url, version: MODERN })
+  const initializing = stranger.request('initialize', initializeParams())
+  const discovering = newcomer.request('server/discover', {}, { signal: impatience.signal })
+
+  const initialize = await initializing
+  let legacy: Opened | undefined = openedOverHttp(client, initialize)
+  // Some legacy servers never answer a method that they do not know.
+  const timer = legacy && setTimeout(() => impatience.abort(), briefTimeout(client.wire, initialize))
+  const discover = await discovering
+  clearTimeout(timer)
+
+  let modern = openedByDiscovery(client, discover)
+  let decisive = decisiveOf(initialize, discover)
+  const mayRetry = (): boolean => !legacy && !modern && !decisive.failure && !isTurnedAway(decisive)
+  if (!legacy && offersOlderVersion(initialize, modern !== undefined))
+    legacy = await offerOlder(client, stranger, initialize)
+  if (mayRetry() && errorCodeOf(discover) === -32601) modern = await openedWithoutDiscovery(newcomer, discover)
+  if (mayRetry() && url === undefined && mayBeOldTransport(initialize)) {
+    const attempt = await openOverSse(client.wire, briefTimeout(client.wire, initialize))
+    legacy = attempt.opened
+    if (attempt.spokeSse || isTurnedAway(attempt.last)) decisive = attempt.last
+  }
+  const reachable = initialize.response !== undefined || discover.response !== undefined
+  return { contact: { initialize, discover, decisive, reachable }, eras: [modern, legacy].filter((era) => !!era) }
+}
+
+/** A modern-only server refuses `initialize` by design, so what it says to `server/discover` may matter more. */
+function decisiveOf(initialize: Exchange, discover: Exchange): Exchange {
+  if (isTurnedAway(initialize) || (initialize.failure && initialize.failure.kind !== 'stopped')) return initialize
+  if (isTurnedAway(discover) && statusOf(discover) !== 403) return discover
+  return errorCodeOf(initialize) === -32022 && stateAfter(discover) === 'down' ? discover : initialize
+}
+
+function legacyFacts(handshake: Exchange): Omit<Handshake, 'transport'> | undefined {
+  const { protocolVersion: version, capabilities } = resultOf(handshake) ?? {}
+  // PHP writes an empty object as [], which the compliance check reports.
+  if (typeof version !== 'string' || typeof capabilities !== 'object' || !capabilities || !isSuccess(handshake))
+    return undefined
+  const revision = version < MODERN ? nearestRevision(version) : LATEST_LEGACY
+  return { era: 'legacy', handshake, version, revision, capabilities: isObject(capabilities) ? capabilities : {} }
+}
+
+export function openedOverHttp(client: HttpClient, handshake: Exchange): Opened<HttpSession> | undefined {
+  const facts = legacyFacts(handshake)
+  if (!facts) return undefined
+  const version = /^[\x21-\x7e]{1,64}$/.test(facts.version) ? facts.version : facts.revision
+  const address = { era: facts.era, url: handshake.response?.url, version, sessionId: sessionIdOf(handshake) }
+  return { facts: { ...facts, transport: 'streamable-http' }, session: client.session(address) }
+}
+
+function modernFacts(handshake: Exchange, capabilities: unknown): Handshake {
+  const declared = isObject(capabilities) ? capabilities : {}
+  return {
+    era: 'modern',
+    transport: 'streamable-http',
+    handshake,
+    version: MODERN,
+    revision: MODERN,
+    capabilities: declared,
+  }
+}
+
+function openedByDiscovery(client: HttpClient, discover: Exchange): Opened | undefined {
+  const { supportedVersions, resultType, capabilities } = resultOf(discover) ?? {}
+  // A legacy server may answer any method with an empty result, or know discovery but list legacy versions only.
+  const isModern = Array.isArray(supportedVersions)
+    ? supportedVersions.length === 0 || supportedVersions.includes(MODERN)
+    : resultType !== undefined && isObject(capabilities)
+  if (!isModern || !isSuccess(discover)) return undefined
+  const session = client.session({ era: 'modern', url: discover.response?.url, version: MODERN })
+  return { facts: modernFacts(discover, capabilities), session }
+}
+
+/** Clients need not call `server/discover`, so a modern server that lacks it still serves most of them. */
+async function openedWithoutDiscovery(session: Session, discover: Exchange): Promise<Opened | undefined> {
+  const listing = resultOf(await session.request('tools/list'))
+  return listing?.resultType === 'complete' ? { facts: modernFacts(discover, { tools: {} }), session } : undefined
+}
+
+const OLDER_REVISIONS = REVISIONS.filter((revision) => revision < LATEST_LEGACY).reverse()
+
+function olderRevisionsNamed(refusal: Exchange): Revision[] {
+  const said = JSON.stringify(errorOf(refusal) ?? null)
+  return OLDER_REVISIONS.filter((revision) => said.includes(revision))
+}
+
+function offersOlderVersion(refusal: Exchange, speaksModern: boolean): boolean {
+  if (olderRevisionsNamed(refusal).length > 0) return true
+  return !speaksModern && errorCodeOf(refusal) !== -32022 && /protocol.?version/i.test(errorMessageOf(refusal))
+}
+
+/** A server should counter with a version of its own, but some only refuse. */
+async function offerOlder(client: HttpClient, stranger: Session, refusedOffer: Exchange): Promise<Opened | undefined> {
+  const named = olderRevisionsNamed(refusedOffer)
+  for (const revision of named.length > 0 ? named.slice(0, 1) : OLDER_REVISIONS) {
+    const opened = openedOverHttp(client, await stranger.request('initialize', initializeParams(revision)))
+    if (opened) return { ...opened, facts: { ...opened.facts, refusedOffer } }
+  }
+  return undefined
+}
+
+function mayBeOldTransport(initialize: Exchange): boolean {
+  if (isSuccess(initialize)) return !initialize.reply
+  const status = statusOf(initialize)
+  return ((status >= 400 && status < 500) || status === 501) && errorCodeOf(initialize) !== -32022
+}
+
+interface SseAttempt {
+  opened?: Opened
+  last: Exchange
+  /** Whether the server is evidently on this transport, even if the handshake failed. */
+  spokeSse: boolean
+}
+
+export async function openOverSse(wire: Wire, timeout?: number, version?: string): Promise<SseAttempt> {
+  const attempt = await openSseSession(wire, timeout)
+  if (!attempt.session) {
+    const { failure, response } = attempt.opening
+    return {
+      last: attempt.opening,
+      spokeSse: failure?.kind === 'stopped' || (failure?.kind === 'refused' && response?.format === 'sse'),
+    }
+  }
+  const { session, ...stream } = attempt
+  const last = await session.request('initialize', initializeParams(version))
+  const facts = legacyFacts(last)
+  if (!facts) await session.close()
+  return { opened: facts && { facts: { ...facts, transport: 'sse', stream }, session }, last, spokeSse: true }
+}

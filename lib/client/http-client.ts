@@ -1,0 +1,138 @@
+import type { Era } from '../model/evidence.ts'
+import { type Exchange, isSuccess, resultOf, sessionIdOf } from '../model/exchange.ts'
+import { isRevision } from '../model/revisions.ts'
+import { answerTo, mirroredHeaders, modernParams, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
+import { readReply } from './http/read-reply.ts'
+import type { Wire } from './http/wire.ts'
+import { answerer, encode, POST_HEADERS, type Session, type Tweaks, tweaked } from './session.ts'
+
+export interface SessionAddress {
+  era: Era
+  /** The endpoint, when absent. */
+  url?: string
+  /** Absent before the handshake. */
+  version?: string
+  sessionId?: string
+}
+
+export interface HttpSession extends Session {
+  readonly address: SessionAddress
+  /** Asks for the legacy era's standing stream, and hangs up at its headers. */
+  openStream(tweaks: Tweaks): Promise<Exchange>
+}
+
+/** Streamable HTTP for one run. It remembers each session that the server opens for us, asked for or not. */
+export interface HttpClient {
+  readonly wire: Wire
+  session(address: SessionAddress): HttpSession
+  closeAll(): Promise<void>
+}
+
+const CLOSE_PATIENCE_MS = 1000
+const MOST_RESUMES = 5
+
+export function createHttpClient(wire: Wire): HttpClient {
+  const opened = new Map<string, { address: SessionAddress; closing?: Promise<Exchange> }>()
+  // Official clients count from 0, which some servers mistake for no id.
+  let nextId = 0
+
+  function close(address: SessionAddress): Promise<Exchange | undefined> {
+    const entry = opened.get(address.sessionId ?? '')
+    if (!entry) return Promise.resolve(undefined)
+    entry.closing ??= wire.send({ method: 'DELETE', url: address.url, headers: headersOf(address, {}), closing: true })
+    return entry.closing
+  }
+
+  function noteSession(exchange: Exchange, { era }: SessionAddress): void {
+    const sessionId = sessionIdOf(exchange)
+    if (!sessionId || sessionId === exchange.request.headers['mcp-session-id'] || opened.has(sessionId)) return
+    // A strict server refuses a DELETE that does not name the version which it negotiated.
+    const negotiated = resultOf(exchange)?.protocolVersion
+    const version = isRevision(negotiated) ? negotiated : undefined
+    opened.set(sessionId, { address: { era, url: exchange.response?.url, version, sessionId } })
+  }
+
+  function session(address: SessionAddress): HttpSession {
+    const { era, url } = address
+    const entry = opened.get(address.sessionId ?? '')
+    if (entry) entry.address = address
+    const onRequest = era === 'legacy' ? answerer((request) => post(JSON.stringify(answerTo(request)))) : undefined
+
+    async function post(message: RpcMessage | string, tweaks: Tweaks = {}): Promise<Exchange> {
+      const mirrored = era === 'modern' && typeof message !== 'string' ? mirroredHeaders(message) : {}
+      const watchCloseMs = tweaks.watchClose ? Math.min(CLOSE_PATIENCE_MS, wire.timeout / 2) : undefined
+      const exchange = await wire.send({
+        ...encode(message),
+        method: 'POST',
+        url,
+        headers: headersOf(address, tweaks, { ...POST_HEADERS, ...mirrored }),
+        timeout: tweaks.timeout,
+        signal: tweaks.signal,
+        read: (reading) => readReply(reading, { firstMessage: tweaks.firstMessage, watchCloseMs, onRequest }),
+      })
+      noteSession(exchange, address)
+      if (era === 'legacy') await resume(exchange)
+      return exchange
+    }
+
+    /** From 2025-11-25 a server may hang up after an event id, and deliver the reply when the client comes back. */
+    async function resume(exchange: Exchange): Promise<void> {
+      let { lastEventId, retryMs = 0 } = exchange.stream ?? {}
+      const giveUpAt = Date.now() + wire.timeout - exchange.latencyMs
+      for (let round = 0; lastEventId && !exchange.reply && !exchange.failure; round++) {
+        if (round === MOST_RESUMES || retryMs >= Math.min(giveUpAt - Date.now(), wire.timeLeft())) {
+          exchange.failure = { kind: 'timeout', message: 'the server kept asking us to come back for the reply' }
+          return
+        }
+        await new Promise((resolve) => setTimeout(resolve, retryMs))
+        const sessionId = address.sessionId ?? sessionIdOf(exchange)
+        const headers = headersOf(
+          { ...address, sessionId },
+          {},
+          { accept: 'text/event-stream', 'last-event-id': lastEventId },
+        )
+        const resumed = await wire.send({
+          method: 'GET',
+          url,
+          headers,
+          rpc: exchange.rpc,
+          timeout: giveUpAt - Date.now(),
+        })
+        exchange.failure = resumed.failure
+        if (!isSuccess(resumed)) return
+        exchange.reply = resumed.reply
+        exchange.latencyMs += retryMs + resumed.latencyMs
+        lastEventId = resumed.stream?.lastEventId ?? lastEventId
+        retryMs = resumed.stream?.retryMs ?? retryMs
+      }
+    }
+
+    return {
+      address,
+      post,
+      request: (method, params, tweaks = {}) =>
+        post(rpcRequest(tweaks.id ?? nextId++, method, era === 'modern' ? modernParams(params) : params), tweaks),
+      openStream: (tweaks) =>
+        wire.send({
+          method: 'GET',
+          url,
+          headers: headersOf(address, tweaks, { accept: 'text/event-stream' }),
+          timeout: tweaks.timeout,
+          read: 'headers',
+        }),
+      close: () => close(address),
+    }
+  }
+
+  return {
+    wire,
+    session,
+    async closeAll() {
+      await Promise.all(Array.from(opened.values(), ({ address }) => close(address)))
+    },
+  }
+}
+
+function headersOf(address: SessionAddress, tweaks: Tweaks, base: Record<string, string> = {}): Record<string, string> {
+  return tweaked({ ...base, 'mcp-protocol-version': address.version, 'mcp-session-id': address.sessionId }, tweaks)
+}

@@ -1,0 +1,170 @@
+import { toBase64, utf8 } from '../../base/bytes.ts'
+import { isObject } from '../../base/json/value.ts'
+import type { HeaderMap } from '../../model/exchange.ts'
+
+export const MASK = '***'
+
+/** The headers, query and userinfo that a user gave. They go to the endpoint's origin only. */
+export interface Credentials {
+  /** The endpoint without its userinfo, which travels as a header. */
+  url: URL
+  headers: HeaderMap
+  secrets: Secret[]
+  /** Such as `header authorization` and `query key`. */
+  names: string[]
+}
+
+interface Secret {
+  name: string
+  value: string
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text)
+  } catch {
+    return text
+  }
+}
+
+function queryParts(url: URL): string[] {
+  return url.search.slice(1).split('&').filter(Boolean)
+}
+
+/** A part with no `=` is all value, as in `/mcp?TOKEN`. */
+function splitPart(part: string): Secret {
+  const equals = part.indexOf('=')
+  if (equals < 1 || /^=*$/.test(part.slice(equals))) return { name: '', value: part }
+  return { name: part.slice(0, equals), value: part.slice(equals + 1) }
+}
+
+function maskPart(part: string): string {
+  const { name } = splitPart(part)
+  return name ? `${name}=${MASK}` : MASK
+}
+
+export function credentialsOf(endpoint: string, given: HeaderMap = {}): Credentials {
+  const url = new URL(endpoint)
+  const headers = Object.fromEntries(Object.entries(given).map(([name, value]) => [name.toLowerCase(), value.trim()]))
+  const query = queryParts(url).map(splitPart)
+  const secrets = [...query]
+  if (url.username || url.password) {
+    headers.authorization ??= `Basic ${toBase64(utf8(`${decoded(url.username)}:${decoded(url.password)}`))}`
+    secrets.push(
+      { name: url.password ? 'user' : 'token', value: url.username },
+      { name: 'password', value: url.password },
+    )
+  }
+  for (const [name, value] of Object.entries(headers)) {
+    // A server that echoes a credential often drops the scheme or the cookie's name before it.
+    const pieces =
+      name === 'cookie' ? value.split(/; */).map((pair) => splitPart(pair).value) : [value.replace(/^\S+ +/, '')]
+    secrets.push(...[value, ...pieces].map((piece) => ({ name, value: piece })))
+  }
+  url.username = ''
+  url.password = ''
+  url.hash = ''
+  const names = [
+    ...Object.keys(headers).map((name) => `header ${name}`),
+    ...query.map(({ name }) => `query ${name}`.trim()),
+  ]
+  return { url, headers, secrets, names: [...new Set(names)].sort() }
+}
+
+/** `https://user:pw@example.com/mcp?key=abc` gives `https://***@example.com/mcp?key=***`. */
+export function maskEndpoint(endpoint: string | URL): string {
+  const url = new URL(endpoint)
+  const query = queryParts(url).map(maskPart).join('&')
+  const userinfo = url.username || url.password ? `${MASK}@` : ''
+  return `${url.protocol}//${userinfo}${url.host}${url.pathname}${query && `?${query}`}`
+}
+
+/** A server may copy our query into a URL that points elsewhere. It does not go along. */
+export function withoutCredentials(target: URL, { url, secrets }: Credentials): URL {
+  const ours = new Set(queryParts(url).map(decoded))
+  const values = secrets.filter(isDistinctive).map(({ value }) => decoded(value))
+  const isOurs = (part: string): boolean => ours.has(part) || values.some((value) => decoded(part).includes(value))
+  const stripped = new URL(target)
+  stripped.search = queryParts(target)
+    .filter((part) => !isOurs(decoded(part)))
+    .join('&')
+  return stripped
+}
+
+const SECRET_NAME = /auth|key|token|secret|pass|cookie|sig|credential|session/i
+const PUBLIC_HEADER = /^(accept(-.*)?|content-type|user-agent|origin|mcp-protocol-version)$/
+/** A short word, or a setting that reports spell out themselves, as in `?transport=streamable-http`. */
+const ORDINARY_VALUE = /^([a-z]{1,12}|\d{4}-\d\d-\d\d|streamable-http|read-only)$/
+
+/** Whether a value can be masked wherever it stands. Masking the `1` of `?v=1` everywhere would ruin a report. */
+function isDistinctive({ name, value }: Secret): boolean {
+  if (SECRET_NAME.test(name)) return value.length >= 6
+  return value.length >= 8 && !PUBLIC_HEADER.test(name) && !ORDINARY_VALUE.test(value)
+}
+
+function spellings(value: string): string[] {
+  const plain = decoded(value)
+  const inJson = JSON.stringify(plain).slice(1, -1)
+  const inForm = new URLSearchParams({ v: plain }).toString().slice(2)
+  return [value, plain, inForm, inForm.replaceAll('+', '%20'), inJson, inJson.replaceAll('/', '\\/')]
+}
+
+const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
+
+/** Masks the start of a secret that a message cut short with an ellipsis. */
+function maskCutSecrets(text: string, secrets: readonly string[]): string {
+  const pieces = text.split('…')
+  return pieces
+    .map((piece, index) => {
+      if (index === pieces.length - 1) return piece
+      for (const secret of secrets) {
+        const start = secret.slice(0, 6)
+        for (
+          let at = piece.indexOf(start, piece.length - secret.length);
+          at !== -1;
+          at = piece.indexOf(start, at + 1)
+        ) {
+          if (secret.startsWith(piece.slice(at))) return piece.slice(0, at) + MASK
+        }
+      }
+      return piece
+    })
+    .join('…')
+}
+
+/** Copies only what changes, since a second copy of a large report would not fit in a Worker's memory. */
+function mapStrings(item: unknown, change: (text: string) => string): unknown {
+  if (typeof item === 'string') return change(item)
+  if (Array.isArray(item)) {
+    const mapped = item.map((inner) => mapStrings(inner, change))
+    return mapped.every((inner, index) => inner === item[index]) ? item : mapped
+  }
+  if (!isObject(item)) return item
+  const entries = Object.entries(item).map(
+    // Our own keys and JSON Schema's are short words, and a weak password must not rename them.
+    ([key, inner]) => [/^[a-z]+$/i.test(key) ? key : change(key), mapStrings(inner, change)] as const,
+  )
+  const keys = Object.keys(item)
+  return entries.every(([key, inner], index) => key === keys[index] && inner === item[key])
+    ? item
+    : Object.fromEntries(entries)
+}
+
+/**
+ * `value` with the credentials masked in every string, since a server may echo them anywhere.
+ * `published` are the tools and networks that the server names, which a query such as `?tools=search_web` may hold too.
+ */
+export function scrub<T>(value: T, { url, secrets }: Credentials, published: ReadonlySet<unknown> = new Set()): T {
+  if (secrets.length === 0) return value
+  const hidden = secrets.filter(
+    (secret) => isDistinctive(secret) && (SECRET_NAME.test(secret.name) || !published.has(secret.value)),
+  )
+  const values = [...new Set(hidden.flatMap((secret) => spellings(secret.value)))].sort((a, b) => b.length - a.length)
+  const anywhere = new RegExp(values.map(escapeRegExp).join('|') || '(?!)', 'g')
+  const inQuery = new RegExp(`(?<=[?&])(?:${queryParts(url).map(escapeRegExp).join('|') || '(?!)'})(?![\\w%-])`, 'g')
+  const maskText = (text: string): string => {
+    const masked = text.replace(inQuery, maskPart).replace(anywhere, MASK)
+    return masked.includes('…') ? maskCutSecrets(masked, values) : masked
+  }
+  return mapStrings(value, maskText) as T
+}

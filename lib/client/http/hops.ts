@@ -1,0 +1,118 @@
+import { parseHttpUrl } from '../../base/address.ts'
+import { dig } from '../../base/json/value.ts'
+import { LIMITS } from '../../base/limits.ts'
+import { clip, quote } from '../../base/text.ts'
+import type { Exchange, HeaderMap } from '../../model/exchange.ts'
+import { type Credentials, maskEndpoint, withoutCredentials } from './credentials.ts'
+import { leadsToPrivate } from './guard.ts'
+import type { RequestBudget } from './limiter.ts'
+import type { Network } from './network.ts'
+
+/** We will not send this request. Its message is a clause that says why. */
+export class HopRefused extends Error {}
+
+export class BudgetSpent extends Error {}
+
+export interface HopOptions extends Network {
+  credentials: Credentials
+  allowPrivate: boolean
+  budget?: RequestBudget
+}
+
+export interface Trip {
+  exchange: Exchange
+  /** Our own headers, without the user's. */
+  headers: HeaderMap
+  withCredentials: boolean
+  followRedirects: boolean
+  signal: AbortSignal
+}
+
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308]
+
+/** Rejects when `signal` aborts, even if the work ignores it. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort)
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}
+
+/** Gives the function that sends a request and follows its redirects, with the address guard on every hop. */
+export function createTraveller(options: HopOptions): (trip: Trip) => Promise<Response> {
+  const { credentials, allowPrivate, budget } = options
+  const send = options.fetch ?? fetch
+  const knownHosts = new Map<string, Promise<boolean>>()
+
+  function isPrivate(url: URL): Promise<boolean> {
+    const answer = knownHosts.get(url.hostname) ?? leadsToPrivate(url, options.resolve)
+    knownHosts.set(url.hostname, answer)
+    return answer
+  }
+
+  async function guard(url: URL, from: URL): Promise<void> {
+    if (url.hostname === credentials.url.hostname && url.hostname === from.hostname && allowPrivate) return
+    if (!(await isPrivate(url))) return
+    if (allowPrivate && (await isPrivate(credentials.url)) && (await isPrivate(from))) return
+    throw new HopRefused(`${url.hostname} is a private address, so we did not go there`)
+  }
+
+  return async ({ exchange, headers, withCredentials, followRedirects, signal }) => {
+    const { method, body } = exchange.request
+    let from = credentials.url
+    let url = new URL(exchange.request.url)
+    for (;;) {
+      await untilAborted(guard(url, from), signal)
+      if (budget && !budget.take()) throw new BudgetSpent()
+      const isHome = url.origin === credentials.url.origin
+      if (!isHome) url = withoutCredentials(url, credentials)
+      const sent = isHome && withCredentials ? { ...credentials.headers, ...headers } : headers
+      if (exchange.redirects.length === 0) exchange.request = { method, url: url.href, headers: sent, body }
+      exchange.sent = true
+      const response = await untilAborted(
+        send(url.href, { method, headers: sent, body, redirect: 'manual', signal }),
+        signal,
+      )
+      const received = Object.fromEntries(response.headers)
+      exchange.response = { status: response.status, url: url.href, headers: received, excerpt: '', format: 'empty' }
+      if (!followRedirects || !REDIRECT_STATUSES.includes(response.status) || !received.location) return response
+      response.body?.cancel().catch(() => {})
+      from = url
+      url = nextHop(exchange, from, response.status, received)
+    }
+  }
+}
+
+function nextHop(exchange: Exchange, from: URL, status: number, headers: HeaderMap): URL {
+  const to = parseHttpUrl(headers.location as string, from)
+  if (!to) throw new HopRefused(`the server redirects to ${quote(headers.location)}, which is no HTTP address`)
+  to.username = ''
+  to.password = ''
+  exchange.redirects.push({ status, from: from.href, to: to.href, headers })
+  if (from.protocol === 'https:' && to.protocol === 'http:') {
+    throw new HopRefused(`the server redirects from HTTPS to ${clip(maskEndpoint(to), 200)}, which would expose tokens`)
+  }
+  if (exchange.redirects.length > LIMITS.redirects) {
+    throw new HopRefused(`the server redirected more than the limit of ${LIMITS.redirects} times`)
+  }
+  return to
+}
+
+const NETWORK_CAUSES: [RegExp, string][] = [
+  [/ECONNREFUSED|refused/i, 'the connection was refused'],
+  [/ENOTFOUND|EAI_AGAIN|dns/i, 'the host name does not resolve'],
+  [/CERT|SSL|TLS/i, 'the TLS handshake or certificate is bad'],
+  [/ECONNRESET|UND_ERR_SOCKET|terminated|closed|connection lost/i, 'the connection was lost'],
+  [/bad port/i, 'fetch does not connect to this port'],
+]
+
+/** The runtime's own words may quote a URL with its credentials, so only the kind of fault is passed on. */
+export function describeNetworkError(error: unknown): string {
+  const cause = error instanceof Error ? error.cause : undefined
+  const code = dig(cause, 'code')
+  const words = `${code} ${cause} ${error}`.replace(/\w+:\/\/\S+/g, '')
+  const said = NETWORK_CAUSES.find(([pattern]) => pattern.test(words))?.[1] ?? 'the connection failed'
+  return typeof code === 'string' ? `${said} (${code})` : said
+}

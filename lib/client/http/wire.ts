@@ -1,0 +1,181 @@
+import { LIMITS } from '../../base/limits.ts'
+import { NAME, VERSION } from '../../base/version.ts'
+import type { Exchange, Failure, HeaderMap } from '../../model/exchange.ts'
+import { type Credentials, credentialsOf } from './credentials.ts'
+import { BudgetSpent, createTraveller, describeNetworkError, HopRefused } from './hops.ts'
+import { createLimiter, type Limiter, type RequestBudget } from './limiter.ts'
+import type { Network } from './network.ts'
+import { type Reader, type Reading, readReply } from './read-reply.ts'
+import { type Intake, LimitPassed, spentLimit } from './stream.ts'
+import { createWatch, type Watch } from './watch.ts'
+
+export interface WireOptions extends Network {
+  endpoint: string
+  headers?: HeaderMap
+  timeout?: number
+  concurrency?: number
+  allowPrivate?: boolean
+  signal?: AbortSignal
+  /** Shared with other runs. A request takes a place in it besides one of this run's own. */
+  limiter?: Limiter
+  budget?: RequestBudget
+}
+
+export interface Send {
+  method: string
+  /** The endpoint, when absent. */
+  url?: string
+  headers?: HeaderMap
+  body?: string
+  rpc?: Exchange['rpc']
+  /** How to read the response. By default, up to its JSON-RPC reply. */
+  read?: 'headers' | Reader
+  followRedirects?: boolean
+  withCredentials?: boolean
+  /** Shorter than the run's timeout. */
+  timeout?: number
+  /** Aborts when the answer is no longer wanted. */
+  signal?: AbortSignal
+  /** It ends a session, so it is sent even after the rest of the run has stopped. */
+  closing?: boolean
+}
+
+/** One run's way to one server. It never throws: whatever happens is in the exchange. */
+export interface Wire {
+  send(request: Send): Promise<Exchange>
+  readonly credentials: Credentials
+  readonly timeout: number
+  readonly concurrency: number
+  /** Why no further request would be sent, if that is so. */
+  stopReason(): string | undefined
+  /** Milliseconds until the run stops sending. */
+  timeLeft(): number
+  readonly tally: Tally
+}
+
+export interface Tally {
+  requests: number
+  /** The caller's signal or budget ended the run. */
+  interrupted: boolean
+  /** The first 429. */
+  throttled?: Exchange
+}
+
+const LONGEST_GOODBYE_MS = 2000
+
+/** A server counts a request as in flight until it notices that we hung up, so its place stays taken this long. */
+const LONGEST_HANG_UP_MS = 25
+
+const stopped = (message: string): Failure => ({ kind: 'stopped', message })
+
+const CANCELLED = stopped('the run was cancelled')
+const NO_BUDGET = stopped('this instance ran out of requests for one invocation')
+
+export function createWire(options: WireOptions): Wire {
+  const { limiter, timeout = LIMITS.defaultTimeoutMs, concurrency = LIMITS.inFlight, allowPrivate = true } = options
+  const credentials = credentialsOf(options.endpoint, options.headers)
+  const travel = createTraveller({ ...options, credentials, allowPrivate })
+  const places = createLimiter(concurrency)
+  const intake: Intake = { bytes: 0, values: 0 }
+  const tally: Tally = { requests: 0, interrupted: false }
+
+  // The work stops early enough to end our sessions and judge, all within the run's limit.
+  const runMs = timeout * LIMITS.timeoutsPerRun
+  const goodbyeMs = Math.min(timeout / 2, LONGEST_GOODBYE_MS)
+  const hangUpMs = Math.min(goodbyeMs / 10, LONGEST_HANG_UP_MS)
+  const workEndsAt = Date.now() + runMs - goodbyeMs * 1.25
+  const outOfTime = stopped(`the run reached its limit of ${runMs} ms (${LIMITS.timeoutsPerRun} × timeout)`)
+  let outOfBudget = false
+
+  function reasonToStop(): Failure | undefined {
+    if (options.signal?.aborted) return CANCELLED
+    if (outOfBudget) return NO_BUDGET
+    if (tally.throttled) return stopped('the server answered 429 (too many requests), so we sent no more')
+    const spent = spentLimit(intake)
+    if (spent) return stopped(spent)
+    return Date.now() >= workEndsAt ? outOfTime : undefined
+  }
+
+  async function send(request: Send): Promise<Exchange> {
+    const { method, url = credentials.url.href, body = null, rpc, closing } = request
+    const headers = { 'user-agent': `${NAME}/${VERSION}`, ...request.headers }
+    const exchange: Exchange = {
+      request: { method, url, headers, body },
+      rpc,
+      sent: false,
+      redirects: [],
+      latencyMs: 0,
+    }
+    const watch = createWatch()
+    if (closing) watch.after(Math.min(timeout, Math.max(workEndsAt - Date.now(), 0) + goodbyeMs), outOfTime)
+    else watch.after(workEndsAt - Date.now(), outOfTime).on(options.signal, CANCELLED)
+    watch.on(request.signal, stopped('we stopped waiting'))
+
+    const releaseOwn = await places.acquire(watch.signal)
+    const releaseShared = await limiter?.acquire(watch.signal)
+    let keptOpen = false
+    const end = (): void => {
+      watch.abort()
+      if (releaseOwn && hungUp(request, exchange)) setTimeout(releaseOwn, hangUpMs)
+      else releaseOwn?.()
+    }
+    const keepOpen = (): (() => void) => {
+      keptOpen = true
+      // An open stream counts as in flight, unless that would leave no place for the requests that it answers.
+      if (concurrency === 1) releaseOwn?.()
+      return end
+    }
+    exchange.failure = watch.failure() ?? (closing ? undefined : reasonToStop())
+    if (!exchange.failure) await perform(request, exchange, watch, keepOpen)
+    if (exchange.failure === CANCELLED || exchange.failure === NO_BUDGET) tally.interrupted = true
+    watch.dispose()
+    if (!keptOpen) end()
+    releaseShared?.()
+    return exchange
+  }
+
+  async function perform(
+    request: Send,
+    exchange: Exchange,
+    watch: Watch,
+    keepOpen: Reading['keepOpen'],
+  ): Promise<void> {
+    const { read = readReply, followRedirects = true, withCredentials = true } = request
+    const patience = Math.round(Math.min(request.timeout ?? timeout, timeout))
+    const { signal } = watch.after(patience, { kind: 'timeout', message: `no answer came within ${patience} ms` })
+    const startedAt = Date.now()
+    let answeredAt: number | undefined
+    const answered = (): void => {
+      answeredAt ??= Date.now()
+    }
+    try {
+      const { headers } = exchange.request
+      const response = await travel({ exchange, headers, withCredentials, followRedirects, signal })
+      // Noted before the body is read, so that nothing else is sent meanwhile.
+      if (response.status === 429) tally.throttled ??= exchange
+      if (read === 'headers') response.body?.cancel().catch(() => {})
+      else await read({ response, exchange: exchange as Reading['exchange'], intake, signal, answered, keepOpen })
+    } catch (error) {
+      exchange.failure = watch.failure() ?? failureOf(error)
+      outOfBudget ||= exchange.failure === NO_BUDGET
+    }
+    if (exchange.sent) tally.requests += 1 + exchange.redirects.length
+    exchange.latencyMs = (answeredAt ?? Date.now()) - startedAt
+  }
+
+  const stopReason = (): string | undefined => reasonToStop()?.message
+  return { send, credentials, timeout, concurrency, tally, stopReason, timeLeft: () => workEndsAt - Date.now() }
+}
+
+/** Whether we may have left before the response had ended. */
+function hungUp({ read }: Send, { sent, failure, response, stream }: Exchange): boolean {
+  return sent && (failure !== undefined || read === 'headers' || (response?.format === 'sse' && !stream?.closed))
+}
+
+function failureOf(error: unknown): Failure {
+  if (error instanceof LimitPassed) return { kind: 'limit', message: error.message }
+  if (error instanceof HopRefused) return { kind: 'refused', message: error.message }
+  // The second is how a Worker says that its subrequests are spent.
+  if (error instanceof BudgetSpent || /too many subrequests/i.test(String(error))) return NO_BUDGET
+  return { kind: 'network', message: describeNetworkError(error) }
+}

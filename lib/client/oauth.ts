@@ -1,0 +1,68 @@
+import { parseHttpUrl } from '../base/address.ts'
+import { isObject, stringsOf } from '../base/json/value.ts'
+import { challengeParameter } from '../model/challenge.ts'
+import type { MetadataSearch, OAuthEvidence } from '../model/evidence.ts'
+import { type Exchange, isSuccess } from '../model/exchange.ts'
+import type { Wire } from './http/wire.ts'
+
+const MOST_SERVERS = 5
+
+/** The first URL whose JSON has one of `keys`. A site may answer any path with its home page, or with `{}`. */
+async function search(wire: Wire, urls: readonly string[], keys: readonly string[]): Promise<MetadataSearch> {
+  const attempts: Exchange[] = []
+  for (const url of new Set(urls)) {
+    const exchange = await wire.send({
+      method: 'GET',
+      url,
+      headers: { accept: 'application/json' },
+      withCredentials: false,
+    })
+    attempts.push(exchange)
+    const document = exchange.json
+    if (isSuccess(exchange) && isObject(document) && keys.some((key) => key in document)) return { attempts, document }
+  }
+  return { attempts }
+}
+
+const withoutEndSlash = (path: string): string => path.replace(/\/$/, '')
+
+function resourceMetadataUrls(challenge: Exchange, endpoint: URL): string[] {
+  const named = challengeParameter(challenge.response?.headers['www-authenticate'], 'resource_metadata')
+  const root = `${endpoint.origin}/.well-known/oauth-protected-resource`
+  const namedUrl = named === undefined ? undefined : parseHttpUrl(named, endpoint)
+  return [
+    ...(namedUrl ? [namedUrl.href] : []),
+    root + withoutEndSlash(endpoint.pathname),
+    root + endpoint.pathname.replace(/^\/$/, ''),
+    root,
+  ]
+}
+
+function serverMetadataUrls(issuer: string): string[] {
+  const url = parseHttpUrl(issuer)
+  if (!url) return []
+  const path = withoutEndSlash(url.pathname)
+  return [
+    `${url.origin}/.well-known/oauth-authorization-server${path}`,
+    `${url.origin}/.well-known/openid-configuration${path}`,
+    `${url.origin}${path}/.well-known/openid-configuration`,
+  ]
+}
+
+/** Follows a 401 to the public metadata, as a client would. It never registers or logs in. */
+export async function discoverOAuth(wire: Wire, challenge: Exchange): Promise<OAuthEvidence> {
+  const endpoint = wire.credentials.url
+  const resource = await search(wire, resourceMetadataUrls(challenge, endpoint), ['resource', 'authorization_servers'])
+  const searchServer = async (issuer: string, urls: string[]): Promise<OAuthEvidence['servers'][number]> => ({
+    issuer,
+    ...(await search(wire, urls, ['issuer', 'authorization_endpoint', 'token_endpoint'])),
+  })
+  if (!resource.document) {
+    // Under 2025-03-26 a server was its own authorization server.
+    const own = await searchServer(endpoint.origin, serverMetadataUrls(endpoint.origin).slice(0, 1))
+    return { challenge, resource, servers: own.document ? [own] : [] }
+  }
+  const issuers = [...new Set(stringsOf(resource.document.authorization_servers))].slice(0, MOST_SERVERS)
+  const servers = await Promise.all(issuers.map((issuer) => searchServer(issuer, serverMetadataUrls(issuer))))
+  return { challenge, resource, servers }
+}

@@ -1,0 +1,73 @@
+import { dig, type JsonObject } from '../base/json/value.ts'
+import { LIMITS } from '../base/limits.ts'
+import { advertisesPrice } from '../model/advertised-price.ts'
+import type { ToolNote } from '../model/report.ts'
+import { changeVerbOf, mayChangeThings, readVerbOf } from '../model/tool-verbs.ts'
+
+export const PROBE_POLICIES = ['auto', 'read-only', 'all', 'none'] as const
+export type ProbePolicy = (typeof PROBE_POLICIES)[number]
+
+const LONGEST_NAME = 1000
+
+export interface ChosenTool {
+  name: string
+  tool: JsonObject
+}
+
+function reasonToSkip(name: string, tool: JsonObject, probe: ProbePolicy): string | undefined {
+  if (probe === 'all') return undefined
+  if (probe === 'none') return 'the probe policy is "none"'
+  if (name.length > LONGEST_NAME) return 'its name is too long to judge'
+  if (mayChangeThings(tool)) {
+    const verb = changeVerbOf(name)
+    return verb ? `its name suggests a change ("${verb}")` : 'it is marked destructive'
+  }
+  const readOnlyHint = dig(tool, 'annotations', 'readOnlyHint')
+  if (readOnlyHint === true) return undefined
+  if (probe === 'auto' && advertisesPrice(tool)) return undefined
+  if (probe === 'read-only' || readOnlyHint !== undefined) return 'it is not marked read-only'
+  return readVerbOf(name) ? undefined : 'neither its name nor its annotations say that it only reads'
+}
+
+/** A tool without a name cannot be called, so it is left out. */
+function definitionsByName(tools: JsonObject[]): Map<string, [JsonObject, ...JsonObject[]]> {
+  const byName = new Map<string, [JsonObject, ...JsonObject[]]>()
+  for (const tool of tools) {
+    const name = dig(tool, 'name')
+    if (typeof name !== 'string' || name === '') continue
+    const earlier = byName.get(name)
+    if (earlier) earlier.push(tool)
+    else byName.set(name, [tool])
+  }
+  return byName
+}
+
+/** Which tools to call without payment, and why not the others. Named tools come first, then priced ones. */
+export function chooseTools(
+  tools: JsonObject[],
+  { probe, probeTools = [] }: { probe: ProbePolicy; probeTools?: string[] },
+): { call: ChosenTool[]; skipped: ToolNote[] } {
+  const named = new Set(probeTools)
+  const listed = definitionsByName(tools)
+  const allowed: (ChosenTool & { rank: number })[] = []
+  const skipped: ToolNote[] = []
+  for (const [name, definitions] of listed) {
+    const [tool] = definitions
+    if (named.has(name)) {
+      allowed.push({ name, tool, rank: 0 })
+      continue
+    }
+    // We cannot know which of two definitions the server runs, so each must be safe.
+    const reason = definitions.map((definition) => reasonToSkip(name, definition, probe)).find(Boolean)
+    if (reason) skipped.push({ name, reason })
+    else allowed.push({ name, tool, rank: definitions.some(advertisesPrice) ? 1 : 2 })
+  }
+  allowed.sort((a, b) => a.rank - b.rank)
+  for (const { name } of allowed.slice(LIMITS.toolCalls)) {
+    skipped.push({ name, reason: `a run has a limit of ${LIMITS.toolCalls} tool calls` })
+  }
+  for (const name of named) {
+    if (!listed.has(name)) skipped.push({ name, reason: 'the server listed no tool of this name' })
+  }
+  return { call: allowed.slice(0, LIMITS.toolCalls).map(({ name, tool }) => ({ name, tool })), skipped }
+}

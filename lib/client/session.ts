@@ -1,0 +1,47 @@
+import type { JsonObject } from '../base/json/value.ts'
+import type { Exchange } from '../model/exchange.ts'
+import type { RequestId, RpcMessage } from './http/jsonrpc.ts'
+
+/** How one request departs from an ordinary one. */
+export interface Tweaks {
+  id?: RequestId
+  /** Null leaves a header out. */
+  headers?: Record<string, string | null>
+  timeout?: number
+  signal?: AbortSignal
+  /** Stop at a stream's first message. */
+  firstMessage?: boolean
+  /** Note whether a stream ends after its reply. */
+  watchClose?: boolean
+}
+
+/** A conversation with a server, over either transport and in either era. */
+export interface Session {
+  request(method: string, params?: JsonObject, tweaks?: Tweaks): Promise<Exchange>
+  /** Sends a message exactly as given, or any text. */
+  post(message: RpcMessage | string, tweaks?: Tweaks): Promise<Exchange>
+  /** Gives the DELETE, where one is sent. */
+  close(): Promise<Exchange | undefined>
+}
+
+export const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' }
+
+export function tweaked(headers: Record<string, string | undefined>, tweaks: Tweaks): Record<string, string> {
+  const entries = Object.entries({ ...headers, ...tweaks.headers })
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'))
+}
+
+export function encode(message: RpcMessage | string): { body: string; rpc?: Exchange['rpc'] } {
+  if (typeof message === 'string') return { body: message }
+  return { body: JSON.stringify(message), rpc: { method: message.method, id: message.id } }
+}
+
+const MOST_ANSWERS = 10
+
+/** A server may wait for our answer to its `ping`. The count is capped, so that it cannot keep us talking. */
+export function answerer(answer: (request: JsonObject) => unknown): (request: JsonObject) => void {
+  let answers = 0
+  return (request) => {
+    if (answers++ < MOST_ANSWERS) answer(request)
+  }
+}

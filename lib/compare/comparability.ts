@@ -1,0 +1,131 @@
+import { sameJson } from '../base/json/equal.ts'
+import { listSome, quote } from '../base/text.ts'
+import type { Finding } from '../model/finding.ts'
+import { LIST_NAMES, type ListName, type State } from '../model/report.ts'
+import { findingAt, type Rule } from '../model/rule.ts'
+import { eraOf, type Side } from './comparable-snapshot.ts'
+import { CMP } from './rules.ts'
+
+/** Two snapshots, and how far they saw the same thing. */
+export interface Sight {
+  before: Side
+  after: Side
+  /** Both are reports of a server that let us in. */
+  bothUp: boolean
+  /** A server may show each caller other tools and prices. */
+  sameCaller: boolean
+  /** The eras have other capabilities and other tool fields. */
+  sameEra: boolean
+  /** Both read the lists, and any difference of era is the server's doing and not a lost handshake's. */
+  listsMatch: boolean
+}
+
+const WHY_UNSEEN: Record<Exclude<State, 'up'>, string> = {
+  'auth-required': 'asked for credentials',
+  'payment-required': 'asked for payment',
+  blocked: 'blocked the request',
+  'not-mcp': 'did not speak MCP',
+  down: 'was down',
+}
+
+const LIST_NOUNS: Record<ListName, string> = {
+  tools: 'tools',
+  prompts: 'prompts',
+  resources: 'resources',
+  resourceTemplates: 'resource templates',
+}
+
+export function comparisonFinding(rule: Rule, message: string, more?: Partial<Finding>): Finding {
+  return findingAt(rule, 'compare', message, more)
+}
+
+export function sightOf(before: Side, after: Side): Sight {
+  const [was, is] = [before.revision && eraOf(before.revision), after.revision && eraOf(after.revision)]
+  const sameEra = !was || !is || was === is
+  // A snapshot from before there were eras names no transport. Its server may simply have been upgraded since.
+  const missed = (side: Side, era: unknown): boolean => side.transport !== null && side.unconfirmedEra === era
+  const areUp = before.state === 'up' && after.state === 'up'
+  return {
+    before,
+    after,
+    bothUp: areUp && !before.toolsOnly && !after.toolsOnly,
+    sameCaller: !before.credentials || !after.credentials || sameJson(before.credentials, after.credentials),
+    sameEra,
+    listsMatch: areUp && (sameEra || !(missed(before, is) || missed(after, was))),
+  }
+}
+
+/** Without its query and userinfo, which are credentials and may be masked on one side only. */
+function addressOf({ entries: { endpoint } }: Side): string | undefined {
+  if (typeof endpoint !== 'string' || endpoint === '') return undefined
+  if (!URL.canParse(endpoint)) return endpoint
+  const { origin, pathname } = new URL(endpoint)
+  return origin + pathname.replace(/\/$/, '')
+}
+
+function* pairFindings({ before, after }: Sight): Generator<Finding> {
+  if (before.toolsOnly !== after.toolsOnly) {
+    const dump = before.toolsOnly ? 'before' : 'after'
+    yield comparisonFinding(CMP.toolsOnly, `The ${dump} side is a tools/list dump, so only tools were compared.`)
+  }
+  if (before.toolsOnly || after.toolsOnly) return
+  const [was, is] = [addressOf(before), addressOf(after)]
+  if (was && is && was !== is) yield comparisonFinding(CMP.otherServer, 'Snapshots are from different servers.')
+  if (!before.entries.timestamp) yield comparisonFinding(CMP.noTimestamp, 'Before snapshot has no timestamp.')
+  const timeOf = ({ entries: { timestamp } }: Side): number =>
+    typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN
+  if (timeOf(after) < timeOf(before)) yield comparisonFinding(CMP.wrongOrder, 'After snapshot is older than before.')
+}
+
+function* stateFindings(sight: Sight): Generator<Finding> {
+  const { before, after } = sight
+  if (
+    before.state === 'up' &&
+    before.credentials?.length === 0 &&
+    after.state === 'auth-required' &&
+    sight.sameCaller
+  ) {
+    const message = 'The server was open and now asks for credentials, so nothing behind that could be compared.'
+    yield comparisonFinding(CMP.lockedOut, message)
+    return
+  }
+  for (const side of ['before', 'after'] as const) {
+    const { state } = sight[side]
+    if (state === 'up') continue
+    const message = `The server ${WHY_UNSEEN[state]} in the ${side} snapshot, so its lists could not be compared.`
+    yield comparisonFinding(CMP.serverUnseen, message)
+  }
+}
+
+function* listFindings(sight: Sight): Generator<Finding> {
+  const { before, after } = sight
+  if (!sight.sameCaller) {
+    const named = ({ credentials = [] }: Side): string => listSome(credentials.map((name) => quote(name))) || 'none'
+    const message = `The credentials differ (${named(before)} before, ${named(after)} after) and a server may show each caller other things, so only what both saw was compared.`
+    yield comparisonFinding(CMP.otherCredentials, message)
+  }
+  for (const side of ['before', 'after'] as const) {
+    const { unconfirmedEra, transport, lists } = sight[side]
+    if (unconfirmedEra && transport) {
+      const lost = sight.listsMatch ? 'whether the server speaks it is unknown' : 'the lists could not be compared'
+      const message = `The ${side} snapshot got no clear answer in the ${unconfirmedEra} era, so ${lost}.`
+      yield comparisonFinding(CMP.eraUnconfirmed, message, sight.listsMatch ? { severity: 'info' } : {})
+    }
+    for (const name of LIST_NAMES) {
+      if (!before.lists[name] || !after.lists[name] || lists[name]?.complete) continue
+      const unknown = side === 'before' ? 'added' : 'removed'
+      const message = `The ${side} list of ${LIST_NOUNS[name]} is incomplete, so ${unknown} ${LIST_NOUNS[name]} cannot be told.`
+      yield comparisonFinding(CMP.listIncomplete, message)
+    }
+  }
+  if (sight.listsMatch && before.revision && after.revision && before.revision !== after.revision) {
+    const message = `The lists were read in ${quote(before.revision)} before and in ${quote(after.revision)} after, and a server may list other things in each.`
+    yield comparisonFinding(CMP.otherRevision, message)
+  }
+}
+
+/** Doubts about the pair, and what either side could not see. */
+export function sightFindings(sight: Sight): Finding[] {
+  const areUp = sight.before.state === 'up' && sight.after.state === 'up'
+  return [...pairFindings(sight), ...(areUp ? listFindings(sight) : stateFindings(sight))]
+}

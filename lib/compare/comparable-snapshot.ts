@@ -1,0 +1,150 @@
+import { dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../base/json/value.ts'
+import type { Era } from '../model/evidence.ts'
+import { LIST_NAMES, type ListName, STATES, type State } from '../model/report.ts'
+import { MODERN } from '../model/revisions.ts'
+import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
+import { groupBy, objectOf, objectsOf, sortedUnion } from './values.ts'
+
+export interface List {
+  /** By name or URI. A faulty server can list one name twice. */
+  items: Map<string, JsonObject[]>
+  complete: boolean
+}
+
+/** One snapshot, in a shape that can be trusted whatever it was made by. */
+export interface Side {
+  /** A `tools/list` dump says nothing of anything else. */
+  toolsOnly: boolean
+  state: State
+  categories: JsonObject
+  entries: JsonObject
+  /** Without the lists that its format has no place for. */
+  lists: Partial<Record<ListName, List>>
+  /** The `perTool` entry of each paid tool. */
+  bills: Map<string, JsonObject>
+  /** Whether a call without payment is known to get through. */
+  isFree(tool: string): boolean
+  transport: string | null
+  /** The revision that the lists were read in. */
+  revision: string | null
+  revisions: string[]
+  unconfirmedEra?: Era
+  auth?: JsonObject
+  /** Their names. Undefined if they were not recorded. */
+  credentials?: string[]
+}
+
+const NAME_KEYS = { tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' } as const
+
+/** A snapshot without `coverage` shows a list that it could not read only by these findings. */
+const LIST_FAILURES = { tools: ['CON-208', 'CON-209'], resources: ['CON-210'], prompts: ['CON-211'] }
+
+export function eraOf(revision: string): Era {
+  return revision >= MODERN ? 'modern' : 'legacy'
+}
+
+function listOf(name: ListName, entries: unknown, complete: boolean): List {
+  const key = NAME_KEYS[name]
+  const named = objectsOf(entries).filter((item) => typeof item[key] === 'string')
+  return { items: groupBy(named, (item) => item[key] as string), complete: complete && Array.isArray(entries) }
+}
+
+function stateOf({ state, categories, entries }: JsonObject): State {
+  const stated = STATES.find((known) => known === state)
+  if (stated) return stated
+  if (objectsOf(dig(entries, 'tools')).length > 0) return 'up'
+  if (dig(categories, 'isReachable') === false) return 'down'
+  return dig(categories, 'supportsMcp') === false ? 'not-mcp' : 'up'
+}
+
+function isComplete(snapshot: JsonObject, name: ListName): boolean {
+  if (isObject(snapshot.coverage)) return dig(snapshot.coverage, 'complete', name) !== false
+  if (name === 'resourceTemplates') return true
+  const isExpected = name === 'tools' || dig(snapshot.entries, 'capabilities', name) !== undefined
+  return !isExpected || !objectsOf(snapshot.findings).some(({ code }) => LIST_FAILURES[name].includes(code as string))
+}
+
+function listsOf(snapshot: JsonObject): Side['lists'] {
+  const lists: Side['lists'] = {}
+  for (const name of LIST_NAMES) {
+    const entries = name === 'resourceTemplates' ? snapshot[name] : dig(snapshot.entries, name)
+    if (entries !== undefined) lists[name] = listOf(name, entries, isComplete(snapshot, name))
+  }
+  return lists
+}
+
+function billsOf(x402: unknown): Side['bills'] {
+  const bills: Side['bills'] = new Map()
+  // A bill without offers may be missing from `perTool`, and still shows that the tool is not free.
+  for (const { toolName, paymentRequired } of objectsOf(dig(x402, 'restrictedCalls'))) {
+    const hasOffers = objectsOf(dig(paymentRequired, 'accepts')).length > 0
+    if (typeof toolName === 'string' && !hasOffers) bills.set(toolName, {})
+  }
+  for (const [tool, bill] of Object.entries(objectOf(dig(x402, 'perTool')))) bills.set(tool, objectOf(bill))
+  return bills
+}
+
+/** Before `coverage` existed, every listed tool was called, and a call that failed left a finding. */
+function answeredTools({ coverage, entries, findings }: JsonObject, tools?: List): (tool: string) => boolean {
+  if (isObject(coverage)) {
+    const unclear = new Set(objectsOf(coverage.inconclusive).map(({ name }) => name))
+    const probed = new Set(stringsOf(coverage.probed))
+    return (tool) => probed.has(tool) && !unclear.has(tool)
+  }
+  const failed = new Set(objectsOf(findings).flatMap(({ code, location }) => (code === 'PRB-004' ? [location] : [])))
+  const wasProbed = isObject(dig(entries, 'x402'))
+  return (tool) => wasProbed && (tools?.complete !== false || tools.items.has(tool)) && !failed.has(`probe(${tool})`)
+}
+
+function protocolOf({
+  protocol,
+  entries,
+}: JsonObject): Pick<Side, 'transport' | 'revision' | 'revisions' | 'unconfirmedEra'> {
+  const revision = stringOrNull(dig(entries, 'protocolVersion')) || null
+  const listed = stringsOf(dig(protocol, 'versions'))
+  const unconfirmedEra = (['legacy', 'modern'] as const).find((era) =>
+    isObject(protocol) ? protocol.unconfirmedEra === era : revision && eraOf(revision) !== era,
+  )
+  return {
+    transport: stringOrNull(dig(protocol, 'transport')),
+    revision,
+    revisions: sortedUnion(listed.length === 0 && revision ? [revision] : listed),
+    unconfirmedEra,
+  }
+}
+
+export function sideOfSnapshot(snapshot: JsonObject): Side {
+  const entries = objectOf(snapshot.entries)
+  const state = stateOf(snapshot)
+  const bills = billsOf(entries.x402)
+  const lists = listsOf(snapshot)
+  const answered = answeredTools(snapshot, lists.tools)
+  const credentials = dig(snapshot.coverage, 'credentials')
+  return {
+    toolsOnly: false,
+    state,
+    categories: objectOf(snapshot.categories),
+    entries,
+    lists,
+    bills,
+    isFree: (tool) => state === 'up' && !bills.has(tool) && (tool === WHOLE_ENDPOINT || answered(tool)),
+    ...protocolOf(snapshot),
+    auth: isObject(snapshot.auth) ? snapshot.auth : undefined,
+    credentials: Array.isArray(credentials) ? sortedUnion(stringsOf(credentials)) : undefined,
+  }
+}
+
+export function sideOfToolList(tools: readonly unknown[], complete: boolean): Side {
+  return {
+    toolsOnly: true,
+    state: 'up',
+    categories: {},
+    entries: {},
+    lists: { tools: listOf('tools', tools, complete) },
+    bills: new Map(),
+    isFree: () => false,
+    transport: null,
+    revision: null,
+    revisions: [],
+  }
+}

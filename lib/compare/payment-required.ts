@@ -1,0 +1,84 @@
+import type { Path } from '../base/json/path.ts'
+import { dig, isObject, type JsonObject, stringOrNull } from '../base/json/value.ts'
+import { toCaip2 } from '../rules/x402/networks.ts'
+import { atomicUnits, describePrice } from '../rules/x402/price.ts'
+import { byText, canonical, comparableAddress, groupBy, objectOf, objectsOf, sortedUnion } from './values.ts'
+
+export interface Offer {
+  /** A CAIP-2 id where one is known, so that a move to version 2 drops no network. */
+  network: string
+  scheme: string | null
+  asset: string | null
+  amount: string | null
+  payTo: string | null
+  maxTimeoutSeconds: unknown
+  /** The steady part of `extra`. */
+  terms: JsonObject
+  valid: unknown
+  /** Unique within a bill, and free of what tends to change. */
+  path: Path
+}
+
+/** What a payer signs by. The rest of `extra`, such as `feePayer`, a nonce or an expiry, may differ on every bill. */
+export const SIGNED_TERMS = ['name', 'version', 'assetTransferMethod']
+
+export const addressOf = (address: string | null): string => comparableAddress(address ?? '')
+export const amountOf = ({ amount }: Offer): string => String(atomicUnits(amount) ?? amount).padStart(100)
+export const placeOf = ({ network, scheme, asset }: Offer): string => canonical([network, scheme, addressOf(asset)])
+
+export function contentOf(offer: Offer): string {
+  return placeOf(offer) + canonical([offer.terms, amountOf(offer), addressOf(offer.payTo), offer.maxTimeoutSeconds])
+}
+
+function offerOf(option: JsonObject): Offer {
+  const network = toCaip2(stringOrNull(option.network) ?? '')
+  const [scheme, asset] = [stringOrNull(option.scheme), stringOrNull(option.asset)]
+  const terms = Object.fromEntries(SIGNED_TERMS.map((key) => [key, dig(option.extra, key) ?? null]))
+  return {
+    network,
+    scheme,
+    asset,
+    amount: typeof option.amount === 'number' ? String(option.amount) : stringOrNull(option.amount),
+    payTo: stringOrNull(option.payTo),
+    maxTimeoutSeconds: option.maxTimeoutSeconds ?? null,
+    terms: { ...terms, hasFeePayer: Boolean(dig(option.extra, 'feePayer')) },
+    valid: option.valid,
+    path: ['x402', network, scheme ?? '', addressOf(asset)],
+  }
+}
+
+/** In an order that does not depend on the server's. */
+function distinctOffers(options: JsonObject[]): Offer[] {
+  const distinct = new Map(options.map(offerOf).map((offer) => [contentOf(offer), offer]))
+  const sorted = [...distinct].sort(([a], [b]) => byText(a, b)).map(([, offer]) => offer)
+  return [...groupBy(sorted, placeOf).values()].flatMap((twins) =>
+    twins.map((offer, at) => (at === 0 ? offer : { ...offer, path: [...offer.path, at] })),
+  )
+}
+
+/** `byNetwork` holds one offer of each network. */
+export function summarisedOffers({ byNetwork }: JsonObject): Offer[] {
+  return distinctOffers(
+    Object.entries(objectOf(byNetwork)).map(([network, terms]) => ({ ...objectOf(terms), network })),
+  )
+}
+
+/** The offers of a `perTool` entry. */
+export function offersOf(bill: JsonObject): Offer[] {
+  return Array.isArray(bill.options) ? distinctOffers(objectsOf(bill.options)) : summarisedOffers(bill)
+}
+
+/** Whether `byNetwork` says something that `options` does not, as after an edit by hand. */
+export function contradictsItself(bill: JsonObject): boolean {
+  if (!isObject(bill.byNetwork)) return false
+  const [offers, summary] = [offersOf(bill), summarisedOffers(bill)]
+  const [listed, networks] = [new Set(offers.map(contentOf)), new Set(summary.map(({ network }) => network))]
+  return (
+    summary.some((offer) => !listed.has(contentOf(offer))) ||
+    offers.some(({ network }) => network !== '' && !networks.has(network))
+  )
+}
+
+export function pricesOf(offers: readonly Offer[]): string[] {
+  return sortedUnion(offers.map(describePrice))
+}

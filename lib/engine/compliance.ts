@@ -1,0 +1,35 @@
+import * as z from 'zod'
+import { gather } from '../client/gather.ts'
+import { scrub } from '../client/http/credentials.ts'
+import { assertAllowed } from '../client/http/guard.ts'
+import { createWire } from '../client/http/wire.ts'
+import type { Compliance, Suite } from '../model/compliance.ts'
+import { parseInput } from '../model/parse-input.ts'
+import type { LiveOptions } from './live-options.ts'
+import { liveFields, suiteField } from './options.ts'
+import { buildCompliance } from './report/compliance.ts'
+
+export interface ComplianceOptions extends LiveOptions {
+  /** `core` by default. */
+  suite?: Suite
+}
+
+const OptionsSchema = z.object({ ...liveFields, suite: suiteField.optional() })
+
+/**
+ * Checks how a server follows the specification. It calls none of the server's tools.
+ *
+ * @example
+ * const { summary } = await checkCompliance({ endpoint: 'https://example.com/mcp', suite: 'full' })
+ */
+export async function checkCompliance(input: ComplianceOptions): Promise<Compliance> {
+  const options = parseInput(OptionsSchema, input ?? {})
+  const { endpoint, suite = 'core', allowPrivate = true, resolve, signal } = options
+  await assertAllowed(endpoint, { allowPrivate, resolve })
+  const startedAt = new Date().toISOString()
+  const wire = createWire(options)
+  const { credentials } = wire
+  const evidence = await gather(wire, { suite })
+  signal?.throwIfAborted()
+  return scrub(buildCompliance(evidence, { endpoint, suite, credentials, startedAt }), credentials)
+}

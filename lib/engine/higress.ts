@@ -1,0 +1,46 @@
+import * as z from 'zod'
+import type { Finding } from '../model/finding.ts'
+import { parseInput } from '../model/parse-input.ts'
+import { LATEST_LEGACY } from '../model/revisions.ts'
+import { checkHigress } from '../rules/higress/check.ts'
+import { setUpLint } from './lint/setup.ts'
+import type { LintOptions } from './lint/types.ts'
+
+export interface HigressOptions extends LintOptions {
+  /** The config, as YAML or JSON. */
+  text: string
+}
+
+export interface HigressValidation {
+  /** Whether Higress loads the config. Warnings, the lint of its tools and the `rules` option play no part. */
+  isValid: boolean
+  /** The first reason why it does not load. */
+  error: string | null
+  /** Empty if it does not load. */
+  serverName: string
+  /** Whether it loads as a `toolSet`. */
+  isComposed: boolean
+  findings: Finding[]
+}
+
+const TextSchema = z.object({ text: z.string() })
+
+/**
+ * Says whether the Higress gateway will load an MCP server config, and whether its requests will work. Nothing is
+ * contacted. Only bad arguments throw.
+ *
+ * @example
+ * const { isValid, findings } = validateHigressConfig({ text: yaml, targets: ['openai'] })
+ */
+export function validateHigressConfig(options: HigressOptions): HigressValidation {
+  const { text } = parseInput(TextSchema, options)
+  const { profiles, mode, applyOverrides } = setUpLint(options)
+  const { findings, loaded } = checkHigress(text, { revision: LATEST_LEGACY, profiles, mode })
+  return {
+    isValid: loaded !== undefined,
+    error: loaded ? null : (findings[0]?.message ?? null),
+    serverName: loaded?.name ?? '',
+    isComposed: loaded?.isComposed ?? false,
+    findings: applyOverrides(findings),
+  }
+}

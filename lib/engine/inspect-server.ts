@@ -1,0 +1,67 @@
+import { gather } from '../client/gather.ts'
+import { scrub } from '../client/http/credentials.ts'
+import { createWire, type WireOptions } from '../client/http/wire.ts'
+import type { ProbePolicy } from '../client/policy.ts'
+import { accessOf } from '../model/access.ts'
+import type { Report } from '../model/report.ts'
+import { prepareToolLint } from './lint/live.ts'
+import type { LintOptions } from './lint/types.ts'
+import { buildCompliance, complianceFindings } from './report/compliance.ts'
+import { buildSnapshot, verdictFor } from './report/snapshot.ts'
+
+export interface LookOptions extends WireOptions, LintOptions {
+  probe?: ProbePolicy
+  probeTools?: string[]
+  /** Of the tools that the policy allows, call only these. */
+  onlyTools?: readonly string[]
+  /** Run the `full` suite too. */
+  compliance: boolean
+  /** Lint the tools that are found. */
+  lint: boolean
+}
+
+export interface Look {
+  report: Report
+  /** Our own budget, signal or time ended the run, not the server, so the report must not count. */
+  cutShort: boolean
+  requests: number
+}
+
+/** One look at a server, for arguments that are already checked. Whatever the server does, the result is a report. */
+export async function look(options: LookOptions): Promise<Look> {
+  const { endpoint, probeTools, onlyTools } = options
+  const toolLint = prepareToolLint(options)
+  const startedAt = new Date().toISOString()
+  const wire = createWire(options)
+  const { credentials } = wire
+  const probe = options.probe ?? (credentials.names.length > 0 ? 'read-only' : 'auto')
+  const evidence = await gather(wire, {
+    suite: options.compliance ? 'full' : undefined,
+    snapshot: { probe, probeTools, onlyTools },
+  })
+
+  const report: Report = buildSnapshot(evidence, { endpoint, credentials, probeTools, startedAt })
+  const [main] = evidence.eras
+  let { findings } = report
+  if (options.compliance) {
+    report.compliance = buildCompliance(evidence, { endpoint, suite: 'full', credentials, startedAt })
+    // Where we could not get in, a finding already says why.
+    if (report.state === 'up') findings = findings.concat(complianceFindings(report.compliance))
+  }
+  if (options.lint) {
+    report.targets = toolLint.targets
+    const context = main && { revision: main.revision, serverName: report.entries.serverName ?? undefined }
+    if (context) findings = findings.concat(toolLint.run(report.entries.tools, context))
+  }
+  report.findings = toolLint.applyOverrides(findings)
+  report.status = report.findings.length === 0
+  report.verdict = verdictFor(report.state, report.findings)
+
+  const gaveUp = accessOf(evidence).exchange?.failure?.kind === 'stopped' && !evidence.throttled
+  const { tools, x402 } = report.entries
+  return {
+    report: scrub(report, credentials, new Set([...tools.map(({ name }) => name), ...x402.networks])),
+    cutShort: wire.tally.interrupted || gaveUp,
+    requests: wire.tally.requests,
+  }
+}

@@ -1,0 +1,60 @@
+import { dig, isObject, stringOrNull } from '../../base/json/value.ts'
+import type { ParsedDocument } from '../../base/parse/document.ts'
+import { plural } from '../../base/text.ts'
+import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
+import { refuse } from '../../model/parse-input.ts'
+import { MODERN } from '../../model/revisions.ts'
+import { findToolList, pathInDocument, type ToolList } from '../../model/tool-list.ts'
+import { checkTools } from '../../rules/tools/index.ts'
+import { type Checked, type CheckOfType, chooseRevision, ofJson, placed, type Surroundings } from './checked.ts'
+import type { Reading } from './reading.ts'
+import { NOT_OF_TYPE, PARTIAL_LIST } from './rules.ts'
+import type { LintSetup } from './setup.ts'
+
+/** When the caller says that it is tools, a list or a tool too broken to be recognised is judged all the same. */
+function asToolList(value: unknown): ToolList | undefined {
+  if (Array.isArray(value)) return { tools: value, path: [], complete: true }
+  const isTool = isObject(value) && ('name' in value || 'description' in value) && !('version' in value)
+  return isTool ? { tools: [value], path: [], complete: true, single: true } : undefined
+}
+
+/** The revision that a report or a dump names, or that a result shows by a field which only that revision has. */
+function versionShownBy(value: unknown, list: ToolList): string | undefined {
+  if (list.path.length === 0) return undefined
+  const holder = dig(value, ...list.path.slice(0, -1))
+  return stringOrNull(dig(holder, 'protocolVersion')) ?? (dig(holder, 'resultType') ? MODERN : undefined)
+}
+
+function checkToolDocument(
+  document: ParsedDocument,
+  { source, name, limits, text }: Reading,
+  { profiles, mode }: LintSetup,
+  { baseline }: Surroundings,
+): Checked {
+  const { value } = document
+  const list = findToolList(value) ?? asToolList(value)
+  if (!list) {
+    const shapes = 'a tools/list reply, {"tools": [...]}, an array of tools, one tool, or a report of ours'
+    refuse(NOT_OF_TYPE, name, `This JSON holds no tools. The shapes of the type tools are ${shapes}.`)
+  }
+  const { tools } = list
+  if (tools.length > limits.tools) {
+    refuse(ARGUMENT_RULES.pastLimit, name, `The list holds more than the limit of ${plural(limits.tools, 'tool')}.`)
+  }
+  if (tools.length === 0 && !list.complete) {
+    refuse(ARGUMENT_RULES.unreadable, name, "This holds no tools to lint, since the server's list could not be read.")
+  }
+  const { revision, notes } = chooseRevision(source.protocolVersion ?? versionShownBy(value, list) ?? baseline)
+  if (!list.complete) {
+    const message = `The server's list was not read to its end, so only ${plural(tools.length, 'tool')} could be linted.`
+    notes.push({ rule: PARTIAL_LIST, path: list.path, message })
+  }
+  const serverName = stringOrNull(dig(value, 'entries', 'serverName')) ?? undefined
+  const problems = checkTools(tools, { revision, profiles, mode, serverName }).map((problem) => ({
+    ...problem,
+    path: pathInDocument(list, problem.path),
+  }))
+  return { findings: placed(notes.concat(problems), text, document), tools, protocolVersion: revision }
+}
+
+export const checkToolFile: CheckOfType = ofJson(checkToolDocument)

@@ -1,0 +1,87 @@
+import { dig, isObject } from '../../base/json/value.ts'
+import type { ParseFailure } from '../../base/parse/document.ts'
+import { parseJson } from '../../base/parse/json.ts'
+import { listSome, quote } from '../../base/text.ts'
+import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
+import { refuse } from '../../model/parse-input.ts'
+import { findToolList, isPlainlyTools } from '../../model/tool-list.ts'
+import { hostOfPath, looksLikeClientConfig } from '../../rules/client-config/index.ts'
+import { looksLikeHigress } from '../../rules/higress/check.ts'
+import { looksLikeServerJson } from '../../rules/server-json/index.ts'
+import { billIn, encodedBillIn } from './check-payment.ts'
+import { beginsAsJson, type Reading } from './reading.ts'
+import { UNKNOWN_SHAPE } from './rules.ts'
+import type { LintType } from './types.ts'
+
+const KNOWN_SHAPES =
+  'The shapes that lint knows are: tools (a tools/list reply, {"tools": [...]}, an array of tools, one tool, or a ' +
+  'report of ours), server-json (a registry server.json), client-config (mcpServers, servers, context_servers, mcp or ' +
+  'mcp_servers), payment (an x402 bill), higress (a REST-to-MCP config) and message (JSON-RPC).'
+
+/** Telltale keys, for a text that does not parse. The first that occurs decides. */
+const TELLTALES: readonly [RegExp, LintType][] = [
+  [/\binputSchema\b/, 'tools'],
+  [/\bx402Version\b/, 'payment'],
+  [/\b(?:mcpServers|context_servers|mcp_servers)\b|"(?:servers|mcp)"\s*:\s*\{/, 'client-config'],
+  [/"(?:packages|remotes)"\s*:|server\.schema\.json/, 'server-json'],
+  [/"tools"\s*:/, 'tools'],
+  [/\bjsonrpc\b/, 'message'],
+]
+
+function isJsonRpc(value: unknown): boolean {
+  const has = (key: string): boolean => dig(value, key) !== undefined
+  return has('jsonrpc') || (has('id') && ['method', 'result', 'error'].some(has))
+}
+
+function typeOfName({ source: { filename, host } }: Reading): LintType | undefined {
+  if (filename !== undefined && /(?:^|[\\/])server\.json$/.test(filename)) return 'server-json'
+  return host || (filename !== undefined && hostOfPath(filename)) ? 'client-config' : undefined
+}
+
+function typeOfValue(value: unknown, reading: Reading): LintType | undefined {
+  if (isPlainlyTools(value)) return 'tools'
+  if (looksLikeServerJson(value)) return 'server-json'
+  if (looksLikeClientConfig(value)) return 'client-config'
+  if (['server', 'toolSet'].some((key) => isObject(dig(value, key))) && looksLikeHigress(reading.text)) return 'higress'
+  const list = findToolList(value)
+  if (list && !list.single) return 'tools'
+  if (billIn(value)) return 'payment'
+  if (isJsonRpc(value) || (Array.isArray(value) && value.some(isJsonRpc))) return 'message'
+  // A name and a description are a tool, unless the file's name says that they begin a server.json.
+  return dig(value, 'inputSchema') === undefined ? (typeOfName(reading) ?? (list && 'tools')) : 'tools'
+}
+
+function typeOfOtherText({ cause }: ParseFailure, reading: Reading): LintType | undefined {
+  const { json, text, source } = reading
+  const mayBeJsonc = cause === 'comment' || cause === 'trailing-comma'
+  const lenient = mayBeJsonc ? parseJson(json, { comments: true, trailingCommas: true }) : undefined
+  if (lenient?.ok) return typeOfValue(lenient.document.value, reading)
+  if (!beginsAsJson(reading) && looksLikeHigress(text)) return 'higress'
+  const telltale = TELLTALES.find(([pattern]) => pattern.test(json))?.[1]
+  if (/\.toml$/i.test(source.filename ?? '') || /^[ \t]*\[mcp_servers\b/m.test(text)) {
+    return telltale === 'client-config' ? telltale : typeOfName(reading)
+  }
+  // Broken JSON gets a finding at the fault, which helps more than a list of shapes.
+  const meantAsJson = beginsAsJson(reading) || json !== text || /\.jsonc?$/i.test(source.filename ?? '')
+  if (meantAsJson) return telltale ?? typeOfName(reading) ?? 'tools'
+  return typeOfName(reading) ?? (json.includes('{') ? telltale : undefined)
+}
+
+function describe({ parsed }: Reading): string {
+  if (!parsed.ok) return 'The text is not JSON, nor TOML or YAML of a known shape.'
+  const { value } = parsed.document
+  const keys = isObject(value) ? Object.keys(value).map((key) => quote(key, 30)) : []
+  return `This JSON${keys.length > 0 ? `, with the keys ${listSome(keys)},` : ''} has an unknown shape.`
+}
+
+/** What a source is, by its shape first and its name second. Throws an `InputError` if neither tells. */
+export function detectType(reading: Reading): LintType {
+  const { parsed, name } = reading
+  if (!reading.text.trim()) {
+    return typeOfName(reading) ?? refuse(ARGUMENT_RULES.unreadable, name, `The text is empty. ${KNOWN_SHAPES}`)
+  }
+  if (encodedBillIn(reading.text)) return 'payment'
+  if (!reading.json.trim()) refuse(ARGUMENT_RULES.unreadable, name, 'This capture holds no JSON reply.')
+  const type = parsed.ok ? typeOfValue(parsed.document.value, reading) : typeOfOtherText(parsed, reading)
+  return type ?? refuse(UNKNOWN_SHAPE, name, `${describe(reading)} ${KNOWN_SHAPES}`)
+}

@@ -1,0 +1,53 @@
+import { type Path, toPointer } from '../../base/json/path.ts'
+import { dig } from '../../base/json/value.ts'
+import type { ParsedDocument } from '../../base/parse/document.ts'
+import type { Problem } from '../../model/rule.ts'
+import { RULES } from '../../rules/client-config/rules.ts'
+import { isSecretName, looksRandom, type Span, stringSpanAt } from '../../rules/client-config/secrets.ts'
+
+/** A manifest's inputs have the form `{ name, value }`, where a scan by keys sees no secret. */
+function* secretInputs(value: unknown, path: Path = []): Generator<Path> {
+  if (typeof value !== 'object' || value === null) return
+  const name = dig(value, 'name')
+  const isSecret = dig(value, 'isSecret') === true || (typeof name === 'string' && isSecretName(name))
+  for (const [key, child] of Object.entries(value)) {
+    if (isSecret && typeof child === 'string' && (key === 'value' || key === 'default')) yield [...path, key]
+    else if (typeof child === 'object') yield* secretInputs(child, [...path, key])
+  }
+}
+
+export function privateInManifest(document: ParsedDocument, text: string): Span[] {
+  return Array.from(secretInputs(document.value), (path) => stringSpanAt(text, document.offsetOf(path)))
+}
+
+const PRIVATE_SETTING = /^(?:env(?:ironment)?|(?:http_)?headers|o?auth)$/i
+/** Below the top-level key and the server's name, which may be "auth" too. */
+const SETTING_DEPTH = 2
+/** A URL's password or query value, or a long word, which is a key if it looks random. */
+const MAY_BE_KEY = /(?<=:\/\/[^\s/:@"]{0,256}:)[^\s/@"]{1,256}(?=@)|(?<=[?&][\w.-]{1,64}=)[^\s&"'${]+|(\w{20,})/g
+
+function* privateStrings(value: unknown, path: Path = [], isPrivate = false): Generator<Path> {
+  if (typeof value === 'string' && isPrivate) yield path
+  if (typeof value !== 'object' || value === null) return
+  for (const [key, child] of Object.entries(value)) {
+    const inside = isPrivate || (path.length >= SETTING_DEPTH && PRIVATE_SETTING.test(key))
+    yield* privateStrings(child, [...path, Array.isArray(value) ? Number(key) : key], inside)
+  }
+}
+
+/**
+ * A finding needs good reason to call a value a credential, but an excerpt lands in public CI logs. So it hides every
+ * variable and header, except one whose spelling is what a finding is about.
+ */
+export function privateInConfig(document: ParsedDocument, text: string, problems: readonly Problem[]): Span[] {
+  const misspelt = problems.filter(({ rule }) => rule === RULES.references || rule === RULES.pathEscape)
+  const shown = new Set(misspelt.map(({ path }) => toPointer(path)))
+  const spans: Span[] = []
+  for (const path of privateStrings(document.value)) {
+    if (!shown.has(toPointer(path))) spans.push(stringSpanAt(text, document.offsetOf(path)))
+  }
+  for (const { 0: found, 1: word, index } of text.matchAll(MAY_BE_KEY)) {
+    if (word === undefined || looksRandom(word)) spans.push({ offset: index, length: found.length })
+  }
+  return spans
+}

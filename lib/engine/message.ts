@@ -1,0 +1,98 @@
+import { utf8 } from '../base/bytes.ts'
+import type { Path } from '../base/json/path.ts'
+import { withoutBom } from '../base/parse/decode.ts'
+import type { ParsedDocument } from '../base/parse/document.ts'
+import { duplicateKeys, parseJson } from '../base/parse/json.ts'
+import { positionsIn } from '../base/parse/positions.ts'
+import { plural } from '../base/text.ts'
+import { type Finding, verdictOf, worstFirst } from '../model/finding.ts'
+import { parseInput } from '../model/parse-input.ts'
+import type { Revision } from '../model/revisions.ts'
+import { type Problem, severityOf, toFinding } from '../model/rule.ts'
+import { MessageArguments } from '../rules/message/arguments.ts'
+import { checkWholeMessage } from '../rules/message/message.ts'
+import { NOTICE, TEXT } from '../rules/message/rules.ts'
+import { checkToolDefinition } from '../rules/message/tools.ts'
+import { nameOf, shortened } from '../rules/message/walk.ts'
+
+export interface CheckMessageOptions {
+  /** The JSON text of one message, or of one tool definition. */
+  text: string
+  protocolVersion: Revision
+  /** `tool` for a tool definition without JSON-RPC around it. The default is `message`. */
+  mode?: 'message' | 'tool'
+  /** For a response, the method of the request that it answers. Without it, a result's own fields are not checked. */
+  method?: string
+}
+
+export interface MessageCheck {
+  verdict: 'pass' | 'warn' | 'fail'
+  /** Errors first. Each `location` is a path such as `$.params.name`. */
+  findings: Finding[]
+}
+
+const MESSAGE_LIMITS = { bytes: 1_000_000, values: 10_000, nesting: 64, findings: 256 } as const
+
+const OLDEST_EXACT: Revision = '2025-06-18'
+
+function numberAt(text: string, offset: number): string | undefined {
+  const number = /-?\d[\d.eE+-]*/y
+  number.lastIndex = offset
+  return number.exec(text)?.[0]
+}
+
+function checkDuplicateKeys(text: string): Problem[] {
+  return duplicateKeys(text).map(({ path, offset }) => ({
+    rule: TEXT.duplicateKey,
+    path,
+    offset,
+    message: `${nameOf(path)} appears more than once. The last value was checked, but a peer may read the first, or fail.`,
+  }))
+}
+
+function checkDocument(document: ParsedDocument, options: CheckMessageOptions): Problem[] {
+  const { text, protocolVersion: revision, mode, method } = options
+  const context = { revision, numberAt: (path: Path) => numberAt(text, document.offsetOf(path)) }
+  const approximation = `MCP ${revision} was judged by the fields of ${OLDEST_EXACT}, which has more of them.`
+  return checkDuplicateKeys(text).concat(
+    mode === 'tool'
+      ? checkToolDefinition(document.value, context)
+      : checkWholeMessage(document.value, method || undefined, context),
+    revision < OLDEST_EXACT ? { rule: NOTICE.scope, path: [], message: approximation } : [],
+  )
+}
+
+function mostImportant(problems: Problem[]): Problem[] {
+  const ranked: Problem[] = worstFirst(problems.map((problem) => ({ ...problem, severity: severityOf(problem) })))
+  if (ranked.length <= MESSAGE_LIMITS.findings) return ranked
+  const kept = ranked.slice(0, MESSAGE_LIMITS.findings - 1)
+  const message = `${plural(ranked.length - kept.length, 'more finding')} were left out, to keep to the limit of ${MESSAGE_LIMITS.findings}.`
+  return [...kept, { rule: NOTICE.truncated, path: [], message }]
+}
+
+function conclude(problems: Problem[], text: string, document?: ParsedDocument): MessageCheck {
+  const positionOf = positionsIn(text)
+  const findings = mostImportant(problems).map((problem) => ({
+    ...toFinding({ ...problem, path: shortened(problem.path) }, '$'),
+    ...positionOf(problem.offset ?? document?.offsetOf(problem.path) ?? 0),
+  }))
+  return { verdict: verdictOf(findings), findings }
+}
+
+/**
+ * Checks one MCP message, or one tool definition, against a revision of the protocol. Nothing is contacted.
+ *
+ * @example
+ * checkMessage({ text: '{"jsonrpc":"2.0","id":null,"method":"ping"}', protocolVersion: '2025-11-25' }).verdict // 'fail'
+ */
+export function checkMessage(options: CheckMessageOptions): MessageCheck {
+  const { text: given, ...settings } = parseInput(MessageArguments, options)
+  const text = withoutBom(given)
+  if (text.length > MESSAGE_LIMITS.bytes || utf8(text).length > MESSAGE_LIMITS.bytes) {
+    return conclude([{ rule: TEXT.pastLimit, path: [], message: 'The text is larger than the limit of 1 MB.' }], '')
+  }
+  const parsed = parseJson(text, { limits: MESSAGE_LIMITS })
+  if (parsed.ok) return conclude(checkDocument(parsed.document, { text, ...settings }), text, parsed.document)
+  const { cause, message, fix, offset } = parsed
+  return conclude([{ rule: cause === 'limit' ? TEXT.pastLimit : TEXT.notJson, path: [], message, fix, offset }], text)
+}

@@ -1,0 +1,85 @@
+import { clip } from '../../base/text.ts'
+import { type Credentials, MASK, maskEndpoint, scrub } from '../../client/http/credentials.ts'
+import { accessOf } from '../../model/access.ts'
+import type { Compliance, ProbeResult, Suite } from '../../model/compliance.ts'
+import type { Evidence } from '../../model/evidence.ts'
+import type { HeaderMap } from '../../model/exchange.ts'
+import type { Finding } from '../../model/finding.ts'
+import { findingAt } from '../../model/rule.ts'
+import { judgeCompliance, type Ruling } from '../../rules/compliance/judge.ts'
+import { sectionUrl } from '../../rules/compliance/probe.ts'
+import { ruleOf, SUITES } from '../../rules/compliance/suites.ts'
+import { curlLine } from './curl.ts'
+
+const SHOWN_BODY = 2000
+const SHOWN_HEADER = 500
+/** A server's cursor or redirect can make a request huge, and a report holds dozens. */
+const LONGEST_CURL = 20_000
+
+function toResult(
+  { probe, status, message, excuse, exchange, era, revision }: Ruling,
+  credentials: Credentials,
+): ProbeResult {
+  const mask = (headers: HeaderMap): HeaderMap =>
+    Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => {
+        const isSecret = value === credentials.headers[name] || name === 'set-cookie'
+        return [name, isSecret && name !== 'accept' && name !== 'content-type' ? MASK : clip(value, SHOWN_HEADER)]
+      }),
+    )
+  const { request, response, latencyMs } = exchange
+  // Masked before it is quoted for the shell, which would change how a credential is spelled.
+  const curl = curlLine(exchange, era, mask, (text) => scrub(text, credentials))
+  return {
+    id: probe.id,
+    label: probe.label,
+    status,
+    message,
+    rationale: probe.rationale,
+    spec: sectionUrl(probe.section, revision),
+    request: { ...request, headers: mask(request.headers), body: request.body && clip(request.body, SHOWN_BODY) },
+    response: response
+      ? { status: response.status, headers: mask(response.headers), body: clip(response.excerpt, SHOWN_BODY) }
+      : null,
+    latencyMs,
+    curl: curl.length > LONGEST_CURL ? '# The request is too long to repeat in one line.' : curl,
+    ...(excuse && { excuse }),
+  }
+}
+
+export interface ComplianceRun {
+  endpoint: string
+  suite: Suite
+  credentials: Credentials
+  startedAt: string
+}
+
+/** The caller still has to `scrub` it. */
+export function buildCompliance(
+  evidence: Evidence,
+  { endpoint, suite, credentials, startedAt }: ComplianceRun,
+): Compliance {
+  const access = accessOf(evidence)
+  const results = judgeCompliance(evidence, access, suite).map((ruling) => toResult(ruling, credentials))
+  const count = (status: string): number => results.filter((result) => result.status === status).length
+  const summary = { pass: count('pass'), warn: count('warn'), fail: count('fail'), total: results.length }
+  return {
+    endpoint: maskEndpoint(endpoint),
+    suite,
+    state: access.state,
+    results,
+    summary,
+    startedAt,
+    finishedAt: new Date().toISOString(),
+  }
+}
+
+export function complianceFindings({ results }: Compliance): Finding[] {
+  return results.flatMap(({ id, status, message, excuse, spec }) => {
+    const probe = SUITES.full.find((known) => known.id === id)
+    if (!probe || status === 'pass') return []
+    const severity = status === 'fail' ? 'error' : excuse ? 'info' : 'warning'
+    const { fix, ...finding } = findingAt(ruleOf(probe), 'mcp', message, { severity, docs: spec })
+    return [excuse === 'unverified' ? finding : { ...finding, fix }]
+  })
+}

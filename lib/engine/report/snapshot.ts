@@ -1,0 +1,175 @@
+import { dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../../base/json/value.ts'
+import { plural, quote } from '../../base/text.ts'
+import { type Credentials, maskEndpoint } from '../../client/http/credentials.ts'
+import { type Access, accessOf, outcomeOf, retryAfterSeconds } from '../../model/access.ts'
+import type { EraEvidence, Evidence } from '../../model/evidence.ts'
+import { errorOf, resultOf, statusOf } from '../../model/exchange.ts'
+import { type Finding, type Verdict, verdictOf } from '../../model/finding.ts'
+import {
+  type Coverage,
+  LIST_NAMES,
+  type ListName,
+  type Protocol,
+  type Snapshot,
+  type State,
+} from '../../model/report.ts'
+import { LATEST_LEGACY } from '../../model/revisions.ts'
+import { findingAt } from '../../model/rule.ts'
+import type { ToolCall } from '../../model/tool-outcome.ts'
+import { isInconclusive } from '../../rules/compliance/probe.ts'
+import { accessFindings } from '../../rules/connection/access.ts'
+import { isComplete, listFindings } from '../../rules/connection/lists.ts'
+import { CONNECTION } from '../../rules/connection/rules.ts'
+import { judgeOAuth } from '../../rules/oauth/judge.ts'
+import { judgePayments, WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
+
+export interface SnapshotRun {
+  endpoint: string
+  credentials: Credentials
+  probeTools?: string[]
+  startedAt: string
+}
+
+const HOW_TO_INCLUDE =
+  'A skipped tool is not known to be free. To call one that is safe to call, name it with --probe-tool (probeTools).'
+
+/** A server that would not let us look fails only over a challenge that no client could meet. */
+export function verdictFor(state: State, findings: readonly Finding[]): Verdict {
+  if (state === 'up') return verdictOf(findings)
+  if (state === 'down' || state === 'not-mcp') return 'fail'
+  const badChallenge = findings.some(({ code, severity }) => severity === 'error' && /^(AUTH|PAY)-/.test(code))
+  return badChallenge && state !== 'blocked' ? 'fail' : 'unknown'
+}
+
+function protocolOf({ eras, contact }: Evidence): Protocol {
+  const [main] = eras
+  if (!main) return { transport: null, era: null, versions: [] }
+  const advertised = eras.flatMap(({ era, handshake, version }) => [
+    version,
+    ...(era === 'modern' ? stringsOf(resultOf(handshake)?.supportedVersions) : []),
+  ])
+  const protocol: Protocol = {
+    transport: main.transport,
+    era: eras.length > 1 ? 'dual' : main.era,
+    versions: [...new Set(advertised)].sort().reverse(),
+  }
+  const other = main.era === 'modern' ? contact.initialize : contact.discover
+  const isUnclear = isInconclusive(other) || statusOf(other) >= 500 || errorOf(other)?.code === -32603
+  if (eras.length === 1 && isUnclear) protocol.unconfirmedEra = main.era === 'modern' ? 'legacy' : 'modern'
+  return protocol
+}
+
+function coverageOf({ eras: [main], calls, skipped }: Evidence, credentials: Credentials): Coverage {
+  return {
+    complete: Object.fromEntries(LIST_NAMES.map((name) => [name, isComplete(main, name)])) as Coverage['complete'],
+    probed: calls.map(({ toolName }) => toolName),
+    skipped,
+    ...(skipped.length > 0 && { hint: HOW_TO_INCLUDE }),
+    inconclusive: calls.flatMap(({ toolName, outcome }) =>
+      'reason' in outcome ? [{ name: toolName, reason: outcome.reason }] : [],
+    ),
+    credentials: credentials.names,
+  }
+}
+
+function probeFindings({ eras: [main], unsent }: Evidence, tools: JsonObject[], probeTools: string[] = []): Finding[] {
+  const findings: Finding[] = []
+  if (unsent) {
+    findings.push(
+      findingAt(
+        CONNECTION.stopped,
+        'probe',
+        `${plural(unsent.count, 'tool')} went uncalled, because ${unsent.reason}.`,
+      ),
+    )
+  }
+  if (!isComplete(main, 'tools')) return findings
+  if (tools.length === 0)
+    findings.push(findingAt(CONNECTION.noTools, 'probe', 'The server lists no tools, so there is no price to find.'))
+  const listed = new Set(tools.map(({ name }) => name))
+  for (const name of probeTools.filter((wanted) => !listed.has(wanted))) {
+    findings.push(
+      findingAt(CONNECTION.noSuchTool, 'probe', `The server lists no tool named ${quote(name)}, so it was not called.`),
+    )
+  }
+  return findings
+}
+
+function identityOf(main: EraEvidence | undefined): { info: unknown; instructions: unknown } {
+  const result = resultOf(main?.handshake)
+  const inMeta = dig(result ?? resultOf(main?.lists.tools?.exchanges[0]), '_meta', 'io.modelcontextprotocol/serverInfo')
+  return { info: result?.serverInfo ?? inMeta, instructions: result?.instructions }
+}
+
+/** A bill for the whole endpoint is judged like a tool's. */
+function billedCalls({ calls }: Evidence, { state, exchange }: Access): ToolCall[] {
+  const outcome = state === 'payment-required' && exchange ? outcomeOf(exchange) : undefined
+  return outcome?.kind === 'bill' ? [{ toolName: WHOLE_ENDPOINT, outcome }] : calls
+}
+
+/** Judges the evidence. The caller still has to `scrub` the result. */
+export function buildSnapshot(
+  evidence: Evidence,
+  { endpoint, credentials, probeTools, startedAt }: SnapshotRun,
+): Snapshot {
+  const [main] = evidence.eras
+  const access = accessOf(evidence)
+  const { state } = access
+  const entriesOf = (name: ListName): JsonObject[] => main?.lists[name]?.items.filter(isObject) ?? []
+  const [tools, resources, prompts] = [entriesOf('tools'), entriesOf('resources'), entriesOf('prompts')]
+  const payments = judgePayments(billedCalls(evidence, access), main?.revision ?? LATEST_LEGACY)
+  const oauth = evidence.oauth && judgeOAuth(evidence.oauth, credentials.url, credentials.names.length > 0)
+  const retryAfter = retryAfterSeconds(evidence.throttled ?? access.exchange, Date.now())
+  const findings = [
+    ...accessFindings(evidence, access, retryAfter),
+    ...(oauth?.findings ?? []),
+    ...(main && state === 'up' ? [...listFindings(main), ...probeFindings(evidence, tools, probeTools)] : []),
+    ...payments.findings,
+  ]
+  const capabilities = main?.capabilities ?? {}
+  const offers = (key: string, extension: string): boolean =>
+    Boolean(dig(capabilities, key) ?? dig(capabilities, 'extensions', extension))
+  const { info, instructions } = identityOf(main)
+  const ping = main?.era === 'modern' ? main.handshake : main?.ping
+  const toolsPage = main?.lists.tools?.exchanges[0]
+  return {
+    formatVersion: 1,
+    status: findings.length === 0,
+    verdict: verdictFor(state, findings),
+    state,
+    findings,
+    categories: {
+      isReachable: evidence.contact.reachable,
+      supportsMcp: main !== undefined,
+      hasTools: tools.length > 0,
+      hasResources: resources.length > 0,
+      hasPrompts: prompts.length > 0,
+      ...payments.categories,
+      supportsTasks: offers('tasks', 'io.modelcontextprotocol/tasks'),
+      supportsMcpApps: offers('mcpApps', 'io.modelcontextprotocol/ui'),
+    },
+    entries: {
+      endpoint: maskEndpoint(endpoint),
+      serverName: stringOrNull(dig(info, 'name')),
+      serverVersion: stringOrNull(dig(info, 'version')),
+      serverDescription: stringOrNull(dig(info, 'description')),
+      protocolVersion: main?.version ?? null,
+      capabilities,
+      instructions: stringOrNull(instructions),
+      tools,
+      resources,
+      prompts,
+      x402: payments.x402,
+      latency: {
+        ping: resultOf(ping) ? (ping?.latencyMs ?? null) : null,
+        listTools: resultOf(toolsPage) ? (toolsPage?.latencyMs ?? null) : null,
+      },
+      timestamp: startedAt,
+    },
+    protocol: protocolOf(evidence),
+    auth: oauth?.auth ?? null,
+    resourceTemplates: entriesOf('resourceTemplates'),
+    coverage: coverageOf(evidence, credentials),
+    ...(retryAfter !== undefined && { retryAfterSeconds: retryAfter }),
+  }
+}

@@ -1,0 +1,126 @@
+import type { JsonObject } from '../base/json/value.ts'
+import type { Exchange } from './exchange.ts'
+import type { ListName, ToolNote } from './report.ts'
+import type { Revision } from './revisions.ts'
+import type { ToolCall } from './tool-outcome.ts'
+
+export type Era = 'legacy' | 'modern'
+export type Transport = 'streamable-http' | 'sse'
+
+export const LIST_METHODS: Record<ListName, string> = {
+  tools: 'tools/list',
+  resources: 'resources/list',
+  resourceTemplates: 'resources/templates/list',
+  prompts: 'prompts/list',
+}
+
+/** Why the reading of a list stopped. */
+export type ListEnd = 'complete' | 'failed' | 'malformed' | 'cursor-repeats' | 'page-limit' | 'item-limit'
+
+export interface Pages {
+  /** As sent, whatever their shape, less those that an earlier page already gave. */
+  items: unknown[]
+  end: ListEnd
+  /** How many entries an earlier page had already given. */
+  repeats: number
+}
+
+export interface ListEvidence extends Pages {
+  /** One for each page. */
+  exchanges: [Exchange, ...Exchange[]]
+}
+
+/** The requests that the compliance check adds to those of an ordinary client. */
+export type TrialName =
+  | 'unknownMethod'
+  | 'unknownTool'
+  | 'unknownResource'
+  | 'unknownPrompt'
+  | 'stringId'
+  | 'invalidCursor'
+  | 'notJson'
+  | 'notRequest'
+  | 'foreignOrigin'
+  | 'ownOrigin'
+  | 'unknownVersion'
+  | 'unknownVersionHeader'
+  | 'secondHandshake'
+  | 'noSession'
+  | 'getStream'
+  | 'endSession'
+  | 'deadSession'
+  | 'toolsAgain'
+  | 'headerMismatch'
+  | 'missingMeta'
+  | 'staleSession'
+  | 'listen'
+
+/** A version that no revision has had or will have. */
+export const NO_SUCH_VERSION = '1999-01-01'
+
+export interface Handshake {
+  era: Era
+  transport: Transport
+  /** `initialize` or `server/discover`. */
+  handshake: Exchange
+  /** The version in use, as the server named it. */
+  version: string
+  /** The revision whose rules apply. */
+  revision: Revision
+  capabilities: JsonObject
+  /** A refusal of the version that we offered first. */
+  refusedOffer?: Exchange
+  /** The `endpoint` event of the HTTP+SSE transport, and the request that opened its stream. */
+  stream?: { opening: Exchange; endpointEvent: string }
+}
+
+/** All that one era of a server said. */
+export interface EraEvidence extends Handshake {
+  /** Whether the server speaks the other era too. */
+  dual?: boolean
+  initialized?: Exchange
+  ping?: Exchange
+  /** Only the lists that were asked for. */
+  lists: Partial<Record<ListName, ListEvidence>>
+  trials: Partial<Record<TrialName, Exchange>>
+}
+
+/** How the first contact went. */
+export interface Contact {
+  initialize: Exchange
+  discover: Exchange
+  /** The exchange that best explains why no era could be opened. */
+  decisive: Exchange
+  /** Any HTTP answer at all. */
+  reachable: boolean
+}
+
+export interface MetadataSearch {
+  /** The last one holds the document, if one was found. */
+  attempts: Exchange[]
+  document?: JsonObject
+}
+
+export interface OAuthEvidence {
+  challenge: Exchange
+  resource: MetadataSearch
+  servers: (MetadataSearch & { issuer: string })[]
+}
+
+/** What one look at a server gathered. Rules judge it; nothing in it is a verdict. */
+export interface Evidence {
+  contact: Contact
+  /** The first is the one that is snapshotted. Empty if no handshake succeeded. */
+  eras: EraEvidence[]
+  calls: ToolCall[]
+  skipped: ToolNote[]
+  /** Of the skipped tools, those that we would have called if the run had not stopped. */
+  unsent?: { count: number; reason: string }
+  /** The first 401 that a tool call got. */
+  toolChallenge?: Exchange
+  oauth?: OAuthEvidence
+  /** The first 429, after which nothing more was sent. */
+  throttled?: Exchange
+  /** A URL near the endpoint that does speak MCP. */
+  suggestedUrl?: string
+}

@@ -1,0 +1,132 @@
+import { dig, isObject, type JsonObject, stringOrNull } from '../base/json/value.ts'
+import { clip, quote, visible } from '../base/text.ts'
+
+export type HeaderMap = Record<string, string>
+
+export interface Failure {
+  kind: /** The connection could not be made, or broke. */
+    | 'network'
+    /** The server had its whole timeout. */
+    | 'timeout'
+    /** The reply passed a limit of size or depth. */
+    | 'limit'
+    /** We would not go there: a private address, a redirect from HTTPS to HTTP, too many redirects. */
+    | 'refused'
+    /** We stopped for a reason of our own, which says nothing about the server. */
+    | 'stopped'
+  /** A clause, such as "no answer came within 10000 ms". */
+  message: string
+}
+
+export interface Redirect {
+  status: number
+  from: string
+  to: string
+  /** The redirect's own response headers. */
+  headers: HeaderMap
+}
+
+export interface RecordedResponse {
+  status: number
+  /** After redirects. */
+  url: string
+  headers: HeaderMap
+  /** The start of the body. */
+  excerpt: string
+  /** What the body is, whatever its content type says. */
+  format: 'empty' | 'json' | 'sse' | 'other'
+}
+
+/** One request and what came of it. Credentials are still in it; they are masked on the way out. */
+export interface Exchange {
+  request: { method: string; url: string; headers: HeaderMap; body: string | null }
+  /** The JSON-RPC request that the body holds, if it holds a well-formed one. */
+  rpc?: { method: string; id?: string | number }
+  /** False if the run had stopped before its turn came. */
+  sent: boolean
+  redirects: Redirect[]
+  response?: RecordedResponse
+  failure?: Failure
+  /** A JSON body, or the first message of a stream. */
+  json?: unknown
+  /** The JSON-RPC response, however malformed. */
+  reply?: JsonObject
+  stream?: StreamFacts
+  latencyMs: number
+}
+
+export interface StreamFacts {
+  /** Whether it ended after the reply. Absent if we did not wait to see. */
+  closed?: boolean
+  /** The last event had no blank line after it, so SSE parsers drop it. */
+  unterminated?: boolean
+  lastEventId?: string
+  retryMs?: number
+}
+
+export function mediaType(exchange: Exchange): string {
+  return (exchange.response?.headers['content-type'] ?? '').replace(/;.*/s, '').trim().toLowerCase()
+}
+
+export function statusOf(exchange: Exchange): number {
+  return exchange.response?.status ?? 0
+}
+
+export function isSuccess(exchange: Exchange): boolean {
+  return statusOf(exchange) >= 200 && statusOf(exchange) < 300
+}
+
+/** Lenient, so that a reply with `"error": null` beside its result can still be read. */
+export function resultOf(exchange: Exchange | undefined): JsonObject | undefined {
+  const reply = exchange?.reply
+  return reply && !reply.error && isObject(reply.result) ? reply.result : undefined
+}
+
+export function errorOf(exchange: Exchange | undefined): JsonObject | undefined {
+  const error = exchange?.reply?.error
+  return isObject(error) ? error : undefined
+}
+
+export function errorCodeOf(exchange: Exchange | undefined): unknown {
+  return errorOf(exchange)?.code
+}
+
+export function errorMessageOf(exchange: Exchange): string {
+  return stringOrNull(errorOf(exchange)?.message) ?? ''
+}
+
+/** An id as text, since some gateways turn 0 into "0". */
+export function looseId(id: unknown): string {
+  return typeof id === 'object' ? '' : String(id)
+}
+
+export function sessionIdOf(exchange: Exchange): string | undefined {
+  return exchange.response?.headers['mcp-session-id'] || undefined
+}
+
+export function isResponseMessage(message: unknown): message is JsonObject {
+  if (!isObject(message) || 'method' in message) return false
+  if ('jsonrpc' in message) return true
+  // Without `jsonrpc`, only an id tells it from a REST API's `{ "error": ... }`.
+  return 'id' in message && ('result' in message || 'error' in message)
+}
+
+/** A clause for a message, such as `the server answered HTTP 500 with text/html`. */
+export function describeOutcome(exchange: Exchange): string {
+  const { failure, response, reply } = exchange
+  if (failure || !response) return failure?.message ?? 'no answer came'
+  const status = isSuccess(exchange) ? '' : `HTTP ${response.status} with `
+  const error = errorOf(exchange)
+  if (error) return `the server answered ${status}error ${quote(error.code)}, ${quote(error.message, 160)}`
+  if (reply) return `the server answered ${status}${'result' in reply ? 'a result' : 'neither a result nor an error'}`
+  return `the server answered HTTP ${response.status} with ${describeBody(exchange, response)}`
+}
+
+function describeBody(exchange: Exchange, { format, excerpt }: RecordedResponse): string {
+  if (format === 'empty') return 'an empty body'
+  if (format === 'sse') return 'a stream that held no reply'
+  if (mediaType(exchange) === 'text/html' || /^\s*</.test(excerpt)) return 'a web page'
+  if (format === 'other') return `text that is not JSON, ${quote(excerpt.trim(), 100)}`
+  const said = dig(exchange.json, 'message') ?? dig(exchange.json, 'error') ?? dig(exchange.json, 'detail')
+  return `JSON that is not JSON-RPC${typeof said === 'string' ? `, "${visible(clip(said, 160))}"` : ''}`
+}

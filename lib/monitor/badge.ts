@@ -1,0 +1,44 @@
+import { makeBadge } from 'badge-maker'
+import { plural } from '../base/text.ts'
+import type { Verdict } from '../model/finding.ts'
+import type { State } from '../model/report.ts'
+import type { MonitorStatus } from './view.ts'
+
+/** shields.io's endpoint format. It holds no text of a server's or a user's. */
+export interface Badge {
+  schemaVersion: 1
+  label: string
+  message: string
+  color: string
+}
+
+const GREY = 'lightgrey'
+const COLOURS: Record<Verdict, string> = { pass: 'brightgreen', warn: 'yellow', fail: 'red', unknown: GREY }
+
+function badge(message: string, color: string): Badge {
+  return { schemaVersion: 1, label: 'mcp', message, color }
+}
+
+export function stateBadge(state: State, verdict: Verdict, tools: number | null): Badge {
+  if (state === 'down' || state === 'not-mcp') return badge(state, COLOURS.fail)
+  const parts = [state, verdict, ...(state === 'up' && tools !== null ? [plural(tools, 'tool')] : [])]
+  return badge(parts.join(' · '), COLOURS[verdict])
+}
+
+function lastKnown({ state, verdict, tools, downSince }: MonitorStatus, isPublic: boolean): Badge {
+  if (state === null) return badge('unknown', GREY)
+  if (downSince !== null) return stateBadge('down', 'fail', null)
+  if (state !== 'down' && state !== 'not-mcp') return stateBadge(state, verdict ?? 'unknown', isPublic ? tools : null)
+  // Failures below the monitor's threshold are no outage yet, unless the server has never been up.
+  return tools === null ? stateBadge(state, 'fail', null) : badge('unknown · retrying', GREY)
+}
+
+export function monitorBadge(status: MonitorStatus, monitor: { public: boolean; paused: boolean }): Badge {
+  if (monitor.paused) return badge('paused', GREY)
+  const known = lastKnown(status, monitor.public)
+  return status.stale ? badge(`stale (was ${known.message})`, GREY) : known
+}
+
+export function badgeSvg({ label, message, color }: Badge): string {
+  return makeBadge({ label, message, color })
+}

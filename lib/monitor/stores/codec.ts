@@ -1,0 +1,27 @@
+import { LIMITS, MIB } from '../../base/limits.ts'
+import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
+import { refuse } from '../../model/parse-input.ts'
+import { type Baseline, FORMAT_VERSION } from '../records.ts'
+import { StoreError } from '../store.ts'
+
+/** A record of a later release is refused, since misreading it could raise false alarms. */
+export function parseRecord<Stored extends { formatVersion: number }>(text: string): Stored {
+  const record = JSON.parse(text) as Stored
+  if (record.formatVersion === FORMAT_VERSION) return record
+  throw new StoreError(`A stored record has format version ${record.formatVersion}, which this release cannot read.`)
+}
+
+function through(content: string | ArrayBuffer, transform: GenericTransformStream): Response {
+  return new Response(new Blob([content]).stream().pipeThrough(transform))
+}
+
+export async function packBaseline(baseline: Baseline): Promise<ArrayBuffer> {
+  const packed = await through(JSON.stringify(baseline), new CompressionStream('gzip')).arrayBuffer()
+  if (packed.byteLength <= LIMITS.storedSnapshotBytes) return packed
+  const limit = `${LIMITS.storedSnapshotBytes / MIB} MiB`
+  return refuse(ARGUMENT_RULES.pastLimit, 'endpoint', `Compressed, the snapshot is larger than the limit of ${limit}.`)
+}
+
+export async function unpackBaseline(packed: ArrayBuffer): Promise<Baseline> {
+  return parseRecord(await through(packed, new DecompressionStream('gzip')).text())
+}

@@ -1,0 +1,84 @@
+import type { State } from '../../../model/report.ts'
+import type { Attempt, CheckRecord, CheckState, Delivery, DeliveryRef, Monitor, MonitorEvent } from '../../records.ts'
+import { type Progress, progressOf, type Schedule, scheduleOf } from '../../schedule.ts'
+import { RETENTION, type Tally } from '../../store.ts'
+import type { KvClient, Listed } from './client.ts'
+
+// How each record is laid out on KV. Its metadata holds what a list must show without a read.
+
+const END_OF_TIME = 1e14
+
+/** `tally` counts every check so far, by the state that it found. */
+export type StateRecord = CheckState & { history: CheckRecord[]; tally?: Tally<State> }
+export type StateMetadata = Progress & Pick<StateRecord, 'tally'> & { state?: State | null }
+export type MonitorMetadata = Schedule & Pick<Monitor, 'key'>
+
+export function idIn({ name }: Listed<unknown>): string {
+  return name.split(':')[1] as string
+}
+
+export function outboxKey({ monitorId, webhookId, eventId }: DeliveryRef): string {
+  return `outbox:${monitorId}:${webhookId}:${eventId}`
+}
+
+export function refIn({ name }: Listed<unknown>): DeliveryRef {
+  const [, monitorId = '', webhookId = '', eventId = ''] = name.split(':')
+  return { monitorId, webhookId, eventId }
+}
+
+export function eventKey(id: string, event: Pick<MonitorEvent, 'id'>): string {
+  return `event:${id}:${event.id}`
+}
+
+export function putMonitor(kv: KvClient, monitor: Monitor): Promise<void> {
+  const metadata: MonitorMetadata = { ...scheduleOf(monitor), key: monitor.key }
+  return kv.put(`monitor:${monitor.id}`, JSON.stringify(monitor), { metadata })
+}
+
+export function putState(kv: KvClient, id: string, record: StateRecord): Promise<void> {
+  const metadata: StateMetadata = { ...progressOf(record), state: record.status.state, tally: record.tally }
+  return kv.put(`state:${id}`, JSON.stringify(record), { metadata })
+}
+
+export function putBaseline(kv: KvClient, id: string, revision: number, packed: ArrayBuffer): Promise<void> {
+  return kv.put(`baseline:${id}:${revision % 2}`, packed, { metadata: { revision } })
+}
+
+export async function newestBaseline(
+  kv: KvClient,
+  id: string,
+): Promise<{ value: ArrayBuffer; metadata: { revision: number } } | undefined> {
+  const slots = await Promise.all([0, 1].map((slot) => kv.bytes<{ revision: number }>(`baseline:${id}:${slot}`)))
+  return slots.filter((slot) => slot !== undefined).sort((a, b) => b.metadata.revision - a.metadata.revision)[0]
+}
+
+export function putEvent(kv: KvClient, id: string, event: MonitorEvent): Promise<void> {
+  return kv.put(eventKey(id, event), JSON.stringify(event), { metadata: { at: Date.parse(event.timestamp) } })
+}
+
+/** Newest first. */
+export async function eventKeys(kv: KvClient, id: string): Promise<string[]> {
+  const keys = await kv.keys<{ at: number }>(`event:${id}:`)
+  return keys.sort((a, b) => b.metadata.at - a.metadata.at).map(({ name }) => name)
+}
+
+export async function trimEvents(kv: KvClient, id: string): Promise<void> {
+  const surplus = (await eventKeys(kv, id)).slice(RETENTION.events)
+  await Promise.all(surplus.map((key) => kv.delete(key)))
+}
+
+export function putDelivery(kv: KvClient, delivery: Delivery): Promise<void> {
+  const metadata = { dueAt: delivery.dueAt, at: Date.parse(delivery.event.timestamp) }
+  return kv.put(outboxKey(delivery), JSON.stringify(delivery), { metadata })
+}
+
+/** The keys count time down, so that one list reads the newest. */
+export function attemptKey({ monitorId, webhookId, eventId, at }: Attempt): string {
+  return `attempt:${monitorId}:${END_OF_TIME - Date.parse(at)}:${webhookId}:${eventId}`
+}
+
+/** The attempt is its key's metadata too. */
+export function putAttempt(kv: KvClient, attempt: Attempt): Promise<void> {
+  const options = { metadata: attempt, expirationTtl: RETENTION.attemptDays * 86_400 }
+  return kv.put(attemptKey(attempt), JSON.stringify(attempt), options)
+}

@@ -1,0 +1,264 @@
+import {
+  type Attempt,
+  type Baseline,
+  type CheckRecord,
+  type Delivery,
+  type DeliveryRef,
+  FORMAT_VERSION,
+  type Monitor,
+  type MonitorEvent,
+} from '../../records.ts'
+import { dueAt, type Progress } from '../../schedule.ts'
+import {
+  type Archive,
+  type Census,
+  type Claim,
+  type Commit,
+  type DeliveryClaim,
+  RETENTION,
+  type Store,
+  type StoredMonitor,
+} from '../../store.ts'
+import { packBaseline, unpackBaseline } from '../codec.ts'
+import { takeLocalLease } from '../local-leases.ts'
+import { KvArchive } from './archive.ts'
+import { KvClient, type KvNamespace } from './client.ts'
+import { kvCensus } from './metrics.ts'
+import {
+  eventKey,
+  eventKeys,
+  idIn,
+  type MonitorMetadata,
+  newestBaseline,
+  outboxKey,
+  putAttempt,
+  putBaseline,
+  putDelivery,
+  putEvent,
+  putMonitor,
+  putState,
+  refIn,
+  type StateMetadata,
+  type StateRecord,
+  trimEvents,
+} from './records.ts'
+
+/** Of the 1,000 operations of an invocation. The rest is for the work that has begun. */
+const OPERATIONS_TO_START_WORK = 750
+/** Attempts beyond these are left to expire when their monitor is deleted. */
+const MOST_DELETES_OF_A_KIND = 200
+
+type CheckLog = Pick<StateRecord, 'history' | 'tally'>
+const NO_CHECKS: CheckLog = { history: [] }
+
+/**
+ * The store on Workers KV, where any read may be a minute old and nothing is atomic. So what a stale check rewrites
+ * (`state:`) is apart from what must never go back: the settings, the baseline, and each event and delivery.
+ * A baseline takes turns between two keys, so that a stale check cannot write over the revision after its own.
+ */
+export class KvStore implements Store {
+  /** At the default interval that is 100 checks a tick, of 7 operations each. */
+  readonly capacity = 500
+  readonly archive: Archive
+  readonly #namespace: KvNamespace
+  readonly #kv: KvClient
+
+  constructor(namespace: KvNamespace) {
+    this.#namespace = namespace
+    this.#kv = new KvClient(namespace)
+    this.archive = new KvArchive(this.#kv)
+  }
+
+  census(now: number): Promise<Census> {
+    return kvCensus(this.#kv, now)
+  }
+
+  hasRoom(): boolean {
+    return this.#kv.operations < OPERATIONS_TO_START_WORK
+  }
+
+  async create(monitor: Monitor, first: Commit): Promise<void> {
+    await this.#write(monitor.id, first, NO_CHECKS)
+    await this.update(monitor)
+  }
+
+  update(monitor: Monitor): Promise<void> {
+    return putMonitor(this.#kv, monitor)
+  }
+
+  async remove(id: string): Promise<void> {
+    const tally = (await this.#kv.bytes<StateMetadata | null>(`state:${id}`))?.metadata?.tally
+    // A key of its own, which no late write of the settings can replace. It keeps the count of checks from falling.
+    await this.#kv.put(`deleted:${id}`, JSON.stringify({ formatVersion: FORMAT_VERSION }), { metadata: { tally } })
+    await this.#purge(id)
+  }
+
+  async #purge(id: string): Promise<void> {
+    const lists = await Promise.all(
+      ['outbox', 'event', 'attempt'].map((kind) => this.#kv.keys(`${kind}:${id}:`, MOST_DELETES_OF_A_KIND)),
+    )
+    const keys = [`baseline:${id}:0`, `baseline:${id}:1`, `state:${id}`, ...lists.flat().map(({ name }) => name)]
+    await Promise.all(keys.map((key) => this.#kv.delete(key)))
+    // Last, so that whoever next meets it finishes a purge that broke off.
+    await this.#kv.delete(`monitor:${id}`)
+  }
+
+  async #isDeleted(id: string): Promise<boolean> {
+    return (await this.#kv.text(`deleted:${id}`)) !== undefined
+  }
+
+  async #read(id: string): Promise<(StoredMonitor & CheckLog) | 'deleted' | undefined> {
+    const [monitor, record, deleted] = await Promise.all([
+      this.#kv.record<Monitor>(`monitor:${id}`),
+      this.#kv.record<StateRecord>(`state:${id}`),
+      this.#isDeleted(id),
+    ])
+    if (!monitor) return undefined
+    if (deleted) return 'deleted'
+    if (!record) return { monitor, state: undefined, ...NO_CHECKS }
+    const { history, tally, ...state } = record
+    return { monitor, state, history, tally }
+  }
+
+  async load(id: string): Promise<StoredMonitor | undefined> {
+    const stored = await this.#read(id)
+    return typeof stored === 'object' ? { monitor: stored.monitor, state: stored.state } : undefined
+  }
+
+  async list(page: { cursor?: string; limit: number }): Promise<{ monitors: StoredMonitor[]; nextCursor?: string }> {
+    const after = (await this.#kv.keys('monitor:')).map(idIn).filter((id) => id > (page.cursor ?? ''))
+    const ids = after.slice(0, page.limit)
+    const monitors = await Promise.all(ids.map((id) => this.load(id)))
+    return {
+      monitors: monitors.filter((stored) => stored !== undefined),
+      nextCursor: after.length > ids.length ? ids.at(-1) : undefined,
+    }
+  }
+
+  async count(): Promise<number> {
+    return (await this.#kv.keys('monitor:')).length
+  }
+
+  async idOfKey(key: string): Promise<string | undefined> {
+    for (const listed of await this.#kv.keys<MonitorMetadata>('monitor:')) {
+      if (listed.metadata.key === key && !(await this.#isDeleted(idIn(listed)))) return idIn(listed)
+    }
+    return undefined
+  }
+
+  async dueMonitors(now: number): Promise<string[]> {
+    const monitors = await this.#kv.keys<MonitorMetadata>('monitor:')
+    const states = monitors.length > 0 ? await this.#kv.keys<Progress>('state:') : []
+    const progress = new Map(states.map((listed) => [idIn(listed), listed.metadata]))
+    return monitors
+      .map((listed) => ({ id: idIn(listed), at: dueAt(listed.metadata, progress.get(idIn(listed))) }))
+      .filter(({ at }) => at <= now)
+      .sort((a, b) => a.at - b.at)
+      .map(({ id }) => id)
+  }
+
+  async claim(id: string): Promise<Claim | 'busy' | undefined> {
+    const endLease = takeLocalLease(this.#namespace, id)
+    if (!endLease) return 'busy'
+    let claim: Claim | undefined
+    try {
+      const [stored, baseline] = await Promise.all([this.#read(id), this.baseline(id)])
+      if (stored === 'deleted') await this.#purge(id)
+      if (typeof stored !== 'object') return undefined
+      claim = {
+        monitor: stored.monitor,
+        state: stored.state,
+        baseline,
+        commit: async (outcome) => {
+          if (await this.#isDeleted(id)) return false
+          await this.#write(id, outcome, stored)
+          return true
+        },
+        release: async () => endLease(),
+      }
+      return claim
+    } finally {
+      if (!claim) endLease()
+    }
+  }
+
+  /** In this order, whatever a crash leaves undone is found again by the next check, under the same event id. */
+  async #write(id: string, outcome: Commit, { history, tally = {} }: CheckLog): Promise<void> {
+    const { state, check, baseline, events, deliveries } = outcome
+    const packed = baseline && (await packBaseline(baseline))
+    for (const event of events) await this.#addEvent(id, event, deliveries)
+    if (baseline && packed) await putBaseline(this.#kv, id, baseline.revision, packed)
+    await putState(this.#kv, id, {
+      ...state,
+      history: (check ? [check, ...history] : history).slice(0, RETENTION.checks),
+      tally: check ? { ...tally, [check.state]: (tally[check.state] ?? 0) + 1 } : tally,
+    })
+    if (events.length > 0) await trimEvents(this.#kv, id)
+  }
+
+  async #addEvent(id: string, event: MonitorEvent, deliveries: Delivery[]): Promise<void> {
+    if ((await this.#kv.text(eventKey(id, event))) !== undefined) return
+    await Promise.all(deliveries.filter(({ eventId }) => eventId === event.id).map((one) => putDelivery(this.#kv, one)))
+    await putEvent(this.#kv, id, event)
+  }
+
+  async dueDeliveries(now: number): Promise<DeliveryRef[]> {
+    return (await this.#kv.keys<{ dueAt: number; at: number }>('outbox:'))
+      .filter(({ metadata }) => metadata.dueAt <= now)
+      .sort((a, b) => a.metadata.at - b.metadata.at)
+      .map(refIn)
+  }
+
+  async claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
+    const key = outboxKey(ref)
+    const endLease = takeLocalLease(this.#namespace, key)
+    if (!endLease) return undefined
+    let delivery: Delivery | undefined
+    try {
+      delivery = await this.#kv.record<Delivery>(key)
+    } finally {
+      if (!delivery) endLease()
+    }
+    if (!delivery) return undefined
+    return {
+      delivery,
+      settle: async (attempt, retry) => {
+        if (attempt) await this.logAttempt(attempt)
+        await (retry ? putDelivery(this.#kv, retry) : this.#kv.delete(key))
+      },
+      release: async () => endLease(),
+    }
+  }
+
+  logAttempt(attempt: Attempt): Promise<void> {
+    return putAttempt(this.#kv, attempt)
+  }
+
+  async attempts(id: string): Promise<Attempt[]> {
+    return (await this.#kv.keys<Attempt>(`attempt:${id}:`, RETENTION.attempts)).map(({ metadata }) => metadata)
+  }
+
+  async baseline(id: string): Promise<Baseline | undefined> {
+    const newest = await newestBaseline(this.#kv, id)
+    return newest && unpackBaseline(newest.value)
+  }
+
+  async checks(id: string): Promise<CheckRecord[]> {
+    return (await this.#kv.record<StateRecord>(`state:${id}`))?.history ?? []
+  }
+
+  async events(id: string, limit: number): Promise<MonitorEvent[]> {
+    const keys = (await eventKeys(this.#kv, id)).slice(0, limit)
+    const events = await Promise.all(keys.map((key) => this.#kv.record<MonitorEvent>(key)))
+    return events.filter((event) => event !== undefined)
+  }
+
+  async cached(key: string): Promise<string | undefined> {
+    return (await this.#kv.record<{ formatVersion: number; value: string }>(`cache:${key}`))?.value
+  }
+
+  cache(key: string, value: string, seconds: number): Promise<void> {
+    const record = JSON.stringify({ formatVersion: FORMAT_VERSION, value })
+    return this.#kv.put(`cache:${key}`, record, { expirationTtl: seconds })
+  }
+}

@@ -1,0 +1,60 @@
+import {
+  type Agenda,
+  type AgendaQuery,
+  type Due,
+  type DueCheck,
+  type DueDelivery,
+  routingOf,
+  SHORTEST_HOLD_SECONDS,
+} from '../../due-queue.ts'
+import type { Delivery, Monitor } from '../../records.ts'
+import type { RedisClient } from './client.ts'
+import { deliveryName, deliveryRefIn, SHARED_KEYS } from './keys.ts'
+import { TAKE_DUE } from './scripts.ts'
+
+/** What a tick needs to know of a monitor: for how long to wait for its message, and a digest of its host. */
+export async function checkNote(monitor: Monitor): Promise<string> {
+  const { holdSeconds, host } = await routingOf(monitor)
+  return `${holdSeconds} ${host}`
+}
+
+/** For how long to wait for its message, and the time of its event. */
+export function deliveryNote({ event }: Delivery): string {
+  return `${SHORTEST_HOLD_SECONDS} ${Date.parse(event.timestamp)}`
+}
+
+export function redisAgenda(client: RedisClient): Agenda {
+  const { dueChecks, checkNotes, dueDeliveries, deliveryNotes } = SHARED_KEYS
+
+  async function take(
+    keys: string[],
+    { now, limit, hold }: AgendaQuery,
+  ): Promise<(Due & { name: string; detail: string })[]> {
+    const rows = await client.script<[string, string, string][]>(TAKE_DUE, keys, [now, limit, hold ? 1 : 0])
+    return rows.map(([name, dueAt, note]) => {
+      const [seconds, detail = ''] = note.split(' ')
+      return { name, detail, dueAt: Number(dueAt), holdSeconds: Number(seconds) }
+    })
+  }
+
+  /** XX, so that what was deleted or paused meanwhile stays out. To be looked at too early does no harm. */
+  async function restore<Item extends Due>(key: string, items: Item[], nameOf: (item: Item) => string): Promise<void> {
+    if (items.length > 0)
+      await client.command('ZADD', key, 'XX', ...items.flatMap((item) => [item.dueAt, nameOf(item)]))
+  }
+
+  return {
+    knowsHosts: true,
+    async checks(query) {
+      const rows = await take([dueChecks, checkNotes], query)
+      return rows.map(({ name, detail, ...due }): DueCheck => ({ ...due, id: name, host: detail }))
+    },
+    async deliveries(query) {
+      return (await take([dueDeliveries, deliveryNotes], query))
+        .sort((a, b) => Number(a.detail) - Number(b.detail))
+        .map(({ name, dueAt, holdSeconds }): DueDelivery => ({ ref: deliveryRefIn(name), dueAt, holdSeconds }))
+    },
+    restoreChecks: (checks) => restore(dueChecks, checks, ({ id }) => id),
+    restoreDeliveries: (deliveries) => restore(dueDeliveries, deliveries, ({ ref }) => deliveryName(ref)),
+  }
+}

@@ -1,0 +1,254 @@
+import { fromBase64, toBase64 } from '../../../base/bytes.ts'
+import { chunks } from '../../../base/chunks.ts'
+import { type Agenda, MOST_DUE } from '../../due-queue.ts'
+import type {
+  Attempt,
+  Baseline,
+  CheckRecord,
+  CheckState,
+  Delivery,
+  DeliveryRef,
+  Monitor,
+  MonitorEvent,
+} from '../../records.ts'
+import { keyTaken } from '../../refusal.ts'
+import { spreadDueAt } from '../../schedule.ts'
+import {
+  type Archive,
+  type Census,
+  type Claim,
+  type Commit,
+  type DeliveryClaim,
+  EVENTS_AT_ONCE,
+  RETENTION,
+  type Store,
+  type StoredMonitor,
+} from '../../store.ts'
+import { packBaseline, parseRecord, unpackBaseline } from '../codec.ts'
+import { RedisArchive } from './archive.ts'
+import type { Argument, RedisClient } from './client.ts'
+import { checkNote, deliveryNote, redisAgenda } from './due-queue.ts'
+import { cacheKey, deliveryName, monitorKeys, SHARED_KEYS } from './keys.ts'
+import { takeLease } from './lease.ts'
+import { redisCensus } from './metrics.ts'
+import * as scripts from './scripts.ts'
+
+/** After this many failures in a row, an invocation leaves the rest of its work to the next. */
+const FAILURES_TO_GIVE_UP = 5
+
+type Value = string | null | undefined
+
+function storedIn([monitor, state]: Value[]): StoredMonitor | undefined {
+  if (!monitor) return undefined
+  return { monitor: parseRecord<Monitor>(monitor), state: state ? parseRecord<CheckState>(state) : undefined }
+}
+
+async function baselineIn(text: Value): Promise<Baseline | undefined> {
+  const packed = text ? fromBase64(text) : undefined
+  return packed && unpackBaseline(packed.buffer)
+}
+
+function jsonOf(value: object | undefined): string {
+  return value ? JSON.stringify(value) : ''
+}
+
+async function settingsArgs(monitor: Monitor): Promise<scripts.SettingsArgs> {
+  const { key, paused } = monitor
+  return { monitor: JSON.stringify(monitor), key: key ?? '', paused: Number(paused), note: await checkNote(monitor) }
+}
+
+/** How late a check began. Empty for one that was asked for ahead of its time. */
+function lagOf(before: StoredMonitor, check: CheckRecord | undefined): Argument {
+  // An edit, such as the end of a pause, can put the due time far back.
+  const dueAt = Math.max(spreadDueAt(before), Date.parse(before.monitor.updatedAt))
+  const lag = check ? Date.parse(check.at) - dueAt : -1
+  return lag >= 0 ? Math.round(lag) : ''
+}
+
+async function outcomeArgs({ state, check, baseline, events }: Commit, lagMs: Argument): Promise<scripts.OutcomeArgs> {
+  return {
+    state: JSON.stringify(state),
+    status: state.status.state ?? 'unchecked',
+    baseline: baseline ? toBase64(new Uint8Array(await packBaseline(baseline))) : '',
+    check: jsonOf(check),
+    checkState: check?.state ?? '',
+    lagMs,
+    events: events.length,
+  }
+}
+
+function eventArgs({ events, deliveries }: Commit): Argument[] {
+  return events.flatMap((event) => {
+    const own = deliveries.filter(({ eventId }) => eventId === event.id)
+    const queued = own.flatMap((one) => [deliveryName(one), JSON.stringify(one), one.dueAt, deliveryNote(one)])
+    return [event.id, JSON.stringify(event), own.length, ...queued]
+  })
+}
+
+/** The store on Upstash Redis. Each write is one script, so it is stored whole or not at all. */
+export class RedisStore implements Store {
+  readonly capacity = 100_000
+  readonly agenda: Agenda
+  readonly archive: Archive
+  readonly #client: RedisClient
+  readonly #now: () => number
+
+  constructor(client: RedisClient, now: () => number = () => Date.now()) {
+    this.agenda = redisAgenda(client)
+    this.archive = new RedisArchive(client, this)
+    this.#client = client
+    this.#now = now
+  }
+
+  census(now: number): Promise<Census> {
+    return redisCensus(this.#client, now)
+  }
+
+  hasRoom(): boolean {
+    return this.#client.failuresInARow < FAILURES_TO_GIVE_UP
+  }
+
+  #scheduleArgs(stored: StoredMonitor, stampRead: Value): scripts.ScheduleArgs {
+    const due = Math.floor(spreadDueAt(stored))
+    const stamps = { stampRead: stampRead ?? '', stamp: crypto.randomUUID() }
+    return { ...stamps, due: Number.isFinite(due) ? due : '', now: this.#now() }
+  }
+
+  async create(monitor: Monitor, first: Commit): Promise<void> {
+    const args = {
+      ...this.#scheduleArgs({ monitor, state: first.state }, undefined),
+      ...(await settingsArgs(monitor)),
+      ...(await outcomeArgs(first, '')),
+    }
+    if ((await scripts.create(this.#client, monitor.id, args, eventArgs(first))) === 'key-taken') throw keyTaken()
+  }
+
+  async update(monitor: Monitor): Promise<void> {
+    const [text, stamp] = await this.#client.command<Value[]>('HMGET', monitorKeys(monitor.id).record, 'state', 'stamp')
+    const state = text ? parseRecord<CheckState>(text) : undefined
+    const args = { ...this.#scheduleArgs({ monitor, state }, stamp), ...(await settingsArgs(monitor)) }
+    if ((await scripts.update(this.#client, monitor.id, args)) === 'key-taken') throw keyTaken()
+  }
+
+  async remove(id: string): Promise<void> {
+    await scripts.remove(this.#client, id, {})
+  }
+
+  async load(id: string): Promise<StoredMonitor | undefined> {
+    return storedIn(await this.#client.command<Value[]>('HMGET', monitorKeys(id).record, 'monitor', 'state'))
+  }
+
+  async list(page: { cursor?: string; limit: number }): Promise<{ monitors: StoredMonitor[]; nextCursor?: string }> {
+    const range = [page.cursor ? `(${page.cursor}` : '-', '+', 'LIMIT', 0, page.limit + 1]
+    const after = await this.#client.command<string[]>('ZRANGEBYLEX', SHARED_KEYS.ids, ...range)
+    const ids = after.slice(0, page.limit)
+    const keys = ids.map((id) => monitorKeys(id).record)
+    const records = keys.length > 0 ? await this.#client.script<Value[][]>(scripts.LOAD_MANY, keys) : []
+    return {
+      monitors: records.map(storedIn).filter((stored) => stored !== undefined),
+      nextCursor: after.length > ids.length ? ids.at(-1) : undefined,
+    }
+  }
+
+  count(): Promise<number> {
+    return this.#client.command('ZCARD', SHARED_KEYS.ids)
+  }
+
+  async idOfKey(key: string): Promise<string | undefined> {
+    return (await this.#client.command<Value>('HGET', SHARED_KEYS.idsByKey, key)) ?? undefined
+  }
+
+  async dueMonitors(now: number): Promise<string[]> {
+    return (await this.agenda.checks({ now, limit: MOST_DUE, hold: false })).map(({ id }) => id)
+  }
+
+  async dueDeliveries(now: number): Promise<DeliveryRef[]> {
+    return (await this.agenda.deliveries({ now, limit: MOST_DUE, hold: false })).map(({ ref }) => ref)
+  }
+
+  async claim(id: string): Promise<Claim | 'busy' | undefined> {
+    const place = { key: monitorKeys(id).record, field: 'lease', read: ['monitor', 'state', 'stamp', 'baseline'] }
+    const lease = await takeLease(this.#client, place, this.#now)
+    if (typeof lease === 'string') return lease === 'busy' ? lease : undefined
+    const [, , stamp, packed] = lease.values
+    const release = (schedule: scripts.ScheduleArgs): Promise<void> =>
+      lease.release((token) => scripts.release(this.#client, id, { ...schedule, token }))
+    try {
+      const stored = storedIn(lease.values) as StoredMonitor
+      return {
+        ...stored,
+        baseline: await baselineIn(packed),
+        commit: async (outcome) => {
+          const args = {
+            ...this.#scheduleArgs({ ...stored, state: outcome.state }, stamp),
+            ...(await outcomeArgs(outcome, lagOf(stored, outcome.check))),
+          }
+          return lease.endWith((token) => scripts.commit(this.#client, id, { ...args, token }, eventArgs(outcome)))
+        },
+        release: () => release(this.#scheduleArgs(stored, stamp)),
+      }
+    } catch (error) {
+      // A record that this release cannot read goes to the back of the line, where it holds up no other.
+      await release({ stampRead: '', stamp: '', due: this.#now(), now: this.#now() })
+      throw error
+    }
+  }
+
+  async claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
+    const name = deliveryName(ref)
+    const place = { key: monitorKeys(ref.monitorId).outbox, field: `lease:${name}`, read: [name] }
+    const lease = await takeLease(this.#client, place, this.#now)
+    if (typeof lease === 'string') return undefined
+    const text = lease.values[0] as string
+    const settle = (token: string, delivery: string, due: number, attempt?: Attempt): Promise<unknown> => {
+      const logged = { attempt: jsonOf(attempt), outcome: attempt?.status ?? '' }
+      return scripts.settle(this.#client, ref.monitorId, { token, name, delivery, due, ...logged })
+    }
+    const release = (due: number): Promise<void> => lease.release((token) => settle(token, text, due))
+    try {
+      const delivery = parseRecord<Delivery>(text)
+      return {
+        delivery,
+        settle: async (attempt, retry) => {
+          await lease.endWith((token) => settle(token, jsonOf(retry), retry?.dueAt ?? 0, attempt))
+        },
+        release: () => release(delivery.dueAt),
+      }
+    } catch (error) {
+      await release(this.#now())
+      throw error
+    }
+  }
+
+  async logAttempt(attempt: Attempt): Promise<void> {
+    await scripts.logAttempt(this.#client, attempt.monitorId, { attempt: JSON.stringify(attempt) })
+  }
+
+  async attempts(id: string): Promise<Attempt[]> {
+    const texts = await this.#client.command<string[]>('LRANGE', monitorKeys(id).attempts, 0, RETENTION.attempts - 1)
+    const oldest = this.#now() - RETENTION.attemptDays * 86_400_000
+    return texts.map((text) => parseRecord<Attempt>(text)).filter(({ at }) => Date.parse(at) >= oldest)
+  }
+
+  async baseline(id: string): Promise<Baseline | undefined> {
+    return baselineIn(await this.#client.command<Value>('HGET', monitorKeys(id).record, 'baseline'))
+  }
+
+  async checks(id: string): Promise<CheckRecord[]> {
+    const texts = await this.#client.command<string[]>('LRANGE', monitorKeys(id).checks, 0, RETENTION.checks - 1)
+    return texts.map((text) => JSON.parse(text) as CheckRecord)
+  }
+
+  async events(id: string, limit: number): Promise<MonitorEvent[]> {
+    const newest = (await this.archive.eventIds(id)).slice(0, limit)
+    return (await Promise.all(chunks(newest, EVENTS_AT_ONCE).map((some) => this.archive.events(id, some)))).flat()
+  }
+
+  async cached(key: string): Promise<string | undefined> {
+    return (await this.#client.command<Value>('GET', cacheKey(key))) ?? undefined
+  }
+
+  async cache(key: string, value: string, seconds: number): Promise<void> {
+    await this.#client.command('SET', cacheKey(key), value, 'EX', seconds)
+  }
+}

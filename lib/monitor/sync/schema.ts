@@ -1,0 +1,17 @@
+import type * as z from 'zod'
+import { endpointField } from '../../engine/options.ts'
+import { keyField, NewWebhookSchema, PLAIN_DEFAULTS, SettingsSchema, webhooksField } from '../settings.ts'
+
+export const FileMonitorSchema = SettingsSchema.extend({
+  key: keyField,
+  endpoint: endpointField,
+  webhooks: webhooksField(NewWebhookSchema),
+})
+
+type Written = z.output<typeof FileMonitorSchema>
+export type FileMonitor = Required<Written>
+
+/** Every field is sent, so that one which leaves the file is reset. */
+export function withDefaults(written: Written): FileMonitor {
+  return { ...PLAIN_DEFAULTS, headers: {}, webhooks: [], ...written }
+}

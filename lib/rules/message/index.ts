@@ -1,1 +1,0 @@
-export { type CheckMessageOptions, checkMessage, type MessageCheck } from './check-message.ts'
