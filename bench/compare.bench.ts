@@ -39,7 +39,7 @@ function toolOf(index: number, { description, maximum, reversed }: Release): obj
   }
 }
 
-function billOf({ amount }: Release): object {
+function paymentRequiredOf({ amount }: Release): object {
   const asset = '0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913'
   const terms = { scheme: 'exact', amount, asset, payTo: `0x${'1'.repeat(40)}`, maxTimeoutSeconds: 60 }
   return { x402Version: 2, options: [{ ...terms, network: 'eip155:8453' }], byNetwork: { 'eip155:8453': terms } }
@@ -47,10 +47,12 @@ function billOf({ amount }: Release): object {
 
 function reportText(size: number, changeOf: (index: number) => Partial<Release>): string {
   const releases = Array.from({ length: size }, (_, index) => ({ ...FIRST, ...changeOf(index) }))
-  const bills = releases.flatMap((release, index) => (index % 50 === 0 ? [[`search_${index}`, billOf(release)]] : []))
+  const paymentRequests = releases.flatMap((release, index) =>
+    index % 50 === 0 ? [[`search_${index}`, paymentRequiredOf(release)]] : [],
+  )
   const tools = releases.map((release, index) => toolOf(index, release))
   if (releases[0]?.reversed) tools.reverse()
-  return JSON.stringify({ categories: {}, entries: { tools, x402: { perTool: Object.fromEntries(bills) } } })
+  return JSON.stringify({ categories: {}, entries: { tools, x402: { perTool: Object.fromEntries(paymentRequests) } } })
 }
 
 /** The times of comparing, and of parsing, as many pairs of reports of this size as hold 10,000 tools. */

@@ -6,9 +6,9 @@ import { validateHigressConfig } from '../lib/engine/higress.ts'
 import { goal, medianMs } from './measure.ts'
 
 /** Linear work takes 10 times as long on 10 times the input, and quadratic work 100 times. */
-const MOST_GROWTH = 20
+const MAX_GROWTH = 20
 /** A text of small values is read up to the token limit, which admits about twice the config that it is set against. */
-const MOST_REFUSAL = 2
+const MAX_REFUSAL = 2
 /** The largest config that Higress publishes. */
 const LARGEST_REAL = 113_000
 const HEAP_CAP_MB = 112
@@ -77,7 +77,7 @@ export default async function benchHigress(): Promise<void> {
     goal(
       `1.1 MB of ${label} (${largeMs.toFixed(0)} ms), times a tenth of it`,
       largeMs / (await timeOf(make(LARGEST_REAL))),
-      MOST_GROWTH,
+      MAX_GROWTH,
     )
   }
 
@@ -93,7 +93,7 @@ export default async function benchHigress(): Promise<void> {
     goal(
       `refusing ${label} (${refusalMs.toFixed(0)} ms), times checking 1.1 MB of tools`,
       refusalMs / configMs,
-      MOST_REFUSAL,
+      MAX_REFUSAL,
     )
     if (!(await codesUnderCap(text))?.includes('higress/past-limit')) failures++
   }

@@ -5,7 +5,7 @@ import { goal, medianMs } from './measure.ts'
 const protocolVersion = '2025-11-25'
 
 /** Linear work takes 10 times as long on 10 times the input, and quadratic work 100 times. */
-const MOST_GROWTH = 20
+const MAX_GROWTH = 20
 
 function tools(count: number): object[] {
   return Array.from({ length: count }, (_, index) => ({
@@ -33,13 +33,13 @@ export default async function benchMessage(): Promise<void> {
     const [small, large] = [make(1), make(10)]
     const largeMs = await medianMs(() => checkMessage(large), 9)
     const smallMs = await medianMs(() => checkMessage(small), 9)
-    goal(`${label} (${largeMs.toFixed(1)} ms), times a tenth of it`, largeMs / smallMs, MOST_GROWTH)
+    goal(`${label} (${largeMs.toFixed(1)} ms), times a tenth of it`, largeMs / smallMs, MAX_GROWTH)
   }
 
   const [few, many] = [{ tools: tools(1000) }, { tools: tools(10_000) }]
   const manyMs = await medianMs(() => checkResult('tools/list', many, protocolVersion))
   const fewMs = await medianMs(() => checkResult('tools/list', few, protocolVersion))
-  goal(`the shape of 10,000 listed tools (${manyMs.toFixed(1)} ms), times that of 1,000`, manyMs / fewMs, MOST_GROWTH)
+  goal(`the shape of 10,000 listed tools (${manyMs.toFixed(1)} ms), times that of 1,000`, manyMs / fewMs, MAX_GROWTH)
 
   const full = reply('tools/list', { tools: tools(900) })
   const fullMs = await medianMs(() => checkMessage(full))

@@ -3,7 +3,7 @@ import { runScheduled } from '../cron/scheduled.ts'
 import { openService } from '../functions/monitor-service.ts'
 import { draftMonitor, registerMonitor } from '../lib/monitor/manage.ts'
 import { memoryKv } from '../test/monitor/stores/memory-kv.ts'
-import { bill, fakeServer, tool } from '../test/servers/fake.ts'
+import { fakeServer, paymentRequired, tool } from '../test/servers/fake.ts'
 import { goal } from './measure.ts'
 
 const TOOLS = 20
@@ -17,8 +17,8 @@ function tally(operations: string[]): string {
 /** What one monitor costs its server and the store. These are counts, and the same on any machine. */
 export default async function monitorBench(): Promise<void> {
   const tools = Array.from({ length: TOOLS }, (_, index) => tool(`find_${index}`))
-  const bills = Object.fromEntries(tools.slice(0, PAID).map(({ name }) => [name, bill()]))
-  const server = await fakeServer({ tools, bills })
+  const paymentRequests = Object.fromEntries(tools.slice(0, PAID).map(({ name }) => [name, paymentRequired()]))
+  const server = await fakeServer({ tools, paymentRequests })
   const kv = memoryKv()
   const env = { ...LOCAL_DEFAULTS, LOOKOUT_KV: kv }
   let now = Date.now()

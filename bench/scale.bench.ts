@@ -8,7 +8,7 @@ import { spreadDueAt } from '../lib/monitor/schedule.ts'
 import { RETENTION } from '../lib/monitor/store.ts'
 import { monitorKeys } from '../lib/monitor/stores/redis/keys.ts'
 import { memoryKv } from '../test/monitor/stores/memory-kv.ts'
-import { bill, fakeServer, tool } from '../test/servers/fake.ts'
+import { fakeServer, paymentRequired, tool } from '../test/servers/fake.ts'
 import { qstashStandIn } from '../test/servers/qstash.ts'
 import { type RedisBridge, redisBridge } from '../test/servers/redis.ts'
 import { findProgram } from '../test/support/needs.ts'
@@ -149,8 +149,8 @@ export default async function scaleBench(): Promise<void> {
   const program = findProgram('redis-server', 'valkey-server')
   if (!program) return
   const tools = Array.from({ length: TOOLS }, (_, index) => tool(`find_${index}`))
-  const bills = Object.fromEntries(tools.slice(0, PAID).map(({ name }) => [name, bill()]))
-  const servers = await Promise.all(Array.from({ length: HOSTS }, () => fakeServer({ tools, bills })))
+  const paymentRequests = Object.fromEntries(tools.slice(0, PAID).map(({ name }) => [name, paymentRequired()]))
+  const servers = await Promise.all(Array.from({ length: HOSTS }, () => fakeServer({ tools, paymentRequests })))
   const redis = await redisBridge(program)
   try {
     const pattern = await takePattern(servers[0].url)

@@ -11,7 +11,7 @@ import * as z from 'zod'
 
 // A small paid MCP server to try mcp-lookout on. It asks for payment, and never takes one.
 
-function bill(payTo: string): Record<string, unknown> {
+function paymentRequired(payTo: string): Record<string, unknown> {
   return {
     x402Version: 2,
     error: 'This tool is paid.',
@@ -48,8 +48,8 @@ function weatherServer(payTo: string): McpServer {
     { ...common, description: 'Gives a seven-day forecast for a city. Paid.' },
     () => ({
       isError: true,
-      structuredContent: bill(payTo),
-      content: [{ type: 'text', text: JSON.stringify(bill(payTo)) }],
+      structuredContent: paymentRequired(payTo),
+      content: [{ type: 'text', text: JSON.stringify(paymentRequired(payTo)) }],
     }),
   )
   return server

@@ -23,7 +23,7 @@ declare const Deno: {
 
 const DEFAULT_PORT = 8000
 /** Deno skips a tick while the last one runs, so one that a slow server holds up goes on in the background. */
-const LONGEST_TICK_MS = 55_000
+const MAX_TICK_MS = 55_000
 
 const env: Bindings = Deno.env.toObject()
 const background = new Set<Promise<unknown>>()
@@ -65,7 +65,7 @@ if (hasRedis && !Deno.cron) giveUp('Monitors need Deno.cron. Run Deno with --uns
 // Deno Deploy finds a cron only at the top level, and before the server starts.
 Deno.cron?.('mcp-lookout', '* * * * *', () => {
   if (!hasRedis || stopping) return undefined
-  return Promise.race([keepAlive(runScheduled(env)), new Promise((wake) => setTimeout(wake, LONGEST_TICK_MS))])
+  return Promise.race([keepAlive(runScheduled(env)), new Promise((wake) => setTimeout(wake, MAX_TICK_MS))])
 })
 
 // The address travels beside the request, since a caller can set any header.

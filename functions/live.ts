@@ -20,11 +20,11 @@ import { limitTarget } from './rate-limit.ts'
 
 // Every way in which a caller makes this instance look at a server goes through here, under the same limits.
 
-const LONGEST_TIMEOUT_MS = 30_000
+const MAX_TIMEOUT_MS = 30_000
 
 const liveRequest = {
   endpoint: endpointField,
-  timeout: timeoutField(LONGEST_TIMEOUT_MS).optional(),
+  timeout: timeoutField(MAX_TIMEOUT_MS).optional(),
   headers: headersField.optional(),
   concurrency: z.int().min(1).max(LIMITS.inFlight).optional().describe('Requests in flight at once.'),
 }

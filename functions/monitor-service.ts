@@ -2,7 +2,7 @@ import { fromBase64 } from '../lib/base/bytes.ts'
 import { LIMITS } from '../lib/base/limits.ts'
 import { createLimiter } from '../lib/client/http/limiter.ts'
 import type { Network } from '../lib/client/http/network.ts'
-import { localAgenda } from '../lib/monitor/local-due-queue.ts'
+import { localDueQueue } from '../lib/monitor/local-due-queue.ts'
 import { dueAt, spreadDueAt } from '../lib/monitor/schedule.ts'
 import { type Budget, createBudget, type Service } from '../lib/monitor/service.ts'
 import type { KvNamespace } from '../lib/monitor/stores/kv/client.ts'
@@ -29,7 +29,7 @@ export interface Host extends Network, Partial<Pick<Service, 'now' | 'sleep' | '
   windowMs?: number
 }
 
-type Backend = Pick<Service, 'store' | 'agenda' | 'dueAt' | 'connections'> & { budget: Budget }
+type Backend = Pick<Service, 'store' | 'dueQueue' | 'dueAt' | 'connections'> & { budget: Budget }
 
 function onKv(env: Bindings, subrequests: number): Backend {
   if (!env.LOOKOUT_KV) {
@@ -40,7 +40,7 @@ function onKv(env: Bindings, subrequests: number): Backend {
   const store = new KvStore(env.LOOKOUT_KV as KvNamespace)
   return {
     store,
-    agenda: localAgenda(store, env.LOOKOUT_KV),
+    dueQueue: localDueQueue(store, env.LOOKOUT_KV),
     dueAt: ({ monitor, state }) => dueAt(monitor, state),
     connections: LIMITS.inFlight,
     budget: createBudget(subrequests),
@@ -51,7 +51,7 @@ function onKv(env: Bindings, subrequests: number): Backend {
 function onRedis(settings: RedisSettings, subrequests: number, now: () => number): Backend {
   const budget = createBudget(subrequests - Math.min(REQUESTS_KEPT_FOR_REDIS, Math.floor(subrequests / 5)))
   const store = new RedisStore(new RedisClient(settings, budget.take), now)
-  return { store, agenda: store.agenda, dueAt: spreadDueAt, connections: LIMITS.inFlight - 1, budget }
+  return { store, dueQueue: store.dueQueue, dueAt: spreadDueAt, connections: LIMITS.inFlight - 1, budget }
 }
 
 function encryptionKey(env: Bindings): Uint8Array<ArrayBuffer> | undefined {

@@ -12,7 +12,7 @@ const FAMILIES: Record<string, string> = {
   CON: 'Connection',
   AUTH: 'OAuth discovery',
   PRB: 'Tool calls',
-  PAY: 'x402 bills',
+  PAY: 'x402 payment requests',
   CMP: 'Comparison',
   tool: 'Tool definitions',
   provider: 'Providers and hosts',

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import type { Side } from '../../lib/compare/comparable-snapshot.ts'
+import type { ComparableSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { IMPACTS, type Impact, reachesImpact } from '../../lib/compare/kinds.ts'
 import type { Change } from '../../lib/compare/types.ts'
 import { inputName, readInput } from '../input.ts'
@@ -11,13 +11,13 @@ type CompareFlags = OutputFlags & LiveFlags & { failOn: Impact }
 
 const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source)
 
-async function savedSide(source: string, side: 'before' | 'after'): Promise<Side | undefined> {
+async function savedSide(source: string, side: 'before' | 'after'): Promise<ComparableSnapshot | undefined> {
   if (isUrl(source)) return undefined
   const [{ sideOfText }, { text }] = await Promise.all([import('../../lib/compare/saved.ts'), readInput(source)])
   return sideOfText(text, side, inputName(source))
 }
 
-async function liveSide(endpoint: string, options: LiveFlagOptions): Promise<Side> {
+async function liveSide(endpoint: string, options: LiveFlagOptions): Promise<ComparableSnapshot> {
   const [{ takeSnapshot }, { sideOfSnapshot }] = await Promise.all([
     import('../../lib/engine/validate.ts'),
     import('../../lib/compare/comparable-snapshot.ts'),
@@ -27,7 +27,11 @@ async function liveSide(endpoint: string, options: LiveFlagOptions): Promise<Sid
 }
 
 /** Files are read first, so that a bad one costs a server no request. */
-async function readSides(first: string, second: string, flags: CompareFlags): Promise<[Side, Side]> {
+async function readSides(
+  first: string,
+  second: string,
+  flags: CompareFlags,
+): Promise<[ComparableSnapshot, ComparableSnapshot]> {
   if (first === '-' && second === '-') throw new UsageError('Only one side can come from standard input.')
   const [before, after] = [await savedSide(first, 'before'), await savedSide(second, 'after')]
   // A dump holds no price to compare with, so there is no reason to call a tool.
@@ -37,16 +41,15 @@ async function readSides(first: string, second: string, flags: CompareFlags): Pr
 }
 
 async function runCompare(first: string, second: string, flags: CompareFlags): Promise<void> {
-  const [{ compareSides }, { leavesListsUnread }, format, { findingsAsSarif }, { findingsAsJunit }] = await Promise.all(
-    [
+  const [{ compareSnapshots }, { leavesListsUnread }, format, { findingsAsSarif }, { findingsAsJunit }] =
+    await Promise.all([
       import('../../lib/compare/compare.ts'),
       import('../../lib/compare/rules.ts'),
       import('../../lib/format/comparison.ts'),
       import('../../lib/format/sarif.ts'),
       import('../../lib/format/junit.ts'),
-    ],
-  )
-  const comparison = compareSides(...(await readSides(first, second, flags)))
+    ])
+  const comparison = compareSnapshots(...(await readSides(first, second, flags)))
   const fails = ({ impact }: Change): boolean => reachesImpact(impact, flags.failOn)
   // Code scanning shows a result on a file of the repository, and a URL may hold a credential.
   const file = [second, first].find((source) => source !== '-' && !isUrl(source))

@@ -5,7 +5,7 @@ import { withLintFlags } from '../lint/flags.ts'
 import { collect } from '../repeatable.ts'
 import type { InspectFlags } from '../stdio/inspect.ts'
 
-const LONGEST_TIMEOUT_MS = 3_600_000
+const MAX_TIMEOUT_MS = 3_600_000
 
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -27,12 +27,7 @@ export function addInspectCommand(program: Command): void {
     .option('--env-file <file>', 'read such variables from a .env file (repeatable)', collect)
     .option('--dump <file>', 'also save the tools, to lint or compare later')
     .option('--min-tools <n>', 'exit with 2 if the server lists fewer tools', wholeNumber(0, LIMITS.listItems))
-    .option(
-      '--timeout <ms>',
-      'how long to wait for an answer',
-      wholeNumber(1, LONGEST_TIMEOUT_MS),
-      LIMITS.defaultTimeoutMs,
-    )
+    .option('--timeout <ms>', 'how long to wait for an answer', wholeNumber(1, MAX_TIMEOUT_MS), LIMITS.defaultTimeoutMs)
   withLintFlags(command).action(async (words: string[], flags: InspectFlags) => {
     const { inspect } = await import('../stdio/inspect.ts')
     process.exitCode = await inspect(words, flags)

@@ -31,7 +31,7 @@ async function runLint(paths: string[], flags: FileFlags): Promise<void> {
 export function addLintCommand(program: Command): void {
   const lint = program
     .command('lint', { isDefault: true })
-    .description('lint tool definitions, server.json, client configs and x402 bills (the default command)')
+    .description('lint tool definitions, server.json, client configs and x402 payment requests (the default command)')
     .argument('<file...>', 'files, or - for standard input')
     .addOption(new Option('--type <type>', 'what the files hold (default: detected)').choices(LINT_TYPES))
     .addOption(new Option('--host <host>', 'who reads a client config (default: by its path)').choices(HOSTS))

@@ -2,8 +2,8 @@ import { type CallToolResult, McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import { NAME, VERSION } from '../../lib/base/version.ts'
 import { PROBE_POLICIES } from '../../lib/client/policy.ts'
-import { type Side, sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
-import { compareSides } from '../../lib/compare/compare.ts'
+import { type ComparableSnapshot, sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
+import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { sideOfText } from '../../lib/compare/saved.ts'
 import { lintFile } from '../../lib/engine/lint/file.ts'
 import { readSource, WORKER_LIMITS } from '../../lib/engine/lint/reading.ts'
@@ -75,7 +75,7 @@ const TOOLS = {
   lint: {
     title: 'Lint an MCP file',
     description:
-      'Checks the text of tool definitions, a server.json, a client config, an x402 bill, one JSON-RPC message or a Higress config. Nothing is contacted.',
+      'Checks the text of tool definitions, a server.json, a client config, an x402 payment request, one JSON-RPC message or a Higress config. Nothing is contacted.',
     inputSchema: z.object({
       text: z.string().describe('The whole text to check.'),
       filename: z.string().optional().describe("The file's path, which tells a client config's host."),
@@ -100,7 +100,7 @@ async function answer(work: () => string | Promise<string>): Promise<CallToolRes
   }
 }
 
-async function sideOf(c: AppContext, given: string | object, which: 'before' | 'after'): Promise<Side> {
+async function sideOf(c: AppContext, given: string | object, which: 'before' | 'after'): Promise<ComparableSnapshot> {
   if (typeof given !== 'string') return sideOfText(JSON.stringify(given), which, which)
   if (!/^\s*https?:/i.test(given)) return sideOfText(given, which, which)
   return sideOfSnapshot({ ...(await snapshotFor(c, parseInput(ValidateRequest, { endpoint: given }))) })
@@ -120,7 +120,7 @@ export function lookoutServer(c: AppContext): McpServer {
   )
   server.registerTool('compare', TOOLS.compare, ({ before, after }) =>
     answer(async () =>
-      briefComparison(compareSides(await sideOf(c, before, 'before'), await sideOf(c, after, 'after'))),
+      briefComparison(compareSnapshots(await sideOf(c, before, 'before'), await sideOf(c, after, 'after'))),
     ),
   )
   server.registerTool('lint', TOOLS.lint, (args) =>

@@ -64,7 +64,7 @@ export const EXAMPLES: readonly Example[] = [
     text: json({ mcpServers: { weather: { url: 'https://example.com/mcp' } } }),
   },
   {
-    label: 'x402 bill',
+    label: 'x402 payment request',
     text: json({
       x402Version: 2,
       resource: { url: 'mcp://tool/get_forecast' },

@@ -9,7 +9,7 @@ const PROMISES = [
   ['Protocol', 'The handshake, the lists and the error paths are probed, each with a curl line that repeats it.'],
   [
     'Tools and prices',
-    'Schemas are held against each provider, and x402 bills against their network. Nothing is ever paid.',
+    'Schemas are held against each provider, and x402 payment requests against their network. Nothing is ever paid.',
   ],
   ['Changes', 'A monitor tells you when a tool, a description or a payee changes, and whether that breaks callers.'],
 ]

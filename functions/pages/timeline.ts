@@ -21,7 +21,7 @@ export interface TimelineEntry {
   items: TimelineItem[]
 }
 
-const MOST_CHANGES = 50
+const MAX_CHANGES = 50
 
 export function durationText(seconds: number): string {
   if (seconds < 120) return plural(Math.round(seconds), 'second')
@@ -43,7 +43,7 @@ function tell(event: MonitorEvent): Omit<TimelineEntry, 'id' | 'at'> {
   switch (event.type) {
     case 'server.changed': {
       const { impact, changes, truncated } = event.data
-      const items = changes.slice(0, MOST_CHANGES).map(changeItem)
+      const items = changes.slice(0, MAX_CHANGES).map(changeItem)
       if (truncated || changes.length > items.length) items.push(remark('There were more changes, none of them worse.'))
       return { tone: TONE_OF[impact], title: `The server changed (${impact})`, items }
     }

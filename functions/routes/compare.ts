@@ -1,5 +1,5 @@
 import { sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
-import { compareSides } from '../../lib/compare/compare.ts'
+import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { comparisonAsMarkdown, comparisonAsText } from '../../lib/format/comparison.ts'
 import { ONE_SHOT } from '../access.ts'
 import { FormatQuery, respondAs, TEXT_TYPES } from '../formats.ts'
@@ -24,7 +24,7 @@ addRoute(
     },
   },
   (c, { body, query }) => {
-    const comparison = compareSides(sideOfSnapshot(body.before), sideOfSnapshot(body.after))
+    const comparison = compareSnapshots(sideOfSnapshot(body.before), sideOfSnapshot(body.after))
     return respondAs(c, query.format, comparison, { text: comparisonAsText, markdown: comparisonAsMarkdown })
   },
 )

@@ -14,7 +14,7 @@ addRoute(
     method: 'post',
     path: '/v1/lint',
     tag: 'Offline checks',
-    summary: 'Lint tool definitions, a server.json, a client config or an x402 bill',
+    summary: 'Lint tool definitions, a server.json, a client config or an x402 payment request',
     description: 'Nothing is contacted. A syntax error gives a 200 with an error finding, and an unknown shape a 400.',
     access: ONE_SHOT,
     body: LintRequestSchema,

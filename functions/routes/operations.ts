@@ -1,6 +1,6 @@
 import { exportPage } from '../../lib/monitor/backup/export.ts'
 import { importPage } from '../../lib/monitor/backup/import.ts'
-import { censusAsMetrics, METRICS_TYPE } from '../../lib/monitor/metrics.ts'
+import { METRICS_TYPE, statsAsMetrics } from '../../lib/monitor/metrics.ts'
 import { ADMIN } from '../access.ts'
 import { seeThrough, serviceOf, toMonitorProblem } from '../monitor-access.ts'
 import { problemResponse } from '../problem.ts'
@@ -68,6 +68,6 @@ addRoute(
   async (c) => {
     const { store, now } = serviceOf(c)
     const at = now()
-    return c.body(censusAsMetrics(await store.census(at), at), 200, { 'content-type': METRICS_TYPE })
+    return c.body(statsAsMetrics(await store.stats(at), at), 200, { 'content-type': METRICS_TYPE })
   },
 )

@@ -3,7 +3,7 @@ import { endpointField } from '../../lib/engine/options.ts'
 import { NewWebhookSchema, SettingsSchema, webhooksField } from '../../lib/monitor/settings.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 
-const LONGEST_PAGE = 100
+const MAX_PAGE_LENGTH = 100
 
 const WebhookRequestSchema = NewWebhookSchema.partial()
   .extend({ id: z.string().optional().describe('In a PATCH, keeps that webhook without its URL being given again.') })
@@ -27,7 +27,7 @@ function limitField(most: number): z.ZodType<number> {
 
 export const PageQuerySchema = z.object({
   cursor: z.string().max(200).optional().describe("The last page's `nextCursor`."),
-  limit: limitField(LONGEST_PAGE),
+  limit: limitField(MAX_PAGE_LENGTH),
 })
 
 export const EventsQuerySchema = z.object({

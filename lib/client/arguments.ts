@@ -6,10 +6,10 @@ import type { Budget } from './pattern.ts'
 import { largest, numbersAt, sampleNumbers, sampleStrings } from './sample-values.ts'
 
 const STEPS = 30_000
-const DEEPEST = 24
-const MOST_PARTS = 64
-const MOST_ITEMS = 1000
-const MOST_MISFITS = 40
+const MAX_DEPTH = 24
+const MAX_PARTS = 64
+const MAX_ITEMS = 1000
+const MAX_MISFITS = 40
 
 /** In order of preference, each with the keywords that imply it when `type` is absent. */
 const TYPES: readonly (readonly [type: string, ...keywords: string[]])[] = [
@@ -70,7 +70,7 @@ class ArgumentBuilder {
 
   /** Distinct values that fit the slot. If there are none and `orClosest` is set, the first that was tried. */
   *values(slot: Slot, orClosest = true): Generator<unknown> {
-    if (slot.depth > DEEPEST) return
+    if (slot.depth > MAX_DEPTH) return
     const seen = new Set<string>()
     const misfits: unknown[] = []
     for (const parts of this.readings(slot.schemas, [])) {
@@ -83,7 +83,7 @@ class ArgumentBuilder {
           yield value
         } else {
           misfits.push(value)
-          if (++misses > MOST_MISFITS) break
+          if (++misses > MAX_MISFITS) break
         }
         if (this.budget.steps <= 0) break
       }
@@ -94,7 +94,7 @@ class ArgumentBuilder {
   /** Each way to meet the schemas, as a flat list of parts: `$ref` and `allOf` followed, one branch of each choice taken. */
   private *readings(pending: unknown[], parts: JsonObject[]): Generator<JsonObject[]> {
     this.budget.steps -= 1 + pending.length
-    if (this.budget.steps <= 0 || parts.length > MOST_PARTS || pending.includes(false)) return
+    if (this.budget.steps <= 0 || parts.length > MAX_PARTS || pending.includes(false)) return
     const at = pending.findIndex((schema) => isObject(schema) && !parts.includes(schema))
     const schema = pending[at]
     if (!isObject(schema)) {
@@ -103,9 +103,9 @@ class ArgumentBuilder {
     }
     this.budget.steps -= readingCost(schema)
     const target = typeof schema.$ref === 'string' ? resolveLocalRef(this.root, schema.$ref) : true
-    const rest = [target, ...listOf(schema.allOf).slice(0, MOST_PARTS), ...pending.slice(at + 1)]
+    const rest = [target, ...listOf(schema.allOf).slice(0, MAX_PARTS), ...pending.slice(at + 1)]
     const conditional = 'if' in schema ? [schema.else ?? true, schema.then ?? true] : []
-    const choices = [schema.anyOf, schema.oneOf, conditional].map((list) => listOf(list).slice(0, MOST_PARTS))
+    const choices = [schema.anyOf, schema.oneOf, conditional].map((list) => listOf(list).slice(0, MAX_PARTS))
     const [anyOf = [], oneOf = [], outcomes = []] = choices.map((branches) => (branches.length > 0 ? branches : [true]))
     for (const any of anyOf.toSorted((a, b) => Number(dig(a, 'type') === 'null') - Number(dig(b, 'type') === 'null'))) {
       for (const one of oneOf) {
@@ -122,8 +122,8 @@ class ArgumentBuilder {
     const members = fixed ? [fixed.const] : parts.map((part) => listOf(part.enum)).find((list) => list.length > 0)
     const preset = parts.map((part) => part.default).find((value) => value !== undefined && value !== null)
     if (members) {
-      this.budget.steps -= Math.min(members.length, MOST_ITEMS)
-      yield* gentlestFirst(members.slice(0, MOST_ITEMS), preset)
+      this.budget.steps -= Math.min(members.length, MAX_ITEMS)
+      yield* gentlestFirst(members.slice(0, MAX_ITEMS), preset)
       return
     }
     // A default URL could send the server to a real host, and a default object may hold more than is required.
@@ -141,7 +141,7 @@ class ArgumentBuilder {
 
   private neededKeys(parts: JsonObject[]): Set<string> {
     const keys = new Set(parts.flatMap((part) => stringsOf(part.required)))
-    const least = Math.min(largest(parts, 'minProperties', 0), MOST_ITEMS)
+    const least = Math.min(largest(parts, 'minProperties', 0), MAX_ITEMS)
     if (keys.size < least) {
       const declared = parts.flatMap(({ properties }) => (isObject(properties) ? Object.keys(properties) : []))
       for (let index = 0; keys.size < least; index++) keys.add(declared[index] ?? `example${index}`)
@@ -180,7 +180,7 @@ class ArgumentBuilder {
       let tried = 0
       for (const value of stream) {
         yield Object.fromEntries([...first, [name, value]])
-        if (++tried >= (streams.size === 1 ? MOST_ITEMS : 8)) break
+        if (++tried >= (streams.size === 1 ? MAX_ITEMS : 8)) break
       }
     }
   }
@@ -188,11 +188,11 @@ class ArgumentBuilder {
   private *arrays(parts: JsonObject[], { name, depth, ancestors }: Slot): Generator<unknown[]> {
     const layouts = parts.map(itemSchemas)
     const tupleLength = Math.max(0, ...layouts.map(({ tuple }) => tuple.length))
-    const least = Math.min(largest(parts, 'minItems', 0), MOST_ITEMS)
+    const least = Math.min(largest(parts, 'minItems', 0), MAX_ITEMS)
     // Servers often refuse an empty list that their schema allows, so one item is tried first.
     const wanted = Math.min(
       Math.max(least, tupleLength, depth <= 2 ? 1 : 0),
-      MOST_ITEMS,
+      MAX_ITEMS,
       ...numbersAt(parts, 'maxItems'),
     )
     const unique = parts.some((part) => part.uniqueItems === true)

@@ -17,7 +17,7 @@ export interface ToolCalls {
   challenge?: Exchange
 }
 
-/** Calls each tool once, without payment. Of a reply only its bill is kept. */
+/** Calls each tool once, without payment. Of a reply only its payment request is kept. */
 export async function callTools(
   wire: Wire,
   session: Session,

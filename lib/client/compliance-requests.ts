@@ -1,6 +1,6 @@
 import { dig, type JsonObject } from '../base/json/value.ts'
 import type { Suite } from '../model/compliance.ts'
-import { type EraEvidence, LIST_METHODS, NO_SUCH_VERSION, type TrialName } from '../model/evidence.ts'
+import { type ComplianceRequestName, type EraEvidence, LIST_METHODS, NO_SUCH_VERSION } from '../model/evidence.ts'
 import { type Exchange, isSuccess, resultOf, statusOf } from '../model/exchange.ts'
 import { declares, LIST_NAMES } from '../model/report.ts'
 import { MODERN } from '../model/revisions.ts'
@@ -11,13 +11,13 @@ import type { HttpClient, HttpSession } from './http-client.ts'
 import { sendInitialized } from './lists.ts'
 import type { Session } from './session.ts'
 
-type Trials = Partial<Record<TrialName, Promise<Exchange | undefined> | false>>
+type ComplianceRequests = Partial<Record<ComplianceRequestName, Promise<Exchange | undefined> | false>>
 
 const NO_SUCH_NAME = 'mcp_lookout_no_such_name'
 const FOREIGN_ORIGIN = 'https://mcp-lookout.invalid'
 const NOT_JSON = '{"jsonrpc":"2.0","id":'
 const NOT_A_REQUEST = '{"jsonrpc":"1.0","id":7000}'
-const LONGEST_REPEATED_LIST = 200
+const MAX_REPEATED_LIST_LENGTH = 200
 
 /** A trial may be answered with a whole list again. Its names are enough, and spare the memory. */
 function keepNamesOnly(exchange: Exchange): Exchange {
@@ -29,10 +29,10 @@ function keepNamesOnly(exchange: Exchange): Exchange {
   return exchange
 }
 
-async function record(evidence: EraEvidence, trials: Trials): Promise<void> {
-  const recording = Object.entries(trials).map(async ([name, sending]) => {
+async function record(evidence: EraEvidence, complianceRequests: ComplianceRequests): Promise<void> {
+  const recording = Object.entries(complianceRequests).map(async ([name, sending]) => {
     const exchange = await sending
-    if (exchange) evidence.trials[name as TrialName] = keepNamesOnly(exchange)
+    if (exchange) evidence.complianceRequests[name as ComplianceRequestName] = keepNamesOnly(exchange)
   })
   await Promise.all(recording)
 }
@@ -44,7 +44,7 @@ function cheapMethod({ era }: EraEvidence): string {
 /** A request that changes nothing. A broken list would fail each trial, and a long one use up the run's bytes. */
 function ordinaryMethod(evidence: EraEvidence): string {
   const page = resultOf(evidence.lists.tools?.exchanges[0])?.tools
-  return Array.isArray(page) && page.length <= LONGEST_REPEATED_LIST ? 'tools/list' : cheapMethod(evidence)
+  return Array.isArray(page) && page.length <= MAX_REPEATED_LIST_LENGTH ? 'tools/list' : cheapMethod(evidence)
 }
 
 function absentToolName({ lists }: EraEvidence): string {
@@ -55,7 +55,7 @@ function absentToolName({ lists }: EraEvidence): string {
 }
 
 /** The compliance check's own requests for one era. None of them names a real tool, resource or prompt. */
-export async function runTrials(
+export async function sendComplianceRequests(
   client: HttpClient,
   session: Session,
   evidence: EraEvidence,
@@ -69,7 +69,7 @@ export async function runTrials(
       session.request('tools/call', { name: absentToolName(evidence), arguments: {} }),
   })
   if (suite === 'core') return core
-  const overHttp = era === 'modern' ? modernTrials : legacyTrials
+  const overHttp = era === 'modern' ? modernRequests : legacyRequests
   const ofEra = transport === 'streamable-http' && overHttp(client, session as HttpSession, evidence)
   const paged = LIST_NAMES.find((name) => evidence.lists[name] && resultOf(evidence.lists[name].exchanges[0]))
   const shared = record(evidence, {
@@ -83,7 +83,7 @@ export async function runTrials(
   await Promise.all([core, ofEra, shared])
 }
 
-function modernTrials({ wire }: HttpClient, session: Session, evidence: EraEvidence): Promise<void> {
+function modernRequests({ wire }: HttpClient, session: Session, evidence: EraEvidence): Promise<void> {
   const method = ordinaryMethod(evidence)
   const headers = { 'mcp-method': method }
   const withoutCapabilities: JsonObject = { _meta: { 'io.modelcontextprotocol/protocolVersion': MODERN } }
@@ -108,11 +108,11 @@ function modernTrials({ wire }: HttpClient, session: Session, evidence: EraEvide
   })
 }
 
-async function legacyTrials(client: HttpClient, main: HttpSession, evidence: EraEvidence): Promise<void> {
+async function legacyRequests(client: HttpClient, main: HttpSession, evidence: EraEvidence): Promise<void> {
   const { url, sessionId } = main.address
-  const stranger = client.session({ era: 'legacy', url })
+  const legacySession = client.session({ era: 'legacy', url })
   const greet = (version: string, headers = {}): Promise<Exchange> =>
-    stranger.request('initialize', initializeParams(version), { headers })
+    legacySession.request('initialize', initializeParams(version), { headers })
   const disturbing = sessionId
     ? disturbSecondSession(client, greet(evidence.version), sessionId, evidence)
     : disturb(client.wire, main, evidence)
@@ -142,8 +142,11 @@ async function disturb(wire: Wire, session: HttpSession, evidence: EraEvidence):
 
 /** These come last in their session, since they are the likeliest to end it. */
 function sendMalformed(wire: Wire, session: Session, evidence: EraEvidence): Promise<void> {
-  const tweaks = { timeout: briefTimeout(wire, evidence.handshake) }
-  return record(evidence, { notRequest: session.post(NOT_A_REQUEST, tweaks), notJson: session.post(NOT_JSON, tweaks) })
+  const overrides = { timeout: briefTimeout(wire, evidence.handshake) }
+  return record(evidence, {
+    notRequest: session.post(NOT_A_REQUEST, overrides),
+    notJson: session.post(NOT_JSON, overrides),
+  })
 }
 
 async function disturbSecondSession(
@@ -152,15 +155,15 @@ async function disturbSecondSession(
   mainId: string,
   evidence: EraEvidence,
 ): Promise<void> {
-  evidence.trials.secondHandshake = await greeting
-  const second = openedOverHttp(client, evidence.trials.secondHandshake)
+  evidence.complianceRequests.secondHandshake = await greeting
+  const second = openedOverHttp(client, evidence.complianceRequests.secondHandshake)
   // Under the same id it would be the session that the rest of the run is using.
   if (!second || (second.session.address.sessionId ?? mainId) === mainId) return
   await sendInitialized(client.wire, second)
   await disturb(client.wire, second.session, evidence)
   const ending = await second.session.close()
   if (!ending) return
-  evidence.trials.endSession = ending
+  evidence.complianceRequests.endSession = ending
   if (!isSuccess(ending) && statusOf(ending) !== 405) return
   const headers = isSuccess(ending) ? undefined : { 'mcp-session-id': '00000000-0000-4000-8000-000000000000' }
   await record(evidence, { deadSession: second.session.request(ordinaryMethod(evidence), undefined, { headers }) })
@@ -169,7 +172,7 @@ async function disturbSecondSession(
 /** Many HTTP+SSE servers serve only their newest stream, so this runs after the first one is closed. */
 export async function runSecondSseSession(wire: Wire, evidence: EraEvidence): Promise<void> {
   const { opened, last } = await openOverSse(wire, briefTimeout(wire, evidence.handshake), NO_SUCH_VERSION)
-  evidence.trials.unknownVersion = last
+  evidence.complianceRequests.unknownVersion = last
   const second: Opened | undefined = opened ?? (await openOverSse(wire, briefTimeout(wire, evidence.handshake))).opened
   if (!second) return
   await sendInitialized(wire, second)

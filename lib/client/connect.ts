@@ -1,5 +1,5 @@
 import { isObject } from '../base/json/value.ts'
-import { isTurnedAway, stateAfter } from '../model/access.ts'
+import { isAccessDenied, stateAfter } from '../model/access.ts'
 import type { Contact, Handshake } from '../model/evidence.ts'
 import {
   type Exchange,
@@ -36,29 +36,29 @@ export function briefTimeout(wire: Wire, sample: Exchange): number {
 
 /** Tries both eras at once, which also tells a dual-era server, and then the old transport. */
 export async function connect(client: HttpClient, url?: string): Promise<Connection> {
-  const impatience = new AbortController()
-  const stranger = client.session({ era: 'legacy', url })
-  const newcomer = client.session({ era: 'modern', url, version: MODERN })
-  const initializing = stranger.request('initialize', initializeParams())
-  const discovering = newcomer.request('server/discover', {}, { signal: impatience.signal })
+  const discoverAbort = new AbortController()
+  const legacySession = client.session({ era: 'legacy', url })
+  const modernSession = client.session({ era: 'modern', url, version: MODERN })
+  const initializing = legacySession.request('initialize', initializeParams())
+  const discovering = modernSession.request('server/discover', {}, { signal: discoverAbort.signal })
 
   const initialize = await initializing
   let legacy: Opened | undefined = openedOverHttp(client, initialize)
   // Some legacy servers never answer a method that they do not know.
-  const timer = legacy && setTimeout(() => impatience.abort(), briefTimeout(client.wire, initialize))
+  const timer = legacy && setTimeout(() => discoverAbort.abort(), briefTimeout(client.wire, initialize))
   const discover = await discovering
   clearTimeout(timer)
 
   let modern = openedByDiscovery(client, discover)
   let decisive = decisiveOf(initialize, discover)
-  const mayRetry = (): boolean => !legacy && !modern && !decisive.failure && !isTurnedAway(decisive)
+  const mayRetry = (): boolean => !legacy && !modern && !decisive.failure && !isAccessDenied(decisive)
   if (!legacy && offersOlderVersion(initialize, modern !== undefined))
-    legacy = await offerOlder(client, stranger, initialize)
-  if (mayRetry() && errorCodeOf(discover) === -32601) modern = await openedWithoutDiscovery(newcomer, discover)
+    legacy = await offerOlder(client, legacySession, initialize)
+  if (mayRetry() && errorCodeOf(discover) === -32601) modern = await openedWithoutDiscovery(modernSession, discover)
   if (mayRetry() && url === undefined && mayBeOldTransport(initialize)) {
     const attempt = await openOverSse(client.wire, briefTimeout(client.wire, initialize))
     legacy = attempt.opened
-    if (attempt.spokeSse || isTurnedAway(attempt.last)) decisive = attempt.last
+    if (attempt.spokeSse || isAccessDenied(attempt.last)) decisive = attempt.last
   }
   const reachable = initialize.response !== undefined || discover.response !== undefined
   return { contact: { initialize, discover, decisive, reachable }, eras: [modern, legacy].filter((era) => !!era) }
@@ -66,8 +66,8 @@ export async function connect(client: HttpClient, url?: string): Promise<Connect
 
 /** A modern-only server refuses `initialize` by design, so what it says to `server/discover` may matter more. */
 function decisiveOf(initialize: Exchange, discover: Exchange): Exchange {
-  if (isTurnedAway(initialize) || (initialize.failure && initialize.failure.kind !== 'stopped')) return initialize
-  if (isTurnedAway(discover) && statusOf(discover) !== 403) return discover
+  if (isAccessDenied(initialize) || (initialize.failure && initialize.failure.kind !== 'stopped')) return initialize
+  if (isAccessDenied(discover) && statusOf(discover) !== 403) return discover
   return errorCodeOf(initialize) === -32022 && stateAfter(discover) === 'down' ? discover : initialize
 }
 
@@ -130,10 +130,14 @@ function offersOlderVersion(refusal: Exchange, speaksModern: boolean): boolean {
 }
 
 /** A server should counter with a version of its own, but some only refuse. */
-async function offerOlder(client: HttpClient, stranger: Session, refusedOffer: Exchange): Promise<Opened | undefined> {
+async function offerOlder(
+  client: HttpClient,
+  legacySession: Session,
+  refusedOffer: Exchange,
+): Promise<Opened | undefined> {
   const named = olderRevisionsNamed(refusedOffer)
   for (const revision of named.length > 0 ? named.slice(0, 1) : OLDER_REVISIONS) {
-    const opened = openedOverHttp(client, await stranger.request('initialize', initializeParams(revision)))
+    const opened = openedOverHttp(client, await legacySession.request('initialize', initializeParams(revision)))
     if (opened) return { ...opened, facts: { ...opened.facts, refusedOffer } }
   }
   return undefined

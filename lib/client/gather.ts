@@ -1,10 +1,10 @@
 import { isObject } from '../base/json/value.ts'
-import { accessOf, isTurnedAway, stateAfter } from '../model/access.ts'
+import { accessOf, isAccessDenied, stateAfter } from '../model/access.ts'
 import type { Suite } from '../model/compliance.ts'
 import type { EraEvidence, Evidence } from '../model/evidence.ts'
 import { LIST_NAMES, type ListName } from '../model/report.ts'
 import { callTools } from './calls.ts'
-import { runSecondSseSession, runTrials } from './compliance-requests.ts'
+import { runSecondSseSession, sendComplianceRequests } from './compliance-requests.ts'
 import { type Connection, connect, type Opened } from './connect.ts'
 import type { Wire } from './http/wire.ts'
 import { createHttpClient, type HttpClient } from './http-client.ts'
@@ -53,18 +53,18 @@ async function explore(client: HttpClient, { eras }: Connection, plan: Plan, evi
   const mainEvidence = await read(main)
   evidence.eras.push(mainEvidence)
   const toolsPage = mainEvidence.lists.tools?.exchanges[0]
-  const letIn = !toolsPage || !isTurnedAway(toolsPage)
+  const letIn = !toolsPage || !isAccessDenied(toolsPage)
 
   const tryOther = async (opened: Opened): Promise<void> => {
     const otherEvidence: EraEvidence =
-      suite && letIn ? await read(opened) : { ...opened.facts, dual: true, lists: {}, trials: {} }
+      suite && letIn ? await read(opened) : { ...opened.facts, dual: true, lists: {}, complianceRequests: {} }
     evidence.eras.push(otherEvidence)
-    if (suite && letIn) await runTrials(client, opened.session, otherEvidence, suite)
+    if (suite && letIn) await sendComplianceRequests(client, opened.session, otherEvidence, suite)
     await opened.session.close()
   }
   await Promise.all([
     other && tryOther(other),
-    suite && letIn && runTrials(client, main.session, mainEvidence, suite),
+    suite && letIn && sendComplianceRequests(client, main.session, mainEvidence, suite),
     snapshot && findPrices(client.wire, main, mainEvidence, snapshot, evidence),
   ])
 }

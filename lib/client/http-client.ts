@@ -4,7 +4,7 @@ import { isRevision } from '../model/revisions.ts'
 import { answerTo, mirroredHeaders, modernParams, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
 import { readReply } from './http/read-reply.ts'
 import type { Wire } from './http/wire.ts'
-import { answerer, encode, POST_HEADERS, type Session, type Tweaks, tweaked } from './session.ts'
+import { answerer, encode, POST_HEADERS, type RequestOverrides, type Session, withOverrides } from './session.ts'
 
 export interface SessionAddress {
   era: Era
@@ -18,7 +18,7 @@ export interface SessionAddress {
 export interface HttpSession extends Session {
   readonly address: SessionAddress
   /** Asks for the legacy era's standing stream, and hangs up at its headers. */
-  openStream(tweaks: Tweaks): Promise<Exchange>
+  openStream(overrides: RequestOverrides): Promise<Exchange>
 }
 
 /** Streamable HTTP for one run. It remembers each session that the server opens for us, asked for or not. */
@@ -29,7 +29,7 @@ export interface HttpClient {
 }
 
 const CLOSE_PATIENCE_MS = 1000
-const MOST_RESUMES = 5
+const MAX_RESUMES = 5
 
 export function createHttpClient(wire: Wire): HttpClient {
   const opened = new Map<string, { address: SessionAddress; closing?: Promise<Exchange> }>()
@@ -58,17 +58,17 @@ export function createHttpClient(wire: Wire): HttpClient {
     if (entry) entry.address = address
     const onRequest = era === 'legacy' ? answerer((request) => post(JSON.stringify(answerTo(request)))) : undefined
 
-    async function post(message: RpcMessage | string, tweaks: Tweaks = {}): Promise<Exchange> {
+    async function post(message: RpcMessage | string, overrides: RequestOverrides = {}): Promise<Exchange> {
       const mirrored = era === 'modern' && typeof message !== 'string' ? mirroredHeaders(message) : {}
-      const watchCloseMs = tweaks.watchClose ? Math.min(CLOSE_PATIENCE_MS, wire.timeout / 2) : undefined
+      const watchCloseMs = overrides.watchClose ? Math.min(CLOSE_PATIENCE_MS, wire.timeout / 2) : undefined
       const exchange = await wire.send({
         ...encode(message),
         method: 'POST',
         url,
-        headers: headersOf(address, tweaks, { ...POST_HEADERS, ...mirrored }),
-        timeout: tweaks.timeout,
-        signal: tweaks.signal,
-        read: (reading) => readReply(reading, { firstMessage: tweaks.firstMessage, watchCloseMs, onRequest }),
+        headers: headersOf(address, overrides, { ...POST_HEADERS, ...mirrored }),
+        timeout: overrides.timeout,
+        signal: overrides.signal,
+        read: (reading) => readReply(reading, { firstMessage: overrides.firstMessage, watchCloseMs, onRequest }),
       })
       noteSession(exchange, address)
       if (era === 'legacy') await resume(exchange)
@@ -80,7 +80,7 @@ export function createHttpClient(wire: Wire): HttpClient {
       let { lastEventId, retryMs = 0 } = exchange.stream ?? {}
       const giveUpAt = Date.now() + wire.timeout - exchange.latencyMs
       for (let round = 0; lastEventId && !exchange.reply && !exchange.failure; round++) {
-        if (round === MOST_RESUMES || retryMs >= Math.min(giveUpAt - Date.now(), wire.timeLeft())) {
+        if (round === MAX_RESUMES || retryMs >= Math.min(giveUpAt - Date.now(), wire.timeLeft())) {
           exchange.failure = { kind: 'timeout', message: 'the server kept asking us to come back for the reply' }
           return
         }
@@ -110,14 +110,14 @@ export function createHttpClient(wire: Wire): HttpClient {
     return {
       address,
       post,
-      request: (method, params, tweaks = {}) =>
-        post(rpcRequest(tweaks.id ?? nextId++, method, era === 'modern' ? modernParams(params) : params), tweaks),
-      openStream: (tweaks) =>
+      request: (method, params, overrides = {}) =>
+        post(rpcRequest(overrides.id ?? nextId++, method, era === 'modern' ? modernParams(params) : params), overrides),
+      openStream: (overrides) =>
         wire.send({
           method: 'GET',
           url,
-          headers: headersOf(address, tweaks, { accept: 'text/event-stream' }),
-          timeout: tweaks.timeout,
+          headers: headersOf(address, overrides, { accept: 'text/event-stream' }),
+          timeout: overrides.timeout,
           read: 'headers',
         }),
       close: () => close(address),
@@ -133,6 +133,13 @@ export function createHttpClient(wire: Wire): HttpClient {
   }
 }
 
-function headersOf(address: SessionAddress, tweaks: Tweaks, base: Record<string, string> = {}): Record<string, string> {
-  return tweaked({ ...base, 'mcp-protocol-version': address.version, 'mcp-session-id': address.sessionId }, tweaks)
+function headersOf(
+  address: SessionAddress,
+  overrides: RequestOverrides,
+  base: Record<string, string> = {},
+): Record<string, string> {
+  return withOverrides(
+    { ...base, 'mcp-protocol-version': address.version, 'mcp-session-id': address.sessionId },
+    overrides,
+  )
 }

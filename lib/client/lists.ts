@@ -31,7 +31,7 @@ export async function readEra(
   ping: boolean,
 ): Promise<EraEvidence> {
   const { facts, session } = opened
-  const evidence: EraEvidence = { ...facts, lists: {}, trials: {} }
+  const evidence: EraEvidence = { ...facts, lists: {}, complianceRequests: {} }
   if (facts.era === 'legacy') evidence.initialized = await sendInitialized(wire, opened)
   const reading = names
     .filter((name) => declares(facts.capabilities, name))

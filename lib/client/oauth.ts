@@ -5,7 +5,7 @@ import type { MetadataSearch, OAuthEvidence } from '../model/evidence.ts'
 import { type Exchange, isSuccess } from '../model/exchange.ts'
 import type { Wire } from './http/wire.ts'
 
-const MOST_SERVERS = 5
+const MAX_SERVERS = 5
 
 /** The first URL whose JSON has one of `keys`. A site may answer any path with its home page, or with `{}`. */
 async function search(wire: Wire, urls: readonly string[], keys: readonly string[]): Promise<MetadataSearch> {
@@ -62,7 +62,7 @@ export async function discoverOAuth(wire: Wire, challenge: Exchange): Promise<OA
     const own = await searchServer(endpoint.origin, serverMetadataUrls(endpoint.origin).slice(0, 1))
     return { challenge, resource, servers: own.document ? [own] : [] }
   }
-  const issuers = [...new Set(stringsOf(resource.document.authorization_servers))].slice(0, MOST_SERVERS)
+  const issuers = [...new Set(stringsOf(resource.document.authorization_servers))].slice(0, MAX_SERVERS)
   const servers = await Promise.all(issuers.map((issuer) => searchServer(issuer, serverMetadataUrls(issuer))))
   return { challenge, resource, servers }
 }

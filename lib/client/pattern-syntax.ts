@@ -7,8 +7,8 @@ export type PatternNode =
   | { kind: 'look'; node: PatternNode; negated: boolean }
   | { kind: 'start' | 'end' }
 
-const LONGEST_PATTERN = 1000
-const DEEPEST_GROUP = 32
+const MAX_PATTERN_LENGTH = 1000
+const MAX_GROUP_DEPTH = 32
 const LAST_CHAR = 0xffff
 
 function rangesOf(pairs: string): Range[] {
@@ -71,7 +71,7 @@ class Parser {
   }
 
   private choice(depth: number): PatternNode {
-    if (depth > DEEPEST_GROUP) throw new SyntaxError('Groups nest too deeply')
+    if (depth > MAX_GROUP_DEPTH) throw new SyntaxError('Groups nest too deeply')
     const branches: PatternNode[][] = []
     do {
       const sequence: PatternNode[] = []
@@ -131,7 +131,7 @@ class Parser {
 
 /** The tree of a regular expression, unless it is very long or uses back-references, look-behind or flags. */
 export function parsePattern(pattern: string): PatternNode | undefined {
-  if (pattern.length > LONGEST_PATTERN) return undefined
+  if (pattern.length > MAX_PATTERN_LENGTH) return undefined
   try {
     return new Parser(pattern).whole()
   } catch {

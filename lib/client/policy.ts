@@ -7,7 +7,7 @@ import { changeVerbOf, mayChangeThings, readVerbOf } from '../model/tool-verbs.t
 export const PROBE_POLICIES = ['auto', 'read-only', 'all', 'none'] as const
 export type ProbePolicy = (typeof PROBE_POLICIES)[number]
 
-const LONGEST_NAME = 1000
+const MAX_NAME_LENGTH = 1000
 
 export interface ChosenTool {
   name: string
@@ -17,7 +17,7 @@ export interface ChosenTool {
 function reasonToSkip(name: string, tool: JsonObject, probe: ProbePolicy): string | undefined {
   if (probe === 'all') return undefined
   if (probe === 'none') return 'the probe policy is "none"'
-  if (name.length > LONGEST_NAME) return 'its name is too long to judge'
+  if (name.length > MAX_NAME_LENGTH) return 'its name is too long to judge'
   if (mayChangeThings(tool)) {
     const verb = changeVerbOf(name)
     return verb ? `its name suggests a change ("${verb}")` : 'it is marked destructive'

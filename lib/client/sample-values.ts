@@ -3,9 +3,9 @@ import { wordsOf } from '../model/tool-verbs.ts'
 import { type Budget, buildFromPattern, fitsPattern } from './pattern.ts'
 import { type PatternNode, parsePattern } from './pattern-syntax.ts'
 
-const LONGEST_STRING = 10_000
-const MOST_VARIANTS = 1000
-const MOST_MISSES = 8
+const MAX_STRING_LENGTH = 10_000
+const MAX_VARIANTS = 1000
+const MAX_MISSES = 8
 
 type Sample = (variant: number) => string
 
@@ -85,7 +85,7 @@ export function* sampleNumbers(parts: JsonObject[], integer: boolean): Generator
   const coarsest = multiples.reduce((a, b) => Math.max(a, b), 0)
   const step = coarsest === 0 || (integer && Number.isInteger(1 / coarsest)) ? 1 : coarsest
   const nearest = Math.ceil(Math.min(Math.max(1, low), high) / step)
-  for (let distance = 0; distance < MOST_VARIANTS; distance++) {
+  for (let distance = 0; distance < MAX_VARIANTS; distance++) {
     // Adding zero turns -0 into 0.
     const pair = [(nearest + distance) * step + 0, (nearest - distance - 1) * step + 0]
     const inside = pair.filter((value) => value >= low && value <= high && Number.isFinite(value))
@@ -125,7 +125,7 @@ function* patternCandidates(
 
 /** Strings for a property of this name, the most natural first. */
 export function* sampleStrings(parts: JsonObject[], name: string, budget: Budget): Generator<string> {
-  const least = Math.min(largest(parts, 'minLength', 0), LONGEST_STRING)
+  const least = Math.min(largest(parts, 'minLength', 0), MAX_STRING_LENGTH)
   const most = Math.max(smallest(parts, 'maxLength'), 0)
   const lastWord = wordsOf(name.slice(-40)).at(-1)?.replace(/s$/, '')
   const sample = parts.map(({ format }) => BY_FORMAT.get(format)).find(Boolean) ?? BY_NAME.get(lastWord) ?? word
@@ -139,7 +139,7 @@ export function* sampleStrings(parts: JsonObject[], name: string, budget: Budget
     .filter((text) => text.length <= 200 && !text.includes('://'))
   // The server's own example is our best hope for a pattern that we cannot read.
   if (patterns.length < sources.length) yield* examples
-  for (let variant = 0, misses = 0; variant < MOST_VARIANTS && misses < MOST_MISSES && budget.steps > 0; variant++) {
+  for (let variant = 0, misses = 0; variant < MAX_VARIANTS && misses < MAX_MISSES && budget.steps > 0; variant++) {
     budget.steps -= least
     let text: string | undefined = plainString(sample, variant, least, most)
     if (patterns.length > 0 && !fits(text)) text = [...patternCandidates(patterns, variant, least, budget)].find(fits)

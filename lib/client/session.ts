@@ -3,7 +3,7 @@ import type { Exchange } from '../model/exchange.ts'
 import type { RequestId, RpcMessage } from './http/jsonrpc.ts'
 
 /** How one request departs from an ordinary one. */
-export interface Tweaks {
+export interface RequestOverrides {
   id?: RequestId
   /** Null leaves a header out. */
   headers?: Record<string, string | null>
@@ -17,17 +17,20 @@ export interface Tweaks {
 
 /** A conversation with a server, over either transport and in either era. */
 export interface Session {
-  request(method: string, params?: JsonObject, tweaks?: Tweaks): Promise<Exchange>
+  request(method: string, params?: JsonObject, overrides?: RequestOverrides): Promise<Exchange>
   /** Sends a message exactly as given, or any text. */
-  post(message: RpcMessage | string, tweaks?: Tweaks): Promise<Exchange>
+  post(message: RpcMessage | string, overrides?: RequestOverrides): Promise<Exchange>
   /** Gives the DELETE, where one is sent. */
   close(): Promise<Exchange | undefined>
 }
 
 export const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' }
 
-export function tweaked(headers: Record<string, string | undefined>, tweaks: Tweaks): Record<string, string> {
-  const entries = Object.entries({ ...headers, ...tweaks.headers })
+export function withOverrides(
+  headers: Record<string, string | undefined>,
+  overrides: RequestOverrides,
+): Record<string, string> {
+  const entries = Object.entries({ ...headers, ...overrides.headers })
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'))
 }
 
@@ -36,12 +39,12 @@ export function encode(message: RpcMessage | string): { body: string; rpc?: Exch
   return { body: JSON.stringify(message), rpc: { method: message.method, id: message.id } }
 }
 
-const MOST_ANSWERS = 10
+const MAX_ANSWERS = 10
 
 /** A server may wait for our answer to its `ping`. The count is capped, so that it cannot keep us talking. */
 export function answerer(answer: (request: JsonObject) => unknown): (request: JsonObject) => void {
   let answers = 0
   return (request) => {
-    if (answers++ < MOST_ANSWERS) answer(request)
+    if (answers++ < MAX_ANSWERS) answer(request)
   }
 }

@@ -8,7 +8,7 @@ import { answerTo, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
 import { EXCERPT_LENGTH, type Reading, readReply } from './http/read-reply.ts'
 import { eventFeed, parseReply, pump } from './http/stream.ts'
 import type { Wire } from './http/wire.ts'
-import { answerer, encode, POST_HEADERS, type Session, type Tweaks, tweaked } from './session.ts'
+import { answerer, encode, POST_HEADERS, type RequestOverrides, type Session, withOverrides } from './session.ts'
 
 export type SseOpening =
   { opening: Exchange; session?: undefined } | ({ session: Session } & NonNullable<Handshake['stream']>)
@@ -59,7 +59,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
     })
   }
 
-  async function post(message: RpcMessage | string, tweaks: Tweaks = {}): Promise<Exchange> {
+  async function post(message: RpcMessage | string, overrides: RequestOverrides = {}): Promise<Exchange> {
     const { body, rpc } = encode(message)
     const key = rpc?.id === undefined ? undefined : looseId(rpc.id)
     // The reply can overtake the 202, so the wait for it starts first.
@@ -72,7 +72,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
       exchange.reply = reply
       exchange.response.excerpt += `\n\n(on the event stream)\n${text.slice(0, EXCERPT_LENGTH)}`
     }
-    const headers = tweaked(POST_HEADERS, tweaks)
+    const headers = withOverrides(POST_HEADERS, overrides)
     const exchange = await wire.send({
       method: 'POST',
       url: postUrl,
@@ -80,7 +80,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
       body,
       rpc,
       read,
-      timeout: tweaks.timeout,
+      timeout: overrides.timeout,
     })
     if (key !== undefined) waiting.delete(key)
     return exchange
@@ -100,7 +100,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
   postUrl = target.href
   const session: Session = {
     post,
-    request: (method, params, tweaks = {}) => post(rpcRequest(tweaks.id ?? nextId++, method, params), tweaks),
+    request: (method, params, overrides = {}) => post(rpcRequest(overrides.id ?? nextId++, method, params), overrides),
     async close() {
       hangUp()
       return undefined

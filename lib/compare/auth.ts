@@ -3,7 +3,7 @@ import { toLocation } from '../base/json/path.ts'
 import { type JsonObject, stringsOf } from '../base/json/value.ts'
 import type { Finding } from '../model/finding.ts'
 import { type Draft, valueDraft } from './change.ts'
-import { comparisonFinding, type Sight } from './comparability.ts'
+import { type Comparability, comparisonFinding } from './comparability.ts'
 import type { ChangeKind } from './kinds.ts'
 import { CMP } from './rules.ts'
 import type { FieldsDiff } from './types.ts'
@@ -63,7 +63,11 @@ function fieldsOf(before: JsonObject, after: JsonObject): Field[] {
  * A snapshot has `auth` only if the server turned it away, so there is nothing to compare unless both have. The
  * challenge itself is left out, since it can carry a nonce.
  */
-export function compareAuth({ before, after }: Sight): { diff: FieldsDiff; drafts: Draft[]; findings: Finding[] } {
+export function compareAuth({ before, after }: Comparability): {
+  diff: FieldsDiff
+  drafts: Draft[]
+  findings: Finding[]
+} {
   const [was, is] = [before.auth, after.auth]
   if (!was || !is) return { diff: { changed: {} }, drafts: [], findings: [] }
   const isPartial = was.complete === false || is.complete === false

@@ -1,7 +1,7 @@
 import { type Path, toLocation } from '../base/json/path.ts'
 import { dig, isObject } from '../base/json/value.ts'
 import { type Draft, isTooLongToRepeat, valueDraft } from './change.ts'
-import type { Sight } from './comparability.ts'
+import type { Comparability } from './comparability.ts'
 import { compareMetadata } from './metadata.ts'
 import type { CapabilitiesDiff } from './types.ts'
 import { sortedUnion } from './values.ts'
@@ -33,9 +33,10 @@ function draftsAt(path: Path, before: unknown, after: unknown): Draft[] {
   return keysOf(before, after).flatMap((key) => draftsAt([...path, key], dig(before, key), dig(after, key)))
 }
 
-export function compareCapabilities(sight: Sight): { diff: CapabilitiesDiff; drafts: Draft[] } {
-  const [before, after] = [sight.before.entries.capabilities, sight.after.entries.capabilities]
-  const isSeen = sight.bothUp && sight.sameCaller && sight.sameEra && isObject(before) && isObject(after)
+export function compareCapabilities(comparability: Comparability): { diff: CapabilitiesDiff; drafts: Draft[] } {
+  const [before, after] = [comparability.before.entries.capabilities, comparability.after.entries.capabilities]
+  const isSeen =
+    comparability.bothUp && comparability.sameCaller && comparability.sameEra && isObject(before) && isObject(after)
   const changed = (isSeen ? keysOf(before, after) : [])
     .map((key) => ({ key, was: dig(before, key), is: dig(after, key) }))
     .map((entry) => ({ ...entry, drafts: draftsAt([entry.key], entry.was, entry.is) }))

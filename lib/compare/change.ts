@@ -25,10 +25,10 @@ const NOUNS: Record<SubjectType, string> = {
 }
 
 /** Every change repeats its subject and its path, so a huge one above many changes would multiply in the result. */
-const LONGEST_REPEATED = 1024
+const MAX_REPEATED_LENGTH = 1024
 
 export function isTooLongToRepeat(path: Path): boolean {
-  return path.reduce<number>((length, key) => length + String(key).length, 0) > LONGEST_REPEATED
+  return path.reduce<number>((length, key) => length + String(key).length, 0) > MAX_REPEATED_LENGTH
 }
 
 export function wentFromTo(before: unknown, after: unknown): string {

@@ -3,13 +3,13 @@ import { listSome, quote } from '../base/text.ts'
 import type { Finding } from '../model/finding.ts'
 import { LIST_NAMES, type ListName, type State } from '../model/report.ts'
 import { findingAt, type Rule } from '../model/rule.ts'
-import { eraOf, type Side } from './comparable-snapshot.ts'
+import { type ComparableSnapshot, eraOf } from './comparable-snapshot.ts'
 import { CMP } from './rules.ts'
 
 /** Two snapshots, and how far they saw the same thing. */
-export interface Sight {
-  before: Side
-  after: Side
+export interface Comparability {
+  before: ComparableSnapshot
+  after: ComparableSnapshot
   /** Both are reports of a server that let us in. */
   bothUp: boolean
   /** A server may show each caller other tools and prices. */
@@ -39,11 +39,12 @@ export function comparisonFinding(rule: Rule, message: string, more?: Partial<Fi
   return findingAt(rule, 'compare', message, more)
 }
 
-export function sightOf(before: Side, after: Side): Sight {
+export function comparabilityOf(before: ComparableSnapshot, after: ComparableSnapshot): Comparability {
   const [was, is] = [before.revision && eraOf(before.revision), after.revision && eraOf(after.revision)]
   const sameEra = !was || !is || was === is
   // A snapshot from before there were eras names no transport. Its server may simply have been upgraded since.
-  const missed = (side: Side, era: unknown): boolean => side.transport !== null && side.unconfirmedEra === era
+  const missed = (side: ComparableSnapshot, era: unknown): boolean =>
+    side.transport !== null && side.unconfirmedEra === era
   const areUp = before.state === 'up' && after.state === 'up'
   return {
     before,
@@ -56,14 +57,14 @@ export function sightOf(before: Side, after: Side): Sight {
 }
 
 /** Without its query and userinfo, which are credentials and may be masked on one side only. */
-function addressOf({ entries: { endpoint } }: Side): string | undefined {
+function addressOf({ entries: { endpoint } }: ComparableSnapshot): string | undefined {
   if (typeof endpoint !== 'string' || endpoint === '') return undefined
   if (!URL.canParse(endpoint)) return endpoint
   const { origin, pathname } = new URL(endpoint)
   return origin + pathname.replace(/\/$/, '')
 }
 
-function* pairFindings({ before, after }: Sight): Generator<Finding> {
+function* pairFindings({ before, after }: Comparability): Generator<Finding> {
   if (before.toolsOnly !== after.toolsOnly) {
     const dump = before.toolsOnly ? 'before' : 'after'
     yield comparisonFinding(CMP.toolsOnly, `The ${dump} side is a tools/list dump, so only tools were compared.`)
@@ -72,44 +73,47 @@ function* pairFindings({ before, after }: Sight): Generator<Finding> {
   const [was, is] = [addressOf(before), addressOf(after)]
   if (was && is && was !== is) yield comparisonFinding(CMP.otherServer, 'Snapshots are from different servers.')
   if (!before.entries.timestamp) yield comparisonFinding(CMP.noTimestamp, 'Before snapshot has no timestamp.')
-  const timeOf = ({ entries: { timestamp } }: Side): number =>
+  const timeOf = ({ entries: { timestamp } }: ComparableSnapshot): number =>
     typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN
   if (timeOf(after) < timeOf(before)) yield comparisonFinding(CMP.wrongOrder, 'After snapshot is older than before.')
 }
 
-function* stateFindings(sight: Sight): Generator<Finding> {
-  const { before, after } = sight
+function* stateFindings(comparability: Comparability): Generator<Finding> {
+  const { before, after } = comparability
   if (
     before.state === 'up' &&
     before.credentials?.length === 0 &&
     after.state === 'auth-required' &&
-    sight.sameCaller
+    comparability.sameCaller
   ) {
     const message = 'The server was open and now asks for credentials, so nothing behind that could be compared.'
     yield comparisonFinding(CMP.lockedOut, message)
     return
   }
   for (const side of ['before', 'after'] as const) {
-    const { state } = sight[side]
+    const { state } = comparability[side]
     if (state === 'up') continue
     const message = `The server ${WHY_UNSEEN[state]} in the ${side} snapshot, so its lists could not be compared.`
     yield comparisonFinding(CMP.serverUnseen, message)
   }
 }
 
-function* listFindings(sight: Sight): Generator<Finding> {
-  const { before, after } = sight
-  if (!sight.sameCaller) {
-    const named = ({ credentials = [] }: Side): string => listSome(credentials.map((name) => quote(name))) || 'none'
+function* listFindings(comparability: Comparability): Generator<Finding> {
+  const { before, after } = comparability
+  if (!comparability.sameCaller) {
+    const named = ({ credentials = [] }: ComparableSnapshot): string =>
+      listSome(credentials.map((name) => quote(name))) || 'none'
     const message = `The credentials differ (${named(before)} before, ${named(after)} after) and a server may show each caller other things, so only what both saw was compared.`
     yield comparisonFinding(CMP.otherCredentials, message)
   }
   for (const side of ['before', 'after'] as const) {
-    const { unconfirmedEra, transport, lists } = sight[side]
+    const { unconfirmedEra, transport, lists } = comparability[side]
     if (unconfirmedEra && transport) {
-      const lost = sight.listsMatch ? 'whether the server speaks it is unknown' : 'the lists could not be compared'
+      const lost = comparability.listsMatch
+        ? 'whether the server speaks it is unknown'
+        : 'the lists could not be compared'
       const message = `The ${side} snapshot got no clear answer in the ${unconfirmedEra} era, so ${lost}.`
-      yield comparisonFinding(CMP.eraUnconfirmed, message, sight.listsMatch ? { severity: 'info' } : {})
+      yield comparisonFinding(CMP.eraUnconfirmed, message, comparability.listsMatch ? { severity: 'info' } : {})
     }
     for (const name of LIST_NAMES) {
       if (!before.lists[name] || !after.lists[name] || lists[name]?.complete) continue
@@ -118,14 +122,14 @@ function* listFindings(sight: Sight): Generator<Finding> {
       yield comparisonFinding(CMP.listIncomplete, message)
     }
   }
-  if (sight.listsMatch && before.revision && after.revision && before.revision !== after.revision) {
+  if (comparability.listsMatch && before.revision && after.revision && before.revision !== after.revision) {
     const message = `The lists were read in ${quote(before.revision)} before and in ${quote(after.revision)} after, and a server may list other things in each.`
     yield comparisonFinding(CMP.otherRevision, message)
   }
 }
 
 /** Doubts about the pair, and what either side could not see. */
-export function sightFindings(sight: Sight): Finding[] {
-  const areUp = sight.before.state === 'up' && sight.after.state === 'up'
-  return [...pairFindings(sight), ...(areUp ? listFindings(sight) : stateFindings(sight))]
+export function comparabilityFindings(comparability: Comparability): Finding[] {
+  const areUp = comparability.before.state === 'up' && comparability.after.state === 'up'
+  return [...pairFindings(comparability), ...(areUp ? listFindings(comparability) : stateFindings(comparability))]
 }

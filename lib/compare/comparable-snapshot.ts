@@ -12,7 +12,7 @@ export interface List {
 }
 
 /** One snapshot, in a shape that can be trusted whatever it was made by. */
-export interface Side {
+export interface ComparableSnapshot {
   /** A `tools/list` dump says nothing of anything else. */
   toolsOnly: boolean
   state: State
@@ -21,7 +21,7 @@ export interface Side {
   /** Without the lists that its format has no place for. */
   lists: Partial<Record<ListName, List>>
   /** The `perTool` entry of each paid tool. */
-  bills: Map<string, JsonObject>
+  paymentRequests: Map<string, JsonObject>
   /** Whether a call without payment is known to get through. */
   isFree(tool: string): boolean
   transport: string | null
@@ -64,8 +64,8 @@ function isComplete(snapshot: JsonObject, name: ListName): boolean {
   return !isExpected || !objectsOf(snapshot.findings).some(({ code }) => LIST_FAILURES[name].includes(code as string))
 }
 
-function listsOf(snapshot: JsonObject): Side['lists'] {
-  const lists: Side['lists'] = {}
+function listsOf(snapshot: JsonObject): ComparableSnapshot['lists'] {
+  const lists: ComparableSnapshot['lists'] = {}
   for (const name of LIST_NAMES) {
     const entries = name === 'resourceTemplates' ? snapshot[name] : dig(snapshot.entries, name)
     if (entries !== undefined) lists[name] = listOf(name, entries, isComplete(snapshot, name))
@@ -73,15 +73,16 @@ function listsOf(snapshot: JsonObject): Side['lists'] {
   return lists
 }
 
-function billsOf(x402: unknown): Side['bills'] {
-  const bills: Side['bills'] = new Map()
-  // A bill without offers may be missing from `perTool`, and still shows that the tool is not free.
+function paymentRequestsOf(x402: unknown): ComparableSnapshot['paymentRequests'] {
+  const paymentRequests: ComparableSnapshot['paymentRequests'] = new Map()
+  // A payment request without offers may be missing from `perTool`, and still shows that the tool is not free.
   for (const { toolName, paymentRequired } of objectsOf(dig(x402, 'restrictedCalls'))) {
     const hasOffers = objectsOf(dig(paymentRequired, 'accepts')).length > 0
-    if (typeof toolName === 'string' && !hasOffers) bills.set(toolName, {})
+    if (typeof toolName === 'string' && !hasOffers) paymentRequests.set(toolName, {})
   }
-  for (const [tool, bill] of Object.entries(objectOf(dig(x402, 'perTool')))) bills.set(tool, objectOf(bill))
-  return bills
+  for (const [tool, paymentRequired] of Object.entries(objectOf(dig(x402, 'perTool'))))
+    paymentRequests.set(tool, objectOf(paymentRequired))
+  return paymentRequests
 }
 
 /** Before `coverage` existed, every listed tool was called, and a call that failed left a finding. */
@@ -99,7 +100,7 @@ function answeredTools({ coverage, entries, findings }: JsonObject, tools?: List
 function protocolOf({
   protocol,
   entries,
-}: JsonObject): Pick<Side, 'transport' | 'revision' | 'revisions' | 'unconfirmedEra'> {
+}: JsonObject): Pick<ComparableSnapshot, 'transport' | 'revision' | 'revisions' | 'unconfirmedEra'> {
   const revision = stringOrNull(dig(entries, 'protocolVersion')) || null
   const listed = stringsOf(dig(protocol, 'versions'))
   const unconfirmedEra = (['legacy', 'modern'] as const).find((era) =>
@@ -113,10 +114,10 @@ function protocolOf({
   }
 }
 
-export function sideOfSnapshot(snapshot: JsonObject): Side {
+export function sideOfSnapshot(snapshot: JsonObject): ComparableSnapshot {
   const entries = objectOf(snapshot.entries)
   const state = stateOf(snapshot)
-  const bills = billsOf(entries.x402)
+  const paymentRequests = paymentRequestsOf(entries.x402)
   const lists = listsOf(snapshot)
   const answered = answeredTools(snapshot, lists.tools)
   const credentials = dig(snapshot.coverage, 'credentials')
@@ -126,22 +127,22 @@ export function sideOfSnapshot(snapshot: JsonObject): Side {
     categories: objectOf(snapshot.categories),
     entries,
     lists,
-    bills,
-    isFree: (tool) => state === 'up' && !bills.has(tool) && (tool === WHOLE_ENDPOINT || answered(tool)),
+    paymentRequests,
+    isFree: (tool) => state === 'up' && !paymentRequests.has(tool) && (tool === WHOLE_ENDPOINT || answered(tool)),
     ...protocolOf(snapshot),
     auth: isObject(snapshot.auth) ? snapshot.auth : undefined,
     credentials: Array.isArray(credentials) ? sortedUnion(stringsOf(credentials)) : undefined,
   }
 }
 
-export function sideOfToolList(tools: readonly unknown[], complete: boolean): Side {
+export function sideOfToolList(tools: readonly unknown[], complete: boolean): ComparableSnapshot {
   return {
     toolsOnly: true,
     state: 'up',
     categories: {},
     entries: {},
     lists: { tools: listOf('tools', tools, complete) },
-    bills: new Map(),
+    paymentRequests: new Map(),
     isFree: () => false,
     transport: null,
     revision: null,

@@ -4,8 +4,8 @@ import type { ListName } from '../model/report.ts'
 import { compareAuth } from './auth.ts'
 import { compareCapabilities } from './capabilities.ts'
 import { changesOf, worstChangeFirst } from './change.ts'
-import { type Sight, sightFindings, sightOf } from './comparability.ts'
-import { type Side, sideOfSnapshot } from './comparable-snapshot.ts'
+import { type Comparability, comparabilityFindings, comparabilityOf } from './comparability.ts'
+import { type ComparableSnapshot, sideOfSnapshot } from './comparable-snapshot.ts'
 import { CompareInput } from './input.ts'
 import { worstImpact } from './kinds.ts'
 import { compareList } from './lists.ts'
@@ -27,10 +27,13 @@ const LIST_CATEGORIES = new Map<string, ListName>([
 ])
 const CAPABILITY_CATEGORIES = ['supportsTasks', 'supportsMcpApps']
 
-function compareLatency(sight: Sight): LatencyDiff {
+function compareLatency(comparability: Comparability): LatencyDiff {
   const changed: LatencyDiff['changed'] = {}
   for (const name of ['ping', 'listTools']) {
-    const [before, after] = [dig(sight.before.entries, 'latency', name), dig(sight.after.entries, 'latency', name)]
+    const [before, after] = [
+      dig(comparability.before.entries, 'latency', name),
+      dig(comparability.after.entries, 'latency', name),
+    ]
     if (typeof before !== 'number' || typeof after !== 'number') continue
     const [fast, slow] = [Math.min(before, after), Math.max(before, after)]
     if (slow >= fast * LEAST_LATENCY_FACTOR && slow - fast >= LEAST_LATENCY_MS) {
@@ -41,15 +44,15 @@ function compareLatency(sight: Sight): LatencyDiff {
 }
 
 /** Categories sum up the entries, so they are never changes of their own. One is false where a side could not see. */
-function compareCategories(sight: Sight, sawAllBills: boolean): FieldsDiff {
-  const { before, after } = sight
-  const isAlike = sight.bothUp && sight.listsMatch && sight.sameCaller
+function compareCategories(comparability: Comparability, sawAllPrices: boolean): FieldsDiff {
+  const { before, after } = comparability
+  const isAlike = comparability.bothUp && comparability.listsMatch && comparability.sameCaller
   const isSeen = (name: string): boolean => {
     const list = LIST_CATEGORIES.get(name)
     if (list) return isAlike && before.lists[list]?.complete !== false && after.lists[list]?.complete !== false
     if (name === 'isReachable') return true
     if (name === 'supportsMcp') return [before, after].every(({ state }) => ['up', 'not-mcp', 'down'].includes(state))
-    return CAPABILITY_CATEGORIES.includes(name) ? isAlike : sawAllBills
+    return CAPABILITY_CATEGORIES.includes(name) ? isAlike : sawAllPrices
   }
   const shared = sortedUnion(Object.keys(before.categories)).filter((name) => Object.hasOwn(after.categories, name))
   return {
@@ -59,23 +62,23 @@ function compareCategories(sight: Sight, sawAllBills: boolean): FieldsDiff {
   }
 }
 
-export function compareSides(before: Side, after: Side): Comparison {
-  const sight = sightOf(before, after)
-  const server = compareServers(sight)
-  const capabilities = compareCapabilities(sight)
-  const auth = compareAuth(sight)
-  const tools = compareList('tools', TOOLS, sight)
-  const prompts = compareList('prompts', PROMPTS, sight)
-  const resources = compareList('resources', RESOURCES, sight)
-  const resourceTemplates = compareList('resourceTemplates', RESOURCE_TEMPLATES, sight)
-  const x402 = comparePayments(sight, tools.diff)
+export function compareSnapshots(before: ComparableSnapshot, after: ComparableSnapshot): Comparison {
+  const comparability = comparabilityOf(before, after)
+  const server = compareServers(comparability)
+  const capabilities = compareCapabilities(comparability)
+  const auth = compareAuth(comparability)
+  const tools = compareList('tools', TOOLS, comparability)
+  const prompts = compareList('prompts', PROMPTS, comparability)
+  const resources = compareList('resources', RESOURCES, comparability)
+  const resourceTemplates = compareList('resourceTemplates', RESOURCE_TEMPLATES, comparability)
+  const x402 = comparePayments(comparability, tools.diff)
   const changes = [
     ...changesOf('server', 'server', [...server.drafts, ...capabilities.drafts, ...auth.drafts]),
     ...[tools, prompts, resources, resourceTemplates, x402].flatMap((part) => part.changes),
   ].sort(worstChangeFirst)
   return {
     status: true,
-    findings: [...sightFindings(sight), ...x402.findings, ...auth.findings],
+    findings: [...comparabilityFindings(comparability), ...x402.findings, ...auth.findings],
     hasChanges: changes.length > 0,
     diff: {
       server: server.diff,
@@ -86,8 +89,8 @@ export function compareSides(before: Side, after: Side): Comparison {
       resourceTemplates: resourceTemplates.diff,
       x402: x402.diff,
       auth: auth.diff,
-      latency: compareLatency(sight),
-      categories: compareCategories(sight, x402.isWhole),
+      latency: compareLatency(comparability),
+      categories: compareCategories(comparability, x402.isWhole),
     },
     changes,
     impact: worstImpact(changes),
@@ -103,5 +106,5 @@ export function compareSides(before: Side, after: Side): Comparison {
  */
 export function compare(options: CompareOptions): Comparison {
   const { before, after } = parseInput(CompareInput, options)
-  return compareSides(sideOfSnapshot(before), sideOfSnapshot(after))
+  return compareSnapshots(sideOfSnapshot(before), sideOfSnapshot(after))
 }

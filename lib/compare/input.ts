@@ -9,7 +9,7 @@ import { SNAPSHOT_RULES } from './rules.ts'
 
 const FORMAT_VERSION = 1
 /** A report holds a reply that is nested to the limit a few levels down. */
-const DEEPEST = LIMITS.nesting + 8
+const MAX_DEPTH = LIMITS.nesting + 8
 
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false
@@ -31,7 +31,7 @@ export function faultOf(side: 'before' | 'after', value: unknown): [Rule, string
     return [ARGUMENT_RULES.invalid, message]
   }
   if (!isObject(value.categories) || !isObject(value.entries)) return [rules.shape, 'Missing categories or entries']
-  if (isDeeperThan(value, DEEPEST)) {
+  if (isDeeperThan(value, MAX_DEPTH)) {
     return [ARGUMENT_RULES.pastLimit, `It is nested deeper than the limit of ${LIMITS.nesting} levels.`]
   }
   return undefined

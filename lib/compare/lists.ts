@@ -2,7 +2,7 @@ import { sameJson } from '../base/json/equal.ts'
 import type { JsonObject } from '../base/json/value.ts'
 import type { ListName } from '../model/report.ts'
 import { changesOf, type Draft, fieldChangesOf } from './change.ts'
-import type { Sight } from './comparability.ts'
+import type { Comparability } from './comparability.ts'
 import type { ChangeKind } from './kinds.ts'
 import type { Change, ListDiff, SubjectType } from './types.ts'
 import { byText, canonical } from './values.ts'
@@ -12,7 +12,7 @@ export interface ListJudge {
   subjectType: SubjectType
   removed: ChangeKind
   added(item: JsonObject): Pick<Draft, 'kind' | 'text'>
-  modified(before: JsonObject, after: JsonObject, sight: Sight): Draft[]
+  modified(before: JsonObject, after: JsonObject, comparability: Comparability): Draft[]
 }
 
 /** The definitions to compare. Of several under one name, they are those that the other side lacks. */
@@ -29,19 +29,23 @@ function counterparts(before: JsonObject[], after: JsonObject[]): [JsonObject, J
 }
 
 /** An item counts as added or removed only if the list that lacks it is whole, and was shown to the same caller. */
-export function compareList(name: ListName, judge: ListJudge, sight: Sight): { diff: ListDiff; changes: Change[] } {
+export function compareList(
+  name: ListName,
+  judge: ListJudge,
+  comparability: Comparability,
+): { diff: ListDiff; changes: Change[] } {
   const diff: ListDiff = { added: [], removed: [], modified: [] }
-  const [before, after] = [sight.before.lists[name], sight.after.lists[name]]
-  if (!before || !after || !sight.listsMatch) return { diff, changes: [] }
+  const [before, after] = [comparability.before.lists[name], comparability.after.lists[name]]
+  if (!before || !after || !comparability.listsMatch) return { diff, changes: [] }
   const found: Change[][] = []
   for (const [subject, was] of before.items) {
     const is = after.items.get(subject)
     const pair = is && counterparts(was, is)
     if (pair && !sameJson(...pair)) {
-      const changes = changesOf(judge.subjectType, subject, judge.modified(...pair, sight))
+      const changes = changesOf(judge.subjectType, subject, judge.modified(...pair, comparability))
       if (changes.length > 0) diff.modified.push({ name: subject, changes: fieldChangesOf(changes) })
       found.push(changes)
-    } else if (!is && after.complete && sight.sameCaller) {
+    } else if (!is && after.complete && comparability.sameCaller) {
       diff.removed.push(subject)
       const text = 'it was removed, so requests for it fail'
       found.push(
@@ -49,7 +53,7 @@ export function compareList(name: ListName, judge: ListJudge, sight: Sight): { d
       )
     }
   }
-  for (const [subject, [item]] of before.complete && sight.sameCaller ? after.items : []) {
+  for (const [subject, [item]] of before.complete && comparability.sameCaller ? after.items : []) {
     if (!item || before.items.has(subject)) continue
     diff.added.push(subject)
     found.push(changesOf(judge.subjectType, subject, [{ ...judge.added(item), path: '', before: null, after: item }]))

@@ -51,16 +51,16 @@ function sharedKeys(before: unknown, after: unknown): Path | undefined {
   return lineUp && before.every(isObject) ? [...before.keys()] : undefined
 }
 
-function leafDrafts(path: Path, before: unknown, after: unknown, isBilled: boolean): Draft[] {
+function leafDrafts(path: Path, before: unknown, after: unknown, isPaid: boolean): Draft[] {
   if (sameJson(before, after)) return []
   const keys = isTooLongToRepeat(path) ? undefined : sharedKeys(before, after)
-  if (keys) return keys.flatMap((key) => leafDrafts([...path, key], dig(before, key), dig(after, key), isBilled))
+  if (keys) return keys.flatMap((key) => leafDrafts([...path, key], dig(before, key), dig(after, key), isPaid))
   const location = toLocation(path)
   const phrases = path.map(phraseOf)
   const last = phrases.at(-1) ?? ''
   if (phrases.some((phrase) => PAYMENT.test(phrase))) {
     const kind = advertisedKind(last, before, after)
-    return isBilled ? [] : [valueDraft(kind, location, `the advertised ${location}`, before, after)]
+    return isPaid ? [] : [valueDraft(kind, location, `the advertised ${location}`, before, after)]
   }
   if (/\b(?:description|instructions)\b/.test(last)) {
     return compareTexts('description-changed', location, location, before, after)
@@ -82,11 +82,11 @@ export function compareMetadata(
   before: unknown,
   after: unknown,
   judged: readonly string[],
-  isBilled = false,
+  isPaid = false,
 ): Draft[] {
   if (before === after) return []
   const [was, is] = [without(before, judged), without(after, judged)]
-  return sameJson(was, is) ? [] : leafDrafts(path, steady(was), steady(is), isBilled)
+  return sameJson(was, is) ? [] : leafDrafts(path, steady(was), steady(is), isPaid)
 }
 
 /** The texts that a tool, a prompt and a resource all have. */

@@ -15,11 +15,11 @@ export interface Offer {
   /** The steady part of `extra`. */
   terms: JsonObject
   valid: unknown
-  /** Unique within a bill, and free of what tends to change. */
+  /** Unique within a payment request, and free of what tends to change. */
   path: Path
 }
 
-/** What a payer signs by. The rest of `extra`, such as `feePayer`, a nonce or an expiry, may differ on every bill. */
+/** What a payer signs by. The rest of `extra`, such as `feePayer`, a nonce or an expiry, may differ on every payment request. */
 export const SIGNED_TERMS = ['name', 'version', 'assetTransferMethod']
 
 export const addressOf = (address: string | null): string => comparableAddress(address ?? '')
@@ -64,14 +64,16 @@ export function summarisedOffers({ byNetwork }: JsonObject): Offer[] {
 }
 
 /** The offers of a `perTool` entry. */
-export function offersOf(bill: JsonObject): Offer[] {
-  return Array.isArray(bill.options) ? distinctOffers(objectsOf(bill.options)) : summarisedOffers(bill)
+export function offersOf(paymentRequired: JsonObject): Offer[] {
+  return Array.isArray(paymentRequired.options)
+    ? distinctOffers(objectsOf(paymentRequired.options))
+    : summarisedOffers(paymentRequired)
 }
 
 /** Whether `byNetwork` says something that `options` does not, as after an edit by hand. */
-export function contradictsItself(bill: JsonObject): boolean {
-  if (!isObject(bill.byNetwork)) return false
-  const [offers, summary] = [offersOf(bill), summarisedOffers(bill)]
+export function contradictsItself(paymentRequired: JsonObject): boolean {
+  if (!isObject(paymentRequired.byNetwork)) return false
+  const [offers, summary] = [offersOf(paymentRequired), summarisedOffers(paymentRequired)]
   const [listed, networks] = [new Set(offers.map(contentOf)), new Set(summary.map(({ network }) => network))]
   return (
     summary.some((offer) => !listed.has(contentOf(offer))) ||

@@ -4,8 +4,8 @@ import { listSome, plural, quote } from '../base/text.ts'
 import type { Finding } from '../model/finding.ts'
 import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
 import { changesOf, type Draft, valueDraft } from './change.ts'
-import { comparisonFinding, type Sight } from './comparability.ts'
-import type { Side } from './comparable-snapshot.ts'
+import { type Comparability, comparisonFinding } from './comparability.ts'
+import type { ComparableSnapshot } from './comparable-snapshot.ts'
 import { compareOffers, type OfferDraft } from './offers.ts'
 import { contradictsItself, offersOf, pricesOf, summarisedOffers } from './payment-required.ts'
 import { CMP } from './rules.ts'
@@ -16,13 +16,14 @@ export interface PaymentComparison {
   diff: X402Diff
   changes: Change[]
   findings: Finding[]
-  /** Every bill of either side has a known counterpart, so totals over all bills can be compared. */
+  /** Every payment request of either side has a known counterpart, so totals over all payment requests can be compared. */
   isWhole: boolean
 }
 
 /** Whether both sides know what a tool costs. It may be free for one caller only, so that takes the same one. */
-export function knowsPrice({ before, after, sameCaller }: Sight, tool: string): boolean {
-  const knows = (side: Side): boolean => side.bills.has(tool) || (sameCaller && side.isFree(tool))
+export function knowsPrice({ before, after, sameCaller }: Comparability, tool: string): boolean {
+  const knows = (side: ComparableSnapshot): boolean =>
+    side.paymentRequests.has(tool) || (sameCaller && side.isFree(tool))
   return knows(before) && knows(after)
 }
 
@@ -39,62 +40,78 @@ function offerDrafts(before: JsonObject, after: JsonObject): OfferDraft[] {
   return compareOffers(summarisedOffers(before), summarisedOffers(after))
 }
 
-function compareBills(before: JsonObject, after: JsonObject): OfferDraft[] {
+function comparePaymentRequests(before: JsonObject, after: JsonObject): OfferDraft[] {
   if (sameJson(before, after)) return []
   const [was, is] = [before.x402Version, after.x402Version]
   const drafts = offerDrafts(before, after)
   if (typeof was !== 'number' || typeof is !== 'number' || was === is) return drafts
-  const version = valueDraft('x402-version-changed', 'x402.x402Version', 'the x402 version of its bill', was, is)
+  const version = valueDraft(
+    'x402-version-changed',
+    'x402.x402Version',
+    'the x402 version of its payment request',
+    was,
+    is,
+  )
   return [{ ...version, field: 'x402Version' }, ...drafts]
 }
 
 function paywallDraft(before: JsonObject | undefined, after: JsonObject | undefined): Draft {
   const prices = pricesOf(offersOf(before ?? after ?? {}))
-  const cost = listSome(prices) || 'a price that its bill does not state'
+  const cost = listSome(prices) || 'a price that its payment request does not state'
   return after
     ? { kind: 'now-paid', path: 'x402', before: null, after: prices, text: `it was free and now costs ${cost}` }
     : { kind: 'now-free', path: 'x402', before: prices, after: null, text: `it cost ${cost} and is free now` }
 }
 
-function unknownPriceFindings(sight: Sight): Finding[] {
-  if (!sight.bothUp) return []
-  const listed = sight.after.lists.tools?.items
-  const shared = [...(sight.before.lists.tools?.items.keys() ?? [])].filter((tool) => listed?.has(tool))
-  const unknown = shared.filter((tool) => !knowsPrice(sight, tool)).sort()
+function unknownPriceFindings(comparability: Comparability): Finding[] {
+  if (!comparability.bothUp) return []
+  const listed = comparability.after.lists.tools?.items
+  const shared = [...(comparability.before.lists.tools?.items.keys() ?? [])].filter((tool) => listed?.has(tool))
+  const unknown = shared.filter((tool) => !knowsPrice(comparability, tool)).sort()
   if (unknown.length === 0) return []
   const names = listSome(unknown.map((tool, at) => (at < 5 ? quote(tool) : tool)))
   const message = `The price of ${plural(unknown.length, 'tool')} was not compared, since a snapshot made no call or got no clear answer: ${names}.`
   return [comparisonFinding(CMP.priceUnknown, message)]
 }
 
-function compareTotals({ before, after }: Sight): X402Diff['changed'] {
-  const listOf = (side: Side, key: string): string[] => sortedUnion(stringsOf(dig(side.entries, 'x402', key)))
+function compareTotals({ before, after }: Comparability): X402Diff['changed'] {
+  const listOf = (side: ComparableSnapshot, key: string): string[] =>
+    sortedUnion(stringsOf(dig(side.entries, 'x402', key)))
   return changedFields([
     ['version', dig(before.entries, 'x402', 'version'), dig(after.entries, 'x402', 'version')],
     ...['networks', 'schemes'].map((key) => [key, listOf(before, key), listOf(after, key)] as const),
   ])
 }
 
-/** `tools` tells which bills came or went with their tool. That is one change, which the tool's list has reported. */
-export function comparePayments(sight: Sight, tools: ListDiff): PaymentComparison {
+/** `tools` tells which payment requests came or went with their tool. That is one change, which the tool's list has reported. */
+export function comparePayments(comparability: Comparability, tools: ListDiff): PaymentComparison {
   const diff: X402Diff = { toolsAdded: [], toolsRemoved: [], toolsModified: [], changed: {} }
   const cameOrWent = new Set([...tools.added, ...tools.removed])
   const found: Change[][] = []
-  let isWhole = sight.bothUp || (sight.before.bills.has(WHOLE_ENDPOINT) && sight.after.bills.has(WHOLE_ENDPOINT))
-  for (const tool of sortedUnion(sight.before.bills.keys(), sight.after.bills.keys())) {
-    const [before, after] = [sight.before.bills.get(tool), sight.after.bills.get(tool)]
+  let isWhole =
+    comparability.bothUp ||
+    (comparability.before.paymentRequests.has(WHOLE_ENDPOINT) &&
+      comparability.after.paymentRequests.has(WHOLE_ENDPOINT))
+  for (const tool of sortedUnion(
+    comparability.before.paymentRequests.keys(),
+    comparability.after.paymentRequests.keys(),
+  )) {
+    const [before, after] = [
+      comparability.before.paymentRequests.get(tool),
+      comparability.after.paymentRequests.get(tool),
+    ]
     const report = (drafts: Draft[]): unknown =>
       found.push(tool === WHOLE_ENDPOINT ? changesOf('server', 'server', drafts) : changesOf('tool', tool, drafts))
     if (before && after) {
-      const drafts = compareBills(before, after)
+      const drafts = comparePaymentRequests(before, after)
       const changes = drafts.map((draft) => ({ field: draft.field, before: draft.before, after: draft.after }))
       if (drafts.length > 0) diff.toolsModified.push({ toolName: tool, changes })
       report(drafts)
-    } else if (cameOrWent.has(tool) || knowsPrice(sight, tool)) {
+    } else if (cameOrWent.has(tool) || knowsPrice(comparability, tool)) {
       diff[after ? 'toolsAdded' : 'toolsRemoved'].push(tool)
       if (!cameOrWent.has(tool)) report([paywallDraft(before, after)])
     } else isWhole = false
   }
-  if (isWhole) diff.changed = compareTotals(sight)
-  return { diff, changes: found.flat(), findings: unknownPriceFindings(sight), isWhole }
+  if (isWhole) diff.changed = compareTotals(comparability)
+  return { diff, changes: found.flat(), findings: unknownPriceFindings(comparability), isWhole }
 }

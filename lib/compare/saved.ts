@@ -6,7 +6,7 @@ import { jsonOfCapture } from '../base/parse/sse-capture.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { refuse } from '../model/parse-input.ts'
 import { findToolList } from '../model/tool-list.ts'
-import { type Side, sideOfSnapshot, sideOfToolList } from './comparable-snapshot.ts'
+import { type ComparableSnapshot, sideOfSnapshot, sideOfToolList } from './comparable-snapshot.ts'
 import { faultOf } from './input.ts'
 
 /** A report gathers many replies, so the count of values that limits one reply does not apply. */
@@ -21,7 +21,7 @@ function jsonIn(text: string, name: string): unknown {
 }
 
 /** Reads a saved report or a `tools/list` dump. `name` is what a refusal calls it. */
-export function sideOfText(text: string, side: 'before' | 'after', name: string): Side {
+export function sideOfText(text: string, side: 'before' | 'after', name: string): ComparableSnapshot {
   const value = jsonIn(text, name)
   if (isObject(value) && (value.entries !== undefined || value.formatVersion !== undefined)) {
     const fault = faultOf(side, value)

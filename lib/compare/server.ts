@@ -2,8 +2,8 @@ import { sameJson } from '../base/json/equal.ts'
 import { toLocation } from '../base/json/path.ts'
 import { quote } from '../base/text.ts'
 import { compareTexts, type Draft, valueDraft } from './change.ts'
-import type { Sight } from './comparability.ts'
-import { eraOf, type Side } from './comparable-snapshot.ts'
+import type { Comparability } from './comparability.ts'
+import { type ComparableSnapshot, eraOf } from './comparable-snapshot.ts'
 import type { FieldsDiff } from './types.ts'
 import { changedFields } from './values.ts'
 
@@ -13,23 +13,24 @@ const FIELDS = ['serverName', 'serverVersion', 'serverDescription', 'instruction
  * Whether a snapshot shows that its server does not speak a revision which the other one speaks. A legacy handshake
  * names only the newest revision that both ends know, so it says nothing of older ones.
  */
-function lacks(side: Side, other: Side, revision: string): boolean {
+function lacks(side: ComparableSnapshot, other: ComparableSnapshot, revision: string): boolean {
   if (side.revisions.length === 0 || side.revisions.includes(revision)) return false
   const era = eraOf(revision)
-  const ofEra = ({ revisions }: Side): string[] => revisions.filter((known) => eraOf(known) === era)
+  const ofEra = ({ revisions }: ComparableSnapshot): string[] => revisions.filter((known) => eraOf(known) === era)
   const newest = ofEra(side).at(-1)
   if (newest === undefined) return side.unconfirmedEra !== era
   if (era === 'modern' || newest < revision) return true
-  const eras = ({ revisions }: Side): number => new Set(revisions.map(eraOf)).size
+  const eras = ({ revisions }: ComparableSnapshot): number => new Set(revisions.map(eraOf)).size
   // Both listed their revisions in the same way, and the other one listed more than its newest.
   return ofEra(other).length > 1 && eras(side) === eras(other) && !side.unconfirmedEra
 }
 
-function compareRevisions(sight: Sight): Draft[] {
+function compareRevisions(comparability: Comparability): Draft[] {
   // Where both list the same revisions, the one that each chose is all that can tell them apart.
-  const byChoice = sight.sameEra && sameJson(sight.before.revisions, sight.after.revisions)
-  const told = (side: Side): Side => (byChoice ? { ...side, revisions: side.revision ? [side.revision] : [] } : side)
-  const [before, after] = [told(sight.before), told(sight.after)]
+  const byChoice = comparability.sameEra && sameJson(comparability.before.revisions, comparability.after.revisions)
+  const told = (side: ComparableSnapshot): ComparableSnapshot =>
+    byChoice ? { ...side, revisions: side.revision ? [side.revision] : [] } : side
+  const [before, after] = [told(comparability.before), told(comparability.after)]
   const draft = (revision: string, isDropped: boolean): Draft => ({
     kind: isDropped ? 'protocol-revision-dropped' : 'protocol-revision-added',
     path: toLocation(['protocol', 'versions', revision]),
@@ -45,13 +46,13 @@ function compareRevisions(sight: Sight): Draft[] {
   ]
 }
 
-export function compareServers(sight: Sight): { diff: FieldsDiff; drafts: Draft[] } {
-  if (!sight.bothUp) return { diff: { changed: {} }, drafts: [] }
-  const { before, after } = sight
-  const revisions = compareRevisions(sight)
-  if (!sight.listsMatch) return { diff: { changed: {} }, drafts: revisions }
+export function compareServers(comparability: Comparability): { diff: FieldsDiff; drafts: Draft[] } {
+  if (!comparability.bothUp) return { diff: { changed: {} }, drafts: [] }
+  const { before, after } = comparability
+  const revisions = compareRevisions(comparability)
+  if (!comparability.listsMatch) return { diff: { changed: {} }, drafts: revisions }
   // A server may write its instructions for each caller.
-  const fields = sight.sameCaller ? FIELDS : FIELDS.filter((field) => field !== 'instructions')
+  const fields = comparability.sameCaller ? FIELDS : FIELDS.filter((field) => field !== 'instructions')
   const changed = changedFields([
     ...fields.map((field) => [field, before.entries[field] || null, after.entries[field] || null] as const),
     ['protocolVersion', before.revision, after.revision],

@@ -1,7 +1,7 @@
 import { dig, type JsonObject } from '../base/json/value.ts'
 import { readVerbOf, wordsOf } from '../model/tool-verbs.ts'
 import { compareTexts, type Draft, valueDraft } from './change.ts'
-import type { Sight } from './comparability.ts'
+import type { Comparability } from './comparability.ts'
 import type { ChangeKind } from './kinds.ts'
 import type { ListJudge } from './lists.ts'
 import { compareDescriptions, compareMetadata } from './metadata.ts'
@@ -45,19 +45,21 @@ function compareTaskSupport(before: JsonObject, after: JsonObject): Draft[] {
   return [valueDraft(kind, 'execution.taskSupport', 'calling it as a task', was, is)]
 }
 
-function compareTools(before: JsonObject, after: JsonObject, sight: Sight): Draft[] {
+function compareTools(before: JsonObject, after: JsonObject, comparability: Comparability): Draft[] {
   const [was, is] = [objectOf(before.annotations), objectOf(after.annotations)]
   const name = before.name as string
-  const isBilled = (sight.before.bills.has(name) || sight.after.bills.has(name)) && knowsPrice(sight, name)
+  const isPaid =
+    (comparability.before.paymentRequests.has(name) || comparability.after.paymentRequests.has(name)) &&
+    knowsPrice(comparability, name)
   return [
     ...compareDescriptions(before, after),
     ...compareInputSchemas(before.inputSchema, after.inputSchema),
     ...compareOutputSchemas(before.outputSchema, after.outputSchema),
     ...compareHints(was, is),
     ...compareTexts('title-changed', 'annotations.title', 'the title in its annotations', was.title, is.title),
-    ...(sight.sameEra ? compareTaskSupport(before, after) : []),
-    ...compareMetadata(['annotations'], was, is, JUDGED_ANNOTATIONS, isBilled),
-    ...compareMetadata([], before, after, JUDGED_FIELDS, isBilled),
+    ...(comparability.sameEra ? compareTaskSupport(before, after) : []),
+    ...compareMetadata(['annotations'], was, is, JUDGED_ANNOTATIONS, isPaid),
+    ...compareMetadata([], before, after, JUDGED_FIELDS, isPaid),
   ]
 }
 

@@ -66,7 +66,7 @@ export interface CapabilitiesDiff {
 }
 
 export interface X402Diff extends FieldsDiff {
-  /** The tools that have a bill now and had none. */
+  /** The tools that have a payment request now and had none. */
   toolsAdded: string[]
   toolsRemoved: string[]
   toolsModified: { toolName: string; changes: FieldChange[] }[]

@@ -3,8 +3,8 @@ import { clip, visible } from '../base/text.ts'
 import type { WordRun } from './types.ts'
 
 /** Past either limit, the part that differs is shown as replaced whole. Counting, not timing, keeps that repeatable. */
-const MOST_WORD_EDITS = 80
-const MOST_CHARACTERS = 20_000
+const MAX_WORD_EDITS = 80
+const MAX_CHARACTERS = 20_000
 
 const CONTEXT_LENGTH = 40
 const RUN_LENGTH = 400
@@ -28,8 +28,8 @@ function sharedEnds(before: string, after: string): [number, number] {
 
 function runsBetween(before: string, after: string): WordRun[] {
   const wordsOf = (text: string): string[] => text.match(/[^ \n]+[ \n]*|[ \n]+/g) ?? []
-  const isWorthIt = before && after && before.length + after.length <= MOST_CHARACTERS
-  const parts = isWorthIt && diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MOST_WORD_EDITS })
+  const isWorthIt = before && after && before.length + after.length <= MAX_CHARACTERS
+  const parts = isWorthIt && diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: MAX_WORD_EDITS })
   if (!parts) {
     return [
       { type: 'removed', text: before },

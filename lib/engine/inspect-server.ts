@@ -9,7 +9,7 @@ import type { LintOptions } from './lint/types.ts'
 import { buildCompliance, complianceFindings } from './report/compliance.ts'
 import { buildSnapshot, verdictFor } from './report/snapshot.ts'
 
-export interface LookOptions extends WireOptions, LintOptions {
+export interface InspectOptions extends WireOptions, LintOptions {
   probe?: ProbePolicy
   probeTools?: string[]
   /** Of the tools that the policy allows, call only these. */
@@ -20,7 +20,7 @@ export interface LookOptions extends WireOptions, LintOptions {
   lint: boolean
 }
 
-export interface Look {
+export interface Inspection {
   report: Report
   /** Our own budget, signal or time ended the run, not the server, so the report must not count. */
   cutShort: boolean
@@ -28,7 +28,7 @@ export interface Look {
 }
 
 /** One look at a server, for arguments that are already checked. Whatever the server does, the result is a report. */
-export async function look(options: LookOptions): Promise<Look> {
+export async function inspectServer(options: InspectOptions): Promise<Inspection> {
   const { endpoint, probeTools, onlyTools } = options
   const toolLint = prepareToolLint(options)
   const startedAt = new Date().toISOString()

@@ -22,15 +22,15 @@ function coded<Schema extends z.ZodType>(
   }, schema)
 }
 
-const LONGEST_URL = 8192
+const MAX_URL_LENGTH = 8192
 
 // No message quotes the value, since it may hold a credential.
 function endpointMistake(value: unknown): Mistake {
   if (value === undefined || value === null) return [ARGUMENT_RULES.endpointMissing, 'Missing value']
   if (typeof value !== 'string') return [ARGUMENT_RULES.endpointType, `Must be a string, not ${describeType(value)}`]
   if (!value.trim()) return [ARGUMENT_RULES.endpointEmpty, 'Must not be empty']
-  if (value.length > LONGEST_URL)
-    return [ARGUMENT_RULES.endpointUrl, `Must be a valid URL of at most ${LONGEST_URL} characters`]
+  if (value.length > MAX_URL_LENGTH)
+    return [ARGUMENT_RULES.endpointUrl, `Must be a valid URL of at most ${MAX_URL_LENGTH} characters`]
   if (!parseHttpUrl(value))
     return [ARGUMENT_RULES.endpointUrl, 'Must be a valid URL that begins with http:// or https://']
   return undefined
@@ -57,8 +57,8 @@ function headerMistake(name: string, value: string): Mistake {
   ]
 }
 
-const MOST_HEADERS = 32
-const LONGEST_HEADER = 16_384
+const MAX_HEADERS = 32
+const MAX_HEADER_LENGTH = 16_384
 
 export const endpointField = coded(z.string().trim(), endpointMistake).describe(
   'The URL of the MCP endpoint. Its query and userinfo count as credentials.',
@@ -71,10 +71,10 @@ export function timeoutField(mostMs: number = Number.MAX_SAFE_INTEGER): z.ZodPre
 }
 
 export const headersField = z
-  .record(z.string(), z.string().max(LONGEST_HEADER))
+  .record(z.string(), z.string().max(MAX_HEADER_LENGTH))
   .superRefine((headers, context) => {
     const entries = Object.entries(headers)
-    if (entries.length > MOST_HEADERS) context.addIssue(`Must hold at most ${MOST_HEADERS} headers`)
+    if (entries.length > MAX_HEADERS) context.addIssue(`Must hold at most ${MAX_HEADERS} headers`)
     for (const [name, value] of entries) {
       const mistake = headerMistake(name, value)
       if (mistake) context.addIssue(issueOf(...mistake))

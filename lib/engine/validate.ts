@@ -3,7 +3,7 @@ import { assertAllowed } from '../client/http/guard.ts'
 import type { ProbePolicy } from '../client/policy.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { Report } from '../model/report.ts'
-import { look } from './inspect-server.ts'
+import { inspectServer } from './inspect-server.ts'
 import { lintOptionFields } from './lint/options.ts'
 import type { LintOptions } from './lint/types.ts'
 import type { LiveOptions } from './live-options.ts'
@@ -23,26 +23,26 @@ const OptionsSchema = z.object({
   probeTools: probeToolsField.optional(),
 })
 
-async function checkedLook(input: ValidateOptions | undefined, inDepth: boolean): Promise<Report> {
+async function checkedInspection(input: ValidateOptions | undefined, inDepth: boolean): Promise<Report> {
   const options = parseInput(OptionsSchema, input ?? {})
   await assertAllowed(options.endpoint, { allowPrivate: options.allowPrivate ?? true, resolve: options.resolve })
-  const { report } = await look({ ...options, compliance: inDepth, lint: inDepth })
+  const { report } = await inspectServer({ ...options, compliance: inDepth, lint: inDepth })
   options.signal?.throwIfAborted()
   return report
 }
 
 /**
- * Looks at a live server: its lists, OAuth metadata and x402 bills, the `full` compliance suite and a lint of its tools.
+ * Looks at a live server: its lists, OAuth metadata and x402 payment requests, the `full` compliance suite and a lint of its tools.
  * Bad arguments throw an `InputError`. Whatever the server does, the result is a report.
  *
  * @example
  * const { verdict, findings } = await validate({ endpoint: 'https://example.com/mcp', targets: ['openai'] })
  */
 export function validate(options: ValidateOptions): Promise<Report> {
-  return checkedLook(options, true)
+  return checkedInspection(options, true)
 }
 
 /** As `validate`, without compliance and lint. */
 export function takeSnapshot(options: ValidateOptions): Promise<Report> {
-  return checkedLook(options, false)
+  return checkedInspection(options, false)
 }

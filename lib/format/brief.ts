@@ -11,14 +11,14 @@ import { headline, STATE_SENTENCES, serverFacts, summaryOf, toolRows } from './o
 
 // Results for a model: the worst first, one line each, and a bounded length whatever the input.
 
-const LONGEST_LINE = 450
+const MAX_LINE_LENGTH = 450
 const SECTION_BUDGET = 3000
 
 function section(title: string, items: readonly string[], noun: string): string[] {
   const lines: string[] = []
   let length = 0
   for (const item of items) {
-    const line = `- ${clip(visible(clip(item, LONGEST_LINE)), LONGEST_LINE)}`
+    const line = `- ${clip(visible(clip(item, MAX_LINE_LENGTH)), MAX_LINE_LENGTH)}`
     length += line.length
     if (length > SECTION_BUDGET) break
     lines.push(line)

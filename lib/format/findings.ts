@@ -9,9 +9,9 @@ export interface FindingsOptions extends GroupOptions {
   excerptOf?(finding: Finding): Excerpt | undefined
 }
 
-const MOST_PLACES = 20
-const MOST_COLLAPSED_TOOLS = 3
-const LONGEST_NAME = 160
+const MAX_PLACES = 20
+const MAX_COLLAPSED_TOOLS = 3
+const MAX_NAME_LENGTH = 160
 
 /** `tools.json:3:9` in a file, else the location. */
 export function placeOf({ file, line, column, location }: Finding): string {
@@ -32,7 +32,7 @@ export function countFindings(findings: readonly Finding[]): string {
 function subjectsOf({ tool, target, location }: Finding, show: (name: string) => string): string {
   const isNamedAlready = location === `probe(${tool})`
   const subjects = [
-    tool && !isNamedAlready && `tool ${show(clip(tool, LONGEST_NAME))}`,
+    tool && !isNamedAlready && `tool ${show(clip(tool, MAX_NAME_LENGTH))}`,
     target && `for ${show(target)}`,
   ]
   return subjects.filter(Boolean).join(' ')
@@ -40,18 +40,18 @@ function subjectsOf({ tool, target, location }: Finding, show: (name: string) =>
 
 function briefPlace({ tool, line, location }: Finding): string {
   if (!tool) return line === undefined ? location : `line ${line}`
-  return `${clip(tool, LONGEST_NAME)} (${line === undefined ? location : `line ${line}`})`
+  return `${clip(tool, MAX_NAME_LENGTH)} (${line === undefined ? location : `line ${line}`})`
 }
 
 /** The sentence that stands for the rest of a group. */
 function repeatsOf({ first, others, collapsed }: FindingGroup, show: (name: string) => string): string | undefined {
   if (others.length === 0) return undefined
   if (collapsed) {
-    const tools = toolsOf([first, ...others]).map((tool) => show(clip(tool, LONGEST_NAME)))
-    return `Likewise on ${plural(tools.length, 'tool')} in all: ${listSome(tools, MOST_COLLAPSED_TOOLS)}`
+    const tools = toolsOf([first, ...others]).map((tool) => show(clip(tool, MAX_NAME_LENGTH)))
+    return `Likewise on ${plural(tools.length, 'tool')} in all: ${listSome(tools, MAX_COLLAPSED_TOOLS)}`
   }
   const places = others.map((finding) => show(briefPlace(finding)))
-  return `Also in ${plural(places.length, 'more place')}: ${listSome(places, MOST_PLACES)}`
+  return `Also in ${plural(places.length, 'more place')}: ${listSome(places, MAX_PLACES)}`
 }
 
 function excerptLines(finding: Finding, { text, caret }: Excerpt, style: Style): string[] {

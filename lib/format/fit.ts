@@ -4,15 +4,15 @@ import { markdownCode, markdownTable, markdownText } from './markdown.ts'
 import { type Style, TONES } from './style.ts'
 
 /** Past this many rows, the tools that fit everywhere are only counted. */
-const MOST_ROWS = 20
-const LONGEST_NAME = 64
+const MAX_ROWS = 20
+const MAX_NAME_LENGTH = 64
 const LABELS: Record<FitVerdict, string> = { pass: 'ok', warn: 'warning', fail: 'error' }
 
 function shownRows({ targets, rows }: Fit, showName: (name: string) => string): [string, FitVerdict[]][] {
   const misfits = rows.filter(({ verdicts }) => verdicts.some((verdict) => verdict !== 'pass'))
-  const listed = rows.length > MOST_ROWS ? misfits : rows
+  const listed = rows.length > MAX_ROWS ? misfits : rows
   const shown = listed.map(({ tool, verdicts }): [string, FitVerdict[]] => [
-    tool === null ? '(the whole list)' : showName(clip(tool, LONGEST_NAME)),
+    tool === null ? '(the whole list)' : showName(clip(tool, MAX_NAME_LENGTH)),
     verdicts,
   ])
   const rest = rows.length - listed.length

@@ -71,17 +71,17 @@ export function serverFacts(report: Report): [label: string, text: string][] {
   return Object.entries(facts).flatMap(([label, text]) => (text ? [[label, clip(text, 200)] as [string, string]] : []))
 }
 
-const MOST_PRICES = 4
+const MAX_PRICES = 4
 
 function pricesOf({ options }: ToolPayment): string[] {
   const prices = options
-    .slice(0, MOST_PRICES)
+    .slice(0, MAX_PRICES)
     .map(
       ({ price, payTo, valid }) =>
         `${price}${payTo ? ` to ${clip(payTo, 70)}` : ''}${valid ? '' : ' (cannot be paid)'}`,
     )
-  if (options.length > MOST_PRICES) prices.push(plural(options.length - MOST_PRICES, 'more option'))
-  return prices.length > 0 ? prices : ['paid, but the bill offers no way to pay']
+  if (options.length > MAX_PRICES) prices.push(plural(options.length - MAX_PRICES, 'more option'))
+  return prices.length > 0 ? prices : ['paid, but the payment request offers no way to pay']
 }
 
 export interface ToolRow {

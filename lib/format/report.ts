@@ -8,14 +8,14 @@ import { markdownCode, markdownTable, markdownText } from './markdown.ts'
 import { headline, serverFacts, type ToolRow, toolRows } from './overview.ts'
 import { type Style, TONES } from './style.ts'
 
-const MOST_TOOLS = 100
-const LONGEST_NAME = 64
+const MAX_TOOLS = 100
+const MAX_NAME_LENGTH = 64
 
 function shownTools(report: Report): { rows: ToolRow[]; notes: string[] } {
   const all = toolRows(report)
-  const more = all.length > MOST_TOOLS && `The JSON report lists ${plural(all.length - MOST_TOOLS, 'more tool')}.`
+  const more = all.length > MAX_TOOLS && `The JSON report lists ${plural(all.length - MAX_TOOLS, 'more tool')}.`
   return {
-    rows: all.slice(0, MOST_TOOLS),
+    rows: all.slice(0, MAX_TOOLS),
     notes: [more, report.coverage.hint].filter((note) => typeof note === 'string'),
   }
 }
@@ -27,7 +27,7 @@ function fitOf({ entries, targets = [], findings }: Report): Fit {
 function toolsAsText(report: Report, style: Style): string {
   const { rows, notes } = shownTools(report)
   if (rows.length === 0) return ''
-  const names = rows.map(({ name }) => visible(clip(name, LONGEST_NAME)))
+  const names = rows.map(({ name }) => visible(clip(name, MAX_NAME_LENGTH)))
   const width = Math.max(...names.map(({ length }) => length))
   const paints = { paid: style.yellow, free: style.green, unknown: style.dim }
   const lines = rows.flatMap(({ kind, lines: prices }, row) =>
@@ -61,7 +61,7 @@ export function reportAsMarkdown(report: Report): string {
   const { verdict, entries, findings } = report
   const { rows, notes } = shownTools(report)
   const prices = rows.map(({ name, lines }) => [
-    markdownCode(clip(name, LONGEST_NAME)),
+    markdownCode(clip(name, MAX_NAME_LENGTH)),
     lines.map(markdownText).join('; '),
   ])
   const fit = fitAsMarkdown(fitOf(report))

@@ -54,7 +54,8 @@ export function stateAfter(exchange: Exchange): Exclude<State, 'up'> {
   const status = statusOf(exchange)
   // Stopping for our own reasons must never read as an outage.
   if (failure?.kind === 'stopped' || status === 429 || status === 451 || isBotWall(exchange)) return 'blocked'
-  if (status === 402 || (errorOf(exchange) && outcomeOf(exchange).kind === 'bill')) return 'payment-required'
+  if (status === 402 || (errorOf(exchange) && outcomeOf(exchange).kind === 'payment-required'))
+    return 'payment-required'
   if (wantsCredentials(exchange)) return 'auth-required'
   if (foreignVersions(exchange)) return 'blocked'
   if (status === 0 || failure?.kind === 'network' || failure?.kind === 'timeout') return 'down'
@@ -62,7 +63,7 @@ export function stateAfter(exchange: Exchange): Exclude<State, 'up'> {
 }
 
 /** The server is there, but did not let this request through. That says nothing about how it would have answered. */
-export function isTurnedAway(exchange: Exchange): boolean {
+export function isAccessDenied(exchange: Exchange): boolean {
   return !['down', 'not-mcp'].includes(stateAfter(exchange))
 }
 
@@ -77,7 +78,7 @@ export function accessOf({ contact, eras: [main], throttled }: Evidence): Access
   if (!main) return { state: stateAfter(contact.decisive), exchange: contact.decisive }
   const { tools, resources, prompts } = main.lists
   const page = (tools ?? resources ?? prompts)?.exchanges[0]
-  if (!page || !isTurnedAway(page)) return { state: 'up' }
+  if (!page || !isAccessDenied(page)) return { state: 'up' }
   const exchange = page.sent ? page : (throttled ?? page)
   return { state: stateAfter(exchange), exchange }
 }

@@ -5,7 +5,7 @@ const PRICE_WORDS = new Set(['price', 'prices', 'pricing', 'payment', 'payments'
 const FLAG_WORDS = new Set(['required', 'enabled', 'hint', 'paid', 'paywall', 'payment'])
 const AMOUNT_WORDS = new Set(['price', 'pricing', 'cost', 'amount', 'value', 'per', 'usd', 'usdc'])
 const MONEY = /^(?:[$€£]|[A-Z]{3,5} )?(\d{1,30}(?:\.\d{1,30})?)(?: ?[A-Za-z]{3,5})?(?:(?:\/| per )\w{1,20})?$/
-const DEEPEST = 5
+const MAX_DEPTH = 5
 
 type Sign = 'paid' | 'free'
 
@@ -21,7 +21,7 @@ function signOf(key: string, value: unknown): Sign | undefined {
 }
 
 function* signsIn(value: unknown, underPriceKey: boolean, depth: number): Generator<Sign> {
-  if (depth > DEEPEST || !(isObject(value) || Array.isArray(value))) return
+  if (depth > MAX_DEPTH || !(isObject(value) || Array.isArray(value))) return
   for (const [key, child] of Object.entries(value)) {
     const aboutPrice = underPriceKey || /x402/i.test(key) || wordsOf(key).some((word) => PRICE_WORDS.has(word))
     const sign = aboutPrice && signOf(key, child)

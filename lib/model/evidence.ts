@@ -31,7 +31,7 @@ export interface ListEvidence extends Pages {
 }
 
 /** The requests that the compliance check adds to those of an ordinary client. */
-export type TrialName =
+export type ComplianceRequestName =
   | 'unknownMethod'
   | 'unknownTool'
   | 'unknownResource'
@@ -82,7 +82,7 @@ export interface EraEvidence extends Handshake {
   ping?: Exchange
   /** Only the lists that were asked for. */
   lists: Partial<Record<ListName, ListEvidence>>
-  trials: Partial<Record<TrialName, Exchange>>
+  complianceRequests: Partial<Record<ComplianceRequestName, Exchange>>
 }
 
 /** How the first contact went. */

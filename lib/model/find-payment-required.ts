@@ -2,8 +2,8 @@ import { fromBase64 } from '../base/bytes.ts'
 import { parseBoundedJson } from '../base/json/bounded.ts'
 import { dig, isObject, type JsonObject } from '../base/json/value.ts'
 
-const DEEPEST_WRAPPER = 3
-const MOST_KEYS = 20
+const MAX_WRAPPER_DEPTH = 3
+const MAX_KEYS = 20
 
 function parseJson(text: string): unknown {
   const reading = parseBoundedJson(text)
@@ -20,13 +20,13 @@ export function objectIn(text: string): JsonObject | undefined {
   return isObject(value) ? value : undefined
 }
 
-/** The two fields by which the specification has clients recognise a bill. */
-export function isCompleteBill(value: unknown): value is JsonObject {
+/** The two fields by which the specification has clients recognise a payment request. */
+export function isCompletePaymentRequired(value: unknown): value is JsonObject {
   return isObject(value) && 'x402Version' in value && 'accepts' in value
 }
 
-/** A bill, perhaps a broken one: it has the version, or options with x402's field names. */
-export function isBill(value: unknown): value is JsonObject {
+/** A payment request, perhaps a broken one: it has the version, or options with x402's field names. */
+export function isPaymentRequired(value: unknown): value is JsonObject {
   if (!isObject(value)) return false
   return (
     'x402Version' in value || ['payTo', 'maxAmountRequired'].some((key) => dig(value, 'accepts', 0, key) !== undefined)
@@ -37,16 +37,16 @@ function* objectsIn(value: unknown, depth = 0): Generator<JsonObject> {
   const object = typeof value === 'string' ? objectIn(value) : value
   if (!isObject(object)) return
   yield object
-  if (depth === DEEPEST_WRAPPER) return
-  for (const key of Object.keys(object).slice(0, MOST_KEYS)) yield* objectsIn(object[key], depth + 1)
+  if (depth === MAX_WRAPPER_DEPTH) return
+  for (const key of Object.keys(object).slice(0, MAX_KEYS)) yield* objectsIn(object[key], depth + 1)
 }
 
-/** The bill in a value, under any wrappers and encodings. Lists are not searched, since a list of bills is a catalogue. */
-export function findBill(value: unknown): JsonObject | undefined {
+/** The payment request in a value, under any wrappers and encodings. Lists are not searched, since a list of payment requests is a catalogue. */
+export function findPaymentRequired(value: unknown): JsonObject | undefined {
   let broken: JsonObject | undefined
   for (const object of objectsIn(value)) {
-    if (isCompleteBill(object)) return object
-    if (!broken && isBill(object)) broken = object
+    if (isCompletePaymentRequired(object)) return object
+    if (!broken && isPaymentRequired(object)) broken = object
   }
   return broken
 }

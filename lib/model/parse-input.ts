@@ -19,11 +19,11 @@ function toArgumentFinding(issue: z.core.$ZodIssue): Finding {
   return findingAt(rule, toLocation(path) || 'arguments', issue.message)
 }
 
-const MOST_ISSUES = 20
+const MAX_ISSUES = 20
 
 /** Parses a caller's arguments, or throws an `InputError` with a `VAL` finding for each mistake. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const parsed = schema.safeParse(input)
   if (parsed.success) return parsed.data
-  throw new InputError(parsed.error.issues.slice(0, MOST_ISSUES).map(toArgumentFinding))
+  throw new InputError(parsed.error.issues.slice(0, MAX_ISSUES).map(toArgumentFinding))
 }

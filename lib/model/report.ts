@@ -54,7 +54,7 @@ export interface ToolPayment {
 
 export interface X402Entries {
   version: number | null
-  /** Each bill as it arrived. A bill for the whole endpoint has the tool name `*`. */
+  /** Each payment request as it arrived. A payment request for the whole endpoint has the tool name `*`. */
   restrictedCalls: { toolName: string; paymentRequired: unknown }[]
   paymentOptions: PaymentOption[]
   networks: string[]
@@ -130,7 +130,7 @@ export interface Coverage {
   skipped: ToolNote[]
   /** How to include a skipped tool. Present when there is one. */
   hint?: string
-  /** Called tools that gave neither a bill nor a successful result. Their price is unknown too. */
+  /** Called tools that gave neither a payment request nor a successful result. Their price is unknown too. */
   inconclusive: ToolNote[]
   /** The names of the credentials that were sent, such as `header authorization`. Lists may differ by caller. */
   credentials: string[]

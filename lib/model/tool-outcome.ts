@@ -1,5 +1,11 @@
 import { dig, isObject, type JsonObject, stringsOf } from '../base/json/value.ts'
-import { findBill, isBill, isCompleteBill, objectIn, pointsToPaidApi } from './find-payment-required.ts'
+import {
+  findPaymentRequired,
+  isCompletePaymentRequired,
+  isPaymentRequired,
+  objectIn,
+  pointsToPaidApi,
+} from './find-payment-required.ts'
 
 export interface ToolReply {
   status: number
@@ -9,8 +15,8 @@ export interface ToolReply {
   body: unknown
 }
 
-export type Arrival =
-  /** An `isError` result whose `structuredContent` is the bill, with text beside it. */
+export type PaymentCarrier =
+  /** An `isError` result whose `structuredContent` is the payment request, with text beside it. */
   | 'result'
   | 'result-without-text'
   /** In the text or in `_meta["x402/error"]`, but not in `structuredContent`. */
@@ -21,19 +27,19 @@ export type Arrival =
   | 'rpc-error'
   | 'http-402'
 
-export interface BillOutcome {
-  kind: 'bill'
-  bill: unknown
-  arrival: Arrival
+export interface PaymentOutcome {
+  kind: 'payment-required'
+  paymentRequired: unknown
+  carrier: PaymentCarrier
   /** The JSON-RPC error's code. */
   errorCode?: number
-  /** What is wrong with the bill's second copy: the text beside `structuredContent`, or the body beside the header. */
+  /** What is wrong with the payment request's second copy: the text beside `structuredContent`, or the body beside the header. */
   copy?: 'missing' | 'differs'
 }
 
 /** A `reason` is in our own words. It holds nothing of the tool's output. */
 export type ToolOutcome =
-  | BillOutcome
+  | PaymentOutcome
   | { kind: 'api-pointer' }
   | { kind: 'free' }
   /** The price is unknown, and nothing is wrong. */
@@ -41,75 +47,87 @@ export type ToolOutcome =
   | { kind: 'exception'; reason: string }
 
 /** The reference client's own limit. */
-export const MOST_OPTIONS = 1024
+export const MAX_OPTIONS = 1024
 const PAYMENT_CODES = [402, -32402]
 const URL_ELICITATION = -32042
-const MOST_TEXTS = 8
+const MAX_TEXTS = 8
 const TERMS = ['scheme', 'network', 'amount', 'maxAmountRequired', 'asset', 'payTo']
 
 function termsOf({ accepts }: JsonObject): string {
-  const options = Array.isArray(accepts) ? accepts.slice(0, MOST_OPTIONS) : []
+  const options = Array.isArray(accepts) ? accepts.slice(0, MAX_OPTIONS) : []
   return JSON.stringify(options.map((option) => TERMS.map((key) => dig(option, key))))
 }
 
-/** A server may offer one bill for each version, so only copies of one version must agree. */
-function disagree(bill: JsonObject, copy: JsonObject): boolean {
-  return isCompleteBill(copy) && bill.x402Version === copy.x402Version && termsOf(bill) !== termsOf(copy)
+/** A server may offer one payment request for each version, so only copies of one version must agree. */
+function disagree(paymentRequired: JsonObject, copy: JsonObject): boolean {
+  return (
+    isCompletePaymentRequired(copy) &&
+    paymentRequired.x402Version === copy.x402Version &&
+    termsOf(paymentRequired) !== termsOf(copy)
+  )
 }
 
 function textsOf({ content }: JsonObject): string[] {
-  return Array.isArray(content) ? stringsOf(content.slice(0, MOST_TEXTS).map((block) => dig(block, 'text'))) : []
+  return Array.isArray(content) ? stringsOf(content.slice(0, MAX_TEXTS).map((block) => dig(block, 'text'))) : []
 }
 
-function billOfErrorResult(result: JsonObject): BillOutcome | undefined {
+function paymentInErrorResult(result: JsonObject): PaymentOutcome | undefined {
   const { structuredContent } = result
   const texts = textsOf(result)
-  const inText = texts.map((text) => findBill(text)).find(Boolean)
-  const structured = findBill(structuredContent)
-  if (structured && structured !== structuredContent) return { kind: 'bill', bill: structured, arrival: 'wrapped' }
+  const inText = texts.map((text) => findPaymentRequired(text)).find(Boolean)
+  const structured = findPaymentRequired(structuredContent)
+  if (structured && structured !== structuredContent)
+    return { kind: 'payment-required', paymentRequired: structured, carrier: 'wrapped' }
   if (structured) {
-    if (texts.length === 0) return { kind: 'bill', bill: structured, arrival: 'result-without-text' }
+    if (texts.length === 0)
+      return { kind: 'payment-required', paymentRequired: structured, carrier: 'result-without-text' }
     const copy = inText ? disagree(structured, inText) && 'differs' : 'missing'
-    return { kind: 'bill', bill: structured, arrival: 'result', ...(copy && { copy }) }
+    return { kind: 'payment-required', paymentRequired: structured, carrier: 'result', ...(copy && { copy }) }
   }
   const marked = dig(result, '_meta', 'x402/error')
-  // That key says that it holds a bill, however broken.
-  const inMeta = findBill(marked) ?? (!inText && isObject(marked) && marked)
-  if (inMeta) return { kind: 'bill', bill: inMeta, arrival: 'meta' }
-  return inText && { kind: 'bill', bill: inText, arrival: 'text' }
+  // That key says that it holds a payment request, however broken.
+  const inMeta = findPaymentRequired(marked) ?? (!inText && isObject(marked) && marked)
+  if (inMeta) return { kind: 'payment-required', paymentRequired: inMeta, carrier: 'meta' }
+  return inText && { kind: 'payment-required', paymentRequired: inText, carrier: 'text' }
 }
 
-/** A successful result may show a bill as its output, so only a key that asks for payment counts. */
-function billOfSuccess(result: JsonObject): BillOutcome | undefined {
-  const wrapped = findBill(dig(result, 'structuredContent', 'paymentRequired'))
-  if (wrapped) return { kind: 'bill', bill: wrapped, arrival: 'wrapped' }
-  const inMeta = findBill(dig(result, '_meta', 'x402/error'))
-  return inMeta && { kind: 'bill', bill: inMeta, arrival: 'meta' }
+/** A successful result may show a payment request as its output, so only a key that asks for payment counts. */
+function paymentInSuccess(result: JsonObject): PaymentOutcome | undefined {
+  const wrapped = findPaymentRequired(dig(result, 'structuredContent', 'paymentRequired'))
+  if (wrapped) return { kind: 'payment-required', paymentRequired: wrapped, carrier: 'wrapped' }
+  const inMeta = findPaymentRequired(dig(result, '_meta', 'x402/error'))
+  return inMeta && { kind: 'payment-required', paymentRequired: inMeta, carrier: 'meta' }
 }
 
 function readResult(result: JsonObject): ToolOutcome {
   const failed = result.isError === true
-  const bill = failed ? billOfErrorResult(result) : billOfSuccess(result)
-  if (bill) return bill
+  const paymentRequired = failed ? paymentInErrorResult(result) : paymentInSuccess(result)
+  if (paymentRequired) return paymentRequired
   if (result.resultType === 'input_required') return { kind: 'refused', reason: 'it asked for more input' }
   if (result.resultType === 'task' || isObject(result.task)) return { kind: 'refused', reason: 'it started a task' }
   const [text = ''] = textsOf(result)
   const data = result.structuredContent ?? (text.trimStart().startsWith('{') ? objectIn(text) : undefined)
-  if (isCompleteBill(data)) {
-    return { kind: 'refused', reason: 'its result looks like a bill but lacks isError, so clients take it as output' }
+  if (isCompletePaymentRequired(data)) {
+    return {
+      kind: 'refused',
+      reason: 'its result looks like a payment request but lacks isError, so clients take it as output',
+    }
   }
   if (pointsToPaidApi(data)) return { kind: 'api-pointer' }
   return failed ? { kind: 'refused', reason: 'it answered with a tool error' } : { kind: 'free' }
 }
 
-function billOfError({ code, data, message }: JsonObject): BillOutcome | undefined {
+function paymentInError({ code, data, message }: JsonObject): PaymentOutcome | undefined {
   if (typeof code !== 'number') return undefined
-  const arrived = { kind: 'bill', arrival: 'rpc-error', errorCode: code } as const
-  const bill = findBill(data) ?? findBill(message)
-  if (PAYMENT_CODES.includes(code)) return { ...arrived, bill: bill ?? dig(data, 'x402') ?? data }
-  // Other protocols use -32042 too, and any other code needs the whole of a bill.
-  const certain = code === URL_ELICITATION ? bill && 'x402Version' in bill : isCompleteBill(bill)
-  return certain ? { ...arrived, bill } : undefined
+  const arrived = { kind: 'payment-required', carrier: 'rpc-error', errorCode: code } as const
+  const paymentRequired = findPaymentRequired(data) ?? findPaymentRequired(message)
+  if (PAYMENT_CODES.includes(code)) return { ...arrived, paymentRequired: paymentRequired ?? dig(data, 'x402') ?? data }
+  // Other protocols use -32042 too, and any other code needs the whole of a payment request.
+  const certain =
+    code === URL_ELICITATION
+      ? paymentRequired && 'x402Version' in paymentRequired
+      : isCompletePaymentRequired(paymentRequired)
+  return certain ? { ...arrived, paymentRequired } : undefined
 }
 
 function readError(error: JsonObject): ToolOutcome {
@@ -122,25 +140,29 @@ function readError(error: JsonObject): ToolOutcome {
 
 function readBody(body: unknown): ToolOutcome | undefined {
   const [error, result] = [dig(body, 'error'), dig(body, 'result')]
-  if (isObject(error)) return billOfError(error) ?? readError(error)
+  if (isObject(error)) return paymentInError(error) ?? readError(error)
   return isObject(result) ? readResult(result) : undefined
 }
 
 function readHttp402({ headers, body }: ToolReply): ToolOutcome {
-  const arrived = { kind: 'bill', arrival: 'http-402' } as const
+  const arrived = { kind: 'payment-required', carrier: 'http-402' } as const
   const header = headers['payment-required'] ?? headers['x-payment-required']
   const inHeader = header === undefined ? undefined : objectIn(header)
   const rpc = dig(body, 'jsonrpc') === undefined ? undefined : readBody(body)
-  const inBody = rpc?.kind === 'bill' ? rpc.bill : findBill(body)
+  const inBody = rpc?.kind === 'payment-required' ? rpc.paymentRequired : findPaymentRequired(body)
   // Version 2 clients read the header first.
-  if (inHeader && (isBill(inHeader) || !isBill(inBody))) {
-    return { ...arrived, bill: inHeader, ...(isBill(inBody) && disagree(inHeader, inBody) && { copy: 'differs' }) }
+  if (inHeader && (isPaymentRequired(inHeader) || !isPaymentRequired(inBody))) {
+    return {
+      ...arrived,
+      paymentRequired: inHeader,
+      ...(isPaymentRequired(inBody) && disagree(inHeader, inBody) && { copy: 'differs' }),
+    }
   }
-  if (inBody !== undefined || rpc?.kind === 'bill') return { ...arrived, bill: inBody }
-  if (headers['payment-required'] !== undefined) return { ...arrived, bill: header }
+  if (inBody !== undefined || rpc?.kind === 'payment-required') return { ...arrived, paymentRequired: inBody }
+  if (headers['payment-required'] !== undefined) return { ...arrived, paymentRequired: header }
   const error = dig(body, 'error')
   const asksForHeader = typeof error === 'string' && /\b(?:X-PAYMENT|PAYMENT-SIGNATURE)\b/i.test(error)
-  if (asksForHeader) return { ...arrived, bill: body }
+  if (asksForHeader) return { ...arrived, paymentRequired: body }
   return { kind: 'refused', reason: 'it answered HTTP 402 with no sign of x402' }
 }
 
@@ -149,7 +171,7 @@ export function readToolReply(reply: ToolReply): ToolOutcome {
   const { status, body } = reply
   if (status === 402) return readHttp402(reply)
   const outcome = readBody(body)
-  if (outcome?.kind === 'bill') return outcome
+  if (outcome?.kind === 'payment-required') return outcome
   const reason = `it answered HTTP ${status}`
   if (status === 401 || status === 403 || status === 429) return { kind: 'refused', reason }
   if (status >= 500 || (status >= 300 && outcome?.kind !== 'refused')) return { kind: 'exception', reason }

@@ -1,9 +1,9 @@
 import { clip, plural, visible } from '../base/text.ts'
 import type { MonitorEvent } from './records.ts'
 
-const MOST_LINES = 10
+const MAX_LINES = 10
 /** Discord takes 2,000 characters. */
-const LONGEST_TEXT = 1900
+const MAX_TEXT_LENGTH = 1900
 
 function summarize(event: MonitorEvent): { title: string; details: string[] } {
   switch (event.type) {
@@ -29,14 +29,14 @@ function summarize(event: MonitorEvent): { title: string; details: string[] } {
 /** The title is ours. The body holds other people's text, in which a zero-width space keeps each @ from being a mention. */
 function textOf(event: MonitorEvent): { title: string; body: string } {
   const { title, details } = summarize(event)
-  const rest = details.length - MOST_LINES
+  const rest = details.length - MAX_LINES
   const lines = [
     `${event.data.name} (${event.data.endpoint})`,
-    ...details.slice(0, MOST_LINES).map((detail) => `• ${detail}`),
+    ...details.slice(0, MAX_LINES).map((detail) => `• ${detail}`),
     ...(rest > 0 ? [`and ${plural(rest, 'more line')}`] : []),
   ]
   const body = lines.map((line) => clip(visible(line), 500)).join('\n')
-  return { title, body: clip(body.replaceAll('@', '@\u200b'), LONGEST_TEXT) }
+  return { title, body: clip(body.replaceAll('@', '@\u200b'), MAX_TEXT_LENGTH) }
 }
 
 /** For a Slack incoming webhook, where every mention and link begins with a `<`. */

@@ -4,7 +4,7 @@ import { deliverAll } from './deliver.ts'
 import { CutShort, createReader } from './reader.ts'
 import type { MonitorEvent } from './records.ts'
 import { Refusal } from './refusal.ts'
-import { afterCut, type Examinee, examine, needsFullCheck, stateFor } from './run-check.ts'
+import { afterCut, type CheckInput, needsFullCheck, runCheck, stateFor } from './run-check.ts'
 import type { Service } from './service.ts'
 import type { Claim, Commit } from './store.ts'
 import { SealedError } from './vault.ts'
@@ -21,7 +21,7 @@ export interface Checked {
 }
 
 /** Undefined if the store's answers are from different times, so that going on could overwrite what it has yet to show. */
-function examineeOf({ monitor, baseline, state }: Claim): Examinee | undefined {
+function checkInputOf({ monitor, baseline, state }: Claim): CheckInput | undefined {
   if (!baseline || baseline.targetVersion > monitor.targetVersion) return undefined
   if ((baseline.policyVersion ?? 0) > monitor.policyVersion) return undefined
   if (state && state.targetVersion > monitor.targetVersion) return undefined
@@ -43,13 +43,13 @@ function isOurProblem(error: unknown): error is Error {
 async function checkClaimed(
   service: Service,
   claim: Claim,
-  examinee: Examinee,
+  input: CheckInput,
   options: { full: boolean; connections?: number },
 ): Promise<Checked | undefined> {
-  const { monitor, state } = examinee
+  const { monitor, state } = input
   const startedAt = service.now()
   try {
-    const { report, outcome } = await examine(service, examinee, options)
+    const { report, outcome } = await runCheck(service, input, options)
     if (!(await claim.commit(outcome))) return undefined
     logCheck(service, monitor.id, outcome, startedAt)
     return { report, events: outcome.events, attempted: deliverAll(service, outcome.deliveries) }
@@ -75,9 +75,9 @@ export async function checkIfDue(service: Service, id: string, connections?: num
   const claim = await service.store.claim(id)
   if (!claim || claim === 'busy') return
   try {
-    const examinee = examineeOf(claim)
-    if (!examinee || service.dueAt(claim) > service.now()) return
-    await checkClaimed(service, claim, examinee, { full: needsFullCheck(examinee, service.now()), connections })
+    const input = checkInputOf(claim)
+    if (!input || service.dueAt(claim) > service.now()) return
+    await checkClaimed(service, claim, input, { full: needsFullCheck(input, service.now()), connections })
   } catch (error) {
     if (!isOurProblem(error)) throw error
   } finally {
@@ -101,11 +101,11 @@ async function waitForClaim(service: Service, id: string): Promise<Claim> {
 export async function checkNow(service: Service, id: string): Promise<Checked> {
   const claim = await waitForClaim(service, id)
   try {
-    const examinee = examineeOf(claim)
-    if (!examinee) {
+    const input = checkInputOf(claim)
+    if (!input) {
       return { report: await createReader(service, claim.monitor).full(), events: [], attempted: Promise.resolve() }
     }
-    const checked = await checkClaimed(service, claim, examinee, { full: true })
+    const checked = await checkClaimed(service, claim, input, { full: true })
     if (checked) return checked
     throw new Refusal('conflict', 'The monitor was deleted, or taken over by another check, during this one.')
   } finally {

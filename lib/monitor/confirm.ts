@@ -6,7 +6,7 @@ import type { MonitorChange } from './records.ts'
 import { isComparable, paidTools, sightOf, wasThrottled } from './sight.ts'
 
 /** The second read confirms. A third is for what the first two disagree on. */
-const MOST_REREADS = 2
+const MAX_REREADS = 2
 
 export interface ConfirmOptions {
   base: Report
@@ -53,7 +53,7 @@ export async function confirmChanges(options: ConfirmOptions): Promise<Confirmat
   let restless = doubted
   let rereads = 0
   let read = first
-  while (rereads < MOST_REREADS && doubted.length + restless.length > 0 && !wasThrottled(read)) {
+  while (rereads < MAX_REREADS && doubted.length + restless.length > 0 && !wasThrottled(read)) {
     read = await reread([...new Set([...paidTools(base), ...paidTools(merged), ...locked])])
     if (!isComparable(base, read)) break
     rereads++
@@ -75,7 +75,7 @@ export async function confirmChanges(options: ConfirmOptions): Promise<Confirmat
     })
   }
 
-  const unstable = rereads === MOST_REREADS ? [...new Map(restless.map((move) => [fieldKey(move), move])).values()] : []
+  const unstable = rereads === MAX_REREADS ? [...new Map(restless.map((move) => [fieldKey(move), move])).values()] : []
   const [inDoubt, isUnstable] = [fieldsOf(doubted), fieldsOf(unstable)]
   const certain = changes.filter((change) => matters(change) && !inDoubt.has(fieldKey(change)))
   const moving = new Set([...certain, ...unstable].map(subjectKey))

@@ -19,9 +19,9 @@ import { logFailure, type Service } from './service.ts'
 import { randomName, SealedError } from './vault.ts'
 
 const FIRST_RETRY_MS = 5000
-const LONGEST_WAIT_MS = 4 * 3_600_000
+const MAX_WAIT_MS = 4 * 3_600_000
 /** With waits that double up to the longest, the last comes after more than 25 hours. */
-const MOST_ATTEMPTS = 18
+const MAX_ATTEMPTS = 18
 /** Receivers that hang must leave connections for the checks. */
 const DELIVERIES_AT_ONCE = 3
 const SETTINGS_LAG_MS = 600_000
@@ -121,8 +121,8 @@ export async function attemptDelivery(service: Service, ref: DeliveryRef): Promi
     const answer = await post(service, ref.monitorId, webhook, delivery.event)
     if (!answer) return undefined
     const [attempt, at] = [delivery.attempts + 1, service.now()]
-    const wait = Math.min(Math.max(FIRST_RETRY_MS * 2 ** delivery.attempts, answer.retryAfterMs ?? 0), LONGEST_WAIT_MS)
-    const next = answer.error !== null && attempt < MOST_ATTEMPTS ? at + wait : undefined
+    const wait = Math.min(Math.max(FIRST_RETRY_MS * 2 ** delivery.attempts, answer.retryAfterMs ?? 0), MAX_WAIT_MS)
+    const next = answer.error !== null && attempt < MAX_ATTEMPTS ? at + wait : undefined
     const retry = next === undefined ? undefined : { ...delivery, attempts: attempt, dueAt: next }
     await claim.settle(attemptOf(delivery.event, webhook, answer, { attempt, at, next }), retry)
     return wait === FIRST_RETRY_MS ? next : undefined

@@ -1,6 +1,6 @@
 import { checkIfDue } from './check.ts'
 import { deliverAll } from './deliver.ts'
-import { MOST_DUE } from './due-queue.ts'
+import { MAX_DUE } from './due-queue.ts'
 import { logFailure, type Service } from './service.ts'
 
 /**
@@ -20,8 +20,8 @@ interface Check {
 }
 
 /** KV would have to read each monitor to learn its host. There each counts as its own, and the lanes are the limit. */
-async function dueChecks({ agenda, store }: Service, now: number): Promise<Check[]> {
-  if (agenda.knowsHosts) return agenda.checks({ now, limit: MOST_DUE, hold: false })
+async function dueChecks({ dueQueue, store }: Service, now: number): Promise<Check[]> {
+  if (dueQueue.knowsHosts) return dueQueue.checks({ now, limit: MAX_DUE, hold: false })
   return (await store.dueMonitors(now)).map((id) => ({ id, host: id }))
 }
 

@@ -2,10 +2,10 @@ import { sha256Hex } from '../base/bytes.ts'
 import type { DeliveryRef, Monitor } from './records.ts'
 
 /** The most that one query gives. It is more than one invocation can do. */
-export const MOST_DUE = 3000
+export const MAX_DUE = 3000
 
 export const SHORTEST_HOLD_SECONDS = 10
-const LONGEST_HOLD_SECONDS = 300
+const MAX_HOLD_SECONDS = 300
 
 export interface Due {
   dueAt: number
@@ -23,7 +23,7 @@ export interface DueDelivery extends Due {
   ref: DeliveryRef
 }
 
-export interface AgendaQuery {
+export interface DueQuery {
   now: number
   limit: number
   /** Whether to keep what is found from later queries, until it is done or restored, or its `holdSeconds` are up. */
@@ -31,13 +31,13 @@ export interface AgendaQuery {
 }
 
 /** What is due, for a dispatcher that must not hand out the same work at every tick. */
-export interface Agenda {
+export interface DueQueue {
   /** Whether `checks` costs no more than the store's `dueMonitors`. */
   knowsHosts: boolean
   /** The longest overdue first. */
-  checks(query: AgendaQuery): Promise<DueCheck[]>
+  checks(query: DueQuery): Promise<DueCheck[]>
   /** The oldest event first. */
-  deliveries(query: AgendaQuery): Promise<DueDelivery[]>
+  deliveries(query: DueQuery): Promise<DueDelivery[]>
   restoreChecks(held: DueCheck[]): Promise<void>
   restoreDeliveries(held: DueDelivery[]): Promise<void>
 }
@@ -45,6 +45,6 @@ export interface Agenda {
 export async function routingOf(monitor: Monitor): Promise<Pick<DueCheck, 'host' | 'holdSeconds'>> {
   return {
     host: (await sha256Hex(new URL(monitor.endpoint).host)).slice(0, 16),
-    holdSeconds: Math.min(Math.max(monitor.intervalSeconds, SHORTEST_HOLD_SECONDS), LONGEST_HOLD_SECONDS),
+    holdSeconds: Math.min(Math.max(monitor.intervalSeconds, SHORTEST_HOLD_SECONDS), MAX_HOLD_SECONDS),
   }
 }

@@ -1,13 +1,13 @@
 import { sha256Hex } from '../base/bytes.ts'
 import type { Network } from '../client/http/network.ts'
-import { look } from '../engine/inspect-server.ts'
+import { inspectServer } from '../engine/inspect-server.ts'
 import { type Badge, stateBadge } from './badge.ts'
 import { CutShort } from './reader.ts'
 import type { Service } from './service.ts'
 import { type CacheStore, StoreError } from './store.ts'
 
 export const BADGE_SECONDS = 300
-const MOST_ENTRIES = 5000
+const MAX_ENTRIES = 5000
 const POLL_MS = 50
 /** Shorter than usual, since whoever fetches an image gives up early. */
 const TIMEOUT_MS = 5000
@@ -43,7 +43,7 @@ async function findOut(
   if (stored && stored.until > service.now()) return stored
   await admit()
   const options = { endpoint, timeout: TIMEOUT_MS, probe: 'none', compliance: false, lint: true } as const
-  const { report, cutShort } = await look({ ...service.wire, ...options })
+  const { report, cutShort } = await inspectServer({ ...service.wire, ...options })
   if (cutShort) throw new CutShort()
   const tools = report.coverage.complete.tools ? report.entries.tools.length : null
   const seconds = Math.min(Math.max(BADGE_SECONDS, Math.ceil(report.retryAfterSeconds ?? 0)), 3600)
@@ -63,7 +63,7 @@ export async function endpointBadge(
     if (entry.badge) return entry.badge
     await service.sleep(POLL_MS)
   }
-  if (memory.size >= MOST_ENTRIES) memory.delete(memory.keys().next().value as string)
+  if (memory.size >= MAX_ENTRIES) memory.delete(memory.keys().next().value as string)
   memory.set(key, { until: service.now() + 4 * TIMEOUT_MS })
   try {
     const entry = await findOut(service, key, endpoint, admit)

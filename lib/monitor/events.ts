@@ -17,9 +17,9 @@ import {
 import { displayName } from './view.ts'
 
 /** Past this many characters of JSON an event is shortened, since receivers limit what they take. */
-const LONGEST_EVENT = 256 * 1024
+const MAX_EVENT_LENGTH = 256 * 1024
 const CHANGES_IN_SHORT_EVENT = 100
-const MOST_FINDINGS = 20
+const MAX_FINDINGS = 20
 
 function shortened(change: MonitorChange): MonitorChange {
   const ifSmall = (value: unknown): unknown => (JSON.stringify(value ?? null).length > 300 ? null : value)
@@ -49,14 +49,14 @@ export function changedContent(reported: MonitorChange[], move: Move): EventCont
 }
 
 function withinLimit(content: EventContent, emptyDiff: () => Diff): EventContent {
-  if (content.type !== 'server.changed' || JSON.stringify(content).length <= LONGEST_EVENT) return content
+  if (content.type !== 'server.changed' || JSON.stringify(content).length <= MAX_EVENT_LENGTH) return content
   const { impact, changes } = content.data
   const some = changes.slice(0, CHANGES_IN_SHORT_EVENT).map(shortened)
   return { type: content.type, data: { impact, changes: some, diff: emptyDiff(), truncated: true } }
 }
 
 export function verdictContent(before: Report, after: Report): EventContent {
-  const findings = after.findings.filter(({ severity }) => severity !== 'info').slice(0, MOST_FINDINGS)
+  const findings = after.findings.filter(({ severity }) => severity !== 'info').slice(0, MAX_FINDINGS)
   return { type: 'verdict.changed', data: { before: before.verdict, after: after.verdict, findings } }
 }
 

@@ -1,11 +1,4 @@
-import {
-  type Agenda,
-  type AgendaQuery,
-  type Due,
-  type DueCheck,
-  routingOf,
-  SHORTEST_HOLD_SECONDS,
-} from './due-queue.ts'
+import { type Due, type DueCheck, type DueQuery, type DueQueue, routingOf, SHORTEST_HOLD_SECONDS } from './due-queue.ts'
 import type { DeliveryRef } from './records.ts'
 import { dueAt } from './schedule.ts'
 import type { Store } from './store.ts'
@@ -19,12 +12,12 @@ function nameOf({ webhookId, eventId }: DeliveryRef): string {
 }
 
 /** An agenda for a store that has none, whose holds are known to this process alone. They are kept for each `owner`. */
-export function localAgenda(store: Store, owner: object): Agenda {
+export function localDueQueue(store: Store, owner: object): DueQueue {
   const holds: Holds = tables.get(owner) ?? new Map()
   tables.set(owner, holds)
 
   /** A hold is for one due time, so that it ends when the work is done. */
-  function take(name: string, due: Due, { now, hold }: AgendaQuery): boolean {
+  function take(name: string, due: Due, { now, hold }: DueQuery): boolean {
     const held = holds.get(name)
     if (held?.dueAt === due.dueAt && held.until > now) return false
     if (hold) holds.set(name, { dueAt: due.dueAt, until: now + due.holdSeconds * 1000 })

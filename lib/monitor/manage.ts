@@ -5,7 +5,7 @@ import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
 import { CutShort } from './reader.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
 import { keyTaken, Refusal } from './refusal.ts'
-import { afterCut, emptyBaseline, examine, stateFor } from './run-check.ts'
+import { afterCut, emptyBaseline, runCheck, stateFor } from './run-check.ts'
 import { logFailure, type Service } from './service.ts'
 import { defaultInterval, PLAIN_DEFAULTS } from './settings.ts'
 import type { Commit, StoredMonitor } from './store.ts'
@@ -71,7 +71,7 @@ export async function draftMonitor(
 export async function registerMonitor(service: Service, monitor: Monitor): Promise<StoredMonitor> {
   const startedAt = service.now()
   const [baseline, state] = [emptyBaseline(monitor), stateFor(monitor, undefined)]
-  const outcome = await examine(service, { monitor, baseline, state }, { full: true, silent: true }).then(
+  const outcome = await runCheck(service, { monitor, baseline, state }, { full: true, silent: true }).then(
     (examined) => examined.outcome,
     (error: unknown): Commit => {
       if (error instanceof CutShort) return afterCut(state, { full: true, now: service.now() })

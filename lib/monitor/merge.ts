@@ -32,28 +32,28 @@ function pick<Item>(kept: Set<unknown>, nameOf: (item: Item) => string, base: It
   return base.filter((item) => kept.has(nameOf(item))).concat(read.filter((item) => !kept.has(nameOf(item))))
 }
 
-function mergeBills(base: X402Entries, read: X402Entries, kept: Set<unknown>): X402Entries {
+function mergePaymentRequests(base: X402Entries, read: X402Entries, kept: Set<unknown>): X402Entries {
   if (
     !Object.keys(base.perTool).some((name) => kept.has(name)) &&
     !Object.keys(read.perTool).some((name) => kept.has(name))
   ) {
     return read
   }
-  const bills = pick<[string, ToolPayment]>(
+  const paymentRequests = pick<[string, ToolPayment]>(
     kept,
     ([name]) => name,
     Object.entries(base.perTool),
     Object.entries(read.perTool),
   )
-  const options = bills.flatMap(([, bill]) => bill.options)
+  const options = paymentRequests.flatMap(([, paymentRequired]) => paymentRequired.options)
   const distinct = (values: (string | null)[]): string[] => [...new Set(values.filter((value) => value !== null))]
   return {
-    version: bills.length > 0 ? (read.version ?? base.version) : null,
+    version: paymentRequests.length > 0 ? (read.version ?? base.version) : null,
     restrictedCalls: pick(kept, ({ toolName }) => toolName, base.restrictedCalls, read.restrictedCalls),
     paymentOptions: options,
     networks: distinct(options.map(({ network }) => network)),
     schemes: distinct(options.map(({ scheme }) => scheme)),
-    perTool: Object.fromEntries(bills),
+    perTool: Object.fromEntries(paymentRequests),
   }
 }
 
@@ -98,7 +98,7 @@ export function mergeRead(base: Report, read: Report, heldBack: readonly Subject
   const prompts = mergeList(base, read, 'prompt', held)
   const resources = mergeList(base, read, 'resource', held)
   const kept = pricesToKeep(base, read, tools, held)
-  const x402 = mergeBills(base.entries.x402, read.entries.x402, kept)
+  const x402 = mergePaymentRequests(base.entries.x402, read.entries.x402, kept)
   const paying = x402 === read.entries.x402 ? read : base
   return {
     ...base,

@@ -1,5 +1,5 @@
 import { STATES } from '../model/report.ts'
-import type { Census, Tally } from './store.ts'
+import type { StoreStats, Tally } from './store.ts'
 
 export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8'
 
@@ -17,30 +17,30 @@ function family(suffix: string, help: string, samples: Samples): string[] {
 }
 
 /** In Prometheus's text format. */
-export function censusAsMetrics(census: Census, now: number): string {
-  const attempts = { label: 'status', names: ['delivered', 'retrying', 'failed'], tally: census.attempts.tally }
+export function statsAsMetrics(stats: StoreStats, now: number): string {
+  const attempts = { label: 'status', names: ['delivered', 'retrying', 'failed'], tally: stats.attempts.tally }
   const lines = [
     family('monitors', 'Monitors, by the state that their last check found.', {
       label: 'state',
       names: [...STATES, 'unchecked', 'paused'],
-      tally: census.monitors,
+      tally: stats.monitors,
     }),
     family('checks_total', 'Checks, by the state that they found.', {
       label: 'state',
       names: STATES,
-      tally: census.checks,
+      tally: stats.checks,
     }),
-    family('checks_due', 'Monitors whose check is due.', census.dueChecks),
+    family('checks_due', 'Monitors whose check is due.', stats.dueChecks),
     family(
       'scheduling_lag_seconds',
       'For how long the longest overdue check has been due.',
-      Math.round(now - (census.overdueSince ?? now)) / 1000,
+      Math.round(now - (stats.overdueSince ?? now)) / 1000,
     ),
-    census.lastCheckLagMs === undefined
+    stats.lastCheckLagMs === undefined
       ? []
-      : family('last_check_lag_seconds', 'How late the last scheduled check began.', census.lastCheckLagMs / 1000),
-    family('deliveries_pending', 'Events that a webhook has yet to accept.', census.pendingDeliveries),
-    census.attempts.of === 'all'
+      : family('last_check_lag_seconds', 'How late the last scheduled check began.', stats.lastCheckLagMs / 1000),
+    family('deliveries_pending', 'Events that a webhook has yet to accept.', stats.pendingDeliveries),
+    stats.attempts.of === 'all'
       ? family('delivery_attempts_total', 'Attempts at a delivery. After a failed one there is no retry.', attempts)
       : family(
           'delivery_attempts_logged',

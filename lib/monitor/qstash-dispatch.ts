@@ -76,13 +76,13 @@ export function qstashDispatcher(service: Service, settings: QStashSettings): Di
 
   return {
     async dispatch(now) {
-      const { agenda, checksPerHost } = service
+      const { dueQueue, checksPerHost } = service
       const query = { now, limit: PAGE, hold: true }
-      await drain(() => agenda.deliveries(query), deliveryParcels, agenda.restoreDeliveries)
+      await drain(() => dueQueue.deliveries(query), deliveryParcels, dueQueue.restoreDeliveries)
       await drain(
-        () => agenda.checks(query),
+        () => dueQueue.checks(query),
         (checks) => checkParcels(checks, checksPerHost),
-        agenda.restoreChecks,
+        dueQueue.restoreChecks,
       )
     },
   }

@@ -4,7 +4,7 @@ export interface RateLimiter {
 }
 
 const WINDOW_MS = 60_000
-const MOST_KEYS = 50_000
+const MAX_KEYS = 50_000
 
 /** Counts in this process alone, in windows of one minute from each key's first use. */
 export function createMemoryRateLimiter(now: () => number = () => Date.now()): RateLimiter {
@@ -14,7 +14,7 @@ export function createMemoryRateLimiter(now: () => number = () => Date.now()): R
     async take(key, perMinute) {
       const time = now()
       for (const [oldKey, { endsAt }] of windows) {
-        if (endsAt > time && windows.size <= MOST_KEYS) break
+        if (endsAt > time && windows.size <= MAX_KEYS) break
         windows.delete(oldKey)
       }
       const window = windows.get(key) ?? { endsAt: time + WINDOW_MS, uses: 0 }

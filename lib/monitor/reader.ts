@@ -1,4 +1,4 @@
-import { look } from '../engine/inspect-server.ts'
+import { inspectServer } from '../engine/inspect-server.ts'
 import type { Report } from '../model/report.ts'
 import { retryAfterMs } from './outage.ts'
 import type { Monitor, Target } from './records.ts'
@@ -41,7 +41,15 @@ export function createReader(service: Service, monitor: Monitor, concurrency?: n
   let notBefore = 0
   const read = async (depth: { compliance: boolean; onlyTools?: string[] }): Promise<Report> => {
     const target = await targetOf(service, monitor)
-    const outcome = await look({ ...service.wire, ...target, ...policy, ...depth, lint: true, concurrency, signal })
+    const outcome = await inspectServer({
+      ...service.wire,
+      ...target,
+      ...policy,
+      ...depth,
+      lint: true,
+      concurrency,
+      signal,
+    })
     if (outcome.cutShort) throw new CutShort()
     const { report } = outcome
     requests += outcome.requests

@@ -7,7 +7,7 @@ import { type Baseline, type CheckRecord, type CheckState, FORMAT_VERSION, type 
 import type { Service } from './service.ts'
 import { isPartial, paidTools } from './sight.ts'
 import type { Commit } from './store.ts'
-import { advance, FULL_RETRY_MS } from './update-baseline.ts'
+import { FULL_RETRY_MS, updateBaseline } from './update-baseline.ts'
 
 /** A check of more requests than this takes several connections even when they are scarce, to end in time. */
 const MANY_REQUESTS = 20
@@ -38,18 +38,18 @@ export function stateFor({ targetVersion }: Monitor, state: CheckState | undefin
   }
 }
 
-export interface Examinee {
+export interface CheckInput {
   monitor: Monitor
   baseline: Baseline
   state: CheckState
 }
 
-export function needsFullCheck({ monitor, baseline, state }: Examinee, now: number): boolean {
+export function needsFullCheck({ monitor, baseline, state }: CheckInput, now: number): boolean {
   const policyMoved = baseline.policyVersion !== null && baseline.policyVersion !== monitor.policyVersion
   return now >= state.noFullBefore && (now >= state.fullAt || policyMoved)
 }
 
-export interface ExamineOptions {
+export interface CheckOptions {
   full: boolean
   /** This check's fair share of the invocation's connections. */
   connections?: number
@@ -58,10 +58,10 @@ export interface ExamineOptions {
 }
 
 /** One check, from its reads to all that it leaves behind. It stores nothing. Throws `CutShort`. */
-export async function examine(
+export async function runCheck(
   service: Service,
-  { monitor, baseline: stored, state }: Examinee,
-  { full, connections = LIMITS.inFlight, silent = false }: ExamineOptions,
+  { monitor, baseline: stored, state }: CheckInput,
+  { full, connections = LIMITS.inFlight, silent = false }: CheckOptions,
 ): Promise<{ report: Report; outcome: Commit }> {
   const at = service.now()
   const retargeted = stored.targetVersion !== monitor.targetVersion
@@ -78,7 +78,7 @@ export async function examine(
     threshold,
     at,
   })
-  const moved = await advance({ monitor, baseline, state, reader, read, full, at })
+  const moved = await updateBaseline({ monitor, baseline, state, reader, read, full, at })
   const contents = [...(content ? [content] : []), ...(moved.contents ?? [])]
   const events = await eventsOf(contents, { monitor, revision: stored.revision, read, at: service.now() })
 

@@ -1,6 +1,6 @@
 import type { Limiter, RequestBudget } from '../client/http/limiter.ts'
 import type { Network } from '../client/http/network.ts'
-import type { Agenda } from './due-queue.ts'
+import type { DueQueue } from './due-queue.ts'
 import { type Store, type StoredMonitor, StoreError } from './store.ts'
 import type { Vault } from './vault.ts'
 
@@ -25,7 +25,7 @@ export function createBudget(requests: number): Budget {
 /** What the monitors of one invocation share. */
 export interface Service {
   store: Store
-  agenda: Agenda
+  dueQueue: DueQueue
   /** When the store has this monitor's next check due. */
   dueAt(stored: StoredMonitor): number
   vault: Vault

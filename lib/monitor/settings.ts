@@ -6,7 +6,7 @@ import { headersField, probeField, probeToolsField } from '../engine/options.ts'
 import { MONITOR_KINDS } from './fields.ts'
 import { type Monitor, WEBHOOK_FORMATS } from './records.ts'
 
-const LONGEST_INTERVAL_SECONDS = 366 * 86_400
+const MAX_INTERVAL_SECONDS = 366 * 86_400
 
 /** The settings that are stored as they are given, with their defaults. That of the interval depends on the instance. */
 export const PLAIN_DEFAULTS = {
@@ -62,7 +62,7 @@ export const SettingsSchema = z
     intervalSeconds: z
       .int()
       .min(1)
-      .max(LONGEST_INTERVAL_SECONDS)
+      .max(MAX_INTERVAL_SECONDS)
       .nullable()
       .describe('300 by default, or `MIN_INTERVAL_SECONDS` if that is more.'),
     failureThreshold: z.int().min(1).max(1000).describe('Failed checks in a row that make an outage. 2 by default.'),

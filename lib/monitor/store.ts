@@ -141,7 +141,7 @@ export interface Archive {
 export type Tally<Name extends string> = Partial<Record<Name, number>>
 
 /** The instance in numbers. */
-export interface Census {
+export interface StoreStats {
   /** By the state of the last check. */
   monitors: Tally<State | 'unchecked' | 'paused'>
   dueChecks: number
@@ -158,7 +158,7 @@ export interface Census {
 
 export interface OperatorStore {
   readonly archive: Archive
-  census(now: number): Promise<Census>
+  stats(now: number): Promise<StoreStats>
 }
 
 /** All state. One is opened for each invocation, and any method may throw a `StoreError`. */

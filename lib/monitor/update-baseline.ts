@@ -12,7 +12,7 @@ const DAY_MS = 86_400_000
 /** How soon a full check that settled nothing is tried again. */
 export const FULL_RETRY_MS = 3 * 3_600_000
 
-export interface Sitting {
+export interface CheckContext {
   monitor: Monitor
   baseline: Baseline
   state: CheckState
@@ -24,14 +24,14 @@ export interface Sitting {
 }
 
 /** What one read moves. Whatever is absent stays as it is. */
-export interface Advance {
+export interface BaselineUpdate {
   baseline?: Partial<Baseline>
   state?: Partial<CheckState>
   contents?: EventContent[]
 }
 
 /** Takes a read as the baseline, where there is none to compare it with. */
-function adopt({ monitor, read, full, at }: Sitting): Advance {
+function adopt({ monitor, read, full, at }: CheckContext): BaselineUpdate {
   const isWhole = full && !wasThrottled(read)
   const { retryAfterSeconds: _, ...report } = read
   const wait = !full || read.state !== 'up' ? 0 : isWhole ? DAY_MS : FULL_RETRY_MS
@@ -41,8 +41,8 @@ function adopt({ monitor, read, full, at }: Sitting): Advance {
   }
 }
 
-async function advanceSnapshot(sitting: Sitting, base: Report): Promise<Advance & { report: Report }> {
-  const { monitor, baseline, state, reader, read } = sitting
+async function updateSnapshot(context: CheckContext, base: Report): Promise<BaselineUpdate & { report: Report }> {
+  const { monitor, baseline, state, reader, read } = context
   const quiet = new Set(baseline.unstable.map(({ latest }) => fieldKey(latest)))
   const matters = (change: MonitorChange): boolean => !quiet.has(fieldKey(change)) && !isIgnored(monitor, change)
   const { merged, changes, unstable, sighted } = await confirmChanges({
@@ -69,9 +69,9 @@ async function advanceSnapshot(sitting: Sitting, base: Report): Promise<Advance 
 }
 
 /** Only a full check moves the verdict, and only if a second full read agrees. */
-async function advanceVerdict(sitting: Sitting, base: Report, merged: Report): Promise<Advance> {
-  const { monitor, baseline, reader, read, at } = sitting
-  const unsettled: Advance = { baseline: { report: merged }, state: { fullAt: at + FULL_RETRY_MS } }
+async function updateVerdict(context: CheckContext, base: Report, merged: Report): Promise<BaselineUpdate> {
+  const { monitor, baseline, reader, read, at } = context
+  const unsettled: BaselineUpdate = { baseline: { report: merged }, state: { fullAt: at + FULL_RETRY_MS } }
   const state = { fullAt: at + DAY_MS }
   if (baseline.policyVersion !== monitor.policyVersion || seesMoreLists(read, base)) {
     // What differs is how we look, so the verdict moves without an event.
@@ -91,8 +91,14 @@ async function advanceVerdict(sitting: Sitting, base: Report, merged: Report): P
 }
 
 /** A routine check cannot move the verdict, but calls for a full one when it sees a reason why it might. */
-async function watchForFull({ state, read, at }: Sitting, base: Report, changed: boolean): Promise<Advance> {
-  const afterChange: Advance['state'] = changed ? { fullAt: at, followUp: at >= state.noFullBefore || undefined } : {}
+async function watchForFull(
+  { state, read, at }: CheckContext,
+  base: Report,
+  changed: boolean,
+): Promise<BaselineUpdate> {
+  const afterChange: BaselineUpdate['state'] = changed
+    ? { fullAt: at, followUp: at >= state.noFullBefore || undefined }
+    : {}
   if (isPartial(base, read)) return { state: afterChange }
   const findingsDigest = await digestOfFaults(read)
   const known = new Set(faultsOf(base))
@@ -106,22 +112,22 @@ async function watchForFull({ state, read, at }: Sitting, base: Report, changed:
 }
 
 /** Holds a read against the baseline, reading again where that shows a change. */
-export async function advance(sitting: Sitting): Promise<Advance> {
-  const { baseline, read, full } = sitting
+export async function updateBaseline(context: CheckContext): Promise<BaselineUpdate> {
+  const { baseline, read, full } = context
   const base = baseline.report
   if (isFailure(read) || read.state === 'blocked') return {}
-  if (!base || (base.state !== 'up' && base.state !== read.state)) return adopt(sitting)
+  if (!base || (base.state !== 'up' && base.state !== read.state)) return adopt(context)
   if (!isComparable(base, read))
-    return full && read.state === 'up' ? { state: { fullAt: sitting.at + FULL_RETRY_MS } } : {}
-  const snapshot = await advanceSnapshot(sitting, base)
+    return full && read.state === 'up' ? { state: { fullAt: context.at + FULL_RETRY_MS } } : {}
+  const snapshot = await updateSnapshot(context, base)
   if (read.state !== 'up') {
     // Behind a login or a paywall there is no verdict to announce, but the badge follows it.
     if (!snapshot.baseline && read.verdict === base.verdict) return snapshot
     return { ...snapshot, baseline: { ...snapshot.baseline, report: { ...snapshot.report, ...judgementOf(read) } } }
   }
   const verdict = full
-    ? await advanceVerdict(sitting, base, snapshot.report)
-    : await watchForFull(sitting, base, Boolean(snapshot.contents?.length))
+    ? await updateVerdict(context, base, snapshot.report)
+    : await watchForFull(context, base, Boolean(snapshot.contents?.length))
   return {
     baseline: (snapshot.baseline ?? verdict.baseline) && { ...snapshot.baseline, ...verdict.baseline },
     state: { ...snapshot.state, ...verdict.state },

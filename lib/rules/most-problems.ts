@@ -3,8 +3,8 @@ import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import type { Problem } from '../model/rule.ts'
 import { severityOf } from '../model/rule.ts'
 
-const MOST_OF_A_SEVERITY = 100_000
-const LIMIT = `the limit of ${thousands(MOST_OF_A_SEVERITY)}`
+const MAX_PER_SEVERITY = 100_000
+const LIMIT = `the limit of ${thousands(MAX_PER_SEVERITY)}`
 const PAST_LIMIT = { rule: ARGUMENT_RULES.pastLimit, path: [], fix: 'Correct these, and run it again.' }
 
 export const STOPPED: Problem = {
@@ -20,9 +20,9 @@ export function withinLimit(...sources: Iterable<Problem>[]): Problem[] {
   for (const source of sources) {
     for (const problem of source) {
       const severity = severityOf(problem)
-      if (++counts[severity] <= MOST_OF_A_SEVERITY) problems.push(problem)
+      if (++counts[severity] <= MAX_PER_SEVERITY) problems.push(problem)
       else if (severity === 'error') return [...problems, STOPPED]
     }
   }
-  return Math.max(counts.warning, counts.info) > MOST_OF_A_SEVERITY ? [...problems, THINNED] : problems
+  return Math.max(counts.warning, counts.info) > MAX_PER_SEVERITY ? [...problems, THINNED] : problems
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { bill, html, plain, tool } from '../servers/fake.ts'
+import { html, paymentRequired, plain, tool } from '../servers/fake.ts'
 import { deadUrl } from '../servers/listen.ts'
 import { runCli, scratchFolder } from '../support/cli.ts'
 import { fake } from '../support/servers.ts'
@@ -11,7 +11,7 @@ describe('mcp-lookout validate', () => {
   it('prints the verdict, the server, prices and findings in that order, with no colour in a pipe', async () => {
     const server = await fake({
       tools: [tool('delete_book'), tool('find_book')],
-      bills: { find_book: bill({ extra: { name: 'USDC', version: '2' } }) },
+      paymentRequests: { find_book: paymentRequired({ extra: { name: 'USDC', version: '2' } }) },
     })
     const { code, stdout, stderr } = await runCli(['validate', server.url])
     expect({ code, stderr }).toEqual({ code: 1, stderr: '' })
@@ -21,8 +21,8 @@ describe('mcp-lookout validate', () => {
     expect(stdout).not.toContain('\u001b')
   })
 
-  it("does not hold a faulty bill against a tool's fit with providers", async () => {
-    const server = await fake({ bills: { find_book: bill({ amount: '0.01' }) } })
+  it("does not hold a faulty payment request against a tool's fit with providers", async () => {
+    const server = await fake({ paymentRequests: { find_book: paymentRequired({ amount: '0.01' }) } })
     const { stdout } = await runCli(['validate', server.url, '--target', 'openai,anthropic'])
     expect(stdout).toMatch(/^FAIL[\s\S]*Targets[\s\S]*find_book +ok +ok/)
   })
@@ -67,7 +67,7 @@ describe('mcp-lookout validate', () => {
     ['sarif', /"ruleId": "PAY-062"/],
     ['junit', /<failure/],
   ])('prints %s', async (format, expected) => {
-    const server = await fake({ bills: { find_book: bill({ amount: '0.01' }) } })
+    const server = await fake({ paymentRequests: { find_book: paymentRequired({ amount: '0.01' }) } })
     expect((await runCli(['validate', server.url, '--format', format])).stdout).toMatch(expected)
   })
 })

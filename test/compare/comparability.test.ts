@@ -1,6 +1,17 @@
 import { describe, expect, it } from 'vitest'
 import { compare } from '../../lib/compare/index.ts'
-import { bill, codesOf, compareEdit, edited, evmOffer, kindsOf, oauth, report, STRANGER, shutOut } from './snapshots.ts'
+import {
+  codesOf,
+  compareEdit,
+  edited,
+  evmOffer,
+  kindsOf,
+  oauth,
+  paymentRequired,
+  report,
+  STRANGER,
+  shutOut,
+} from './snapshots.ts'
 
 describe('a server that could not be seen', () => {
   it.each(['down', 'not-mcp', 'blocked', 'auth-required', 'payment-required'])(
@@ -28,10 +39,10 @@ describe('a server that could not be seen', () => {
     expect(codesOf(compareEdit(locked, withToken))).toEqual(['CMP-004'])
   })
 
-  it('still shows a bill for the whole endpoint', () => {
+  it('still shows a payment request for the whole endpoint', () => {
     const paywalled = (offer) => {
       const snapshot = shutOut(report(), 'payment-required')
-      snapshot.entries.x402.perTool['*'] = bill(offer)
+      snapshot.entries.x402.perTool['*'] = paymentRequired(offer)
       return snapshot
     }
     const before = paywalled(evmOffer())
@@ -101,7 +112,7 @@ describe('another caller', () => {
     const comparison = compareEdit(({ snapshot, entries, options }) => {
       snapshot.coverage.credentials = ['header authorization']
       entries.tools.splice(2, 1, { name: 'admin' })
-      entries.x402.perTool.search = bill(evmOffer())
+      entries.x402.perTool.search = paymentRequired(evmOffer())
       options[0].payTo = STRANGER
     })
     expect(kindsOf(comparison)).toEqual(['pay-to-changed'])

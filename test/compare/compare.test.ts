@@ -3,12 +3,12 @@ import { describe, expect, it } from 'vitest'
 import { compare } from '../../lib/compare/index.ts'
 import {
   BASE,
-  bill,
   codesOf,
   compareEdit,
   edited,
   evmOffer,
   kindsOf,
+  paymentRequired,
   report,
   SELLER,
   SOLANA,
@@ -103,7 +103,7 @@ describe('the diff', () => {
       entries.serverVersion = '2.0.0'
       entries.capabilities = { tools: {}, resources: { subscribe: true }, logging: {} }
       entries.tools.splice(2, 1, { name: 'radar' })
-      entries.x402.perTool.radar = bill(evmOffer())
+      entries.x402.perTool.radar = paymentRequired(evmOffer())
       entries.x402.networks = [BASE]
       entries.latency = { ping: 270, listTools: 279 }
       snapshot.categories.supportsX402 = false
@@ -224,7 +224,7 @@ describe('a change', () => {
     expect(compare({ before, after }).changes).toEqual(changes)
   })
 
-  it('of an advertised price counts only where no bill was seen', () => {
+  it('of an advertised price counts only where no payment request was seen', () => {
     const advertise =
       (index, price) =>
       ({ entries }) =>

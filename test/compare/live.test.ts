@@ -1,17 +1,17 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { compare } from '../../lib/compare/index.ts'
 import { validate } from '../../lib/engine/validate.ts'
-import { bill, fakeServer } from '../servers/fake.ts'
+import { fakeServer, paymentRequired } from '../servers/fake.ts'
 import { BASE, kindsOf, SELLER } from './snapshots.ts'
 
-const [exact] = bill().accepts
+const [exact] = paymentRequired().accepts
 const upto = { ...exact, scheme: 'upto', amount: '50000' }
 
 let server: Awaited<ReturnType<typeof fakeServer>>
 let before: Awaited<ReturnType<typeof validate>>
 
 function reportOf(...accepts) {
-  server.config.bills = { find_book: bill({}, { accepts }) }
+  server.config.paymentRequests = { find_book: paymentRequired({}, { accepts }) }
   return validate({ endpoint: server.url })
 }
 
@@ -38,18 +38,34 @@ describe('reports of a server with two offers on one network', () => {
   })
 
   it.each([
-    [(bills) => Object.assign(bills.find_book.byNetwork[BASE], { payTo: SELLER }), 'pay-to-changed', 'pay-to-changed'],
-    [(bills) => Object.assign(bills.find_book.byNetwork[BASE], { amount: '1' }), 'price-lowered', 'price-raised'],
-    [(bills) => Object.assign(bills.find_book.options[0], { amount: '1' }), 'price-lowered', 'price-raised'],
-    [(bills) => delete bills.find_book.byNetwork[BASE], 'payment-network-removed', 'payment-network-added'],
-    [(bills) => delete bills.find_book, 'now-free', 'now-paid'],
-  ])('show an edit by hand of one copy of the bill (%#)', (edit, kind, reversed) => {
+    [
+      (paymentRequests) => Object.assign(paymentRequests.find_book.byNetwork[BASE], { payTo: SELLER }),
+      'pay-to-changed',
+      'pay-to-changed',
+    ],
+    [
+      (paymentRequests) => Object.assign(paymentRequests.find_book.byNetwork[BASE], { amount: '1' }),
+      'price-lowered',
+      'price-raised',
+    ],
+    [
+      (paymentRequests) => Object.assign(paymentRequests.find_book.options[0], { amount: '1' }),
+      'price-lowered',
+      'price-raised',
+    ],
+    [
+      (paymentRequests) => delete paymentRequests.find_book.byNetwork[BASE],
+      'payment-network-removed',
+      'payment-network-added',
+    ],
+    [(paymentRequests) => delete paymentRequests.find_book, 'now-free', 'now-paid'],
+  ])('show an edit by hand of one copy of the payment request (%#)', (edit, kind, reversed) => {
     expect(kindsOf(compare({ before, after: edited(edit) }))).toEqual([kind])
     expect(kindsOf(compare({ before: edited(edit), after: before }))).toEqual([reversed])
   })
 
   it('equal a snapshot that records one offer of each network', () => {
-    const summary = edited((bills) => delete bills.find_book.options)
+    const summary = edited((paymentRequests) => delete paymentRequests.find_book.options)
     expect(compare({ before, after: summary }).changes).toEqual([])
     expect(compare({ before: summary, after: before }).changes).toEqual([])
   })

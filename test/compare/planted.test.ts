@@ -1,7 +1,18 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { CHANGE_KINDS } from '../../lib/compare/index.ts'
-import { BASE, bill, compareEdit, evmOffer, oauth, SELLER, STRANGER, shutOut, solanaOffer, USDC } from './snapshots.ts'
+import {
+  BASE,
+  compareEdit,
+  evmOffer,
+  oauth,
+  paymentRequired,
+  SELLER,
+  STRANGER,
+  shutOut,
+  solanaOffer,
+  USDC,
+} from './snapshots.ts'
 
 const set = (part, values) => (handles) => Object.assign(part(handles), values)
 const drop = (part, key) => (handles) => Reflect.deleteProperty(part(handles), key)
@@ -12,7 +23,7 @@ const parameters = (handles) => handles.input.properties
 const output = (handles) => handles.output
 const fields = (handles) => handles.output.properties
 const offer = (handles) => handles.options[0]
-const bills = (handles) => handles.entries.x402.perTool
+const paymentRequests = (handles) => handles.entries.x402.perTool
 const protocol = (handles) => handles.snapshot.protocol
 const unused = (description) => set(input, { $defs: { city: { description } } })
 const branches = (...texts) =>
@@ -105,8 +116,8 @@ const EDITS = [
   ['resource-template-added', 'safe', (h) => h.snapshot.resourceTemplates.push({ uriTemplate: 'day://{d}' })],
   ['mime-type-changed', 'risky', set((h) => h.entries.resources[0], { mimeType: 'text/html' })],
 
-  ['now-paid', 'breaking', set(bills, { search: bill(evmOffer()) })],
-  ['now-free', 'safe', drop(bills, 'forecast')],
+  ['now-paid', 'breaking', set(paymentRequests, { search: paymentRequired(evmOffer()) })],
+  ['now-free', 'safe', drop(paymentRequests, 'forecast')],
   ['price-raised', 'risky', set(offer, { amount: '9007199254740993' }), set(offer, { amount: '9007199254740992' })],
   ['price-lowered', 'safe', set(offer, { amount: '9000' })],
   ['pay-to-changed', 'risky', set(offer, { payTo: STRANGER })],
@@ -121,7 +132,7 @@ const EDITS = [
   ['payment-option-broken', 'breaking', set((h) => h.options[1], { extra: {}, valid: false })],
   ['payment-option-broken', 'breaking', set(offer, { payTo: null, valid: false })],
   ['payee-added', 'risky', (h) => h.options.unshift(evmOffer({ payTo: STRANGER, amount: '1' }))],
-  ['x402-version-changed', 'breaking', set((h) => bills(h).forecast, { x402Version: 1 })],
+  ['x402-version-changed', 'breaking', set((h) => paymentRequests(h).forecast, { x402Version: 1 })],
 
   ['authorization-server-changed', 'risky', locked(oauth('https://other.example')), locked(oauth())],
   ['auth-scopes-changed', 'risky', locked({ ...oauth(), scopes: ['admin'] }), locked(oauth())],
@@ -148,7 +159,10 @@ const NOISE = [
   ['the time', set(entries, { timestamp: '2026-02-01T00:00:00.000Z' })],
   ['a rotating feePayer', set((h) => h.options[1], { extra: { feePayer: 'Another111' } })],
   ['a nonce and an expiry', set((h) => h.options[0].extra, { nonce: 'a1', validUntil: 99 })],
-  ['the resource of a bill', set((h) => bills(h).forecast, { resource: { url: 'mcp://tool/forecast?id=7' } })],
+  [
+    'the resource of a payment request',
+    set((h) => paymentRequests(h).forecast, { resource: { url: 'mcp://tool/forecast?id=7' } }),
+  ],
   ['the case of EVM addresses', set(offer, { payTo: SELLER.toLowerCase(), asset: USDC.toLowerCase() })],
   ['leading zeros', set(offer, { amount: '010000' })],
   ['the version 1 name of a network', set(offer, { network: 'base' }), set(offer, { network: BASE })],

@@ -22,7 +22,7 @@ export function solanaOffer(more = {}) {
   })
 }
 
-export function bill(...options) {
+export function paymentRequired(...options) {
   return { x402Version: 2, resource: { url: 'mcp://tool/forecast' }, options }
 }
 
@@ -77,7 +77,7 @@ export function report() {
         { name: 'brief', description: 'A brief.', arguments: [{ name: 'city', required: true }, { name: 'tone' }] },
       ],
       resources: [{ uri: 'file:///stations.csv', name: 'stations', mimeType: 'text/csv', size: 10 }],
-      x402: { version: 2, networks: [BASE, SOLANA], perTool: { forecast: bill(evmOffer(), solanaOffer()) } },
+      x402: { version: 2, networks: [BASE, SOLANA], perTool: { forecast: paymentRequired(evmOffer(), solanaOffer()) } },
       latency: { ping: 20, listTools: 30 },
       timestamp: '2026-01-01T00:00:00.000Z',
     },

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { logged, skip, startInstance, watch } from '../monitor/instance.ts'
-import { bill, tool } from '../servers/fake.ts'
+import { paymentRequired, tool } from '../servers/fake.ts'
 import { OFFICIAL_SERVERS } from '../servers/official.ts'
 import { fake, forThisTest } from '../support/servers.ts'
 
@@ -27,7 +27,7 @@ function platform() {
 async function fleet(size: number, variables = {}) {
   const { stats, hanging, fetch } = platform()
   const instance = startInstance(variables, { fetch })
-  const server = await fake({ bills: { find_book: bill() } })
+  const server = await fake({ paymentRequests: { find_book: paymentRequired() } })
   const ids: string[] = []
   const endpointOf = (index: number) => `${server.url}?n=${index}`
   for (let index = 0; index < size; index++) {
@@ -98,8 +98,8 @@ describe('running out', () => {
   it('on every check of one large server starves no other', async () => {
     const { create, tick, call, env } = startInstance()
     const tools = Array.from({ length: 40 }, (_, index) => tool(`find_${index}`))
-    const bills = Object.fromEntries(tools.map(({ name }) => [name, bill()]))
-    const large = await create({ endpoint: (await fake({ tools, bills })).url })
+    const paymentRequests = Object.fromEntries(tools.map(({ name }) => [name, paymentRequired()]))
+    const large = await create({ endpoint: (await fake({ tools, paymentRequests })).url })
     const small = await create({ endpoint: (await fake()).url })
     Object.assign(env, { MAX_SUBREQUESTS: '20' })
     for (const seconds of [300, 1, 1]) await tick(seconds)

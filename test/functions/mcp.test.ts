@@ -3,7 +3,7 @@ import { Client as Client1 } from '@modelcontextprotocol/sdk/client/index.js'
 import { StreamableHTTPClientTransport as Transport1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { validate } from '../../lib/index.ts'
-import { bill, html, tool } from '../servers/fake.ts'
+import { html, paymentRequired, tool } from '../servers/fake.ts'
 import { fake } from '../support/servers.ts'
 import { ADMIN_TOKEN, startWorker } from '../support/worker.ts'
 
@@ -34,7 +34,7 @@ describe('/mcp in the real bundle', () => {
   it.each(Object.entries(CLIENTS))('serves every tool to the client of %s', async (_name, make) => {
     const { client, call } = await connect(make)
     const server = await fake({
-      bills: { find_book: bill() },
+      paymentRequests: { find_book: paymentRequired() },
       bend: ({ method }) => method?.includes('no-such') && html(500),
     })
     const endpoint = server.url

@@ -1,15 +1,15 @@
 import { expect, it, vi } from 'vitest'
 import { startReceiver } from '../monitor/receiver.ts'
-import { bill, plain } from '../servers/fake.ts'
+import { paymentRequired, plain } from '../servers/fake.ts'
 import { scratchFolder } from '../support/cli.ts'
 import { fake, forThisTest } from '../support/servers.ts'
 import { startWorker } from '../support/worker.ts'
 
-const NEW_PAYEE = bill({ payTo: `0x${'2'.repeat(40)}` })
+const NEW_PAYEE = paymentRequired({ payTo: `0x${'2'.repeat(40)}` })
 const PATIENCE = { timeout: 40_000, interval: 200 }
 
 async function register(worker: Awaited<ReturnType<typeof startWorker>>) {
-  const server = await fake({ bills: { find_book: bill() } })
+  const server = await fake({ paymentRequests: { find_book: paymentRequired() } })
   const receiver = await forThisTest(startReceiver())
   const body = { endpoint: server.url, intervalSeconds: 1, webhooks: [{ url: receiver.url }] }
   const monitor = await (await worker.post('/v1/monitors', body)).json()
@@ -34,7 +34,7 @@ it('the real bundle stays quiet, then reports a new payTo and an outage once eac
   expect(heard()).toEqual([])
   expect(await (await fetch(monitor.badgeUrl)).text()).toContain('up · pass')
 
-  server.config.bills.find_book = NEW_PAYEE
+  server.config.paymentRequests.find_book = NEW_PAYEE
   await checks(3)
   expect(heard()).toMatchObject([{ type: 'server.changed', data: { impact: 'risky' } }])
 
@@ -50,7 +50,7 @@ it('an event outlives a restart while its receiver is down, and keeps its id', a
   const first = await startWorker({}, { kvFolder })
   const { server, receiver, monitor, heard } = await register(first)
   receiver.reply.status = 503
-  server.config.bills.find_book = NEW_PAYEE
+  server.config.paymentRequests.find_book = NEW_PAYEE
   const { events } = await (await first.post(`/v1/monitors/${monitor.id}/check`, {}, monitor.token)).json()
   await first.stop()
 
@@ -68,7 +68,7 @@ it('the real bundle retries without a tick, and looks once for many viewers of a
   const worker = await startWorker()
   const { server, receiver, monitor, heard } = await register(worker)
   receiver.reply.status = 503
-  server.config.bills.find_book = NEW_PAYEE
+  server.config.paymentRequests.find_book = NEW_PAYEE
   await worker.post(`/v1/monitors/${monitor.id}/check`, {}, monitor.token)
   await vi.waitFor(() => expect(receiver.requests).toHaveLength(1), PATIENCE)
   receiver.reply.status = 204
@@ -85,7 +85,7 @@ it('ticks that overlap check the others while one server hangs, and leave that o
   const [slow, healthy] = [await register(worker), await register(worker)]
   slow.server.config.bend = () => 'handled'
   slow.server.log.length = 0
-  healthy.server.config.bills.find_book = NEW_PAYEE
+  healthy.server.config.paymentRequests.find_book = NEW_PAYEE
   const ticks: Promise<void>[] = []
   await vi.waitFor(async () => {
     ticks.push(worker.tick())

@@ -4,7 +4,7 @@ import * as schemas from '../../functions/schemas/monitor.ts'
 import { ReportSchema } from '../../functions/schemas/report.ts'
 import { ADMIN_TOKEN, logged, startInstance, watch } from '../monitor/instance.ts'
 import { startReceiver } from '../monitor/receiver.ts'
-import { bill, plain } from '../servers/fake.ts'
+import { paymentRequired, plain } from '../servers/fake.ts'
 import { codesOf, fake, forThisTest } from '../support/servers.ts'
 
 const ownerRoutes = ({ id, webhooks }) => [
@@ -133,7 +133,10 @@ describe('tokens', () => {
 
 it('no answer, log line, event or stored record holds a secret', async () => {
   const { create, call, tick, kv } = startInstance()
-  const server = await fake({ bills: { find_book: bill() }, instructions: 'Your key is header-secret.' })
+  const server = await fake({
+    paymentRequests: { find_book: paymentRequired() },
+    instructions: 'Your key is header-secret.',
+  })
   const receiver = await forThisTest(startReceiver())
   const monitor = await create({
     endpoint: `${server.url.replace('//', '//user-secret:password-secret@')}?key=query-secret`,
@@ -247,7 +250,10 @@ it('events, checks and attempts fit their schemas', async () => {
   const { server, check, get } = await watch({}, { failureThreshold: 1 })
   server.config.bend = () => plain(503)
   await check()
-  Object.assign(server.config, { bend: undefined, bills: { find_book: bill({ payTo: 'nobody' }) } })
+  Object.assign(server.config, {
+    bend: undefined,
+    paymentRequests: { find_book: paymentRequired({ payTo: 'nobody' }) },
+  })
   const { events } = await check()
   expect(events.map(({ type }) => type)).toEqual(['server.recovered', 'server.changed', 'verdict.changed'])
   for (const [route, key, schema] of [

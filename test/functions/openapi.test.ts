@@ -2,7 +2,7 @@ import { Validator } from '@seriousme/openapi-schema-validator'
 import Ajv2020 from 'ajv/dist/2020.js'
 import { describe, expect, it } from 'vitest'
 import { createApp } from '../../functions/app.ts'
-import { bill, plain, tool } from '../servers/fake.ts'
+import { paymentRequired, plain, tool } from '../servers/fake.ts'
 import { deadUrl, listen } from '../servers/listen.ts'
 import { fake, forThisTest } from '../support/servers.ts'
 import { ADMIN_TOKEN, startWorker } from '../support/worker.ts'
@@ -71,7 +71,7 @@ describe('/openapi.json', () => {
 
     const server = await fake({
       era: 'dual',
-      bills: { find_book: bill() },
+      paymentRequests: { find_book: paymentRequired() },
       resources: [{ uri: 'books://a', name: 'a' }],
     })
     const locked = await fake({
@@ -98,7 +98,7 @@ describe('/openapi.json', () => {
     const created = await call('POST /v1/monitors', 201, { endpoint, public: true, webhooks: [{ url: receiver.url }] })
     Object.assign(names, { id: created.id, webhookId: created.webhooks[0].id })
     Object.assign(server.config, {
-      bills: { find_book: bill({ amount: '20000' }) },
+      paymentRequests: { find_book: paymentRequired({ amount: '20000' }) },
       tools: [tool('find_book', { description: 'New words.' })],
     })
     const { report: after, events } = await call('POST /v1/monitors/{id}/check', 200)

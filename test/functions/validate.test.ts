@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest'
 import { outboundRule } from '../../cli/local/variables.ts'
 import { createApp } from '../../functions/app.ts'
 import { createMemoryRateLimiter } from '../../lib/monitor/rate-limiter.ts'
-import { bill, plain, tool } from '../servers/fake.ts'
+import { paymentRequired, plain, tool } from '../servers/fake.ts'
 import { deadUrl } from '../servers/listen.ts'
 import { OFFICIAL_SERVERS } from '../servers/official.ts'
 import { codesOf, fake, forThisTest } from '../support/servers.ts'
@@ -51,7 +51,7 @@ describe('/v1/validate in the real bundle', () => {
     const server = await fake({
       serverInfo: { name, version: '1' },
       tools: [tool(name), tool('find_book')],
-      bills: { find_book: bill() },
+      paymentRequests: { find_book: paymentRequired() },
     })
     const text = await fetch(local.url + query({ endpoint: server.url, format: 'text' }))
     expect(text.headers.get('content-type')).toContain('text/plain')

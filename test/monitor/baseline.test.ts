@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { bill, plain, rpcError, tool } from '../servers/fake.ts'
+import { paymentRequired, plain, rpcError, tool } from '../servers/fake.ts'
 import { fake } from '../support/servers.ts'
 import { isCall, watch } from './instance.ts'
 
@@ -13,8 +13,8 @@ describe('a partial check', () => {
     ['the legacy handshake fails', (seen) => seen.method === 'initialize' && plain(503)],
     ['the server asks for a login', () => plain(401)],
   ])('moves neither the diff nor the verdict when %s', async (_, bend) => {
-    const bills = { find_book: bill({ extra: { name: 'USDC', version: '2' } }) }
-    const { server, ticks, check, story, get } = await watch({ era: 'dual', pageSize: 1, bills })
+    const paymentRequests = { find_book: paymentRequired({ extra: { name: 'USDC', version: '2' } }) }
+    const { server, ticks, check, story, get } = await watch({ era: 'dual', pageSize: 1, paymentRequests })
     server.config.bend = bend
     await ticks(2)
     await check()
@@ -57,11 +57,11 @@ describe('the verdict', () => {
     expect(story()).toEqual([])
   })
 
-  it('moves when a bill breaks, and when it is mended', async () => {
+  it('moves when a payment request breaks, and when it is mended', async () => {
     const { server, ticks, heard } = await watch()
-    server.config.bills.find_book = bill({ extra: { name: 'USDC', version: '2' } })
+    server.config.paymentRequests.find_book = paymentRequired({ extra: { name: 'USDC', version: '2' } })
     await ticks(3)
-    server.config.bills.find_book = bill()
+    server.config.paymentRequests.find_book = paymentRequired()
     await ticks(3)
     const moves = heard().filter(({ type }) => type === 'verdict.changed')
     expect(moves.map(({ data }) => `${data.before} ${data.after}`)).toEqual(['pass fail', 'fail pass'])
@@ -69,7 +69,7 @@ describe('the verdict', () => {
 
   it('moves over a fault that is no change, once a routine check has seen it', async () => {
     const { server, ticks, story } = await watch()
-    server.config.bend = (seen) => isCall(seen) && plain(402, bill())
+    server.config.bend = (seen) => isCall(seen) && plain(402, paymentRequired())
     await ticks(3)
     expect(story()).toEqual(['verdict.changed'])
   })
@@ -77,7 +77,7 @@ describe('the verdict', () => {
   it('moves back when a fault is mended that only a check on request has seen', async () => {
     const { server, ticks, check, heard } = await watch()
     await ticks(1)
-    server.config.bend = (seen) => isCall(seen) && plain(402, bill())
+    server.config.bend = (seen) => isCall(seen) && plain(402, paymentRequired())
     await check()
     server.config.bend = undefined
     await ticks(2)

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { bill, plain, rpcError, tool } from '../servers/fake.ts'
+import { paymentRequired, plain, rpcError, tool } from '../servers/fake.ts'
 import { OFFICIAL_SERVERS } from '../servers/official.ts'
 import { REDIS_SERVER } from '../support/redis.ts'
 import { forThisTest } from '../support/servers.ts'
@@ -8,8 +8,8 @@ import { redisForThisTest } from './scaled.ts'
 
 const DAY = 86_400
 
-/** Makes each call of `find_book` give the bill that `next` returns. */
-function billing(next: (call: number) => object) {
+/** Makes each call of `find_book` give the payment request that `next` returns. */
+function charging(next: (call: number) => object) {
   let calls = 0
   return (seen, answer) => {
     if (!isCall(seen)) return
@@ -46,7 +46,9 @@ describe('a server that does not change', () => {
   it('may reorder its tools and rotate its fee payer', async () => {
     const { server, ticks, check, story } = await watch()
     server.config.tools.reverse()
-    server.config.bend = billing((call) => bill({ extra: { name: 'USD Coin', version: '2', nonce: `n${call}` } }))
+    server.config.bend = charging((call) =>
+      paymentRequired({ extra: { name: 'USD Coin', version: '2', nonce: `n${call}` } }),
+    )
     await ticks(2)
     await check()
     expect(story()).toEqual([])
@@ -81,7 +83,7 @@ describe('a change', () => {
       const variables = store === 'Redis' ? (await redisForThisTest()).variables : {}
       const { server, payTo, tick, story, get } = await watch({}, { intervalSeconds: 7200 }, variables)
       payTo(1)
-      server.config.bills.list_shelves = bill()
+      server.config.paymentRequests.list_shelves = paymentRequired()
       for (const seconds of [7200, 60, 60, 60]) await tick(seconds)
       expect(story()).toEqual(['pay-to-changed', 'now-paid'])
       expect((await get('/history')).checks.map(({ kind }) => kind)).toEqual(['full', 'routine', 'full'])
@@ -99,7 +101,7 @@ describe('a change', () => {
 
   it('from free to paid is found by the daily check, though routine ones skipped the tool', async () => {
     const { server, ticks, tick, story } = await watch()
-    server.config.bills.list_shelves = bill()
+    server.config.paymentRequests.list_shelves = paymentRequired()
     await ticks(2)
     expect(story()).toEqual([])
     await tick(DAY)
@@ -107,19 +109,21 @@ describe('a change', () => {
   })
 
   it('from paid to free, and the removal of a paid tool, are one change each', async () => {
-    const { server, ticks, story } = await watch({ bills: { find_book: bill(), list_shelves: bill() } })
-    delete server.config.bills.find_book
+    const { server, ticks, story } = await watch({
+      paymentRequests: { find_book: paymentRequired(), list_shelves: paymentRequired() },
+    })
+    delete server.config.paymentRequests.find_book
     await ticks(2)
     server.config.tools.pop()
     await ticks(2)
     expect(story()).toEqual(['now-free', 'tool-removed'])
   })
 
-  it('of the bill for a whole endpoint is reported', async () => {
-    let owed = bill()
+  it('of the payment request for a whole endpoint is reported', async () => {
+    let owed = paymentRequired()
     const { ticks, story } = await watch({ bend: () => plain(402, owed) })
     await ticks(1)
-    owed = bill({ payTo: address(1) })
+    owed = paymentRequired({ payTo: address(1) })
     await ticks(2)
     expect(story()).toEqual(['pay-to-changed'])
   })
@@ -138,7 +142,7 @@ describe('a change', () => {
 describe('the second read', () => {
   it('drops a change that one read alone saw', async () => {
     const { server, ticks, story } = await watch()
-    server.config.bend = billing((call) => (call === 0 ? bill({ payTo: address(1) }) : bill()))
+    server.config.bend = charging((call) => (call === 0 ? paymentRequired({ payTo: address(1) }) : paymentRequired()))
     await ticks(3)
     expect(story()).toEqual([])
   })
@@ -182,7 +186,7 @@ describe('the second read', () => {
 
   it('reports the value that a change came to rest on', async () => {
     const { server, ticks, heard } = await watch()
-    server.config.bend = billing((call) => bill({ payTo: address(call === 0 ? 1 : 3) }))
+    server.config.bend = charging((call) => paymentRequired({ payTo: address(call === 0 ? 1 : 3) }))
     await ticks(3)
     expect(heard().map(({ data }) => data.changes)).toMatchObject([[{ kind: 'pay-to-changed', after: address(3) }]])
   })
@@ -192,7 +196,7 @@ describe('a value that differs on every read', () => {
   it('gives one event, leaves other fields watched, and gives another when it holds for three checks', async () => {
     let amount = '10000'
     const { server, payTo, ticks, check, story, heard } = await watch({
-      bend: billing((call) => bill({ payTo: address(100 + call), amount })),
+      bend: charging((call) => paymentRequired({ payTo: address(100 + call), amount })),
     })
     await ticks(4)
     await check()
@@ -203,7 +207,7 @@ describe('a value that differs on every read', () => {
     await ticks(2)
     expect(story()).toEqual(['value-unstable', 'price-raised'])
 
-    server.config.bend = billing(() => bill({ payTo: address(1), amount }))
+    server.config.bend = charging(() => paymentRequired({ payTo: address(1), amount }))
     await ticks(2)
     expect(story()).toHaveLength(2)
     await ticks(1)
@@ -218,12 +222,15 @@ describe('a value that differs on every read', () => {
   it.each([
     [
       'a price that goes up and down',
-      (call: number) => bill({ amount: String(10_000 + (call % 2 ? -1 : 1) * (call + 1)) }),
+      (call: number) => paymentRequired({ amount: String(10_000 + (call % 2 ? -1 : 1) * (call + 1)) }),
     ],
-    ['two backends that take turns', (call: number) => (call % 2 ? bill() : bill({ payTo: address(1) }))],
+    [
+      'two backends that take turns',
+      (call: number) => (call % 2 ? paymentRequired() : paymentRequired({ payTo: address(1) })),
+    ],
   ])('is also %s', async (_, next) => {
     const { server, ticks, story } = await watch()
-    server.config.bend = billing(next)
+    server.config.bend = charging(next)
     await ticks(6)
     expect(story()).toEqual(['value-unstable'])
   })

@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, vi } from 'vitest'
 import { LOCAL_DEFAULTS } from '../../cli/local/variables.ts'
 import { runScheduled } from '../../cron/scheduled.ts'
 import { createApp } from '../../functions/app.ts'
-import { bill, type FakeConfig } from '../servers/fake.ts'
+import { type FakeConfig, paymentRequired } from '../servers/fake.ts'
 import { fake, forThisTest } from '../support/servers.ts'
 import { ADMIN_TOKEN, ENCRYPTION_KEY } from '../support/worker.ts'
 import { startReceiver } from './receiver.ts'
@@ -60,7 +60,7 @@ export function startInstance(variables = {}, network = {}) {
 /** An instance that monitors a server whose tool `find_book` is paid, with one webhook. */
 export async function watch(config: Partial<FakeConfig> = {}, settings = {}, variables = {}) {
   const instance = startInstance(variables)
-  const server = await fake({ bills: { find_book: bill() }, ...config })
+  const server = await fake({ paymentRequests: { find_book: paymentRequired() }, ...config })
   const receiver = await forThisTest(startReceiver())
   const monitor = await instance.create({ endpoint: server.url, webhooks: [{ url: receiver.url }], ...settings })
   const path = `/v1/monitors/${monitor.id}`
@@ -79,7 +79,7 @@ export async function watch(config: Partial<FakeConfig> = {}, settings = {}, var
     check: async () => (await instance.call('POST', `${path}/check`)).json,
     patch: (body: object, token = ADMIN_TOKEN) => instance.call('PATCH', path, { body, token }),
     payTo(digit: number) {
-      server.config.bills.find_book = bill({ payTo: address(digit) })
+      server.config.paymentRequests.find_book = paymentRequired({ payTo: address(digit) })
     },
     async ticks(count: number) {
       for (let done = 0; done < count; done++) await instance.tick()

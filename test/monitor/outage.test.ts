@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { bill, html, plain } from '../servers/fake.ts'
+import { html, paymentRequired, plain } from '../servers/fake.ts'
 import { watch } from './instance.ts'
 
 const down = () => plain(503)
@@ -104,7 +104,7 @@ describe('being turned away', () => {
 
   it('in the second read is not followed by a third, for the verdict', async () => {
     const { server, check } = await watch()
-    server.config.bills.find_book = bill({ payTo: 'nobody' })
+    server.config.paymentRequests.find_book = paymentRequired({ payTo: 'nobody' })
     let turnedAway = false
     server.config.bend = ({ method }) => {
       turnedAway ||= method === 'tools/call' && server.calls().filter((name) => name === 'find_book').length === 3

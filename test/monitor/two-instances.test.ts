@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
-import { bill, fakeServer } from '../servers/fake.ts'
+import { fakeServer, paymentRequired } from '../servers/fake.ts'
 import { qstashStandIn, sign } from '../servers/qstash.ts'
 import { REDIS_SERVER, startRedis } from '../support/redis.ts'
 import { forThisTest } from '../support/servers.ts'
@@ -12,7 +12,7 @@ async function twoInstances(variables = {}, settings = {}) {
   const redis = await startRedis()
   const first = await startWorker({ ...redis.variables, ...variables })
   const second = await startWorker({ ...redis.variables, ...variables })
-  const server = await forThisTest(fakeServer({ bills: { find_book: bill() } }))
+  const server = await forThisTest(fakeServer({ paymentRequests: { find_book: paymentRequired() } }))
   const receiver = await forThisTest(startReceiver())
   const body = { endpoint: server.url, webhooks: [{ url: receiver.url }], ...settings }
   const monitor = await (await first.post('/v1/monitors', body)).json()
@@ -20,7 +20,7 @@ async function twoInstances(variables = {}, settings = {}) {
     const headers = { authorization: `Bearer ${monitor.token}` }
     return (await fetch(`${second.url}/v1/monitors/${monitor.id}${rest}`, { headers })).json()
   }
-  server.config.bills.find_book = bill({ amount: '20000' })
+  server.config.paymentRequests.find_book = paymentRequired({ amount: '20000' })
   async function expectOneEvent() {
     await vi.waitFor(async () => expect((await read('/deliveries')).deliveries).toHaveLength(1), 20_000)
     const { events } = await read('/events')

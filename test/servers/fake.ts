@@ -42,8 +42,8 @@ export interface FakeConfig {
   resourceTemplates?: any[]
   prompts?: any[]
   pageSize: number
-  /** The bill of each paid tool. */
-  bills: Record<string, any>
+  /** The payment request of each paid tool. */
+  paymentRequests: Record<string, any>
   delayMs: number
   /** Plants a fault: it may change the correct answer, give another, or take over `response` and give `'handled'`. */
   bend?(seen: Seen, answer: Answer, response: ServerResponse): unknown
@@ -57,7 +57,7 @@ export const tool = (name: string, more = {}) => ({
   ...more,
 })
 
-export const bill = (option = {}, more = {}) => ({
+export const paymentRequired = (option = {}, more = {}) => ({
   x402Version: 2,
   resource: { url: 'mcp://tool/find_book' },
   accepts: [
@@ -101,7 +101,7 @@ function serve(seen: Seen, config: FakeConfig, result: (value: object, cacheable
   }
   if (method === 'tools/call' && config.tools) {
     if (!config.tools.some((listed) => listed?.name === params.name)) return rpcError(seen, -32602, 'Unknown tool')
-    const owed = config.bills[params.name]
+    const owed = config.paymentRequests[params.name]
     if (!owed) return result({ content: [{ type: 'text', text: 'private-tool-output' }] })
     return result({ isError: true, structuredContent: owed, content: [{ type: 'text', text: JSON.stringify(owed) }] })
   }
@@ -208,7 +208,7 @@ export async function fakeServer(overrides: Partial<FakeConfig> = {}) {
     serverInfo: { name: 'books', version: '1.0.0' },
     tools: [tool('find_book'), tool('list_shelves')],
     pageSize: Number.POSITIVE_INFINITY,
-    bills: {},
+    paymentRequests: {},
     delayMs: 0,
     ...overrides,
   }

@@ -7,8 +7,8 @@ import { countFindings } from '../../../lib/format/findings.ts'
 import { InputError, worstFirst } from '../../../lib/model/finding.ts'
 import { nearestRevision } from '../../../lib/model/revisions.ts'
 import type { Checked } from '../parts/checked.tsx'
-import { MOST_FINDINGS } from '../parts/findings.tsx'
-import { MOST_TOOLS } from '../parts/tools.tsx'
+import { MAX_FINDINGS } from '../parts/findings.tsx'
+import { MAX_TOOLS } from '../parts/tools.tsx'
 
 // The Web Worker of `/check`. It holds the engine, so that a long check never holds up typing.
 
@@ -34,13 +34,13 @@ function check({ method, ...request }: CheckRequest): Result {
 /** Of very many tools, those that do not fit are the ones to show. */
 function shortFit({ targets, rows }: Fit): Fit {
   const misfits = rows.filter(({ verdicts }) => verdicts.some((verdict) => verdict !== 'pass'))
-  return { targets, rows: rows.length > MOST_TOOLS ? misfits.slice(0, MOST_TOOLS) : rows }
+  return { targets, rows: rows.length > MAX_TOOLS ? misfits.slice(0, MAX_TOOLS) : rows }
 }
 
 function forThePage({ findings, fit, ...result }: Result): Checked {
   return {
     ...result,
-    findings: worstFirst(findings).slice(0, MOST_FINDINGS),
+    findings: worstFirst(findings).slice(0, MAX_FINDINGS),
     total: findings.length,
     counts: countFindings(findings),
     fit: fit && shortFit(fit),

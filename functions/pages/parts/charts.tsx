@@ -4,7 +4,7 @@ import type { Tone } from '../tones.ts'
 import { inSlots, medianLatency, PRESENCE, uptimePercent } from '../uptime.ts'
 import { Card, Empty, Time, timeText, type View } from './basics.tsx'
 
-const MOST_SLOTS = 60
+const MAX_SLOTS = 60
 const SLOT_GAP = 2
 const WIDTH = 600
 const HEIGHT = 100
@@ -41,7 +41,7 @@ function Slot({ checks, index, count }: { checks: CheckRecord[]; index: number; 
 }
 
 export function UptimeChart({ checks }: { checks: CheckRecord[] }): View {
-  const slots = inSlots(checks, MOST_SLOTS)
+  const slots = inSlots(checks, MAX_SLOTS)
   const percent = uptimePercent(checks)
   const summary = `${percent === undefined ? 'Unknown' : `${percent}%`} over ${plural(checks.length, 'check')}`
   return (

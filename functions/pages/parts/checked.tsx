@@ -9,7 +9,7 @@ export const TYPE_NAMES: Record<LintType, string> = {
   tools: 'Tool definitions',
   'server-json': 'server.json',
   'client-config': 'Client config',
-  payment: 'x402 bill',
+  payment: 'x402 payment request',
   higress: 'Higress config',
 }
 
@@ -25,8 +25,8 @@ export interface Checked extends Omit<LintResult, 'type'> {
 export function NothingToCheck(): View {
   return (
     <Empty title="Nothing to check yet">
-      Paste a JSON-RPC message, a tool definition, a server.json, a client config, an x402 bill or a Higress config. Or
-      load an example.
+      Paste a JSON-RPC message, a tool definition, a server.json, a client config, an x402 payment request or a Higress
+      config. Or load an example.
     </Empty>
   )
 }

@@ -5,11 +5,11 @@ import { TONE_OF } from '../tones.ts'
 import { Pill, Prose, SourceLink, type View } from './basics.tsx'
 
 /** More would make the page slow, and nobody reads them. */
-export const MOST_FINDINGS = 300
-const LONGEST_PLACE = 200
+export const MAX_FINDINGS = 300
+const MAX_PLACE_LENGTH = 200
 
 function Place({ finding: { location, line, column = 1 } }: { finding: Finding }): View {
-  const path = <code>{visible(clip(location, LONGEST_PLACE))}</code>
+  const path = <code>{visible(clip(location, MAX_PLACE_LENGTH))}</code>
   if (line === undefined) return <span class="place">{path}</span>
   return (
     <button type="button" class="link place" data-line={line} data-column={column}>
@@ -19,7 +19,7 @@ function Place({ finding: { location, line, column = 1 } }: { finding: Finding }
 }
 
 function FindingItem({ group: { first, others } }: { group: FindingGroup }): View {
-  const places = others.map(({ tool, location }) => visible(clip(tool ?? location, LONGEST_PLACE)))
+  const places = others.map(({ tool, location }) => visible(clip(tool ?? location, MAX_PLACE_LENGTH)))
   return (
     <li>
       <div class="row">
@@ -45,7 +45,7 @@ function FindingItem({ group: { first, others } }: { group: FindingGroup }): Vie
 
 /** `total` is the number of groups, where not all are given. */
 export function FindingList({ groups, total = groups.length }: { groups: FindingGroup[]; total?: number }): View {
-  const shown = groups.slice(0, MOST_FINDINGS)
+  const shown = groups.slice(0, MAX_FINDINGS)
   return (
     <ul class="items">
       {shown.map((group) => (

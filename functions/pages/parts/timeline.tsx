@@ -4,11 +4,11 @@ import type { TimelineEntry, TimelineItem } from '../timeline.ts'
 import { Card, Empty, Pill, Prose, Time, type View } from './basics.tsx'
 
 const CONTEXT_LENGTH = 160
-const LONGEST_RUN = 2000
+const MAX_RUN_LENGTH = 2000
 
 function Run({ run: { type, text } }: { run: WordRun }): View {
-  if (type === 'removed') return <del class="fail">{clip(text, LONGEST_RUN)}</del>
-  if (type === 'added') return <ins class="pass">{clip(text, LONGEST_RUN)}</ins>
+  if (type === 'removed') return <del class="fail">{clip(text, MAX_RUN_LENGTH)}</del>
+  if (type === 'added') return <ins class="pass">{clip(text, MAX_RUN_LENGTH)}</ins>
   const isLong = text.length > 2 * CONTEXT_LENGTH
   return <span>{isLong ? clip(text, CONTEXT_LENGTH) + text.slice(-CONTEXT_LENGTH) : text}</span>
 }

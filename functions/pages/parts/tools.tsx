@@ -5,9 +5,9 @@ import type { Report } from '../../../lib/model/report.ts'
 import type { Tone } from '../tones.ts'
 import { Card, Pill, Prose, type View } from './basics.tsx'
 
-export const MOST_TOOLS = 300
-const LONGEST_NAME = 160
-const LONGEST_DESCRIPTION = 400
+export const MAX_TOOLS = 300
+const MAX_NAME_LENGTH = 160
+const MAX_DESCRIPTION_LENGTH = 400
 
 const FIT_WORDS: Record<FitVerdict, string> = { pass: 'ok', warn: 'warning', fail: 'error' }
 const KIND_TONES: Record<ToolRow['kind'], Tone> = { paid: 'info', free: 'pass', unknown: 'unknown' }
@@ -27,7 +27,7 @@ export function FitList({ fit: { targets, rows } }: { fit: Fit }): View {
     <ul class="items" aria-label="Provider fit">
       {rows.map(({ tool, verdicts }) => (
         <li>
-          <strong class="mono">{tool === null ? 'The whole list' : visible(clip(tool, LONGEST_NAME))}</strong>
+          <strong class="mono">{tool === null ? 'The whole list' : visible(clip(tool, MAX_NAME_LENGTH))}</strong>
           <FitPills targets={targets} verdicts={verdicts} />
         </li>
       ))}
@@ -37,7 +37,7 @@ export function FitList({ fit: { targets, rows } }: { fit: Fit }): View {
 
 function descriptionText(description: unknown): string {
   return typeof description === 'string'
-    ? visible(clip(description, LONGEST_DESCRIPTION).replace(/[\t\n\r]/g, ' '))
+    ? visible(clip(description, MAX_DESCRIPTION_LENGTH).replace(/[\t\n\r]/g, ' '))
     : ''
 }
 
@@ -53,10 +53,10 @@ export function Tools({ report }: { report: Report }): View | null {
     <Card title="Tools" aside={`${plural(rows.length, 'tool')}${paid > 0 ? `, ${paid} paid` : ''}`}>
       {wholeList && <FitList fit={{ targets, rows: [{ tool: null, verdicts: wholeList }] }} />}
       <ul class="items">
-        {rows.slice(0, MOST_TOOLS).map(({ name, kind, lines }) => (
+        {rows.slice(0, MAX_TOOLS).map(({ name, kind, lines }) => (
           <li>
             <div class="row">
-              <strong class="mono">{visible(clip(name, LONGEST_NAME))}</strong>
+              <strong class="mono">{visible(clip(name, MAX_NAME_LENGTH))}</strong>
               <Pill tone={KIND_TONES[kind]}>{kind === 'unknown' ? 'price unknown' : kind}</Pill>
             </div>
             <p class="muted">{descriptionText(descriptions.get(name))}</p>
@@ -64,8 +64,8 @@ export function Tools({ report }: { report: Report }): View | null {
             {targets.length > 0 && <FitPills targets={targets} verdicts={fits.get(name) ?? []} />}
           </li>
         ))}
-        {rows.length > MOST_TOOLS && (
-          <li class="muted">{`The JSON report lists ${plural(rows.length - MOST_TOOLS, 'more tool')}.`}</li>
+        {rows.length > MAX_TOOLS && (
+          <li class="muted">{`The JSON report lists ${plural(rows.length - MAX_TOOLS, 'more tool')}.`}</li>
         )}
         {coverage.hint && (
           <li class="hint">

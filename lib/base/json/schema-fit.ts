@@ -5,7 +5,7 @@ import { dig, isObject, type JsonObject, stringsOf } from './value.ts'
 /** Undefined when it cannot be told: a keyword that is not evaluated, a broken `$ref`, or too much work. */
 export type Fit = boolean | undefined
 
-const DEEPEST = 64
+const MAX_DEPTH = 64
 const NOT_EVALUATED = [
   'pattern',
   'format',
@@ -137,7 +137,7 @@ export function schemaFit(root: unknown, budget = 100_000): (value: unknown, sch
 
   function visit(value: unknown, schema: unknown): Fit {
     if (!isObject(schema)) return schema !== false
-    if (left <= 0 || depth >= DEEPEST) return undefined
+    if (left <= 0 || depth >= MAX_DEPTH) return undefined
     left -=
       1 +
       readingCost(schema) +

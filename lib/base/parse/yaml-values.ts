@@ -38,7 +38,7 @@ export interface Entry {
   depth: number
 }
 
-const MOST_FLAWS = 1000
+const MAX_FLAWS = 1000
 
 class Refusal extends Error {
   readonly failure: ParseFailure
@@ -86,7 +86,7 @@ class ValueBuilder {
   }
 
   private flag(kind: YamlFlaw['kind'], node: ParsedNode, flaw: Pick<YamlFlaw, 'message' | 'fix'>, key?: string): void {
-    if (this.flaws.length === MOST_FLAWS) return
+    if (this.flaws.length === MAX_FLAWS) return
     this.flaws.push({ kind, path: this.path.concat(key ?? []), offset: node.range[0], ...flaw })
   }
 

@@ -41,7 +41,7 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
 }
 
 /** Gives the function that sends a request and follows its redirects, with the address guard on every hop. */
-export function createTraveller(options: HopOptions): (trip: Trip) => Promise<Response> {
+export function createRedirectFollower(options: HopOptions): (trip: Trip) => Promise<Response> {
   const { credentials, allowPrivate, budget } = options
   const send = options.fetch ?? fetch
   const knownHosts = new Map<string, Promise<boolean>>()

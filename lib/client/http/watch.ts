@@ -1,6 +1,6 @@
 import type { Failure } from '../../model/exchange.ts'
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1
+const MAX_TIMER_MS = 2 ** 31 - 1
 
 /** The reasons for which one request may be given up. The first to occur is its failure. */
 export interface Watch {
@@ -37,7 +37,7 @@ export function createWatch(): Watch {
   const watch: Watch = {
     signal: controller.signal,
     after(ms, failure) {
-      const timer = setTimeout(() => giveUp(failure), Math.min(Math.max(ms, 0), LONGEST_TIMER_MS))
+      const timer = setTimeout(() => giveUp(failure), Math.min(Math.max(ms, 0), MAX_TIMER_MS))
       cleanups.push(() => clearTimeout(timer))
       return watch
     },

@@ -2,7 +2,7 @@ import { LIMITS } from '../../base/limits.ts'
 import { NAME, VERSION } from '../../base/version.ts'
 import type { Exchange, Failure, HeaderMap } from '../../model/exchange.ts'
 import { type Credentials, credentialsOf } from './credentials.ts'
-import { BudgetSpent, createTraveller, describeNetworkError, HopRefused } from './hops.ts'
+import { BudgetSpent, createRedirectFollower, describeNetworkError, HopRefused } from './hops.ts'
 import { createLimiter, type Limiter, type RequestBudget } from './limiter.ts'
 import type { Network } from './network.ts'
 import { type Reader, type Reading, readReply } from './read-reply.ts'
@@ -61,10 +61,10 @@ export interface Tally {
   throttled?: Exchange
 }
 
-const LONGEST_GOODBYE_MS = 2000
+const MAX_CLOSE_TIMEOUT_MS = 2000
 
 /** A server counts a request as in flight until it notices that we hung up, so its place stays taken this long. */
-const LONGEST_HANG_UP_MS = 25
+const MAX_HANG_UP_MS = 25
 
 const stopped = (message: string): Failure => ({ kind: 'stopped', message })
 
@@ -74,16 +74,16 @@ const NO_BUDGET = stopped('this instance ran out of requests for one invocation'
 export function createWire(options: WireOptions): Wire {
   const { limiter, timeout = LIMITS.defaultTimeoutMs, concurrency = LIMITS.inFlight, allowPrivate = true } = options
   const credentials = credentialsOf(options.endpoint, options.headers)
-  const travel = createTraveller({ ...options, credentials, allowPrivate })
+  const sendWithRedirects = createRedirectFollower({ ...options, credentials, allowPrivate })
   const places = createLimiter(concurrency)
   const intake: Intake = { bytes: 0, values: 0 }
   const tally: Tally = { requests: 0, interrupted: false }
 
   // The work stops early enough to end our sessions and judge, all within the run's limit.
   const runMs = timeout * LIMITS.timeoutsPerRun
-  const goodbyeMs = Math.min(timeout / 2, LONGEST_GOODBYE_MS)
-  const hangUpMs = Math.min(goodbyeMs / 10, LONGEST_HANG_UP_MS)
-  const workEndsAt = Date.now() + runMs - goodbyeMs * 1.25
+  const closeTimeoutMs = Math.min(timeout / 2, MAX_CLOSE_TIMEOUT_MS)
+  const hangUpMs = Math.min(closeTimeoutMs / 10, MAX_HANG_UP_MS)
+  const workEndsAt = Date.now() + runMs - closeTimeoutMs * 1.25
   const outOfTime = stopped(`the run reached its limit of ${runMs} ms (${LIMITS.timeoutsPerRun} × timeout)`)
   let outOfBudget = false
 
@@ -107,7 +107,7 @@ export function createWire(options: WireOptions): Wire {
       latencyMs: 0,
     }
     const watch = createWatch()
-    if (closing) watch.after(Math.min(timeout, Math.max(workEndsAt - Date.now(), 0) + goodbyeMs), outOfTime)
+    if (closing) watch.after(Math.min(timeout, Math.max(workEndsAt - Date.now(), 0) + closeTimeoutMs), outOfTime)
     else watch.after(workEndsAt - Date.now(), outOfTime).on(options.signal, CANCELLED)
     watch.on(request.signal, stopped('we stopped waiting'))
 
@@ -150,7 +150,7 @@ export function createWire(options: WireOptions): Wire {
     }
     try {
       const { headers } = exchange.request
-      const response = await travel({ exchange, headers, withCredentials, followRedirects, signal })
+      const response = await sendWithRedirects({ exchange, headers, withCredentials, followRedirects, signal })
       // Noted before the body is read, so that nothing else is sent meanwhile.
       if (response.status === 429) tally.throttled ??= exchange
       if (read === 'headers') response.body?.cancel().catch(() => {})

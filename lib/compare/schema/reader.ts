@@ -39,7 +39,7 @@ export class Budget {
   }
 }
 
-const LONGEST_REF_CHAIN = 256
+const MAX_REF_CHAIN_LENGTH = 256
 const LARGEST_PRODUCT = 1024
 const ANYTHING: Reading = { alternatives: [[]], exclusive: false, repeated: false }
 const NOTHING: Reading = { alternatives: [], exclusive: false, repeated: false }
@@ -116,7 +116,7 @@ export class SchemaReader {
     if (typeof schema === 'boolean') return schema ? ANYTHING : NOTHING
     const known = this.readings.get(schema)
     if (known) return known
-    if (this.beingRead.has(schema) || this.beingRead.size > LONGEST_REF_CHAIN) throw new TooComplex()
+    if (this.beingRead.has(schema) || this.beingRead.size > MAX_REF_CHAIN_LENGTH) throw new TooComplex()
     this.beingRead.add(schema)
     try {
       const reading = this.expand(isObject(schema) ? schema : { malformed: schema })

@@ -23,7 +23,7 @@ interface Place {
 const FIRST_STEPS = 2000
 const STEPS_PER_CHARACTER = 2
 /** Trials of one branch against another nest as unions do, and each takes stack. */
-const DEEPEST_TRIAL = 16
+const MAX_TRIAL_DEPTH = 16
 const NO_DELTA: Delta = { edits: [], links: [] }
 
 class SchemaWalk implements Walk {
@@ -50,7 +50,7 @@ class SchemaWalk implements Walk {
   }
 
   isFreeOf(start: Pair, effects: readonly Effect[]): boolean {
-    if (this.trialDepth >= DEEPEST_TRIAL) throw new TooComplex()
+    if (this.trialDepth >= MAX_TRIAL_DEPTH) throw new TooComplex()
     this.trialDepth++
     try {
       const reached = new Set([start])

@@ -3,7 +3,7 @@ import type { Span } from '../../rules/client-config/secrets.ts'
 import { checkHigress } from '../../rules/higress/check.ts'
 import { checkServerJson } from '../../rules/server-json/index.ts'
 import { checkMessage } from '../message.ts'
-import { checkBillFile, checkEncodedBill, encodedBillIn } from './check-payment.ts'
+import { checkEncodedPayment, checkPaymentFile, encodedPaymentIn } from './check-payment.ts'
 import { checkToolFile } from './check-tools.ts'
 import { type CheckOfType, chooseRevision, type JsonCheck, ofJson, placed, syntaxError } from './checked.ts'
 import { privateInConfig, privateInManifest } from './private-values.ts'
@@ -33,13 +33,13 @@ const checkConfig: CheckOfType = (reading) => {
   return { findings: placed(located, text), secrets: document ? spans : 'all', ...(host && { host }) }
 }
 
-const checkPlainBill = ofJson((document, { source, text }, _setup, { baseline }) =>
-  checkBillFile(document, text, chooseRevision(source.protocolVersion ?? baseline).revision),
+const checkPlainPayment = ofJson((document, { source, text }, _setup, { baseline }) =>
+  checkPaymentFile(document, text, chooseRevision(source.protocolVersion ?? baseline).revision),
 )
 
 const checkPayment: CheckOfType = (reading, setup, surroundings) => {
-  const encoded = encodedBillIn(reading.text)
-  return encoded ? checkEncodedBill(encoded, reading.text) : checkPlainBill(reading, setup, surroundings)
+  const encoded = encodedPaymentIn(reading.text)
+  return encoded ? checkEncodedPayment(encoded, reading.text) : checkPlainPayment(reading, setup, surroundings)
 }
 
 const checkRpc: JsonCheck = (_document, { source, text, json }, _setup, { baseline }) => {

@@ -8,7 +8,7 @@ import { findToolList, isPlainlyTools } from '../../model/tool-list.ts'
 import { hostOfPath, looksLikeClientConfig } from '../../rules/client-config/index.ts'
 import { looksLikeHigress } from '../../rules/higress/check.ts'
 import { looksLikeServerJson } from '../../rules/server-json/index.ts'
-import { billIn, encodedBillIn } from './check-payment.ts'
+import { encodedPaymentIn, paymentRequiredIn } from './check-payment.ts'
 import { beginsAsJson, type Reading } from './reading.ts'
 import { UNKNOWN_SHAPE } from './rules.ts'
 import type { LintType } from './types.ts'
@@ -16,7 +16,7 @@ import type { LintType } from './types.ts'
 const KNOWN_SHAPES =
   'The shapes that lint knows are: tools (a tools/list reply, {"tools": [...]}, an array of tools, one tool, or a ' +
   'report of ours), server-json (a registry server.json), client-config (mcpServers, servers, context_servers, mcp or ' +
-  'mcp_servers), payment (an x402 bill), higress (a REST-to-MCP config) and message (JSON-RPC).'
+  'mcp_servers), payment (an x402 payment request), higress (a REST-to-MCP config) and message (JSON-RPC).'
 
 /** Telltale keys, for a text that does not parse. The first that occurs decides. */
 const TELLTALES: readonly [RegExp, LintType][] = [
@@ -45,7 +45,7 @@ function typeOfValue(value: unknown, reading: Reading): LintType | undefined {
   if (['server', 'toolSet'].some((key) => isObject(dig(value, key))) && looksLikeHigress(reading.text)) return 'higress'
   const list = findToolList(value)
   if (list && !list.single) return 'tools'
-  if (billIn(value)) return 'payment'
+  if (paymentRequiredIn(value)) return 'payment'
   if (isJsonRpc(value) || (Array.isArray(value) && value.some(isJsonRpc))) return 'message'
   // A name and a description are a tool, unless the file's name says that they begin a server.json.
   return dig(value, 'inputSchema') === undefined ? (typeOfName(reading) ?? (list && 'tools')) : 'tools'
@@ -80,7 +80,7 @@ export function detectType(reading: Reading): LintType {
   if (!reading.text.trim()) {
     return typeOfName(reading) ?? refuse(ARGUMENT_RULES.unreadable, name, `The text is empty. ${KNOWN_SHAPES}`)
   }
-  if (encodedBillIn(reading.text)) return 'payment'
+  if (encodedPaymentIn(reading.text)) return 'payment'
   if (!reading.json.trim()) refuse(ARGUMENT_RULES.unreadable, name, 'This capture holds no JSON reply.')
   const type = parsed.ok ? typeOfValue(parsed.document.value, reading) : typeOfOtherText(parsed, reading)
   return type ?? refuse(UNKNOWN_SHAPE, name, `${describe(reading)} ${KNOWN_SHAPES}`)

@@ -22,7 +22,7 @@ export function toolFit(tools: readonly unknown[], targets: readonly string[], f
   }
   for (const finding of findings) {
     const { code, tool, target, severity } = finding
-    // A faulty bill says nothing about what a provider accepts.
+    // A faulty payment request says nothing about what a provider accepts.
     if (/^(PAY|PRB)-/.test(code)) continue
     if (target === undefined ? severity !== 'error' || tool === undefined : severity === 'info') continue
     const list = byTool.get(tool ?? null) ?? []

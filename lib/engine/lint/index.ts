@@ -11,7 +11,7 @@ export type { LintArguments, LintOptions, LintResult, LintType, RuleSetting } fr
 const ArgumentsSchema = z.object(lintArgumentFields)
 
 /**
- * Lints tool definitions, a server.json, a client config, an x402 bill, a Higress config or a JSON-RPC message.
+ * Lints tool definitions, a server.json, a client config, an x402 payment request, a Higress config or a JSON-RPC message.
  * Nothing is contacted. A syntax error is a finding. Bad arguments and an unknown shape throw an `InputError`.
  *
  * @example

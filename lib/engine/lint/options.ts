@@ -1,12 +1,12 @@
 import * as z from 'zod'
 import type { LintOptions } from './types.ts'
 
-const MOST_PROFILES = 50
+const MAX_PROFILES = 50
 
 export const lintOptionFields = {
   targets: z
     .array(z.string())
-    .max(MOST_PROFILES)
+    .max(MAX_PROFILES)
     .optional()
     .describe('The providers and hosts that tools must work with, such as `anthropic` and `openai`.'),
   portable: z
@@ -22,7 +22,7 @@ export const lintOptionFields = {
     .optional()
     .describe('Another severity for a rule, or `off`, by its code.'),
   profiles: z
-    .union([z.array(z.unknown()).max(MOST_PROFILES), z.record(z.string(), z.unknown())])
+    .union([z.array(z.unknown()).max(MAX_PROFILES), z.record(z.string(), z.unknown())])
     .optional()
     .describe('Your own profiles, as a list or by id, which `targets` can then name.'),
 } satisfies Record<keyof LintOptions, z.ZodType>

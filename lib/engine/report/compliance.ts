@@ -14,7 +14,7 @@ import { curlLine } from './curl.ts'
 const SHOWN_BODY = 2000
 const SHOWN_HEADER = 500
 /** A server's cursor or redirect can make a request huge, and a report holds dozens. */
-const LONGEST_CURL = 20_000
+const MAX_CURL_LENGTH = 20_000
 
 function toResult(
   { probe, status, message, excuse, exchange, era, revision }: Ruling,
@@ -42,7 +42,7 @@ function toResult(
       ? { status: response.status, headers: mask(response.headers), body: clip(response.excerpt, SHOWN_BODY) }
       : null,
     latencyMs,
-    curl: curl.length > LONGEST_CURL ? '# The request is too long to repeat in one line.' : curl,
+    curl: curl.length > MAX_CURL_LENGTH ? '# The request is too long to repeat in one line.' : curl,
     ...(excuse && { excuse }),
   }
 }

@@ -62,7 +62,9 @@ export function curlLine(
     ].join('; ')
   }
 
-  const ours = [era?.handshake, era?.trials.secondHandshake].map((handshake) => handshake && sessionIdOf(handshake))
+  const ours = [era?.handshake, era?.complianceRequests.secondHandshake].map(
+    (handshake) => handshake && sessionIdOf(handshake),
+  )
   const sent = exchange.request.headers[SESSION_HEADER]
   if (!era || era.era === 'modern' || !sent || !ours.includes(sent)) return command(exchange, { flags: '-i' })
   const { 'content-type': _type, accept: _accept, ...headers } = (era.initialized ?? exchange).request.headers
@@ -70,7 +72,8 @@ export function curlLine(
     { ...exchange, request: { ...exchange.request, method: 'DELETE', headers, body: null } },
     { flags: QUIET, freshSession: true },
   )
-  const endsFirst = exchange === era.trials.deadSession && isSuccess(era.trials.endSession as Exchange)
+  const endsFirst =
+    exchange === era.complianceRequests.deadSession && isSuccess(era.complianceRequests.endSession as Exchange)
   const shown = command(exchange, { flags: '-i', freshSession: true })
   return [
     `sid=$(${command(era.handshake, { flags: `${QUIET} -D -` })} | tr -d '\\r' | grep -i '^${SESSION_HEADER}:' | cut -d: -f2-)`,

@@ -101,10 +101,10 @@ function identityOf(main: EraEvidence | undefined): { info: unknown; instruction
   return { info: result?.serverInfo ?? inMeta, instructions: result?.instructions }
 }
 
-/** A bill for the whole endpoint is judged like a tool's. */
-function billedCalls({ calls }: Evidence, { state, exchange }: Access): ToolCall[] {
+/** A payment request for the whole endpoint is judged like a tool's. */
+function paidCalls({ calls }: Evidence, { state, exchange }: Access): ToolCall[] {
   const outcome = state === 'payment-required' && exchange ? outcomeOf(exchange) : undefined
-  return outcome?.kind === 'bill' ? [{ toolName: WHOLE_ENDPOINT, outcome }] : calls
+  return outcome?.kind === 'payment-required' ? [{ toolName: WHOLE_ENDPOINT, outcome }] : calls
 }
 
 /** Judges the evidence. The caller still has to `scrub` the result. */
@@ -117,7 +117,7 @@ export function buildSnapshot(
   const { state } = access
   const entriesOf = (name: ListName): JsonObject[] => main?.lists[name]?.items.filter(isObject) ?? []
   const [tools, resources, prompts] = [entriesOf('tools'), entriesOf('resources'), entriesOf('prompts')]
-  const payments = judgePayments(billedCalls(evidence, access), main?.revision ?? LATEST_LEGACY)
+  const payments = judgePayments(paidCalls(evidence, access), main?.revision ?? LATEST_LEGACY)
   const oauth = evidence.oauth && judgeOAuth(evidence.oauth, credentials.url, credentials.names.length > 0)
   const retryAfter = retryAfterSeconds(evidence.throttled ?? access.exchange, Date.now())
   const findings = [

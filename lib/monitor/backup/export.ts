@@ -5,7 +5,7 @@ import { FORMAT_VERSION } from '../records.ts'
 import { EVENTS_AT_ONCE, type Store } from '../store.ts'
 import { checksumOf, type EntryContent, type ExportPage, PAGE } from './page.ts'
 
-const MOST_MONITORS = Math.floor(PAGE.cost / PAGE.coreCost)
+const MAX_PAGE_MONITORS = Math.floor(PAGE.cost / PAGE.coreCost)
 
 /** A monitor's id, alone if the last page held all of it, and else with the place of the last item that it held. */
 export const CURSOR = /^(mon_[0-9a-f]{24})(?:\.([\w.]+))?$/
@@ -57,12 +57,12 @@ async function* itemsOf(store: Store, id: string, after: string): AsyncGenerator
 
 async function fill(store: Store, cursor: string): Promise<{ entries: EntryContent[]; nextCursor?: string }> {
   const [, lastId = '', lastPlace] = CURSOR.exec(cursor) ?? []
-  const following = await store.archive.ids(lastId, MOST_MONITORS + 1)
+  const following = await store.archive.ids(lastId, MAX_PAGE_MONITORS + 1)
   const ids = lastPlace ? [lastId, ...following] : following
   const entries: EntryContent[] = []
   const used = { bytes: 0, cost: 0 }
   let reached = cursor
-  for (const id of ids.slice(0, MOST_MONITORS)) {
+  for (const id of ids.slice(0, MAX_PAGE_MONITORS)) {
     const entry: EntryContent = { id, deliveries: [], events: [], attempts: [] }
     for await (const item of itemsOf(store, id, (id === lastId && lastPlace) || '')) {
       used.bytes += utf8(JSON.stringify(item.value)).length
@@ -76,7 +76,7 @@ async function fill(store: Store, cursor: string): Promise<{ entries: EntryConte
     }
     reached = id
   }
-  return { entries, nextCursor: ids.length > MOST_MONITORS ? reached : undefined }
+  return { entries, nextCursor: ids.length > MAX_PAGE_MONITORS ? reached : undefined }
 }
 
 /** One page of all that is stored, with the secrets as they are: encrypted. */

@@ -23,7 +23,7 @@ export interface WantedMonitor {
   conceal(text: string): string
 }
 
-const MOST_MISTAKES = 20
+const MAX_MISTAKES = 20
 const KNOWN_FIELDS = Object.keys({ ...FileMonitorSchema.shape, ...NewWebhookSchema.shape })
 
 function parse(text: string, name: string): Parsed {
@@ -110,7 +110,7 @@ export function readMonitorsFile(text: string, name: string, environment: Enviro
   const { value: root, offsetOf } = parsed.document
   const findings: Finding[] = []
   const note = ({ path, message, atKey }: Mistake): void => {
-    if (findings.length === MOST_MISTAKES) return
+    if (findings.length === MAX_MISTAKES) return
     const place = placeAt(offsetOf(path, atKey ? 'key' : 'value'))
     findings.push(findingAt(ARGUMENT_RULES.invalid, place, `${toLocation(path)}: ${message}`))
   }
@@ -120,7 +120,7 @@ export function readMonitorsFile(text: string, name: string, environment: Enviro
   const list = dig(root, ...listPath)
   const wanted = new Map<string, WantedMonitor>()
   for (const [index, written] of Array.isArray(list) ? list.entries() : []) {
-    if (findings.length === MOST_MISTAKES) break
+    if (findings.length === MAX_MISTAKES) break
     const at = [...listPath, index]
     const { settings, mistakes, conceal } = readMonitor(written, environment)
     for (const mistake of mistakes) note({ ...mistake, path: [...at, ...mistake.path] })

@@ -1,4 +1,4 @@
-const LONGEST_NAME = 64
+const MAX_NAME_LENGTH = 64
 
 /** A name without its case and separators, so that `mcp_servers` equals `mcpServers`. */
 export function folded(name: string): string {
@@ -17,7 +17,7 @@ function oneSlipApart(a: string, b: string): boolean {
 
 /** The known name that this one is probably a misspelling of. */
 export function intendedName(name: string, known: readonly string[]): string | undefined {
-  if (name.length > LONGEST_NAME) return undefined
+  if (name.length > MAX_NAME_LENGTH) return undefined
   const written = folded(name)
   const names = known.map(folded)
   return known[names.indexOf(written)] ?? known[names.findIndex((one) => oneSlipApart(one, written))]

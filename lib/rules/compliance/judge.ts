@@ -24,13 +24,13 @@ const worstOf = <T extends Judgement>(judgements: readonly T[]): T =>
   judgements.reduce((worst, next) => (weight(next) > weight(worst) ? next : worst))
 
 const TURNS = { early: 0, usual: 1, late: 2 }
-const MOST_MESSAGES = 5
+const MAX_MESSAGES = 5
 
 function combine(probe: Probe, judgements: readonly Judgement[]): Judgement {
   const worst = worstOf(judgements)
   const messages = [...new Set([worst, ...judgements.filter(({ excuse }) => !excuse)].map(({ message }) => message))]
   // An author fixes malformed tools in one go, so all of them are listed.
-  const most = probe.id === 'tool_shape' ? messages.length : MOST_MESSAGES
+  const most = probe.id === 'tool_shape' ? messages.length : MAX_MESSAGES
   const rest = messages.length > most ? ` (And ${messages.length - most} more.)` : ''
   return { ...worst, message: messages.slice(0, most).join(' ') + rest }
 }

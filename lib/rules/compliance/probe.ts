@@ -1,6 +1,6 @@
-import { isTurnedAway } from '../../model/access.ts'
+import { isAccessDenied } from '../../model/access.ts'
 import type { ProbeResult, ProbeStatus } from '../../model/compliance.ts'
-import type { Contact, EraEvidence, TrialName } from '../../model/evidence.ts'
+import type { ComplianceRequestName, Contact, EraEvidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorMessageOf, errorOf, statusOf } from '../../model/exchange.ts'
 import { MODERN, type Revision, specUrl } from '../../model/revisions.ts'
 
@@ -76,7 +76,7 @@ function lostSession(exchange: Exchange): boolean {
 
 /** Whether the answer came from something other than the server's handling of this request. */
 export function isInconclusive(exchange: Exchange): boolean {
-  return exchange.failure !== undefined || [502, 503, 504].includes(statusOf(exchange)) || isTurnedAway(exchange)
+  return exchange.failure !== undefined || [502, 503, 504].includes(statusOf(exchange)) || isAccessDenied(exchange)
 }
 
 /** Judges an exchange only if it shows how the server treats that request. */
@@ -88,18 +88,29 @@ export function ifAnswered<T>(exchange: Exchange | undefined, judge: (exchange: 
 }
 
 /** As `ifAnswered`, for a request that a server may answer with a bare 404, which otherwise means a lost session. */
-export function ifRefused(era: EraEvidence, name: TrialName, judge: (exchange: Exchange) => Judgement): Judgement {
-  const exchange = era.trials[name]
-  const others = WELL_FORMED_TRIALS.flatMap((other) => (other === name ? [] : (era.trials[other] ?? [])))
+export function ifRefused(
+  era: EraEvidence,
+  name: ComplianceRequestName,
+  judge: (exchange: Exchange) => Judgement,
+): Judgement {
+  const exchange = era.complianceRequests[name]
+  const others = WELL_FORMED_REQUESTS.flatMap((other) => (other === name ? [] : (era.complianceRequests[other] ?? [])))
   const sessionHeld = others.length > 0 && others.every((other) => other.reply && !lostSession(other))
   const isBare404 = exchange && statusOf(exchange) === 404 && !/session/i.test(exchange.response?.excerpt ?? '')
   return isBare404 && sessionHeld && !isInconclusive(exchange) ? judge(exchange) : ifAnswered(exchange, judge)
 }
 
 /** As `ifAnswered`, for a request that runs in a second session so as not to disturb the first. */
-export function inOwnSession(era: EraEvidence, name: TrialName, judge: (exchange: Exchange) => Judgement): Judgement {
-  if (era.trials[name]) return ifAnswered(era.trials[name], judge)
-  return unverified('this needs a session of its own, and no second one could be opened', era.trials.secondHandshake)
+export function inOwnSession(
+  era: EraEvidence,
+  name: ComplianceRequestName,
+  judge: (exchange: Exchange) => Judgement,
+): Judgement {
+  if (era.complianceRequests[name]) return ifAnswered(era.complianceRequests[name], judge)
+  return unverified(
+    'this needs a session of its own, and no second one could be opened',
+    era.complianceRequests.secondHandshake,
+  )
 }
 
 export const overHttp = (era: EraEvidence): boolean => era.transport === 'streamable-http'
@@ -109,7 +120,7 @@ export function everydayExchanges({ handshake, ping, lists }: EraEvidence): Exch
   return [handshake, ...(ping ? [ping] : []), ...Object.values(lists).flatMap((list) => list.exchanges)]
 }
 
-const WELL_FORMED_TRIALS: TrialName[] = [
+const WELL_FORMED_REQUESTS: ComplianceRequestName[] = [
   'unknownMethod',
   'unknownTool',
   'unknownResource',
@@ -120,8 +131,8 @@ const WELL_FORMED_TRIALS: TrialName[] = [
 
 /** Each well-formed request that got a JSON-RPC reply from the server itself. */
 export function repliedExchanges(era: EraEvidence): Exchange[] {
-  const trials = WELL_FORMED_TRIALS.flatMap((name) => era.trials[name] ?? [])
-  return [...everydayExchanges(era), ...trials].filter(
+  const complianceRequests = WELL_FORMED_REQUESTS.flatMap((name) => era.complianceRequests[name] ?? [])
+  return [...everydayExchanges(era), ...complianceRequests].filter(
     (exchange) => exchange.reply && !isInconclusive(exchange) && !lostSession(exchange),
   )
 }

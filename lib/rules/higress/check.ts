@@ -11,7 +11,7 @@ import { toFinding } from '../../model/rule.ts'
 import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import type { ToolCheckOptions } from '../tools/index.ts'
 import { type Config, readConfig } from './config.ts'
-import { type DecodeLog, MOST_MAPPINGS } from './decode.ts'
+import { type DecodeLog, MAX_MAPPINGS } from './decode.ts'
 import { exposedToolProblems } from './exposed.ts'
 import { readGoYaml } from './go-yaml.ts'
 import { LOADING, serverRefusals, toolRefusals } from './loading.ts'
@@ -97,8 +97,8 @@ function unread(text: string, { cause, offset, message, fix, path = [] }: ParseF
 const TEMPLATE_MIB = { each: 1, all: 4 }
 
 function limitPassedBy(config: Config, { mappings }: DecodeLog): string | undefined {
-  if (mappings > MOST_MAPPINGS) {
-    return `${thousands(MOST_MAPPINGS)} tools, arguments and headers, where a tool counts as five`
+  if (mappings > MAX_MAPPINGS) {
+    return `${thousands(MAX_MAPPINGS)} tools, arguments and headers, where a tool counts as five`
   }
   const sizes = config.mode === 'rest' ? config.tools.flatMap(templatesOf).map(({ source }) => source.length / MIB) : []
   if (sizes.some((size) => size > TEMPLATE_MIB.each)) return `${TEMPLATE_MIB.each} MiB for one template`

@@ -1,7 +1,7 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
 import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
 import type { Rule } from '../../model/rule.ts'
-import { type ConfigProblem, higressRule, MOST_FINDINGS, SOURCES } from './problem.ts'
+import { type ConfigProblem, higressRule, MAX_FINDINGS, SOURCES } from './problem.ts'
 import { type Misspelling, misspellingsIn } from './spelling.ts'
 
 // Reads values into typed shapes as Go's encoding/json does: nothing is coerced, null always fits, keys match in any
@@ -16,7 +16,7 @@ export const WRONG_TYPE: Rule = higressRule(
 )
 
 /** Each mapping costs several objects here, so their number is bounded on its own. */
-export const MOST_MAPPINGS = 100_000
+export const MAX_MAPPINGS = 100_000
 
 export interface DecodeLog {
   problems: ConfigProblem[]
@@ -67,7 +67,7 @@ function isMisfit(reader: Reader<unknown>, value: unknown): boolean {
 }
 
 export function decode<Value>(reader: Reader<Value>, value: unknown, path: Path, log: DecodeLog): Value {
-  if (isMisfit(reader, value) && log.problems.length <= MOST_FINDINGS) {
+  if (isMisfit(reader, value) && log.problems.length <= MAX_FINDINGS) {
     const message = `${toLocation(path)} is ${describeYaml(value)}, but Higress only loads ${reader.expected} there.`
     const fix = typeof value === 'object' ? undefined : reader.fixForScalar
     log.problems.push({ rule: WRONG_TYPE, path, message, fix })
@@ -104,7 +104,7 @@ export function decodeItems<Item>(item: Reader<Item>, value: unknown, path: Path
   if (!Array.isArray(value)) return value === undefined || value === null ? [] : [decode(item, value, path, log)]
   const items: Item[] = []
   for (const [index, each] of value.entries()) {
-    if (log.mappings > MOST_MAPPINGS) break
+    if (log.mappings > MAX_MAPPINGS) break
     items.push(decode(item, each, [...path, index], log))
   }
   return items
@@ -139,7 +139,7 @@ export function struct<Shape extends Fields>(fields: Shape): Reader<Struct<Shape
       }
     }
     const absent = names.filter((name) => !(name in result))
-    if (unknown.length > 0 && log.misspellings.length <= MOST_FINDINGS) {
+    if (unknown.length > 0 && log.misspellings.length <= MAX_FINDINGS) {
       result.misspelt = misspellingsIn(path, unknown, absent)
       for (const misspelling of result.misspelt) log.misspellings.push(misspelling)
     }

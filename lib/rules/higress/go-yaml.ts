@@ -13,7 +13,7 @@ import { goInteger } from './go-numbers.ts'
 
 const STANDARD_TAG = 'tag:yaml.org,2002:'
 const QUOTE_IT = 'Put it in quotes.'
-const LONGEST_NUMBER = 4096
+const MAX_NUMBER_LENGTH = 4096
 
 const WORDS = new Map<string, unknown>([
   ...['', '~', 'null', 'Null', 'NULL'].map((word) => [word, null] as const),
@@ -36,7 +36,7 @@ function isTimestamp(text: string): boolean {
 function plainValue(text: string): unknown {
   if (WORDS.has(text)) return WORDS.get(text)
   if (NOT_FINITE.test(text)) return Number.NaN
-  if (!/^[-+.\d]/.test(text) || text.length > LONGEST_NUMBER) return text
+  if (!/^[-+.\d]/.test(text) || text.length > MAX_NUMBER_LENGTH) return text
   const digits = text.startsWith('.') ? text.replace(/(?<=\d)_(?=\d)/g, '') : text.replaceAll('_', '')
   const number = goInteger(digits) ?? (DECIMAL.test(digits) ? Number(digits) : Number.NaN)
   return Number.isFinite(number) ? number : text

@@ -11,7 +11,7 @@ export interface ConfigProblem extends Problem {
   lacks?: Path[]
 }
 
-export const MOST_FINDINGS = 5000
+export const MAX_FINDINGS = 5000
 
 const GO_SOURCE = 'https://github.com/higress-group/wasm-go/blob/d153aa413bfa55139be9654fc2733dc3fa81976e/pkg/mcp'
 

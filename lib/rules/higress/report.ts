@@ -6,15 +6,15 @@ import type { Finding } from '../../model/finding.ts'
 import { toFinding } from '../../model/rule.ts'
 import type { Config } from './config.ts'
 import { LOADING } from './loading.ts'
-import { type ConfigProblem, MOST_FINDINGS } from './problem.ts'
+import { type ConfigProblem, MAX_FINDINGS } from './problem.ts'
 
 /** A finding spells its path out twice, so a very long path counts as several findings. */
 const PATH_CHARACTERS_PER_FINDING = 256
-const LONGEST_TOOL_NAME = 256
+const MAX_TOOL_NAME_LENGTH = 256
 
 /** Draws problems from lazy checks until the limit is reached, so that the rest are never even worked out. */
 export class FindingBudget {
-  private left = MOST_FINDINGS
+  private left = MAX_FINDINGS
   private isCut = false
 
   take(problems: Iterable<ConfigProblem>): ConfigProblem[] {
@@ -32,7 +32,7 @@ export class FindingBudget {
 
   notice(): ConfigProblem[] {
     if (!this.isCut) return []
-    const message = `The findings pass the limit of ${thousands(MOST_FINDINGS)}, so the rest are left out.`
+    const message = `The findings pass the limit of ${thousands(MAX_FINDINGS)}, so the rest are left out.`
     return [{ rule: LOADING.pastLimit, severity: 'info', path: [], message, fix: 'Correct these, and check again.' }]
   }
 }
@@ -51,7 +51,7 @@ export function placerFor(text: string, document: YamlDocument, config: Config):
   return (problem) => {
     const [key, index] = problem.path
     const name = problem.tool ?? (key === 'tools' ? tools[index as number]?.name : undefined)
-    const tool = name ? clip(name, LONGEST_TOOL_NAME) : undefined
+    const tool = name ? clip(name, MAX_TOOL_NAME_LENGTH) : undefined
     return { ...toFinding({ ...problem, tool }), ...positionOf(offsetOf(problem, document)) }
   }
 }

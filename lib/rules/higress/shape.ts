@@ -8,7 +8,7 @@ const TELLTALE =
   /\b(?:(?:request|response)Template|mcpServerURL|serverTools|allowTools|default(?:Up|Down)streamSecurity)["']?[ \t]*:|\btype["']?[ \t]*:[ \t]*["']?mcp-proxy\b/
 
 /** A config with no telltale key is little more than a name. */
-const LONGEST_PLAIN_CONFIG = 64 * 1024
+const MAX_PLAIN_CONFIG_LENGTH = 64 * 1024
 
 /** Of JSON or a flow mapping, whether it is whole or not. */
 function* flowRootKeys(text: string): Generator<string> {
@@ -49,7 +49,7 @@ export function looksLikeHigress(source: string): boolean {
   const listsTools = /\binputSchema["']?[ \t]*:/.test(text)
   if (TELLTALE.test(text)) return hasServer || (keys.has('tools') && !listsTools)
   if (!hasServer || listsTools || keys.size > 1 + Number(keys.has('tools'))) return false
-  const reading = text.length > LONGEST_PLAIN_CONFIG ? undefined : readGoYaml(text)
+  const reading = text.length > MAX_PLAIN_CONFIG_LENGTH ? undefined : readGoYaml(text)
   if (!reading?.ok) return /\bname["']?[ \t]*:/.test(text) && !/\b(?:port|host|version)["']?[ \t]*:/.test(text)
   const server = dig(reading.document.value, 'server')
   if (!isObject(server)) return server === null || keys.has('tools')

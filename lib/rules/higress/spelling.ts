@@ -1,7 +1,7 @@
 import type { Path } from '../../base/json/path.ts'
 
-const MOST_CANDIDATES = 300
-const LONGEST_NAME = 64
+const MAX_CANDIDATES = 300
+const MAX_NAME_LENGTH = 64
 
 function plain(name: string): string {
   return name.toLowerCase().replace(/[-_]/g, '')
@@ -18,13 +18,13 @@ function differsByOneSlip(a: string, b: string): boolean {
 
 /** The candidate that a name was probably meant to be: the same but for case, `-` and `_`, or for one slip. */
 export function likelyMeant(name: string, candidates: Iterable<string>): string | undefined {
-  if (name.length > LONGEST_NAME) return undefined
+  if (name.length > MAX_NAME_LENGTH) return undefined
   const written = plain(name)
   let near: string | undefined
   let seen = 0
   for (const candidate of candidates) {
-    if (++seen > MOST_CANDIDATES) break
-    if (candidate.length > LONGEST_NAME) continue
+    if (++seen > MAX_CANDIDATES) break
+    if (candidate.length > MAX_NAME_LENGTH) continue
     const meant = plain(candidate)
     if (meant === written) return candidate
     if (Math.max(meant.length, written.length) > 2 && differsByOneSlip(written, meant)) near ??= candidate

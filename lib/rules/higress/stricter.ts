@@ -27,7 +27,7 @@ export const STRICTER = {
   ),
 } satisfies Record<string, Rule>
 
-const MOST = { depth: 64, nodes: 4096, enumValues: 256, bytes: MIB }
+const MAX = { depth: 64, nodes: 4096, enumValues: 256, bytes: MIB }
 
 const PRIMITIVES = new Map<unknown, (value: unknown) => boolean>([
   ['string', (value) => typeof value === 'string'],
@@ -53,8 +53,8 @@ function hasRepeats(values: readonly unknown[]): boolean {
 }
 
 function enumFault(values: unknown, type: unknown): string | undefined {
-  if (!Array.isArray(values) || values.length === 0 || values.length > MOST.enumValues) {
-    return `enum must list 1 to ${MOST.enumValues} values`
+  if (!Array.isArray(values) || values.length === 0 || values.length > MAX.enumValues) {
+    return `enum must list 1 to ${MAX.enumValues} values`
   }
   const matches = PRIMITIVES.get(type)
   if (!matches) return type === undefined || isType(type) ? 'enum needs a primitive type beside it' : undefined
@@ -66,8 +66,8 @@ function keywordFault(keyword: string, value: unknown, { type }: JsonObject): st
   const needed = NEEDED_TYPES.get(keyword)
   if (needed && type !== needed && (type === undefined || isType(type)))
     return `${keyword} needs type: ${needed} beside it`
-  if (keyword !== 'default' && Array.isArray(value) && value.length > MOST.nodes) {
-    return `${quote(keyword, 40)} has more than ${MOST.nodes} entries`
+  if (keyword !== 'default' && Array.isArray(value) && value.length > MAX.nodes) {
+    return `${quote(keyword, 40)} has more than ${MAX.nodes} entries`
   }
   switch (keyword) {
     case 'type':
@@ -94,8 +94,8 @@ function keywordFault(keyword: string, value: unknown, { type }: JsonObject): st
 type SchemaFault = { path: Path; cause: string }
 
 function* schemaFaults(schema: unknown, path: Path, depth: number, seen: { nodes: number }): Generator<SchemaFault> {
-  if (++seen.nodes > MOST.nodes) return
-  if (depth > MOST.depth) return yield { path, cause: `the schema is nested deeper than ${MOST.depth} levels` }
+  if (++seen.nodes > MAX.nodes) return
+  if (depth > MAX.depth) return yield { path, cause: `the schema is nested deeper than ${MAX.depth} levels` }
   if (!isObject(schema)) return yield { path, cause: `a schema must be a mapping, and this is ${describeYaml(schema)}` }
   for (const [keyword, value] of Object.entries(schema)) {
     const cause = keywordFault(keyword, value, schema)
@@ -125,8 +125,8 @@ function* toolRejections(tool: RestTool): Generator<ConfigProblem> {
   for (const { path, cause } of schemaFaults(schema, ['inputSchema'], 0, seen)) {
     yield { ...rejected(STRICTER.schema, place(path), cause), atKey: true }
   }
-  if (seen.nodes > MOST.nodes || utf8(JSON.stringify(schema)).length > MOST.bytes) {
-    yield rejected(STRICTER.schema, pathOf(tool, 'args'), `the arguments exceed ${MOST.nodes} schemas or 1 MiB`)
+  if (seen.nodes > MAX.nodes || utf8(JSON.stringify(schema)).length > MAX.bytes) {
+    yield rejected(STRICTER.schema, pathOf(tool, 'args'), `the arguments exceed ${MAX.nodes} schemas or 1 MiB`)
   }
 }
 

@@ -11,8 +11,8 @@ import type { Constraint, Profile } from './profile.ts'
 import { profileSchema } from './profile-schema.ts'
 import { RULES } from './rules.ts'
 
-const MOST_PROFILES = 50
-const MOST_ISSUES = 20
+const MAX_PROFILES = 50
+const MAX_ISSUES = 20
 
 /** Each profile with its place in the argument. In a map, a profile's key is its id. */
 function entriesOf(profiles: unknown): [Path, unknown][] {
@@ -37,7 +37,7 @@ function parseProfile(schema: z.ZodType<Profile>, profile: unknown, place: Path)
   if (parsed.success) return { ...parsed.data, constraints: parsed.data.constraints.map(compiled) }
   const id = isObject(profile) && typeof profile.id === 'string' ? ` "${profile.id}"` : ''
   throw new InputError(
-    parsed.error.issues.slice(0, MOST_ISSUES).map((issue) => {
+    parsed.error.issues.slice(0, MAX_ISSUES).map((issue) => {
       const field = issue.path as Path
       const message = `In the profile${id}, ${toLocation(field) || 'the top level'} is not valid. ${issue.message}.`
       const location = toLocation([...place, ...field], 'profiles')
@@ -50,8 +50,8 @@ function parseProfile(schema: z.ZodType<Profile>, profile: unknown, place: Path)
 export function parseOwnProfiles(profiles: unknown): Profile[] {
   if (profiles === undefined || profiles === null) return []
   const entries = entriesOf(profiles)
-  if (entries.length > MOST_PROFILES) {
-    refuse(RULES.badProfile, 'profiles', `There are ${entries.length} profiles, over the limit of ${MOST_PROFILES}.`)
+  if (entries.length > MAX_PROFILES) {
+    refuse(RULES.badProfile, 'profiles', `There are ${entries.length} profiles, over the limit of ${MAX_PROFILES}.`)
   }
   return entries.map(([place, profile]) => {
     const schema = isObject(profile) && 'constraints' in profile ? profileSchema() : mcpconformSchema()

@@ -6,7 +6,7 @@ import { PATTERN_FEATURES } from '../schema/pattern.ts'
 import { compileNamePattern } from './linear-pattern.ts'
 import { type ConstraintKind, type ConstraintParameters, EVIDENCE_GRADES, type Profile } from './profile.ts'
 
-const MOST_CONSTRAINTS = 100
+const MAX_CONSTRAINTS = 100
 
 function compiles(pattern: string): boolean {
   try {
@@ -117,7 +117,7 @@ export function profileSchema(): z.ZodType<Profile> {
       name: fields.text.optional(),
       notes: z.string().optional(),
       verified: fields.flag,
-      constraints: z.array(constraint).max(MOST_CONSTRAINTS),
+      constraints: z.array(constraint).max(MAX_CONSTRAINTS),
     })
     .transform(({ id, name = id, verified, constraints }) => ({ id, name, verified, constraints }) as Profile)
 }

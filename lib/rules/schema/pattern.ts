@@ -34,11 +34,11 @@ export function patternFeatures(pattern: string): Set<PatternFeature> {
   return features
 }
 
-const LONGEST_PARSED = 10_000
+const MAX_PARSED_LENGTH = 10_000
 
 /** Whether JavaScript can parse the pattern. It is never run. One that is too long to judge quickly passes. */
 export function parsesAsRegExp(pattern: string, flags: '' | 'u'): boolean {
-  if (pattern.length > LONGEST_PARSED) return true
+  if (pattern.length > MAX_PARSED_LENGTH) return true
   // The engine expands each Unicode property into its ranges while parsing, which is slow.
   const cheap = pattern.replace(/\\(?:[pP]\{[\w=]{1,60}\}|[\s\S])/g, (token) => (token.length > 2 ? '\\w' : token))
   try {

@@ -20,12 +20,12 @@ interface Resource {
 }
 
 const NO_BASE = 'schema://tool/'
-const LONGEST_URI = 2048
+const MAX_URI_LENGTH = 2048
 
 function absolute(uri: string, base: string): string | undefined {
   try {
     const { href } = new URL(uri, base)
-    return href.length > LONGEST_URI ? undefined : href
+    return href.length > MAX_URI_LENGTH ? undefined : href
   } catch {
     return undefined
   }

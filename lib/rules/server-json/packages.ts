@@ -27,7 +27,7 @@ const PACKAGE_TYPES: Record<string, PackageType> = {
 const IMAGE_DOMAINS = ['docker', 'ghcr', 'quay', 'pkg', 'azurecr', 'microsoft']
 const RELEASE_ASSET =
   /^https:\/\/(www\.)?(github\.com\/[^/]+\/[^/]+\/releases\/download\/[^/]+\/.|gitlab\.com\/.+\/-\/(releases|package_files)\/.)/i
-const MOST_PACKAGES = 16
+const MAX_PACKAGES = 16
 /** Before this schema, every package had a `version`, and an image's host stood in `registryBaseUrl`. */
 const FIELDS_BY_TYPE_SINCE: SchemaDate = '2025-10-11'
 
@@ -112,8 +112,8 @@ export function* checkPackages(manifest: Field, date: SchemaDate): Iterable<Prob
     yield* checkPackage(entry, fieldOf(manifest, 'version').value, date)
     distinct.add(['registryType', 'identifier', 'version'].map((key) => textOf(fieldOf(entry, key))).join(' '))
   }
-  if (distinct.size > MOST_PACKAGES) {
-    const message = `There are ${distinct.size} distinct packages, and the registry may refuse more than ${MOST_PACKAGES}.`
+  if (distinct.size > MAX_PACKAGES) {
+    const message = `There are ${distinct.size} distinct packages, and the registry may refuse more than ${MAX_PACKAGES}.`
     yield problemAt(packages, RULES.packageCount, message)
   }
 }

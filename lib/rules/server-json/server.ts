@@ -7,7 +7,7 @@ import { CURRENT_DATE, RULES, SCHEMA_DATES, type SchemaDate } from './rules.ts'
 import { PUBLISHER_META } from './shapes.ts'
 import { checkVersion } from './versions.ts'
 
-const MOST_META_BYTES = 4096
+const MAX_META_BYTES = 4096
 const REPOSITORY_URL = /^https?:\/\/(?:www\.)?(github|gitlab)\.com\/([\w.-]+)\/([\w./-]+)$/
 
 export function schemaDateOf(manifest: Field): SchemaDate | undefined {
@@ -98,8 +98,8 @@ function* checkMeta({ value: meta, path }: Field): Iterable<Problem> {
     } else {
       // The registry measures Go's encoding, which spends six bytes on each of these characters.
       const bytes = utf8(JSON.stringify(value).replace(/[<>&\u2028\u2029]/g, '\\u0000')).length
-      const message = `The metadata takes ${plural(bytes, 'byte')} as JSON, and the registry refuses more than ${plural(MOST_META_BYTES, 'byte')}.`
-      if (bytes > MOST_META_BYTES) yield problemAt(field, RULES.metaSize, message)
+      const message = `The metadata takes ${plural(bytes, 'byte')} as JSON, and the registry refuses more than ${plural(MAX_META_BYTES, 'byte')}.`
+      if (bytes > MAX_META_BYTES) yield problemAt(field, RULES.metaSize, message)
     }
   }
 }

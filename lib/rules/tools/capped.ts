@@ -1,17 +1,14 @@
 import type { Hit } from '../../model/rule.ts'
 
-export const MOST_HITS = 50
+export const MAX_HITS = 50
 
 /** The first hits of one check on one tool. A generated schema can repeat a mistake without end. */
 export function capped(hits: Iterable<Hit>): Hit[] {
   const kept: Hit[] = []
   for (const hit of hits) {
-    if (kept.length === MOST_HITS) {
+    if (kept.length === MAX_HITS) {
       const last = kept.pop() as Hit
-      return [
-        ...kept,
-        { ...last, message: `${last.message} This tool has more of these than the ${MOST_HITS} listed.` },
-      ]
+      return [...kept, { ...last, message: `${last.message} This tool has more of these than the ${MAX_HITS} listed.` }]
     }
     kept.push(hit)
   }

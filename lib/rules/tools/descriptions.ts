@@ -6,7 +6,7 @@ import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
 const DESCRIPTION_BUDGET = 2048
 /** Longer descriptions are prose, in which a list of words says little. */
-const LONGEST_LISTING = 300
+const MAX_LISTING_LENGTH = 300
 
 const WORD = `['"\`]?[\\w-]{1,30}['"\`]?`
 const QUOTED = `['"\`][\\w-]{1,30}['"\`]`
@@ -28,7 +28,7 @@ function isDescribed(schema: unknown): boolean {
 
 function listsItsValues(schema: JsonObject): boolean {
   const { type, description } = schema
-  if (type !== 'string' || typeof description !== 'string' || description.length > LONGEST_LISTING) return false
+  if (type !== 'string' || typeof description !== 'string' || description.length > MAX_LISTING_LENGTH) return false
   if (schema.enum || schema.const || schema.pattern || schema.format || schema.oneOf || schema.anyOf) return false
   return LISTINGS.some((listing) => listing.test(description)) && !OPEN_ENDED.test(description)
 }

@@ -20,7 +20,7 @@ export interface ToolCheckOptions {
 }
 
 /** Every problem repeats its tool's name, so an absurd one is cut. */
-const LONGEST_LABEL = 512
+const MAX_LABEL_LENGTH = 512
 
 function checkDefinition(subject: ToolSubject): Problem[] {
   const problems: Problem[] = []
@@ -57,7 +57,7 @@ function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iter
     }
     const subject = toSubject(tool, options.revision)
     const general = [...repeatedName(subject, index, firstIndex), ...checkDefinition(subject)]
-    const named = subject.name && { tool: clip(subject.name, LONGEST_LABEL) }
+    const named = subject.name && { tool: clip(subject.name, MAX_LABEL_LENGTH) }
     for (const problem of general.concat(...targets.map((target) => target.checkTool(subject, general)))) {
       yield { ...problem, ...named, path: [index, ...problem.path] }
     }

@@ -4,7 +4,7 @@ import { brief } from '../schema/validity.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
 const source = `${TOOLS_SPEC}#tool-names`
-const LONGEST_NAME = 128
+const MAX_NAME_LENGTH = 128
 
 export const NAME_REQUIRED: Check<ToolSubject> = {
   code: 'tool/name-required',
@@ -44,12 +44,12 @@ export const NAME_CHECKS: readonly Check<ToolSubject>[] = [
   {
     code: 'tool/name-length',
     severity: 'warning',
-    title: `A name is longer than ${LONGEST_NAME} characters`,
+    title: `A name is longer than ${MAX_NAME_LENGTH} characters`,
     source,
     fix: 'Shorten the name, and move the detail to the description.',
     *check({ name }) {
-      if (!name || name.length <= LONGEST_NAME) return
-      const message = `The name has ${name.length} characters. MCP advises at most ${LONGEST_NAME}, and hosts may leave the tool out.`
+      if (!name || name.length <= MAX_NAME_LENGTH) return
+      const message = `The name has ${name.length} characters. MCP advises at most ${MAX_NAME_LENGTH}, and hosts may leave the tool out.`
       yield { path: ['name'], message }
     },
   },

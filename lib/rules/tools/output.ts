@@ -6,18 +6,18 @@ import type { Check } from '../../model/rule.ts'
 import { hasType, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
-const IN_EVERY_BILL = ['x402Version', 'accepts']
-const BILL_FIELDS = new Set([...IN_EVERY_BILL, 'error', 'resource', 'extensions'])
+const IN_EVERY_PAYMENT_REQUIRED = ['x402Version', 'accepts']
+const PAYMENT_REQUIRED_FIELDS = new Set([...IN_EVERY_PAYMENT_REQUIRED, 'error', 'resource', 'extensions'])
 
-function refusesBillItself(schema: JsonObject): boolean {
+function refusesPaymentRequiredItself(schema: JsonObject): boolean {
   if (schema.type !== undefined && !hasType(schema, 'object')) return true
-  if (stringsOf(schema.required).some((name) => !BILL_FIELDS.has(name))) return true
+  if (stringsOf(schema.required).some((name) => !PAYMENT_REQUIRED_FIELDS.has(name))) return true
   const isClosed = schema.additionalProperties === false && !schema.patternProperties
-  return isClosed && IN_EVERY_BILL.some((name) => !Object.hasOwn(propertiesOf(schema), name))
+  return isClosed && IN_EVERY_PAYMENT_REQUIRED.some((name) => !Object.hasOwn(propertiesOf(schema), name))
 }
 
-/** Whether an output schema is sure to refuse an x402 bill. Each subschema is judged once. */
-function refusesBill(root: JsonObject): boolean {
+/** Whether an output schema is sure to refuse an x402 payment request. Each subschema is judged once. */
+function refusesPaymentRequired(root: JsonObject): boolean {
   const verdicts = new Map<JsonObject, boolean>()
   function refuses(schema: unknown, depth: number): boolean {
     if (!isObject(schema) || depth > LIMITS.nesting) return schema === false
@@ -27,7 +27,7 @@ function refusesBill(root: JsonObject): boolean {
     const { $ref, allOf, anyOf, oneOf } = schema
     const branchRefuses = (branch: unknown): boolean => refuses(branch, depth + 1)
     const verdict =
-      refusesBillItself(schema) ||
+      refusesPaymentRequiredItself(schema) ||
       (typeof $ref === 'string' && branchRefuses(resolveLocalRef(root, $ref))) ||
       (Array.isArray(allOf) && allOf.some(branchRefuses)) ||
       [anyOf, oneOf].some((branches) => Array.isArray(branches) && branches.every(branchRefuses))
@@ -54,13 +54,13 @@ export const OUTPUT_CHECKS: readonly Check<ToolSubject>[] = [
   {
     code: 'tool/output-schema-hides-payment',
     severity: 'warning',
-    title: "A paid tool's output schema refuses its own bill",
+    title: "A paid tool's output schema refuses its own payment request",
     source: 'https://github.com/apify/apify-mcp-server/issues/917',
-    fix: 'Allow the bill too, with an "anyOf" of your result and { "required": ["x402Version", "accepts"] }, or remove outputSchema.',
+    fix: 'Allow the payment request too, with an "anyOf" of your result and { "required": ["x402Version", "accepts"] }, or remove outputSchema.',
     *check({ tool, outputSchema }) {
-      if (!outputSchema || !advertisesPrice(tool) || !refusesBill(outputSchema.root.schema)) return
+      if (!outputSchema || !advertisesPrice(tool) || !refusesPaymentRequired(outputSchema.root.schema)) return
       const message =
-        'The tool advertises a price, but an x402 bill does not pass its outputSchema. Clients that check error results too, such as Cursor, show error -32602 and not the price.'
+        'The tool advertises a price, but an x402 payment request does not pass its outputSchema. Clients that check error results too, such as Cursor, show error -32602 and not the price.'
       yield { path: ['outputSchema'], message }
     },
   },

@@ -4,12 +4,12 @@ import type { Finding } from '../../model/finding.ts'
 import { LATEST_LEGACY, MODERN, type Revision, specUrl } from '../../model/revisions.ts'
 import type { Rule } from '../../model/rule.ts'
 import { NOTHING_TO_FIX } from '../../model/rule.ts'
-import type { Arrival, BillOutcome, ToolOutcome } from '../../model/tool-outcome.ts'
+import type { PaymentCarrier, PaymentOutcome, ToolOutcome } from '../../model/tool-outcome.ts'
 import { paymentRule } from './fields.ts'
 import { SOURCES } from './sources.ts'
 
 const AS_SPECIFIED =
-  'Return a result with isError: true, the bill as structuredContent, and its JSON as content[0].text.'
+  'Return a result with isError: true, the payment request as structuredContent, and its JSON as content[0].text.'
 const TOOLS_PAGE = specUrl(LATEST_LEGACY, 'server/tools')
 
 export const PROBE_RULES = {
@@ -20,43 +20,61 @@ export const PROBE_RULES = {
     "Look for the call in the server's log. If the tool is slow, raise the timeout.",
     TOOLS_PAGE,
   ),
-  rpcError: paymentRule('PRB-006', 'warning', 'A bill arrives as a JSON-RPC error', AS_SPECIFIED, SOURCES.mcp),
+  rpcError: paymentRule(
+    'PRB-006',
+    'warning',
+    'A payment request arrives as a JSON-RPC error',
+    AS_SPECIFIED,
+    SOURCES.mcp,
+  ),
   specified: paymentRule('PRB-007', 'info', 'A tool asks for an x402 payment', NOTHING_TO_FIX, SOURCES.mcp),
   http402: paymentRule(
     'PRB-008',
     'warning',
-    'A bill arrives as HTTP 402',
+    'A payment request arrives as HTTP 402',
     `Answer HTTP 200. ${AS_SPECIFIED}`,
     SOURCES.mcp,
   ),
-  wrapped: paymentRule('PRB-009', 'warning', 'A bill is wrapped inside structuredContent', AS_SPECIFIED, SOURCES.mcp),
+  wrapped: paymentRule(
+    'PRB-009',
+    'warning',
+    'A payment request is wrapped inside structuredContent',
+    AS_SPECIFIED,
+    SOURCES.mcp,
+  ),
   apiPointer: paymentRule(
     'PRB-010',
     'info',
     'A tool points to a separate x402 API',
-    `To be paid over MCP, bill in the tool itself. ${AS_SPECIFIED}`,
+    `To be paid over MCP, payment request in the tool itself. ${AS_SPECIFIED}`,
     SOURCES.mcp,
   ),
-  notStructured: paymentRule('PRB-011', 'warning', 'A bill is not in structuredContent', AS_SPECIFIED, SOURCES.mcp),
+  notStructured: paymentRule(
+    'PRB-011',
+    'warning',
+    'A payment request is not in structuredContent',
+    AS_SPECIFIED,
+    SOURCES.mcp,
+  ),
   notInText: paymentRule(
     'PRB-012',
     'warning',
-    "A bill is not in the result's text",
+    "A payment request is not in the result's text",
     'Set content[0].text to the JSON of structuredContent.',
     SOURCES.mcp,
   ),
   copiesDiffer: paymentRule(
     'PRB-013',
     'warning',
-    'Two copies of a bill disagree',
+    'Two copies of a payment request disagree',
     'Build both copies from one object.',
     SOURCES.mcp,
   ),
   outputSchema: paymentRule(
     'PRB-014',
     'warning',
-    "A bill fails the tool's outputSchema",
-    'Let outputSchema admit the bill too, with anyOf, or remove outputSchema.',
+    "A payment request fails the tool's outputSchema",
+    'Let outputSchema admit the payment request too, with anyOf, or remove outputSchema.',
     TOOLS_PAGE,
   ),
 }
@@ -69,33 +87,36 @@ export interface Note extends Partial<Pick<Finding, 'severity'>> {
 
 const NOT_IN_TEXT: Note = {
   rule: PROBE_RULES.notInText,
-  message: 'does not repeat its bill as JSON text, so clients that cannot read structuredContent never see the price.',
+  message:
+    'does not repeat its payment request as JSON text, so clients that cannot read structuredContent never see the price.',
 }
 
-const ARRIVALS: Record<Exclude<Arrival, 'result' | 'rpc-error'>, Note> = {
+const CARRIERS: Record<Exclude<PaymentCarrier, 'result' | 'rpc-error'>, Note> = {
   'result-without-text': NOT_IN_TEXT,
   text: {
     rule: PROBE_RULES.notStructured,
-    message: 'sends its bill only as text, so clients that read structuredContent miss it.',
+    message: 'sends its payment request only as text, so clients that read structuredContent miss it.',
   },
   meta: {
     rule: PROBE_RULES.notStructured,
     message:
-      'sends its bill in _meta["x402/error"] and not in structuredContent, so clients that follow the specification may be unable to pay.',
+      'sends its payment request in _meta["x402/error"] and not in structuredContent, so clients that follow the specification may be unable to pay.',
   },
   wrapped: {
     rule: PROBE_RULES.wrapped,
-    message: 'wraps its bill inside structuredContent, where clients expect the bill itself, so they may miss it.',
+    message:
+      'wraps its payment request inside structuredContent, where clients expect the payment request itself, so they may miss it.',
   },
   'http-402': {
     rule: PROBE_RULES.http402,
-    message: 'sends its bill as HTTP 402, which MCP clients take for a transport failure unless their fetch can pay.',
+    message:
+      'sends its payment request as HTTP 402, which MCP clients take for a transport failure unless their fetch can pay.',
   },
 }
 
 function rpcErrorNote(code: number | undefined, revision: Revision): Note {
   const rule = PROBE_RULES.rpcError
-  const sends = `sends its bill as JSON-RPC error ${code}`
+  const sends = `sends its payment request as JSON-RPC error ${code}`
   if (code === -32402)
     return {
       rule,
@@ -107,46 +128,47 @@ function rpcErrorNote(code: number | undefined, revision: Revision): Note {
   return { rule, message: `${sends}, so clients that read only tool results cannot pay.` }
 }
 
-function* billNotes(
-  outcome: BillOutcome,
+function* paymentNotes(
+  outcome: PaymentOutcome,
   price: string | undefined,
   revision: Revision,
   tool?: JsonObject,
 ): Generator<Note> {
-  const { arrival, copy, bill, errorCode } = outcome
-  if (arrival === 'result')
+  const { carrier, copy, paymentRequired, errorCode } = outcome
+  if (carrier === 'result')
     yield { rule: PROBE_RULES.specified, message: `asks for ${price ?? 'a payment'} over x402.` }
-  else yield arrival === 'rpc-error' ? rpcErrorNote(errorCode, revision) : ARRIVALS[arrival]
+  else yield carrier === 'rpc-error' ? rpcErrorNote(errorCode, revision) : CARRIERS[carrier]
   if (copy === 'missing') yield NOT_IN_TEXT
   if (copy === 'differs') {
     const places =
-      arrival === 'http-402' ? 'the PAYMENT-REQUIRED header and the body' : 'structuredContent and the text'
+      carrier === 'http-402' ? 'the PAYMENT-REQUIRED header and the body' : 'structuredContent and the text'
     yield {
       rule: PROBE_RULES.copiesDiffer,
       message: `gives different terms in ${places}, so what a client pays depends on which it reads.`,
     }
   }
-  const isStructuredContent = arrival === 'result' || arrival === 'result-without-text'
-  if (isStructuredContent && isObject(tool?.outputSchema) && schemaFit(tool.outputSchema)(bill) === false) {
+  const isStructuredContent = carrier === 'result' || carrier === 'result-without-text'
+  if (isStructuredContent && isObject(tool?.outputSchema) && schemaFit(tool.outputSchema)(paymentRequired) === false) {
     yield {
       rule: PROBE_RULES.outputSchema,
       message:
-        'sends a bill that fails its own outputSchema, so clients that check output show error -32602 and not the price.',
+        'sends a payment request that fails its own outputSchema, so clients that check output show error -32602 and not the price.',
     }
   }
 }
 
-/** What there is to say about how a call ended, apart from the bill's content. */
+/** What there is to say about how a call ended, apart from the payment request's content. */
 export function probeNotes(
   outcome: ToolOutcome,
   context: { price?: string; revision: Revision; tool?: JsonObject },
 ): Note[] {
-  if (outcome.kind === 'bill') return [...billNotes(outcome, context.price, context.revision, context.tool)]
+  if (outcome.kind === 'payment-required')
+    return [...paymentNotes(outcome, context.price, context.revision, context.tool)]
   if (outcome.kind === 'api-pointer') {
     return [
       {
         rule: PROBE_RULES.apiPointer,
-        message: 'sends no bill, but points to a separate x402 HTTP API, which was not checked.',
+        message: 'sends no payment request, but points to a separate x402 HTTP API, which was not checked.',
       },
     ]
   }

@@ -11,7 +11,7 @@ import { findToken, type Token } from './tokens.ts'
 const SET_NAME = "Set extra.name to the name in the token's EIP-712 domain."
 const SET_VERSION = "Set extra.version to the version in the token's EIP-712 domain, as a string."
 const FROM_FACILITATOR = "Copy it from your facilitator's /supported endpoint."
-const MOST_MEMO_BYTES = 256
+const MAX_MEMO_BYTES = 256
 
 export const EXTRA_RULES = {
   wrongType: paymentRule('PAY-100', 'info', 'extra is not an object', 'Send extra as an object, or leave it out.'),
@@ -57,7 +57,7 @@ export const EXTRA_RULES = {
     'PAY-111',
     'error',
     'A Solana memo is too long',
-    `Keep extra.memo within ${MOST_MEMO_BYTES} bytes.`,
+    `Keep extra.memo within ${MAX_MEMO_BYTES} bytes.`,
     SOURCES.exactSolana,
   ),
 }
@@ -137,8 +137,8 @@ function* checkExactSolana({ feePayer, memo }: JsonObject, network: string | nul
     const message = `extra.feePayer is ${found}, so no client can build the transaction.`
     yield { rule: EXTRA_RULES.noFeePayer, path: ['extra', 'feePayer'], message }
   }
-  if (typeof memo === 'string' && new TextEncoder().encode(memo).length > MOST_MEMO_BYTES) {
-    const message = `extra.memo is longer than ${MOST_MEMO_BYTES} bytes, so clients refuse to build the transaction.`
+  if (typeof memo === 'string' && new TextEncoder().encode(memo).length > MAX_MEMO_BYTES) {
+    const message = `extra.memo is longer than ${MAX_MEMO_BYTES} bytes, so clients refuse to build the transaction.`
     yield { rule: EXTRA_RULES.longMemo, path: ['extra', 'memo'], message }
   }
 }

@@ -4,7 +4,7 @@ import type { Severity } from '../../model/finding.ts'
 import type { Problem, Rule } from '../../model/rule.ts'
 import { SOURCES } from './sources.ts'
 
-/** Which version's field names a bill is judged by. */
+/** Which version's field names a payment request is judged by. */
 export type Shape = 1 | 2
 
 export function paymentRule(
@@ -29,10 +29,11 @@ export function fieldProblem(
   rules: { missing: Rule; wrongType: Rule },
 ): Problem {
   const field = path.at(-1)
-  if (isAbsent(value)) return { rule: rules.missing, path, message: `${field} is missing, so clients reject the bill.` }
+  if (isAbsent(value))
+    return { rule: rules.missing, path, message: `${field} is missing, so clients reject the payment request.` }
   return {
     rule: rules.wrongType,
     path,
-    message: `${field} is ${describeType(value)}, not a ${type}, so clients reject the bill.`,
+    message: `${field} is ${describeType(value)}, not a ${type}, so clients reject the payment request.`,
   }
 }

@@ -4,14 +4,14 @@ import { type Finding, worstFirst } from '../../model/finding.ts'
 import type { Categories, ToolPayment, X402Entries } from '../../model/report.ts'
 import type { Revision } from '../../model/revisions.ts'
 import { findingAt, toFinding } from '../../model/rule.ts'
-import { MOST_OPTIONS, type ToolCall } from '../../model/tool-outcome.ts'
+import { MAX_OPTIONS, type ToolCall } from '../../model/tool-outcome.ts'
 import { probeNotes } from './carrier.ts'
 import { networkFamily } from './networks.ts'
-import { BILL_RULES, checkBill } from './payment-required.ts'
+import { checkPaymentRequired, PAYMENT_REQUIRED_RULES } from './payment-required.ts'
 
-/** The tool name of a bill for the whole endpoint. */
+/** The tool name of a payment request for the whole endpoint. */
 export const WHOLE_ENDPOINT = '*'
-export const MOST_PAYMENT_FINDINGS = 1000
+export const MAX_PAYMENT_FINDINGS = 1000
 
 export interface PaymentJudgement {
   findings: Finding[]
@@ -38,12 +38,12 @@ function probeFindings({ toolName, tool, outcome }: ToolCall, revision: Revision
 }
 
 function capped(findings: Finding[]): Finding[] {
-  const excess = findings.length - MOST_PAYMENT_FINDINGS
+  const excess = findings.length - MAX_PAYMENT_FINDINGS
   if (excess <= 0) return findings
-  const message = `${plural(excess, 'more finding')} passed the limit of ${plural(MOST_PAYMENT_FINDINGS, 'payment finding')}.`
+  const message = `${plural(excess, 'more finding')} passed the limit of ${plural(MAX_PAYMENT_FINDINGS, 'payment finding')}.`
   return [
-    ...worstFirst(findings).slice(0, MOST_PAYMENT_FINDINGS),
-    findingAt(BILL_RULES.tooManyProblems, 'restrictedCalls', message),
+    ...worstFirst(findings).slice(0, MAX_PAYMENT_FINDINGS),
+    findingAt(PAYMENT_REQUIRED_RULES.tooManyProblems, 'restrictedCalls', message),
   ]
 }
 
@@ -51,26 +51,26 @@ function distinct(values: (string | null)[]): string[] {
   return [...new Set(values)].filter((value) => value !== null)
 }
 
-/** Judges how each unpaid call ended, and every bill that came back. */
+/** Judges how each unpaid call ended, and every payment request that came back. */
 export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJudgement {
   const probed: Finding[] = []
-  const billed: Finding[] = []
+  const paymentFindings: Finding[] = []
   const restrictedCalls: X402Entries['restrictedCalls'] = []
   const perTool = new Map<string, ToolPayment>()
-  // The options of a run are one list in its report, so its bills share a list's limit.
-  const bills = calls.filter(({ outcome }) => outcome.kind === 'bill').length
-  const mostOptions = Math.min(MOST_OPTIONS, Math.floor(LIMITS.listItems / bills))
+  // The options of a run are one list in its report, so its payment requests share a list's limit.
+  const paymentRequests = calls.filter(({ outcome }) => outcome.kind === 'payment-required').length
+  const mostOptions = Math.min(MAX_OPTIONS, Math.floor(LIMITS.listItems / paymentRequests))
   for (const call of calls) {
     const { toolName, outcome } = call
-    if (outcome.kind !== 'bill') {
+    if (outcome.kind !== 'payment-required') {
       probed.push(...probeFindings(call, revision))
       continue
     }
-    const { problems, payment } = checkBill(outcome.bill, mostOptions)
+    const { problems, payment } = checkPaymentRequired(outcome.paymentRequired, mostOptions)
     const root = `restrictedCalls[${restrictedCalls.length}]`
     probed.push(...probeFindings(call, revision, payment))
-    for (const problem of problems) billed.push({ ...toFinding(problem, root), ...toolField(toolName) })
-    restrictedCalls.push({ toolName, paymentRequired: outcome.bill ?? null })
+    for (const problem of problems) paymentFindings.push({ ...toFinding(problem, root), ...toolField(toolName) })
+    restrictedCalls.push({ toolName, paymentRequired: outcome.paymentRequired ?? null })
     perTool.set(toolName, payment)
   }
   const payments = [...perTool.values()]
@@ -79,7 +79,7 @@ export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJud
   const schemes = distinct(paymentOptions.map(({ scheme }) => scheme))
   const version = payments.find(({ x402Version }) => x402Version !== null)?.x402Version ?? null
   return {
-    findings: [...probed, ...capped(billed)],
+    findings: [...probed, ...capped(paymentFindings)],
     x402: { version, restrictedCalls, paymentOptions, networks, schemes, perTool: Object.fromEntries(perTool) },
     categories: {
       supportsX402: restrictedCalls.length > 0,

@@ -76,7 +76,7 @@ export function networkProblem(network: unknown, shape: Shape): Problem | undefi
   return {
     rule: NETWORK_RULES.caip2InV1,
     path,
-    message: `network is ${quote(network)}, but version 1 uses short names, and its clients reject the whole bill over one that they do not know.`,
+    message: `network is ${quote(network)}, but version 1 uses short names, and its clients reject the whole payment request over one that they do not know.`,
     ...(v1Name && { fix: `Set it to "${v1Name}", or move to version 2.` }),
   }
 }

@@ -30,7 +30,7 @@ export const AMOUNT_RULES = {
     'PAY-063',
     'error',
     'The amount is zero',
-    'Ask for a positive amount, or serve the tool without a bill.',
+    'Ask for a positive amount, or serve the tool without a payment request.',
   ),
   overflow: paymentRule('PAY-064', 'error', 'The amount is more than the chain can transfer', SET_AMOUNT),
 }

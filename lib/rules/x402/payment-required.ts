@@ -3,20 +3,20 @@ import { plural } from '../../base/text.ts'
 import type { PaymentOption, PaymentTerms, ToolPayment } from '../../model/report.ts'
 import type { Problem } from '../../model/rule.ts'
 import { isError } from '../../model/rule.ts'
-import { MOST_OPTIONS } from '../../model/tool-outcome.ts'
+import { MAX_OPTIONS } from '../../model/tool-outcome.ts'
 import { fieldProblem, isAbsent, paymentRule, type Shape } from './fields.ts'
 import { checkOption } from './option.ts'
 import { checkResource } from './resource.ts'
 
-export const MOST_PROBLEMS = 100
+export const MAX_PROBLEMS = 100
 
-const SEND_BILL = 'Send a PaymentRequired object with x402Version, resource and accepts.'
+const SEND_PAYMENT_REQUIRED = 'Send a PaymentRequired object with x402Version, resource and accepts.'
 const SET_VERSION = 'Set x402Version to the number 2.'
 const LIST_OPTIONS = 'Send accepts as an array with one object for each way to pay.'
 
-export const BILL_RULES = {
-  missing: paymentRule('PAY-001', 'error', 'The bill is missing', SEND_BILL),
-  notObject: paymentRule('PAY-002', 'error', 'The bill is not an object', SEND_BILL),
+export const PAYMENT_REQUIRED_RULES = {
+  missing: paymentRule('PAY-001', 'error', 'The payment request is missing', SEND_PAYMENT_REQUIRED),
+  notObject: paymentRule('PAY-002', 'error', 'The payment request is not an object', SEND_PAYMENT_REQUIRED),
   tooManyProblems: paymentRule(
     'PAY-003',
     'info',
@@ -34,20 +34,20 @@ export const BILL_RULES = {
     'PAY-034',
     'warning',
     'accepts has too many options',
-    `Offer at most ${plural(MOST_OPTIONS, 'option')}.`,
+    `Offer at most ${plural(MAX_OPTIONS, 'option')}.`,
   ),
 }
 
 /** Without a usable version the field names decide, so that one mistake gives one finding. */
-function shapeOf(bill: JsonObject): Shape {
-  if (bill.x402Version === 1 || bill.x402Version === 2) return bill.x402Version
-  const first = dig(bill, 'accepts', 0)
+function shapeOf(paymentRequired: JsonObject): Shape {
+  if (paymentRequired.x402Version === 1 || paymentRequired.x402Version === 2) return paymentRequired.x402Version
+  const first = dig(paymentRequired, 'accepts', 0)
   return isObject(first) && 'maxAmountRequired' in first && !('amount' in first) ? 1 : 2
 }
 
 function versionProblem(version: unknown): Problem | undefined {
   const path = ['x402Version']
-  const { noVersion: missing, versionType: wrongType, version: rule } = BILL_RULES
+  const { noVersion: missing, versionType: wrongType, version: rule } = PAYMENT_REQUIRED_RULES
   if (typeof version !== 'number') return fieldProblem(version, 'number', path, { missing, wrongType })
   if (version === 2) return undefined
   if (version !== 1) return { rule, path, message: `x402Version is ${version}, which no client knows.` }
@@ -55,7 +55,7 @@ function versionProblem(version: unknown): Problem | undefined {
     rule,
     path,
     severity: 'warning',
-    message: 'The bill uses x402 version 1, so clients that speak only version 2 cannot pay it.',
+    message: 'The payment request uses x402 version 1, so clients that speak only version 2 cannot pay it.',
     fix: 'Move to version 2: a resource object, CAIP-2 networks, and amount for maxAmountRequired.',
   }
 }
@@ -63,15 +63,20 @@ function versionProblem(version: unknown): Problem | undefined {
 function acceptsProblem(accepts: unknown, mostOptions: number): Problem | undefined {
   const path = ['accepts']
   if (!Array.isArray(accepts)) {
-    const rule = isAbsent(accepts) ? BILL_RULES.noAccepts : BILL_RULES.acceptsType
-    return { rule, path, message: `accepts is ${describeType(accepts)}, so the bill lists no way to pay.` }
+    const rule = isAbsent(accepts) ? PAYMENT_REQUIRED_RULES.noAccepts : PAYMENT_REQUIRED_RULES.acceptsType
+    return { rule, path, message: `accepts is ${describeType(accepts)}, so the payment request lists no way to pay.` }
   }
   if (accepts.length === 0)
-    return { rule: BILL_RULES.emptyAccepts, path, message: 'accepts is empty, so the bill lists no way to pay.' }
+    return {
+      rule: PAYMENT_REQUIRED_RULES.emptyAccepts,
+      path,
+      message: 'accepts is empty, so the payment request lists no way to pay.',
+    }
   if (accepts.length <= mostOptions) return undefined
-  const limit = mostOptions === MOST_OPTIONS ? "the reference client's limit" : "this bill's share of the run's limit"
+  const limit =
+    mostOptions === MAX_OPTIONS ? "the reference client's limit" : "this payment request's share of the run's limit"
   const message = `accepts has ${plural(accepts.length, 'option')}, past ${limit} (${plural(mostOptions, 'option')}). The rest were not checked.`
-  return { rule: BILL_RULES.tooManyOptions, path, message }
+  return { rule: PAYMENT_REQUIRED_RULES.tooManyOptions, path, message }
 }
 
 function checkOptions(accepts: unknown[], shape: Shape): { problems: Problem[]; options: PaymentOption[] } {
@@ -81,9 +86,9 @@ function checkOptions(accepts: unknown[], shape: Shape): { problems: Problem[]; 
     const path = ['accepts', index]
     if (!isObject(entry)) {
       problems.push({
-        rule: BILL_RULES.optionType,
+        rule: PAYMENT_REQUIRED_RULES.optionType,
         path,
-        message: `This option is ${describeType(entry)}, not an object, so clients reject the bill.`,
+        message: `This option is ${describeType(entry)}, not an object, so clients reject the payment request.`,
       })
       continue
     }
@@ -96,10 +101,10 @@ function checkOptions(accepts: unknown[], shape: Shape): { problems: Problem[]; 
 
 /** Errors are kept before the rest, so that the cut never changes a verdict. */
 function capped(problems: Problem[]): Problem[] {
-  if (problems.length <= MOST_PROBLEMS) return problems
-  const shown = problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a))).slice(0, MOST_PROBLEMS)
-  const message = `${plural(problems.length - MOST_PROBLEMS, 'more finding')} passed the limit of ${MOST_PROBLEMS} for one bill.`
-  return [...shown, { rule: BILL_RULES.tooManyProblems, path: [], message }]
+  if (problems.length <= MAX_PROBLEMS) return problems
+  const shown = problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a))).slice(0, MAX_PROBLEMS)
+  const message = `${plural(problems.length - MAX_PROBLEMS, 'more finding')} passed the limit of ${MAX_PROBLEMS} for one payment request.`
+  return [...shown, { rule: PAYMENT_REQUIRED_RULES.tooManyProblems, path: [], message }]
 }
 
 function summarise(version: unknown, resource: unknown, options: PaymentOption[]): ToolPayment {
@@ -117,28 +122,28 @@ function summarise(version: unknown, resource: unknown, options: PaymentOption[]
 }
 
 /** Checks a `PaymentRequired` object of x402 version 1 or 2. Paths are relative to it. */
-export function checkBill(
-  bill: unknown,
-  mostOptions: number = MOST_OPTIONS,
+export function checkPaymentRequired(
+  paymentRequired: unknown,
+  mostOptions: number = MAX_OPTIONS,
 ): { problems: Problem[]; payment: ToolPayment } {
-  if (!isObject(bill)) {
-    const rule = isAbsent(bill) ? BILL_RULES.missing : BILL_RULES.notObject
-    const message = `Payment is required, but the bill is ${describeType(bill)}, so a client cannot learn how to pay.`
+  if (!isObject(paymentRequired)) {
+    const rule = isAbsent(paymentRequired) ? PAYMENT_REQUIRED_RULES.missing : PAYMENT_REQUIRED_RULES.notObject
+    const message = `Payment is required, but the payment request is ${describeType(paymentRequired)}, so a client cannot learn how to pay.`
     return { problems: [{ rule, path: [], message }], payment: summarise(null, null, []) }
   }
-  const shape = shapeOf(bill)
+  const shape = shapeOf(paymentRequired)
   const { problems, options } = checkOptions(
-    Array.isArray(bill.accepts) ? bill.accepts.slice(0, mostOptions) : [],
+    Array.isArray(paymentRequired.accepts) ? paymentRequired.accepts.slice(0, mostOptions) : [],
     shape,
   )
   const general = [
-    versionProblem(bill.x402Version),
-    ...(shape === 2 ? checkResource(bill.resource) : []),
-    acceptsProblem(bill.accepts, mostOptions),
+    versionProblem(paymentRequired.x402Version),
+    ...(shape === 2 ? checkResource(paymentRequired.resource) : []),
+    acceptsProblem(paymentRequired.accepts, mostOptions),
   ]
-  const resource = shape === 2 ? bill.resource : dig(bill, 'accepts', 0, 'resource')
+  const resource = shape === 2 ? paymentRequired.resource : dig(paymentRequired, 'accepts', 0, 'resource')
   return {
     problems: [...general.filter((problem) => problem !== undefined), ...capped(problems)],
-    payment: summarise(bill.x402Version, resource, options),
+    payment: summarise(paymentRequired.x402Version, resource, options),
   }
 }

@@ -30,12 +30,13 @@ export const RESOURCE_RULES = {
 }
 
 const KNOWN_FIELDS = new Set(['url', 'description', 'mimeType', 'serviceName', 'tags', 'iconUrl'])
-const MOST_UNKNOWN_FIELDS = 10
+const MAX_UNKNOWN_FIELDS = 10
 
 function urlProblem(url: unknown, path: Path): Problem | undefined {
   const { empty, urlType, urlFormat } = RESOURCE_RULES
   if (typeof url !== 'string') return fieldProblem(url, 'string', path, { missing: empty, wrongType: urlType })
-  if (url.trim() === '') return { rule: empty, path, message: 'The resource URL is empty, so clients reject the bill.' }
+  if (url.trim() === '')
+    return { rule: empty, path, message: 'The resource URL is empty, so clients reject the payment request.' }
   if (URL.canParse(url)) return undefined
   return {
     rule: urlFormat,
@@ -44,24 +45,24 @@ function urlProblem(url: unknown, path: Path): Problem | undefined {
   }
 }
 
-/** Version 2 names the resource once, for the whole bill. */
+/** Version 2 names the resource once, for the whole payment request. */
 export function* checkResource(resource: unknown): Generator<Problem> {
   const path = ['resource']
   if (typeof resource === 'string') {
     const message =
-      'resource is a string, but version 2 specifies an object, so clients that validate the bill reject it.'
+      'resource is a string, but version 2 specifies an object, so clients that validate the payment request reject it.'
     yield (resource.trim() === '' && urlProblem(resource, path)) || { rule: RESOURCE_RULES.bareString, path, message }
     return
   }
   if (!isObject(resource)) {
-    const message = `resource is ${describeType(resource)}, but version 2 requires an object, so clients reject the bill.`
+    const message = `resource is ${describeType(resource)}, but version 2 requires an object, so clients reject the payment request.`
     yield { rule: RESOURCE_RULES.wrongType, path, message }
     return
   }
   const problem = urlProblem(resource.url, [...path, 'url'])
   if (problem) yield problem
   const unknown = Object.keys(resource).filter((key) => !KNOWN_FIELDS.has(key))
-  for (const key of unknown.slice(0, MOST_UNKNOWN_FIELDS)) {
+  for (const key of unknown.slice(0, MAX_UNKNOWN_FIELDS)) {
     const message = `resource has the field ${quote(key)}, which x402 does not define, so clients ignore it.`
     yield { rule: RESOURCE_RULES.unknownField, path: [...path, clip(key, 200)], message }
   }
@@ -74,11 +75,11 @@ export function* checkOptionResource({ resource, description }: JsonObject): Gen
     const problem = urlProblem(resource, path)
     if (problem) yield problem
   } else {
-    const message = `resource is ${describeType(resource)}, but version 1 requires a URL string, so clients reject the bill.`
+    const message = `resource is ${describeType(resource)}, but version 1 requires a URL string, so clients reject the payment request.`
     yield { rule: RESOURCE_RULES.wrongType, path, message, fix: SET_URL }
   }
   if (typeof description !== 'string') {
-    const message = `description is ${describeType(description)}. Version 1 requires a string, and clients that validate the bill reject it.`
+    const message = `description is ${describeType(description)}. Version 1 requires a string, and clients that validate the payment request reject it.`
     yield { rule: RESOURCE_RULES.noDescription, path: ['description'], message }
   }
 }

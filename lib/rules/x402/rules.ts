@@ -4,11 +4,11 @@ import { PROBE_RULES } from './carrier.ts'
 import { EXTRA_RULES } from './extra.ts'
 import { NETWORK_RULES } from './network-check.ts'
 import { AMOUNT_RULES, SCHEME_RULES, TIMEOUT_RULES } from './option.ts'
-import { BILL_RULES } from './payment-required.ts'
+import { PAYMENT_REQUIRED_RULES } from './payment-required.ts'
 import { RESOURCE_RULES } from './resource.ts'
 
 const GROUPS: readonly Record<string, Rule>[] = [
-  BILL_RULES,
+  PAYMENT_REQUIRED_RULES,
   RESOURCE_RULES,
   SCHEME_RULES,
   NETWORK_RULES,

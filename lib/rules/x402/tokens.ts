@@ -10,7 +10,7 @@ export interface Token {
   decimals: number
   /** The EIP-712 domain, where the source gives it. */
   domain?: { name: string; version?: string }
-  /** The source is no longer kept up, so a bill that differs from it may be the one that is right. */
+  /** The source is no longer kept up, so a payment request that differs from it may be the one that is right. */
   unconfirmed?: boolean
   /** The contract has no `transferWithAuthorization`. */
   lacksEip3009?: boolean

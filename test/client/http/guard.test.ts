@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { leadsToPrivate } from '../../../lib/client/http/guard.ts'
 import { checkCompliance, validate } from '../../../lib/index.ts'
-import { bill, plain, tool } from '../../servers/fake.ts'
+import { paymentRequired, plain, tool } from '../../servers/fake.ts'
 import { codesOf, fake } from '../../support/servers.ts'
 
 // Nothing here leaves the process: each test injects a fetch, which at most forwards to its own loopback server.
@@ -156,7 +156,7 @@ describe('credentials', () => {
       sessions: true,
       instructions: `Yours: ${SECRETS.join(' ')}`,
       tools: [tool('find_book', { _meta: { [SECRETS[0]]: 1 } })],
-      bills: { find_book: bill({}, { resource: { url: endpoint } }) },
+      paymentRequests: { find_book: paymentRequired({}, { resource: { url: endpoint } }) },
       bend(seen, answer) {
         const echo = `${'x'.repeat(88)}${SECRETS[0]} ${JSON.stringify([seen.headers, seen.url.href])}`
         if (code !== 200) return plain(code, echo, { 'x-echo': SECRETS[1], 'set-cookie': 'sid=cookie-secret-4' })
@@ -181,7 +181,7 @@ describe('credentials', () => {
   })
 
   it('do not mask a transport, a revision or a network that the query names', async () => {
-    const server = await fake({ bills: { find_book: bill() } })
+    const server = await fake({ paymentRequests: { find_book: paymentRequired() } })
     const report = await validate({
       endpoint: `${server.url}?transport=streamable-http&version=2025-11-25&network=eip155:8453`,
     })

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { prepareToolLint } from '../../../lib/engine/lint/live.ts'
 import { LINT_TYPES } from '../../../lib/engine/lint/types.ts'
 import { InputError, lint } from '../../../lib/index.ts'
-import { bill, CONFIG, MANIFEST, pretty, textAt, tool } from './samples.ts'
+import { CONFIG, MANIFEST, paymentRequired, pretty, textAt, tool } from './samples.ts'
 
 const DOTTED = tool('books.find')
 const reply = (result) => ({ jsonrpc: '2.0', id: 1, result })
@@ -75,7 +75,7 @@ describe('detection', () => {
     ['client-config', pretty(CONFIG)],
     ['client-config', '{ // mine\n "servers": { "a": { "command": "node" }, } }'],
     ['client-config', '[mcp_servers.books]\ncommand = "node"\n'],
-    ['payment', pretty(bill())],
+    ['payment', pretty(paymentRequired())],
     ['message', '{"jsonrpc":"2.0","id":1,"method":"ping"}'],
     ['message', 'data: {"jsonrpc":"2.0","id":1,"result":{}}\n\n'],
     ['tools', pretty([tool('configure', { inputSchema: { type: 'object', properties: { mcpServers: {} } } })])],
@@ -163,8 +163,8 @@ describe('syntax errors', () => {
   })
 })
 
-describe('a saved bill', () => {
-  const broken = bill('0.02')
+describe('a saved payment request', () => {
+  const broken = paymentRequired('0.02')
   const encoded = btoa(JSON.stringify(broken))
   const [expected] = lint({ text: pretty(broken) }).findings
 
@@ -187,13 +187,13 @@ describe('a saved bill', () => {
     ])
   })
 
-  const content = [{ type: 'text', text: pretty(bill()) }]
-  const error = (code) => ({ code, message: 'Pay', data: bill() })
+  const content = [{ type: 'text', text: pretty(paymentRequired()) }]
+  const error = (code) => ({ code, message: 'Pay', data: paymentRequired() })
   const failure = (code) => ({ jsonrpc: '2.0', id: 1, error: error(code) })
   it.each([
-    [[], reply({ isError: true, structuredContent: bill(), content })],
+    [[], reply({ isError: true, structuredContent: paymentRequired(), content })],
     [['warning PRB-011 /result/content/0/text'], reply({ isError: true, content })],
-    [['warning PRB-011 /_meta/x402~1error'], { _meta: { 'x402/error': bill() }, content }],
+    [['warning PRB-011 /_meta/x402~1error'], { _meta: { 'x402/error': paymentRequired() }, content }],
     [['warning PRB-006 /error/code'], failure(402)],
     [['warning PRB-006 /code'], error(402)],
     [['warning PRB-006 /error/code'], failure(-32042)],
@@ -277,7 +277,7 @@ describe('options', () => {
 })
 
 it('gives a result or an InputError for any damage to any type of file', () => {
-  const samples = [[tool()], MANIFEST, CONFIG, bill(), reply({})].map(pretty)
+  const samples = [[tool()], MANIFEST, CONFIG, paymentRequired(), reply({})].map(pretty)
   const type = fc.constantFrom(undefined, ...LINT_TYPES)
   const property = fc.property(fc.constantFrom(...samples), fc.nat(), fc.json(), type, (sample, at, json, type) => {
     let seen = 0

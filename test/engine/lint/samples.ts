@@ -17,7 +17,7 @@ export const MANIFEST = {
 
 export const CONFIG = { mcpServers: { books: { command: 'node', args: ['server.js'] } } }
 
-export function bill(amount = '20000') {
+export function paymentRequired(amount = '20000') {
   return {
     x402Version: 2,
     resource: { url: 'mcp://tool/find_books' },

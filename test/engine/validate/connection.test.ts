@@ -172,7 +172,13 @@ describe('states', () => {
       'unknown',
       'AUTH-010',
     ],
-    ['a 402 with no bill', () => plain(402, 'Deployment disabled'), 'payment-required', 'unknown', 'CON-218'],
+    [
+      'a 402 with no payment request',
+      () => plain(402, 'Deployment disabled'),
+      'payment-required',
+      'unknown',
+      'CON-218',
+    ],
   ])('tells %s', async (_what, bend, state, verdict, code) => {
     const report = await validate({ endpoint: (await fake({ bend })).url })
     expect(report).toMatchObject({ state, verdict, categories: { isReachable: true, supportsMcp: false } })

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
-import { look } from '../../../lib/engine/inspect-server.ts'
+import { inspectServer } from '../../../lib/engine/inspect-server.ts'
 import { McpServerValidator, validate } from '../../../lib/index.ts'
-import { bill, plain, rpcResult, tool } from '../../servers/fake.ts'
+import { paymentRequired, plain, rpcResult, tool } from '../../servers/fake.ts'
 import { codesOf, errorsOf, fake } from '../../support/servers.ts'
 
 const start = (endpoint: string, more = {}) => McpServerValidator.start({ endpoint, ...more })
@@ -118,9 +118,9 @@ describe('a run', () => {
   })
 
   it('holds no more payment options than a list may have items', async () => {
-    const owed = bill({}, { accepts: Array(300).fill(bill().accepts[0]) })
-    const bills = Object.fromEntries(tools(40).map(({ name }) => [name, owed]))
-    const report = await start((await fake({ tools: tools(40), bills })).url)
+    const owed = paymentRequired({}, { accepts: Array(300).fill(paymentRequired().accepts[0]) })
+    const paymentRequests = Object.fromEntries(tools(40).map(({ name }) => [name, owed]))
+    const report = await start((await fake({ tools: tools(40), paymentRequests })).url)
     expect(report.entries.x402.paymentOptions).toHaveLength(10_000)
     expect(codesOf(report)).toContain('PAY-034')
   })
@@ -154,7 +154,7 @@ describe('a run', () => {
 
   it.each([0, 1, 2, 3])('that may send only %i requests is cut short, and is no outage', async (left) => {
     let budget = left
-    const { report, cutShort } = await look({
+    const { report, cutShort } = await inspectServer({
       endpoint: (await fake()).url,
       compliance: true,
       lint: true,

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { McpServerValidator, validate } from '../../../lib/index.ts'
-import { bill, html, plain, rpcError, rpcResult, tool } from '../../servers/fake.ts'
+import { html, paymentRequired, plain, rpcError, rpcResult, tool } from '../../servers/fake.ts'
 import { codesOf, fake } from '../../support/servers.ts'
 
 const start = (endpoint: string, more = {}) => McpServerValidator.start({ endpoint, ...more })
@@ -10,16 +10,16 @@ const asText = (value: unknown) => [{ type: 'text', text: JSON.stringify(value) 
 const oneTool = (answer, more = {}) =>
   fake({ tools: [tool('find_book')], bend: (seen) => seen.params?.name === 'find_book' && answer(seen), ...more })
 
-describe('a live bill', () => {
+describe('a live payment request', () => {
   it('fills the entries and categories', async () => {
     const { entries, categories, verdict } = await validate({
-      endpoint: (await fake({ bills: { find_book: bill() } })).url,
+      endpoint: (await fake({ paymentRequests: { find_book: paymentRequired() } })).url,
     })
-    const { network, ...terms } = bill().accepts[0]
+    const { network, ...terms } = paymentRequired().accepts[0]
     expect(verdict).toBe('pass')
     expect(entries.x402).toMatchObject({
       version: 2,
-      restrictedCalls: [{ toolName: 'find_book', paymentRequired: bill() }],
+      restrictedCalls: [{ toolName: 'find_book', paymentRequired: paymentRequired() }],
       networks: [network],
       schemes: ['exact'],
       perTool: { find_book: { byNetwork: { [network]: terms }, options: [{ price: '0.01 USDC on Base' }] } },
@@ -34,21 +34,31 @@ describe('a live bill', () => {
   })
 
   it.each([
-    ['as JSON-RPC error 402', (seen) => rpcError(seen, 402, 'Pay', 200, bill()), 'PRB-006'],
-    ['as JSON-RPC error -32042', (seen) => rpcError(seen, -32042, 'Pay', 200, { x402: bill() }), 'PRB-006'],
+    ['as JSON-RPC error 402', (seen) => rpcError(seen, 402, 'Pay', 200, paymentRequired()), 'PRB-006'],
+    ['as JSON-RPC error -32042', (seen) => rpcError(seen, -32042, 'Pay', 200, { x402: paymentRequired() }), 'PRB-006'],
     [
       'as specified',
-      (seen) => rpcResult(seen, { isError: true, structuredContent: bill(), content: asText(bill()) }),
+      (seen) =>
+        rpcResult(seen, { isError: true, structuredContent: paymentRequired(), content: asText(paymentRequired()) }),
       'PRB-007',
     ],
-    ['in the body of an HTTP 402', () => plain(402, bill()), 'PRB-008'],
-    ['in the header of an HTTP 402', () => html(402, 'Pay', { 'payment-required': base64(bill()) }), 'PRB-008'],
+    ['in the body of an HTTP 402', () => plain(402, paymentRequired()), 'PRB-008'],
+    [
+      'in the header of an HTTP 402',
+      () => html(402, 'Pay', { 'payment-required': base64(paymentRequired()) }),
+      'PRB-008',
+    ],
     [
       'as base64',
-      (seen) => rpcResult(seen, { isError: true, structuredContent: { paymentRequired: base64(bill()) }, content: [] }),
+      (seen) =>
+        rpcResult(seen, {
+          isError: true,
+          structuredContent: { paymentRequired: base64(paymentRequired()) },
+          content: [],
+        }),
       'PRB-009',
     ],
-    ['in the text alone', (seen) => rpcResult(seen, { isError: true, content: asText(bill()) }), 'PRB-011'],
+    ['in the text alone', (seen) => rpcResult(seen, { isError: true, content: asText(paymentRequired()) }), 'PRB-011'],
   ])('is found %s', async (_how, answer, code) => {
     const report = await start((await oneTool(answer)).url)
     expect(codesOf(report)).toEqual([code])
@@ -74,9 +84,11 @@ describe('a live bill', () => {
   })
 
   it('for the whole endpoint is checked too', async () => {
-    const sound = await validate({ endpoint: (await fake({ bend: () => plain(402, bill()) })).url })
+    const sound = await validate({ endpoint: (await fake({ bend: () => plain(402, paymentRequired()) })).url })
     expect(sound).toMatchObject({ state: 'payment-required', verdict: 'unknown', categories: { supportsX402: true } })
-    const broken = await validate({ endpoint: (await fake({ bend: () => plain(402, bill({ amount: '0.01' })) })).url })
+    const broken = await validate({
+      endpoint: (await fake({ bend: () => plain(402, paymentRequired({ amount: '0.01' })) })).url,
+    })
     expect(broken).toMatchObject({ state: 'payment-required', verdict: 'fail' })
   })
 
@@ -85,7 +97,7 @@ describe('a live bill', () => {
   )
 
   it.each(cases)('holds for the case $name', async ({ input, where, expect: expected }) => {
-    const { findings } = await start((await fake({ bills: { find_book: input } })).url)
+    const { findings } = await start((await fake({ paymentRequests: { find_book: input } })).url)
     const place = `restrictedCalls[0]${where.replace(/\/(\d+)/g, '[$1]').replaceAll('/', '.')}`
     const severities = findings.filter(({ location }) => location.startsWith(place)).map(({ severity }) => severity)
     expect(['error', 'warning'].find((severity) => severities.includes(severity)) ?? 'clean').toBe(expected)

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { bundleWorker } from '../../../scripts/bundle.ts'
 import { startReceiver } from '../../monitor/receiver.ts'
-import { bill } from '../../servers/fake.ts'
+import { paymentRequired } from '../../servers/fake.ts'
 import { scratchFolder } from '../../support/cli.ts'
 import { ROOT } from '../../support/needs.ts'
 import { REDIS_SERVER, startRedis } from '../../support/redis.ts'
@@ -17,7 +17,7 @@ const bundle = join(folder, 'deno.js')
 beforeAll(() => bundleWorker(bundle, 'functions/deno.ts'))
 
 const SETTINGS = { ADMIN_TOKEN, ENCRYPTION_KEY, ALLOW_PRIVATE_TARGETS: 'true', MIN_INTERVAL_SECONDS: '1' }
-const NEW_PAYEE = bill({ payTo: `0x${'2'.repeat(40)}` })
+const NEW_PAYEE = paymentRequired({ payTo: `0x${'2'.repeat(40)}` })
 
 function launch(variables = {}, flags = ['--unstable-cron']) {
   const args = ['run', '--no-config', '--allow-net=127.0.0.1,localhost', '--allow-env', ...flags, bundle]
@@ -48,7 +48,7 @@ async function startDeno(...options: Parameters<typeof launch>) {
 
 describe('Deno without Redis', () => {
   it('serves a validation, the pages and MCP, and says what monitors need', async () => {
-    const [deno, server] = await Promise.all([startDeno(), fake({ bills: { find_book: bill() } })])
+    const [deno, server] = await Promise.all([startDeno(), fake({ paymentRequests: { find_book: paymentRequired() } })])
     const { json: report } = await deno.post('/v1/validate', { endpoint: server.url })
     expect(report).toMatchObject({ state: 'up', verdict: 'pass', categories: { supportsX402: true } })
 
@@ -103,10 +103,13 @@ describe('Deno without Redis', () => {
 describe.skipIf(!REDIS_SERVER)('Deno on Redis', () => {
   async function watchOnDeno(intervalSeconds: number) {
     const deno = await startDeno((await startRedis()).variables)
-    const [server, receiver] = await Promise.all([fake({ bills: { find_book: bill() } }), forThisTest(startReceiver())])
+    const [server, receiver] = await Promise.all([
+      fake({ paymentRequests: { find_book: paymentRequired() } }),
+      forThisTest(startReceiver()),
+    ])
     const settings = { endpoint: server.url, intervalSeconds, webhooks: [{ url: receiver.url }] }
     const { json: monitor } = await deno.post('/v1/monitors', settings)
-    server.config.bills.find_book = NEW_PAYEE
+    server.config.paymentRequests.find_book = NEW_PAYEE
     return { deno, receiver, monitor, heard: () => receiver.verified(monitor.webhooks[0].secret) }
   }
 

@@ -36,7 +36,7 @@ const MISTAKES = {
   Tool: /Tool definitions.*anthropic: error/s,
   'server.json': /Read as: server\.json.*\^1\.2\.0/s,
   'Client config': /Client config, for claude-code.*type/s,
-  'x402 bill': /x402 bill.*USD Coin/s,
+  'x402 payment request': /x402 payment request.*USD Coin/s,
   Higress: /Higress config.*line 12/s,
 }
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import type { Page } from 'playwright-core'
 import { beforeAll, describe, expect, it } from 'vitest'
-import { bill, plain, rpcError, tool } from '../../servers/fake.ts'
+import { paymentRequired, plain, rpcError, tool } from '../../servers/fake.ts'
 import { deadUrl } from '../../servers/listen.ts'
 import { fake } from '../../support/servers.ts'
 import { ADMIN_TOKEN, startWorker } from '../../support/worker.ts'
@@ -41,7 +41,7 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
   it.each(WIDTHS)('reports on a server and starts a monitor, at %i px', async (width) => {
     const server = await fake({
       tools: [tool('find_book'), tool('books.list')],
-      bills: { find_book: bill({ extra: { name: 'USDC', version: '2' } }) },
+      paymentRequests: { find_book: paymentRequired({ extra: { name: 'USDC', version: '2' } }) },
     })
     const { page } = await visit(worker.url, width)
     await expectUsable(page)

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core'
 import { beforeAll, describe, expect, it } from 'vitest'
-import { bill, plain, rpcError, tool } from '../../servers/fake.ts'
+import { paymentRequired, plain, rpcError, tool } from '../../servers/fake.ts'
 import { listen } from '../../servers/listen.ts'
 import { fake, forThisTest } from '../../support/servers.ts'
 import { ADMIN_TOKEN, startWorker } from '../../support/worker.ts'
@@ -78,7 +78,7 @@ describe.skipIf(!CHROMIUM)("a monitor's page", () => {
   })
 
   it("shows the public no more of the endpoint than its origin, even in the server's own words", async () => {
-    const server = await fake({ bills: { find_book: bill() } })
+    const server = await fake({ paymentRequests: { find_book: paymentRequired() } })
     const front = await forThisTest(
       listen(
         async (request, response) => {
@@ -91,7 +91,7 @@ describe.skipIf(!CHROMIUM)("a monitor's page", () => {
     )
     const { statusUrl, check } = await monitor({ endpoint: `${front.url}?key=in-the-query`, public: true })
     server.config.instructions = `Connect to ${front.url} with k3y-in-the-path.`
-    server.config.bills.find_book = bill({}, { resource: { url: front.url } })
+    server.config.paymentRequests.find_book = paymentRequired({}, { resource: { url: front.url } })
     await check()
     server.config.bend = () => plain(500, 'Cannot POST /s/k3y-in-the-path/mcp')
     await check()

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { describe, expect, it } from 'vitest'
 import { RETENTION } from '../../../lib/monitor/store.ts'
-import { bill, plain, tool } from '../../servers/fake.ts'
+import { paymentRequired, plain, tool } from '../../servers/fake.ts'
 import { address, watch } from '../instance.ts'
 
 const distinct = (events) => [...new Map(events.map((event) => [event.id, event])).values()]
@@ -29,11 +29,11 @@ describe.each([
     kv.freeze(keys)
     payTo(1)
     await check()
-    server.config.bills.find_book = bill()
+    server.config.paymentRequests.find_book = paymentRequired()
     await check()
     kv.thaw()
     await ticks(2)
-    expect(payees(heard())).toEqual([address(1), bill().accepts[0].payTo])
+    expect(payees(heard())).toEqual([address(1), paymentRequired().accepts[0].payTo])
   })
 
   it('an outage that was announced is ended', async () => {

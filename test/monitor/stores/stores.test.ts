@@ -195,7 +195,7 @@ for (const [name, open, available] of [
       await store.update({ ...second, paused: true })
       await commitTo(store, { ...second, paused: true }, { state: 'down' })
       await store.remove(third.id)
-      const counts = async () => Object.entries((await store.census(START)).monitors).filter(([, count]) => count)
+      const counts = async () => Object.entries((await store.stats(START)).monitors).filter(([, count]) => count)
       expect(Object.fromEntries(await counts())).toEqual({ up: 1, down: 1, paused: 1 })
       await store.update(second)
       expect(Object.fromEntries(await counts())).toEqual({ up: 1, down: 2 })

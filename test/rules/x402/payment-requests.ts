@@ -20,14 +20,14 @@ export const SOLANA = {
   extra: { feePayer: '2LU4jyY2Hx49YE2eFMmNPogkNS3SnfnBspewiYL4H9qQ' },
 }
 
-export const bill = (changes = {}) => ({
+export const paymentRequired = (changes = {}) => ({
   x402Version: 2,
   resource: { url: 'mcp://tool/find_books' },
   accepts: [EVM],
   ...changes,
 })
-export const evm = (changes = {}) => bill({ accepts: [{ ...EVM, ...changes }] })
-export const solana = (changes = {}) => bill({ accepts: [{ ...SOLANA, ...changes }] })
+export const evm = (changes = {}) => paymentRequired({ accepts: [{ ...EVM, ...changes }] })
+export const solana = (changes = {}) => paymentRequired({ accepts: [{ ...SOLANA, ...changes }] })
 
 export function v1(changes = {}) {
   const { amount, ...terms } = EVM

@@ -2,13 +2,13 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { verdictOf } from '../../../lib/model/finding.ts'
 import { toFinding } from '../../../lib/model/rule.ts'
-import { checkBill, MOST_OPTIONS, MOST_PROBLEMS } from '../../../lib/rules/x402/payment-required.ts'
+import { checkPaymentRequired, MAX_OPTIONS, MAX_PROBLEMS } from '../../../lib/rules/x402/payment-required.ts'
 import { X402_RULES } from '../../../lib/rules/x402/rules.ts'
 import CASES from './fixtures/payment-cases.json'
-import { BASE_USDC, bill, EVM, evm, SEPOLIA_USDC, SOLANA, solana, v1, WALLET } from './payment-requests.ts'
+import { BASE_USDC, EVM, evm, paymentRequired, SEPOLIA_USDC, SOLANA, solana, v1, WALLET } from './payment-requests.ts'
 
-const findingsOf = (input) => checkBill(input).problems.map((problem) => toFinding(problem))
-/** Without the warning that every version 1 bill has. */
+const findingsOf = (input) => checkPaymentRequired(input).problems.map((problem) => toFinding(problem))
+/** Without the warning that every version 1 payment request has. */
 const summaryOf = (input) =>
   findingsOf(input)
     .map(({ code, severity, location }) => `${code} ${severity} ${location}`)
@@ -17,40 +17,44 @@ const summaryOf = (input) =>
 const url = 'mcp://tool/a'
 const domain = EVM.extra
 const miscased = (address) => address.replace('C', 'c')
-const many = (count, option = EVM) => bill({ accepts: Array(count).fill(option) })
+const many = (count, option = EVM) => paymentRequired({ accepts: Array(count).fill(option) })
 const MEGA_USD = { network: 'eip155:4326', asset: '0xFAfDdbb3FC7688494971a79cc65DCa3EF82079E7' }
 const UNKNOWN_TOKEN = `0x${'12'.repeat(20)}`
 
-/** The one finding, a bill that raises it, and a near miss that is clean. */
+/** The one finding, a payment request that raises it, and a near miss that is clean. */
 const RULES = [
-  ['PAY-001 error $', undefined, bill()],
-  ['PAY-001 error $', null, bill({ error: null })],
-  ['PAY-002 error $', 'pay me', bill()],
-  ['PAY-002 error $', [bill()], bill({ extensions: {} })],
-  ['PAY-010 error x402Version', bill({ x402Version: undefined }), bill()],
+  ['PAY-001 error $', undefined, paymentRequired()],
+  ['PAY-001 error $', null, paymentRequired({ error: null })],
+  ['PAY-002 error $', 'pay me', paymentRequired()],
+  ['PAY-002 error $', [paymentRequired()], paymentRequired({ extensions: {} })],
+  ['PAY-010 error x402Version', paymentRequired({ x402Version: undefined }), paymentRequired()],
   ['PAY-010 error x402Version', { ...v1(), x402Version: undefined }, v1()],
-  ['PAY-011 error x402Version', bill({ x402Version: '2' }), bill({ x402Version: 2 })],
-  ['PAY-012 error x402Version', bill({ x402Version: 3 }), bill({ x402Version: 2 })],
-  ['PAY-020 error resource', bill({ resource: 7 }), bill({ resource: { url } })],
-  ['PAY-020 error resource', bill({ resource: undefined }), v1()],
+  ['PAY-011 error x402Version', paymentRequired({ x402Version: '2' }), paymentRequired({ x402Version: 2 })],
+  ['PAY-012 error x402Version', paymentRequired({ x402Version: 3 }), paymentRequired({ x402Version: 2 })],
+  ['PAY-020 error resource', paymentRequired({ resource: 7 }), paymentRequired({ resource: { url } })],
+  ['PAY-020 error resource', paymentRequired({ resource: undefined }), v1()],
   ['PAY-020 error accepts[0].resource', v1({ resource: { url } }), v1({ resource: url })],
-  ['PAY-021 error resource', bill({ resource: '' }), bill()],
-  ['PAY-021 error resource.url', bill({ resource: {} }), bill({ resource: { url } })],
+  ['PAY-021 error resource', paymentRequired({ resource: '' }), paymentRequired()],
+  ['PAY-021 error resource.url', paymentRequired({ resource: {} }), paymentRequired({ resource: { url } })],
   ['PAY-021 error accepts[0].resource', v1({ resource: undefined }), v1()],
-  ['PAY-022 error resource.url', bill({ resource: { url: 1 } }), bill({ resource: { url } })],
-  ['PAY-023 error resource.url', bill({ resource: { url: '/a' } }), bill({ resource: { url: 'x402://find_books' } })],
+  ['PAY-022 error resource.url', paymentRequired({ resource: { url: 1 } }), paymentRequired({ resource: { url } })],
+  [
+    'PAY-023 error resource.url',
+    paymentRequired({ resource: { url: '/a' } }),
+    paymentRequired({ resource: { url: 'x402://find_books' } }),
+  ],
   [
     'PAY-024 warning resource.price',
-    bill({ resource: { url, price: 1 } }),
-    bill({ resource: { url, description: '', mimeType: 'text/plain', serviceName: 'Books' } }),
+    paymentRequired({ resource: { url, price: 1 } }),
+    paymentRequired({ resource: { url, description: '', mimeType: 'text/plain', serviceName: 'Books' } }),
   ],
-  ['PAY-025 warning resource', bill({ resource: url }), v1({ resource: url })],
+  ['PAY-025 warning resource', paymentRequired({ resource: url }), v1({ resource: url })],
   ['PAY-026 warning accepts[0].description', v1({ description: undefined }), v1({ description: '' })],
-  ['PAY-030 error accepts', bill({ accepts: undefined }), bill()],
-  ['PAY-031 error accepts', bill({ accepts: EVM }), bill({ accepts: [EVM] })],
+  ['PAY-030 error accepts', paymentRequired({ accepts: undefined }), paymentRequired()],
+  ['PAY-031 error accepts', paymentRequired({ accepts: EVM }), paymentRequired({ accepts: [EVM] })],
   ['PAY-032 error accepts', many(0), many(1)],
-  ['PAY-033 error accepts[1]', bill({ accepts: [EVM, null] }), bill({ accepts: [EVM, SOLANA] })],
-  ['PAY-034 warning accepts', many(MOST_OPTIONS + 1), many(MOST_OPTIONS)],
+  ['PAY-033 error accepts[1]', paymentRequired({ accepts: [EVM, null] }), paymentRequired({ accepts: [EVM, SOLANA] })],
+  ['PAY-034 warning accepts', many(MAX_OPTIONS + 1), many(MAX_OPTIONS)],
   ['PAY-040 error accepts[0].scheme', evm({ scheme: undefined }), evm()],
   ['PAY-041 error accepts[0].scheme', evm({ scheme: 1 }), evm()],
   ['PAY-042 error accepts[0].scheme', evm({ scheme: 'Exact' }), evm({ scheme: 'batch-settlement' })],
@@ -237,7 +241,7 @@ describe('checkBill', () => {
 
   it('warns about version 1, and gives its terms under the names of version 2', () => {
     expect(findingsOf(v1())).toMatchObject([{ code: 'PAY-012', severity: 'warning' }])
-    expect(checkBill(v1()).payment).toEqual({
+    expect(checkPaymentRequired(v1()).payment).toEqual({
       x402Version: 1,
       resource: 'mcp://tool/find_books',
       networks: ['base'],
@@ -247,8 +251,8 @@ describe('checkBill', () => {
   })
 
   it('keeps every offer of a network, and marks only those with an error invalid', () => {
-    const { payment } = checkBill(
-      bill({
+    const { payment } = checkPaymentRequired(
+      paymentRequired({
         accepts: [
           { ...EVM, payTo: miscased(WALLET) },
           { ...EVM, amount: '0.5' },
@@ -260,7 +264,7 @@ describe('checkBill', () => {
   })
 
   it('takes a network named __proto__ as data', () => {
-    expect(Object.keys(checkBill(evm({ network: '__proto__' })).payment.byNetwork)).toEqual(['__proto__'])
+    expect(Object.keys(checkPaymentRequired(evm({ network: '__proto__' })).payment.byNetwork)).toEqual(['__proto__'])
   })
 
   it('bounds the findings of a flood, and keeps its errors', () => {
@@ -268,17 +272,17 @@ describe('checkBill', () => {
     const accepts = Array(100_000)
       .fill(sloppy)
       .with(900, { ...EVM, amount: '0' })
-    const codes = findingsOf(bill({ accepts })).map(({ code }) => code)
-    expect(codes).toHaveLength(MOST_PROBLEMS + 2)
+    const codes = findingsOf(paymentRequired({ accepts })).map(({ code }) => code)
+    expect(codes).toHaveLength(MAX_PROBLEMS + 2)
     expect(new Set(codes)).toEqual(new Set(['PAY-034', 'PAY-063', 'PAY-083', 'PAY-003']))
-    expect(findingsOf(many(MOST_PROBLEMS, sloppy)).map(({ code }) => code)).not.toContain('PAY-003')
+    expect(findingsOf(many(MAX_PROBLEMS, sloppy)).map(({ code }) => code)).not.toContain('PAY-003')
   })
 
   it('gives short, printable messages for any value in any field', () => {
     const field = fc.constantFrom(...Object.keys(EVM))
     const value = fc.oneof(fc.jsonValue(), fc.string({ unit: 'binary', maxLength: 2000, size: 'max' }))
     fc.assert(
-      fc.property(fc.constantFrom(evm, solana, v1, bill), field, value, (make, key, junk) => {
+      fc.property(fc.constantFrom(evm, solana, v1, paymentRequired), field, value, (make, key, junk) => {
         for (const { message } of [...findingsOf(make({ [key]: junk })), ...findingsOf(junk)]) {
           expect(message).toMatch(/^\P{Cc}{10,1200}$/u)
         }

@@ -1,11 +1,11 @@
 import type { Attempt } from '../../records.ts'
 import { dueAt } from '../../schedule.ts'
-import type { Census, Tally } from '../../store.ts'
+import type { StoreStats, Tally } from '../../store.ts'
 import type { KvClient, Listed } from './client.ts'
 import { idIn, type MonitorMetadata, type StateMetadata } from './records.ts'
 
 /** Of each kind of key. A census then takes a tenth of an invocation's operations at most, and fits its memory. */
-const MOST_KEYS = 20_000
+const MAX_KEYS = 20_000
 
 function add<Name extends string>(tally: Tally<Name>, name: Name, count = 1): void {
   tally[name] = (tally[name] ?? 0) + count
@@ -16,15 +16,15 @@ function byId<Metadata>(keys: Listed<Metadata>[]): Map<string, Metadata> {
 }
 
 /** From lists alone, so that it costs an operation for a thousand monitors and not one for each. */
-export async function kvCensus(kv: KvClient, now: number): Promise<Census> {
+export async function kvStats(kv: KvClient, now: number): Promise<StoreStats> {
   const [monitors, states, tombstones, outbox, attempts] = await Promise.all([
-    kv.keys<MonitorMetadata>('monitor:', MOST_KEYS).then(byId),
-    kv.keys<StateMetadata>('state:', MOST_KEYS).then(byId),
-    kv.keys<Pick<StateMetadata, 'tally'> | undefined>('deleted:', MOST_KEYS).then(byId),
-    kv.keys('outbox:', MOST_KEYS),
-    kv.keys<Attempt>('attempt:', MOST_KEYS),
+    kv.keys<MonitorMetadata>('monitor:', MAX_KEYS).then(byId),
+    kv.keys<StateMetadata>('state:', MAX_KEYS).then(byId),
+    kv.keys<Pick<StateMetadata, 'tally'> | undefined>('deleted:', MAX_KEYS).then(byId),
+    kv.keys('outbox:', MAX_KEYS),
+    kv.keys<Attempt>('attempt:', MAX_KEYS),
   ])
-  const census: Census = {
+  const stats: StoreStats = {
     monitors: {},
     dueChecks: 0,
     overdueSince: undefined,
@@ -36,15 +36,15 @@ export async function kvCensus(kv: KvClient, now: number): Promise<Census> {
     if (tombstones.has(id)) continue
     const progress = states.get(id)
     const state = progress?.targetVersion === schedule.targetVersion ? progress.state : undefined
-    add(census.monitors, schedule.paused ? 'paused' : (state ?? 'unchecked'))
+    add(stats.monitors, schedule.paused ? 'paused' : (state ?? 'unchecked'))
     const at = dueAt(schedule, progress)
     if (at > now) continue
-    census.dueChecks++
-    if (at > 0) census.overdueSince = Math.min(census.overdueSince ?? at, at)
+    stats.dueChecks++
+    if (at > 0) stats.overdueSince = Math.min(stats.overdueSince ?? at, at)
   }
   for (const metadata of new Map([...states, ...tombstones]).values()) {
-    for (const [state, count] of Object.entries(metadata?.tally ?? {})) add<string>(census.checks, state, count)
+    for (const [state, count] of Object.entries(metadata?.tally ?? {})) add<string>(stats.checks, state, count)
   }
-  for (const { metadata } of attempts) add(census.attempts.tally, metadata.status)
-  return census
+  for (const { metadata } of attempts) add(stats.attempts.tally, metadata.status)
+  return stats
 }

@@ -11,19 +11,19 @@ import {
 import { dueAt, type Progress } from '../../schedule.ts'
 import {
   type Archive,
-  type Census,
   type Claim,
   type Commit,
   type DeliveryClaim,
   RETENTION,
   type Store,
   type StoredMonitor,
+  type StoreStats,
 } from '../../store.ts'
 import { packBaseline, unpackBaseline } from '../codec.ts'
 import { takeLocalLease } from '../local-leases.ts'
 import { KvArchive } from './archive.ts'
 import { KvClient, type KvNamespace } from './client.ts'
-import { kvCensus } from './metrics.ts'
+import { kvStats } from './metrics.ts'
 import {
   eventKey,
   eventKeys,
@@ -46,7 +46,7 @@ import {
 /** Of the 1,000 operations of an invocation. The rest is for the work that has begun. */
 const OPERATIONS_TO_START_WORK = 750
 /** Attempts beyond these are left to expire when their monitor is deleted. */
-const MOST_DELETES_OF_A_KIND = 200
+const MAX_DELETES_OF_A_KIND = 200
 
 type CheckLog = Pick<StateRecord, 'history' | 'tally'>
 const NO_CHECKS: CheckLog = { history: [] }
@@ -69,8 +69,8 @@ export class KvStore implements Store {
     this.archive = new KvArchive(this.#kv)
   }
 
-  census(now: number): Promise<Census> {
-    return kvCensus(this.#kv, now)
+  stats(now: number): Promise<StoreStats> {
+    return kvStats(this.#kv, now)
   }
 
   hasRoom(): boolean {
@@ -95,7 +95,7 @@ export class KvStore implements Store {
 
   async #purge(id: string): Promise<void> {
     const lists = await Promise.all(
-      ['outbox', 'event', 'attempt'].map((kind) => this.#kv.keys(`${kind}:${id}:`, MOST_DELETES_OF_A_KIND)),
+      ['outbox', 'event', 'attempt'].map((kind) => this.#kv.keys(`${kind}:${id}:`, MAX_DELETES_OF_A_KIND)),
     )
     const keys = [`baseline:${id}:0`, `baseline:${id}:1`, `state:${id}`, ...lists.flat().map(({ name }) => name)]
     await Promise.all(keys.map((key) => this.#kv.delete(key)))

@@ -1,9 +1,9 @@
 import {
-  type Agenda,
-  type AgendaQuery,
   type Due,
   type DueCheck,
   type DueDelivery,
+  type DueQuery,
+  type DueQueue,
   routingOf,
   SHORTEST_HOLD_SECONDS,
 } from '../../due-queue.ts'
@@ -23,12 +23,12 @@ export function deliveryNote({ event }: Delivery): string {
   return `${SHORTEST_HOLD_SECONDS} ${Date.parse(event.timestamp)}`
 }
 
-export function redisAgenda(client: RedisClient): Agenda {
+export function redisDueQueue(client: RedisClient): DueQueue {
   const { dueChecks, checkNotes, dueDeliveries, deliveryNotes } = SHARED_KEYS
 
   async function take(
     keys: string[],
-    { now, limit, hold }: AgendaQuery,
+    { now, limit, hold }: DueQuery,
   ): Promise<(Due & { name: string; detail: string })[]> {
     const rows = await client.script<[string, string, string][]>(TAKE_DUE, keys, [now, limit, hold ? 1 : 0])
     return rows.map(([name, dueAt, note]) => {

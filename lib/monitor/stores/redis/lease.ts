@@ -4,7 +4,7 @@ import { RENEW_LEASE, TAKE_LEASE } from './scripts.ts'
 /** Short, so that the work of an instance that died is soon taken over. One that lives renews it. */
 export const REDIS_LEASE_MS = 20_000
 const RENEW_EVERY_MS = 6000
-const MOST_ABANDONED = 10_000
+const MAX_ABANDONED = 10_000
 
 /** The holders of leases that this process could not end, as Redis was away. It need not wait for those to expire. */
 const abandoned = new Map<string, string>()
@@ -38,7 +38,7 @@ export async function takeLease(
   const token = `${holder}.${crypto.randomUUID().slice(0, 8)}`
   abandoned.delete(name)
   const abandon = (): void => {
-    if (abandoned.size >= MOST_ABANDONED) abandoned.clear()
+    if (abandoned.size >= MAX_ABANDONED) abandoned.clear()
     abandoned.set(name, holder)
   }
   const until = (): number => Math.ceil(now()) + REDIS_LEASE_MS

@@ -1,4 +1,4 @@
-import type { Census, Tally } from '../../store.ts'
+import type { StoreStats, Tally } from '../../store.ts'
 import type { RedisClient } from './client.ts'
 import { SHARED_KEYS } from './keys.ts'
 
@@ -11,7 +11,7 @@ const READ_CENSUS = `return {
 }`
 
 /** Four commands, however many monitors there are, since every write keeps the counters. */
-export async function redisCensus(client: RedisClient, now: number): Promise<Census> {
+export async function redisStats(client: RedisClient, now: number): Promise<StoreStats> {
   const keys = [SHARED_KEYS.counters, SHARED_KEYS.dueChecks, SHARED_KEYS.dueDeliveries]
   const [fields, dueChecks, [, oldest], pendingDeliveries] = await client.script<[string[], number, string[], number]>(
     READ_CENSUS,

@@ -36,7 +36,7 @@ function script<Name extends string, Result>(names: readonly Name[], body: strin
   }
 }
 
-/** Upstash bills each command in a script, so the history is trimmed once in this many checks. */
+/** Upstash payment requests each command in a script, so the history is trimmed once in this many checks. */
 const TRIM_EVERY = 50
 
 const READ_RECORD = `unpack(redis.call('HMGET', key.record, 'stamp', 'status', 'paused', 'key', 'lease'))`

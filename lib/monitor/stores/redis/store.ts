@@ -1,6 +1,6 @@
 import { fromBase64, toBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
-import { type Agenda, MOST_DUE } from '../../due-queue.ts'
+import { type DueQueue, MAX_DUE } from '../../due-queue.ts'
 import type {
   Attempt,
   Baseline,
@@ -15,7 +15,6 @@ import { keyTaken } from '../../refusal.ts'
 import { spreadDueAt } from '../../schedule.ts'
 import {
   type Archive,
-  type Census,
   type Claim,
   type Commit,
   type DeliveryClaim,
@@ -23,14 +22,15 @@ import {
   RETENTION,
   type Store,
   type StoredMonitor,
+  type StoreStats,
 } from '../../store.ts'
 import { packBaseline, parseRecord, unpackBaseline } from '../codec.ts'
 import { RedisArchive } from './archive.ts'
 import type { Argument, RedisClient } from './client.ts'
-import { checkNote, deliveryNote, redisAgenda } from './due-queue.ts'
+import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'
 import { cacheKey, deliveryName, monitorKeys, SHARED_KEYS } from './keys.ts'
 import { takeLease } from './lease.ts'
-import { redisCensus } from './metrics.ts'
+import { redisStats } from './metrics.ts'
 import * as scripts from './scripts.ts'
 
 /** After this many failures in a row, an invocation leaves the rest of its work to the next. */
@@ -88,20 +88,20 @@ function eventArgs({ events, deliveries }: Commit): Argument[] {
 /** The store on Upstash Redis. Each write is one script, so it is stored whole or not at all. */
 export class RedisStore implements Store {
   readonly capacity = 100_000
-  readonly agenda: Agenda
+  readonly dueQueue: DueQueue
   readonly archive: Archive
   readonly #client: RedisClient
   readonly #now: () => number
 
   constructor(client: RedisClient, now: () => number = () => Date.now()) {
-    this.agenda = redisAgenda(client)
+    this.dueQueue = redisDueQueue(client)
     this.archive = new RedisArchive(client, this)
     this.#client = client
     this.#now = now
   }
 
-  census(now: number): Promise<Census> {
-    return redisCensus(this.#client, now)
+  stats(now: number): Promise<StoreStats> {
+    return redisStats(this.#client, now)
   }
 
   hasRoom(): boolean {
@@ -159,11 +159,11 @@ export class RedisStore implements Store {
   }
 
   async dueMonitors(now: number): Promise<string[]> {
-    return (await this.agenda.checks({ now, limit: MOST_DUE, hold: false })).map(({ id }) => id)
+    return (await this.dueQueue.checks({ now, limit: MAX_DUE, hold: false })).map(({ id }) => id)
   }
 
   async dueDeliveries(now: number): Promise<DeliveryRef[]> {
-    return (await this.agenda.deliveries({ now, limit: MOST_DUE, hold: false })).map(({ ref }) => ref)
+    return (await this.dueQueue.deliveries({ now, limit: MAX_DUE, hold: false })).map(({ ref }) => ref)
   }
 
   async claim(id: string): Promise<Claim | 'busy' | undefined> {

@@ -44,7 +44,7 @@ const origin: Probe = {
   rationale: 'Without an Origin check, any web page can reach a local or intranet server by DNS rebinding.',
   fix: 'Answer a request whose Origin you do not allow with HTTP 403.',
   section: { legacy: 'basic/transports#security-warning', modern: `${HTTP}#security-%26-endpoint` },
-  judge({ trials: { foreignOrigin }, revision }) {
+  judge({ complianceRequests: { foreignOrigin }, revision }) {
     if (foreignOrigin && statusOf(foreignOrigin) === 403) return pass('A foreign Origin got 403.', foreignOrigin)
     return ifAnswered(foreignOrigin, (exchange) => {
       const status = statusOf(exchange)
@@ -96,19 +96,22 @@ const cors: Probe = {
   fix: 'Send Access-Control-Expose-Headers: Mcp-Session-Id.',
   section: { ...SECTIONS.sessions, modern: `${HTTP}#security-%26-endpoint` },
   judge(era) {
-    const { handshake, trials } = era
+    const { handshake, complianceRequests } = era
     if (!overHttp(era)) return undefined
     if (era.era === 'modern' || !sessionIdOf(handshake))
       return pass('There is no session id that a browser would need to read.')
-    const fromPages = [trials.foreignOrigin, trials.ownOrigin].filter((exchange) => exchange && sessionIdOf(exchange))
+    const fromPages = [complianceRequests.foreignOrigin, complianceRequests.ownOrigin].filter(
+      (exchange) => exchange && sessionIdOf(exchange),
+    )
     const withCors = [...fromPages, handshake].find(
       (exchange) => exchange?.response?.headers['access-control-allow-origin'],
     )
     if (!withCors) {
-      const answered = fromPages.length > 0 || (trials.ownOrigin && statusOf(trials.ownOrigin) === 403)
+      const answered =
+        fromPages.length > 0 || (complianceRequests.ownOrigin && statusOf(complianceRequests.ownOrigin) === 403)
       return answered
         ? pass('CORS is off.', fromPages[0])
-        : unverified('no handshake with an Origin was answered', trials.foreignOrigin)
+        : unverified('no handshake with an Origin was answered', complianceRequests.foreignOrigin)
     }
     const exposed = withCors.response?.headers['access-control-expose-headers']?.toLowerCase().split(',') ?? []
     if (exposed.some((name) => ['mcp-session-id', '*'].includes(name.trim())))

@@ -59,7 +59,7 @@ const idEcho: Probe = {
   judge(era) {
     const faults = repliedExchanges(era).flatMap(idFault)
     if (faults.length > 0) return faults
-    return ifAnswered(era.trials.stringId, (exchange) => {
+    return ifAnswered(era.complianceRequests.stringId, (exchange) => {
       if (exchange.reply) return pass('Numeric and string ids come back unchanged.', exchange)
       const numericWorks = (era.ping ?? era.handshake).reply !== undefined
       if (!numericWorks) return unverified(describeOutcome(exchange), exchange)
@@ -108,8 +108,8 @@ const unknownMethodCode: Probe = {
   rationale: 'Clients take -32601 to mean "not supported" and carry on. Another code reads as a real failure.',
   fix: 'Use the code -32601 for a method that you do not know.',
   section: SECTIONS.errors,
-  judge: ({ trials }) =>
-    ifAnswered(trials.unknownMethod, (exchange) => {
+  judge: ({ complianceRequests }) =>
+    ifAnswered(complianceRequests.unknownMethod, (exchange) => {
       const error = errorOf(exchange)
       if (!Number.isInteger(error?.code)) return unverified('there is no error code to look at', exchange)
       if (error?.code === -32601) return pass('An unknown method got -32601.', exchange)

@@ -80,7 +80,7 @@ const versionNegotiation: Probe = {
   fix: 'Answer initialize with the offered version if you support it, and otherwise with your latest.',
   section: { legacy: 'basic/lifecycle#version-negotiation' },
   turn: 'early',
-  judge({ refusedOffer, trials }) {
+  judge({ refusedOffer, complianceRequests }) {
     if (refusedOffer) {
       return fail(
         `Current clients cannot connect, since their version is refused, not countered: ${describeOutcome(refusedOffer)}.`,
@@ -88,7 +88,7 @@ const versionNegotiation: Probe = {
         refusedOffer,
       )
     }
-    return ifAnswered(trials.unknownVersion, (exchange) => {
+    return ifAnswered(complianceRequests.unknownVersion, (exchange) => {
       const version = resultOf(exchange)?.protocolVersion
       if (version === NO_SUCH_VERSION)
         return warn(`The server agreed to ${NO_SUCH_VERSION}, so it claims any version that it is offered.`, exchange)
@@ -127,7 +127,7 @@ const sessionId: Probe = {
     const id = sessionIdOf(era.handshake) as string
     if (!/^[\x21-\x7e]+$/.test(id))
       return fail(`The session id ${quote(id)} holds a character outside visible ASCII, which clients refuse or alter.`)
-    const second = era.trials.secondHandshake
+    const second = era.complianceRequests.secondHandshake
     if (second && sessionIdOf(second) === id)
       return warn('Two handshakes got the same session id, so clients share a session.', second)
     return pass('The session id is visible ASCII.')
@@ -142,7 +142,7 @@ const sessionRequired: Probe = {
   section: SECTIONS.sessions,
   judge(era) {
     if (!hasSessions(era)) return undefined
-    return ifAnswered(era.trials.noSession, (exchange) =>
+    return ifAnswered(era.complianceRequests.noSession, (exchange) =>
       statusOf(exchange) === 400
         ? pass('A request without a session id got 400.', exchange)
         : warn(`A request without a session id got ${statusOf(exchange)}, not 400.`, exchange),
@@ -170,7 +170,7 @@ const sessionEnded: Probe = {
   section: SECTIONS.sessions,
   judge(era) {
     if (!hasSessions(era)) return undefined
-    const { endSession, deadSession } = era.trials
+    const { endSession, deadSession } = era.complianceRequests
     if (endSession && deadSession) return judgeDeadSession(deadSession, isSuccess(endSession))
     return inOwnSession(era, 'endSession', (exchange) =>
       warn(`DELETE should end the session or get 405, but ${describeOutcome(exchange)}.`, exchange),

@@ -63,9 +63,9 @@ const invalidCursor: Probe = {
   rationale: 'A client that holds a stale cursor should be told so, not be handed the first page again.',
   fix: 'Answer a cursor that you did not issue with error -32602.',
   section: { legacy: `${PAGINATION}#error-handling`, modern: `${PAGINATION}#error-handling` },
-  judge({ lists, trials }) {
+  judge({ lists, complianceRequests }) {
     if (Object.keys(lists).length === 0) return undefined
-    return ifAnswered(trials.invalidCursor, (exchange) => {
+    return ifAnswered(complianceRequests.invalidCursor, (exchange) => {
       if (errorCodeOf(exchange) === -32602) return pass('An invalid cursor got -32602.', exchange)
       const message = `An invalid cursor should get error -32602, but ${describeOutcome(exchange)}.`
       const issuesCursors = Object.values(lists).some(({ exchanges }) => exchanges.length > 1)
@@ -120,13 +120,13 @@ const unknownResource: Probe = {
   rationale: 'A client must be able to tell a resource that does not exist from one that is empty.',
   fix: 'Answer an unknown URI with error -32002, or -32602 from 2026-07-28.',
   section: { legacy: 'server/resources#error-handling', modern: 'server/resources#error-handling' },
-  judge({ era, capabilities, lists, trials }) {
+  judge({ era, capabilities, lists, complianceRequests }) {
     if (!declares(capabilities, 'resources')) return undefined
     // Clients accept the other era's code too, and retired_error_codes reports -32002 where it is gone.
     const codes = era === 'modern' ? [-32602, -32002] : [-32002, -32602]
     return (
       lacksHandlers(lists.resources) ||
-      ifAnswered(trials.unknownResource, (exchange) => judgeAbsent(exchange, 'An unknown resource', codes))
+      ifAnswered(complianceRequests.unknownResource, (exchange) => judgeAbsent(exchange, 'An unknown resource', codes))
     )
   },
 }
@@ -137,11 +137,11 @@ const unknownPrompt: Probe = {
   rationale: 'A client with a stale list must learn that a prompt is gone.',
   fix: 'Answer an unknown prompt name with error -32602.',
   section: { legacy: 'server/prompts#error-handling', modern: 'server/prompts#error-handling' },
-  judge({ capabilities, lists, trials }) {
+  judge({ capabilities, lists, complianceRequests }) {
     if (!declares(capabilities, 'prompts')) return undefined
     return (
       lacksHandlers(lists.prompts) ||
-      ifAnswered(trials.unknownPrompt, (exchange) => judgeAbsent(exchange, 'An unknown prompt', [-32602]))
+      ifAnswered(complianceRequests.unknownPrompt, (exchange) => judgeAbsent(exchange, 'An unknown prompt', [-32602]))
     )
   },
 }

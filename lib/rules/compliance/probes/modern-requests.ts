@@ -27,8 +27,8 @@ const unsupportedVersion: Probe = {
   rationale: 'A client of a later revision finds a common version only from the list in this error.',
   fix: 'Answer an unsupported version with HTTP 400, error -32022 and your versions in data.supported.',
   section: SECTIONS.versionHeader,
-  judge: ({ trials }) =>
-    ifAnswered(trials.unknownVersion, (exchange) => {
+  judge: ({ complianceRequests }) =>
+    ifAnswered(complianceRequests.unknownVersion, (exchange) => {
       const judgement = expect400(exchange, 'An unsupported version', [-32022])
       if (judgement.status !== 'pass' || stringsOf(dig(errorOf(exchange), 'data', 'supported')).length > 0)
         return judgement
@@ -42,8 +42,8 @@ const headerMismatch: Probe = {
   rationale: 'Gateways route and authorise by Mcp-Method, so a body that says something else must be refused.',
   fix: 'Compare Mcp-Method and Mcp-Name with the body, and answer a mismatch with HTTP 400 and error -32020.',
   section: { modern: `${HTTP}#server-validation` },
-  judge: ({ trials }) =>
-    ifAnswered(trials.headerMismatch, (exchange) =>
+  judge: ({ complianceRequests }) =>
+    ifAnswered(complianceRequests.headerMismatch, (exchange) =>
       expect400(exchange, 'An Mcp-Method that differs from the body', [-32020]),
     ),
 }
@@ -55,8 +55,8 @@ const missingMeta: Probe = {
   fix: 'Answer a request that lacks a required _meta field with HTTP 400 and error -32602.',
   section: { modern: 'basic/index#meta' },
   // With no version in the body, the header matches nothing, so that error is right too.
-  judge: ({ trials }) =>
-    ifAnswered(trials.missingMeta, (exchange) =>
+  judge: ({ complianceRequests }) =>
+    ifAnswered(complianceRequests.missingMeta, (exchange) =>
       expect400(exchange, 'A request without its required _meta', [-32602, -32020]),
     ),
 }
@@ -67,8 +67,8 @@ const unknownMethod404: Probe = {
   rationale: 'An unknown method gets HTTP 404 with a JSON-RPC error, so that proxies see it without reading the body.',
   fix: 'Send error -32601 with HTTP 404.',
   section: SECTIONS.versionHeader,
-  judge: ({ trials }) =>
-    ifAnswered(trials.unknownMethod, (exchange) => {
+  judge: ({ complianceRequests }) =>
+    ifAnswered(complianceRequests.unknownMethod, (exchange) => {
       if (!errorOf(exchange)) return unverified('an unknown method got no JSON-RPC error', exchange)
       if (statusOf(exchange) === 404) return pass('An unknown method got 404.', exchange)
       return warn(`An unknown method got HTTP ${statusOf(exchange)}, not 404.`, exchange)
@@ -82,7 +82,7 @@ const noSessions: Probe = {
   fix: 'Ignore Mcp-Session-Id on modern requests, and do not send it.',
   section: { modern: `${HTTP}#earlier-streamable-http-revisions` },
   judge(era) {
-    const { staleSession } = era.trials
+    const { staleSession } = era.complianceRequests
     const minted = [...everydayExchanges(era), ...(staleSession ? [staleSession] : [])].find(sessionIdOf)
     if (minted)
       return warn(
@@ -124,8 +124,8 @@ const listenAck: Probe = {
   rationale: 'A client waits for the acknowledgement before it trusts a subscriptions/listen stream.',
   fix: `Send ${ACKNOWLEDGED} first, with the request's id in _meta["io.modelcontextprotocol/subscriptionId"].`,
   section: { modern: 'basic/patterns/subscriptions#acknowledgment' },
-  judge: ({ capabilities, trials }) =>
-    ifAnswered(trials.listen, (exchange) => {
+  judge: ({ capabilities, complianceRequests }) =>
+    ifAnswered(complianceRequests.listen, (exchange) => {
       const method = dig(exchange.json, 'method')
       if (method === ACKNOWLEDGED) {
         const id = dig(exchange.json, 'params', '_meta', 'io.modelcontextprotocol/subscriptionId')

@@ -129,12 +129,12 @@ const toolOrder: Probe = {
   rationale: "Tools that come in a new order each time defeat clients' caches and the model's prompt cache.",
   fix: 'Sort the tools, or keep them in a list instead of a hash map.',
   section: { modern: 'server/tools#capabilities' },
-  judge({ lists: { tools }, trials }) {
+  judge({ lists: { tools }, complianceRequests }) {
     if (!tools) return undefined
     const first = namesOn(tools.exchanges[0])
     if (!first) return unverified('there is no list of tools to look at', tools.exchanges[0])
     if (tools.items.length < 2) return pass('With fewer than two tools, the order cannot change.', tools.exchanges[0])
-    return ifAnswered(trials.toolsAgain, (exchange) => {
+    return ifAnswered(complianceRequests.toolsAgain, (exchange) => {
       const second = namesOn(exchange)
       if (JSON.stringify(first) === JSON.stringify(second)) return pass('Two reads gave the same order.', exchange)
       const sameTools = JSON.stringify(first.toSorted()) === JSON.stringify(second?.toSorted())
@@ -152,12 +152,12 @@ const retiredErrorCodes: Probe = {
   fix: 'Use -32602 for an unknown resource, and an input_required result for elicitation.',
   section: { modern: 'basic/index#error-codes' },
   judge(era) {
-    const faults = [...everydayExchanges(era), ...Object.values(era.trials)]
+    const faults = [...everydayExchanges(era), ...Object.values(era.complianceRequests)]
       .filter((exchange) => [-32002, -32042].includes(errorCodeOf(exchange) as number))
       .map((exchange) =>
         warn(`${exchange.rpc?.method ?? 'A request'} got the retired code ${errorCodeOf(exchange)}.`, exchange),
       )
-    return orPass(faults, 'No reply uses a retired code.', era.trials.unknownResource)
+    return orPass(faults, 'No reply uses a retired code.', era.complianceRequests.unknownResource)
   },
 }
 

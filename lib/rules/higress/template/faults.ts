@@ -23,7 +23,7 @@ interface OpenBlock {
   inLoop: boolean
 }
 
-const MOST_FAULTS = 100
+const MAX_FAULTS = 100
 const FOREIGN_KEYWORD = /^(?:end|els|elif|fi$|for|each|unless|(?:if|range|with|define|block)$)/i
 const GO_BLANK = /^[\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*$/
 
@@ -140,7 +140,7 @@ class Structure {
   private checkNames(pipeline: Pipeline): void {
     const { variables } = this.definition
     for (const part of partsOf(pipeline)) {
-      if (this.faults.length >= MOST_FAULTS) return
+      if (this.faults.length >= MAX_FAULTS) return
       if ('targets' in part) for (const { name } of part.targets) variables.declare(name, true)
       else if (part.kind === 'function' && !FUNCTIONS.has(part.name)) {
         const cause = `the function ${quote(part.name, 40)} is not defined`
@@ -169,7 +169,7 @@ export function readTemplate(source: string, name: string): TemplateReading {
   const { faults, defined } = structure
   for (const piece of piecesOf(source)) {
     structure.add(piece)
-    if (faults.length >= MOST_FAULTS || faults.some(({ pastLimit }) => pastLimit))
+    if (faults.length >= MAX_FAULTS || faults.some(({ pastLimit }) => pastLimit))
       return { faults, definitions: new Set() }
   }
   structure.finish()

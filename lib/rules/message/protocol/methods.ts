@@ -74,11 +74,11 @@ const prompt = object({ name: string }, { ...DISPLAY, arguments: listOf(promptAr
 const byUri = object({ uri })
 const byTaskId = object({ taskId: string })
 
-const MOST_COMPLETIONS = 100
+const MAX_COMPLETIONS = 100
 const completions = since(
   MODERN,
-  listOf(string, MOST_COMPLETIONS),
-  also(strings, advisory(listOf(anything, MOST_COMPLETIONS))),
+  listOf(string, MAX_COMPLETIONS),
+  also(strings, advisory(listOf(anything, MAX_COMPLETIONS))),
 )
 
 const subscription = object({
