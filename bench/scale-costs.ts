@@ -20,7 +20,7 @@ const DAYS = 30
 const TICKS = DAYS * 1440
 const GB = 1e9
 
-// US dollars a month. docs/scaling.md gives the sources and their dates.
+// US dollars a month. docs/reference/scaling.md gives the sources and their dates.
 const WORKERS = { base: 5, requests: [10e6, 0.3e-6], cpuMs: [30e6, 0.02e-6] } as const
 const KV = { reads: [10e6, 0.5e-6], writes: [1e6, 5e-6] } as const
 const REDIS = { commands: [0, 0.2e-5], storedGb: [1, 0.25], trafficGb: [200, 0.03] } as const
@@ -90,7 +90,7 @@ function row(usage: Usage, monitors: number, setup: string): string[] {
   ]
 }
 
-/** The table of docs/scaling.md: a month at the default interval, on the cheapest paid plans that fit. */
+/** The table of docs/reference/scaling.md: a month at the default interval, on the cheapest paid plans that fit. */
 export function costTable(usage: Usage): string {
   const head = ['Monitors', 'Setup', 'Checks a second', 'Use of the store', 'Workers', 'Store', 'QStash', 'Total']
   return [

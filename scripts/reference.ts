@@ -41,7 +41,7 @@ function rulesPage(): string {
     return `## ${heading}\n\n${markdownTable(['Code', 'Severity', 'Fires when', 'Fix'], own.map(ruleRow))}`
   })
   const introduction =
-    'Each code links to the source that it rests on. The severity is the usual one: a finding may be milder where the\nevidence is weaker. `GET /v1/rules` gives the same list as JSON. The `compliance/*` codes are the [probes](probes.md).'
+    'A linked code leads to the source that it rests on, and the others name no source. The severity is the usual one: a\nfinding may be milder where the evidence is weaker. `GET /v1/rules` gives the same list as JSON.\nThe `compliance/*` codes are the [probes](probes.md).'
   return `${['# Rule reference', GENERATED, introduction, ...sections].join('\n\n')}\n`
 }
 
@@ -69,5 +69,5 @@ function probesPage(): string {
 
 /** The generated pages, by their path in the repository. */
 export function referencePages(): Record<string, string> {
-  return { 'docs/rules.md': rulesPage(), 'docs/probes.md': probesPage() }
+  return { 'docs/reference/rules.md': rulesPage(), 'docs/reference/probes.md': probesPage() }
 }

@@ -144,7 +144,7 @@ it('builds with a script that package.json has', () => {
 const actionlint = findProgram('actionlint')
 
 describe.skipIf(!actionlint)('actionlint', () => {
-  const manual = readFileSync(join(ROOT, 'docs/github-action.md'), 'utf8')
+  const manual = readFileSync(join(ROOT, 'docs/reference/github-action.md'), 'utf8')
   const workflows = Array.from(manual.matchAll(/```yaml\n(.*?)```/gs), ([, text]) =>
     text.replace('OWNER/mcp-lookout@main', './'),
   )

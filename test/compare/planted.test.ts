@@ -194,7 +194,7 @@ describe('planted edits', () => {
   })
 
   it('are all in the manual, with their impact', () => {
-    const manual = readFileSync(new URL('../../docs/compare.md', import.meta.url), 'utf8')
+    const manual = readFileSync(new URL('../../docs/reference/compare.md', import.meta.url), 'utf8')
     const rows = [...manual.matchAll(/^\| `([\w-]+)` \| (breaking|risky|safe) \|/gm)]
     expect(Object.fromEntries(rows.map(([, kind, impact]) => [kind, impact]))).toEqual(CHANGE_KINDS)
   })

@@ -6,7 +6,7 @@ import { referencePages } from '../../scripts/reference.ts'
 import { ROOT } from '../support/needs.ts'
 
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8')
-const pages = globSync('docs/*.md', { cwd: ROOT })
+const pages = globSync('docs/**/*.md', { cwd: ROOT })
 
 describe('the manual', () => {
   it.each(Object.entries(referencePages()))('has a current %s (npm run docs writes it)', (path, text) => {

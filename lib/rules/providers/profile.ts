@@ -12,7 +12,7 @@ export type Mode = 'default' | 'strict'
 type Limit = { max: number }
 type Keywords = { keywords: readonly string[] }
 
-/** Each kind of constraint, with its parameters. docs/providers.md says what they mean. */
+/** Each kind of constraint, with its parameters. docs/reference/providers.md says what they mean. */
 export interface ConstraintParameters {
   'name-pattern': NamePattern
   'name-length': Limit

@@ -9,7 +9,7 @@ import { fake, forThisTest } from '../../support/servers.ts'
 import { ADMIN_TOKEN, startWorker } from '../../support/worker.ts'
 import { startReceiver } from '../receiver.ts'
 
-const manual = readFileSync(join(ROOT, 'docs/backup.md'), 'utf8')
+const manual = readFileSync(join(ROOT, 'docs/reference/backup.md'), 'utf8')
 const [exportLoop, importLoop] = Array.from(manual.matchAll(/```sh\n([^`]+)```/g), ([, commands]) => commands)
 
 describe.skipIf(!REDIS_SERVER)('the loops of the manual', () => {

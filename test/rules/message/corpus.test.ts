@@ -15,7 +15,7 @@ interface Mutation {
   replacement: unknown
 }
 
-/** Where docs/messages.md says that we accept what the schema, or its definition of this kind of message, rejects. */
+/** Where docs/reference/messages.md says that we accept what the schema, or its definition of this kind of message, rejects. */
 const LENIENT: Record<string, (mutation: Mutation) => boolean> = {
   'another method or error code makes another kind of message': ({ location, replacement }) =>
     (location === '$.method' && typeof replacement === 'string') ||

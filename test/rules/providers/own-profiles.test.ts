@@ -51,7 +51,7 @@ describe('choosing profiles', () => {
   })
 
   it('reads the example in the manual', () => {
-    const manual = readFileSync(join(ROOT, 'docs/providers.md'), 'utf8')
+    const manual = readFileSync(join(ROOT, 'docs/reference/providers.md'), 'utf8')
     const profile = JSON.parse(/```json\n([^`]+)```/.exec(manual)[1])
     expect(alarms([tool({ name: 'Find' })], { targets: [profile.id], profiles: [profile] })).toEqual([
       'error provider/name-pattern /0/name',
