@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    globalSetup: ['test/support/build-once.ts'],
+    globalSetup: ['test/support/build-folder.ts'],
     // Many tests wait on servers, so even a small machine has room for a second file.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     // The monitors log a line for each check.

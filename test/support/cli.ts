@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll, inject } from 'vitest'
+import { afterAll } from 'vitest'
+import { built } from './built.ts'
 
 const folders: string[] = []
 afterAll(() => {
@@ -17,7 +18,7 @@ export function scratchFolder() {
 }
 
 /** The path of a CLI freshly built from the source. */
-export const builtCli = () => join(inject('built'), 'cli.js')
+export const builtCli = () => built('cli.js')
 
 interface RunOptions {
   input?: string | Uint8Array

@@ -1,7 +1,7 @@
-import { join } from 'node:path'
-import { afterAll, inject } from 'vitest'
+import { afterAll } from 'vitest'
 import { LOCAL_DEFAULTS } from '../../cli/local/variables.ts'
 import { type LocalWorker, startLocalWorker } from '../../cli/local/worker.ts'
+import { built } from './built.ts'
 
 export const ADMIN_TOKEN = 'test-admin-token'
 export const ENCRYPTION_KEY = Buffer.alloc(32, 7).toString('base64')
@@ -15,7 +15,7 @@ export async function startWorker(
   { kvFolder = undefined as string | undefined, port = 0, mayReach = undefined } = {},
 ) {
   const worker = await startLocalWorker({
-    bundle: join(inject('built'), 'worker.js'),
+    bundle: built('worker.js'),
     variables: { ...LOCAL_DEFAULTS, ADMIN_TOKEN, ENCRYPTION_KEY, ...variables },
     kvFolder,
     port,
