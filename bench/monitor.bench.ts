@@ -1,6 +1,6 @@
 import { LOCAL_DEFAULTS } from '../cli/local/variables.ts'
 import { runScheduled } from '../cron/scheduled.ts'
-import { openService } from '../functions/monitor-service.ts'
+import { openService } from '../lib/monitor/instance/open-service.ts'
 import { draftMonitor, registerMonitor } from '../lib/monitor/manage.ts'
 import { memoryKv } from '../test/monitor/stores/memory-kv.ts'
 import { fakeServer, paymentRequired, tool } from '../test/servers/fake.ts'

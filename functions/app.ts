@@ -1,3 +1,4 @@
+import { readSettings } from '../lib/monitor/instance/variables.ts'
 import type { AppContext, Platform } from './context.ts'
 import { refuseForeignCallers } from './local-only.ts'
 import { HttpProblem, problemResponse } from './problem.ts'
@@ -14,7 +15,6 @@ import { addOpenApiRoute } from './routes/openapi.ts'
 import { operationRoutes } from './routes/operations.ts'
 import { addReferenceRoute, pageRoutes } from './routes/pages.ts'
 import { validateRoutes } from './routes/validate.ts'
-import { readSettings } from './settings.ts'
 
 function noSuchRoute(app: Router, c: AppContext): HttpProblem {
   const allowed = ['GET', 'POST', 'PATCH', 'DELETE'].filter((method) =>

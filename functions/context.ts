@@ -1,9 +1,6 @@
 import type { Context } from 'hono'
 import type { Network } from '../lib/client/http/network.ts'
-import type { Settings } from './settings.ts'
-
-/** The variables of the deployment, and its bindings such as `LOOKOUT_KV`. */
-export type Bindings = Record<string, unknown>
+import type { Bindings, Settings } from '../lib/monitor/instance/variables.ts'
 
 /** What differs between Workers, Deno and tests. */
 export interface Platform extends Network {

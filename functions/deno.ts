@@ -1,11 +1,16 @@
 import { runScheduled } from '../cron/scheduled.ts'
+import { openService } from '../lib/monitor/instance/open-service.ts'
+import { upstashSettings } from '../lib/monitor/instance/upstash.ts'
+import {
+  type Bindings,
+  ConfigError,
+  countSetting,
+  readSettings,
+  textSetting,
+} from '../lib/monitor/instance/variables.ts'
 import { StoreError } from '../lib/monitor/store.ts'
 import { createApp } from './app.ts'
-import type { Bindings } from './context.ts'
-import { openService } from './monitor-service.ts'
-import { HttpProblem, toProblem } from './problem.ts'
-import { countSetting, readSettings, textSetting } from './settings.ts'
-import { upstashSettings } from './upstash-settings.ts'
+import { toProblem } from './problem.ts'
 
 /** The part of Deno that we use. */
 declare const Deno: {
@@ -54,7 +59,7 @@ function checkSettings(): { port: number; hasRedis: boolean } {
     if (hasRedis) openService(env, { keepAlive })
     return { port: countSetting(env, 'PORT', DEFAULT_PORT), hasRedis }
   } catch (error) {
-    if (error instanceof HttpProblem) giveUp(error.message)
+    if (error instanceof ConfigError) giveUp(error.message)
     throw error
   }
 }

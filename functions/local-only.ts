@@ -1,6 +1,6 @@
+import { QSTASH_PATH } from '../lib/monitor/instance/upstash.ts'
 import type { AppContext } from './context.ts'
 import { HttpProblem } from './problem.ts'
-import { QSTASH_PATH } from './upstash-settings.ts'
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i
 

@@ -1,15 +1,15 @@
+import { CutShort } from '../lib/monitor/check/reader.ts'
+import { openService } from '../lib/monitor/instance/open-service.ts'
+import { flagSetting, textSetting } from '../lib/monitor/instance/variables.ts'
 import { MONITOR_ID, opens } from '../lib/monitor/manage.ts'
-import { CutShort } from '../lib/monitor/reader.ts'
 import { Refusal } from '../lib/monitor/refusal.ts'
 import type { Service } from '../lib/monitor/service.ts'
 import { type StoredMonitor, StoreError } from '../lib/monitor/store.ts'
 import { SealedError } from '../lib/monitor/vault.ts'
 import { type Access, ADMIN, bearerToken, isAdmin, unauthorized } from './access.ts'
 import type { AppContext } from './context.ts'
-import { openService } from './monitor-service.ts'
 import { HttpProblem, toProblem } from './problem.ts'
 import { limitClient, limitTarget } from './rate-limit.ts'
-import { flagSetting, textSetting } from './settings.ts'
 
 const services = new WeakMap<Request, Service>()
 const monitors = new WeakMap<Request, StoredMonitor>()

@@ -1,5 +1,6 @@
 import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
 import { type Finding, InputError } from '../lib/model/finding.ts'
+import { ConfigError } from '../lib/monitor/instance/variables.ts'
 
 const TITLES = {
   400: 'Bad Request',
@@ -33,6 +34,7 @@ export class HttpProblem extends Error {
 
 export function toProblem(error: unknown): HttpProblem {
   if (error instanceof HttpProblem) return error
+  if (error instanceof ConfigError) return new HttpProblem(500, error.message)
   if (error instanceof InputError) {
     const tooLarge = error.findings.some(({ code }) => code === ARGUMENT_RULES.pastLimit.code)
     return new HttpProblem(tooLarge ? 413 : 400, error.message, { findings: error.findings })

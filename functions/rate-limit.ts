@@ -1,10 +1,10 @@
 import ipaddr from 'ipaddr.js'
-import { createMemoryRateLimiter, type RateLimiter, withFallback } from '../lib/monitor/rate-limiter.ts'
+import { createMemoryRateLimiter, type RateLimiter, withFallback } from '../lib/monitor/instance/rate-limiter.ts'
+import { redisSettings } from '../lib/monitor/instance/upstash.ts'
 import type { RedisSettings } from '../lib/monitor/stores/redis/client.ts'
 import { createRedisRateLimiter } from '../lib/monitor/stores/redis/rate-limiter.ts'
 import type { AppContext, Platform } from './context.ts'
 import { HttpProblem } from './problem.ts'
-import { redisSettings } from './upstash-settings.ts'
 
 const limiters = new WeakMap<Platform, RateLimiter>()
 

@@ -1,6 +1,6 @@
 import { runScheduled } from '../cron/scheduled.ts'
+import type { Bindings } from '../lib/monitor/instance/variables.ts'
 import { createApp } from './app.ts'
-import type { Bindings } from './context.ts'
 
 // Cloudflare overwrites this header on every request.
 const app = createApp({ clientAddress: (c) => c.req.header('cf-connecting-ip') ?? 'unknown' })

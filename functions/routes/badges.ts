@@ -1,12 +1,12 @@
 import { assertAllowed } from '../../lib/client/http/guard.ts'
 import { type Badge, badgeSvg, monitorBadge } from '../../lib/monitor/badge.ts'
 import { BADGE_SECONDS, type BadgeMemory, type BadgeService, endpointBadge } from '../../lib/monitor/endpoint-badge.ts'
+import { sleep } from '../../lib/monitor/instance/open-service.ts'
+import { ConfigError } from '../../lib/monitor/instance/variables.ts'
 import { statusOf } from '../../lib/monitor/view.ts'
 import { type Access, ONE_SHOT, PUBLIC } from '../access.ts'
 import type { AppContext, Platform } from '../context.ts'
 import { monitorOf, seeThrough, serviceOf } from '../monitor-access.ts'
-import { sleep } from '../monitor-service.ts'
-import { HttpProblem } from '../problem.ts'
 import { limitClient, limitTarget } from '../rate-limit.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { BadgeSchema } from '../schemas/monitor.ts'
@@ -58,7 +58,7 @@ function badgeServiceOf(c: AppContext): BadgeService {
   try {
     return serviceOf(c)
   } catch (error) {
-    if (!(error instanceof HttpProblem)) throw error
+    if (!(error instanceof ConfigError)) throw error
     const { platform, settings } = c.var
     const wire = { fetch: platform.fetch, resolve: platform.resolve, allowPrivate: settings.allowPrivate }
     return { wire, now: () => Date.now(), sleep }

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { VERSION } from '../../lib/base/version.ts'
+import { upstashSettings } from '../../lib/monitor/instance/upstash.ts'
 import { PUBLIC } from '../access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
-import { upstashSettings } from '../upstash-settings.ts'
 
 export const healthRoutes: Router = createRouter()
 

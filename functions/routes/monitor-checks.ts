@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { checkNow } from '../../lib/monitor/check.ts'
-import { targetOf } from '../../lib/monitor/reader.ts'
+import { checkNow } from '../../lib/monitor/check/claim.ts'
+import { targetOf } from '../../lib/monitor/check/reader.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 import { checkComplianceFor } from '../live.ts'
 import { limitCall, limitGuest, monitorOf, OWNER, seeThrough, serviceOf } from '../monitor-access.ts'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
-import { sendTest } from '../../lib/monitor/deliver.ts'
 import { rotateSecret, webhookOf } from '../../lib/monitor/manage.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
+import { sendTest } from '../../lib/monitor/webhooks/deliver.ts'
 import { limitCall, limitGuest, monitorOf, OWNER, serviceOf } from '../monitor-access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { AttemptSchema, WebhookSchema } from '../schemas/monitor.ts'

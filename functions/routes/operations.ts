@@ -1,6 +1,6 @@
 import { exportPage } from '../../lib/monitor/backup/export.ts'
 import { importPage } from '../../lib/monitor/backup/import.ts'
-import { METRICS_TYPE, statsAsMetrics } from '../../lib/monitor/metrics.ts'
+import { METRICS_TYPE, statsAsMetrics } from '../../lib/monitor/instance/metrics.ts'
 import { ADMIN } from '../access.ts'
 import { seeThrough, serviceOf, toMonitorProblem } from '../monitor-access.ts'
 import { problemResponse } from '../problem.ts'

@@ -1,16 +1,16 @@
 import * as z from 'zod'
 import { readAtMost } from '../../lib/base/bytes.ts'
 import { parseInput } from '../../lib/model/parse-input.ts'
+import { doWork } from '../../lib/monitor/dispatch/qstash.ts'
+import { isSignedByQStash } from '../../lib/monitor/dispatch/qstash-client.ts'
+import { QSTASH_PATH, qstashSettings } from '../../lib/monitor/instance/upstash.ts'
 import { MONITOR_ID } from '../../lib/monitor/manage.ts'
-import { isSignedByQStash } from '../../lib/monitor/qstash.ts'
-import { doWork } from '../../lib/monitor/qstash-dispatch.ts'
 import type { Access } from '../access.ts'
 import { readJsonBody } from '../body.ts'
 import type { AppContext } from '../context.ts'
 import { seeThrough, serviceOf } from '../monitor-access.ts'
 import { HttpProblem } from '../problem.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
-import { QSTASH_PATH, qstashSettings } from '../upstash-settings.ts'
 
 export const qstashRoutes: Router = createRouter()
 

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { probeField } from '../../lib/engine/options.ts'
 import type { Badge } from '../../lib/monitor/badge.ts'
-import { MONITOR_KINDS } from '../../lib/monitor/fields.ts'
+import { MONITOR_KINDS } from '../../lib/monitor/check/fields.ts'
 import { type Attempt, type CheckRecord, type MonitorEvent, WEBHOOK_FORMATS } from '../../lib/monitor/records.ts'
 import { IgnoreRuleSchema } from '../../lib/monitor/settings.ts'
 import type { MonitorView, WebhookView } from '../../lib/monitor/view.ts'

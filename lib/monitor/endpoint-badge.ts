@@ -2,7 +2,7 @@ import { sha256Hex } from '../base/bytes.ts'
 import type { Network } from '../client/http/network.ts'
 import { inspectServer } from '../engine/inspect-server.ts'
 import { type Badge, stateBadge } from './badge.ts'
-import { CutShort } from './reader.ts'
+import { CutShort } from './check/reader.ts'
 import type { Service } from './service.ts'
 import { type CacheStore, StoreError } from './store.ts'
 

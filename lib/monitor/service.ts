@@ -1,7 +1,7 @@
 import type { Limiter, RequestBudget } from '../client/http/limiter.ts'
 import type { Network } from '../client/http/network.ts'
-import type { DueQueue } from './due-queue.ts'
 import { type Store, type StoredMonitor, StoreError } from './store.ts'
+import type { DueQueue } from './stores/due-queue.ts'
 import type { Vault } from './vault.ts'
 
 export interface Budget extends RequestBudget {

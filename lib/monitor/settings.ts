@@ -3,7 +3,7 @@ import { parseHttpUrl } from '../base/address.ts'
 import { LIMITS } from '../base/limits.ts'
 import { IMPACTS } from '../compare/kinds.ts'
 import { headersField, probeField, probeToolsField } from '../engine/options.ts'
-import { MONITOR_KINDS } from './fields.ts'
+import { MONITOR_KINDS } from './check/fields.ts'
 import { type Monitor, WEBHOOK_FORMATS } from './records.ts'
 
 const MAX_INTERVAL_SECONDS = 366 * 86_400

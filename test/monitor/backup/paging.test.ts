@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import { describe, expect, it } from 'vitest'
-import { openService } from '../../../functions/monitor-service.ts'
 import { LIMITS } from '../../../lib/base/limits.ts'
-import { deliveriesOf, eventOf } from '../../../lib/monitor/events.ts'
+import { deliveriesOf, eventOf } from '../../../lib/monitor/check/events.ts'
+import { openService } from '../../../lib/monitor/instance/open-service.ts'
 import { watch } from '../instance.ts'
 import { emptyInstance, exportAll, importAll, STORES, variablesFor } from './support.ts'
 

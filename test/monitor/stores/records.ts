@@ -1,6 +1,6 @@
-import { deliveriesOf, eventOf } from '../../../lib/monitor/events.ts'
+import { deliveriesOf, eventOf } from '../../../lib/monitor/check/events.ts'
+import { emptyBaseline, stateFor } from '../../../lib/monitor/check/run.ts'
 import type { Attempt, Monitor, MonitorEvent } from '../../../lib/monitor/records.ts'
-import { emptyBaseline, stateFor } from '../../../lib/monitor/run-check.ts'
 import type { Claim, Commit, Store } from '../../../lib/monitor/store.ts'
 
 /** An hour ago, so that nothing has expired and all can be due. */

@@ -20,9 +20,9 @@ import {
   type StoreStats,
 } from '../../store.ts'
 import { packBaseline, unpackBaseline } from '../codec.ts'
-import { takeLocalLease } from '../local-leases.ts'
 import { KvArchive } from './archive.ts'
 import { KvClient, type KvNamespace } from './client.ts'
+import { takeLocalLease } from './lease.ts'
 import { kvStats } from './metrics.ts'
 import {
   eventKey,

@@ -1,3 +1,4 @@
+import type { Delivery, Monitor } from '../../records.ts'
 import {
   type Due,
   type DueCheck,
@@ -6,8 +7,7 @@ import {
   type DueQueue,
   routingOf,
   SHORTEST_HOLD_SECONDS,
-} from '../../due-queue.ts'
-import type { Delivery, Monitor } from '../../records.ts'
+} from '../due-queue.ts'
 import type { RedisClient } from './client.ts'
 import { deliveryName, deliveryRefIn, SHARED_KEYS } from './keys.ts'
 import { TAKE_DUE } from './scripts.ts'

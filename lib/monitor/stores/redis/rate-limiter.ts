@@ -1,6 +1,6 @@
 import { Ratelimit } from '@upstash/ratelimit'
 import { sha256Hex } from '../../../base/bytes.ts'
-import type { RateLimiter } from '../../rate-limiter.ts'
+import type { RateLimiter } from '../../instance/rate-limiter.ts'
 import { connectRedis, type RedisSettings } from './client.ts'
 import { RATE_LIMIT_PREFIX } from './keys.ts'
 

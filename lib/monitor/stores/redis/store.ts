@@ -1,6 +1,5 @@
 import { fromBase64, toBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
-import { type DueQueue, MAX_DUE } from '../../due-queue.ts'
 import type {
   Attempt,
   Baseline,
@@ -25,6 +24,7 @@ import {
   type StoreStats,
 } from '../../store.ts'
 import { packBaseline, parseRecord, unpackBaseline } from '../codec.ts'
+import { type DueQueue, MAX_DUE } from '../due-queue.ts'
 import { RedisArchive } from './archive.ts'
 import type { Argument, RedisClient } from './client.ts'
 import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'

@@ -1,0 +1,114 @@
+import { InputError } from '../../model/finding.ts'
+import type { Report } from '../../model/report.ts'
+import type { MonitorEvent } from '../records.ts'
+import { Refusal } from '../refusal.ts'
+import type { Service } from '../service.ts'
+import type { Claim, Commit } from '../store.ts'
+import { SealedError } from '../vault.ts'
+import { deliverAll } from '../webhooks/deliver.ts'
+import { CutShort, createReader } from './reader.ts'
+import { afterCut, type CheckInput, needsFullCheck, runCheck, stateFor } from './run.ts'
+
+const CLAIM_PATIENCE_MS = 60_000
+/** Each look costs a store operation, so they grow further apart. */
+const CLAIM_POLL_MS = { first: 100, longest: 1000 }
+
+export interface Checked {
+  report: Report
+  events: MonitorEvent[]
+  /** Resolves when each webhook has had its first attempt. Never rejects. */
+  attempted: Promise<void>
+}
+
+/** Undefined if the store's answers are from different times, so that going on could overwrite what it has yet to show. */
+function checkInputOf({ monitor, baseline, state }: Claim): CheckInput | undefined {
+  if (!baseline || baseline.targetVersion > monitor.targetVersion) return undefined
+  if ((baseline.policyVersion ?? 0) > monitor.policyVersion) return undefined
+  if (state && state.targetVersion > monitor.targetVersion) return undefined
+  const wouldAdopt = !baseline.report || baseline.targetVersion < monitor.targetVersion
+  if (wouldAdopt && state && state.revision > baseline.revision) return undefined
+  return { monitor, baseline, state: stateFor(monitor, state) }
+}
+
+export function logCheck(service: Service, monitorId: string, { check, state }: Commit, startedAt: number): void {
+  const result = check ?? { counted: false, problem: state.status.problem }
+  service.log({ event: 'check', monitorId, ...result, durationMs: service.now() - startedAt })
+}
+
+/** Our own failures, which leave a note on the monitor and are never held against the server. */
+function isOurProblem(error: unknown): error is Error {
+  return error instanceof CutShort || error instanceof SealedError || error instanceof InputError
+}
+
+async function checkClaimed(
+  service: Service,
+  claim: Claim,
+  input: CheckInput,
+  options: { full: boolean; connections?: number },
+): Promise<Checked | undefined> {
+  const { monitor, state } = input
+  const startedAt = service.now()
+  try {
+    const { report, outcome } = await runCheck(service, input, options)
+    if (!(await claim.commit(outcome))) return undefined
+    logCheck(service, monitor.id, outcome, startedAt)
+    return { report, events: outcome.events, attempted: deliverAll(service, outcome.deliveries) }
+  } catch (error) {
+    if (!isOurProblem(error)) throw error
+    const now = service.now()
+    const noted = {
+      notBefore: now + monitor.intervalSeconds * 1000,
+      status: { ...state.status, problem: error.message },
+    }
+    const outcome: Commit =
+      error instanceof CutShort
+        ? afterCut(state, { full: options.full, now })
+        : { state: { ...state, ...noted }, events: [], deliveries: [] }
+    await claim.commit(outcome)
+    logCheck(service, monitor.id, outcome, startedAt)
+    throw error
+  }
+}
+
+/** The unit of scheduled work. It does nothing unless the monitor is due, so a repeat does no harm. */
+export async function checkIfDue(service: Service, id: string, connections?: number): Promise<void> {
+  const claim = await service.store.claim(id)
+  if (!claim || claim === 'busy') return
+  try {
+    const input = checkInputOf(claim)
+    if (!input || service.dueAt(claim) > service.now()) return
+    await checkClaimed(service, claim, input, { full: needsFullCheck(input, service.now()), connections })
+  } catch (error) {
+    if (!isOurProblem(error)) throw error
+  } finally {
+    await claim.release()
+  }
+}
+
+async function waitForClaim(service: Service, id: string): Promise<Claim> {
+  for (let waited = 0; waited < CLAIM_PATIENCE_MS; ) {
+    const claim = await service.store.claim(id)
+    if (!claim) throw new Refusal('missing', 'There is no such monitor.')
+    if (claim !== 'busy') return claim
+    const pause = Math.min(CLAIM_POLL_MS.first + waited / 10, CLAIM_POLL_MS.longest)
+    await service.sleep(pause)
+    waited += pause
+  }
+  throw new Refusal('conflict', 'Another check of this monitor is still running. Try again shortly.')
+}
+
+/** A full check, after any that is running. */
+export async function checkNow(service: Service, id: string): Promise<Checked> {
+  const claim = await waitForClaim(service, id)
+  try {
+    const input = checkInputOf(claim)
+    if (!input) {
+      return { report: await createReader(service, claim.monitor).full(), events: [], attempted: Promise.resolve() }
+    }
+    const checked = await checkClaimed(service, claim, input, { full: true })
+    if (checked) return checked
+    throw new Refusal('conflict', 'The monitor was deleted, or taken over by another check, during this one.')
+  } finally {
+    await claim.release()
+  }
+}

@@ -1,0 +1,93 @@
+import { sha256Hex } from '../../base/bytes.ts'
+import { quote } from '../../base/text.ts'
+import { CHANGE_KINDS, type Impact } from '../../compare/kinds.ts'
+import { canonical } from '../../compare/values.ts'
+import type { Report } from '../../model/report.ts'
+import type { Monitor, MonitorChange, UnstableField } from '../records.ts'
+import { itemsOf, LISTS, type Subject, sightOf } from './coverage.ts'
+
+const UNSTABLE = 'value-unstable'
+const SETTLED = 'value-settled'
+const CHECKS_TO_SETTLE = 3
+
+/** Every kind that an event can hold, and so that `ignore` can name. */
+export const MONITOR_KINDS: readonly string[] = [...Object.keys(CHANGE_KINDS), UNSTABLE, SETTLED]
+
+export function subjectKey({ subjectType, subject }: Subject): string {
+  return JSON.stringify([subjectType, subject])
+}
+
+/** Without the kind, since a price that differs on every read is now raised and now lowered. */
+export function fieldKey({ subjectType, subject, path }: MonitorChange): string {
+  return JSON.stringify([subjectType, subject, path])
+}
+
+export function isIgnored(monitor: Pick<Monitor, 'ignore' | 'watchResources'>, change: MonitorChange): boolean {
+  if (change.subjectType === 'resource' && !monitor.watchResources) return true
+  return monitor.ignore.some(({ kind, subject = change.subject }) => kind === change.kind && subject === change.subject)
+}
+
+/** Equal for two checks that saw the same changes, in whatever order the server listed things. */
+export function digestOf(changes: readonly MonitorChange[]): Promise<string> {
+  const lines = changes.map((change) =>
+    change.kind === UNSTABLE
+      ? `${UNSTABLE} ${fieldKey(change)}`
+      : `${change.kind} ${fieldKey(change)} ${canonical(change.after, () => true)}`,
+  )
+  return sha256Hex(lines.sort().join('\n'))
+}
+
+function nameOf({ subjectType, subject, path }: MonitorChange): string {
+  const owner = subjectType === 'server' ? 'the server' : `${subjectType} ${quote(subject)}`
+  return path ? `The field ${quote(path, 200)} of ${owner}` : `The presence of ${owner}`
+}
+
+export function unstableChange(latest: MonitorChange): MonitorChange {
+  const message = `${nameOf(latest)} differs on every read. It is not reported again until it holds one value for ${CHECKS_TO_SETTLE} checks.`
+  return { ...latest, kind: UNSTABLE, impact: 'risky', message }
+}
+
+function settledChange(latest: MonitorChange): MonitorChange {
+  const impact: Impact = latest.impact === 'breaking' ? 'breaking' : 'risky'
+  const message = `${nameOf(latest)} differed on every read, and has now held ${quote(latest.after, 200)} for ${CHECKS_TO_SETTLE} checks.`
+  return { ...latest, kind: SETTLED, impact, message }
+}
+
+function presenceIn(report: Report): (subject: Subject) => boolean {
+  const present = new Set(
+    (Object.keys(LISTS) as (keyof typeof LISTS)[]).flatMap((subjectType) => {
+      const { list, name } = LISTS[subjectType]
+      return itemsOf(report, list).map((item) => subjectKey({ subjectType, subject: String(item[name]) }))
+    }),
+  )
+  return (one) => one.subjectType === 'server' || present.has(subjectKey(one))
+}
+
+interface Sighting {
+  read: Report
+  /** The baseline after this check. */
+  merged: Report
+  /** How that differs from the baseline before. */
+  changes: readonly MonitorChange[]
+}
+
+/** Counts one check for each unstable field, and gives those that have settled as changes. */
+export function trackUnstable(
+  fields: readonly UnstableField[],
+  { read, merged, changes }: Sighting,
+): { unstable: UnstableField[]; settled: MonitorChange[] } {
+  if (fields.length === 0) return { unstable: [], settled: [] }
+  const moves = new Map(changes.map((change) => [fieldKey(change), change]))
+  const [saw, isPresent] = [sightOf(read), presenceIn(merged)]
+  const tracked = fields
+    .filter(({ latest }) => latest.path === '' || isPresent(latest))
+    .map((field): UnstableField => {
+      const latest = moves.get(fieldKey(field.latest))
+      if (latest) return { latest, heldFor: 1 }
+      return saw(field.latest) ? { ...field, heldFor: field.heldFor + 1 } : field
+    })
+  return {
+    unstable: tracked.filter(({ heldFor }) => heldFor < CHECKS_TO_SETTLE),
+    settled: tracked.filter(({ heldFor }) => heldFor >= CHECKS_TO_SETTLE).map(({ latest }) => settledChange(latest)),
+  }
+}

@@ -1,0 +1,51 @@
+import { sha256Hex } from '../../base/bytes.ts'
+import { type Finding, verdictOf, worstFirst } from '../../model/finding.ts'
+import type { Report } from '../../model/report.ts'
+import { missedTooMuch, pricedTools } from './coverage.ts'
+
+export type Judgement = Pick<Report, 'status' | 'verdict' | 'findings' | 'compliance' | 'targets'>
+
+export function judgementOf({ status, verdict, findings, compliance, targets }: Report): Judgement {
+  return { status, verdict, findings, compliance, targets }
+}
+
+/**
+ * The findings of a full read, with the baseline's in place of those that the read could not derive: of a tool that it
+ * could not price, or a probe that it could not verify. Undefined if the read missed too much to say anything.
+ */
+export function rejudge(base: Report, read: Report): Judgement | undefined {
+  if (missedTooMuch(base, read)) return undefined
+  const [known, fresh] = [pricedTools(base), pricedTools(read)]
+  const listed = new Set(read.entries.tools.map(({ name }) => name))
+  const unverified = new Set(
+    read.compliance?.results.filter(({ excuse }) => excuse === 'unverified').map(({ id }) => `compliance/${id}`),
+  )
+  const isUnseen = ({ code, tool }: Finding): boolean =>
+    tool !== undefined && /^(PAY|PRB)-/.test(code)
+      ? listed.has(tool) && known.has(tool) && !fresh.has(tool)
+      : unverified.has(code)
+  const findings = worstFirst([
+    ...read.findings.filter((finding) => !isUnseen(finding)),
+    ...base.findings.filter(isUnseen),
+  ])
+  return { ...judgementOf(read), findings, verdict: verdictOf(findings), status: findings.length === 0 }
+}
+
+/** A server that shuffles its tools passes the probe of their order now and then, by chance. That is no news. */
+export function isNews(before: Judgement, after: Judgement): boolean {
+  const steady = ({ findings }: Judgement): string =>
+    verdictOf(findings.filter(({ code }) => code !== 'compliance/tool_order'))
+  return before.verdict !== after.verdict && steady(before) !== steady(after)
+}
+
+/** Names the errors and warnings that a routine check can find, whatever order the server lists its tools in. */
+export function faultsOf(report: Report): string[] {
+  const faults = report.findings
+    .filter(({ code, severity }) => severity !== 'info' && !code.startsWith('compliance/'))
+    .map(({ code, severity, tool = '' }) => `${code} ${severity} ${tool}`)
+  return [...new Set(faults)].sort()
+}
+
+export function digestOfFaults(report: Report): Promise<string> {
+  return sha256Hex(faultsOf(report).join('\n'))
+}

@@ -1,0 +1,96 @@
+import { chunks } from '../../base/chunks.ts'
+import { checkIfDue } from '../check/claim.ts'
+import type { Service } from '../service.ts'
+import { type DueCheck, type DueDelivery, SHORTEST_HOLD_SECONDS } from '../stores/due-queue.ts'
+import { deliverAll } from '../webhooks/deliver.ts'
+import type { Dispatcher } from './in-process.ts'
+import { type Message, publish, type QStashSettings, type Work } from './qstash-client.ts'
+
+const MESSAGES_IN_A_BATCH = 100
+/** Five batches, which are sent at once. */
+const PAGE = 5 * MESSAGES_IN_A_BATCH
+const DELIVERIES_IN_A_MESSAGE = 20
+/** A page is spread over the time to the next tick, unless its checks would then start slower than this a second. */
+const SPREAD = { mostSeconds: 50, checksPerSecond: 10 }
+
+/** A message, and the work to restore if it is not taken. */
+type Parcel<Item> = Message & { items: Item[] }
+
+function checkParcels(checks: DueCheck[], checksPerHost: number): Parcel<DueCheck>[] {
+  const spread = Math.min(SPREAD.mostSeconds, checks.length / SPREAD.checksPerSecond)
+  return checks.map((check, index) => {
+    // Under a fifth of the interval, and nothing if that is short.
+    const longestDelay = (check.holdSeconds - SHORTEST_HOLD_SECONDS) / 5
+    return {
+      items: [check],
+      work: { checks: [check.id], deliveries: [] },
+      flowControl: { key: `lookout-host-${check.host}`, parallelism: checksPerHost },
+      delaySeconds: Math.floor((index / checks.length) * Math.min(spread, longestDelay)),
+    }
+  })
+}
+
+/** One webhook's deliveries travel together, which keeps them in order. */
+function deliveryParcels(deliveries: DueDelivery[]): Parcel<DueDelivery>[] {
+  const byWebhook = new Map<string, DueDelivery[]>()
+  for (const due of deliveries) byWebhook.set(due.ref.webhookId, [...(byWebhook.get(due.ref.webhookId) ?? []), due])
+  return [...byWebhook].flatMap(([webhookId, all]) =>
+    chunks(all, DELIVERIES_IN_A_MESSAGE).map((items) => ({
+      items,
+      work: { checks: [], deliveries: items.map(({ ref }) => ref) },
+      flowControl: { key: `lookout-${webhookId}`, parallelism: 1 },
+      delaySeconds: 0,
+    })),
+  )
+}
+
+/** Has QStash call back for each check that is due, so that each runs in an invocation of its own. */
+export function qstashDispatcher(service: Service, settings: QStashSettings): Dispatcher {
+  /** Gives the work that was not taken. */
+  async function send<Item>(batch: Parcel<Item>[]): Promise<Item[]> {
+    service.wire.budget.take()
+    const { taken, problem } = await publish(settings, batch)
+    const failed = batch.filter((_, index) => !taken[index])
+    if (failed.length > 0) service.log({ event: 'publish-failed', messages: failed.length, detail: problem })
+    return failed.flatMap(({ items }) => items)
+  }
+
+  async function drain<Item>(
+    take: () => Promise<Item[]>,
+    wrap: (items: Item[]) => Parcel<Item>[],
+    restore: (items: Item[]) => Promise<void>,
+  ): Promise<void> {
+    const unsent: Item[] = []
+    try {
+      while (service.hasRoom()) {
+        const page = await take()
+        const failed = (await Promise.all(chunks(wrap(page), MESSAGES_IN_A_BATCH).map(send))).flat()
+        unsent.push(...failed)
+        if (page.length < PAGE || failed.length === page.length) break
+      }
+    } finally {
+      // Not sooner, or the next page would hold them again.
+      await restore(unsent)
+    }
+  }
+
+  return {
+    async dispatch(now) {
+      const { dueQueue, checksPerHost } = service
+      const query = { now, limit: PAGE, hold: true }
+      await drain(() => dueQueue.deliveries(query), deliveryParcels, dueQueue.restoreDeliveries)
+      await drain(
+        () => dueQueue.checks(query),
+        (checks) => checkParcels(checks, checksPerHost),
+        dueQueue.restoreChecks,
+      )
+    },
+  }
+}
+
+/** What a message asks for. All the checks of one host together keep within one check's usual connections. */
+export async function doWork(service: Service, { checks, deliveries }: Work): Promise<void> {
+  const connections = Math.ceil(service.connections / service.checksPerHost)
+  for (const id of checks) await checkIfDue(service, id, connections)
+  await deliverAll(service, deliveries)
+}

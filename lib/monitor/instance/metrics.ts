@@ -1,0 +1,52 @@
+import { STATES } from '../../model/report.ts'
+import type { StoreStats, Tally } from '../store.ts'
+
+export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8'
+
+/** A value alone, or one for each value of a label. */
+type Samples = number | { label: string; names: readonly string[]; tally: Tally<string> }
+
+/** Prometheus names a counter by its ending. Every label value is always there, so that no alert meets a gap. */
+function family(suffix: string, help: string, samples: Samples): string[] {
+  const name = `mcp_lookout_${suffix}`
+  const lines =
+    typeof samples === 'number'
+      ? [`${name} ${samples}`]
+      : samples.names.map((value) => `${name}{${samples.label}="${value}"} ${samples.tally[value] ?? 0}`)
+  return [`# HELP ${name} ${help}`, `# TYPE ${name} ${suffix.endsWith('_total') ? 'counter' : 'gauge'}`, ...lines]
+}
+
+/** In Prometheus's text format. */
+export function statsAsMetrics(stats: StoreStats, now: number): string {
+  const attempts = { label: 'status', names: ['delivered', 'retrying', 'failed'], tally: stats.attempts.tally }
+  const lines = [
+    family('monitors', 'Monitors, by the state that their last check found.', {
+      label: 'state',
+      names: [...STATES, 'unchecked', 'paused'],
+      tally: stats.monitors,
+    }),
+    family('checks_total', 'Checks, by the state that they found.', {
+      label: 'state',
+      names: STATES,
+      tally: stats.checks,
+    }),
+    family('checks_due', 'Monitors whose check is due.', stats.dueChecks),
+    family(
+      'scheduling_lag_seconds',
+      'For how long the longest overdue check has been due.',
+      Math.round(now - (stats.overdueSince ?? now)) / 1000,
+    ),
+    stats.lastCheckLagMs === undefined
+      ? []
+      : family('last_check_lag_seconds', 'How late the last scheduled check began.', stats.lastCheckLagMs / 1000),
+    family('deliveries_pending', 'Events that a webhook has yet to accept.', stats.pendingDeliveries),
+    stats.attempts.of === 'all'
+      ? family('delivery_attempts_total', 'Attempts at a delivery. After a failed one there is no retry.', attempts)
+      : family(
+          'delivery_attempts_logged',
+          'Attempts at a delivery in the log. After a failed one there is no retry.',
+          attempts,
+        ),
+  ]
+  return `${lines.flat().join('\n')}\n`
+}

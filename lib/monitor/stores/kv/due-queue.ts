@@ -1,0 +1,63 @@
+import type { DeliveryRef } from '../../records.ts'
+import { dueAt } from '../../schedule.ts'
+import type { Store } from '../../store.ts'
+import {
+  type Due,
+  type DueCheck,
+  type DueQuery,
+  type DueQueue,
+  routingOf,
+  SHORTEST_HOLD_SECONDS,
+} from '../due-queue.ts'
+
+type Holds = Map<string, { dueAt: number; until: number }>
+
+const tables = new WeakMap<object, Holds>()
+
+function nameOf({ webhookId, eventId }: DeliveryRef): string {
+  return `${webhookId} ${eventId}`
+}
+
+/** An agenda for a store that has none, whose holds are known to this process alone. They are kept for each `owner`. */
+export function localDueQueue(store: Store, owner: object): DueQueue {
+  const holds: Holds = tables.get(owner) ?? new Map()
+  tables.set(owner, holds)
+
+  /** A hold is for one due time, so that it ends when the work is done. */
+  function take(name: string, due: Due, { now, hold }: DueQuery): boolean {
+    const held = holds.get(name)
+    if (held?.dueAt === due.dueAt && held.until > now) return false
+    if (hold) holds.set(name, { dueAt: due.dueAt, until: now + due.holdSeconds * 1000 })
+    return true
+  }
+
+  return {
+    knowsHosts: false,
+    async checks(query) {
+      for (const [name, { until }] of holds) if (until <= query.now) holds.delete(name)
+      const checks: DueCheck[] = []
+      for (const id of await store.dueMonitors(query.now)) {
+        if (checks.length === query.limit || !store.hasRoom()) break
+        const stored = await store.load(id)
+        // A monitor whose deletion broke off is sent too, since its check finishes that.
+        const check = stored
+          ? { id, dueAt: dueAt(stored.monitor, stored.state), ...(await routingOf(stored.monitor)) }
+          : { id, dueAt: 0, host: id, holdSeconds: SHORTEST_HOLD_SECONDS }
+        if (take(id, check, query)) checks.push(check)
+      }
+      return checks
+    },
+    async deliveries(query) {
+      const due = { dueAt: 0, holdSeconds: SHORTEST_HOLD_SECONDS }
+      const refs = await store.dueDeliveries(query.now)
+      let room = query.limit
+      return refs.filter((ref) => room > 0 && take(nameOf(ref), due, query) && room--).map((ref) => ({ ...due, ref }))
+    },
+    async restoreChecks(checks) {
+      for (const { id } of checks) holds.delete(id)
+    },
+    async restoreDeliveries(deliveries) {
+      for (const { ref } of deliveries) holds.delete(nameOf(ref))
+    },
+  }
+}
