@@ -3,14 +3,18 @@ import { Command, CommanderError } from 'commander'
 import { visible } from '../lib/base/text.ts'
 import { NAME, VERSION } from '../lib/base/version.ts'
 import { InputError } from '../lib/model/finding.ts'
-import { addCompareCommand } from './commands/compare.ts'
-import { addComplianceCommand } from './commands/compliance.ts'
-import { addInspectCommand } from './commands/inspect.ts'
-import { addLintCommand } from './commands/lint.ts'
-import { addMessageCommand } from './commands/message.ts'
-import { addSyncCommand } from './commands/sync.ts'
-import { addValidateCommand } from './commands/validate.ts'
 import { EXIT, UsageError } from './output.ts'
+
+/** Only the command that runs is loaded, which keeps start-up short. */
+const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
+  validate: () => import('./commands/validate.ts'),
+  compliance: () => import('./commands/compliance.ts'),
+  compare: () => import('./commands/compare.ts'),
+  lint: () => import('./commands/lint.ts'),
+  inspect: () => import('./commands/inspect.ts'),
+  message: () => import('./commands/message.ts'),
+  sync: () => import('./commands/sync.ts'),
+}
 
 const program = new Command(NAME)
   .description('Validate, lint, compare and monitor MCP servers.')
@@ -22,17 +26,19 @@ const program = new Command(NAME)
     '\nExit codes: 0 fine, 1 a fault or a change, 2 bad usage or unreadable input, 3 could not look.',
   )
 
-for (const addCommand of [
-  addValidateCommand,
-  addComplianceCommand,
-  addCompareCommand,
-  addLintCommand,
-  addInspectCommand,
-  addMessageCommand,
-  addSyncCommand,
-]) {
-  addCommand(program)
+// The program's own help describes every command, so it needs them all.
+const words = process.argv.slice(2)
+const [first = 'help'] = words
+const isHelp = first === 'help' || (!Object.hasOwn(COMMANDS, first) && words.some((word) => /^(--help|-h)$/.test(word)))
+
+for (const [name, load] of Object.entries(COMMANDS)) {
+  const command = program.command(name, { isDefault: name === 'lint' })
+  if (isHelp) (await load()).define(command)
 }
+
+program.hook('preSubcommand', async (_program, command) => {
+  if (!isHelp) (await COMMANDS[command.name()]?.())?.define(command)
+})
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -40,7 +46,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 })
 
 try {
-  if (process.argv.length <= 2) program.help({ error: true })
+  if (words.length === 0) program.help({ error: true })
   await program.parseAsync()
 } catch (error) {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.fine : EXIT.usage

@@ -1,7 +1,14 @@
 import { type Command, Option } from 'commander'
-import type { ComparableSnapshot } from '../../lib/compare/comparable-snapshot.ts'
+import { type ComparableSnapshot, sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
+import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { IMPACTS, type Impact, reachesImpact } from '../../lib/compare/kinds.ts'
+import { leavesListsUnread } from '../../lib/compare/rules.ts'
+import { sideOfText } from '../../lib/compare/saved.ts'
 import type { Change } from '../../lib/compare/types.ts'
+import { takeSnapshot } from '../../lib/engine/validate.ts'
+import * as format from '../../lib/format/comparison.ts'
+import { findingsAsJunit } from '../../lib/format/junit.ts'
+import { findingsAsSarif } from '../../lib/format/sarif.ts'
 import { inputName, readInput } from '../input.ts'
 import { type LiveFlagOptions, type LiveFlags, liveOptions, withLiveFlags } from '../live-flags.ts'
 import { asJson, EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
@@ -13,15 +20,11 @@ const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source
 
 async function savedSide(source: string, side: 'before' | 'after'): Promise<ComparableSnapshot | undefined> {
   if (isUrl(source)) return undefined
-  const [{ sideOfText }, { text }] = await Promise.all([import('../../lib/compare/saved.ts'), readInput(source)])
+  const { text } = await readInput(source)
   return sideOfText(text, side, inputName(source))
 }
 
 async function liveSide(endpoint: string, options: LiveFlagOptions): Promise<ComparableSnapshot> {
-  const [{ takeSnapshot }, { sideOfSnapshot }] = await Promise.all([
-    import('../../lib/engine/validate.ts'),
-    import('../../lib/compare/comparable-snapshot.ts'),
-  ])
   const snapshot = await withProgress('Reading the server', (run) => takeSnapshot({ ...options, ...run, endpoint }))
   return sideOfSnapshot({ ...snapshot })
 }
@@ -41,14 +44,6 @@ async function readSides(
 }
 
 async function runCompare(first: string, second: string, flags: CompareFlags): Promise<void> {
-  const [{ compareSnapshots }, { leavesListsUnread }, format, { findingsAsSarif }, { findingsAsJunit }] =
-    await Promise.all([
-      import('../../lib/compare/compare.ts'),
-      import('../../lib/compare/rules.ts'),
-      import('../../lib/format/comparison.ts'),
-      import('../../lib/format/sarif.ts'),
-      import('../../lib/format/junit.ts'),
-    ])
   const comparison = compareSnapshots(...(await readSides(first, second, flags)))
   const fails = ({ impact }: Change): boolean => reachesImpact(impact, flags.failOn)
   // Code scanning shows a result on a file of the repository, and a URL may hold a credential.
@@ -64,9 +59,8 @@ async function runCompare(first: string, second: string, flags: CompareFlags): P
   else process.exitCode = comparison.findings.some(leavesListsUnread) ? EXIT.couldNotLook : EXIT.fine
 }
 
-export function addCompareCommand(program: Command): void {
-  const command = program
-    .command('compare')
+export function define(command: Command): void {
+  command
     .description('list what changed between two snapshots, and whether it breaks callers')
     .argument('<before>', 'a saved report, a tools/list dump, a URL, or - for standard input')
     .argument('<after>', 'the same, taken later')

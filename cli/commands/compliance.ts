@@ -1,5 +1,11 @@
 import { type Command, Option } from 'commander'
+import { checkCompliance } from '../../lib/engine/compliance.ts'
+import { complianceFindings } from '../../lib/engine/report/compliance.ts'
+import * as formats from '../../lib/format/compliance.ts'
+import { junitXml } from '../../lib/format/junit.ts'
+import { findingsAsSarif } from '../../lib/format/sarif.ts'
 import type { Compliance, Suite } from '../../lib/model/compliance.ts'
+import { connectToInstance } from '../instance.ts'
 import { type LiveFlags, liveOptions, withConnectionFlags } from '../live-flags.ts'
 import { asJson, emit, exitCodeOf, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
@@ -13,24 +19,18 @@ interface ComplianceFlags extends LiveFlags, OutputFlags {
 async function check(endpoint: string | undefined, flags: ComplianceFlags): Promise<Compliance> {
   const { monitor, server, suite } = flags
   if (endpoint !== undefined && !monitor && !server) {
-    const { checkCompliance } = await import('../../lib/engine/compliance.ts')
     const options = { endpoint, suite, ...liveOptions(flags) }
     return withProgress('Checking', (runtime) => checkCompliance({ ...options, ...runtime }))
   }
   if (endpoint !== undefined || !monitor || !server)
     throw new UsageError('Give either a URL, or --monitor ID with --server URL.')
   if (suite === 'full') throw new UsageError('--monitor runs the core suite. For the full one, give the URL.')
-  const { connectToInstance } = await import('../instance.ts')
   const call = connectToInstance(server, "the monitor's token")
   return call<Compliance>('POST', `/api/mcp/${encodeURIComponent(monitor)}/inspect/compliance`)
 }
 
 async function run(endpoint: string | undefined, flags: ComplianceFlags): Promise<void> {
   const compliance = await check(endpoint, flags)
-  const formats = await import('../../lib/format/compliance.ts')
-  const { complianceFindings } = await import('../../lib/engine/report/compliance.ts')
-  const { findingsAsSarif } = await import('../../lib/format/sarif.ts')
-  const { junitXml } = await import('../../lib/format/junit.ts')
   await emit(flags, {
     text: (style) => formats.complianceAsText(compliance, style),
     markdown: () => formats.complianceAsMarkdown(compliance),
@@ -41,9 +41,8 @@ async function run(endpoint: string | undefined, flags: ComplianceFlags): Promis
   process.exitCode = exitCodeOf(formats.complianceVerdict(compliance))
 }
 
-export function addComplianceCommand(program: Command): void {
-  const command = program
-    .command('compliance')
+export function define(command: Command): void {
+  command
     .description('check how a server follows the specification, without calling its tools')
     .argument('[url]', 'the MCP endpoint')
     .addOption(new Option('--suite <suite>', 'six probes, or all that apply (default: core)').choices(['core', 'full']))

@@ -3,7 +3,7 @@ import { LIMITS } from '../../lib/base/limits.ts'
 import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { withLintFlags } from '../lint/flags.ts'
 import { collect } from '../repeatable.ts'
-import type { InspectFlags } from '../stdio/inspect.ts'
+import { type InspectFlags, inspect } from '../stdio/inspect.ts'
 
 const MAX_TIMEOUT_MS = 3_600_000
 
@@ -14,9 +14,8 @@ function wholeNumber(least: number, most: number): (text: string) => number {
   }
 }
 
-export function addInspectCommand(program: Command): void {
-  const command = program
-    .command('inspect')
+export function define(command: Command): void {
+  command
     .description('start a stdio server and lint its tools')
     .usage('[options] -- <command...> | [options] --from <file> [--name <name>]')
     .argument('[command...]', 'the program that starts the server, and its arguments')
@@ -29,7 +28,6 @@ export function addInspectCommand(program: Command): void {
     .option('--min-tools <n>', 'exit with 2 if the server lists fewer tools', wholeNumber(0, LIMITS.listItems))
     .option('--timeout <ms>', 'how long to wait for an answer', wholeNumber(1, MAX_TIMEOUT_MS), LIMITS.defaultTimeoutMs)
   withLintFlags(command).action(async (words: string[], flags: InspectFlags) => {
-    const { inspect } = await import('../stdio/inspect.ts')
     process.exitCode = await inspect(words, flags)
   })
 }

@@ -5,7 +5,7 @@ import { NAME, VERSION } from '../../lib/base/version.ts'
 import { LINT_TYPES } from '../../lib/engine/lint/types.ts'
 import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { intendedName } from '../../lib/rules/client-config/spelling.ts'
-import type { FileFlags } from '../lint/files.ts'
+import { type FileFlags, lintFiles } from '../lint/files.ts'
 import { withLintFlags } from '../lint/flags.ts'
 import { UsageError } from '../output.ts'
 
@@ -24,19 +24,16 @@ function refuseMistakes(program: Command): void {
 }
 
 async function runLint(paths: string[], flags: FileFlags): Promise<void> {
-  const { lintFiles } = await import('../lint/files.ts')
   process.exitCode = await lintFiles(paths, flags)
 }
 
-export function addLintCommand(program: Command): void {
-  const lint = program
-    .command('lint', { isDefault: true })
+export function define(command: Command): void {
+  command
     .description('lint tool definitions, server.json, client configs and x402 payment requests (the default command)')
     .argument('<file...>', 'files, or - for standard input')
     .addOption(new Option('--type <type>', 'what the files hold (default: detected)').choices(LINT_TYPES))
     .addOption(new Option('--host <host>', 'who reads a client config (default: by its path)').choices(HOSTS))
-  withLintFlags(lint).version(VERSION, '-v', 'print the version').action(runLint)
-  program.hook('preSubcommand', (_program, command) => {
-    if (command === lint) refuseMistakes(program)
-  })
+  withLintFlags(command).version(VERSION, '-v', 'print the version').action(runLint)
+  // Before the flags are parsed, so that a misspelt command is named and not its unknown flag.
+  if (command.parent) refuseMistakes(command.parent)
 }

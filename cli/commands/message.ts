@@ -1,5 +1,9 @@
 import { type Command, Option } from 'commander'
 import type { CheckMessageOptions } from '../../lib/engine/message.ts'
+import { checkMessage } from '../../lib/engine/message.ts'
+import { countFindings, findingsAsMarkdown, findingsAsText } from '../../lib/format/findings.ts'
+import { findingsAsJunit } from '../../lib/format/junit.ts'
+import { findingsAsSarif } from '../../lib/format/sarif.ts'
 import { REVISIONS } from '../../lib/model/revisions.ts'
 import { inputName, readInput } from '../input.ts'
 import { asJson, emit, exitCodeOf, type OutputFlags, withOutputFlags } from '../output.ts'
@@ -7,17 +11,6 @@ import { asJson, emit, exitCodeOf, type OutputFlags, withOutputFlags } from '../
 type MessageFlags = OutputFlags & Omit<CheckMessageOptions, 'text'>
 
 async function runMessage(path: string, flags: MessageFlags): Promise<void> {
-  const [
-    { checkMessage },
-    { countFindings, findingsAsMarkdown, findingsAsText },
-    { findingsAsSarif },
-    { findingsAsJunit },
-  ] = await Promise.all([
-    import('../../lib/engine/message.ts'),
-    import('../../lib/format/findings.ts'),
-    import('../../lib/format/sarif.ts'),
-    import('../../lib/format/junit.ts'),
-  ])
   const { protocolVersion, mode, method } = flags
   const { text } = await readInput(path)
   const { verdict, findings } = checkMessage({ text, protocolVersion, mode, method })
@@ -32,9 +25,8 @@ async function runMessage(path: string, flags: MessageFlags): Promise<void> {
   process.exitCode = exitCodeOf(verdict)
 }
 
-export function addMessageCommand(program: Command): void {
-  const command = program
-    .command('message')
+export function define(command: Command): void {
+  command
     .description('check one MCP message or tool definition, offline')
     .argument('<file>', 'a JSON file, or - for standard input')
     .addOption(

@@ -1,17 +1,13 @@
 import type { Command } from 'commander'
 import { BASIC_FORMATS, withOutputFlags } from '../output.ts'
-import type { SyncFlags } from '../sync/run.ts'
+import { runSync } from '../sync/run.ts'
 
-export function addSyncCommand(program: Command): void {
-  const command = program
-    .command('sync')
+export function define(command: Command): void {
+  command
     .description("make an instance's monitors match a file, with the admin token in MCP_LOOKOUT_TOKEN")
     .argument('<file>', 'the monitors, as YAML or JSON, or - for standard input')
     .requiredOption('--server <url>', 'the mcp-lookout instance')
     .option('--dry-run', 'show the plan, and change nothing')
     .option('--prune', 'delete the monitors that have a key and are not in the file')
-  withOutputFlags(command, BASIC_FORMATS).action(async (file: string, flags: SyncFlags) => {
-    const { runSync } = await import('../sync/run.ts')
-    await runSync(file, flags)
-  })
+  withOutputFlags(command, BASIC_FORMATS).action(runSync)
 }

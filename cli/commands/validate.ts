@@ -1,5 +1,11 @@
 import type { Command } from 'commander'
+import { validate } from '../../lib/engine/validate.ts'
+import { complianceAsSuite } from '../../lib/format/compliance.ts'
+import { findingsAsSuite, junitXml } from '../../lib/format/junit.ts'
+import { reportAsMarkdown, reportAsText } from '../../lib/format/report.ts'
+import { findingsAsSarif } from '../../lib/format/sarif.ts'
 import { type RuleFlags, withRuleFlags } from '../lint/flags.ts'
+import { loadLintSettings } from '../lint/settings.ts'
 import { type LiveFlags, liveOptions, withLiveFlags } from '../live-flags.ts'
 import { asJson, emit, exitCodeOf, type OutputFlags, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
@@ -7,12 +13,6 @@ import { withProgress } from '../progress.ts'
 type ValidateFlags = LiveFlags & RuleFlags & OutputFlags
 
 async function run(endpoint: string, flags: ValidateFlags): Promise<void> {
-  const { validate } = await import('../../lib/engine/validate.ts')
-  const { reportAsMarkdown, reportAsText } = await import('../../lib/format/report.ts')
-  const { findingsAsSarif } = await import('../../lib/format/sarif.ts')
-  const { findingsAsSuite, junitXml } = await import('../../lib/format/junit.ts')
-  const { complianceAsSuite } = await import('../../lib/format/compliance.ts')
-  const { loadLintSettings } = await import('../lint/settings.ts')
   const options = { endpoint, ...liveOptions(flags), ...(await loadLintSettings(flags)).options }
   const report = await withProgress('Validating', (runtime) => validate({ ...options, ...runtime }))
   const { findings, entries, compliance, state } = report
@@ -32,9 +32,8 @@ async function run(endpoint: string, flags: ValidateFlags): Promise<void> {
   process.exitCode = exitCodeOf(report.verdict)
 }
 
-export function addValidateCommand(program: Command): void {
-  const command = program
-    .command('validate')
+export function define(command: Command): void {
+  command
     .description('look at a live server: its tools, prices, OAuth, compliance and provider fit')
     .argument('<url>', 'the MCP endpoint')
   withOutputFlags(withRuleFlags(withLiveFlags(command))).action(run)

@@ -9,7 +9,6 @@ import { hostOfPath } from '../../lib/rules/client-config/hosts.ts'
 import { inputName, readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
 import type { LintFlags } from './flags.ts'
-import { skipOptimiserForSmall } from './optimiser.ts'
 import type { Outcome } from './print.ts'
 import { lintSource, printOutcomes } from './run.ts'
 import { type LintSettings, loadLintSettings, printNotice } from './settings.ts'
@@ -50,7 +49,6 @@ async function lintPath(path: string, flags: FileFlags, settings: LintSettings):
 
 export async function lintFiles(paths: readonly string[], flags: FileFlags): Promise<number> {
   const settings = await loadLintSettings(flags)
-  skipOptimiserForSmall(paths)
   const outcomes: Outcome[] = []
   for (const path of new Set(paths)) outcomes.push(await lintPath(path, flags, settings))
   return printOutcomes(outcomes, flags)

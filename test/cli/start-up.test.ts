@@ -2,9 +2,9 @@ import { expect, it } from 'vitest'
 import { bundlePackage } from '../../scripts/bundle-package.ts'
 import { scratchFolder } from '../support/cli.ts'
 
-it('lints a tool list from a few chunks, without the large packages', async () => {
+it('lints a tool list from little code, without the large packages', async () => {
   const { outputs } = await bundlePackage(scratchFolder())
-  const isEntry = (file) => /^cli\/main\.ts$|^on-demand:cli\/lint\/files\.ts$/.test(outputs[file].entryPoint ?? '')
+  const isEntry = (file) => /^cli\/main\.ts$|^cli\/commands\/lint\.ts$/.test(outputs[file].entryPoint ?? '')
   const loaded = new Set(Object.keys(outputs).filter(isEntry))
   expect(loaded.size).toBe(2)
   for (const file of loaded) {
@@ -15,5 +15,6 @@ it('lints a tool list from a few chunks, without the large packages', async () =
   const inputs = [...loaded].flatMap((file) => Object.keys(outputs[file].inputs))
   const packages = new Set(inputs.flatMap((input) => /node_modules\/([^/]+)/.exec(input)?.[1] ?? []))
   expect([...packages].sort()).toEqual(['commander', 'jsonc-parser'])
-  expect(loaded.size).toBeLessThan(20)
+  expect(loaded.size).toBeLessThan(35)
+  expect([...loaded].reduce((bytes, file) => bytes + outputs[file].bytes, 0)).toBeLessThan(400_000)
 })
