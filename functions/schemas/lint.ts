@@ -45,6 +45,6 @@ const RuleSchema = z
       .describe('The MCP revisions that it applies to. All, when absent.'),
     aggregate: z.boolean().optional().describe('Whether hits on three tools or more are shown as one.'),
   })
-  .meta({ id: 'Rule' }) satisfies z.ZodType<Rule>
+  .meta({ id: 'Rule' }) satisfies z.ZodType<Omit<Rule, 'family'>>
 
 export const RuleListSchema = z.object({ rules: z.array(RuleSchema) }).meta({ id: 'RuleList' })

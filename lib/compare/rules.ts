@@ -1,101 +1,96 @@
-import type { Finding, Severity } from '../model/finding.ts'
-import type { Rule } from '../model/rule.ts'
+import type { Finding } from '../model/finding.ts'
+import { defineRules, type Rule } from '../model/rule.ts'
 
-function rule(code: string, severity: Severity, title: string, fix: string): Rule {
-  return { code, severity, title, fix }
-}
-
-function snapshotRules(side: string, first: number): Record<'missing' | 'type' | 'shape', Rule> {
-  const fix = 'Give a report from validate() or McpServerValidator.start().'
-  return {
-    missing: rule(`VAL-${first}`, 'error', `The ${side} snapshot is missing`, fix),
-    type: rule(`VAL-${first + 1}`, 'error', `The ${side} snapshot is not an object`, fix),
-    shape: rule(`VAL-${first + 2}`, 'error', `The ${side} snapshot lacks categories or entries`, fix),
-  }
-}
-
-export const SNAPSHOT_RULES = { before: snapshotRules('before', 210), after: snapshotRules('after', 213) }
-
-export const CMP = {
-  otherServer: rule(
-    'CMP-001',
-    'warning',
-    'The snapshots are from different servers',
-    'Check that these are the two that you meant to compare.',
-  ),
-  noTimestamp: rule(
-    'CMP-002',
-    'warning',
-    'The before snapshot has no timestamp',
-    'Keep entries.timestamp, so that the order of the two can be checked.',
-  ),
-  wrongOrder: rule(
-    'CMP-003',
-    'warning',
-    'The after snapshot is older than the before one',
-    'Give the older one first.',
-  ),
-  serverUnseen: rule(
-    'CMP-004',
-    'warning',
-    'A snapshot could not see the server',
-    'Take it again when the server answers, with credentials if it needs them.',
-  ),
-  listIncomplete: rule(
-    'CMP-005',
-    'warning',
-    'A list was not read to its end',
-    'Take the snapshot again. A dump must hold every page of the list.',
-  ),
-  priceUnknown: rule(
-    'CMP-006',
-    'info',
-    'The price of a tool is unknown',
-    'If a tool is safe to call, name it in probeTools (--probe-tool) for both snapshots.',
-  ),
-  otherCredentials: rule(
-    'CMP-007',
-    'warning',
-    'The snapshots were taken with different credentials',
-    'Take both with the same headers and query.',
-  ),
-  eraUnconfirmed: rule(
-    'CMP-008',
-    'warning',
-    'A handshake got no clear answer in one protocol era',
-    'Take the snapshot again, with a longer timeout if the server is slow.',
-  ),
-  otherRevision: rule(
-    'CMP-009',
-    'info',
-    'The lists were read in different protocol revisions',
-    'Pin a new snapshot once you have accepted the changes.',
-  ),
-  lockedOut: rule(
-    'CMP-010',
-    'warning',
-    'A server that was open now asks for credentials',
-    'Give your clients credentials for it, and take the snapshot again with them.',
-  ),
-  toolsOnly: rule(
-    'CMP-011',
-    'info',
-    'A dump holds tools only',
-    'To compare prices and the rest too, pin a report: mcp-lookout validate URL --format json --out FILE.',
-  ),
-  authIncomplete: rule(
-    'CMP-012',
-    'info',
-    'The OAuth metadata was read only in part',
-    'Take the snapshot again when the metadata can be fetched.',
-  ),
+const SNAPSHOT_FAULT = {
+  family: 'argument',
+  severity: 'error',
+  fix: 'Give a report from validate() or McpServerValidator.start().',
 } as const
 
-export const COMPARE_RULES: readonly Rule[] = [
-  ...Object.values(SNAPSHOT_RULES.before),
-  ...Object.values(SNAPSHOT_RULES.after),
-  ...Object.values(CMP),
-]
+export const SNAPSHOT_RULES = {
+  before: defineRules(SNAPSHOT_FAULT, {
+    missing: { code: 'VAL-210', title: 'The before snapshot is missing' },
+    type: { code: 'VAL-211', title: 'The before snapshot is not an object' },
+    shape: { code: 'VAL-212', title: 'The before snapshot lacks categories or entries' },
+  }),
+  after: defineRules(SNAPSHOT_FAULT, {
+    missing: { code: 'VAL-213', title: 'The after snapshot is missing' },
+    type: { code: 'VAL-214', title: 'The after snapshot is not an object' },
+    shape: { code: 'VAL-215', title: 'The after snapshot lacks categories or entries' },
+  }),
+}
+
+export const CMP = defineRules(
+  { family: 'comparison', severity: 'warning' },
+  {
+    otherServer: {
+      code: 'CMP-001',
+      title: 'The snapshots are from different servers',
+      fix: 'Check that these are the two that you meant to compare.',
+    },
+    noTimestamp: {
+      code: 'CMP-002',
+      title: 'The before snapshot has no timestamp',
+      fix: 'Keep entries.timestamp, so that the order of the two can be checked.',
+    },
+    wrongOrder: {
+      code: 'CMP-003',
+      title: 'The after snapshot is older than the before one',
+      fix: 'Give the older one first.',
+    },
+    serverUnseen: {
+      code: 'CMP-004',
+      title: 'A snapshot could not see the server',
+      fix: 'Take it again when the server answers, with credentials if it needs them.',
+    },
+    listIncomplete: {
+      code: 'CMP-005',
+      title: 'A list was not read to its end',
+      fix: 'Take the snapshot again. A dump must hold every page of the list.',
+    },
+    priceUnknown: {
+      code: 'CMP-006',
+      severity: 'info',
+      title: 'The price of a tool is unknown',
+      fix: 'If a tool is safe to call, name it in probeTools (--probe-tool) for both snapshots.',
+    },
+    otherCredentials: {
+      code: 'CMP-007',
+      title: 'The snapshots were taken with different credentials',
+      fix: 'Take both with the same headers and query.',
+    },
+    eraUnconfirmed: {
+      code: 'CMP-008',
+      title: 'A handshake got no clear answer in one protocol era',
+      fix: 'Take the snapshot again, with a longer timeout if the server is slow.',
+    },
+    otherRevision: {
+      code: 'CMP-009',
+      severity: 'info',
+      title: 'The lists were read in different protocol revisions',
+      fix: 'Pin a new snapshot once you have accepted the changes.',
+    },
+    lockedOut: {
+      code: 'CMP-010',
+      title: 'A server that was open now asks for credentials',
+      fix: 'Give your clients credentials for it, and take the snapshot again with them.',
+    },
+    toolsOnly: {
+      code: 'CMP-011',
+      severity: 'info',
+      title: 'A dump holds tools only',
+      fix: 'To compare prices and the rest too, pin a report: mcp-lookout validate URL --format json --out FILE.',
+    },
+    authIncomplete: {
+      code: 'CMP-012',
+      severity: 'info',
+      title: 'The OAuth metadata was read only in part',
+      fix: 'Take the snapshot again when the metadata can be fetched.',
+    },
+  },
+)
+
+export const COMPARE_RULES: readonly Rule[] = [SNAPSHOT_RULES.before, SNAPSHOT_RULES.after, CMP].flatMap(Object.values)
 
 const BLIND = [CMP.serverUnseen, CMP.lockedOut, CMP.listIncomplete, CMP.otherCredentials, CMP.eraUnconfirmed]
 

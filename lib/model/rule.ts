@@ -2,9 +2,27 @@ import { type Path, toLocation, toPointer } from '../base/json/path.ts'
 import type { Finding, Severity } from './finding.ts'
 import type { Revision } from './revisions.ts'
 
+/** The groups that rules fall into. A code's prefix usually shows its family, but only `Rule.family` decides. */
+export type Family =
+  | 'argument'
+  | 'connection'
+  | 'compliance'
+  | 'oauth'
+  | 'tool-call'
+  | 'payment'
+  | 'comparison'
+  | 'tool'
+  | 'provider'
+  | 'server-json'
+  | 'client-config'
+  | 'message'
+  | 'higress'
+  | 'meta'
+
 /** What a rule says about itself. The rule reference, SARIF metadata and `/v1/rules` are made from these. */
 export interface Rule {
   code: string
+  family: Family
   /** The usual severity. A hit may carry another where the evidence is weaker or stronger. */
   severity: Severity
   /** What is wrong when it fires, in a few words. */
@@ -52,17 +70,16 @@ export interface Check<Subject> extends Rule {
   check(subject: Subject): Iterable<Hit>
 }
 
-export function runChecks<Subject>(
-  checks: readonly Check<Subject>[],
-  subject: Subject,
-  revision?: Revision,
-): Problem[] {
-  const problems: Problem[] = []
-  for (const rule of checks) {
-    if (revision && rule.revisions && !rule.revisions.includes(revision)) continue
-    for (const hit of rule.check(subject)) problems.push({ ...hit, rule })
-  }
-  return problems
+type SharedFields = Pick<Rule, 'family'> & Partial<Pick<Rule, 'severity' | 'source' | 'fix'>>
+type Declaration<Shared> = Omit<Rule, keyof Shared> & Partial<Check<never>>
+
+/** Declares a table of rules. Each takes the fields of `shared` that it does not set, and may have its `check` beside it. */
+export function defineRules<Shared extends SharedFields, Name extends string>(
+  shared: Shared,
+  table: Record<Name, Declaration<Shared>>,
+): Record<Name, Rule> {
+  const rules = Object.entries<object>(table).map(([name, own]) => [name, { ...shared, ...own }])
+  return Object.fromEntries(rules)
 }
 
 /** A finding at a named place that is no part of a document, such as `endpoint` or `tools/list`. */

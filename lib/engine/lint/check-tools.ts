@@ -8,7 +8,7 @@ import { findToolList, pathInDocument, type ToolList } from '../../model/tool-li
 import { checkTools } from '../../rules/tools/index.ts'
 import { type Checked, type CheckOfType, chooseRevision, ofJson, placed, type Surroundings } from './checked.ts'
 import type { Reading } from './reading.ts'
-import { NOT_OF_TYPE, PARTIAL_LIST } from './rules.ts'
+import { LINT_RULES } from './rules.ts'
 import type { LintSetup } from './setup.ts'
 
 /** When the caller says that it is tools, a list or a tool too broken to be recognised is judged all the same. */
@@ -35,7 +35,7 @@ function checkToolDocument(
   const list = findToolList(value) ?? asToolList(value)
   if (!list) {
     const shapes = 'a tools/list reply, {"tools": [...]}, an array of tools, one tool, or a report of ours'
-    refuse(NOT_OF_TYPE, name, `This JSON holds no tools. The shapes of the type tools are ${shapes}.`)
+    refuse(LINT_RULES.notOfType, name, `This JSON holds no tools. The shapes of the type tools are ${shapes}.`)
   }
   const { tools } = list
   if (tools.length > limits.tools) {
@@ -47,7 +47,7 @@ function checkToolDocument(
   const { revision, notes } = chooseRevision(source.protocolVersion ?? versionShownBy(value, list) ?? baseline)
   if (!list.complete) {
     const message = `The server's list was not read to its end, so only ${plural(tools.length, 'tool')} could be linted.`
-    notes.push({ rule: PARTIAL_LIST, path: list.path, message })
+    notes.push({ rule: LINT_RULES.partialList, path: list.path, message })
   }
   const serverName = stringOrNull(dig(value, 'entries', 'serverName')) ?? undefined
   const problems = checkTools(tools, { revision, profiles, mode, serverName }).map((problem) => ({

@@ -8,7 +8,7 @@ import { isRevision, LATEST_LEGACY, nearestRevision, type Revision } from '../..
 import { type Problem, toFinding } from '../../model/rule.ts'
 import type { Secrets } from './excerpts.ts'
 import type { Reading } from './reading.ts'
-import { PARSE_ERROR, SPEC_VERSION } from './rules.ts'
+import { LINT_RULES } from './rules.ts'
 import type { LintSetup } from './setup.ts'
 import type { LintResult } from './types.ts'
 
@@ -43,7 +43,7 @@ export function chooseRevision(version: string = LATEST_LEGACY): { revision: Rev
   if (isRevision(version)) return { revision: version, notes: [] }
   const revision = nearestRevision(version)
   const message = `MCP ${quote(version)} is no revision that we know, so the rules of ${revision} were used.`
-  return { revision, notes: [{ rule: SPEC_VERSION, path: [], message }] }
+  return { revision, notes: [{ rule: LINT_RULES.specVersion, path: [], message }] }
 }
 
 export type JsonCheck = (
@@ -58,7 +58,7 @@ export function syntaxError(
   { name, text }: Reading,
 ): Checked {
   if (cause === 'limit') refuse(ARGUMENT_RULES.pastLimit, name, message)
-  return { findings: placed([{ rule: PARSE_ERROR, path, offset, message, fix }], text), secrets: 'all' }
+  return { findings: placed([{ rule: LINT_RULES.parseError, path, offset, message, fix }], text), secrets: 'all' }
 }
 
 export function ofJson(check: JsonCheck): CheckOfType {

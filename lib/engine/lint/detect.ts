@@ -10,7 +10,7 @@ import { looksLikeHigress } from '../../rules/higress/check.ts'
 import { looksLikeServerJson } from '../../rules/server-json/index.ts'
 import { encodedPaymentIn, paymentRequiredIn } from './check-payment.ts'
 import { beginsAsJson, type Reading } from './reading.ts'
-import { UNKNOWN_SHAPE } from './rules.ts'
+import { LINT_RULES } from './rules.ts'
 import type { LintType } from './types.ts'
 
 const KNOWN_SHAPES =
@@ -83,5 +83,5 @@ export function detectType(reading: Reading): LintType {
   if (encodedPaymentIn(reading.text)) return 'payment'
   if (!reading.json.trim()) refuse(ARGUMENT_RULES.unreadable, name, 'This capture holds no JSON reply.')
   const type = parsed.ok ? typeOfValue(parsed.document.value, reading) : typeOfOtherText(parsed, reading)
-  return type ?? refuse(UNKNOWN_SHAPE, name, `${describe(reading)} ${KNOWN_SHAPES}`)
+  return type ?? refuse(LINT_RULES.unknownShape, name, `${describe(reading)} ${KNOWN_SHAPES}`)
 }

@@ -1,41 +1,39 @@
-import type { Rule } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 
-export const PARSE_ERROR: Rule = {
-  code: 'meta/parse-error',
-  severity: 'error',
-  title: 'The file is not valid JSON',
-  source: 'https://www.rfc-editor.org/rfc/rfc8259',
-  fix: 'Correct the syntax at this place. Nothing else in the file is checked until it parses.',
-}
-
-export const SPEC_VERSION: Rule = {
-  code: 'meta/spec-version',
-  severity: 'info',
-  title: 'The MCP revision is unknown, so the nearest known one was used',
-  source: 'https://modelcontextprotocol.io/specification/versioning',
-  fix: 'Update mcp-lookout, or name a known revision as the protocol version.',
-}
-
-export const PARTIAL_LIST: Rule = {
-  code: 'meta/partial-list',
-  severity: 'info',
-  title: 'The file holds only a part of the tool list',
-  source: 'https://modelcontextprotocol.io/specification/2025-11-25/server/utilities/pagination',
-  fix: 'Lint the whole list with `mcp-lookout validate URL` or `mcp-lookout inspect -- COMMAND`, which read every page.',
-}
-
-export const UNKNOWN_SHAPE: Rule = {
-  code: 'VAL-232',
-  severity: 'error',
-  title: 'The input has no shape that lint knows',
-  fix: 'Check that this is the right file. If it is, name its type with --type, or `type` in a call.',
-}
-
-export const NOT_OF_TYPE: Rule = {
-  code: 'VAL-233',
-  severity: 'error',
-  title: 'The input is not of the type that was named',
-  fix: 'Check that this is the right file, or leave the type out to have it detected.',
-}
-
-export const LINT_RULES: readonly Rule[] = [PARSE_ERROR, SPEC_VERSION, PARTIAL_LIST, UNKNOWN_SHAPE, NOT_OF_TYPE]
+export const LINT_RULES = defineRules(
+  { family: 'meta', severity: 'error' },
+  {
+    parseError: {
+      code: 'meta/parse-error',
+      title: 'The file is not valid JSON',
+      source: 'https://www.rfc-editor.org/rfc/rfc8259',
+      fix: 'Correct the syntax at this place. Nothing else in the file is checked until it parses.',
+    },
+    specVersion: {
+      code: 'meta/spec-version',
+      severity: 'info',
+      title: 'The MCP revision is unknown, so the nearest known one was used',
+      source: 'https://modelcontextprotocol.io/specification/versioning',
+      fix: 'Update mcp-lookout, or name a known revision as the protocol version.',
+    },
+    partialList: {
+      code: 'meta/partial-list',
+      severity: 'info',
+      title: 'The file holds only a part of the tool list',
+      source: 'https://modelcontextprotocol.io/specification/2025-11-25/server/utilities/pagination',
+      fix: 'Lint the whole list with `mcp-lookout validate URL` or `mcp-lookout inspect -- COMMAND`, which read every page.',
+    },
+    unknownShape: {
+      code: 'VAL-232',
+      family: 'argument',
+      title: 'The input has no shape that lint knows',
+      fix: 'Check that this is the right file. If it is, name its type with --type, or `type` in a call.',
+    },
+    notOfType: {
+      code: 'VAL-233',
+      family: 'argument',
+      title: 'The input is not of the type that was named',
+      fix: 'Check that this is the right file, or leave the type out to have it detected.',
+    },
+  },
+)

@@ -30,6 +30,7 @@ export function ruleOf({ id, label, fix, section }: Probe): Rule {
   const revisions = REVISIONS.filter((revision) => (revision === MODERN ? section.modern : section.legacy))
   return {
     code: `compliance/${id}`,
+    family: 'compliance',
     severity: 'error',
     title: label,
     fix,

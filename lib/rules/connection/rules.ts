@@ -1,97 +1,117 @@
-import type { Severity } from '../../model/finding.ts'
 import { MODERN, specUrl } from '../../model/revisions.ts'
-import { NOTHING_TO_FIX, type Rule } from '../../model/rule.ts'
+import { defineRules, NOTHING_TO_FIX } from '../../model/rule.ts'
 
-function rule(code: string, severity: Severity, title: string, fix: string, page?: string): Rule {
-  return { code, severity, title, fix, ...(page && { source: specUrl(MODERN, page) }) }
-}
-
-const TRANSPORT = 'basic/transports/streamable-http'
+const TRANSPORT = specUrl(MODERN, 'basic/transports/streamable-http')
 
 /** What the connection, the lists and the choice of tools can give. */
-export const CONNECTION = {
-  unreachable: rule(
-    'CON-201',
-    'error',
-    'The server is not reachable',
-    'Check the URL, and that the server is running.',
-  ),
-  handshake: rule(
-    'CON-204',
-    'error',
-    'The handshake failed',
-    'Check that the URL is the MCP endpoint itself, which often ends in /mcp or /sse.',
-    'basic/versioning',
-  ),
-  toolsFailed: rule(
-    'CON-208',
-    'warning',
-    'tools/list failed',
-    'Answer tools/list, or stop declaring tools.',
-    'server/tools',
-  ),
-  toolsMalformed: rule(
-    'CON-209',
-    'warning',
-    'The reply to tools/list is malformed',
-    'Answer with { "tools": [...] }, each entry an object with a name and an inputSchema.',
-    'server/tools',
-  ),
-  resourcesFailed: rule(
-    'CON-210',
-    'info',
-    'A list of resources could not be read',
-    'Answer the list, or stop declaring resources.',
-    'server/resources',
-  ),
-  promptsFailed: rule(
-    'CON-211',
-    'info',
-    'prompts/list could not be read',
-    'Answer prompts/list, or stop declaring prompts.',
-    'server/prompts',
-  ),
-  blocked: rule(
-    'CON-212',
-    'warning',
-    'Blocked at the edge by a bot wall',
-    'If the server is yours, exempt its MCP path from bot protection: MCP clients are not browsers.',
-    TRANSPORT,
-  ),
-  throttled: rule('CON-213', 'info', 'The server limits our rate', 'Try again later, or with a lower concurrency.'),
-  limit: rule(
-    'CON-214',
-    'warning',
-    'A list is past one of our limits',
-    'Serve smaller pages or fewer entries, and end the last page with no nextCursor.',
-  ),
-  stopped: rule('CON-215', 'info', 'We stopped before we had seen everything', 'Try again, with a longer timeout.'),
-  cursorRepeats: rule(
-    'CON-216',
-    'warning',
-    'The pages of a list never end',
-    'Leave nextCursor out of the last page.',
-    'server/utilities/pagination',
-  ),
-  plainHttp: rule('CON-217', 'warning', 'A public endpoint uses plain HTTP', 'Serve the endpoint over HTTPS.'),
-  paywalled: rule(
-    'CON-218',
-    'info',
-    'The endpoint itself asks for payment',
-    'If the server is yours, charge for tool calls only, so that clients can connect and see what they would pay for.',
-  ),
-  foreignVersions: rule(
-    'CON-219',
-    'info',
-    'The server speaks only revisions that we do not',
-    'Upgrade mcp-lookout.',
-    'basic/versioning',
-  ),
-  noTools: rule('PRB-005', 'info', 'There are no tools to probe', NOTHING_TO_FIX),
-  noSuchTool: rule(
-    'PRB-020',
-    'warning',
-    'A tool that was asked for is not listed',
-    'Check the name given with --probe-tool (probeTools).',
-  ),
-} as const
+export const CONNECTION = defineRules(
+  { family: 'connection' },
+  {
+    unreachable: {
+      code: 'CON-201',
+      severity: 'error',
+      title: 'The server is not reachable',
+      fix: 'Check the URL, and that the server is running.',
+    },
+    handshake: {
+      code: 'CON-204',
+      severity: 'error',
+      title: 'The handshake failed',
+      source: specUrl(MODERN, 'basic/versioning'),
+      fix: 'Check that the URL is the MCP endpoint itself, which often ends in /mcp or /sse.',
+    },
+    toolsFailed: {
+      code: 'CON-208',
+      severity: 'warning',
+      title: 'tools/list failed',
+      source: specUrl(MODERN, 'server/tools'),
+      fix: 'Answer tools/list, or stop declaring tools.',
+    },
+    toolsMalformed: {
+      code: 'CON-209',
+      severity: 'warning',
+      title: 'The reply to tools/list is malformed',
+      source: specUrl(MODERN, 'server/tools'),
+      fix: 'Answer with { "tools": [...] }, each entry an object with a name and an inputSchema.',
+    },
+    resourcesFailed: {
+      code: 'CON-210',
+      severity: 'info',
+      title: 'A list of resources could not be read',
+      source: specUrl(MODERN, 'server/resources'),
+      fix: 'Answer the list, or stop declaring resources.',
+    },
+    promptsFailed: {
+      code: 'CON-211',
+      severity: 'info',
+      title: 'prompts/list could not be read',
+      source: specUrl(MODERN, 'server/prompts'),
+      fix: 'Answer prompts/list, or stop declaring prompts.',
+    },
+    blocked: {
+      code: 'CON-212',
+      severity: 'warning',
+      title: 'Blocked at the edge by a bot wall',
+      source: TRANSPORT,
+      fix: 'If the server is yours, exempt its MCP path from bot protection: MCP clients are not browsers.',
+    },
+    throttled: {
+      code: 'CON-213',
+      severity: 'info',
+      title: 'The server limits our rate',
+      fix: 'Try again later, or with a lower concurrency.',
+    },
+    limit: {
+      code: 'CON-214',
+      severity: 'warning',
+      title: 'A list is past one of our limits',
+      fix: 'Serve smaller pages or fewer entries, and end the last page with no nextCursor.',
+    },
+    stopped: {
+      code: 'CON-215',
+      severity: 'info',
+      title: 'We stopped before we had seen everything',
+      fix: 'Try again, with a longer timeout.',
+    },
+    cursorRepeats: {
+      code: 'CON-216',
+      severity: 'warning',
+      title: 'The pages of a list never end',
+      source: specUrl(MODERN, 'server/utilities/pagination'),
+      fix: 'Leave nextCursor out of the last page.',
+    },
+    plainHttp: {
+      code: 'CON-217',
+      severity: 'warning',
+      title: 'A public endpoint uses plain HTTP',
+      fix: 'Serve the endpoint over HTTPS.',
+    },
+    paywalled: {
+      code: 'CON-218',
+      severity: 'info',
+      title: 'The endpoint itself asks for payment',
+      fix: 'If the server is yours, charge for tool calls only, so that clients can connect and see what they would pay for.',
+    },
+    foreignVersions: {
+      code: 'CON-219',
+      severity: 'info',
+      title: 'The server speaks only revisions that we do not',
+      source: specUrl(MODERN, 'basic/versioning'),
+      fix: 'Upgrade mcp-lookout.',
+    },
+    noTools: {
+      code: 'PRB-005',
+      family: 'tool-call',
+      severity: 'info',
+      title: 'There are no tools to probe',
+      fix: NOTHING_TO_FIX,
+    },
+    noSuchTool: {
+      code: 'PRB-020',
+      family: 'tool-call',
+      severity: 'warning',
+      title: 'A tool that was asked for is not listed',
+      fix: 'Check the name given with --probe-tool (probeTools).',
+    },
+  },
+)

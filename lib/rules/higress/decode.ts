@@ -1,18 +1,23 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
 import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
-import type { Rule } from '../../model/rule.ts'
-import { type ConfigProblem, higressRule, MAX_FINDINGS, SOURCES } from './problem.ts'
+import { defineRules } from '../../model/rule.ts'
+import { type ConfigProblem, MAX_FINDINGS, SOURCES } from './problem.ts'
 import { type Misspelling, misspellingsIn } from './spelling.ts'
 
 // Reads values into typed shapes as Go's encoding/json does: nothing is coerced, null always fits, keys match in any
 // case, and unknown keys are passed over.
 
-export const WRONG_TYPE: Rule = higressRule(
-  'wrong-type',
-  'error',
-  SOURCES.plugin,
-  'A value has the wrong type',
-  'Give a value of the type that the message names. Higress converts nothing.',
+export const DECODING = defineRules(
+  { family: 'higress' },
+  {
+    wrongType: {
+      code: 'higress/wrong-type',
+      severity: 'error',
+      title: 'A value has the wrong type',
+      source: SOURCES.plugin,
+      fix: 'Give a value of the type that the message names. Higress converts nothing.',
+    },
+  },
 )
 
 /** Each mapping costs several objects here, so their number is bounded on its own. */
@@ -70,7 +75,7 @@ export function decode<Value>(reader: Reader<Value>, value: unknown, path: Path,
   if (isMisfit(reader, value) && log.problems.length <= MAX_FINDINGS) {
     const message = `${toLocation(path)} is ${describeYaml(value)}, but Higress only loads ${reader.expected} there.`
     const fix = typeof value === 'object' ? undefined : reader.fixForScalar
-    log.problems.push({ rule: WRONG_TYPE, path, message, fix })
+    log.problems.push({ rule: DECODING.wrongType, path, message, fix })
   }
   return reader.read(value ?? undefined, path, log)
 }

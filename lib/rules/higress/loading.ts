@@ -1,88 +1,77 @@
 import { LIMITS } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
-import type { Rule } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import { asText, type Config, type ProxyConfig, type RestTool } from './config.ts'
-import { isMistyped, pathOf, WRONG_TYPE } from './decode.ts'
+import { isMistyped, pathOf } from './decode.ts'
 import { urlFault } from './go-url.ts'
-import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
+import { type ConfigProblem, SOURCES } from './problem.ts'
 import { readTemplate } from './template/faults.ts'
 import { isDirect, type ToolTemplate, templatesOf } from './tool-templates.ts'
 
 /** What keeps a config from loading. */
-export const LOADING = {
-  yaml: higressRule(
-    'yaml-syntax',
-    'error',
-    SOURCES.validator,
-    'The config is not valid YAML',
-    'Correct the syntax at this place.',
-  ),
-  json: higressRule(
-    'yaml-value',
-    'error',
-    SOURCES.validator,
-    'Higress cannot read a YAML key or value',
-    'Put it in quotes.',
-  ),
-  pastLimit: higressRule(
-    'past-limit',
-    'error',
-    SOURCES.validator,
-    'The config is past a limit of this checker',
-    'Make it smaller or flatter, or split it into several servers.',
-  ),
-  server: higressRule(
-    'server-required',
-    'error',
-    SOURCES.plugin,
-    'There is neither a server nor a toolSet',
-    'Add a "server" mapping with a name, or a "toolSet". Both keys are case-sensitive.',
-  ),
-  name: higressRule('server-name-required', 'error', SOURCES.plugin, 'The server has no name', 'Set server.name.'),
-  transport: higressRule(
-    'proxy-transport',
-    'error',
-    SOURCES.plugin,
-    "A proxy's transport is missing or unknown",
-    'Set server.transport to "http" for Streamable HTTP, or to "sse".',
-  ),
-  proxyUrl: higressRule(
-    'proxy-url',
-    'error',
-    SOURCES.plugin,
-    "A proxy's mcpServerURL is missing or malformed",
-    'Set server.mcpServerURL to a full HTTP or HTTPS URL, or to a path such as /mcp.',
-  ),
-  type: WRONG_TYPE,
-  flags: higressRule(
-    'args-flags-conflict',
-    'error',
-    SOURCES.rest,
-    'More than one argsTo flag is true',
-    'Keep one flag, and give the other arguments a position.',
-  ),
-  template: higressRule(
-    'template-syntax',
-    'error',
-    SOURCES.grammar,
-    'A template does not parse',
-    'Correct the template at this place.',
-  ),
-  wrapped: higressRule(
-    'response-body-conflict',
-    'error',
-    SOURCES.rest,
-    'responseTemplate has both a body and text to put around one',
-    'Move the text of prependBody and appendBody into body, or remove body.',
-  ),
-  answer: higressRule(
-    'url-or-response-required',
-    'error',
-    SOURCES.rest,
-    'A tool has neither a url nor a response body',
-    'Set requestTemplate.url to call a backend, or responseTemplate.body to answer directly.',
-  ),
-} satisfies Record<string, Rule>
+export const LOADING = defineRules(
+  { family: 'higress', severity: 'error', source: SOURCES.plugin },
+  {
+    yaml: {
+      code: 'higress/yaml-syntax',
+      title: 'The config is not valid YAML',
+      source: SOURCES.validator,
+      fix: 'Correct the syntax at this place.',
+    },
+    json: {
+      code: 'higress/yaml-value',
+      title: 'Higress cannot read a YAML key or value',
+      source: SOURCES.validator,
+      fix: 'Put it in quotes.',
+    },
+    pastLimit: {
+      code: 'higress/past-limit',
+      title: 'The config is past a limit of this checker',
+      source: SOURCES.validator,
+      fix: 'Make it smaller or flatter, or split it into several servers.',
+    },
+    server: {
+      code: 'higress/server-required',
+      title: 'There is neither a server nor a toolSet',
+      fix: 'Add a "server" mapping with a name, or a "toolSet". Both keys are case-sensitive.',
+    },
+    name: { code: 'higress/server-name-required', title: 'The server has no name', fix: 'Set server.name.' },
+    transport: {
+      code: 'higress/proxy-transport',
+      title: "A proxy's transport is missing or unknown",
+      fix: 'Set server.transport to "http" for Streamable HTTP, or to "sse".',
+    },
+    proxyUrl: {
+      code: 'higress/proxy-url',
+      title: "A proxy's mcpServerURL is missing or malformed",
+      fix: 'Set server.mcpServerURL to a full HTTP or HTTPS URL, or to a path such as /mcp.',
+    },
+    flags: {
+      code: 'higress/args-flags-conflict',
+      title: 'More than one argsTo flag is true',
+      source: SOURCES.rest,
+      fix: 'Keep one flag, and give the other arguments a position.',
+    },
+    template: {
+      code: 'higress/template-syntax',
+      title: 'A template does not parse',
+      source: SOURCES.grammar,
+      fix: 'Correct the template at this place.',
+    },
+    wrapped: {
+      code: 'higress/response-body-conflict',
+      title: 'responseTemplate has both a body and text to put around one',
+      source: SOURCES.rest,
+      fix: 'Move the text of prependBody and appendBody into body, or remove body.',
+    },
+    answer: {
+      code: 'higress/url-or-response-required',
+      title: 'A tool has neither a url nor a response body',
+      source: SOURCES.rest,
+      fix: 'Set requestTemplate.url to call a backend, or responseTemplate.body to answer directly.',
+    },
+  },
+)
 
 export const ARGS_FLAGS = ['argsToJsonBody', 'argsToUrlParam', 'argsToFormBody'] as const
 const REFUSED = 'so Higress will not load the config'

@@ -1,6 +1,5 @@
 import type { Path } from '../../base/json/path.ts'
-import type { Severity } from '../../model/finding.ts'
-import type { Problem, Rule } from '../../model/rule.ts'
+import type { Problem } from '../../model/rule.ts'
 
 export interface ConfigProblem extends Problem {
   /** Where in the string at `path`. */
@@ -25,11 +24,6 @@ export const SOURCES = {
   stricter:
     'https://github.com/higress-group/higress/tree/8e4041c9ba9a97d0494fa56b784fa30866adca35/plugins/wasm-go/pkg/mcp/server',
 } as const
-
-/** An error is what Higress refuses to load. Whatever loads is at most a warning. */
-export function higressRule(name: string, severity: Severity, source: string, title: string, fix: string): Rule {
-  return { code: `higress/${name}`, severity, title, source, fix }
-}
 
 /** Each item whose key an earlier one has, with that earlier one. Empty keys are left out. */
 export function* repeats<Item>(items: readonly Item[], keyOf: (item: Item) => string): Generator<[Item, Item]> {

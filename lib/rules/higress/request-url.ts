@@ -1,30 +1,29 @@
 import { quote } from '../../base/text.ts'
-import type { Rule } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import type { RestTool } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { urlFault } from './go-url.ts'
-import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
+import { type ConfigProblem, SOURCES } from './problem.ts'
 import { likelyMeant } from './spelling.ts'
 import { readTemplate } from './template/faults.ts'
 import { piecesOf } from './template/parse.ts'
 import type { ToolData } from './template-data.ts'
 
-export const REQUEST_URL = {
-  malformed: higressRule(
-    'request-url',
-    'warning',
-    SOURCES.rest,
-    'The request url is malformed',
-    'Write a full HTTP or HTTPS URL, or a path that starts with "/".',
-  ),
-  placeholder: higressRule(
-    'path-placeholder',
-    'warning',
-    SOURCES.rest,
-    'A path argument and the url do not match',
-    'Give each argument with position: path a {name} in the url, and each {name} such an argument.',
-  ),
-} satisfies Record<string, Rule>
+export const REQUEST_URL = defineRules(
+  { family: 'higress', severity: 'warning', source: SOURCES.rest },
+  {
+    malformed: {
+      code: 'higress/request-url',
+      title: 'The request url is malformed',
+      fix: 'Write a full HTTP or HTTPS URL, or a path that starts with "/".',
+    },
+    placeholder: {
+      code: 'higress/path-placeholder',
+      title: 'A path argument and the url do not match',
+      fix: 'Give each argument with position: path a {name} in the url, and each {name} such an argument.',
+    },
+  },
+)
 
 const PLACEHOLDER = /\{([^{}]*)\}/g
 const NAME_LIKE = /^[\p{L}_][\p{L}\p{Nd}_.-]*$/u

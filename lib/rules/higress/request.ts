@@ -1,11 +1,11 @@
 import { toLocation } from '../../base/json/path.ts'
 import { dig } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
-import type { Rule } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import type { RestArg, RestConfig, RestTool } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { ARGS_FLAGS } from './loading.ts'
-import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
+import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
 import { urlProblems } from './request-url.ts'
 import { SERVER } from './server.ts'
 import { likelyMeant } from './spelling.ts'
@@ -14,50 +14,37 @@ import { templateProblems } from './template-use.ts'
 import { isDirect, templatesOf } from './tool-templates.ts'
 
 /** What loads, but sends another request than was meant. */
-export const REQUEST = {
-  method: higressRule(
-    'request-method',
-    'warning',
-    SOURCES.rest,
-    'The request method is missing or unknown',
-    'Set requestTemplate.method to an HTTP method in capitals, such as GET or POST.',
-  ),
-  duplicateHeader: higressRule(
-    'duplicate-header',
-    'warning',
-    SOURCES.rest,
-    'Two headers have one key',
-    'Join them into one.',
-  ),
-  duplicateArg: higressRule(
-    'duplicate-arg',
-    'warning',
-    SOURCES.rest,
-    'Two arguments have one name',
-    'Rename or remove one.',
-  ),
-  position: higressRule(
-    'unknown-position',
-    'warning',
-    SOURCES.rest,
-    "An argument's position is unknown",
-    'Use query, path, header, cookie or body.',
-  ),
-  unsent: higressRule(
-    'arg-not-sent',
-    'warning',
-    SOURCES.rest,
-    'An argument never reaches the backend',
-    'Give it a position, use it in a template, or set argsToUrlParam, argsToJsonBody or argsToFormBody.',
-  ),
-  overridden: higressRule(
-    'body-overrides-args',
-    'warning',
-    SOURCES.rest,
-    'An explicit body overrides a body flag or a body argument',
-    'Remove requestTemplate.body, or write the arguments into it.',
-  ),
-} satisfies Record<string, Rule>
+export const REQUEST = defineRules(
+  { family: 'higress', severity: 'warning', source: SOURCES.rest },
+  {
+    method: {
+      code: 'higress/request-method',
+      title: 'The request method is missing or unknown',
+      fix: 'Set requestTemplate.method to an HTTP method in capitals, such as GET or POST.',
+    },
+    duplicateHeader: {
+      code: 'higress/duplicate-header',
+      title: 'Two headers have one key',
+      fix: 'Join them into one.',
+    },
+    duplicateArg: { code: 'higress/duplicate-arg', title: 'Two arguments have one name', fix: 'Rename or remove one.' },
+    position: {
+      code: 'higress/unknown-position',
+      title: "An argument's position is unknown",
+      fix: 'Use query, path, header, cookie or body.',
+    },
+    unsent: {
+      code: 'higress/arg-not-sent',
+      title: 'An argument never reaches the backend',
+      fix: 'Give it a position, use it in a template, or set argsToUrlParam, argsToJsonBody or argsToFormBody.',
+    },
+    overridden: {
+      code: 'higress/body-overrides-args',
+      title: 'An explicit body overrides a body flag or a body argument',
+      fix: 'Remove requestTemplate.body, or write the arguments into it.',
+    },
+  },
+)
 
 const POSITIONS = ['query', 'path', 'header', 'cookie', 'body']
 const METHODS = (

@@ -1,4 +1,5 @@
 import type { Rule } from '../../model/rule.ts'
+import { DECODING } from './decode.ts'
 import { LOADING } from './loading.ts'
 import { REQUEST } from './request.ts'
 import { REQUEST_URL } from './request-url.ts'
@@ -8,7 +9,9 @@ import { STRICTER } from './stricter.ts'
 import { DATA } from './template-data.ts'
 import { EVALUATION } from './template-use.ts'
 
+/** An error is what Higress refuses to load. Whatever loads is at most a warning. */
 export const HIGRESS_RULES: readonly Rule[] = [
+  DECODING,
   LOADING,
   STRICTER,
   SERVER,

@@ -1,42 +1,38 @@
 import { toLocation } from '../../base/json/path.ts'
 import { quote } from '../../base/text.ts'
-import type { Rule } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import type { ProxyConfig, Requirement, RestConfig, Scheme } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
-import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
+import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
 import { likelyMeant } from './spelling.ts'
 import { isDirect } from './tool-templates.ts'
 
-export const SECURITY = {
-  unknown: higressRule(
-    'unknown-security-scheme',
-    'warning',
-    SOURCES.auth,
-    'A security requirement names no scheme',
-    'Use the id of an entry in server.securitySchemes.',
-  ),
-  unsupported: higressRule(
-    'unsupported-security-scheme',
-    'warning',
-    SOURCES.auth,
-    'Higress cannot apply a security scheme',
-    'Use type http with scheme basic or bearer, or type apiKey with a name and with in: header or query.',
-  ),
-  duplicate: higressRule(
-    'duplicate-security-scheme',
-    'warning',
-    SOURCES.rest,
-    'Two security schemes have one id',
-    'Give each scheme its own id.',
-  ),
-  credential: higressRule(
-    'missing-credential',
-    'warning',
-    SOURCES.auth,
-    'An upstream requirement has no credential',
-    "Set its credential or the scheme's defaultCredential, or set passthrough: true on the downstream requirement.",
-  ),
-} satisfies Record<string, Rule>
+export const SECURITY = defineRules(
+  { family: 'higress', severity: 'warning', source: SOURCES.auth },
+  {
+    unknown: {
+      code: 'higress/unknown-security-scheme',
+      title: 'A security requirement names no scheme',
+      fix: 'Use the id of an entry in server.securitySchemes.',
+    },
+    unsupported: {
+      code: 'higress/unsupported-security-scheme',
+      title: 'Higress cannot apply a security scheme',
+      fix: 'Use type http with scheme basic or bearer, or type apiKey with a name and with in: header or query.',
+    },
+    duplicate: {
+      code: 'higress/duplicate-security-scheme',
+      title: 'Two security schemes have one id',
+      source: SOURCES.rest,
+      fix: 'Give each scheme its own id.',
+    },
+    credential: {
+      code: 'higress/missing-credential',
+      title: 'An upstream requirement has no credential',
+      fix: "Set its credential or the scheme's defaultCredential, or set passthrough: true on the downstream requirement.",
+    },
+  },
+)
 
 function unsupportedField(scheme: Scheme): 'type' | 'scheme' | 'in' | 'name' | undefined {
   if (scheme.type === 'http') return scheme.scheme === 'basic' || scheme.scheme === 'bearer' ? undefined : 'scheme'

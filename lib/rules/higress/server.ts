@@ -1,52 +1,43 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
 import { dig, isObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
-import type { Rule } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import type { ComposedConfig, Config, ProxyConfig, RestConfig } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { allowedTools, composedTools } from './exposed.ts'
-import { type ConfigProblem, higressRule, repeats, SOURCES } from './problem.ts'
+import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
 import { likelyMeant, type Misspelling } from './spelling.ts'
 
 /** What loads, but leaves the server with other tools or settings than were meant. */
-export const SERVER = {
-  ignored: higressRule('ignored-setting', 'warning', SOURCES.plugin, 'A setting has no effect', 'Remove it.'),
-  misspelt: higressRule(
-    'misspelt-key',
-    'warning',
-    SOURCES.plugin,
-    'An unknown key is close to one that Higress reads',
-    'Correct the spelling.',
-  ),
-  unnamed: higressRule(
-    'missing-name',
-    'warning',
-    SOURCES.rest,
-    'A tool, argument or toolSet has no name',
-    'Give it a name.',
-  ),
-  duplicateTool: higressRule(
-    'duplicate-tool',
-    'warning',
-    SOURCES.plugin,
-    'Two tools have one name',
-    'Rename or remove one.',
-  ),
-  absentTool: higressRule(
-    'unknown-tool',
-    'warning',
-    SOURCES.plugin,
-    'allowTools or a toolSet names a tool that is not there',
-    'Correct the name, or remove the entry.',
-  ),
-  elsewhere: higressRule(
-    'defined-elsewhere',
-    'info',
-    SOURCES.plugin,
-    'The tools are defined outside this config, so they were not checked',
-    'Check that the gateway has each server and tool that is named here.',
-  ),
-} satisfies Record<string, Rule>
+export const SERVER = defineRules(
+  { family: 'higress', severity: 'warning', source: SOURCES.plugin },
+  {
+    ignored: { code: 'higress/ignored-setting', title: 'A setting has no effect', fix: 'Remove it.' },
+    misspelt: {
+      code: 'higress/misspelt-key',
+      title: 'An unknown key is close to one that Higress reads',
+      fix: 'Correct the spelling.',
+    },
+    unnamed: {
+      code: 'higress/missing-name',
+      title: 'A tool, argument or toolSet has no name',
+      source: SOURCES.rest,
+      fix: 'Give it a name.',
+    },
+    duplicateTool: { code: 'higress/duplicate-tool', title: 'Two tools have one name', fix: 'Rename or remove one.' },
+    absentTool: {
+      code: 'higress/unknown-tool',
+      title: 'allowTools or a toolSet names a tool that is not there',
+      fix: 'Correct the name, or remove the entry.',
+    },
+    elsewhere: {
+      code: 'higress/defined-elsewhere',
+      severity: 'info',
+      title: 'The tools are defined outside this config, so they were not checked',
+      fix: 'Check that the gateway has each server and tool that is named here.',
+    },
+  },
+)
 
 export function* misspeltKeys(misspellings: readonly Misspelling[]): Generator<ConfigProblem> {
   for (const { path, meant } of misspellings) {

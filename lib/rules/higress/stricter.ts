@@ -3,29 +3,28 @@ import type { Path } from '../../base/json/path.ts'
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { MIB } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
-import type { Rule } from '../../model/rule.ts'
+import { defineRules, type Rule } from '../../model/rule.ts'
 import { asText, type Config, type RestTool } from './config.ts'
 import { describeYaml, pathOf } from './decode.ts'
 import { inputSchemaOf, placeInTool } from './exposed.ts'
-import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
+import { type ConfigProblem, SOURCES } from './problem.ts'
 
 /** What the baseline loads and Higress 2.2.4 does not. */
-export const STRICTER = {
-  setting: higressRule(
-    'newer-version-setting',
-    'warning',
-    SOURCES.stricter,
-    'Higress 2.2.4 rejects the value of a setting',
-    'Correct the value before you upgrade.',
-  ),
-  schema: higressRule(
-    'newer-version-schema',
-    'warning',
-    SOURCES.stricter,
-    "Higress 2.2.4 rejects a tool's argument schema",
-    'Correct the schema, or set legacyOnly: true on the tool.',
-  ),
-} satisfies Record<string, Rule>
+export const STRICTER = defineRules(
+  { family: 'higress', severity: 'warning', source: SOURCES.stricter },
+  {
+    setting: {
+      code: 'higress/newer-version-setting',
+      title: 'Higress 2.2.4 rejects the value of a setting',
+      fix: 'Correct the value before you upgrade.',
+    },
+    schema: {
+      code: 'higress/newer-version-schema',
+      title: "Higress 2.2.4 rejects a tool's argument schema",
+      fix: 'Correct the schema, or set legacyOnly: true on the tool.',
+    },
+  },
+)
 
 const MAX = { depth: 64, nodes: 4096, enumValues: 256, bytes: MIB }
 

@@ -1,36 +1,33 @@
 import { dig, isObject } from '../../base/json/value.ts'
 import { clip, quote, visible } from '../../base/text.ts'
-import type { Rule } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import type { RestArg } from './config.ts'
-import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
+import { type ConfigProblem, SOURCES } from './problem.ts'
 import { likelyMeant } from './spelling.ts'
 import type { Read } from './template/trace.ts'
 import type { ToolTemplate } from './tool-templates.ts'
 
 /** What a template reads and will never find. */
-export const DATA = {
-  arg: higressRule(
-    'undeclared-arg',
-    'warning',
-    SOURCES.rest,
-    'A template reads an argument that the tool does not declare',
-    'Correct the name, or declare the argument under args.',
-  ),
-  config: higressRule(
-    'unset-config',
-    'warning',
-    SOURCES.rest,
-    'A template reads a value that server.config does not set',
-    'Set it under server.config, or give a fallback with "default".',
-  ),
-  reach: higressRule(
-    'data-out-of-reach',
-    'warning',
-    SOURCES.rest,
-    'A template reads data that is not there at that place',
-    "A request sees .args and .config, and a response sees the backend's JSON.",
-  ),
-} satisfies Record<string, Rule>
+export const DATA = defineRules(
+  { family: 'higress', severity: 'warning', source: SOURCES.rest },
+  {
+    arg: {
+      code: 'higress/undeclared-arg',
+      title: 'A template reads an argument that the tool does not declare',
+      fix: 'Correct the name, or declare the argument under args.',
+    },
+    config: {
+      code: 'higress/unset-config',
+      title: 'A template reads a value that server.config does not set',
+      fix: 'Set it under server.config, or give a fallback with "default".',
+    },
+    reach: {
+      code: 'higress/data-out-of-reach',
+      title: 'A template reads data that is not there at that place',
+      fix: "A request sees .args and .config, and a response sees the backend's JSON.",
+    },
+  },
+)
 
 /** What the templates of one tool can see, and what they turn out to use. */
 export interface ToolData {

@@ -1,6 +1,6 @@
 import { plural, quote } from '../../base/text.ts'
-import type { Rule } from '../../model/rule.ts'
-import { type ConfigProblem, higressRule, SOURCES } from './problem.ts'
+import { defineRules } from '../../model/rule.ts'
+import { type ConfigProblem, SOURCES } from './problem.ts'
 import { readTemplate } from './template/faults.ts'
 import { DEAF_TO_PIPES, FUNCTIONS, JSON_ENCODERS } from './template/functions.ts'
 import type { Command } from './template/syntax.ts'
@@ -9,43 +9,36 @@ import { isCollection, readMistake, type ToolData } from './template-data.ts'
 import type { ToolTemplate } from './tool-templates.ts'
 
 /** What parses, but goes wrong when the template runs. */
-export const EVALUATION = {
-  pipe: higressRule(
-    'unsupported-pipe',
-    'warning',
-    SOURCES.evaluation,
-    'A value is piped into a function that cannot take it',
-    'Write the value as an argument.',
-  ),
-  count: higressRule(
-    'argument-count',
-    'warning',
-    SOURCES.evaluation,
-    'A template passes the wrong number of arguments',
-    'Correct the arguments. A call that is itself an argument needs parentheses.',
-  ),
-  json: higressRule(
-    'double-encoded-json',
-    'warning',
-    SOURCES.evaluation,
-    'toJson is given a list or a mapping',
-    'Remove the function: a list or a mapping is printed as JSON already.',
-  ),
-  template: higressRule(
-    'undefined-template',
-    'warning',
-    SOURCES.evaluation,
-    'A template calls one that is not defined',
-    'Define it in the same string, with {{define}}.',
-  ),
-  variable: higressRule(
-    'undeclared-variable',
-    'warning',
-    SOURCES.evaluation,
-    'A variable is used before it is declared',
-    'Declare it with := first.',
-  ),
-} satisfies Record<string, Rule>
+export const EVALUATION = defineRules(
+  { family: 'higress', severity: 'warning', source: SOURCES.evaluation },
+  {
+    pipe: {
+      code: 'higress/unsupported-pipe',
+      title: 'A value is piped into a function that cannot take it',
+      fix: 'Write the value as an argument.',
+    },
+    count: {
+      code: 'higress/argument-count',
+      title: 'A template passes the wrong number of arguments',
+      fix: 'Correct the arguments. A call that is itself an argument needs parentheses.',
+    },
+    json: {
+      code: 'higress/double-encoded-json',
+      title: 'toJson is given a list or a mapping',
+      fix: 'Remove the function: a list or a mapping is printed as JSON already.',
+    },
+    template: {
+      code: 'higress/undefined-template',
+      title: 'A template calls one that is not defined',
+      fix: 'Define it in the same string, with {{define}}.',
+    },
+    variable: {
+      code: 'higress/undeclared-variable',
+      title: 'A variable is used before it is declared',
+      fix: 'Declare it with := first.',
+    },
+  },
+)
 
 type Mistake = Pick<ConfigProblem, 'rule' | 'message' | 'fix'>
 

@@ -1,7 +1,7 @@
 import { dig } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { LATEST_LEGACY, REVISIONS, specUrl } from '../../model/revisions.ts'
-import type { Check } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import { readVerbOf, wordsOf } from '../../model/tool-verbs.ts'
 import type { ToolSubject } from './subject.ts'
 
@@ -27,38 +27,39 @@ function destructiveVerbOf(name: string): string | undefined {
   return isObjectOfReading ? undefined : words[at]
 }
 
-export const ANNOTATION_CHECKS: readonly Check<ToolSubject>[] = [
+export const ANNOTATION_RULES = defineRules(
+  { family: 'tool', source },
   {
-    code: 'tool/destructive-needs-annotation',
-    severity: 'warning',
-    title: 'A tool that seems to destroy things does not say so',
-    source,
-    fix: 'Set annotations.destructiveHint to true, or to false if nothing is lost.',
-    revisions: REVISIONS.filter((revision) => revision >= '2025-03-26'),
-    *check({ tool, name }) {
-      if (dig(tool, 'annotations', 'destructiveHint') !== undefined) return
-      const verb = name && dig(tool, 'annotations', 'readOnlyHint') !== true && destructiveVerbOf(name)
-      if (!verb) return
-      const message = `The name says ${quote(verb)}, but there is no destructiveHint, so hosts cannot tell this tool from one that was never annotated.`
-      yield { path: ['annotations'], message }
+    destructiveNeedsAnnotation: {
+      code: 'tool/destructive-needs-annotation',
+      severity: 'warning',
+      title: 'A tool that seems to destroy things does not say so',
+      fix: 'Set annotations.destructiveHint to true, or to false if nothing is lost.',
+      revisions: REVISIONS.filter((revision) => revision >= '2025-03-26'),
+      *check({ tool, name }: ToolSubject) {
+        if (dig(tool, 'annotations', 'destructiveHint') !== undefined) return
+        const verb = name && dig(tool, 'annotations', 'readOnlyHint') !== true && destructiveVerbOf(name)
+        if (!verb) return
+        const message = `The name says ${quote(verb)}, but there is no destructiveHint, so hosts cannot tell this tool from one that was never annotated.`
+        yield { path: ['annotations'], message }
+      },
+    },
+    annotationsConsistency: {
+      code: 'tool/annotations-consistency',
+      severity: 'info',
+      title: 'A read-only tool also looks destructive',
+      fix: 'Keep readOnlyHint: true only if the tool changes nothing, and then leave destructiveHint out.',
+      *check({ tool, name }: ToolSubject) {
+        if (dig(tool, 'annotations', 'readOnlyHint') !== true) return
+        const verb = name && destructiveVerbOf(name)
+        if (dig(tool, 'annotations', 'destructiveHint') === true) {
+          const message = 'readOnlyHint and destructiveHint are both true. Hosts that read the first ignore the second.'
+          yield { path: ['annotations', 'destructiveHint'], message }
+        } else if (verb) {
+          const message = `The name says ${quote(verb)}, but readOnlyHint is true, so hosts may run the tool without asking.`
+          yield { path: ['annotations', 'readOnlyHint'], message }
+        }
+      },
     },
   },
-  {
-    code: 'tool/annotations-consistency',
-    severity: 'info',
-    title: 'A read-only tool also looks destructive',
-    source,
-    fix: 'Keep readOnlyHint: true only if the tool changes nothing, and then leave destructiveHint out.',
-    *check({ tool, name }) {
-      if (dig(tool, 'annotations', 'readOnlyHint') !== true) return
-      const verb = name && destructiveVerbOf(name)
-      if (dig(tool, 'annotations', 'destructiveHint') === true) {
-        const message = 'readOnlyHint and destructiveHint are both true. Hosts that read the first ignore the second.'
-        yield { path: ['annotations', 'destructiveHint'], message }
-      } else if (verb) {
-        const message = `The name says ${quote(verb)}, but readOnlyHint is true, so hosts may run the tool without asking.`
-        yield { path: ['annotations', 'readOnlyHint'], message }
-      }
-    },
-  },
-]
+)

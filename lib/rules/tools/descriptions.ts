@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { listSome, plural, quote } from '../../base/text.ts'
-import type { Check } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import { nodesWith, pathOf, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
@@ -33,57 +33,57 @@ function listsItsValues(schema: JsonObject): boolean {
   return LISTINGS.some((listing) => listing.test(description)) && !OPEN_ENDED.test(description)
 }
 
-export const DESCRIPTION_CHECKS: readonly Check<ToolSubject>[] = [
+export const DESCRIPTION_RULES = defineRules(
+  { family: 'tool', severity: 'info' },
   {
-    code: 'tool/description-present',
-    severity: 'warning',
-    title: 'A tool has no description',
-    source: TOOLS_SPEC,
-    fix: 'Say what the tool does, when to use it and what it returns.',
-    *check({ tool: { description } }) {
-      if (description !== undefined && (typeof description !== 'string' || description.trim())) return
-      const message = `The description is ${description === undefined ? 'missing' : 'empty'}, so a model must guess from the name when to use the tool.`
-      yield { path: ['description'], message }
+    descriptionPresent: {
+      code: 'tool/description-present',
+      severity: 'warning',
+      title: 'A tool has no description',
+      source: TOOLS_SPEC,
+      fix: 'Say what the tool does, when to use it and what it returns.',
+      *check({ tool: { description } }: ToolSubject) {
+        if (description !== undefined && (typeof description !== 'string' || description.trim())) return
+        const message = `The description is ${description === undefined ? 'missing' : 'empty'}, so a model must guess from the name when to use the tool.`
+        yield { path: ['description'], message }
+      },
+    },
+    descriptionLength: {
+      code: 'tool/description-length',
+      title: 'A description is long enough to be cut',
+      source: 'https://code.claude.com/docs/en/mcp',
+      fix: 'Put what matters first, and move detail to the descriptions of the parameters.',
+      *check({ tool: { description } }: ToolSubject) {
+        if (typeof description !== 'string' || description.length <= DESCRIPTION_BUDGET) return
+        const message = `The description has ${plural(description.length, 'character')}. Claude Code cuts off what passes 2,048.`
+        yield { path: ['description'], message }
+      },
+    },
+    propertyDescriptions: {
+      code: 'tool/property-descriptions',
+      title: 'A parameter has no description',
+      source: 'https://platform.claude.com/docs/en/agents-and-tools/tool-use/define-tools',
+      fix: 'Describe each parameter: what it means, its unit or form, and an example.',
+      *check({ inputSchema }: ToolSubject) {
+        const properties = inputSchema ? propertiesOf(inputSchema.root.schema) : {}
+        const bare = Object.keys(properties).filter((key) => !isDescribed(properties[key]))
+        if (bare[0] === undefined) return
+        const message = `There is no description for ${listSome(bare.map((key) => quote(key)))}, so a model must guess what to send.`
+        yield { path: ['inputSchema', 'properties', bare[0]], message }
+      },
+    },
+    enumForClosedSet: {
+      code: 'tool/enum-for-closed-set',
+      title: 'A description lists the allowed values, but the schema does not',
+      source: 'https://json-schema.org/understanding-json-schema/reference/enum',
+      fix: 'If those are the only values, list them in "enum".',
+      *check({ inputSchema }: ToolSubject) {
+        for (const node of inputSchema ? nodesWith(inputSchema, 'description') : []) {
+          if (node.keyword !== 'properties' || !listsItsValues(node.schema)) continue
+          const message = `The description of ${quote(node.key)} seems to list its values, but the schema takes any string.`
+          yield { path: ['inputSchema', ...pathOf(node)], message }
+        }
+      },
     },
   },
-  {
-    code: 'tool/description-length',
-    severity: 'info',
-    title: 'A description is long enough to be cut',
-    source: 'https://code.claude.com/docs/en/mcp',
-    fix: 'Put what matters first, and move detail to the descriptions of the parameters.',
-    *check({ tool: { description } }) {
-      if (typeof description !== 'string' || description.length <= DESCRIPTION_BUDGET) return
-      const message = `The description has ${plural(description.length, 'character')}. Claude Code cuts off what passes 2,048.`
-      yield { path: ['description'], message }
-    },
-  },
-  {
-    code: 'tool/property-descriptions',
-    severity: 'info',
-    title: 'A parameter has no description',
-    source: 'https://platform.claude.com/docs/en/agents-and-tools/tool-use/define-tools',
-    fix: 'Describe each parameter: what it means, its unit or form, and an example.',
-    *check({ inputSchema }) {
-      const properties = inputSchema ? propertiesOf(inputSchema.root.schema) : {}
-      const bare = Object.keys(properties).filter((key) => !isDescribed(properties[key]))
-      if (bare[0] === undefined) return
-      const message = `There is no description for ${listSome(bare.map((key) => quote(key)))}, so a model must guess what to send.`
-      yield { path: ['inputSchema', 'properties', bare[0]], message }
-    },
-  },
-  {
-    code: 'tool/enum-for-closed-set',
-    severity: 'info',
-    title: 'A description lists the allowed values, but the schema does not',
-    source: 'https://json-schema.org/understanding-json-schema/reference/enum',
-    fix: 'If those are the only values, list them in "enum".',
-    *check({ inputSchema }) {
-      for (const node of inputSchema ? nodesWith(inputSchema, 'description') : []) {
-        if (node.keyword !== 'properties' || !listsItsValues(node.schema)) continue
-        const message = `The description of ${quote(node.key)} seems to list its values, but the schema takes any string.`
-        yield { path: ['inputSchema', ...pathOf(node)], message }
-      }
-    },
-  },
-]
+)

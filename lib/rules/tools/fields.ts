@@ -3,7 +3,7 @@ import { toLocation } from '../../base/json/path.ts'
 import { describeType, dig, isObject, type JsonObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { LATEST_LEGACY, specUrl } from '../../model/revisions.ts'
-import type { Check, Hit } from '../../model/rule.ts'
+import { defineRules, type Hit } from '../../model/rule.ts'
 import { brief } from '../schema/validity.ts'
 import { LEGACY_REVISIONS, LOSES_LIST, type ToolSubject } from './subject.ts'
 
@@ -66,58 +66,57 @@ function isOptionalFormat(icon: unknown): boolean {
   return typeof src === 'string' && /^data:(?!image\/(?:png|jpe?g)\b)|\.(?:svg|webp|gif|ico|avif)(?:[?#]|$)/i.test(src)
 }
 
-export const FIELD_CHECKS: readonly Check<ToolSubject>[] = [
+export const FIELD_RULES = defineRules(
+  { family: 'tool', severity: 'error', source: ICONS_SPEC },
   {
-    code: 'tool/field-type',
-    severity: 'error',
-    title: 'A field of a tool has the wrong type',
-    source: specUrl(LATEST_LEGACY, 'schema#tool'),
-    fix: 'Give the field the type that the message names. Leave out a field that has no value; do not send null.',
-    *check({ tool }) {
-      yield* wrongTypes(tool, TOOL_FIELDS)
-      if (isObject(tool.annotations)) yield* wrongTypes(tool.annotations, ANNOTATION_FIELDS, 'annotations')
-      for (const [index, icon] of iconsOf(tool).entries()) yield* wrongIconTypes(icon, 'icons', index)
+    fieldType: {
+      code: 'tool/field-type',
+      title: 'A field of a tool has the wrong type',
+      source: specUrl(LATEST_LEGACY, 'schema#tool'),
+      fix: 'Give the field the type that the message names. Leave out a field that has no value; do not send null.',
+      *check({ tool }: ToolSubject) {
+        yield* wrongTypes(tool, TOOL_FIELDS)
+        if (isObject(tool.annotations)) yield* wrongTypes(tool.annotations, ANNOTATION_FIELDS, 'annotations')
+        for (const [index, icon] of iconsOf(tool).entries()) yield* wrongIconTypes(icon, 'icons', index)
+      },
+    },
+    executionTasksupportEnum: {
+      code: 'tool/execution-tasksupport-enum',
+      title: 'execution.taskSupport has an unknown value',
+      source: specUrl(LATEST_LEGACY, 'basic/utilities/tasks'),
+      fix: 'Use "forbidden", "optional" or "required", or leave it out.',
+      revisions: LEGACY_REVISIONS,
+      *check({ tool }: ToolSubject) {
+        const value = dig(tool, 'execution', 'taskSupport')
+        if (value === undefined || TASK_SUPPORT.includes(value)) return
+        yield wrongType(['execution', 'taskSupport'], value, '"forbidden", "optional" or "required"')
+      },
+    },
+    iconMime: {
+      code: 'tool/icon-mime',
+      severity: 'info',
+      title: 'No icon is a PNG or a JPEG',
+      fix: 'Add a PNG or JPEG icon beside the others.',
+      aggregate: true,
+      *check({ tool }: ToolSubject) {
+        const icons = iconsOf(tool)
+        if (icons.length === 0 || !icons.every(isOptionalFormat)) return
+        yield { path: ['icons'], message: 'No icon is a PNG or a JPEG, the only formats that every client must show.' }
+      },
+    },
+    iconSource: {
+      code: 'tool/icon-source',
+      severity: 'warning',
+      title: "An icon's address is not one that clients load",
+      fix: 'Use a full https: URL or a data: URI.',
+      *check({ tool }: ToolSubject) {
+        for (const [index, icon] of iconsOf(tool).entries()) {
+          const src = dig(icon, 'src')
+          if (typeof src !== 'string' || /^(?:https?:\/\/|data:)/i.test(src)) continue
+          const message = `The icon's address ${quote(src)} is neither a web URL nor a data: URI, so clients must refuse it.`
+          yield { path: ['icons', index, 'src'], message }
+        }
+      },
     },
   },
-  {
-    code: 'tool/execution-tasksupport-enum',
-    severity: 'error',
-    title: 'execution.taskSupport has an unknown value',
-    source: specUrl(LATEST_LEGACY, 'basic/utilities/tasks'),
-    fix: 'Use "forbidden", "optional" or "required", or leave it out.',
-    revisions: LEGACY_REVISIONS,
-    *check({ tool }) {
-      const value = dig(tool, 'execution', 'taskSupport')
-      if (value === undefined || TASK_SUPPORT.includes(value)) return
-      yield wrongType(['execution', 'taskSupport'], value, '"forbidden", "optional" or "required"')
-    },
-  },
-  {
-    code: 'tool/icon-mime',
-    severity: 'info',
-    title: 'No icon is a PNG or a JPEG',
-    source: ICONS_SPEC,
-    fix: 'Add a PNG or JPEG icon beside the others.',
-    aggregate: true,
-    *check({ tool }) {
-      const icons = iconsOf(tool)
-      if (icons.length === 0 || !icons.every(isOptionalFormat)) return
-      yield { path: ['icons'], message: 'No icon is a PNG or a JPEG, the only formats that every client must show.' }
-    },
-  },
-  {
-    code: 'tool/icon-source',
-    severity: 'warning',
-    title: "An icon's address is not one that clients load",
-    source: ICONS_SPEC,
-    fix: 'Use a full https: URL or a data: URI.',
-    *check({ tool }) {
-      for (const [index, icon] of iconsOf(tool).entries()) {
-        const src = dig(icon, 'src')
-        if (typeof src !== 'string' || /^(?:https?:\/\/|data:)/i.test(src)) continue
-        const message = `The icon's address ${quote(src)} is neither a web URL nor a data: URI, so clients must refuse it.`
-        yield { path: ['icons', index, 'src'], message }
-      }
-    },
-  },
-]
+)

@@ -1,6 +1,6 @@
 import { quote } from '../../base/text.ts'
 import { MODERN, specUrl } from '../../model/revisions.ts'
-import type { Check, Hit } from '../../model/rule.ts'
+import { defineRules, type Hit } from '../../model/rule.ts'
 import { wordsOf } from '../../model/tool-verbs.ts'
 import { brief } from '../schema/validity.ts'
 import { nodesWith, pathOf, type SchemaNode } from '../schema/walk.ts'
@@ -47,37 +47,38 @@ function violation(node: SchemaNode, taken: Set<string>): Hit | undefined {
   return { ...hitAt(node, `${fact} The official TypeScript client leaves the tool out.`), severity: 'warning' }
 }
 
-export const HEADER_CHECKS: readonly Check<ToolSubject>[] = [
+export const HEADER_RULES = defineRules(
+  { family: 'tool', source },
   {
-    code: 'tool/header-annotation',
-    severity: 'error',
-    title: `An ${KEYWORD} annotation breaks its constraints`,
-    source,
-    fix: 'Put it on a string, integer or boolean property outside lists, combinators and references, with a unique name such as "Region".',
-    revisions: [MODERN],
-    *check(subject) {
-      const taken = new Set<string>()
-      for (const node of annotatedNodes(subject)) {
-        const hit = violation(node, taken)
-        if (hit) yield hit
-      }
+    headerAnnotation: {
+      code: 'tool/header-annotation',
+      severity: 'error',
+      title: `An ${KEYWORD} annotation breaks its constraints`,
+      fix: 'Put it on a string, integer or boolean property outside lists, combinators and references, with a unique name such as "Region".',
+      revisions: [MODERN],
+      *check(subject: ToolSubject) {
+        const taken = new Set<string>()
+        for (const node of annotatedNodes(subject)) {
+          const hit = violation(node, taken)
+          if (hit) yield hit
+        }
+      },
+    },
+    headerSensitive: {
+      code: 'tool/header-sensitive',
+      severity: 'warning',
+      title: 'A secret parameter is copied into a header',
+      fix: `Remove ${KEYWORD} from this parameter.`,
+      revisions: [MODERN],
+      *check(subject: ToolSubject) {
+        for (const node of annotatedNodes(subject)) {
+          if (node.schema.format !== 'password' && !SECRET.test(wordsOf(String(node.key)).join(' '))) continue
+          yield hitAt(
+            node,
+            `${quote(node.key)} looks like a secret, and proxies can read and log the header that it goes in.`,
+          )
+        }
+      },
     },
   },
-  {
-    code: 'tool/header-sensitive',
-    severity: 'warning',
-    title: 'A secret parameter is copied into a header',
-    source,
-    fix: `Remove ${KEYWORD} from this parameter.`,
-    revisions: [MODERN],
-    *check(subject) {
-      for (const node of annotatedNodes(subject)) {
-        if (node.schema.format !== 'password' && !SECRET.test(wordsOf(String(node.key)).join(' '))) continue
-        yield hitAt(
-          node,
-          `${quote(node.key)} looks like a secret, and proxies can read and log the header that it goes in.`,
-        )
-      }
-    },
-  },
-]
+)

@@ -7,7 +7,7 @@ import { prepareTarget } from '../providers/check.ts'
 import type { Mode, Profile } from '../providers/profile.ts'
 import { brief } from '../schema/validity.ts'
 import { capped } from './capped.ts'
-import { NAME_REQUIRED, NAME_UNIQUE } from './names.ts'
+import { NAME_RULES } from './names.ts'
 import { TOOL_CHECKS } from './rules.ts'
 import { LOSES_LIST, type ToolSubject, toSubject } from './subject.ts'
 
@@ -39,12 +39,17 @@ function repeatedName({ name }: ToolSubject, index: number, firstIndex: Map<stri
     return []
   }
   const message = `The tool at index ${first} is also named ${quote(name)}, so a call can reach only one of them.`
-  return [{ rule: NAME_UNIQUE, path: ['name'], message }]
+  return [{ rule: NAME_RULES.nameUnique, path: ['name'], message }]
 }
 
 function notATool(entry: unknown, index: number): Problem {
   const message = `The entry is ${brief(entry)}, but a tool must be an object with a name. ${LOSES_LIST}`
-  return { rule: NAME_REQUIRED, path: [index], message, fix: 'Remove the entry, or make it a tool definition.' }
+  return {
+    rule: NAME_RULES.nameRequired,
+    path: [index],
+    message,
+    fix: 'Remove the entry, or make it a tool definition.',
+  }
 }
 
 function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iterable<Problem> {

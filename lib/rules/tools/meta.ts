@@ -1,7 +1,7 @@
 import { isObject } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
 import { LATEST_LEGACY, type Revision, specUrl } from '../../model/revisions.ts'
-import type { Check } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import type { ToolSubject } from './subject.ts'
 
 const source = specUrl(LATEST_LEGACY, 'basic#_meta')
@@ -23,33 +23,34 @@ function isReserved(key: string, revision: Revision): boolean {
   return key.startsWith('modelcontextprotocol.io/') || telling.some((label) => RESERVED_LABELS.includes(label ?? ''))
 }
 
-export const META_CHECKS: readonly Check<ToolSubject>[] = [
+export const META_RULES = defineRules(
+  { family: 'tool', source },
   {
-    code: 'tool/meta-reserved-keys',
-    severity: 'warning',
-    title: 'A _meta key uses a prefix that belongs to MCP',
-    source,
-    fix: 'Use a prefix of your own, such as "com.example/".',
-    *check(subject) {
-      for (const key of keysOf(subject)) {
-        if (!isReserved(key, subject.revision)) continue
-        const message = `The prefix of ${quote(key)} belongs to MCP, which may give the key another meaning.`
-        yield { path: ['_meta', key], message }
-      }
+    metaReservedKeys: {
+      code: 'tool/meta-reserved-keys',
+      severity: 'warning',
+      title: 'A _meta key uses a prefix that belongs to MCP',
+      fix: 'Use a prefix of your own, such as "com.example/".',
+      *check(subject: ToolSubject) {
+        for (const key of keysOf(subject)) {
+          if (!isReserved(key, subject.revision)) continue
+          const message = `The prefix of ${quote(key)} belongs to MCP, which may give the key another meaning.`
+          yield { path: ['_meta', key], message }
+        }
+      },
+    },
+    metaNamespacing: {
+      code: 'tool/meta-namespacing',
+      severity: 'info',
+      title: 'A _meta key has no prefix',
+      fix: 'Put your domain in front, as in "com.example/key". Ignore this if a framework adds the key.',
+      aggregate: true,
+      *check(subject: ToolSubject) {
+        const bare = keysOf(subject).filter((key) => !key.includes('/'))
+        if (bare[0] === undefined) return
+        const message = `Without a prefix, ${listSome(bare.map((key) => quote(key)))} in _meta may collide with someone else's key.`
+        yield { path: ['_meta', bare[0]], message }
+      },
     },
   },
-  {
-    code: 'tool/meta-namespacing',
-    severity: 'info',
-    title: 'A _meta key has no prefix',
-    source,
-    fix: 'Put your domain in front, as in "com.example/key". Ignore this if a framework adds the key.',
-    aggregate: true,
-    *check(subject) {
-      const bare = keysOf(subject).filter((key) => !key.includes('/'))
-      if (bare[0] === undefined) return
-      const message = `Without a prefix, ${listSome(bare.map((key) => quote(key)))} in _meta may collide with someone else's key.`
-      yield { path: ['_meta', bare[0]], message }
-    },
-  },
-]
+)

@@ -2,7 +2,7 @@ import { resolveLocalRef } from '../../base/json/path.ts'
 import { isObject, type JsonObject, stringsOf } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { advertisesPrice } from '../../model/advertised-price.ts'
-import type { Check } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 import { hasType, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
@@ -37,31 +37,35 @@ function refusesPaymentRequired(root: JsonObject): boolean {
   return refuses(root, 0)
 }
 
-export const OUTPUT_CHECKS: readonly Check<ToolSubject>[] = [
+export const OUTPUT_RULES = defineRules(
+  { family: 'tool' },
   {
-    code: 'tool/output-schema-implies-structured',
-    severity: 'info',
-    title: 'An output schema is a promise about every result',
-    source: `${TOOLS_SPEC}#output-schema`,
-    fix: 'Return structuredContent that conforms in every successful result, and the same JSON as text for older clients.',
-    aggregate: true,
-    *check({ outputSchema }) {
-      if (!outputSchema) return
-      const message = 'With an outputSchema, clients fail any successful call that lacks conforming structuredContent.'
-      yield { path: ['outputSchema'], message }
+    outputSchemaImpliesStructured: {
+      code: 'tool/output-schema-implies-structured',
+      severity: 'info',
+      title: 'An output schema is a promise about every result',
+      source: `${TOOLS_SPEC}#output-schema`,
+      fix: 'Return structuredContent that conforms in every successful result, and the same JSON as text for older clients.',
+      aggregate: true,
+      *check({ outputSchema }: ToolSubject) {
+        if (!outputSchema) return
+        const message =
+          'With an outputSchema, clients fail any successful call that lacks conforming structuredContent.'
+        yield { path: ['outputSchema'], message }
+      },
+    },
+    outputSchemaHidesPayment: {
+      code: 'tool/output-schema-hides-payment',
+      severity: 'warning',
+      title: "A paid tool's output schema refuses its own payment request",
+      source: 'https://github.com/apify/apify-mcp-server/issues/917',
+      fix: 'Allow the payment request too, with an "anyOf" of your result and { "required": ["x402Version", "accepts"] }, or remove outputSchema.',
+      *check({ tool, outputSchema }: ToolSubject) {
+        if (!outputSchema || !advertisesPrice(tool) || !refusesPaymentRequired(outputSchema.root.schema)) return
+        const message =
+          'The tool advertises a price, but an x402 payment request does not pass its outputSchema. Clients that check error results too, such as Cursor, show error -32602 and not the price.'
+        yield { path: ['outputSchema'], message }
+      },
     },
   },
-  {
-    code: 'tool/output-schema-hides-payment',
-    severity: 'warning',
-    title: "A paid tool's output schema refuses its own payment request",
-    source: 'https://github.com/apify/apify-mcp-server/issues/917',
-    fix: 'Allow the payment request too, with an "anyOf" of your result and { "required": ["x402Version", "accepts"] }, or remove outputSchema.',
-    *check({ tool, outputSchema }) {
-      if (!outputSchema || !advertisesPrice(tool) || !refusesPaymentRequired(outputSchema.root.schema)) return
-      const message =
-        'The tool advertises a price, but an x402 payment request does not pass its outputSchema. Clients that check error results too, such as Cursor, show error -32602 and not the price.'
-      yield { path: ['outputSchema'], message }
-    },
-  },
-]
+)

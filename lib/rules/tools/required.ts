@@ -1,6 +1,6 @@
 import { isObject } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
-import type { Check, Hit } from '../../model/rule.ts'
+import { defineRules, type Hit } from '../../model/rule.ts'
 import { DEFINITION_KEYWORDS, IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { refsOf } from '../schema/refs.ts'
 import { nodesWith, pathOf, propertiesOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
@@ -93,13 +93,18 @@ function* unknownRequired(field: SchemaField, tree: SchemaTree): Iterable<Hit> {
   }
 }
 
-export const REQUIRED_CHECK: Check<ToolSubject> = {
-  code: 'tool/required-references-properties',
-  severity: 'warning',
-  title: 'A required property is not described',
-  source: 'https://json-schema.org/understanding-json-schema/reference/object#required',
-  fix: 'Describe the property under "properties", correct its spelling, or take it out of "required".',
-  *check({ schemas }) {
-    for (const [field, tree] of schemas) yield* unknownRequired(field, tree)
+export const REQUIRED_RULES = defineRules(
+  { family: 'tool' },
+  {
+    requiredReferencesProperties: {
+      code: 'tool/required-references-properties',
+      severity: 'warning',
+      title: 'A required property is not described',
+      source: 'https://json-schema.org/understanding-json-schema/reference/object#required',
+      fix: 'Describe the property under "properties", correct its spelling, or take it out of "required".',
+      *check({ schemas }: ToolSubject) {
+        for (const [field, tree] of schemas) yield* unknownRequired(field, tree)
+      },
+    },
   },
-}
+)

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { MODERN } from '../../model/revisions.ts'
-import type { Check, Hit } from '../../model/rule.ts'
+import { defineRules, type Hit } from '../../model/rule.ts'
 import { brief } from '../schema/validity.ts'
 import { propertiesOf } from '../schema/walk.ts'
 import { LOSES_LIST, type SchemaField, TOOLS_SPEC, type ToolSubject } from './subject.ts'
@@ -20,83 +20,80 @@ function* wrongRootType(field: SchemaField, { type }: JsonObject): Iterable<Hit>
 }
 
 /** What MCP itself demands of the top level of a tool's schemas. */
-export const SCHEMA_ROOT_CHECKS: readonly Check<ToolSubject>[] = [
+export const SCHEMA_ROOT_RULES = defineRules(
+  { family: 'tool', severity: 'error', source: TOOLS_SPEC },
   {
-    code: 'tool/input-schema-required',
-    severity: 'error',
-    title: 'A tool has no input schema',
-    source: TOOLS_SPEC,
-    fix: 'Add an inputSchema object. For no arguments, use { "type": "object", "properties": {} }.',
-    *check({ tool, inputSchema }) {
-      if (inputSchema) return
-      const spelling = OTHER_SPELLINGS.find((key) => isObject(tool[key]))
-      yield {
-        path: ['inputSchema'],
-        message: `inputSchema is ${brief(tool.inputSchema)}, but must be a JSON Schema object. ${LOSES_LIST}`,
-        fix: spelling && `Rename "${spelling}" to "inputSchema".`,
-      }
-    },
-  },
-  {
-    code: 'tool/input-schema-root-object',
-    severity: 'error',
-    title: 'An input schema does not have type "object"',
-    source: TOOLS_SPEC,
-    fix: 'Set "type": "object" at the root, and describe each argument under "properties".',
-    check: ({ inputSchema }) => (inputSchema ? wrongRootType('inputSchema', inputSchema.root.schema) : []),
-  },
-  {
-    code: 'tool/output-schema-root-object',
-    severity: 'error',
-    title: 'An output schema does not have type "object"',
-    source: `${TOOLS_SPEC}#output-schema`,
-    fix: `Wrap the result in an object schema, or remove outputSchema. Other types are legal from ${MODERN} on.`,
-    *check({ tool, outputSchema, revision }) {
-      if (outputSchema && revision < MODERN) yield* wrongRootType('outputSchema', outputSchema.root.schema)
-      if (outputSchema || tool.outputSchema === undefined) return
-      yield {
-        path: ['outputSchema'],
-        message: `outputSchema is ${brief(tool.outputSchema)}, but must be a JSON Schema object. ${LOSES_LIST}`,
-        fix: 'Give a schema object, or leave the field out.',
-      }
-    },
-  },
-  {
-    code: 'tool/boolean-property-schema',
-    severity: 'error',
-    title: 'A top-level property has true or false as its schema',
-    source: 'https://github.com/anomalyco/opencode/issues/49464',
-    fix: 'Write {} for true. For false, remove the property.',
-    *check({ schemas, revision }) {
-      for (const [field, { root }] of schemas) {
-        const properties = propertiesOf(root.schema)
-        for (const key of Object.keys(properties)) {
-          if (typeof properties[key] !== 'boolean') continue
-          const path = [field, 'properties', key]
-          const fact = `The schema of ${quote(key)} is ${properties[key]}`
-          if (revision < MODERN) yield { path, message: `${fact}, but MCP needs an object here. ${LOSES_LIST}` }
-          else
-            yield {
-              path,
-              severity: 'warning',
-              message: `${fact}. That is legal now, but older clients refuse the whole tool list.`,
-            }
+    inputSchemaRequired: {
+      code: 'tool/input-schema-required',
+      title: 'A tool has no input schema',
+      fix: 'Add an inputSchema object. For no arguments, use { "type": "object", "properties": {} }.',
+      *check({ tool, inputSchema }: ToolSubject) {
+        if (inputSchema) return
+        const spelling = OTHER_SPELLINGS.find((key) => isObject(tool[key]))
+        yield {
+          path: ['inputSchema'],
+          message: `inputSchema is ${brief(tool.inputSchema)}, but must be a JSON Schema object. ${LOSES_LIST}`,
+          fix: spelling && `Rename "${spelling}" to "inputSchema".`,
         }
-      }
+      },
+    },
+    inputSchemaRootObject: {
+      code: 'tool/input-schema-root-object',
+      title: 'An input schema does not have type "object"',
+      fix: 'Set "type": "object" at the root, and describe each argument under "properties".',
+      check: ({ inputSchema }: ToolSubject) =>
+        inputSchema ? wrongRootType('inputSchema', inputSchema.root.schema) : [],
+    },
+    outputSchemaRootObject: {
+      code: 'tool/output-schema-root-object',
+      title: 'An output schema does not have type "object"',
+      source: `${TOOLS_SPEC}#output-schema`,
+      fix: `Wrap the result in an object schema, or remove outputSchema. Other types are legal from ${MODERN} on.`,
+      *check({ tool, outputSchema, revision }: ToolSubject) {
+        if (outputSchema && revision < MODERN) yield* wrongRootType('outputSchema', outputSchema.root.schema)
+        if (outputSchema || tool.outputSchema === undefined) return
+        yield {
+          path: ['outputSchema'],
+          message: `outputSchema is ${brief(tool.outputSchema)}, but must be a JSON Schema object. ${LOSES_LIST}`,
+          fix: 'Give a schema object, or leave the field out.',
+        }
+      },
+    },
+    booleanPropertySchema: {
+      code: 'tool/boolean-property-schema',
+      title: 'A top-level property has true or false as its schema',
+      source: 'https://github.com/anomalyco/opencode/issues/49464',
+      fix: 'Write {} for true. For false, remove the property.',
+      *check({ schemas, revision }: ToolSubject) {
+        for (const [field, { root }] of schemas) {
+          const properties = propertiesOf(root.schema)
+          for (const key of Object.keys(properties)) {
+            if (typeof properties[key] !== 'boolean') continue
+            const path = [field, 'properties', key]
+            const fact = `The schema of ${quote(key)} is ${properties[key]}`
+            if (revision < MODERN) yield { path, message: `${fact}, but MCP needs an object here. ${LOSES_LIST}` }
+            else
+              yield {
+                path,
+                severity: 'warning',
+                message: `${fact}. That is legal now, but older clients refuse the whole tool list.`,
+              }
+          }
+        }
+      },
+    },
+    noParamsShape: {
+      code: 'tool/no-params-shape',
+      severity: 'info',
+      title: 'A tool without parameters accepts any arguments',
+      fix: 'Add "additionalProperties": false, and "properties": {} for providers that need it.',
+      aggregate: true,
+      *check({ inputSchema }: ToolSubject) {
+        const schema = inputSchema?.root.schema
+        if (schema?.type !== 'object' || !Object.keys(schema).every((key) => SILENT_KEYWORDS.has(key))) return
+        const message = 'The schema names no parameters but accepts any, so a model may invent some.'
+        yield { path: ['inputSchema'], message }
+      },
     },
   },
-  {
-    code: 'tool/no-params-shape',
-    severity: 'info',
-    title: 'A tool without parameters accepts any arguments',
-    source: TOOLS_SPEC,
-    fix: 'Add "additionalProperties": false, and "properties": {} for providers that need it.',
-    aggregate: true,
-    *check({ inputSchema }) {
-      const schema = inputSchema?.root.schema
-      if (schema?.type !== 'object' || !Object.keys(schema).every((key) => SILENT_KEYWORDS.has(key))) return
-      const message = 'The schema names no parameters but accepts any, so a model may invent some.'
-      yield { path: ['inputSchema'], message }
-    },
-  },
-]
+)

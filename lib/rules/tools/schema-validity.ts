@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
 import { LATEST_LEGACY, MODERN, type Revision, specUrl } from '../../model/revisions.ts'
-import type { Check, Hit } from '../../model/rule.ts'
+import { defineRules, type Hit } from '../../model/rule.ts'
 import { type Dialect, declaredDialect } from '../schema/dialect.ts'
 import { parsesAsRegExp } from '../schema/pattern.ts'
 import { type Ref, refsOf } from '../schema/refs.ts'
@@ -54,102 +54,101 @@ function patternTrouble(pattern: string, field: SchemaField): string | undefined
 }
 
 /** Whether a tool's schemas are sound as JSON Schema. */
-export const SCHEMA_VALIDITY_CHECKS: readonly Check<ToolSubject>[] = [
+export const SCHEMA_VALIDITY_RULES = defineRules(
+  { family: 'tool', severity: 'warning' },
   {
-    code: 'tool/input-schema-valid',
-    severity: 'error',
-    title: 'An input schema is not valid in its dialect',
-    source,
-    fix: FIX_KEYWORD,
-    check: (subject) => invalidKeywords(subject, 'inputSchema'),
-  },
-  {
-    code: 'tool/output-schema-valid',
-    severity: 'error',
-    title: 'An output schema is not valid in its dialect',
-    source,
-    fix: FIX_KEYWORD,
-    check: (subject) => invalidKeywords(subject, 'outputSchema'),
-  },
-  {
-    code: 'tool/schema-dialect',
-    severity: 'warning',
-    title: 'A schema declares a dialect that clients need not support',
-    source: 'https://github.com/anthropics/claude-code/issues/86142',
-    fix: 'Write the schema as JSON Schema 2020-12 and remove "$schema". Version 1 of the TypeScript SDK adds a draft-07 label by itself; version 2 does not.',
-    *check({ schemas }) {
-      for (const [field, { root }] of schemas) {
-        const declared = declaredDialect(root.schema)
-        if (declared !== 'unknown' && (field === 'inputSchema' || !declared || declared === '2020-12')) continue
-        const label = declared === 'unknown' ? `the unknown dialect ${quote(root.schema.$schema)}` : declared
-        const message = `${field} declares ${label}. Clients need only support 2020-12, and some refuse to call the tool.`
-        yield { path: [field, '$schema'], message }
-      }
+    inputSchemaValid: {
+      code: 'tool/input-schema-valid',
+      severity: 'error',
+      title: 'An input schema is not valid in its dialect',
+      source,
+      fix: FIX_KEYWORD,
+      check: (subject: ToolSubject) => invalidKeywords(subject, 'inputSchema'),
     },
-  },
-  {
-    code: 'tool/schema-ref-unresolved',
-    severity: 'error',
-    title: 'A reference names nothing',
-    source: 'https://json-schema.org/draft/2020-12/json-schema-core#section-8.2.3.1',
-    fix: 'Put the definition under "$defs" at the root of this same schema, or write it in place of the reference.',
-    check: (subject) => refHits(subject, 'dangling', 'names no schema in this document, so no client can resolve it.'),
-  },
-  {
-    code: 'tool/schema-ref-external',
-    severity: 'warning',
-    title: 'A reference names another document',
-    source: specUrl(MODERN, 'basic#ref-resolution'),
-    fix: 'Copy the definition under "$defs" and refer to it there.',
-    check: (subject) =>
-      refHits(subject, 'external', 'names another document. Clients do not fetch it, and may refuse the tool.'),
-  },
-  {
-    code: 'tool/schema-pattern-syntax',
-    severity: 'warning',
-    title: 'A pattern is not an ECMAScript regular expression',
-    source: 'https://json-schema.org/draft/2020-12/json-schema-validation#section-6.3.3',
-    fix: 'Rewrite it in ECMAScript syntax: no (?P<name>) or (?i), balanced brackets, and no needless backslashes.',
-    *check({ schemas }) {
-      for (const [field, tree] of schemas) {
-        for (const node of nodesWith(tree, 'pattern')) {
-          const { pattern } = node.schema
-          const trouble = typeof pattern === 'string' && patternTrouble(pattern, field)
-          if (trouble) yield { path: [field, ...pathOf(node, 'pattern')], message: `${quote(pattern)} ${trouble}.` }
+    outputSchemaValid: {
+      code: 'tool/output-schema-valid',
+      severity: 'error',
+      title: 'An output schema is not valid in its dialect',
+      source,
+      fix: FIX_KEYWORD,
+      check: (subject: ToolSubject) => invalidKeywords(subject, 'outputSchema'),
+    },
+    schemaDialect: {
+      code: 'tool/schema-dialect',
+      title: 'A schema declares a dialect that clients need not support',
+      source: 'https://github.com/anthropics/claude-code/issues/86142',
+      fix: 'Write the schema as JSON Schema 2020-12 and remove "$schema". Version 1 of the TypeScript SDK adds a draft-07 label by itself; version 2 does not.',
+      *check({ schemas }: ToolSubject) {
+        for (const [field, { root }] of schemas) {
+          const declared = declaredDialect(root.schema)
+          if (declared !== 'unknown' && (field === 'inputSchema' || !declared || declared === '2020-12')) continue
+          const label = declared === 'unknown' ? `the unknown dialect ${quote(root.schema.$schema)}` : declared
+          const message = `${field} declares ${label}. Clients need only support 2020-12, and some refuse to call the tool.`
+          yield { path: [field, '$schema'], message }
         }
-      }
+      },
     },
-  },
-  {
-    code: 'tool/schema-enum-values',
-    severity: 'warning',
-    title: 'An enum is empty or repeats a value',
-    source: 'https://json-schema.org/draft/2020-12/json-schema-validation#section-6.1.2',
-    fix: 'List each allowed value once. Leave "enum" out when the values are not known.',
-    *check({ schemas }) {
-      for (const [field, tree] of schemas) {
-        for (const node of nodesWith(tree, 'enum')) {
-          const values = node.schema.enum
-          if (!Array.isArray(values) || (values.length > 0 && new Set(values).size === values.length)) continue
-          const fact = values.length === 0 ? 'is empty, so no value is allowed' : 'repeats a value'
-          const message = `"enum" ${fact}. Hosts that check schemas with Ajv may refuse the tool.`
-          yield { path: [field, ...pathOf(node, 'enum')], message }
+    schemaRefUnresolved: {
+      code: 'tool/schema-ref-unresolved',
+      severity: 'error',
+      title: 'A reference names nothing',
+      source: 'https://json-schema.org/draft/2020-12/json-schema-core#section-8.2.3.1',
+      fix: 'Put the definition under "$defs" at the root of this same schema, or write it in place of the reference.',
+      check: (subject: ToolSubject) =>
+        refHits(subject, 'dangling', 'names no schema in this document, so no client can resolve it.'),
+    },
+    schemaRefExternal: {
+      code: 'tool/schema-ref-external',
+      title: 'A reference names another document',
+      source: specUrl(MODERN, 'basic#ref-resolution'),
+      fix: 'Copy the definition under "$defs" and refer to it there.',
+      check: (subject: ToolSubject) =>
+        refHits(subject, 'external', 'names another document. Clients do not fetch it, and may refuse the tool.'),
+    },
+    schemaPatternSyntax: {
+      code: 'tool/schema-pattern-syntax',
+      title: 'A pattern is not an ECMAScript regular expression',
+      source: 'https://json-schema.org/draft/2020-12/json-schema-validation#section-6.3.3',
+      fix: 'Rewrite it in ECMAScript syntax: no (?P<name>) or (?i), balanced brackets, and no needless backslashes.',
+      *check({ schemas }: ToolSubject) {
+        for (const [field, tree] of schemas) {
+          for (const node of nodesWith(tree, 'pattern')) {
+            const { pattern } = node.schema
+            const trouble = typeof pattern === 'string' && patternTrouble(pattern, field)
+            if (trouble) yield { path: [field, ...pathOf(node, 'pattern')], message: `${quote(pattern)} ${trouble}.` }
+          }
         }
-      }
+      },
+    },
+    schemaEnumValues: {
+      code: 'tool/schema-enum-values',
+      title: 'An enum is empty or repeats a value',
+      source: 'https://json-schema.org/draft/2020-12/json-schema-validation#section-6.1.2',
+      fix: 'List each allowed value once. Leave "enum" out when the values are not known.',
+      *check({ schemas }: ToolSubject) {
+        for (const [field, tree] of schemas) {
+          for (const node of nodesWith(tree, 'enum')) {
+            const values = node.schema.enum
+            if (!Array.isArray(values) || (values.length > 0 && new Set(values).size === values.length)) continue
+            const fact = values.length === 0 ? 'is empty, so no value is allowed' : 'repeats a value'
+            const message = `"enum" ${fact}. Hosts that check schemas with Ajv may refuse the tool.`
+            yield { path: [field, ...pathOf(node, 'enum')], message }
+          }
+        }
+      },
+    },
+    schemaTooDeep: {
+      code: 'tool/schema-too-deep',
+      title: 'A schema is nested too deeply to check',
+      source: specUrl(MODERN, 'basic#composition-keyword-resource-use'),
+      fix: 'Flatten the schema.',
+      *check({ schemas }: ToolSubject) {
+        for (const [field, { tooDeep }] of schemas) {
+          if (!tooDeep) continue
+          const message = `${field} is nested deeper than the limit of ${LIMITS.nesting} levels. What lies below was not checked.`
+          yield { path: [field], message }
+        }
+      },
     },
   },
-  {
-    code: 'tool/schema-too-deep',
-    severity: 'warning',
-    title: 'A schema is nested too deeply to check',
-    source: specUrl(MODERN, 'basic#composition-keyword-resource-use'),
-    fix: 'Flatten the schema.',
-    *check({ schemas }) {
-      for (const [field, { tooDeep }] of schemas) {
-        if (!tooDeep) continue
-        const message = `${field} is nested deeper than the limit of ${LIMITS.nesting} levels. What lies below was not checked.`
-        yield { path: [field], message }
-      }
-    },
-  },
-]
+)

@@ -1,7 +1,7 @@
 import { quote } from '../../base/text.ts'
-import type { Problem, Rule } from '../../model/rule.ts'
+import { defineRules, type Problem, type Rule } from '../../model/rule.ts'
 import { comparableAddress, failsChecksum, isEvmAddress, isSolanaAddress } from './addresses.ts'
-import { fieldProblem, paymentRule } from './fields.ts'
+import { fieldProblem } from './fields.ts'
 import { namesChain } from './network-check.ts'
 import { networkFamily, networkName } from './networks.ts'
 import { SOURCES } from './sources.ts'
@@ -11,22 +11,40 @@ const SET_ASSET = "Set asset to the token's contract or mint address on this net
 const SET_PAY_TO = 'Set payTo to the address of your wallet on this network.'
 const COPY_AGAIN = 'Copy the address again from its source, since a character may be wrong.'
 
-export const ASSET_RULES = {
-  missing: paymentRule('PAY-070', 'error', 'asset is missing', SET_ASSET),
-  wrongType: paymentRule('PAY-071', 'error', 'asset is not a string', SET_ASSET),
-  format: paymentRule('PAY-072', 'error', 'asset is not an address of its network', SET_ASSET),
-  foreign: paymentRule('PAY-073', 'error', "asset is another chain's token", SET_ASSET),
-  checksum: paymentRule('PAY-074', 'warning', 'asset fails its EIP-55 checksum', COPY_AGAIN, SOURCES.eip55),
-}
+export const ASSET_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.v2 },
+  {
+    missing: { code: 'PAY-070', title: 'asset is missing', fix: SET_ASSET },
+    wrongType: { code: 'PAY-071', title: 'asset is not a string', fix: SET_ASSET },
+    format: { code: 'PAY-072', title: 'asset is not an address of its network', fix: SET_ASSET },
+    foreign: { code: 'PAY-073', title: "asset is another chain's token", fix: SET_ASSET },
+    checksum: {
+      code: 'PAY-074',
+      severity: 'warning',
+      title: 'asset fails its EIP-55 checksum',
+      source: SOURCES.eip55,
+      fix: COPY_AGAIN,
+    },
+  },
+)
 
-export const PAY_TO_RULES = {
-  missing: paymentRule('PAY-080', 'error', 'payTo is missing', SET_PAY_TO),
-  wrongType: paymentRule('PAY-081', 'error', 'payTo is not a string', SET_PAY_TO),
-  format: paymentRule('PAY-082', 'error', 'payTo is not an address of its network', SET_PAY_TO),
-  checksum: paymentRule('PAY-083', 'warning', 'payTo fails its EIP-55 checksum', COPY_AGAIN, SOURCES.eip55),
-  zero: paymentRule('PAY-084', 'error', 'payTo is the zero address', SET_PAY_TO),
-  token: paymentRule('PAY-085', 'warning', "payTo is the token's own address", SET_PAY_TO),
-}
+export const PAY_TO_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.v2 },
+  {
+    missing: { code: 'PAY-080', title: 'payTo is missing', fix: SET_PAY_TO },
+    wrongType: { code: 'PAY-081', title: 'payTo is not a string', fix: SET_PAY_TO },
+    format: { code: 'PAY-082', title: 'payTo is not an address of its network', fix: SET_PAY_TO },
+    checksum: {
+      code: 'PAY-083',
+      severity: 'warning',
+      title: 'payTo fails its EIP-55 checksum',
+      source: SOURCES.eip55,
+      fix: COPY_AGAIN,
+    },
+    zero: { code: 'PAY-084', title: 'payTo is the zero address', fix: SET_PAY_TO },
+    token: { code: 'PAY-085', severity: 'warning', title: "payTo is the token's own address", fix: SET_PAY_TO },
+  },
+)
 
 /** What an address of this network looks like, if this is not one. Other families' addresses are not checked. */
 export function expectedAddress(address: string, network: string | null): string | undefined {

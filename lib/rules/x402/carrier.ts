@@ -3,81 +3,57 @@ import { isObject, type JsonObject } from '../../base/json/value.ts'
 import type { Finding } from '../../model/finding.ts'
 import { LATEST_LEGACY, MODERN, type Revision, specUrl } from '../../model/revisions.ts'
 import type { Rule } from '../../model/rule.ts'
-import { NOTHING_TO_FIX } from '../../model/rule.ts'
+import { defineRules, NOTHING_TO_FIX } from '../../model/rule.ts'
 import type { PaymentCarrier, PaymentOutcome, ToolOutcome } from '../../model/tool-outcome.ts'
-import { paymentRule } from './fields.ts'
 import { SOURCES } from './sources.ts'
 
 const AS_SPECIFIED =
   'Return a result with isError: true, the payment request as structuredContent, and its JSON as content[0].text.'
 const TOOLS_PAGE = specUrl(LATEST_LEGACY, 'server/tools')
 
-export const PROBE_RULES = {
-  exception: paymentRule(
-    'PRB-004',
-    'info',
-    'A tool call failed unexpectedly',
-    "Look for the call in the server's log. If the tool is slow, raise the timeout.",
-    TOOLS_PAGE,
-  ),
-  rpcError: paymentRule(
-    'PRB-006',
-    'warning',
-    'A payment request arrives as a JSON-RPC error',
-    AS_SPECIFIED,
-    SOURCES.mcp,
-  ),
-  specified: paymentRule('PRB-007', 'info', 'A tool asks for an x402 payment', NOTHING_TO_FIX, SOURCES.mcp),
-  http402: paymentRule(
-    'PRB-008',
-    'warning',
-    'A payment request arrives as HTTP 402',
-    `Answer HTTP 200. ${AS_SPECIFIED}`,
-    SOURCES.mcp,
-  ),
-  wrapped: paymentRule(
-    'PRB-009',
-    'warning',
-    'A payment request is wrapped inside structuredContent',
-    AS_SPECIFIED,
-    SOURCES.mcp,
-  ),
-  apiPointer: paymentRule(
-    'PRB-010',
-    'info',
-    'A tool points to a separate x402 API',
-    `To be paid over MCP, payment request in the tool itself. ${AS_SPECIFIED}`,
-    SOURCES.mcp,
-  ),
-  notStructured: paymentRule(
-    'PRB-011',
-    'warning',
-    'A payment request is not in structuredContent',
-    AS_SPECIFIED,
-    SOURCES.mcp,
-  ),
-  notInText: paymentRule(
-    'PRB-012',
-    'warning',
-    "A payment request is not in the result's text",
-    'Set content[0].text to the JSON of structuredContent.',
-    SOURCES.mcp,
-  ),
-  copiesDiffer: paymentRule(
-    'PRB-013',
-    'warning',
-    'Two copies of a payment request disagree',
-    'Build both copies from one object.',
-    SOURCES.mcp,
-  ),
-  outputSchema: paymentRule(
-    'PRB-014',
-    'warning',
-    "A payment request fails the tool's outputSchema",
-    'Let outputSchema admit the payment request too, with anyOf, or remove outputSchema.',
-    TOOLS_PAGE,
-  ),
-}
+export const PROBE_RULES = defineRules(
+  { family: 'tool-call', severity: 'warning', source: SOURCES.mcp },
+  {
+    exception: {
+      code: 'PRB-004',
+      severity: 'info',
+      title: 'A tool call failed unexpectedly',
+      source: TOOLS_PAGE,
+      fix: "Look for the call in the server's log. If the tool is slow, raise the timeout.",
+    },
+    rpcError: { code: 'PRB-006', title: 'A payment request arrives as a JSON-RPC error', fix: AS_SPECIFIED },
+    specified: { code: 'PRB-007', severity: 'info', title: 'A tool asks for an x402 payment', fix: NOTHING_TO_FIX },
+    http402: {
+      code: 'PRB-008',
+      title: 'A payment request arrives as HTTP 402',
+      fix: `Answer HTTP 200. ${AS_SPECIFIED}`,
+    },
+    wrapped: { code: 'PRB-009', title: 'A payment request is wrapped inside structuredContent', fix: AS_SPECIFIED },
+    apiPointer: {
+      code: 'PRB-010',
+      severity: 'info',
+      title: 'A tool points to a separate x402 API',
+      fix: `To be paid over MCP, ask for payment in the tool itself. ${AS_SPECIFIED}`,
+    },
+    notStructured: { code: 'PRB-011', title: 'A payment request is not in structuredContent', fix: AS_SPECIFIED },
+    notInText: {
+      code: 'PRB-012',
+      title: "A payment request is not in the result's text",
+      fix: 'Set content[0].text to the JSON of structuredContent.',
+    },
+    copiesDiffer: {
+      code: 'PRB-013',
+      title: 'Two copies of a payment request disagree',
+      fix: 'Build both copies from one object.',
+    },
+    outputSchema: {
+      code: 'PRB-014',
+      title: "A payment request fails the tool's outputSchema",
+      source: TOOLS_PAGE,
+      fix: 'Let outputSchema admit the payment request too, with anyOf, or remove outputSchema.',
+    },
+  },
+)
 
 export interface Note extends Partial<Pick<Finding, 'severity'>> {
   rule: Rule

@@ -1,9 +1,9 @@
 import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import type { PaymentTerms } from '../../model/report.ts'
-import type { Problem } from '../../model/rule.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
 import { expectedAddress } from './address-check.ts'
-import { isAbsent, paymentRule } from './fields.ts'
+import { isAbsent } from './fields.ts'
 import { networkFamily, networkName } from './networks.ts'
 import { SOURCES } from './sources.ts'
 import { findToken, type Token } from './tokens.ts'
@@ -13,54 +13,52 @@ const SET_VERSION = "Set extra.version to the version in the token's EIP-712 dom
 const FROM_FACILITATOR = "Copy it from your facilitator's /supported endpoint."
 const MAX_MEMO_BYTES = 256
 
-export const EXTRA_RULES = {
-  wrongType: paymentRule('PAY-100', 'info', 'extra is not an object', 'Send extra as an object, or leave it out.'),
-  noName: paymentRule('PAY-101', 'error', 'The EIP-712 domain name is missing', SET_NAME, SOURCES.exactEvm),
-  noVersion: paymentRule('PAY-102', 'error', 'The EIP-712 domain version is missing', SET_VERSION, SOURCES.exactEvm),
-  wrongName: paymentRule('PAY-103', 'error', "The EIP-712 domain name is not the token's", SET_NAME, SOURCES.exactEvm),
-  wrongVersion: paymentRule(
-    'PAY-104',
-    'error',
-    "The EIP-712 domain version is not the token's",
-    SET_VERSION,
-    SOURCES.exactEvm,
-  ),
-  noEip3009: paymentRule(
-    'PAY-105',
-    'error',
-    'The token does not support EIP-3009',
-    'Set extra.assetTransferMethod to "permit2".',
-    SOURCES.exactEvm,
-  ),
-  unknownMethod: paymentRule(
-    'PAY-106',
-    'warning',
-    'The transfer method is not a specified one',
-    'Set extra.assetTransferMethod to "eip3009", "permit2" or "erc7710".',
-    SOURCES.exactEvm,
-  ),
-  noFacilitator: paymentRule(
-    'PAY-107',
-    'warning',
-    'An upto option names no facilitator',
-    `Set extra.facilitatorAddress. ${FROM_FACILITATOR}`,
-    SOURCES.uptoEvm,
-  ),
-  noFeePayer: paymentRule(
-    'PAY-110',
-    'error',
-    'A Solana option has no valid fee payer',
-    `Set extra.feePayer. ${FROM_FACILITATOR}`,
-    SOURCES.exactSolana,
-  ),
-  longMemo: paymentRule(
-    'PAY-111',
-    'error',
-    'A Solana memo is too long',
-    `Keep extra.memo within ${MAX_MEMO_BYTES} bytes.`,
-    SOURCES.exactSolana,
-  ),
-}
+export const EXTRA_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.exactEvm },
+  {
+    wrongType: {
+      code: 'PAY-100',
+      severity: 'info',
+      title: 'extra is not an object',
+      source: SOURCES.v2,
+      fix: 'Send extra as an object, or leave it out.',
+    },
+    noName: { code: 'PAY-101', title: 'The EIP-712 domain name is missing', fix: SET_NAME },
+    noVersion: { code: 'PAY-102', title: 'The EIP-712 domain version is missing', fix: SET_VERSION },
+    wrongName: { code: 'PAY-103', title: "The EIP-712 domain name is not the token's", fix: SET_NAME },
+    wrongVersion: { code: 'PAY-104', title: "The EIP-712 domain version is not the token's", fix: SET_VERSION },
+    noEip3009: {
+      code: 'PAY-105',
+      title: 'The token does not support EIP-3009',
+      fix: 'Set extra.assetTransferMethod to "permit2".',
+    },
+    unknownMethod: {
+      code: 'PAY-106',
+      severity: 'warning',
+      title: 'The transfer method is not a specified one',
+      fix: 'Set extra.assetTransferMethod to "eip3009", "permit2" or "erc7710".',
+    },
+    noFacilitator: {
+      code: 'PAY-107',
+      severity: 'warning',
+      title: 'An upto option names no facilitator',
+      source: SOURCES.uptoEvm,
+      fix: `Set extra.facilitatorAddress. ${FROM_FACILITATOR}`,
+    },
+    noFeePayer: {
+      code: 'PAY-110',
+      title: 'A Solana option has no valid fee payer',
+      source: SOURCES.exactSolana,
+      fix: `Set extra.feePayer. ${FROM_FACILITATOR}`,
+    },
+    longMemo: {
+      code: 'PAY-111',
+      title: 'A Solana memo is too long',
+      source: SOURCES.exactSolana,
+      fix: `Keep extra.memo within ${MAX_MEMO_BYTES} bytes.`,
+    },
+  },
+)
 
 const DOMAIN_FIELDS = [
   { field: 'name', missing: EXTRA_RULES.noName, wrong: EXTRA_RULES.wrongName },

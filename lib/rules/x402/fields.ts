@@ -1,21 +1,9 @@
 import type { Path } from '../../base/json/path.ts'
 import { describeType } from '../../base/json/value.ts'
-import type { Severity } from '../../model/finding.ts'
 import type { Problem, Rule } from '../../model/rule.ts'
-import { SOURCES } from './sources.ts'
 
 /** Which version's field names a payment request is judged by. */
 export type Shape = 1 | 2
-
-export function paymentRule(
-  code: string,
-  severity: Severity,
-  title: string,
-  fix: string,
-  source: string = SOURCES.v2,
-): Rule {
-  return { code, severity, title, fix, source }
-}
 
 export function isAbsent(value: unknown): value is null | undefined {
   return value === undefined || value === null

@@ -1,31 +1,34 @@
 import { quote } from '../../base/text.ts'
-import type { Problem } from '../../model/rule.ts'
-import { fieldProblem, paymentRule, type Shape } from './fields.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
+import { fieldProblem, type Shape } from './fields.ts'
 import { NAMESPACES, networkName, SOLANA_DEVNET, SOLANA_MAINNET, toCaip2, toV1Name } from './networks.ts'
 import { SOURCES } from './sources.ts'
 
 const SET_NETWORK = 'Set network to a CAIP-2 id, such as "eip155:8453" for Base.'
 
-export const NETWORK_RULES = {
-  missing: paymentRule('PAY-050', 'error', 'network is missing', SET_NETWORK),
-  wrongType: paymentRule('PAY-051', 'error', 'network is not a string', SET_NETWORK),
-  prefix: paymentRule('PAY-052', 'error', 'network has no known CAIP-2 prefix', SET_NETWORK),
-  chainId: paymentRule('PAY-053', 'error', 'network has no valid chain id after its prefix', SET_NETWORK),
-  caip2InV1: paymentRule(
-    'PAY-054',
-    'warning',
-    'A version 1 option names its network by CAIP-2 id',
-    'Move to version 2, which uses CAIP-2 ids.',
-    SOURCES.v1,
-  ),
-  unlisted: paymentRule(
-    'PAY-055',
-    'info',
-    'A version 1 network name is not a listed one',
-    'Check that your payers and your facilitator know this name.',
-    SOURCES.v1,
-  ),
-}
+export const NETWORK_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.v2 },
+  {
+    missing: { code: 'PAY-050', title: 'network is missing', fix: SET_NETWORK },
+    wrongType: { code: 'PAY-051', title: 'network is not a string', fix: SET_NETWORK },
+    prefix: { code: 'PAY-052', title: 'network has no known CAIP-2 prefix', fix: SET_NETWORK },
+    chainId: { code: 'PAY-053', title: 'network has no valid chain id after its prefix', fix: SET_NETWORK },
+    caip2InV1: {
+      code: 'PAY-054',
+      severity: 'warning',
+      title: 'A version 1 option names its network by CAIP-2 id',
+      source: SOURCES.v1,
+      fix: 'Move to version 2, which uses CAIP-2 ids.',
+    },
+    unlisted: {
+      code: 'PAY-055',
+      severity: 'info',
+      title: 'A version 1 network name is not a listed one',
+      source: SOURCES.v1,
+      fix: 'Check that your payers and your facilitator know this name.',
+    },
+  },
+)
 
 const path = ['network']
 

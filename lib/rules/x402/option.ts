@@ -2,45 +2,54 @@ import { isObject, type JsonObject, stringOrNull } from '../../base/json/value.t
 import { quote } from '../../base/text.ts'
 import type { PaymentOption, PaymentTerms } from '../../model/report.ts'
 import type { Problem } from '../../model/rule.ts'
-import { isError } from '../../model/rule.ts'
+import { defineRules, isError } from '../../model/rule.ts'
 import { assetProblem, payToProblem } from './address-check.ts'
 import { checkExtra } from './extra.ts'
-import { fieldProblem, isAbsent, paymentRule, type Shape } from './fields.ts'
+import { fieldProblem, isAbsent, type Shape } from './fields.ts'
 import { networkProblem } from './network-check.ts'
 import { networkFamily, takesDecimalAmount } from './networks.ts'
 import { atomicUnits, describePrice } from './price.ts'
 import { checkOptionResource } from './resource.ts'
+import { SOURCES } from './sources.ts'
 
 const SCHEMES = ['exact', 'upto', 'batch-settlement', 'auth-capture']
 const SET_SCHEME = `Set scheme to one of: ${SCHEMES.join(', ')}.`
 const SET_AMOUNT = 'Give the price in the token\'s smallest unit, as a string of digits: "10000" is 0.01 USDC.'
 const SET_TIMEOUT = 'Set maxTimeoutSeconds to a whole number of seconds, such as 60.'
 
-export const SCHEME_RULES = {
-  missing: paymentRule('PAY-040', 'error', 'scheme is missing', SET_SCHEME),
-  wrongType: paymentRule('PAY-041', 'error', 'scheme is not a string', SET_SCHEME),
-  unknown: paymentRule('PAY-042', 'error', 'scheme is not a known one', SET_SCHEME),
-}
+export const SCHEME_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.v2, fix: SET_SCHEME },
+  {
+    missing: { code: 'PAY-040', title: 'scheme is missing' },
+    wrongType: { code: 'PAY-041', title: 'scheme is not a string' },
+    unknown: { code: 'PAY-042', title: 'scheme is not a known one' },
+  },
+)
 
-export const AMOUNT_RULES = {
-  missing: paymentRule('PAY-060', 'error', 'The amount is missing', SET_AMOUNT),
-  wrongType: paymentRule('PAY-061', 'error', 'The amount is not a string', SET_AMOUNT),
-  notDigits: paymentRule('PAY-062', 'error', 'The amount is not a string of digits', SET_AMOUNT),
-  zero: paymentRule(
-    'PAY-063',
-    'error',
-    'The amount is zero',
-    'Ask for a positive amount, or serve the tool without a payment request.',
-  ),
-  overflow: paymentRule('PAY-064', 'error', 'The amount is more than the chain can transfer', SET_AMOUNT),
-}
+export const AMOUNT_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.v2 },
+  {
+    missing: { code: 'PAY-060', title: 'The amount is missing', fix: SET_AMOUNT },
+    wrongType: { code: 'PAY-061', title: 'The amount is not a string', fix: SET_AMOUNT },
+    notDigits: { code: 'PAY-062', title: 'The amount is not a string of digits', fix: SET_AMOUNT },
+    zero: {
+      code: 'PAY-063',
+      title: 'The amount is zero',
+      fix: 'Ask for a positive amount, or serve the tool without a payment request.',
+    },
+    overflow: { code: 'PAY-064', title: 'The amount is more than the chain can transfer', fix: SET_AMOUNT },
+  },
+)
 
-export const TIMEOUT_RULES = {
-  missing: paymentRule('PAY-090', 'error', 'maxTimeoutSeconds is missing', SET_TIMEOUT),
-  wrongType: paymentRule('PAY-091', 'error', 'maxTimeoutSeconds is not a number', SET_TIMEOUT),
-  notPositive: paymentRule('PAY-092', 'error', 'maxTimeoutSeconds is not positive', SET_TIMEOUT),
-  fraction: paymentRule('PAY-093', 'warning', 'maxTimeoutSeconds is not a whole number', SET_TIMEOUT),
-}
+export const TIMEOUT_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.v2, fix: SET_TIMEOUT },
+  {
+    missing: { code: 'PAY-090', title: 'maxTimeoutSeconds is missing' },
+    wrongType: { code: 'PAY-091', title: 'maxTimeoutSeconds is not a number' },
+    notPositive: { code: 'PAY-092', title: 'maxTimeoutSeconds is not positive' },
+    fraction: { code: 'PAY-093', severity: 'warning', title: 'maxTimeoutSeconds is not a whole number' },
+  },
+)
 
 const AMOUNT_FIELDS = { 1: 'maxAmountRequired', 2: 'amount' } as const
 const AMOUNT_BITS = { evm: 256n, solana: 64n, other: undefined }

@@ -2,11 +2,12 @@ import { describeType, dig, isObject, type JsonObject } from '../../base/json/va
 import { plural } from '../../base/text.ts'
 import type { PaymentOption, PaymentTerms, ToolPayment } from '../../model/report.ts'
 import type { Problem } from '../../model/rule.ts'
-import { isError } from '../../model/rule.ts'
+import { defineRules, isError } from '../../model/rule.ts'
 import { MAX_OPTIONS } from '../../model/tool-outcome.ts'
-import { fieldProblem, isAbsent, paymentRule, type Shape } from './fields.ts'
+import { fieldProblem, isAbsent, type Shape } from './fields.ts'
 import { checkOption } from './option.ts'
 import { checkResource } from './resource.ts'
+import { SOURCES } from './sources.ts'
 
 export const MAX_PROBLEMS = 100
 
@@ -14,29 +15,32 @@ const SEND_PAYMENT_REQUIRED = 'Send a PaymentRequired object with x402Version, r
 const SET_VERSION = 'Set x402Version to the number 2.'
 const LIST_OPTIONS = 'Send accepts as an array with one object for each way to pay.'
 
-export const PAYMENT_REQUIRED_RULES = {
-  missing: paymentRule('PAY-001', 'error', 'The payment request is missing', SEND_PAYMENT_REQUIRED),
-  notObject: paymentRule('PAY-002', 'error', 'The payment request is not an object', SEND_PAYMENT_REQUIRED),
-  tooManyProblems: paymentRule(
-    'PAY-003',
-    'info',
-    'Some payment findings were left out',
-    'Fix those that are shown, and check again.',
-  ),
-  noVersion: paymentRule('PAY-010', 'error', 'x402Version is missing', SET_VERSION),
-  versionType: paymentRule('PAY-011', 'error', 'x402Version is not a number', SET_VERSION),
-  version: paymentRule('PAY-012', 'error', 'x402Version is not 2 (a warning for version 1)', SET_VERSION),
-  noAccepts: paymentRule('PAY-030', 'error', 'accepts is missing', LIST_OPTIONS),
-  acceptsType: paymentRule('PAY-031', 'error', 'accepts is not an array', LIST_OPTIONS),
-  emptyAccepts: paymentRule('PAY-032', 'error', 'accepts is empty', LIST_OPTIONS),
-  optionType: paymentRule('PAY-033', 'error', 'An entry of accepts is not an object', LIST_OPTIONS),
-  tooManyOptions: paymentRule(
-    'PAY-034',
-    'warning',
-    'accepts has too many options',
-    `Offer at most ${plural(MAX_OPTIONS, 'option')}.`,
-  ),
-}
+export const PAYMENT_REQUIRED_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.v2 },
+  {
+    missing: { code: 'PAY-001', title: 'The payment request is missing', fix: SEND_PAYMENT_REQUIRED },
+    notObject: { code: 'PAY-002', title: 'The payment request is not an object', fix: SEND_PAYMENT_REQUIRED },
+    tooManyProblems: {
+      code: 'PAY-003',
+      severity: 'info',
+      title: 'Some payment findings were left out',
+      fix: 'Fix those that are shown, and check again.',
+    },
+    noVersion: { code: 'PAY-010', title: 'x402Version is missing', fix: SET_VERSION },
+    versionType: { code: 'PAY-011', title: 'x402Version is not a number', fix: SET_VERSION },
+    version: { code: 'PAY-012', title: 'x402Version is not 2 (a warning for version 1)', fix: SET_VERSION },
+    noAccepts: { code: 'PAY-030', title: 'accepts is missing', fix: LIST_OPTIONS },
+    acceptsType: { code: 'PAY-031', title: 'accepts is not an array', fix: LIST_OPTIONS },
+    emptyAccepts: { code: 'PAY-032', title: 'accepts is empty', fix: LIST_OPTIONS },
+    optionType: { code: 'PAY-033', title: 'An entry of accepts is not an object', fix: LIST_OPTIONS },
+    tooManyOptions: {
+      code: 'PAY-034',
+      severity: 'warning',
+      title: 'accepts has too many options',
+      fix: `Offer at most ${plural(MAX_OPTIONS, 'option')}.`,
+    },
+  },
+)
 
 /** Without a usable version the field names decide, so that one mistake gives one finding. */
 function shapeOf(paymentRequired: JsonObject): Shape {

@@ -1,33 +1,36 @@
 import type { Path } from '../../base/json/path.ts'
 import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
 import { clip, quote } from '../../base/text.ts'
-import type { Problem } from '../../model/rule.ts'
-import { fieldProblem, isAbsent, paymentRule } from './fields.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
+import { fieldProblem, isAbsent } from './fields.ts'
 import { SOURCES } from './sources.ts'
 
 const SET_URL = 'Give the URL of what is sold, such as "mcp://tool/NAME".'
 const SET_OBJECT = 'Send resource as { "url": "mcp://tool/NAME", "description": "...", "mimeType": "..." }.'
 
-export const RESOURCE_RULES = {
-  wrongType: paymentRule('PAY-020', 'error', 'resource is missing, or neither a string nor an object', SET_OBJECT),
-  empty: paymentRule('PAY-021', 'error', 'The resource URL is missing or empty', SET_URL),
-  urlType: paymentRule('PAY-022', 'error', 'The resource URL is not a string', SET_URL),
-  urlFormat: paymentRule('PAY-023', 'error', 'The resource URL is not a URL', SET_URL),
-  unknownField: paymentRule(
-    'PAY-024',
-    'warning',
-    'resource has an unknown field',
-    'Remove it, or move it to extensions.',
-  ),
-  bareString: paymentRule('PAY-025', 'warning', 'resource is a string in version 2', SET_OBJECT),
-  noDescription: paymentRule(
-    'PAY-026',
-    'warning',
-    'A version 1 option has no description',
-    'Add a description. It may be empty.',
-    SOURCES.v1,
-  ),
-}
+export const RESOURCE_RULES = defineRules(
+  { family: 'payment', severity: 'error', source: SOURCES.v2 },
+  {
+    wrongType: { code: 'PAY-020', title: 'resource is missing, or neither a string nor an object', fix: SET_OBJECT },
+    empty: { code: 'PAY-021', title: 'The resource URL is missing or empty', fix: SET_URL },
+    urlType: { code: 'PAY-022', title: 'The resource URL is not a string', fix: SET_URL },
+    urlFormat: { code: 'PAY-023', title: 'The resource URL is not a URL', fix: SET_URL },
+    unknownField: {
+      code: 'PAY-024',
+      severity: 'warning',
+      title: 'resource has an unknown field',
+      fix: 'Remove it, or move it to extensions.',
+    },
+    bareString: { code: 'PAY-025', severity: 'warning', title: 'resource is a string in version 2', fix: SET_OBJECT },
+    noDescription: {
+      code: 'PAY-026',
+      severity: 'warning',
+      title: 'A version 1 option has no description',
+      source: SOURCES.v1,
+      fix: 'Add a description. It may be empty.',
+    },
+  },
+)
 
 const KNOWN_FIELDS = new Set(['url', 'description', 'mimeType', 'serviceName', 'tags', 'iconUrl'])
 const MAX_UNKNOWN_FIELDS = 10
