@@ -144,7 +144,9 @@ it('builds with a script that package.json has', () => {
 const actionlint = findProgram('actionlint')
 
 describe.skipIf(!actionlint)('actionlint', () => {
-  const manual = readFileSync(join(ROOT, 'docs/reference/github-action.md'), 'utf8')
+  const manual = ['lint-files', 'catch-breaking-changes']
+    .map((page) => readFileSync(join(ROOT, `docs/guide/${page}.md`), 'utf8'))
+    .join('')
   const workflows = Array.from(manual.matchAll(/```yaml\n(.*?)```/gs), ([, text]) =>
     text.replace('OWNER/mcp-lookout@main', './'),
   )

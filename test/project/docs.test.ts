@@ -8,6 +8,24 @@ import { ROOT } from '../support/needs.ts'
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8')
 const pages = globSync('docs/**/*.md', { cwd: ROOT })
 
+const prose = (page: string) => read(page).replace(/```[\s\S]*?```/g, '')
+
+/** A page's links within the repository, with each target as a path from the root. */
+const linksOf = (page: string) =>
+  Array.from(prose(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g), ([, path, anchor]) => ({
+    target: path ? join(dirname(page), path) : page,
+    anchor,
+  }))
+
+/** The anchors that GitHub gives to a page's headings. */
+const anchorsOf = (page: string) =>
+  Array.from(prose(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  )
+
 describe('the manual', () => {
   it.each(Object.entries(referencePages()))('has a current %s (npm run docs writes it)', (path, text) => {
     expect(read(path)).toBe(text)
@@ -18,32 +36,30 @@ describe('the manual', () => {
     expect(codes.filter((code, index) => codes.indexOf(code) !== index)).toEqual([])
   })
 
+  it('has a guide and a reference, and no page outside them', () => {
+    expect(new Set(pages.map(dirname))).toEqual(new Set(['docs/guide', 'docs/reference']))
+  })
+
   it('lists every page in the README', () => {
-    expect(pages.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([])
+    const listed = linksOf('README.md').map(({ target }) => target)
+    expect(pages.filter((page) => !listed.includes(page))).toEqual([])
   })
 
   it.each(['README.md', ...pages])('has no dead link in %s', (page) => {
-    const links = Array.from(
-      read(page)
-        .replace(/```[\s\S]*?```/g, '')
-        .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g),
-    )
-    const dead = links.filter(([, path, anchor]) => {
-      const target = path ? join(dirname(page), path) : page
-      if (!existsSync(join(ROOT, target))) return true
-      const headings = anchor && read(target).match(/^#+ .*/gm)
-      return (
-        anchor &&
-        !headings.some(
-          (heading) =>
-            heading
-              .replace(/^#+ /, '')
-              .toLowerCase()
-              .replace(/[^\w -]/g, '')
-              .replaceAll(' ', '-') === anchor,
-        )
-      )
-    })
-    expect(dead.map(([link]) => link)).toEqual([])
+    const isDead = ({ target, anchor }) =>
+      !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor))
+    expect(linksOf(page).filter(isDead)).toEqual([])
+  })
+
+  it.each(['README.md', ...pages])('names only files that exist in %s', (page) => {
+    const paths = read(page).match(/(?<=[`\s])(?:examples|lib|cli|cron|functions|scripts|test)\/[\w./-]*[\w/]/g) ?? []
+    expect(paths.filter((path) => !existsSync(join(ROOT, path)))).toEqual([])
+  })
+
+  it.each([
+    ['limits', /^#+ Limits$|\| Limit \|/m],
+    ['exit-codes', /^#+ Exit codes$|\| Exit code \||\bexits (with )?\d|exit code is \d/im],
+  ])('states %s on one page', (name, statement) => {
+    expect(pages.filter((page) => statement.test(read(page)))).toEqual([`docs/reference/${name}.md`])
   })
 })
