@@ -5,7 +5,7 @@ import { qstashSettings } from '../lib/monitor/instance/upstash.ts'
 import type { Bindings } from '../lib/monitor/instance/variables.ts'
 import { StoreError } from '../lib/monitor/store.ts'
 
-/** What has not begun by then is left to the next tick, which comes after 60 s. */
+/** For how long a tick starts work. The rest is left to the next tick, which comes after 60 s. */
 const WINDOW_MS = 50_000
 
 /** One tick: dispatches the checks and the deliveries that are due, and waits for all that follows here. */

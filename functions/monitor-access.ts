@@ -1,15 +1,14 @@
-import { CutShort } from '../lib/monitor/check/reader.ts'
+import type * as z from 'zod'
 import { openService } from '../lib/monitor/instance/open-service.ts'
 import { flagSetting, textSetting } from '../lib/monitor/instance/variables.ts'
-import { MONITOR_ID, opens } from '../lib/monitor/manage.ts'
-import { Refusal } from '../lib/monitor/refusal.ts'
+import { isTokenOf, MONITOR_ID } from '../lib/monitor/manage.ts'
 import type { Service } from '../lib/monitor/service.ts'
-import { type StoredMonitor, StoreError } from '../lib/monitor/store.ts'
-import { SealedError } from '../lib/monitor/vault.ts'
+import type { StoredMonitor } from '../lib/monitor/store.ts'
 import { type Access, ADMIN, bearerToken, isAdmin, unauthorized } from './access.ts'
 import type { AppContext } from './context.ts'
-import { HttpProblem, toProblem } from './problem.ts'
+import { HttpProblem } from './problem.ts'
 import { limitClient, limitTarget } from './rate-limit.ts'
+import { addRoute, type Router, type RouteSpec } from './route.ts'
 
 const services = new WeakMap<Request, Service>()
 const monitors = new WeakMap<Request, StoredMonitor>()
@@ -35,7 +34,7 @@ export function publicUrl(c: AppContext): string {
   return textSetting(c.env ?? {}, 'PUBLIC_URL')?.replace(/\/+$/, '') ?? new URL(c.req.url).origin
 }
 
-/** Work that holds a claim, and so must reach its end even if the caller hangs up. */
+/** Keeps work that holds a claim running to its end, even if the caller hangs up. */
 export function seeThrough<Result>(c: AppContext, work: Promise<Result>): Promise<Result> {
   const settled = work.catch(() => {})
   keepAlive(c, settled)
@@ -53,23 +52,23 @@ export async function monitorOf(c: AppContext, id = c.req.param('id') ?? ''): Pr
   throw new HttpProblem(404, 'There is no such monitor.')
 }
 
-/** The operator is not limited as a client, or `sync` could not create more than a few monitors a minute. */
+/** Rate-limits every client but the admin, or `sync` could not create more than a few monitors a minute. */
 export async function limitGuest(c: AppContext): Promise<void> {
   if (!(await isAdmin(c))) await limitClient(c)
 }
 
-/** For a route that makes this instance send a request to `url`. */
+/** Rate-limits a route that makes this instance send a request to `url`. */
 export async function limitCall(c: AppContext, url: string): Promise<void> {
   await limitGuest(c)
   await limitTarget(c, url)
 }
 
-export const OWNER: Access = {
+const OWNER: Access = {
   description: "Needs the monitor's token or the admin token.",
   security: [{ bearer: [] }],
   async admit(c) {
     const token = bearerToken(c)
-    if (token && ((await opens(token, (await monitorOf(c)).monitor)) || (await isAdmin(c)))) return
+    if (token && ((await isTokenOf(token, (await monitorOf(c)).monitor)) || (await isAdmin(c)))) return
     await limitClient(c)
     throw unauthorized(
       'This needs the token of this monitor, or the admin token. Send it as "Authorization: Bearer TOKEN".',
@@ -83,12 +82,15 @@ export const REGISTRATION: Access = {
   admit: (c) => (flagSetting(c.env ?? {}, 'OPEN_REGISTRATION', false) ? limitGuest(c) : ADMIN.admit(c)),
 }
 
-export function toMonitorProblem(error: unknown): HttpProblem {
-  if (error instanceof Refusal) return new HttpProblem(error.reason === 'missing' ? 404 : 409, error.message)
-  if (error instanceof SealedError) return new HttpProblem(409, error.message)
-  if (error instanceof StoreError || error instanceof CutShort) {
-    const detail = `${error.message} This says nothing about the server.`
-    return new HttpProblem(503, detail, { headers: { 'retry-after': '10' } })
-  }
-  return toProblem(error)
+type OwnerInput<Body, Query> = StoredMonitor & { service: Service; body: z.output<Body>; query: z.output<Query> }
+
+/** Adds a route for a monitor's owner. The handler is given the monitor and the service. */
+export function addOwnerRoute<Body extends z.ZodType = z.ZodUndefined, Query extends z.ZodObject = z.ZodObject>(
+  router: Router,
+  spec: Omit<RouteSpec<Body, Query>, 'tag' | 'access'> & { tag?: string },
+  handler: (c: AppContext, input: OwnerInput<Body, Query>) => Promise<Response>,
+): void {
+  addRoute(router, { tag: 'Monitors', ...spec, access: OWNER }, async (c, input) =>
+    handler(c, { ...input, ...(await monitorOf(c)), service: serviceOf(c) }),
+  )
 }

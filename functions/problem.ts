@@ -1,6 +1,8 @@
 import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
 import { type Finding, InputError } from '../lib/model/finding.ts'
+import { CutShort, Refusal, SealedError } from '../lib/monitor/errors.ts'
 import { ConfigError } from '../lib/monitor/instance/variables.ts'
+import { StoreError } from '../lib/monitor/store.ts'
 
 const TITLES = {
   400: 'Bad Request',
@@ -35,6 +37,12 @@ export class HttpProblem extends Error {
 export function toProblem(error: unknown): HttpProblem {
   if (error instanceof HttpProblem) return error
   if (error instanceof ConfigError) return new HttpProblem(500, error.message)
+  if (error instanceof Refusal) return new HttpProblem(error.reason === 'missing' ? 404 : 409, error.message)
+  if (error instanceof SealedError) return new HttpProblem(409, error.message)
+  if (error instanceof StoreError || error instanceof CutShort) {
+    const detail = `${error.message} This says nothing about the server.`
+    return new HttpProblem(503, detail, { headers: { 'retry-after': '10' } })
+  }
   if (error instanceof InputError) {
     const tooLarge = error.findings.some(({ code }) => code === ARGUMENT_RULES.pastLimit.code)
     return new HttpProblem(tooLarge ? 413 : 400, error.message, { findings: error.findings })

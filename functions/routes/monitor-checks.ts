@@ -1,29 +1,26 @@
 import * as z from 'zod'
 import { checkNow } from '../../lib/monitor/check/claim.ts'
-import { targetOf } from '../../lib/monitor/check/reader.ts'
+import { addressOf } from '../../lib/monitor/check/reader.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 import { checkComplianceFor } from '../live.ts'
-import { limitCall, limitGuest, monitorOf, OWNER, seeThrough, serviceOf } from '../monitor-access.ts'
+import { addOwnerRoute, limitCall, limitGuest, seeThrough } from '../monitor-access.ts'
 import { HttpProblem } from '../problem.ts'
-import { addRoute, createRouter, type Router } from '../route.ts'
+import { createRouter, type Router } from '../route.ts'
 import { CheckSchema, EventSchema } from '../schemas/monitor.ts'
 import { EventsQuerySchema } from '../schemas/monitor-requests.ts'
 import { ComplianceSchema, ReportSchema } from '../schemas/report.ts'
 
 export const monitorCheckRoutes: Router = createRouter()
 
-const tag = 'Monitors'
-/** A prompt receiver has the events by the time the caller does. A slow one does not keep the caller waiting. */
+/** How long the answer waits for the first deliveries, so that a slow receiver does not hold it up. */
 const DELIVERY_PATIENCE_MS = 2000
 
-addRoute(
+addOwnerRoute(
   monitorCheckRoutes,
   {
     method: 'post',
     path: '/v1/monitors/{id}/check',
-    tag,
     summary: 'Run a full check now',
-    access: OWNER,
     responses: {
       200: {
         description: 'What it saw, and the events that it gave.',
@@ -31,8 +28,7 @@ addRoute(
       },
     },
   },
-  async (c) => {
-    const [service, { monitor }] = [serviceOf(c), await monitorOf(c)]
+  async (c, { service, monitor }) => {
     await limitCall(c, monitor.endpoint)
     const { report, events, attempted } = await seeThrough(c, checkNow(service, monitor.id))
     if (events.length > 0) await Promise.race([attempted, service.sleep(DELIVERY_PATIENCE_MS)])
@@ -40,51 +36,44 @@ addRoute(
   },
 )
 
-addRoute(
+addOwnerRoute(
   monitorCheckRoutes,
   {
     method: 'post',
     path: '/api/mcp/{id}/inspect/compliance',
-    tag,
     summary: "Run the core compliance suite on a monitor's endpoint",
     description: 'It uses the stored credentials, and stores nothing.',
-    access: OWNER,
     responses: { 200: { description: 'The six probes.', json: ComplianceSchema } },
   },
-  async (c) => {
+  async (c, { service, monitor }) => {
     await limitGuest(c)
-    const target = await targetOf(serviceOf(c), (await monitorOf(c)).monitor)
-    return c.json(await checkComplianceFor(c, { ...target, suite: 'core' }))
+    const address = await addressOf(service, monitor)
+    return c.json(await checkComplianceFor(c, { ...address, suite: 'core' }))
   },
 )
 
-addRoute(
+addOwnerRoute(
   monitorCheckRoutes,
   {
     method: 'get',
     path: '/v1/monitors/{id}/snapshot',
-    tag,
     summary: 'The last good report',
     description: 'It is the baseline: what a check did not see has its last seen value.',
-    access: OWNER,
     responses: { 200: { description: 'As of the last full check or change.', json: ReportSchema } },
   },
-  async (c) => {
-    const { monitor } = await monitorOf(c)
-    const baseline = await serviceOf(c).store.baseline(monitor.id)
+  async (c, { service, monitor }) => {
+    const baseline = await service.store.baseline(monitor.id)
     if (baseline?.report && baseline.targetVersion === monitor.targetVersion) return c.json(baseline.report as object)
     throw new HttpProblem(404, 'There is no snapshot yet, since no check has had an answer from this server.')
   },
 )
 
-addRoute(
+addOwnerRoute(
   monitorCheckRoutes,
   {
     method: 'get',
     path: '/v1/monitors/{id}/events',
-    tag,
     summary: "A monitor's events",
-    access: OWNER,
     query: EventsQuerySchema,
     responses: {
       200: {
@@ -93,20 +82,16 @@ addRoute(
       },
     },
   },
-  async (c, { query }) => {
-    const events = await serviceOf(c).store.events((await monitorOf(c)).monitor.id, query.limit)
-    return c.json({ events } as object)
-  },
+  async (c, { service, monitor, query }) =>
+    c.json({ events: await service.store.events(monitor.id, query.limit) } as object),
 )
 
-addRoute(
+addOwnerRoute(
   monitorCheckRoutes,
   {
     method: 'get',
     path: '/v1/monitors/{id}/history',
-    tag,
     summary: "A monitor's checks",
-    access: OWNER,
     responses: {
       200: {
         description: `The last ${RETENTION.checks}, newest first.`,
@@ -114,5 +99,5 @@ addRoute(
       },
     },
   },
-  async (c) => c.json({ checks: await serviceOf(c).store.checks((await monitorOf(c)).monitor.id) }),
+  async (c, { service, monitor }) => c.json({ checks: await service.store.checks(monitor.id) }),
 )

@@ -12,10 +12,9 @@ import { type MonitorView, monitorView } from '../../lib/monitor/view.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
 import type { AppContext } from '../context.ts'
 import {
+  addOwnerRoute,
   limitCall,
   limitGuest,
-  monitorOf,
-  OWNER,
   publicUrl,
   REGISTRATION,
   seeThrough,
@@ -83,37 +82,32 @@ addRoute(
   },
 )
 
-addRoute(
+addOwnerRoute(
   monitorSettingsRoutes,
   {
     method: 'get',
     path: '/v1/monitors/{id}',
-    tag,
     summary: "A monitor's settings and status",
-    access: OWNER,
     responses: { 200: { description: 'Without its secrets.', json: MonitorSchema } },
   },
-  async (c) => c.json(present(c, await monitorOf(c))),
+  async (c, stored) => c.json(present(c, stored)),
 )
 
-addRoute(
+addOwnerRoute(
   monitorSettingsRoutes,
   {
     method: 'patch',
     path: '/v1/monitors/{id}',
-    tag,
     summary: "Change a monitor's settings",
     description: 'What is left out stays as it is, except that headers do not follow the endpoint to another origin.',
-    access: OWNER,
     query: EditQuerySchema,
     body: EditMonitorSchema,
     responses: { 200: { description: "A new webhook's secret is shown this once.", json: EditedMonitorSchema } },
   },
-  async (c, { body, query }) => {
-    const [service, before] = [serviceOf(c), await monitorOf(c)]
+  async (c, { body, query, service, ...before }) => {
     const edited = await applyEdit(service, before.monitor, body)
     const { monitor, changed, webhooks } = edited
-    // Leave to call every tool was given for one server and one caller, so aiming it elsewhere needs leave again.
+    // Permission to call every tool was given for one endpoint and its headers, so changing those needs it again.
     if (changed.some((field) => ['endpoint', 'headers', 'probe', 'probeTools'].includes(field))) {
       await admitProbeChoice(c, { probe: monitor.probe ?? undefined, probeTools: monitor.probeTools })
     }
@@ -127,34 +121,30 @@ addRoute(
   },
 )
 
-addRoute(
+addOwnerRoute(
   monitorSettingsRoutes,
   {
     method: 'delete',
     path: '/v1/monitors/{id}',
-    tag,
     summary: 'Delete a monitor and its history',
-    access: OWNER,
     responses: { 204: { description: 'It is gone.' } },
   },
-  async (c) => {
-    await serviceOf(c).store.remove((await monitorOf(c)).monitor.id)
+  async (c, { service, monitor }) => {
+    await service.store.remove(monitor.id)
     return c.body(null, 204)
   },
 )
 
-addRoute(
+addOwnerRoute(
   monitorSettingsRoutes,
   {
     method: 'post',
     path: '/v1/monitors/{id}/rotate',
-    tag,
     summary: "Replace a monitor's token",
-    access: OWNER,
     responses: { 200: { description: 'The old token no longer works.', json: TokenSchema } },
   },
-  async (c) => {
+  async (c, { service, monitor }) => {
     await limitGuest(c)
-    return c.json({ token: await rotateToken(serviceOf(c), (await monitorOf(c)).monitor) })
+    return c.json({ token: await rotateToken(service, monitor) })
   },
 )

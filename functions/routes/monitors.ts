@@ -1,5 +1,3 @@
-import { toMonitorProblem } from '../monitor-access.ts'
-import { problemResponse } from '../problem.ts'
 import { createRouter, type Router } from '../route.ts'
 import { badgeRoutes } from './badges.ts'
 import { monitorCheckRoutes } from './monitor-checks.ts'
@@ -13,4 +11,3 @@ export const monitorRoutes: Router = createRouter()
 for (const routes of [monitorSettingsRoutes, monitorCheckRoutes, monitorWebhookRoutes, badgeRoutes, qstashRoutes]) {
   monitorRoutes.route('/', routes)
 }
-monitorRoutes.onError((error) => problemResponse(toMonitorProblem(error)))

@@ -2,8 +2,7 @@ import { exportPage } from '../../lib/monitor/backup/export.ts'
 import { importPage } from '../../lib/monitor/backup/import.ts'
 import { METRICS_TYPE, statsAsMetrics } from '../../lib/monitor/instance/metrics.ts'
 import { ADMIN } from '../access.ts'
-import { seeThrough, serviceOf, toMonitorProblem } from '../monitor-access.ts'
-import { problemResponse } from '../problem.ts'
+import { seeThrough, serviceOf } from '../monitor-access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import {
   ExportPageSchema,
@@ -14,8 +13,6 @@ import {
 } from '../schemas/backup.ts'
 
 export const operationRoutes: Router = createRouter()
-
-operationRoutes.onError((error) => problemResponse(toMonitorProblem(error)))
 
 const tag = 'Instance'
 

@@ -1,12 +1,12 @@
 import { RETENTION, type StoredMonitor } from '../../lib/monitor/store.ts'
 import { monitorView } from '../../lib/monitor/view.ts'
 import type { AppContext } from '../context.ts'
-import { monitorOf, publicUrl, serviceOf, toMonitorProblem } from '../monitor-access.ts'
+import { monitorOf, publicUrl, serviceOf } from '../monitor-access.ts'
 import { ATOM_TYPE, atomFeed, feedPath } from '../pages/feed.ts'
 import { publicStatus, type StatusPage } from '../pages/monitor-status.ts'
 import { securityHeaders } from '../pages/policy.ts'
 import { PAGE_ROUTE, pageResponse } from '../pages/respond.ts'
-import { HttpProblem, problemResponse } from '../problem.ts'
+import { HttpProblem, toProblem } from '../problem.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 
 export const statusPageRoutes: Router = createRouter()
@@ -39,7 +39,7 @@ addRoute(
       const props = { id: stored.monitor.id, page: await readPublicStatus(c, stored) }
       return await pageResponse(({ MonitorPage }) => MonitorPage(props), { allow: "connect-src 'self'" })
     } catch (error) {
-      return problemPage(toMonitorProblem(error))
+      return problemPage(toProblem(error))
     }
   },
 )
@@ -61,5 +61,3 @@ addRoute(
     })
   },
 )
-
-statusPageRoutes.onError((error) => problemResponse(toMonitorProblem(error)))

@@ -5,11 +5,12 @@ import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { refuse } from '../model/parse-input.ts'
 import { INTERVAL_TOO_SHORT } from '../rules/monitor.ts'
 import { resolveProfiles } from '../rules/providers/index.ts'
-import { targetOf } from './check/reader.ts'
-import type { Monitor, Target, Webhook, WebhookFormat, WebhookSecrets } from './records.ts'
+import { addressOf } from './check/reader.ts'
+import { unlessSealed } from './errors.ts'
+import type { Monitor, ServerAddress, Webhook, WebhookFormat, WebhookSecrets } from './records.ts'
 import type { Service } from './service.ts'
 import { defaultInterval, PLAIN_DEFAULTS } from './settings.ts'
-import { newWebhookSecret, randomName, SealedError } from './vault.ts'
+import { newWebhookSecret, randomName } from './vault.ts'
 import { type WebhookView, webhookView } from './view.ts'
 
 export interface WebhookEdit {
@@ -23,17 +24,17 @@ export interface WebhookEdit {
 type PlainField = keyof typeof PLAIN_DEFAULTS
 const PLAIN_FIELDS = Object.keys(PLAIN_DEFAULTS) as PlainField[]
 
-/** What is absent stays as it is, and null stands for the default. */
+/** A change of settings. An absent field stays as it is, and null stands for the default. */
 export type MonitorEdit = Partial<
   Pick<Monitor, Exclude<PlainField, 'intervalSeconds'>> &
-    Target & { intervalSeconds: number | null; webhooks: WebhookEdit[] }
+    ServerAddress & { intervalSeconds: number | null; webhooks: WebhookEdit[] }
 >
 
 export interface Edited {
   monitor: Monitor
   /** The names of the settings that now differ, secret ones included. */
   changed: (keyof MonitorEdit)[]
-  /** A new webhook is here with its URL and its secret, this once. */
+  /** The webhooks as the answer shows them: a new one has its URL and its secret, this once. */
   webhooks: WebhookView[]
 }
 
@@ -41,19 +42,11 @@ function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b)
 }
 
-/** What no longer opens can still be replaced. */
-function unlessSealed<Value>(opening: Promise<Value>): Promise<Value | undefined> {
-  return opening.catch((error: unknown) => {
-    if (error instanceof SealedError) return undefined
-    throw error
-  })
-}
-
 function withoutFragment(url: string): string {
   return new URL(url).href.replace(/#.*/, '')
 }
 
-/** Lower case and in order. A value that is still masked, as we showed it, stands for the stored one. */
+/** The headers to store, sorted and with names in lower case. A value that is still masked, as we showed it, stands for the stored one. */
 function headersOf(given: Record<string, string>, stored: Record<string, string>): Record<string, string> {
   const entries = Object.entries(given).map(([spelling, value]): [string, string] => {
     const name = spelling.toLowerCase()
@@ -64,22 +57,22 @@ function headersOf(given: Record<string, string>, stored: Record<string, string>
   return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)))
 }
 
-async function editTarget(service: Service, monitor: Monitor, edit: MonitorEdit): Promise<Omit<Edited, 'webhooks'>> {
+async function editAddress(service: Service, monitor: Monitor, edit: MonitorEdit): Promise<Omit<Edited, 'webhooks'>> {
   if (edit.endpoint === undefined && edit.headers === undefined) return { monitor, changed: [] }
-  const opening = targetOf(service, monitor)
+  const opening = addressOf(service, monitor)
   const before = await (edit.endpoint === undefined ? opening : unlessSealed(opening))
   const keepsEndpoint = edit.endpoint === undefined || edit.endpoint === monitor.endpoint
   const endpoint = before && keepsEndpoint ? before.endpoint : withoutFragment(edit.endpoint as string)
   // Headers were given for one origin, and do not follow the endpoint to another.
   const stored = before && new URL(before.endpoint).origin === new URL(endpoint).origin ? before.headers : {}
-  const target: Target = { endpoint, headers: headersOf(edit.headers ?? stored, stored) }
-  const changed = (['endpoint', 'headers'] as const).filter((field) => !isSame(target[field], before?.[field]))
+  const address: ServerAddress = { endpoint, headers: headersOf(edit.headers ?? stored, stored) }
+  const changed = (['endpoint', 'headers'] as const).filter((field) => !isSame(address[field], before?.[field]))
   if (changed.length === 0) return { monitor, changed }
 
   await assertAllowed(endpoint, service.wire)
-  const [masked, headerNames] = [maskEndpoint(endpoint), Object.keys(target.headers)]
+  const [masked, headerNames] = [maskEndpoint(endpoint), Object.keys(address.headers)]
   const secretField = headerNames.length > 0 ? 'headers' : masked !== endpoint && 'endpoint'
-  const sealed = secretField ? await service.vault.seal(monitor.id, target, secretField) : null
+  const sealed = secretField ? await service.vault.seal(monitor.id, address, secretField) : null
   const targetVersion = monitor.targetVersion + 1
   return { monitor: { ...monitor, endpoint: masked, headerNames, sealed, targetVersion }, changed }
 }
@@ -125,18 +118,18 @@ export async function applyEdit(service: Service, before: Monitor, given: Monito
   }
   if (edit.targets?.length) resolveProfiles({ targets: edit.targets })
   const plain = PLAIN_FIELDS.filter((field) => edit[field] !== undefined && !isSame(edit[field], before[field]))
-  const target = await editTarget(service, before, edit)
+  const readdressed = await editAddress(service, before, edit)
   const pairs = edit.webhooks && (await editWebhooks(service, before, edit.webhooks))
   const webhooks = pairs?.map(([webhook]) => webhook) ?? before.webhooks
   const policyMoved = plain.some((field) => field === 'probe' || field === 'probeTools' || field === 'targets')
   return {
     monitor: {
-      ...target.monitor,
+      ...readdressed.monitor,
       ...Object.fromEntries(plain.map((field) => [field, edit[field]])),
       webhooks,
       policyVersion: before.policyVersion + Number(policyMoved),
     },
-    changed: [...target.changed, ...plain, ...(isSame(webhooks, before.webhooks) ? [] : (['webhooks'] as const))],
+    changed: [...readdressed.changed, ...plain, ...(isSame(webhooks, before.webhooks) ? [] : (['webhooks'] as const))],
     webhooks: pairs?.map(([, view]) => view) ?? webhooks.map(webhookView),
   }
 }

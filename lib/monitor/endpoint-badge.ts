@@ -2,26 +2,26 @@ import { sha256Hex } from '../base/bytes.ts'
 import type { Network } from '../client/http/network.ts'
 import { inspectServer } from '../engine/inspect-server.ts'
 import { type Badge, stateBadge } from './badge.ts'
-import { CutShort } from './check/reader.ts'
+import { CutShort } from './errors.ts'
 import type { Service } from './service.ts'
 import { type CacheStore, StoreError } from './store.ts'
 
 export const BADGE_SECONDS = 300
 const MAX_ENTRIES = 5000
 const POLL_MS = 50
-/** Shorter than usual, since whoever fetches an image gives up early. */
+/** The timeout is shorter than usual, since whoever fetches an image gives up early. */
 const TIMEOUT_MS = 5000
 
 interface Entry {
   until: number
-  /** Absent while a request is finding out. */
+  /** Absent while a request is still inspecting the server. */
   badge?: Badge
 }
 
 /** This process's share of the cache. It holds values only, since a Worker's requests cannot share a promise. */
 export type BadgeMemory = Map<string, Entry>
 
-/** A badge is worth more than its cache, so it needs no store. */
+/** The part of the service that a badge needs. Without a store, it is cached in this process alone. */
 export interface BadgeService extends Pick<Service, 'now' | 'sleep'> {
   store?: CacheStore
   wire: Network & { allowPrivate: boolean }
@@ -32,7 +32,7 @@ function nullIfStoreIsAway(error: unknown): null {
   throw error
 }
 
-async function findOut(
+async function loadEntry(
   service: BadgeService,
   key: string,
   endpoint: string,
@@ -52,7 +52,7 @@ async function findOut(
   return entry
 }
 
-/** Calls no tools, and looks once for all who ask within `BADGE_SECONDS`. `admit` runs only before a look. */
+/** Inspects the server once in `BADGE_SECONDS`, and calls no tools. `admit` runs only before an inspection. */
 export async function endpointBadge(
   service: BadgeService,
   memory: BadgeMemory,
@@ -66,7 +66,7 @@ export async function endpointBadge(
   if (memory.size >= MAX_ENTRIES) memory.delete(memory.keys().next().value as string)
   memory.set(key, { until: service.now() + 4 * TIMEOUT_MS })
   try {
-    const entry = await findOut(service, key, endpoint, admit)
+    const entry = await loadEntry(service, key, endpoint, admit)
     memory.set(key, entry)
     return entry.badge as Badge
   } catch (error) {

@@ -1,11 +1,10 @@
 import { sha256Hex } from '../base/bytes.ts'
 import { plural } from '../base/text.ts'
 import { checkNow, logCheck } from './check/claim.ts'
-import { CutShort } from './check/reader.ts'
 import { afterCut, emptyBaseline, runCheck, stateFor } from './check/run.ts'
 import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
+import { CutShort, keyTaken, Refusal } from './errors.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
-import { keyTaken, Refusal } from './refusal.ts'
 import { logFailure, type Service } from './service.ts'
 import { defaultInterval, PLAIN_DEFAULTS } from './settings.ts'
 import type { Commit, StoredMonitor } from './store.ts'
@@ -19,7 +18,7 @@ async function newToken(): Promise<{ token: string; tokenHash: string }> {
   return { token, tokenHash: await sha256Hex(token) }
 }
 
-export async function opens(token: string, monitor: Monitor): Promise<boolean> {
+export async function isTokenOf(token: string, monitor: Monitor): Promise<boolean> {
   return (await sha256Hex(token)) === monitor.tokenHash
 }
 
@@ -36,7 +35,7 @@ async function assertRoomFor(service: Service, monitor: Monitor): Promise<void> 
   await assertKeyIsFree(service, monitor)
 }
 
-/** A monitor with every default, which is aimed nowhere until an edit gives it an endpoint. */
+/** A monitor with every default, and no real endpoint until an edit gives it one. */
 function blankMonitor(service: Service, tokenHash: string): Monitor {
   const now = new Date(service.now()).toISOString()
   return {
@@ -72,7 +71,7 @@ export async function registerMonitor(service: Service, monitor: Monitor): Promi
   const startedAt = service.now()
   const [baseline, state] = [emptyBaseline(monitor), stateFor(monitor, undefined)]
   const outcome = await runCheck(service, { monitor, baseline, state }, { full: true, silent: true }).then(
-    (examined) => examined.outcome,
+    (checked) => checked.outcome,
     (error: unknown): Commit => {
       if (error instanceof CutShort) return afterCut(state, { full: true, now: service.now() })
       throw error

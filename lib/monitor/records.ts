@@ -27,7 +27,7 @@ export interface WebhookSecrets {
   secret: string
 }
 
-export interface Target {
+export interface ServerAddress {
   endpoint: string
   headers: Record<string, string>
 }
@@ -46,7 +46,7 @@ export interface Monitor extends Versioned {
   /** With its credentials masked. */
   endpoint: string
   headerNames: string[]
-  /** The `Target`, encrypted. Null when it has no credentials, so that `endpoint` says it all. */
+  /** The `ServerAddress`, encrypted. Null when it has no credentials, so that `endpoint` says it all. */
   sealed: string | null
   intervalSeconds: number
   failureThreshold: number

@@ -3,7 +3,7 @@ import type { CheckState, Monitor } from './records.ts'
 export type Schedule = Pick<Monitor, 'intervalSeconds' | 'paused' | 'targetVersion'>
 export type Progress = Pick<CheckState, 'checkedAt' | 'notBefore' | 'targetVersion' | 'followUp'>
 
-/** One tick. Not at once, or a message that QStash repeats would run a second check. */
+/** A follow-up waits one tick. If it were due at once, a message that QStash repeats would run a second check. */
 const FOLLOW_UP_SECONDS = 60
 
 export function scheduleOf({ intervalSeconds, paused, targetVersion }: Schedule): Schedule {
@@ -25,8 +25,8 @@ export function dueAt(schedule: Schedule, progress: Progress | undefined): numbe
   return Math.max(progress.notBefore, progress.checkedAt === null ? 0 : progress.checkedAt + interval - slack)
 }
 
-/** An interval of less than two ticks has nowhere to be spread to. */
-const SHORTEST_SPREAD_SECONDS = 120
+/** The shortest interval that is spread. One of less than two ticks has no other tick to move to. */
+const MIN_SPREAD_SECONDS = 120
 
 /**
  * As `dueAt`, but at a point of the interval that is the monitor's own, so that monitors made together are not checked
@@ -35,7 +35,7 @@ const SHORTEST_SPREAD_SECONDS = 120
 export function spreadDueAt({ monitor, state }: { monitor: Monitor; state: Progress | undefined }): number {
   const isOnSchedule =
     !monitor.paused && state?.checkedAt && !state.followUp && state.targetVersion >= monitor.targetVersion
-  if (!isOnSchedule || monitor.intervalSeconds < SHORTEST_SPREAD_SECONDS) return dueAt(monitor, state)
+  if (!isOnSchedule || monitor.intervalSeconds < MIN_SPREAD_SECONDS) return dueAt(monitor, state)
   const [checkedAt, interval] = [state.checkedAt as number, monitor.intervalSeconds * 1000]
   // An id ends in random hexadecimal digits.
   const phase = (Number.parseInt(monitor.id.slice(-10), 16) || 0) % interval

@@ -1,7 +1,6 @@
 import type { Limiter, RequestBudget } from '../client/http/limiter.ts'
 import type { Network } from '../client/http/network.ts'
-import { type Store, type StoredMonitor, StoreError } from './store.ts'
-import type { DueQueue } from './stores/due-queue.ts'
+import { type Store, StoreError } from './store.ts'
 import type { Vault } from './vault.ts'
 
 export interface Budget extends RequestBudget {
@@ -22,16 +21,13 @@ export function createBudget(requests: number): Budget {
   }
 }
 
-/** What the monitors of one invocation share. */
+/** The store, settings and limits that all monitor work in one invocation shares. */
 export interface Service {
   store: Store
-  dueQueue: DueQueue
-  /** When the store has this monitor's next check due. */
-  dueAt(stored: StoredMonitor): number
   vault: Vault
-  /** Spread into the options of everything that sends a request. */
+  /** Network options, to be spread into every call that sends a request. */
   wire: Network & { allowPrivate: boolean; limiter: Limiter; budget: Budget; timeout: number }
-  /** The places of `wire.limiter`. */
+  /** The requests that `wire.limiter` lets run at once. */
   connections: number
   /** The most scheduled checks of one host that run at once. */
   checksPerHost: number
@@ -46,7 +42,7 @@ export interface Service {
   log(line: { event: string } & Record<string, unknown>): void
 }
 
-/** For work that nobody awaits, and whose failure must stop no other. What failed is still due. */
+/** Logs a failure instead of throwing it, so that other work goes on. The work that failed is still due. */
 export async function logFailure(service: Service, monitorId: string, work: Promise<unknown>): Promise<void> {
   try {
     await work

@@ -9,11 +9,12 @@ import type {
   Monitor,
   MonitorEvent,
 } from './records.ts'
+import type { DueQueue } from './stores/due-queue.ts'
 
 /** How much of a monitor's past is kept. */
 export const RETENTION = { checks: 500, events: 100, attempts: 100, attemptDays: 30 } as const
 
-/** Of the largest kind, more would not fit one answer from Upstash, which is 10 MB at most. */
+/** The events to read in one request. More of the largest would not fit an answer from Upstash, which is 10 MB at most. */
 export const EVENTS_AT_ONCE = 10
 
 /** How long a claim lasts if its holder dies. A check is given less time than this. */
@@ -30,12 +31,12 @@ export interface StoredMonitor {
   state: CheckState | undefined
 }
 
-/** All that one check leaves behind. */
+/** The records that one check writes. */
 export interface Commit {
   state: CheckState
   /** Absent when the check did not count. */
   check?: CheckRecord
-  /** Absent when it stays as it is. */
+  /** Absent when the baseline is unchanged. */
   baseline?: Baseline
   events: MonitorEvent[]
   deliveries: Delivery[]
@@ -63,28 +64,34 @@ export interface DeliveryClaim {
   release(): Promise<void>
 }
 
+export type PageQuery = { cursor?: string; limit: number }
+export type MonitorPage = { monitors: StoredMonitor[]; nextCursor?: string }
+
 export interface MonitorStore {
   /** The most monitors that it can carry, which is the default of `MAX_MONITORS`. */
   readonly capacity: number
   create(monitor: Monitor, first: Commit): Promise<void>
   /** Replaces the settings. The due time follows, as `dueAt()` gives it. */
   update(monitor: Monitor): Promise<void>
-  /** For good: no late write brings the monitor back. */
+  /** Deletes a monitor for good: no late write brings it back. */
   remove(id: string): Promise<void>
   load(id: string): Promise<StoredMonitor | undefined>
-  list(page: { cursor?: string; limit: number }): Promise<{ monitors: StoredMonitor[]; nextCursor?: string }>
+  list(page: PageQuery): Promise<MonitorPage>
   count(): Promise<number>
   idOfKey(key: string): Promise<string | undefined>
 }
 
 export interface WorkStore {
+  readonly dueQueue: DueQueue
+  /** When this store has the monitor's next check due. */
+  dueAt(stored: StoredMonitor): number
   /** The ids of the monitors that are due, the longest overdue first. */
   dueMonitors(now: number): Promise<string[]>
-  /** The oldest event first. */
+  /** The deliveries that are due, the oldest event first. */
   dueDeliveries(now: number): Promise<DeliveryRef[]>
   /** Undefined if there is no such monitor. */
   claim(id: string): Promise<Claim | 'busy' | undefined>
-  /** Undefined if it is over, or being attempted. */
+  /** Undefined if the delivery is over, or is being attempted. */
   claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined>
   /** Logs an attempt that was never queued. */
   logAttempt(attempt: Attempt): Promise<void>
@@ -102,7 +109,7 @@ export interface HistoryStore {
 
 export interface CacheStore {
   cached(key: string): Promise<string | undefined>
-  /** For 60 seconds or more. */
+  /** Keeps a value for `seconds`, which must be 60 or more. */
   cache(key: string, value: string, seconds: number): Promise<void>
 }
 
@@ -114,7 +121,7 @@ export interface MonitorCore {
   baseline: { revision: number; gzip: string }
 }
 
-/** What a monitor has told its webhooks, and has yet to. */
+/** A monitor's events, with their pending deliveries and logged attempts. */
 export interface MonitorPast {
   deliveries: Delivery[]
   events: MonitorEvent[]
@@ -123,16 +130,16 @@ export interface MonitorPast {
 
 /** What export and import need beyond the rest of the store. */
 export interface Archive {
-  /** The first ids after that one, in ascending order. */
+  /** The first `limit` ids that follow `after`, in ascending order. */
   ids(after: string, limit: number): Promise<string[]>
   core(id: string): Promise<MonitorCore | undefined>
   eventIds(id: string): Promise<string[]>
-  /** Those of these events, `EVENTS_AT_ONCE` at most, that are still there. */
+  /** The events of these ids that are still stored. On Redis, ask for `EVENTS_AT_ONCE` at most. */
   events(id: string, eventIds: string[]): Promise<MonitorEvent[]>
   /** A monitor's pending deliveries. */
   pending(id: string): Promise<DeliveryRef[]>
   delivery(ref: DeliveryRef): Promise<Delivery | undefined>
-  /** For a monitor that is not there. It brings back a deleted one. */
+  /** Stores a monitor that is not there, even one that was deleted. */
   restoreCore(core: MonitorCore): Promise<void>
   /** Adds what is not there yet, within `RETENTION`. It may come before the core. */
   restorePast(id: string, past: MonitorPast): Promise<void>
@@ -140,9 +147,9 @@ export interface Archive {
 
 export type Tally<Name extends string> = Partial<Record<Name, number>>
 
-/** The instance in numbers. */
+/** The figures that `/metrics` shows. */
 export interface StoreStats {
-  /** By the state of the last check. */
+  /** Monitors, by the state of their last check. */
   monitors: Tally<State | 'unchecked' | 'paused'>
   dueChecks: number
   /** The earliest due time that has passed, of the monitors that have been checked before. */
@@ -161,5 +168,5 @@ export interface OperatorStore {
   stats(now: number): Promise<StoreStats>
 }
 
-/** All state. One is opened for each invocation, and any method may throw a `StoreError`. */
+/** The storage of all state. One is opened for each invocation, and any method may throw a `StoreError`. */
 export type Store = MonitorStore & WorkStore & HistoryStore & CacheStore & OperatorStore

@@ -1,13 +1,7 @@
 import { fromBase64, toBase64, utf8 } from '../base/bytes.ts'
 import { refuse } from '../model/parse-input.ts'
 import { NO_ENCRYPTION_KEY } from '../rules/monitor.ts'
-
-/** A stored secret does not open under the key that the instance has now. */
-export class SealedError extends Error {
-  override name = 'SealedError'
-  override message =
-    'The stored secrets cannot be decrypted. Restore the ENCRYPTION_KEY that they were stored under, or set them again.'
-}
+import { SealedError } from './errors.ts'
 
 /** A secret is sealed for one monitor, and opens for no other even if its record is copied. */
 export interface Vault {

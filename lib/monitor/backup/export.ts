@@ -7,64 +7,70 @@ import { checksumOf, type EntryContent, type ExportPage, PAGE } from './page.ts'
 
 const MAX_PAGE_MONITORS = Math.floor(PAGE.cost / PAGE.coreCost)
 
-/** A monitor's id, alone if the last page held all of it, and else with the place of the last item that it held. */
+/** A cursor is a monitor's id. If the last page ended within that monitor, the position of its last item follows. */
 export const CURSOR = /^(mon_[0-9a-f]{24})(?:\.([\w.]+))?$/
 
-/** The least that a page can hold. Places ascend within a monitor, and stay the same while others come and go. */
+/** One record of a page. Positions ascend within a monitor, and stay the same while others come and go. */
 interface Item {
-  place: string
+  position: string
   cost: number
   value: unknown
   addTo(entry: EntryContent): void
 }
 
-const CORE_PLACE = '0'
-const eventPlace = (eventId: string): string => `2.${eventId}`
+const CORE_POSITION = '0'
+const eventPosition = (eventId: string): string => `2.${eventId}`
 
-function inOrder<Value>(values: Value[], placeOf: (value: Value) => string, after: string): [string, Value][] {
+function inOrder<Value>(values: Value[], positionOf: (value: Value) => string, after: string): [string, Value][] {
   return values
-    .map((value): [string, Value] => [placeOf(value), value])
-    .filter(([place]) => place > after)
+    .map((value): [string, Value] => [positionOf(value), value])
+    .filter(([position]) => position > after)
     .sort(([a], [b]) => byText(a, b))
 }
 
-function textItem(place: string, list: 'deliveries' | 'events', record: object): Item {
+function textItem(position: string, list: 'deliveries' | 'events', record: object): Item {
   const value = JSON.stringify(record)
-  return { place, cost: 1, value, addTo: (entry) => entry[list].push(value) }
+  return { position, cost: 1, value, addTo: (entry) => entry[list].push(value) }
 }
 
 /** The core is read first. An event that comes meanwhile is then either in the export, or found again after it. */
 async function* itemsOf(store: Store, id: string, after: string): AsyncGenerator<Item> {
-  if (after < CORE_PLACE) {
+  if (after < CORE_POSITION) {
     const core = await store.archive.core(id)
     if (!core) return
-    yield { place: CORE_PLACE, cost: PAGE.coreCost, value: core, addTo: (entry) => Object.assign(entry, { core }) }
+    yield {
+      position: CORE_POSITION,
+      cost: PAGE.coreCost,
+      value: core,
+      addTo: (entry) => Object.assign(entry, { core }),
+    }
   }
   // Events are read before deliveries for the same reason: a store does not queue an event that it has already.
   const [eventIds, attempts] = await Promise.all([store.archive.eventIds(id), store.attempts(id)])
   const pending = await store.archive.pending(id)
-  for (const [place, ref] of inOrder(pending, ({ webhookId, eventId }) => `1.${webhookId}.${eventId}`, after)) {
+  for (const [position, ref] of inOrder(pending, ({ webhookId, eventId }) => `1.${webhookId}.${eventId}`, after)) {
     const delivery = await store.archive.delivery(ref)
-    if (delivery) yield textItem(place, 'deliveries', delivery)
+    if (delivery) yield textItem(position, 'deliveries', delivery)
   }
-  const unread = inOrder(eventIds, eventPlace, after).map(([, eventId]) => eventId)
+  const unread = inOrder(eventIds, eventPosition, after).map(([, eventId]) => eventId)
   for (const some of chunks(unread, EVENTS_AT_ONCE)) {
-    for (const event of await store.archive.events(id, some)) yield textItem(eventPlace(event.id), 'events', event)
+    for (const event of await store.archive.events(id, some)) yield textItem(eventPosition(event.id), 'events', event)
   }
   const logged = inOrder(attempts, (one) => `3.${Date.parse(one.at)}.${one.webhookId}.${one.eventId}`, after)
-  for (const [place, value] of logged) yield { place, cost: 1, value, addTo: (entry) => entry.attempts.push(value) }
+  for (const [position, value] of logged)
+    yield { position, cost: 1, value, addTo: (entry) => entry.attempts.push(value) }
 }
 
 async function fill(store: Store, cursor: string): Promise<{ entries: EntryContent[]; nextCursor?: string }> {
-  const [, lastId = '', lastPlace] = CURSOR.exec(cursor) ?? []
+  const [, lastId = '', lastPosition] = CURSOR.exec(cursor) ?? []
   const following = await store.archive.ids(lastId, MAX_PAGE_MONITORS + 1)
-  const ids = lastPlace ? [lastId, ...following] : following
+  const ids = lastPosition ? [lastId, ...following] : following
   const entries: EntryContent[] = []
   const used = { bytes: 0, cost: 0 }
   let reached = cursor
   for (const id of ids.slice(0, MAX_PAGE_MONITORS)) {
     const entry: EntryContent = { id, deliveries: [], events: [], attempts: [] }
-    for await (const item of itemsOf(store, id, (id === lastId && lastPlace) || '')) {
+    for await (const item of itemsOf(store, id, (id === lastId && lastPosition) || '')) {
       used.bytes += utf8(JSON.stringify(item.value)).length
       used.cost += item.cost
       if (entries.length > 0 && (used.bytes > PAGE.bytes || used.cost > PAGE.cost)) {
@@ -72,7 +78,7 @@ async function fill(store: Store, cursor: string): Promise<{ entries: EntryConte
       }
       if (entries.at(-1) !== entry) entries.push(entry)
       item.addTo(entry)
-      reached = `${id}.${item.place}`
+      reached = `${id}.${item.position}`
     }
     reached = id
   }

@@ -1,11 +1,11 @@
 import { listSome, plural, quote } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
+import { Refusal, unlessSealed } from '../errors.ts'
 import type { Attempt, Delivery, Monitor } from '../records.ts'
-import { Refusal } from '../refusal.ts'
 import type { Service } from '../service.ts'
 import { type MonitorPast, RETENTION, type Store } from '../store.ts'
-import { SealedError, type Vault } from '../vault.ts'
+import type { Vault } from '../vault.ts'
 import { checksumOf, costOf, type Entry, type ExportPage, PAGE } from './page.ts'
 
 /** Each list holds monitors' ids. */
@@ -48,15 +48,8 @@ async function assertRoomFor({ store, maxMonitors }: Service, monitors: Monitor[
 }
 
 async function opensAll(vault: Vault, { id, sealed, webhooks }: Monitor): Promise<boolean> {
-  try {
-    for (const secret of [sealed, ...webhooks.map((webhook) => webhook.sealed)]) {
-      if (secret !== null) await vault.open(id, secret)
-    }
-    return true
-  } catch (error) {
-    if (error instanceof SealedError) return false
-    throw error
-  }
+  const secrets = [sealed, ...webhooks.map((webhook) => webhook.sealed)].filter((secret) => secret !== null)
+  return (await unlessSealed(Promise.all(secrets.map((secret) => vault.open(id, secret))))) !== undefined
 }
 
 /** Whether the instance has gone on with a delivery since an earlier import of the same page. */

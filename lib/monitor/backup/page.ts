@@ -35,7 +35,7 @@ export function costOf({ core, deliveries, events, attempts }: EntryContent): nu
   return (core ? PAGE.coreCost : 0) + deliveries.length + events.length + attempts.length
 }
 
-/** Blind to white space and the order of keys, so that a page may pass through a tool such as jq. */
+/** The checksum ignores white space and the order of keys, so that a page may pass through a tool such as jq. */
 export function checksumOf(content: EntryContent): Promise<string> {
   return sha256Hex(canonical(content))
 }

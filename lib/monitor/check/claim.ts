@@ -1,17 +1,17 @@
 import { InputError } from '../../model/finding.ts'
 import type { Report } from '../../model/report.ts'
+import { CutShort, Refusal, SealedError } from '../errors.ts'
 import type { MonitorEvent } from '../records.ts'
-import { Refusal } from '../refusal.ts'
 import type { Service } from '../service.ts'
 import type { Claim, Commit } from '../store.ts'
-import { SealedError } from '../vault.ts'
 import { deliverAll } from '../webhooks/deliver.ts'
-import { CutShort, createReader } from './reader.ts'
-import { afterCut, type CheckInput, needsFullCheck, runCheck, stateFor } from './run.ts'
+import type { CheckInput } from './context.ts'
+import { createReader } from './reader.ts'
+import { afterCut, type CheckOptions, needsFullCheck, runCheck, stateFor } from './run.ts'
 
 const CLAIM_PATIENCE_MS = 60_000
-/** Each look costs a store operation, so they grow further apart. */
-const CLAIM_POLL_MS = { first: 100, longest: 1000 }
+/** Each try for a claim costs a store operation, so the pauses between them grow. */
+const CLAIM_POLL_MS = { first: 100, max: 1000 }
 
 export interface Checked {
   report: Report
@@ -20,7 +20,7 @@ export interface Checked {
   attempted: Promise<void>
 }
 
-/** Undefined if the store's answers are from different times, so that going on could overwrite what it has yet to show. */
+/** The claim's records, or undefined if one is stale, since a check could then overwrite a newer write. */
 function checkInputOf({ monitor, baseline, state }: Claim): CheckInput | undefined {
   if (!baseline || baseline.targetVersion > monitor.targetVersion) return undefined
   if ((baseline.policyVersion ?? 0) > monitor.policyVersion) return undefined
@@ -35,37 +35,36 @@ export function logCheck(service: Service, monitorId: string, { check, state }: 
   service.log({ event: 'check', monitorId, ...result, durationMs: service.now() - startedAt })
 }
 
-/** Our own failures, which leave a note on the monitor and are never held against the server. */
+/** Whether a failure is our own. It leaves a note on the monitor, and is never held against the server. */
 function isOurProblem(error: unknown): error is Error {
   return error instanceof CutShort || error instanceof SealedError || error instanceof InputError
 }
 
+/** The outcome of a check that this instance could not do. */
+function outcomeOfProblem({ monitor, state }: CheckInput, error: Error, full: boolean, now: number): Commit {
+  if (error instanceof CutShort) return afterCut(state, { full, now })
+  const [notBefore, status] = [now + monitor.intervalSeconds * 1000, { ...state.status, problem: error.message }]
+  return { state: { ...state, notBefore, status }, events: [], deliveries: [] }
+}
+
+/** Checks the server, stores the outcome and alerts the webhooks. Undefined if the claim was lost meanwhile. */
 async function checkClaimed(
   service: Service,
   claim: Claim,
   input: CheckInput,
-  options: { full: boolean; connections?: number },
+  options: CheckOptions,
 ): Promise<Checked | undefined> {
-  const { monitor, state } = input
   const startedAt = service.now()
   try {
     const { report, outcome } = await runCheck(service, input, options)
     if (!(await claim.commit(outcome))) return undefined
-    logCheck(service, monitor.id, outcome, startedAt)
+    logCheck(service, input.monitor.id, outcome, startedAt)
     return { report, events: outcome.events, attempted: deliverAll(service, outcome.deliveries) }
   } catch (error) {
     if (!isOurProblem(error)) throw error
-    const now = service.now()
-    const noted = {
-      notBefore: now + monitor.intervalSeconds * 1000,
-      status: { ...state.status, problem: error.message },
-    }
-    const outcome: Commit =
-      error instanceof CutShort
-        ? afterCut(state, { full: options.full, now })
-        : { state: { ...state, ...noted }, events: [], deliveries: [] }
+    const outcome = outcomeOfProblem(input, error, options.full, service.now())
     await claim.commit(outcome)
-    logCheck(service, monitor.id, outcome, startedAt)
+    logCheck(service, input.monitor.id, outcome, startedAt)
     throw error
   }
 }
@@ -76,7 +75,7 @@ export async function checkIfDue(service: Service, id: string, connections?: num
   if (!claim || claim === 'busy') return
   try {
     const input = checkInputOf(claim)
-    if (!input || service.dueAt(claim) > service.now()) return
+    if (!input || service.store.dueAt(claim) > service.now()) return
     await checkClaimed(service, claim, input, { full: needsFullCheck(input, service.now()), connections })
   } catch (error) {
     if (!isOurProblem(error)) throw error
@@ -90,14 +89,14 @@ async function waitForClaim(service: Service, id: string): Promise<Claim> {
     const claim = await service.store.claim(id)
     if (!claim) throw new Refusal('missing', 'There is no such monitor.')
     if (claim !== 'busy') return claim
-    const pause = Math.min(CLAIM_POLL_MS.first + waited / 10, CLAIM_POLL_MS.longest)
+    const pause = Math.min(CLAIM_POLL_MS.first + waited / 10, CLAIM_POLL_MS.max)
     await service.sleep(pause)
     waited += pause
   }
   throw new Refusal('conflict', 'Another check of this monitor is still running. Try again shortly.')
 }
 
-/** A full check, after any that is running. */
+/** Runs a full check, once any running check has ended. */
 export async function checkNow(service: Service, id: string): Promise<Checked> {
   const claim = await waitForClaim(service, id)
   try {

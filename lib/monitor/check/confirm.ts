@@ -1,11 +1,11 @@
 import { compare } from '../../compare/index.ts'
 import type { Report } from '../../model/report.ts'
 import type { MonitorChange } from '../records.ts'
-import { isComparable, paidTools, sightOf, wasThrottled } from './coverage.ts'
+import { coverageOf, isComparable, paidTools, wasThrottled } from './coverage.ts'
 import { digestOf, fieldKey, subjectKey } from './fields.ts'
-import { mergeRead } from './merge.ts'
+import { type Merge, mergeRead } from './merge.ts'
 
-/** The second read confirms. A third is for what the first two disagree on. */
+/** One more read confirms a change, and another decides where the first two disagree. */
 const MAX_REREADS = 2
 
 export interface ConfirmOptions {
@@ -15,19 +15,16 @@ export interface ConfirmOptions {
   matters(change: MonitorChange): boolean
   /** Reads the handshake, the lists and these tools. */
   reread(tools: string[]): Promise<Report>
-  /** What the last check left in `sighted`. */
-  sightedBefore: string | null
+  /** The last check's `unconfirmed`. */
+  unconfirmedBefore: string | null
 }
 
-export interface Confirmation {
-  /** The next baseline. A subject with nothing but unconfirmed changes keeps its old value. */
-  merged: Report
-  /** How `merged` differs from the baseline, whether that matters or not. */
-  changes: MonitorChange[]
+/** In `merged`, a subject with only unconfirmed changes keeps its old value. `changes` has the ignored ones too. */
+export interface Confirmation extends Merge {
   /** The last move of each field that differed on every read. */
   unstable: MonitorChange[]
   /** A digest of the changes that no second read got to see. */
-  sighted: string | null
+  unconfirmed: string | null
 }
 
 function changesBetween(before: Report, after: Report): MonitorChange[] {
@@ -40,15 +37,15 @@ function fieldsOf(changes: readonly MonitorChange[]): Set<string> {
 
 /** Reads again until each change has been seen twice in a row, has gone away, or has differed on every read. */
 export async function confirmChanges(options: ConfirmOptions): Promise<Confirmation> {
-  const { base, first, matters, reread, sightedBefore } = options
+  const { base, first, matters, reread, unconfirmedBefore } = options
   let merged = mergeRead(base, first)
   let changes = changesBetween(base, merged)
   let doubted = changes.filter(matters)
-  if (doubted.length === 0 || (sightedBefore !== null && sightedBefore === (await digestOf(doubted)))) {
-    return { merged, changes, unstable: [], sighted: null }
+  if (doubted.length === 0 || (unconfirmedBefore !== null && unconfirmedBefore === (await digestOf(doubted)))) {
+    return { merged, changes, unstable: [], unconfirmed: null }
   }
 
-  // Those that ask for a login are among the tools that gave no price.
+  // Tools that ask for a login gave no price. They are called again, to confirm a change to the login.
   const locked = first.auth ? first.coverage.inconclusive.map(({ name }) => name) : []
   let restless = doubted
   let rereads = 0
@@ -59,13 +56,8 @@ export async function confirmChanges(options: ConfirmOptions): Promise<Confirmat
     rereads++
     const next = mergeRead(merged, read)
     const moves = changesBetween(merged, next)
-    const [moved, wasDoubted, wasRestless, saw] = [
-      fieldsOf(moves),
-      fieldsOf(doubted),
-      fieldsOf(restless),
-      sightOf(read),
-    ]
-    const wasChanged = fieldsOf(changes)
+    const [moved, wasChanged, saw] = [fieldsOf(moves), fieldsOf(changes), coverageOf(read)]
+    const [wasDoubted, wasRestless] = [fieldsOf(doubted), fieldsOf(restless)]
     merged = next
     changes = changesBetween(base, merged)
     restless = moves.filter((move) => wasRestless.has(fieldKey(move)))
@@ -80,7 +72,7 @@ export async function confirmChanges(options: ConfirmOptions): Promise<Confirmat
   const certain = changes.filter((change) => matters(change) && !inDoubt.has(fieldKey(change)))
   const moving = new Set([...certain, ...unstable].map(subjectKey))
   const heldBack = doubted.filter((change) => !isUnstable.has(fieldKey(change)) && !moving.has(subjectKey(change)))
-  if (heldBack.length === 0) return { merged, changes, unstable, sighted: null }
+  if (heldBack.length === 0) return { merged, changes, unstable, unconfirmed: null }
   merged = mergeRead(base, merged, heldBack)
-  return { merged, changes: changesBetween(base, merged), unstable, sighted: await digestOf(heldBack) }
+  return { merged, changes: changesBetween(base, merged), unstable, unconfirmed: await digestOf(heldBack) }
 }

@@ -29,8 +29,8 @@ export function pricedTools(report: Report): Set<string> {
   return new Set([...paidTools(report), ...report.coverage.probed.filter((name) => !inconclusive.has(name))])
 }
 
-/** Tells whether a read looked at a field, as opposed to leaving its last seen value in place. */
-export function sightOf(read: Report): (field: MonitorChange) => boolean {
+/** Gives a test of whether a read covered a field. One that it did not cover keeps its last seen value. */
+export function coverageOf(read: Report): (field: MonitorChange) => boolean {
   const priced = pricedTools(read)
   return ({ subjectType, subject, path }) => {
     if (/^x402\b/.test(path)) return priced.has(subjectType === 'server' ? WHOLE_ENDPOINT : subject)
@@ -40,7 +40,7 @@ export function sightOf(read: Report): (field: MonitorChange) => boolean {
 }
 
 /**
- * Whether two reads saw the server in the same way. One that was turned away shows nothing of what is inside, and one
+ * Whether two reads saw the server in the same way. A read that was denied access shows nothing of what is inside, and one
  * whose modern handshake went unanswered read the lists of another era.
  */
 export function isComparable(base: Report, read: Report): boolean {
@@ -53,9 +53,13 @@ export function lostAnEra(base: Report, read: Report): boolean {
   return read.protocol.unconfirmedEra !== undefined && base.protocol.era === 'dual'
 }
 
-/** Whether `one` read a list to its end that `other` did not. */
+/** Whether report `one` holds a complete list that is incomplete in `other`. */
 export function seesMoreLists(one: Report, other: Report): boolean {
   return LIST_NAMES.some((list) => one.coverage.complete[list] && !other.coverage.complete[list])
+}
+
+export function isFailure({ state }: Pick<Report, 'state'>): boolean {
+  return state === 'down' || state === 'not-mcp'
 }
 
 export function wasThrottled(read: Report): boolean {

@@ -2,7 +2,6 @@ import { sha256Hex } from '../../base/bytes.ts'
 import { clip } from '../../base/text.ts'
 import { compare } from '../../compare/index.ts'
 import { IMPACTS, type Impact, reachesImpact, worstImpact } from '../../compare/kinds.ts'
-import type { Diff } from '../../compare/types.ts'
 import type { Report } from '../../model/report.ts'
 import {
   type Delivery,
@@ -13,8 +12,9 @@ import {
   type MonitorEvent,
 } from '../records.ts'
 import { displayName } from '../view.ts'
+import type { CheckContext } from './context.ts'
 import { digestOf, subjectKey } from './fields.ts'
-import { mergeRead } from './merge.ts'
+import { type Merge, mergeRead } from './merge.ts'
 
 /** Past this many characters of JSON an event is shortened, since receivers limit what they take. */
 const MAX_EVENT_LENGTH = 256 * 1024
@@ -28,31 +28,21 @@ function shortened(change: MonitorChange): MonitorChange {
   return { kind, impact, subjectType, ...text, before: ifSmall(before), after: ifSmall(after) }
 }
 
-interface Move {
-  before: Report
-  after: Report
-  /** Every difference between the two. */
-  all: MonitorChange[]
-}
-
-/** The diff leaves out the subjects with nothing to report. */
-function diffOf(reported: MonitorChange[], { before, after, all }: Move): Diff {
+/** The content of a `server.changed` event. Its diff leaves out the subjects with nothing to report. */
+export function changedContent(reported: MonitorChange[], before: Report, merge: Merge): EventContent {
   const subjects = new Set(reported.map(subjectKey))
-  const quiet = all.filter((change) => !subjects.has(subjectKey(change)))
-  return compare({ before, after: mergeRead(before, after, quiet) }).diff
-}
-
-export function changedContent(reported: MonitorChange[], move: Move): EventContent {
+  const quiet = merge.changes.filter((change) => !subjects.has(subjectKey(change)))
+  const { diff } = compare({ before, after: mergeRead(before, merge.merged, quiet) })
   const changes = reported.toSorted((a, b) => IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact))
-  const data = { impact: worstImpact(changes) as Impact, changes, diff: diffOf(reported, move) }
-  return { type: 'server.changed', data }
+  return { type: 'server.changed', data: { impact: worstImpact(changes) as Impact, changes, diff } }
 }
 
-function withinLimit(content: EventContent, emptyDiff: () => Diff): EventContent {
+function withinLimit(content: EventContent, read: Report): EventContent {
   if (content.type !== 'server.changed' || JSON.stringify(content).length <= MAX_EVENT_LENGTH) return content
   const { impact, changes } = content.data
   const some = changes.slice(0, CHANGES_IN_SHORT_EVENT).map(shortened)
-  return { type: content.type, data: { impact, changes: some, diff: emptyDiff(), truncated: true } }
+  const { diff } = compare({ before: read, after: read })
+  return { type: content.type, data: { impact, changes: some, diff, truncated: true } }
 }
 
 export function verdictContent(before: Report, after: Report): EventContent {
@@ -66,24 +56,23 @@ export function eventOf(monitor: Monitor, content: EventContent, id: string, at:
   return { ...event, data: { ...about, ...content.data } } as MonitorEvent
 }
 
-interface Occasion {
-  monitor: Monitor
-  /** Of the baseline that the check began with. */
-  revision: number
-  read: Report
-  at: number
-}
-
-/** Checks that race from one baseline give the same ids, and a change that recurs meets a later revision. */
-export function eventsOf(contents: EventContent[], { monitor, revision, read, at }: Occasion): Promise<MonitorEvent[]> {
-  const emptyDiff = (): Diff => compare({ before: read, after: read }).diff
+/**
+ * An event's id is made from the `revision` that the check began with. So checks that race give the same ids, and a
+ * change that recurs gets a new one.
+ */
+export function eventsOf(
+  contents: EventContent[],
+  { monitor, read }: CheckContext,
+  revision: number,
+  at: number,
+): Promise<MonitorEvent[]> {
   return Promise.all(
     contents.map(async (content, index) => {
       const changed = content.type === 'server.changed' ? await digestOf(content.data.changes) : ''
       const verdict = content.type === 'verdict.changed' ? content.data.after : ''
       const digest = await sha256Hex([monitor.id, revision, content.type, changed, verdict].join(' '))
-      // A millisecond apart, so that their times give their order.
-      return eventOf(monitor, withinLimit(content, emptyDiff), `evt_${digest.slice(0, 32)}`, at + index)
+      // The events are a millisecond apart, so that their times give their order.
+      return eventOf(monitor, withinLimit(content, read), `evt_${digest.slice(0, 32)}`, at + index)
     }),
   )
 }

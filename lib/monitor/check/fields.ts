@@ -4,7 +4,8 @@ import { CHANGE_KINDS, type Impact } from '../../compare/kinds.ts'
 import { canonical } from '../../compare/values.ts'
 import type { Report } from '../../model/report.ts'
 import type { Monitor, MonitorChange, UnstableField } from '../records.ts'
-import { itemsOf, LISTS, type Subject, sightOf } from './coverage.ts'
+import { coverageOf, itemsOf, LISTS, type Subject } from './coverage.ts'
+import type { Merge } from './merge.ts'
 
 const UNSTABLE = 'value-unstable'
 const SETTLED = 'value-settled'
@@ -17,7 +18,7 @@ export function subjectKey({ subjectType, subject }: Subject): string {
   return JSON.stringify([subjectType, subject])
 }
 
-/** Without the kind, since a price that differs on every read is now raised and now lowered. */
+/** A field's key leaves out the kind of change, since an unstable price is now raised and now lowered. */
 export function fieldKey({ subjectType, subject, path }: MonitorChange): string {
   return JSON.stringify([subjectType, subject, path])
 }
@@ -27,7 +28,7 @@ export function isIgnored(monitor: Pick<Monitor, 'ignore' | 'watchResources'>, c
   return monitor.ignore.some(({ kind, subject = change.subject }) => kind === change.kind && subject === change.subject)
 }
 
-/** Equal for two checks that saw the same changes, in whatever order the server listed things. */
+/** A digest that is equal for the same changes, in whatever order the server listed things. */
 export function digestOf(changes: readonly MonitorChange[]): Promise<string> {
   const lines = changes.map((change) =>
     change.kind === UNSTABLE
@@ -63,22 +64,15 @@ function presenceIn(report: Report): (subject: Subject) => boolean {
   return (one) => one.subjectType === 'server' || present.has(subjectKey(one))
 }
 
-interface Sighting {
-  read: Report
-  /** The baseline after this check. */
-  merged: Report
-  /** How that differs from the baseline before. */
-  changes: readonly MonitorChange[]
-}
-
 /** Counts one check for each unstable field, and gives those that have settled as changes. */
 export function trackUnstable(
   fields: readonly UnstableField[],
-  { read, merged, changes }: Sighting,
+  read: Report,
+  { merged, changes }: Merge,
 ): { unstable: UnstableField[]; settled: MonitorChange[] } {
   if (fields.length === 0) return { unstable: [], settled: [] }
   const moves = new Map(changes.map((change) => [fieldKey(change), change]))
-  const [saw, isPresent] = [sightOf(read), presenceIn(merged)]
+  const [saw, isPresent] = [coverageOf(read), presenceIn(merged)]
   const tracked = fields
     .filter(({ latest }) => latest.path === '' || isPresent(latest))
     .map((field): UnstableField => {

@@ -1,9 +1,17 @@
 import type { JsonObject } from '../../base/json/value.ts'
 import type { SubjectType } from '../../compare/types.ts'
-import type { Auth, Coverage, Protocol, Report, ToolPayment, X402Entries } from '../../model/report.ts'
+import type { Auth, Coverage, Protocol, Report, X402Entries } from '../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
+import type { MonitorChange } from '../records.ts'
 import { itemsOf, LISTS, lostAnEra, pricedTools, type Subject } from './coverage.ts'
 
+/** A baseline's snapshot after a check, and how it differs from the one before. */
+export interface Merge {
+  merged: Report
+  changes: MonitorChange[]
+}
+
+/** The names of the subjects of a type that keep the baseline's value. */
 type Held = (type: SubjectType) => Set<unknown>
 
 function mergeList(base: Report, read: Report, type: keyof typeof LISTS, held: Held): JsonObject[] {
@@ -33,18 +41,8 @@ function pick<Item>(kept: Set<unknown>, nameOf: (item: Item) => string, base: It
 }
 
 function mergePaymentRequests(base: X402Entries, read: X402Entries, kept: Set<unknown>): X402Entries {
-  if (
-    !Object.keys(base.perTool).some((name) => kept.has(name)) &&
-    !Object.keys(read.perTool).some((name) => kept.has(name))
-  ) {
-    return read
-  }
-  const paymentRequests = pick<[string, ToolPayment]>(
-    kept,
-    ([name]) => name,
-    Object.entries(base.perTool),
-    Object.entries(read.perTool),
-  )
+  if (!Object.keys({ ...base.perTool, ...read.perTool }).some((name) => kept.has(name))) return read
+  const paymentRequests = pick(kept, ([name]) => name, Object.entries(base.perTool), Object.entries(read.perTool))
   const options = paymentRequests.flatMap(([, paymentRequired]) => paymentRequired.options)
   const distinct = (values: (string | null)[]): string[] => [...new Set(values.filter((value) => value !== null))]
   return {

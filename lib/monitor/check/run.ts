@@ -1,12 +1,14 @@
 import { LIMITS } from '../../base/limits.ts'
 import type { Report } from '../../model/report.ts'
-import { type Baseline, type CheckRecord, type CheckState, FORMAT_VERSION, type Monitor } from '../records.ts'
+import { CutShort } from '../errors.ts'
+import { type Baseline, type CheckState, FORMAT_VERSION, type Monitor, type MonitorEvent } from '../records.ts'
 import type { Service } from '../service.ts'
 import type { Commit } from '../store.ts'
+import { type CheckContext, type CheckInput, type CheckUpdate, combine } from './context.ts'
 import { isPartial, paidTools } from './coverage.ts'
 import { deliveriesOf, eventsOf } from './events.ts'
 import { trackOutage } from './outage.ts'
-import { CutShort, createReader } from './reader.ts'
+import { createReader } from './reader.ts'
 import { FULL_RETRY_MS, updateBaseline } from './update-baseline.ts'
 
 /** A check of more requests than this takes several connections even when they are scarce, to end in time. */
@@ -18,7 +20,7 @@ export function emptyBaseline({ targetVersion }: Monitor): Baseline {
   return { formatVersion: FORMAT_VERSION, revision: 0, targetVersion, ...unseen }
 }
 
-/** The state to go on from. What was learnt of another endpoint, or under other headers, does not carry over. */
+/** The state that a check starts from. It starts afresh when the endpoint or the headers have changed. */
 export function stateFor({ targetVersion }: Monitor, state: CheckState | undefined): CheckState {
   if (state?.targetVersion === targetVersion) return state
   return {
@@ -38,12 +40,6 @@ export function stateFor({ targetVersion }: Monitor, state: CheckState | undefin
   }
 }
 
-export interface CheckInput {
-  monitor: Monitor
-  baseline: Baseline
-  state: CheckState
-}
-
 export function needsFullCheck({ monitor, baseline, state }: CheckInput, now: number): boolean {
   const policyMoved = baseline.policyVersion !== null && baseline.policyVersion !== monitor.policyVersion
   return now >= state.noFullBefore && (now >= state.fullAt || policyMoved)
@@ -53,80 +49,71 @@ export interface CheckOptions {
   full: boolean
   /** This check's fair share of the invocation's connections. */
   connections?: number
-  /** For the check at creation: nobody has a secret to verify an event with yet. */
+  /** Set for the check at creation, which sends no event, since nobody has a secret to verify one with yet. */
   silent?: boolean
 }
 
-/** One check, from its reads to all that it leaves behind. It stores nothing. Throws `CutShort`. */
+/** One check, up to the records that it leaves. It stores nothing. Throws `CutShort`. */
 export async function runCheck(
   service: Service,
-  { monitor, baseline: stored, state }: CheckInput,
-  { full, connections = LIMITS.inFlight, silent = false }: CheckOptions,
+  input: CheckInput,
+  options: CheckOptions,
 ): Promise<{ report: Report; outcome: Commit }> {
+  const context = await readServer(service, input, options)
+  const outage = trackOutage(context, options.silent ? Number.POSITIVE_INFINITY : input.monitor.failureThreshold)
+  const update = combine(outage, await updateBaseline(context))
+  const events = await eventsOf(update.contents ?? [], context, input.baseline.revision, service.now())
+  return { report: context.read, outcome: outcomeOf(input.baseline, context, update, events) }
+}
+
+async function readServer(
+  service: Service,
+  { monitor, baseline: stored, state }: CheckInput,
+  { full, connections = LIMITS.inFlight }: CheckOptions,
+): Promise<CheckContext> {
   const at = service.now()
-  const retargeted = stored.targetVersion !== monitor.targetVersion
+  const isCurrent = stored.targetVersion === monitor.targetVersion
   // An outage stays open across a change of endpoint, so that whoever heard of it hears of its end.
-  const baseline = retargeted ? { ...emptyBaseline(monitor), downSince: stored.downSince } : stored
-  const base = baseline.report?.state === 'up' ? baseline.report : undefined
-  const tools = base && paidTools(base)
-  const isLong = full ? base !== undefined : (tools?.length ?? 0) > MANY_REQUESTS
+  const baseline = isCurrent ? stored : { ...emptyBaseline(monitor), downSince: stored.downSince }
+  const tools = baseline.report?.state === 'up' ? paidTools(baseline.report) : undefined
+  const isLong = tools !== undefined && (full || tools.length > MANY_REQUESTS)
   const reader = createReader(service, monitor, Math.max(connections, isLong ? CONNECTIONS_FOR_MANY : 1))
   const read = await (full ? reader.full() : reader.light(tools))
+  return { monitor, baseline, state, reader, read, full, at }
+}
 
-  const threshold = silent ? Number.POSITIVE_INFINITY : monitor.failureThreshold
-  const { content, downSince, ...streak } = trackOutage({ ...state, downSince: baseline.downSince }, read, {
-    threshold,
-    at,
-  })
-  const moved = await updateBaseline({ monitor, baseline, state, reader, read, full, at })
-  const contents = [...(content ? [content] : []), ...(moved.contents ?? [])]
-  const events = await eventsOf(contents, { monitor, revision: stored.revision, read, at: service.now() })
-
-  const isNew = events.length > 0 || retargeted || (!baseline.report && moved.baseline !== undefined)
-  const next: Baseline = { ...baseline, ...moved.baseline, downSince, revision: stored.revision + Number(isNew) }
-  const { ping, listTools } = read.entries.latency
-  const check: CheckRecord = {
-    at: new Date(at).toISOString(),
-    kind: full ? 'full' : 'routine',
-    state: read.state,
-    verdict: read.state === 'up' && next.report ? next.report.verdict : read.verdict,
-    latencyMs: ping ?? listTools,
-    requests: reader.requests(),
-    partial: read.state === 'up' && isPartial(base ?? read, read),
-    events: events.length,
-  }
-  const status = {
-    state: read.state,
-    verdict: check.verdict,
-    tools: next.report?.state === 'up' ? next.report.entries.tools.length : null,
-    downSince,
-    problem: null,
-  }
+/** The records to store. The baseline is among them only if it differs from the `stored` one. */
+function outcomeOf(stored: Baseline, context: CheckContext, update: CheckUpdate, events: MonitorEvent[]): Commit {
+  const { monitor, baseline, state, reader, read, full, at } = context
+  const isFirst = !baseline.report && update.baseline !== undefined
+  const isNew = events.length > 0 || stored.targetVersion !== monitor.targetVersion || isFirst
+  const revision = stored.revision + Number(isNew)
+  const next: Baseline = { ...baseline, ...update.baseline, revision }
+  const verdict = read.state === 'up' && next.report ? next.report.verdict : read.verdict
+  const tools = next.report?.state === 'up' ? next.report.entries.tools.length : null
+  const status = { state: read.state, verdict, tools, downSince: next.downSince, problem: null }
+  const progress = { revision, checkedAt: at, notBefore: reader.notBefore, cuts: 0, status }
   return {
-    report: read,
-    outcome: {
-      state: {
-        ...state,
-        followUp: undefined,
-        ...moved.state,
-        ...streak,
-        revision: next.revision,
-        checkedAt: at,
-        notBefore: reader.notBefore(),
-        cuts: 0,
-        status,
-      },
-      check,
-      baseline: isNew || moved.baseline ? next : undefined,
-      events,
-      deliveries: deliveriesOf(monitor, events, at),
+    state: { ...state, followUp: undefined, ...update.state, ...progress },
+    check: {
+      at: new Date(at).toISOString(),
+      kind: full ? 'full' : 'routine',
+      state: read.state,
+      verdict,
+      latencyMs: read.entries.latency.ping ?? read.entries.latency.listTools,
+      requests: reader.requests,
+      partial: read.state === 'up' && isPartial(baseline.report?.state === 'up' ? baseline.report : read, read),
+      events: events.length,
     },
+    baseline: isNew || update.baseline ? next : undefined,
+    events,
+    deliveries: deliveriesOf(monitor, events, at),
   }
 }
 
 /**
- * What is left of a check that we could not finish: no failure, no event, and a monitor that is still due.
- * One that is cut short twice gives way, so that it cannot use up every tick.
+ * The outcome of a check that was cut short: no failure and no event, and the monitor is still due.
+ * After a second cut in a row the monitor gives way to others, so that it cannot use up every tick.
  */
 export function afterCut(state: CheckState, { full, now }: { full: boolean; now: number }): Commit {
   const giveWay = full ? { noFullBefore: now + FULL_RETRY_MS } : { notBefore: now }

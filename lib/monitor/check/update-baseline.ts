@@ -1,37 +1,18 @@
 import type { Report } from '../../model/report.ts'
-import type { Baseline, CheckState, EventContent, Monitor, MonitorChange } from '../records.ts'
+import type { MonitorChange } from '../records.ts'
 import { confirmChanges } from './confirm.ts'
-import { isComparable, isPartial, seesMoreLists, wasThrottled } from './coverage.ts'
+import { type CheckContext, type CheckUpdate, combine } from './context.ts'
+import { isComparable, isFailure, isPartial, seesMoreLists, wasThrottled } from './coverage.ts'
 import { changedContent, verdictContent } from './events.ts'
 import { fieldKey, isIgnored, trackUnstable, unstableChange } from './fields.ts'
-import { isFailure } from './outage.ts'
-import type { Reader } from './reader.ts'
 import { digestOfFaults, faultsOf, isNews, judgementOf, rejudge } from './verdict.ts'
 
 const DAY_MS = 86_400_000
 /** How soon a full check that settled nothing is tried again. */
 export const FULL_RETRY_MS = 3 * 3_600_000
 
-export interface CheckContext {
-  monitor: Monitor
-  baseline: Baseline
-  state: CheckState
-  reader: Reader
-  /** The check's first read. */
-  read: Report
-  full: boolean
-  at: number
-}
-
-/** What one read moves. Whatever is absent stays as it is. */
-export interface BaselineUpdate {
-  baseline?: Partial<Baseline>
-  state?: Partial<CheckState>
-  contents?: EventContent[]
-}
-
 /** Takes a read as the baseline, where there is none to compare it with. */
-function adopt({ monitor, read, full, at }: CheckContext): BaselineUpdate {
+function adopt({ monitor, read, full, at }: CheckContext): CheckUpdate {
   const isWhole = full && !wasThrottled(read)
   const { retryAfterSeconds: _, ...report } = read
   const wait = !full || read.state !== 'up' ? 0 : isWhole ? DAY_MS : FULL_RETRY_MS
@@ -41,18 +22,18 @@ function adopt({ monitor, read, full, at }: CheckContext): BaselineUpdate {
   }
 }
 
-async function updateSnapshot(context: CheckContext, base: Report): Promise<BaselineUpdate & { report: Report }> {
+async function updateSnapshot(context: CheckContext, base: Report): Promise<CheckUpdate & { report: Report }> {
   const { monitor, baseline, state, reader, read } = context
   const quiet = new Set(baseline.unstable.map(({ latest }) => fieldKey(latest)))
   const matters = (change: MonitorChange): boolean => !quiet.has(fieldKey(change)) && !isIgnored(monitor, change)
-  const { merged, changes, unstable, sighted } = await confirmChanges({
+  const { merged, changes, unstable, unconfirmed } = await confirmChanges({
     base,
     first: read,
     matters,
     reread: reader.light,
-    sightedBefore: state.sighted,
+    unconfirmedBefore: state.sighted,
   })
-  const tracked = trackUnstable(baseline.unstable, { read, merged, changes })
+  const tracked = trackUnstable(baseline.unstable, read, { merged, changes })
   for (const latest of unstable) quiet.add(fieldKey(latest))
   const reported = [...changes.filter(matters), ...unstable.map(unstableChange), ...tracked.settled].filter(
     (change) => !isIgnored(monitor, change),
@@ -63,18 +44,18 @@ async function updateSnapshot(context: CheckContext, base: Report): Promise<Base
   return {
     report: merged,
     baseline: moved ? { report: merged, unstable: fields } : undefined,
-    state: { sighted },
-    contents: reported.length > 0 ? [changedContent(reported, { before: base, after: merged, all: changes })] : [],
+    state: { sighted: unconfirmed },
+    contents: reported.length > 0 ? [changedContent(reported, base, { merged, changes })] : [],
   }
 }
 
 /** Only a full check moves the verdict, and only if a second full read agrees. */
-async function updateVerdict(context: CheckContext, base: Report, merged: Report): Promise<BaselineUpdate> {
+async function updateVerdict(context: CheckContext, base: Report, merged: Report): Promise<CheckUpdate> {
   const { monitor, baseline, reader, read, at } = context
-  const unsettled: BaselineUpdate = { baseline: { report: merged }, state: { fullAt: at + FULL_RETRY_MS } }
+  const unsettled: CheckUpdate = { baseline: { report: merged }, state: { fullAt: at + FULL_RETRY_MS } }
   const state = { fullAt: at + DAY_MS }
   if (baseline.policyVersion !== monitor.policyVersion || seesMoreLists(read, base)) {
-    // What differs is how we look, so the verdict moves without an event.
+    // The settings or the coverage changed, not the server, so the verdict moves without an event.
     const report = { ...merged, ...judgementOf(read) }
     if (wasThrottled(read) || seesMoreLists(base, read))
       return { ...unsettled, baseline: { report, policyVersion: null } }
@@ -84,19 +65,15 @@ async function updateVerdict(context: CheckContext, base: Report, merged: Report
   if (!judgement) return unsettled
   const report = { ...merged, ...judgement }
   if (!isNews(base, judgement)) return { baseline: { report }, state }
-  if (reader.throttled() || rejudge(base, await reader.full())?.verdict !== judgement.verdict) return unsettled
-  // No routine check may have seen these faults, and one must notice when they are gone.
+  if (reader.throttled || rejudge(base, await reader.full())?.verdict !== judgement.verdict) return unsettled
+  // The digest lets a routine check notice when these faults are gone, even if none saw them come.
   const findingsDigest = await digestOfFaults(read)
   return { baseline: { report }, state: { ...state, findingsDigest }, contents: [verdictContent(base, report)] }
 }
 
 /** A routine check cannot move the verdict, but calls for a full one when it sees a reason why it might. */
-async function watchForFull(
-  { state, read, at }: CheckContext,
-  base: Report,
-  changed: boolean,
-): Promise<BaselineUpdate> {
-  const afterChange: BaselineUpdate['state'] = changed
+async function planFullCheck({ state, read, at }: CheckContext, base: Report, changed: boolean): Promise<CheckUpdate> {
+  const afterChange: CheckUpdate['state'] = changed
     ? { fullAt: at, followUp: at >= state.noFullBefore || undefined }
     : {}
   if (isPartial(base, read)) return { state: afterChange }
@@ -111,8 +88,8 @@ async function watchForFull(
   }
 }
 
-/** Holds a read against the baseline, reading again where that shows a change. */
-export async function updateBaseline(context: CheckContext): Promise<BaselineUpdate> {
+/** Compares the read with the baseline, and reads again to confirm any change. */
+export async function updateBaseline(context: CheckContext): Promise<CheckUpdate> {
   const { baseline, read, full } = context
   const base = baseline.report
   if (isFailure(read) || read.state === 'blocked') return {}
@@ -127,10 +104,6 @@ export async function updateBaseline(context: CheckContext): Promise<BaselineUpd
   }
   const verdict = full
     ? await updateVerdict(context, base, snapshot.report)
-    : await watchForFull(context, base, Boolean(snapshot.contents?.length))
-  return {
-    baseline: (snapshot.baseline ?? verdict.baseline) && { ...snapshot.baseline, ...verdict.baseline },
-    state: { ...snapshot.state, ...verdict.state },
-    contents: [...(snapshot.contents ?? []), ...(verdict.contents ?? [])],
-  }
+    : await planFullCheck(context, base, Boolean(snapshot.contents?.length))
+  return combine(snapshot, verdict)
 }

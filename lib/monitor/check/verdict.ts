@@ -31,7 +31,7 @@ export function rejudge(base: Report, read: Report): Judgement | undefined {
   return { ...judgementOf(read), findings, verdict: verdictOf(findings), status: findings.length === 0 }
 }
 
-/** A server that shuffles its tools passes the probe of their order now and then, by chance. That is no news. */
+/** Whether a new verdict is worth an event. A server that shuffles its tools passes the order probe by chance. */
 export function isNews(before: Judgement, after: Judgement): boolean {
   const steady = ({ findings }: Judgement): string =>
     verdictOf(findings.filter(({ code }) => code !== 'compliance/tool_order'))

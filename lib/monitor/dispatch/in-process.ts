@@ -1,31 +1,28 @@
 import { checkIfDue } from '../check/claim.ts'
 import { logFailure, type Service } from '../service.ts'
-import { MAX_DUE } from '../stores/due-queue.ts'
+import { type DueCheck, MAX_DUE } from '../stores/due-queue.ts'
 import { deliverAll } from '../webhooks/deliver.ts'
 
 /**
- * Sees to it that `checkIfDue` is called for each check that is due, and `attemptDelivery` for each delivery. Either
+ * Sees to it that `checkIfDue` is called for each check that is due, and `deliverAll` for each delivery. Either
  * may be called twice, or not at all: whatever is not done stays due.
  */
 export interface Dispatcher {
   dispatch(now: number): Promise<void>
 }
 
-/** With fewer subrequests than this for each check that is running, they would only cut each other short. */
+/** The subrequests that a running check needs. With fewer each, checks would only cut each other short. */
 const REQUESTS_FOR_A_LANE = 16
 
-interface Check {
-  id: string
-  host: string
-}
+type Check = Pick<DueCheck, 'id' | 'host'>
 
-/** KV would have to read each monitor to learn its host. There each counts as its own, and the lanes are the limit. */
-async function dueChecks({ dueQueue, store }: Service, now: number): Promise<Check[]> {
-  if (dueQueue.knowsHosts) return dueQueue.checks({ now, limit: MAX_DUE, hold: false })
+/** The due checks. On KV, learning a host costs a read, so each monitor counts as a host of its own. */
+async function dueChecks({ store }: Service, now: number): Promise<Check[]> {
+  if (store.dueQueue.knowsHosts) return store.dueQueue.checks({ now, limit: MAX_DUE, hold: false })
   return (await store.dueMonitors(now)).map((id) => ({ id, host: id }))
 }
 
-/** One lane for each connection. A check whose host is busy is left to that host's lanes, so it holds up no other. */
+/** Runs the checks in lanes, one for each connection. A check whose host is busy waits in that host's lanes alone. */
 async function runChecks(service: Service, checks: Check[]): Promise<void> {
   const affordable = Math.max(1, Math.floor(service.wire.budget.left / REQUESTS_FOR_A_LANE))
   const lanes = Math.min(service.connections, checks.length, affordable)

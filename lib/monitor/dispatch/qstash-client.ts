@@ -10,7 +10,7 @@ export interface QStashSettings {
   destination: string
 }
 
-/** The body of a message. Ids only, so that QStash learns no secret. */
+/** The body of a message. It holds ids only, so that QStash learns no secret. */
 export interface Work {
   checks: string[]
   deliveries: DeliveryRef[]
@@ -24,11 +24,11 @@ export interface Message {
 }
 
 const PUBLISH_TIMEOUT_MS = 10_000
-/** A later retry would come after the tick has sent the work again. */
+/** Two retries are enough: a third would come after the tick has sent the work again. */
 const RETRIES = 2
 const CLOCK_TOLERANCE_SECONDS = 30
 
-/** The client has no timeout of its own. */
+/** Rejects after a timeout, since the client has none of its own. */
 async function inTime<Result>(work: Promise<Result>): Promise<Result> {
   let timer: ReturnType<typeof setTimeout> | undefined
   const late = new Promise<never>((_, reject) => {
@@ -37,7 +37,7 @@ async function inTime<Result>(work: Promise<Result>): Promise<Result> {
   return Promise.race([work, late]).finally(() => clearTimeout(timer))
 }
 
-/** In our own words, since the client's quote whatever the answer held. */
+/** Describes a failure in our own words, since the client's messages quote whatever the answer held. */
 function describeFailure(error: unknown): string {
   const { status } = error as { status?: number }
   if (status === 401 || status === 403) return 'QStash refused QSTASH_TOKEN.'

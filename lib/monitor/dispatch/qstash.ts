@@ -1,37 +1,37 @@
 import { chunks } from '../../base/chunks.ts'
 import { checkIfDue } from '../check/claim.ts'
 import type { Service } from '../service.ts'
-import { type DueCheck, type DueDelivery, SHORTEST_HOLD_SECONDS } from '../stores/due-queue.ts'
+import { type DueCheck, type DueDelivery, MIN_HOLD_SECONDS } from '../stores/due-queue.ts'
 import { deliverAll } from '../webhooks/deliver.ts'
 import type { Dispatcher } from './in-process.ts'
 import { type Message, publish, type QStashSettings, type Work } from './qstash-client.ts'
 
 const MESSAGES_IN_A_BATCH = 100
-/** Five batches, which are sent at once. */
+/** A page of due work is five batches, which are sent at once. */
 const PAGE = 5 * MESSAGES_IN_A_BATCH
 const DELIVERIES_IN_A_MESSAGE = 20
 /** A page is spread over the time to the next tick, unless its checks would then start slower than this a second. */
-const SPREAD = { mostSeconds: 50, checksPerSecond: 10 }
+const SPREAD = { maxSeconds: 50, checksPerSecond: 10 }
 
 /** A message, and the work to restore if it is not taken. */
-type Parcel<Item> = Message & { items: Item[] }
+type WorkMessage<Item> = Message & { items: Item[] }
 
-function checkParcels(checks: DueCheck[], checksPerHost: number): Parcel<DueCheck>[] {
-  const spread = Math.min(SPREAD.mostSeconds, checks.length / SPREAD.checksPerSecond)
+function checkWorkMessages(checks: DueCheck[], checksPerHost: number): WorkMessage<DueCheck>[] {
+  const spread = Math.min(SPREAD.maxSeconds, checks.length / SPREAD.checksPerSecond)
   return checks.map((check, index) => {
-    // Under a fifth of the interval, and nothing if that is short.
-    const longestDelay = (check.holdSeconds - SHORTEST_HOLD_SECONDS) / 5
+    // The delay stays under a fifth of the interval, and a short interval gets none.
+    const maxDelay = (check.holdSeconds - MIN_HOLD_SECONDS) / 5
     return {
       items: [check],
       work: { checks: [check.id], deliveries: [] },
       flowControl: { key: `lookout-host-${check.host}`, parallelism: checksPerHost },
-      delaySeconds: Math.floor((index / checks.length) * Math.min(spread, longestDelay)),
+      delaySeconds: Math.floor((index / checks.length) * Math.min(spread, maxDelay)),
     }
   })
 }
 
 /** One webhook's deliveries travel together, which keeps them in order. */
-function deliveryParcels(deliveries: DueDelivery[]): Parcel<DueDelivery>[] {
+function deliveryWorkMessages(deliveries: DueDelivery[]): WorkMessage<DueDelivery>[] {
   const byWebhook = new Map<string, DueDelivery[]>()
   for (const due of deliveries) byWebhook.set(due.ref.webhookId, [...(byWebhook.get(due.ref.webhookId) ?? []), due])
   return [...byWebhook].flatMap(([webhookId, all]) =>
@@ -47,7 +47,7 @@ function deliveryParcels(deliveries: DueDelivery[]): Parcel<DueDelivery>[] {
 /** Has QStash call back for each check that is due, so that each runs in an invocation of its own. */
 export function qstashDispatcher(service: Service, settings: QStashSettings): Dispatcher {
   /** Gives the work that was not taken. */
-  async function send<Item>(batch: Parcel<Item>[]): Promise<Item[]> {
+  async function send<Item>(batch: WorkMessage<Item>[]): Promise<Item[]> {
     service.wire.budget.take()
     const { taken, problem } = await publish(settings, batch)
     const failed = batch.filter((_, index) => !taken[index])
@@ -57,7 +57,7 @@ export function qstashDispatcher(service: Service, settings: QStashSettings): Di
 
   async function drain<Item>(
     take: () => Promise<Item[]>,
-    wrap: (items: Item[]) => Parcel<Item>[],
+    wrap: (items: Item[]) => WorkMessage<Item>[],
     restore: (items: Item[]) => Promise<void>,
   ): Promise<void> {
     const unsent: Item[] = []
@@ -69,26 +69,26 @@ export function qstashDispatcher(service: Service, settings: QStashSettings): Di
         if (page.length < PAGE || failed.length === page.length) break
       }
     } finally {
-      // Not sooner, or the next page would hold them again.
+      // Unsent work is restored only now, or the next page would hold it again.
       await restore(unsent)
     }
   }
 
   return {
     async dispatch(now) {
-      const { dueQueue, checksPerHost } = service
+      const { dueQueue } = service.store
       const query = { now, limit: PAGE, hold: true }
-      await drain(() => dueQueue.deliveries(query), deliveryParcels, dueQueue.restoreDeliveries)
+      await drain(() => dueQueue.deliveries(query), deliveryWorkMessages, dueQueue.restoreDeliveries)
       await drain(
         () => dueQueue.checks(query),
-        (checks) => checkParcels(checks, checksPerHost),
+        (checks) => checkWorkMessages(checks, service.checksPerHost),
         dueQueue.restoreChecks,
       )
     },
   }
 }
 
-/** What a message asks for. All the checks of one host together keep within one check's usual connections. */
+/** Does the work of a message. The checks of one host share the connections that one check usually has. */
 export async function doWork(service: Service, { checks, deliveries }: Work): Promise<void> {
   const connections = Math.ceil(service.connections / service.checksPerHost)
   for (const id of checks) await checkIfDue(service, id, connections)

@@ -2,10 +2,8 @@ import { fromBase64 } from '../../base/bytes.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { createLimiter } from '../../client/http/limiter.ts'
 import type { Network } from '../../client/http/network.ts'
-import { dueAt, spreadDueAt } from '../schedule.ts'
 import { type Budget, createBudget, type Service } from '../service.ts'
 import type { KvNamespace } from '../stores/kv/client.ts'
-import { localDueQueue } from '../stores/kv/due-queue.ts'
 import { KvStore } from '../stores/kv/store.ts'
 import { RedisClient, type RedisSettings } from '../stores/redis/client.ts'
 import { RedisStore } from '../stores/redis/store.ts'
@@ -13,22 +11,22 @@ import { createVault } from '../vault.ts'
 import { upstashSettings } from './upstash.ts'
 import { type Bindings, ConfigError, countSetting, readSettings, textSetting } from './variables.ts'
 
-/** Workers Paid. */
+/** The limit of a Worker on the Paid plan. */
 const DEFAULT_SUBREQUESTS = 10_000
-/** With fewer left, not even a handshake and a list would fit. */
+/** The fewest subrequests that a handshake and a list need. */
 const REQUESTS_TO_START_WORK = 4
-/** Kept back, so that the work that has begun can still be stored when the rest are spent. */
+/** Subrequests kept for Redis, so that work can still be stored when the rest are spent. */
 const REQUESTS_KEPT_FOR_REDIS = 24
 
 /** The runtime of an invocation. Tests replace its parts, and all but `keepAlive` have defaults. */
 export interface Runtime extends Network, Partial<Pick<Service, 'now' | 'sleep' | 'log'>>, Pick<Service, 'keepAlive'> {
-  /** For one request to a server or a receiver. */
+  /** The timeout of one request to a server or a receiver. */
   timeout?: number
   /** For how long the invocation starts new work. */
   windowMs?: number
 }
 
-type Backend = Pick<Service, 'store' | 'dueQueue' | 'dueAt' | 'connections'> & { budget: Budget }
+type Backend = Pick<Service, 'store' | 'connections'> & { budget: Budget }
 
 function onKv(env: Bindings, subrequests: number): Backend {
   if (!env.LOOKOUT_KV) {
@@ -37,20 +35,14 @@ function onKv(env: Bindings, subrequests: number): Backend {
     )
   }
   const store = new KvStore(env.LOOKOUT_KV as KvNamespace)
-  return {
-    store,
-    dueQueue: localDueQueue(store, env.LOOKOUT_KV),
-    dueAt: ({ monitor, state }) => dueAt(monitor, state),
-    connections: LIMITS.inFlight,
-    budget: createBudget(subrequests),
-  }
+  return { store, connections: LIMITS.inFlight, budget: createBudget(subrequests) }
 }
 
 /** Unlike KV, Redis is reached by subrequests. One connection is left to it, or it would wait behind servers that hang. */
 function onRedis(settings: RedisSettings, subrequests: number, now: () => number): Backend {
   const budget = createBudget(subrequests - Math.min(REQUESTS_KEPT_FOR_REDIS, Math.floor(subrequests / 5)))
   const store = new RedisStore(new RedisClient(settings, budget.take), now)
-  return { store, dueQueue: store.dueQueue, dueAt: spreadDueAt, connections: LIMITS.inFlight - 1, budget }
+  return { store, connections: LIMITS.inFlight - 1, budget }
 }
 
 function encryptionKey(env: Bindings): Uint8Array<ArrayBuffer> | undefined {
@@ -70,12 +62,12 @@ export function openService(env: Bindings, runtime: Runtime): Service {
   const { fetch, resolve, keepAlive, timeout = LIMITS.defaultTimeoutMs, now = () => Date.now() } = runtime
   const subrequests = countSetting(env, 'MAX_SUBREQUESTS', DEFAULT_SUBREQUESTS)
   const { redis } = upstashSettings(env)
-  const { budget, ...backend } = redis ? onRedis(redis, subrequests, now) : onKv(env, subrequests)
-  const { store, connections } = backend
+  const { store, connections, budget } = redis ? onRedis(redis, subrequests, now) : onKv(env, subrequests)
   const closesAt = now() + (runtime.windowMs ?? Number.POSITIVE_INFINITY)
   const { allowPrivate } = readSettings(env)
   return {
-    ...backend,
+    store,
+    connections,
     vault: createVault(encryptionKey(env)),
     wire: { fetch, resolve, allowPrivate, timeout, budget, limiter: createLimiter(connections) },
     minIntervalSeconds: countSetting(env, 'MIN_INTERVAL_SECONDS', 120),

@@ -12,7 +12,7 @@ function listed(names: readonly string[]): string {
   return names.length === 1 ? `${names[0]} is` : `${names.slice(0, -1).join(', ')} and ${names.at(-1)} are`
 }
 
-/** Undefined if none of `switches` is set. Once one is, all of `needed` must be. */
+/** Reads a group of variables. Undefined if none of `switches` is set. Once one is, all of `needed` must be. */
 function readGroup<Name extends string>(
   env: Bindings,
   switches: readonly string[],

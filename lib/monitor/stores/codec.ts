@@ -1,7 +1,7 @@
 import { LIMITS, MIB } from '../../base/limits.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
-import { type Baseline, FORMAT_VERSION } from '../records.ts'
+import { type Baseline, type DeliveryRef, FORMAT_VERSION } from '../records.ts'
 import { StoreError } from '../store.ts'
 
 /** A record of a later release is refused, since misreading it could raise false alarms. */
@@ -9,6 +9,16 @@ export function parseRecord<Stored extends { formatVersion: number }>(text: stri
   const record = JSON.parse(text) as Stored
   if (record.formatVersion === FORMAT_VERSION) return record
   throw new StoreError(`A stored record has format version ${record.formatVersion}, which this release cannot read.`)
+}
+
+/** The name of a delivery in both stores. */
+export function deliveryName({ monitorId, webhookId, eventId }: DeliveryRef): string {
+  return `${monitorId}:${webhookId}:${eventId}`
+}
+
+export function deliveryRefIn(name: string): DeliveryRef {
+  const [monitorId = '', webhookId = '', eventId = ''] = name.split(':')
+  return { monitorId, webhookId, eventId }
 }
 
 function through(content: string | ArrayBuffer, transform: GenericTransformStream): Response {

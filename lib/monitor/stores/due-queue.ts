@@ -1,21 +1,21 @@
 import { sha256Hex } from '../../base/bytes.ts'
 import type { DeliveryRef, Monitor } from '../records.ts'
 
-/** The most that one query gives. It is more than one invocation can do. */
+/** The most items that one query gives, which is more than one invocation can do. */
 export const MAX_DUE = 3000
 
-export const SHORTEST_HOLD_SECONDS = 10
+export const MIN_HOLD_SECONDS = 10
 const MAX_HOLD_SECONDS = 300
 
 export interface Due {
   dueAt: number
-  /** For how long its message is waited for, before it counts as lost. */
+  /** The seconds to wait for its message before that counts as lost. */
   holdSeconds: number
 }
 
 export interface DueCheck extends Due {
   id: string
-  /** The same for all monitors of one host, which it does not name. */
+  /** A digest of the endpoint's host. */
   host: string
 }
 
@@ -30,13 +30,13 @@ export interface DueQuery {
   hold: boolean
 }
 
-/** What is due, for a dispatcher that must not hand out the same work at every tick. */
+/** The checks and deliveries that are due. A dispatcher can hold them, so as not to hand them out at every tick. */
 export interface DueQueue {
   /** Whether `checks` costs no more than the store's `dueMonitors`. */
   knowsHosts: boolean
-  /** The longest overdue first. */
+  /** The due checks, the longest overdue first. */
   checks(query: DueQuery): Promise<DueCheck[]>
-  /** The oldest event first. */
+  /** The due deliveries, the oldest event first. */
   deliveries(query: DueQuery): Promise<DueDelivery[]>
   restoreChecks(held: DueCheck[]): Promise<void>
   restoreDeliveries(held: DueDelivery[]): Promise<void>
@@ -45,6 +45,6 @@ export interface DueQueue {
 export async function routingOf(monitor: Monitor): Promise<Pick<DueCheck, 'host' | 'holdSeconds'>> {
   return {
     host: (await sha256Hex(new URL(monitor.endpoint).host)).slice(0, 16),
-    holdSeconds: Math.min(Math.max(monitor.intervalSeconds, SHORTEST_HOLD_SECONDS), MAX_HOLD_SECONDS),
+    holdSeconds: Math.min(Math.max(monitor.intervalSeconds, MIN_HOLD_SECONDS), MAX_HOLD_SECONDS),
   }
 }

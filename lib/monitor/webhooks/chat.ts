@@ -39,14 +39,14 @@ function textOf(event: MonitorEvent): { title: string; body: string } {
   return { title, body: clip(body.replaceAll('@', '@\u200b'), MAX_TEXT_LENGTH) }
 }
 
-/** For a Slack incoming webhook, where every mention and link begins with a `<`. */
+/** The body for a Slack incoming webhook, where every mention and link begins with a `<`. */
 export function slackMessage(event: MonitorEvent): object {
   const { title, body } = textOf(event)
   const escaped = body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
   return { text: `${title}\n${escaped}`, mrkdwn: false, unfurl_links: false, unfurl_media: false }
 }
 
-/** For a Discord webhook. Inside a code block that it cannot end, the text is neither markup nor a link. */
+/** The body for a Discord webhook. Inside a code block that it cannot end, the text is neither markup nor a link. */
 export function discordMessage(event: MonitorEvent): object {
   const { title, body } = textOf(event)
   return { content: `**${title}**\n\`\`\`\n${body.replaceAll('`', "'")}\n\`\`\``, allowed_mentions: { parse: [] } }

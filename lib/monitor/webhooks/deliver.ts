@@ -3,7 +3,7 @@ import { createLimiter, type Limiter } from '../../client/http/limiter.ts'
 import { createWire } from '../../client/http/wire.ts'
 import type { Exchange } from '../../model/exchange.ts'
 import { eventOf } from '../check/events.ts'
-import { CutShort } from '../check/reader.ts'
+import { CutShort, SealedError } from '../errors.ts'
 import {
   type Attempt,
   type DeliveryRef,
@@ -15,14 +15,14 @@ import {
   type WebhookSecrets,
 } from '../records.ts'
 import { logFailure, type Service } from '../service.ts'
-import { randomName, SealedError } from '../vault.ts'
+import { randomName } from '../vault.ts'
 import { discordMessage, slackMessage } from './chat.ts'
 
 const FIRST_RETRY_MS = 5000
 const MAX_WAIT_MS = 4 * 3_600_000
-/** With waits that double up to the longest, the last comes after more than 25 hours. */
+/** The waits double up to `MAX_WAIT_MS`, so the last attempt comes after more than 25 hours. */
 const MAX_ATTEMPTS = 18
-/** Receivers that hang must leave connections for the checks. */
+/** Deliveries are few at a time, so that receivers that hang leave connections for the checks. */
 const DELIVERIES_AT_ONCE = 3
 const SETTINGS_LAG_MS = 600_000
 
@@ -32,6 +32,11 @@ const BODIES: Record<WebhookFormat, (event: MonitorEvent) => object> = {
   discord: discordMessage,
 }
 
+const FAILURES: Record<string, string> = {
+  refused: 'The address is private, which is not allowed here.',
+  timeout: 'No answer came in time.',
+}
+
 interface Answer {
   httpStatus: number | null
   /** Null if the receiver took the event. */
@@ -39,23 +44,16 @@ interface Answer {
   retryAfterMs?: number
 }
 
-/** In our own words, since the runtime's may quote the URL. */
+/** The receiver's answer. An error is in our own words, since the runtime's may quote the URL. */
 function answerIn({ response, failure }: Exchange): Answer {
-  if (!response) {
-    if (failure?.kind === 'refused')
-      return { httpStatus: null, error: 'The address is private, which is not allowed here.' }
-    return {
-      httpStatus: null,
-      error: failure?.kind === 'timeout' ? 'No answer came in time.' : 'The connection failed.',
-    }
-  }
+  if (!response) return { httpStatus: null, error: FAILURES[failure?.kind ?? ''] ?? 'The connection failed.' }
   const { status, headers } = response
   if (status >= 200 && status < 300) return { httpStatus: status, error: null }
   const error = `The receiver answered ${status}${status >= 300 && status < 400 ? ', and redirects are not followed' : ''}.`
   return { httpStatus: status, error, retryAfterMs: Number(headers['retry-after']) * 1000 || undefined }
 }
 
-/** Undefined if our own limits kept us from sending. */
+/** Signs and sends an event. Undefined if our own limits kept us from sending. */
 async function post(
   service: Service,
   monitorId: string,
@@ -104,8 +102,8 @@ function attemptOf(
   }
 }
 
-/** One attempt, if the delivery is due. Gives the time of the next if this was the first, and failed. */
-export async function attemptDelivery(service: Service, ref: DeliveryRef): Promise<number | undefined> {
+/** Makes one attempt, if the delivery is due. Gives the time of the next if this was the first, and failed. */
+async function attemptDelivery(service: Service, ref: DeliveryRef): Promise<number | undefined> {
   const claim = await service.store.claimDelivery(ref)
   if (!claim) return undefined
   try {

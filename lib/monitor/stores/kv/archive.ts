@@ -33,7 +33,7 @@ export class KvArchive implements Archive {
     return ids.filter((id) => id > after).slice(0, limit)
   }
 
-  /** Against the order of writing, so that a check which runs meanwhile leaves no part ahead of what it rests on. */
+  /** Reads in the reverse order of writing, so that the state is never newer than the baseline or the settings. */
   async core(id: string): Promise<MonitorCore | undefined> {
     const record = await this.#kv.record<StateRecord>(`state:${id}`)
     const baseline = await newestBaseline(this.#kv, id)
@@ -61,7 +61,7 @@ export class KvArchive implements Archive {
   }
 
   async events(id: string, eventIds: string[]): Promise<MonitorEvent[]> {
-    const events = await Promise.all(eventIds.map((one) => this.#kv.record<MonitorEvent>(eventKey(id, { id: one }))))
+    const events = await Promise.all(eventIds.map((one) => this.#kv.record<MonitorEvent>(eventKey(id, one))))
     return events.filter((event) => event !== undefined)
   }
 
@@ -95,7 +95,7 @@ export class KvArchive implements Archive {
     }
     await Promise.all((await absent('outbox', deliveries, outboxKey)).map((one) => putDelivery(kv, one)))
     await Promise.all((await absent('attempt', attempts, attemptKey)).map((one) => putAttempt(kv, one)))
-    const added = await absent('event', events, (event) => eventKey(id, event))
+    const added = await absent('event', events, (event) => eventKey(id, event.id))
     await Promise.all(added.map((event) => putEvent(kv, id, event)))
     if (added.length > 0) await trimEvents(kv, id)
   }

@@ -30,7 +30,7 @@ export interface KvNamespace {
 
 const WRITE_TRIES = 3
 
-/** KV with its operations counted, its failures as `StoreError`s, and patience with its one write per key a second. */
+/** KV with its operations counted, its failures as `StoreError`s, and retries for its limit of one write per key a second. */
 export class KvClient {
   operations = 0
   readonly #kv: KvNamespace

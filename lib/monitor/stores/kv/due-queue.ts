@@ -1,27 +1,16 @@
-import type { DeliveryRef } from '../../records.ts'
 import { dueAt } from '../../schedule.ts'
 import type { Store } from '../../store.ts'
-import {
-  type Due,
-  type DueCheck,
-  type DueQuery,
-  type DueQueue,
-  routingOf,
-  SHORTEST_HOLD_SECONDS,
-} from '../due-queue.ts'
+import { deliveryName } from '../codec.ts'
+import { type Due, type DueCheck, type DueQuery, type DueQueue, MIN_HOLD_SECONDS, routingOf } from '../due-queue.ts'
 
 type Holds = Map<string, { dueAt: number; until: number }>
 
 const tables = new WeakMap<object, Holds>()
 
-function nameOf({ webhookId, eventId }: DeliveryRef): string {
-  return `${webhookId} ${eventId}`
-}
-
-/** An agenda for a store that has none, whose holds are known to this process alone. They are kept for each `owner`. */
-export function localDueQueue(store: Store, owner: object): DueQueue {
-  const holds: Holds = tables.get(owner) ?? new Map()
-  tables.set(owner, holds)
+/** The due queue on KV, which has no queue of its own. Its holds are known to this process alone. */
+export function kvDueQueue(store: Store, namespace: object): DueQueue {
+  const holds: Holds = tables.get(namespace) ?? new Map()
+  tables.set(namespace, holds)
 
   /** A hold is for one due time, so that it ends when the work is done. */
   function take(name: string, due: Due, { now, hold }: DueQuery): boolean {
@@ -42,22 +31,24 @@ export function localDueQueue(store: Store, owner: object): DueQueue {
         // A monitor whose deletion broke off is sent too, since its check finishes that.
         const check = stored
           ? { id, dueAt: dueAt(stored.monitor, stored.state), ...(await routingOf(stored.monitor)) }
-          : { id, dueAt: 0, host: id, holdSeconds: SHORTEST_HOLD_SECONDS }
+          : { id, dueAt: 0, host: id, holdSeconds: MIN_HOLD_SECONDS }
         if (take(id, check, query)) checks.push(check)
       }
       return checks
     },
     async deliveries(query) {
-      const due = { dueAt: 0, holdSeconds: SHORTEST_HOLD_SECONDS }
+      const due = { dueAt: 0, holdSeconds: MIN_HOLD_SECONDS }
       const refs = await store.dueDeliveries(query.now)
       let room = query.limit
-      return refs.filter((ref) => room > 0 && take(nameOf(ref), due, query) && room--).map((ref) => ({ ...due, ref }))
+      return refs
+        .filter((ref) => room > 0 && take(deliveryName(ref), due, query) && room--)
+        .map((ref) => ({ ...due, ref }))
     },
     async restoreChecks(checks) {
       for (const { id } of checks) holds.delete(id)
     },
     async restoreDeliveries(deliveries) {
-      for (const { ref } of deliveries) holds.delete(nameOf(ref))
+      for (const { ref } of deliveries) holds.delete(deliveryName(ref))
     },
   }
 }

@@ -3,8 +3,8 @@ import { LEASE_MS } from '../../store.ts'
 const tables = new WeakMap<object, Map<string, { until: number }>>()
 
 /**
- * A lease that holds within this process, for a store that can grant none. It spares a server the checks that race in
- * one place, and those that race in two still agree on their event ids. Gives the function that ends the lease.
+ * A lease that holds within this process, for a store that can grant none. Checks in one process cannot race, and checks
+ * in two still agree on their event ids. Gives the function that ends the lease.
  */
 export function takeLocalLease(store: object, name: string): (() => void) | undefined {
   const leases = tables.get(store) ?? new Map<string, { until: number }>()

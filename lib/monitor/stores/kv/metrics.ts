@@ -4,7 +4,7 @@ import type { StoreStats, Tally } from '../../store.ts'
 import type { KvClient, Listed } from './client.ts'
 import { idIn, type MonitorMetadata, type StateMetadata } from './records.ts'
 
-/** Of each kind of key. A census then takes a tenth of an invocation's operations at most, and fits its memory. */
+/** The most keys of one kind to list. That takes a tenth of an invocation's operations at most, and fits its memory. */
 const MAX_KEYS = 20_000
 
 function add<Name extends string>(tally: Tally<Name>, name: Name, count = 1): void {
@@ -15,7 +15,7 @@ function byId<Metadata>(keys: Listed<Metadata>[]): Map<string, Metadata> {
   return new Map(keys.map((listed) => [idIn(listed), listed.metadata]))
 }
 
-/** From lists alone, so that it costs an operation for a thousand monitors and not one for each. */
+/** The figures come from lists alone, which cost one operation for a thousand monitors. */
 export async function kvStats(kv: KvClient, now: number): Promise<StoreStats> {
   const [monitors, states, tombstones, outbox, attempts] = await Promise.all([
     kv.keys<MonitorMetadata>('monitor:', MAX_KEYS).then(byId),

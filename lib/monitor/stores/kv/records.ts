@@ -2,6 +2,7 @@ import type { State } from '../../../model/report.ts'
 import type { Attempt, CheckRecord, CheckState, Delivery, DeliveryRef, Monitor, MonitorEvent } from '../../records.ts'
 import { type Progress, progressOf, type Schedule, scheduleOf } from '../../schedule.ts'
 import { RETENTION, type Tally } from '../../store.ts'
+import { deliveryName, deliveryRefIn } from '../codec.ts'
 import type { KvClient, Listed } from './client.ts'
 
 // How each record is laid out on KV. Its metadata holds what a list must show without a read.
@@ -17,17 +18,16 @@ export function idIn({ name }: Listed<unknown>): string {
   return name.split(':')[1] as string
 }
 
-export function outboxKey({ monitorId, webhookId, eventId }: DeliveryRef): string {
-  return `outbox:${monitorId}:${webhookId}:${eventId}`
+export function outboxKey(ref: DeliveryRef): string {
+  return `outbox:${deliveryName(ref)}`
 }
 
 export function refIn({ name }: Listed<unknown>): DeliveryRef {
-  const [, monitorId = '', webhookId = '', eventId = ''] = name.split(':')
-  return { monitorId, webhookId, eventId }
+  return deliveryRefIn(name.slice('outbox:'.length))
 }
 
-export function eventKey(id: string, event: Pick<MonitorEvent, 'id'>): string {
-  return `event:${id}:${event.id}`
+export function eventKey(id: string, eventId: string): string {
+  return `event:${id}:${eventId}`
 }
 
 export function putMonitor(kv: KvClient, monitor: Monitor): Promise<void> {
@@ -53,10 +53,10 @@ export async function newestBaseline(
 }
 
 export function putEvent(kv: KvClient, id: string, event: MonitorEvent): Promise<void> {
-  return kv.put(eventKey(id, event), JSON.stringify(event), { metadata: { at: Date.parse(event.timestamp) } })
+  return kv.put(eventKey(id, event.id), JSON.stringify(event), { metadata: { at: Date.parse(event.timestamp) } })
 }
 
-/** Newest first. */
+/** The keys of a monitor's events, newest first. */
 export async function eventKeys(kv: KvClient, id: string): Promise<string[]> {
   const keys = await kv.keys<{ at: number }>(`event:${id}:`)
   return keys.sort((a, b) => b.metadata.at - a.metadata.at).map(({ name }) => name)
@@ -72,7 +72,7 @@ export function putDelivery(kv: KvClient, delivery: Delivery): Promise<void> {
   return kv.put(outboxKey(delivery), JSON.stringify(delivery), { metadata })
 }
 
-/** The keys count time down, so that one list reads the newest. */
+/** An attempt's key counts time down, so that a list starts with the newest. */
 export function attemptKey({ monitorId, webhookId, eventId, at }: Attempt): string {
   return `attempt:${monitorId}:${END_OF_TIME - Date.parse(at)}:${webhookId}:${eventId}`
 }

@@ -14,19 +14,23 @@ import {
   type Claim,
   type Commit,
   type DeliveryClaim,
+  type MonitorPage,
+  type PageQuery,
   RETENTION,
   type Store,
   type StoredMonitor,
   type StoreStats,
 } from '../../store.ts'
 import { packBaseline, unpackBaseline } from '../codec.ts'
+import type { DueQueue } from '../due-queue.ts'
+import { listPage } from '../paging.ts'
 import { KvArchive } from './archive.ts'
 import { KvClient, type KvNamespace } from './client.ts'
+import { kvDueQueue } from './due-queue.ts'
 import { takeLocalLease } from './lease.ts'
 import { kvStats } from './metrics.ts'
 import {
   eventKey,
-  eventKeys,
   idIn,
   type MonitorMetadata,
   newestBaseline,
@@ -43,7 +47,7 @@ import {
   trimEvents,
 } from './records.ts'
 
-/** Of the 1,000 operations of an invocation. The rest is for the work that has begun. */
+/** An invocation has 1,000 KV operations. Past this many it starts no work, and keeps the rest for what has begun. */
 const OPERATIONS_TO_START_WORK = 750
 /** Attempts beyond these are left to expire when their monitor is deleted. */
 const MAX_DELETES_OF_A_KIND = 200
@@ -57,9 +61,10 @@ const NO_CHECKS: CheckLog = { history: [] }
  * A baseline takes turns between two keys, so that a stale check cannot write over the revision after its own.
  */
 export class KvStore implements Store {
-  /** At the default interval that is 100 checks a tick, of 7 operations each. */
+  /** At the default interval, 500 monitors are 100 checks a tick, of 7 operations each. */
   readonly capacity = 500
   readonly archive: Archive
+  readonly dueQueue: DueQueue
   readonly #namespace: KvNamespace
   readonly #kv: KvClient
 
@@ -67,6 +72,11 @@ export class KvStore implements Store {
     this.#namespace = namespace
     this.#kv = new KvClient(namespace)
     this.archive = new KvArchive(this.#kv)
+    this.dueQueue = kvDueQueue(this, namespace)
+  }
+
+  dueAt({ monitor, state }: StoredMonitor): number {
+    return dueAt(monitor, state)
   }
 
   stats(now: number): Promise<StoreStats> {
@@ -88,7 +98,7 @@ export class KvStore implements Store {
 
   async remove(id: string): Promise<void> {
     const tally = (await this.#kv.bytes<StateMetadata | null>(`state:${id}`))?.metadata?.tally
-    // A key of its own, which no late write of the settings can replace. It keeps the count of checks from falling.
+    // The tombstone has its own key, which no late write of the settings replaces. It keeps the count of checks.
     await this.#kv.put(`deleted:${id}`, JSON.stringify({ formatVersion: FORMAT_VERSION }), { metadata: { tally } })
     await this.#purge(id)
   }
@@ -99,7 +109,7 @@ export class KvStore implements Store {
     )
     const keys = [`baseline:${id}:0`, `baseline:${id}:1`, `state:${id}`, ...lists.flat().map(({ name }) => name)]
     await Promise.all(keys.map((key) => this.#kv.delete(key)))
-    // Last, so that whoever next meets it finishes a purge that broke off.
+    // The settings go last, so that the next claim finishes a purge that broke off.
     await this.#kv.delete(`monitor:${id}`)
   }
 
@@ -125,14 +135,8 @@ export class KvStore implements Store {
     return typeof stored === 'object' ? { monitor: stored.monitor, state: stored.state } : undefined
   }
 
-  async list(page: { cursor?: string; limit: number }): Promise<{ monitors: StoredMonitor[]; nextCursor?: string }> {
-    const after = (await this.#kv.keys('monitor:')).map(idIn).filter((id) => id > (page.cursor ?? ''))
-    const ids = after.slice(0, page.limit)
-    const monitors = await Promise.all(ids.map((id) => this.load(id)))
-    return {
-      monitors: monitors.filter((stored) => stored !== undefined),
-      nextCursor: after.length > ids.length ? ids.at(-1) : undefined,
-    }
+  list(page: PageQuery): Promise<MonitorPage> {
+    return listPage(this.archive, page, (ids) => Promise.all(ids.map((id) => this.load(id))))
   }
 
   async count(): Promise<number> {
@@ -182,7 +186,7 @@ export class KvStore implements Store {
     }
   }
 
-  /** In this order, whatever a crash leaves undone is found again by the next check, under the same event id. */
+  /** Writes events, baseline and state in that order, so that after a crash the next check repeats the same event ids. */
   async #write(id: string, outcome: Commit, { history, tally = {} }: CheckLog): Promise<void> {
     const { state, check, baseline, events, deliveries } = outcome
     const packed = baseline && (await packBaseline(baseline))
@@ -197,7 +201,7 @@ export class KvStore implements Store {
   }
 
   async #addEvent(id: string, event: MonitorEvent, deliveries: Delivery[]): Promise<void> {
-    if ((await this.#kv.text(eventKey(id, event))) !== undefined) return
+    if ((await this.#kv.text(eventKey(id, event.id))) !== undefined) return
     await Promise.all(deliveries.filter(({ eventId }) => eventId === event.id).map((one) => putDelivery(this.#kv, one)))
     await putEvent(this.#kv, id, event)
   }
@@ -248,9 +252,7 @@ export class KvStore implements Store {
   }
 
   async events(id: string, limit: number): Promise<MonitorEvent[]> {
-    const keys = (await eventKeys(this.#kv, id)).slice(0, limit)
-    const events = await Promise.all(keys.map((key) => this.#kv.record<MonitorEvent>(key)))
-    return events.filter((event) => event !== undefined)
+    return this.archive.events(id, (await this.archive.eventIds(id)).slice(0, limit))
   }
 
   async cached(key: string): Promise<string | undefined> {

@@ -1,10 +1,10 @@
 import { fromBase64 } from '../../../base/bytes.ts'
 import type { CheckState, Delivery, DeliveryRef, Monitor, MonitorEvent } from '../../records.ts'
 import { type Archive, type MonitorCore, type MonitorPast, RETENTION, type Store } from '../../store.ts'
-import { parseRecord, unpackBaseline } from '../codec.ts'
-import type { RedisClient } from './client.ts'
+import { deliveryName, deliveryRefIn, parseRecord, unpackBaseline } from '../codec.ts'
+import type { Argument, RedisClient } from './client.ts'
 import { deliveryNote } from './due-queue.ts'
-import { deliveryName, deliveryRefIn, monitorKeys, SHARED_KEYS } from './keys.ts'
+import { monitorKeys, SHARED_KEYS } from './keys.ts'
 
 /** KEYS: the record and the checks. ARGV: the checks, newest first. */
 const RESTORE_CHECKS = `
@@ -23,7 +23,7 @@ const RESTORE_DELIVERIES = `
   end
   return 'done'`
 
-/** `rewrite` makes a list hold the values of the greatest names, and gives those that found no room. */
+/** `rewrite` fills a list with the `most` values whose names sort last, and gives the values left over. */
 const REWRITE = `
   local function field(json, name) return string.match(json, '"' .. name .. '":"([^"]*)"') end
   local function rewrite(list, valuesByName, most)
@@ -106,7 +106,7 @@ export class RedisArchive implements Archive {
 
   async restorePast(id: string, { deliveries, events, attempts }: MonitorPast): Promise<void> {
     const keys = monitorKeys(id)
-    const writes: Required<Parameters<RedisClient['script']>>[] = [
+    const writes: [lua: string, keys: string[], args: Argument[]][] = [
       [RESTORE_EVENTS, [keys.events, keys.eventIds], events.flatMap((event) => [event.id, JSON.stringify(event)])],
       [RESTORE_ATTEMPTS, [keys.attempts], attempts.map((attempt) => JSON.stringify(attempt))],
       [

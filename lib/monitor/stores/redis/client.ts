@@ -28,7 +28,7 @@ export function connectRedis({ url, token }: RedisSettings, timeoutMs = TIMEOUT_
   })
 }
 
-/** In our own words, since the client's quote the command and its data. */
+/** Describes a failure in our own words, since the client's messages quote the command and its data. */
 function describeFailure(error: unknown): string {
   const { name, message } = error instanceof Error ? error : new Error()
   if (name !== 'UpstashError') return 'Redis did not answer.'
@@ -66,18 +66,13 @@ export class RedisClient {
     }
   }
 
-  /** For a command that does no harm if it runs twice. */
+  /** Runs a command that does no harm if it runs twice. */
   command<Result>(name: string, ...args: Argument[]): Promise<Result> {
     return this.#call(() => this.#redis.exec<Result>([name, ...args]), true)
   }
 
   /** Runs Lua atomically. Every key that it touches belongs in `keys`, or Upstash reads it from disk under its lock. */
-  script<Result>(lua: string, keys: string[], args: Argument[] = []): Promise<Result> {
-    return this.#call(() => this.#redis.createScript<Result>(lua).exec(keys, args.map(String)), false)
-  }
-
-  /** As `script`, for one that does no harm if it runs twice. */
-  repeatableScript<Result>(lua: string, keys: string[], args: Argument[]): Promise<Result> {
-    return this.#call(() => this.#redis.createScript<Result>(lua).exec(keys, args.map(String)), true)
+  script<Result>(lua: string, keys: string[], args: Argument[] = [], { mayRepeat = false } = {}): Promise<Result> {
+    return this.#call(() => this.#redis.createScript<Result>(lua).exec(keys, args.map(String)), mayRepeat)
   }
 }

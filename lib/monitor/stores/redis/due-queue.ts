@@ -1,26 +1,19 @@
 import type { Delivery, Monitor } from '../../records.ts'
-import {
-  type Due,
-  type DueCheck,
-  type DueDelivery,
-  type DueQuery,
-  type DueQueue,
-  routingOf,
-  SHORTEST_HOLD_SECONDS,
-} from '../due-queue.ts'
+import { deliveryName, deliveryRefIn } from '../codec.ts'
+import { type Due, type DueQuery, type DueQueue, MIN_HOLD_SECONDS, routingOf } from '../due-queue.ts'
 import type { RedisClient } from './client.ts'
-import { deliveryName, deliveryRefIn, SHARED_KEYS } from './keys.ts'
+import { SHARED_KEYS } from './keys.ts'
 import { TAKE_DUE } from './scripts.ts'
 
-/** What a tick needs to know of a monitor: for how long to wait for its message, and a digest of its host. */
+/** A monitor's note in the due queue: the seconds to wait for its message, and a digest of its host. */
 export async function checkNote(monitor: Monitor): Promise<string> {
   const { holdSeconds, host } = await routingOf(monitor)
   return `${holdSeconds} ${host}`
 }
 
-/** For how long to wait for its message, and the time of its event. */
+/** A delivery's note in the due queue: the seconds to wait for its message, and the time of its event. */
 export function deliveryNote({ event }: Delivery): string {
-  return `${SHORTEST_HOLD_SECONDS} ${Date.parse(event.timestamp)}`
+  return `${MIN_HOLD_SECONDS} ${Date.parse(event.timestamp)}`
 }
 
 export function redisDueQueue(client: RedisClient): DueQueue {
@@ -37,7 +30,7 @@ export function redisDueQueue(client: RedisClient): DueQueue {
     })
   }
 
-  /** XX, so that what was deleted or paused meanwhile stays out. To be looked at too early does no harm. */
+  /** Puts the due times back. XX keeps out what was deleted or paused meanwhile, and too early a time is harmless. */
   async function restore<Item extends Due>(key: string, items: Item[], nameOf: (item: Item) => string): Promise<void> {
     if (items.length > 0)
       await client.command('ZADD', key, 'XX', ...items.flatMap((item) => [item.dueAt, nameOf(item)]))
@@ -47,12 +40,12 @@ export function redisDueQueue(client: RedisClient): DueQueue {
     knowsHosts: true,
     async checks(query) {
       const rows = await take([dueChecks, checkNotes], query)
-      return rows.map(({ name, detail, ...due }): DueCheck => ({ ...due, id: name, host: detail }))
+      return rows.map(({ name, detail, ...due }) => ({ ...due, id: name, host: detail }))
     },
     async deliveries(query) {
       return (await take([dueDeliveries, deliveryNotes], query))
         .sort((a, b) => Number(a.detail) - Number(b.detail))
-        .map(({ name, dueAt, holdSeconds }): DueDelivery => ({ ref: deliveryRefIn(name), dueAt, holdSeconds }))
+        .map(({ name, dueAt, holdSeconds }) => ({ ref: deliveryRefIn(name), dueAt, holdSeconds }))
     },
     restoreChecks: (checks) => restore(dueChecks, checks, ({ id }) => id),
     restoreDeliveries: (deliveries) => restore(dueDeliveries, deliveries, ({ ref }) => deliveryName(ref)),

@@ -1,5 +1,3 @@
-import type { DeliveryRef } from '../../records.ts'
-
 const PREFIX = 'lookout'
 
 /** The keys that all monitors share. */
@@ -8,7 +6,7 @@ export const SHARED_KEYS = {
   ids: `${PREFIX}:ids`,
   /** A hash from the owner's `key` to the id. */
   idsByKey: `${PREFIX}:ids-by-key`,
-  /** A sorted set of ids, scored by when to look at each next. A paused monitor is absent. */
+  /** A sorted set of ids, scored by when each is next due. A paused monitor is absent. */
   dueChecks: `${PREFIX}:due-checks`,
   /** A hash from each id to its `checkNote()`. */
   checkNotes: `${PREFIX}:check-notes`,
@@ -56,13 +54,4 @@ export const RATE_LIMIT_PREFIX: string = `${PREFIX}:rate`
 
 export function cacheKey(key: string): string {
   return `${PREFIX}:cache:${key}`
-}
-
-export function deliveryName({ monitorId, webhookId, eventId }: DeliveryRef): string {
-  return `${monitorId}:${webhookId}:${eventId}`
-}
-
-export function deliveryRefIn(name: string): DeliveryRef {
-  const [monitorId = '', webhookId = '', eventId = ''] = name.split(':')
-  return { monitorId, webhookId, eventId }
 }

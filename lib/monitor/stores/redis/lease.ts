@@ -1,10 +1,11 @@
 import type { RedisClient } from './client.ts'
 import { RENEW_LEASE, TAKE_LEASE } from './scripts.ts'
 
-/** Short, so that the work of an instance that died is soon taken over. One that lives renews it. */
+/** A lease is short, so that a dead instance's work is soon taken over. A live instance renews it. */
 export const REDIS_LEASE_MS = 20_000
 const RENEW_EVERY_MS = 6000
 const MAX_ABANDONED = 10_000
+const REPEATABLE = { mayRepeat: true }
 
 /** The holders of leases that this process could not end, as Redis was away. It need not wait for those to expire. */
 const abandoned = new Map<string, string>()
@@ -18,18 +19,18 @@ export interface Lease {
   release(script: (token: string) => Promise<unknown>): Promise<void>
 }
 
-interface Place {
-  /** Of a hash. */
+interface LeaseSlot {
+  /** The key of a hash. */
   key: string
-  /** Where in it the lease is kept. */
+  /** The field of that hash that holds the lease. */
   field: string
-  /** The first must exist. */
+  /** The fields to read as the lease begins. The first must exist. */
   read: string[]
 }
 
 export async function takeLease(
   client: RedisClient,
-  { key, field, read }: Place,
+  { key, field, read }: LeaseSlot,
   now: () => number,
 ): Promise<Lease | 'busy' | 'missing'> {
   const name = `${client.url} ${key} ${field}`
@@ -43,14 +44,19 @@ export async function takeLease(
   }
   const until = (): number => Math.ceil(now()) + REDIS_LEASE_MS
   const values = await client
-    .repeatableScript<Lease['values'] | 'busy' | 'missing'>(TAKE_LEASE, [key], [token, until(), now(), field, ...read])
+    .script<Lease['values'] | 'busy' | 'missing'>(
+      TAKE_LEASE,
+      [key],
+      [token, until(), now(), field, ...read],
+      REPEATABLE,
+    )
     .catch((error: unknown) => {
       if (!abandoned.has(name)) abandon()
       throw error
     })
   if (typeof values === 'string') return values
 
-  const renew = (): void => void client.repeatableScript(RENEW_LEASE, [key], [token, until(), field]).catch(() => {})
+  const renew = (): void => void client.script(RENEW_LEASE, [key], [token, until(), field], REPEATABLE).catch(() => {})
   const renewal = setInterval(renew, RENEW_EVERY_MS)
   let ended = false
   return {

@@ -4,7 +4,7 @@ import type { RateLimiter } from '../../instance/rate-limiter.ts'
 import { connectRedis, type RedisSettings } from './client.ts'
 import { RATE_LIMIT_PREFIX } from './keys.ts'
 
-/** Short, since a request that needs no store is waiting. */
+/** The timeout is short, since a request that needs no store is waiting. */
 const TIMEOUT_MS = 1000
 
 /** Counts across all instances on one Redis, in a sliding minute. Rejects if Redis is away. */
@@ -21,7 +21,7 @@ export function createRedisRateLimiter(settings: RedisSettings): RateLimiter {
         ephemeralCache: false,
         enableTelemetry: false,
       })
-      // A digest, so that Redis holds no caller's address.
+      // The key is a digest, so that Redis holds no caller's address.
       const { success, reset } = await limiter.limit((await sha256Hex(key)).slice(0, 32))
       return success ? 0 : Math.max(1, Math.ceil((reset - Date.now()) / 1000))
     },

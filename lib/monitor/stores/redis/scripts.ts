@@ -7,18 +7,18 @@ const KEY_NAMES = Object.keys({ ...SHARED_KEYS, ...monitorKeys('') }) as (
   | keyof typeof SHARED_KEYS
 )[]
 
-type Script<Name extends string, Result> = (
+type Script<Name extends string> = (
   client: RedisClient,
   id: string,
   args: Record<Name, Argument>,
   rest?: Argument[],
-) => Promise<Result>
+) => Promise<unknown>
 
 /**
- * A script about one monitor. In it, `key.NAME` is a key of redis-keys.ts, `arg.NAME` an argument, and `take()` gives
+ * A script about one monitor. In it, `key.NAME` is a key of keys.ts, `arg.NAME` an argument, and `take()` gives
  * the next of the remaining arguments. All arguments are strings, and an absent one is empty.
  */
-function script<Name extends string, Result>(names: readonly Name[], body: string): Script<Name, Result> {
+function script<Name extends string>(names: readonly Name[], body: string): Script<Name> {
   const used = KEY_NAMES.filter((name) => new RegExp(`\\bkey\\.${name}\\b`).test(body))
   const table = (fields: readonly string[], from: string): string =>
     `{ ${fields.map((field, at) => `${field} = ${from}[${at + 1}]`).join(', ')} }`
@@ -28,20 +28,17 @@ function script<Name extends string, Result>(names: readonly Name[], body: strin
   return (client, id, args, rest = []) => {
     const keys = { ...SHARED_KEYS, ...monitorKeys(id) }
     const values = [id, ...names.map((name) => args[name]), ...rest]
-    return client.script(
-      lua,
-      used.map((name) => keys[name]),
-      values,
-    )
+    const usedKeys = used.map((name) => keys[name])
+    return client.script(lua, usedKeys, values)
   }
 }
 
-/** Upstash payment requests each command in a script, so the history is trimmed once in this many checks. */
+/** Upstash charges for each command in a script, so the history is trimmed once in this many checks. */
 const TRIM_EVERY = 50
 
 const READ_RECORD = `unpack(redis.call('HMGET', key.record, 'stamp', 'status', 'paused', 'key', 'lease'))`
 
-/** Where another write came between, `arg.due` may be wrong. The monitor is then looked at now, which puts it right. */
+/** Where another write came between, `arg.due` may be wrong. The monitor is then made due now, which puts it right. */
 const SCHEDULE = `
   local due = (stamp or '') == arg.stampRead and arg.due or arg.now
   if due == '' then redis.call('ZREM', key.dueChecks, arg.id) else redis.call('ZADD', key.dueChecks, due, arg.id) end`
@@ -104,7 +101,7 @@ export type ScheduleArgs = Record<(typeof SCHEDULE_ARGS)[number], Argument>
 export type SettingsArgs = Record<(typeof SETTINGS_ARGS)[number], Argument>
 export type OutcomeArgs = Record<(typeof OUTCOME_ARGS)[number], Argument>
 
-export const create: Script<keyof (ScheduleArgs & SettingsArgs & OutcomeArgs), unknown> = script(
+export const create: Script<keyof (ScheduleArgs & SettingsArgs & OutcomeArgs)> = script(
   [...SCHEDULE_ARGS, ...SETTINGS_ARGS, ...OUTCOME_ARGS],
   `local stamp, status, paused, ownKey = ${READ_RECORD}
   ${WRITE_SETTINGS}
@@ -115,7 +112,7 @@ export const create: Script<keyof (ScheduleArgs & SettingsArgs & OutcomeArgs), u
   return 'done'`,
 )
 
-export const update: Script<keyof (ScheduleArgs & SettingsArgs), unknown> = script(
+export const update: Script<keyof (ScheduleArgs & SettingsArgs)> = script(
   [...SCHEDULE_ARGS, ...SETTINGS_ARGS],
   `local stamp, status, paused, ownKey = ${READ_RECORD}
   if not stamp then return 'missing' end
@@ -125,7 +122,7 @@ export const update: Script<keyof (ScheduleArgs & SettingsArgs), unknown> = scri
   return 'done'`,
 )
 
-export const commit: Script<'token' | keyof (ScheduleArgs & OutcomeArgs), unknown> = script(
+export const commit: Script<'token' | keyof (ScheduleArgs & OutcomeArgs)> = script(
   ['token', ...SCHEDULE_ARGS, ...OUTCOME_ARGS],
   `${HOLDS}
   local stamp, status, paused, _, lease = ${READ_RECORD}
@@ -137,7 +134,7 @@ export const commit: Script<'token' | keyof (ScheduleArgs & OutcomeArgs), unknow
 )
 
 /** Ends a lease under which nothing was committed. The due time may have been put off for a message, so it is reset. */
-export const release: Script<'token' | keyof ScheduleArgs, unknown> = script(
+export const release: Script<'token' | keyof ScheduleArgs> = script(
   ['token', ...SCHEDULE_ARGS],
   `${HOLDS}
   local stamp, _, _, _, lease = ${READ_RECORD}
@@ -147,7 +144,7 @@ export const release: Script<'token' | keyof ScheduleArgs, unknown> = script(
   return 'done'`,
 )
 
-export const remove: Script<never, unknown> = script(
+export const remove: Script<never> = script(
   [],
   `local _, status, paused, ownKey = ${READ_RECORD}
   ${recount('false', 'false')}
@@ -162,8 +159,8 @@ export const remove: Script<never, unknown> = script(
   return redis.call('DEL', key.record, key.checks, key.eventIds, key.events, key.attempts, key.outbox)`,
 )
 
-/** Without a `delivery` to go on with, it is over. */
-export const settle: Script<'token' | 'name' | 'attempt' | 'outcome' | 'delivery' | 'due', unknown> = script(
+/** Ends an attempt at a delivery. Without a `delivery` argument to retry, the delivery is over. */
+export const settle: Script<'token' | 'name' | 'attempt' | 'outcome' | 'delivery' | 'due'> = script(
   ['token', 'name', 'attempt', 'outcome', 'delivery', 'due'],
   `${HOLDS}
   if not holds(redis.call('HGET', key.outbox, 'lease:' .. arg.name), arg.token) then return 'lost' end
@@ -182,7 +179,7 @@ export const settle: Script<'token' | 'name' | 'attempt' | 'outcome' | 'delivery
   return 'done'`,
 )
 
-export const logAttempt: Script<'attempt', unknown> = script(
+export const logAttempt: Script<'attempt'> = script(
   ['attempt'],
   `if redis.call('EXISTS', key.record) == 0 then return 'missing' end
   ${LOG_ATTEMPT}

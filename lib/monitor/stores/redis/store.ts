@@ -1,5 +1,6 @@
 import { fromBase64, toBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
+import { keyTaken } from '../../errors.ts'
 import type {
   Attempt,
   Baseline,
@@ -10,7 +11,6 @@ import type {
   Monitor,
   MonitorEvent,
 } from '../../records.ts'
-import { keyTaken } from '../../refusal.ts'
 import { spreadDueAt } from '../../schedule.ts'
 import {
   type Archive,
@@ -18,17 +18,20 @@ import {
   type Commit,
   type DeliveryClaim,
   EVENTS_AT_ONCE,
+  type MonitorPage,
+  type PageQuery,
   RETENTION,
   type Store,
   type StoredMonitor,
   type StoreStats,
 } from '../../store.ts'
-import { packBaseline, parseRecord, unpackBaseline } from '../codec.ts'
+import { deliveryName, packBaseline, parseRecord, unpackBaseline } from '../codec.ts'
 import { type DueQueue, MAX_DUE } from '../due-queue.ts'
+import { listPage } from '../paging.ts'
 import { RedisArchive } from './archive.ts'
 import type { Argument, RedisClient } from './client.ts'
 import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'
-import { cacheKey, deliveryName, monitorKeys, SHARED_KEYS } from './keys.ts'
+import { cacheKey, monitorKeys, SHARED_KEYS } from './keys.ts'
 import { takeLease } from './lease.ts'
 import { redisStats } from './metrics.ts'
 import * as scripts from './scripts.ts'
@@ -88,6 +91,7 @@ function eventArgs({ events, deliveries }: Commit): Argument[] {
 /** The store on Upstash Redis. Each write is one script, so it is stored whole or not at all. */
 export class RedisStore implements Store {
   readonly capacity = 100_000
+  readonly dueAt = spreadDueAt
   readonly dueQueue: DueQueue
   readonly archive: Archive
   readonly #client: RedisClient
@@ -138,16 +142,11 @@ export class RedisStore implements Store {
     return storedIn(await this.#client.command<Value[]>('HMGET', monitorKeys(id).record, 'monitor', 'state'))
   }
 
-  async list(page: { cursor?: string; limit: number }): Promise<{ monitors: StoredMonitor[]; nextCursor?: string }> {
-    const range = [page.cursor ? `(${page.cursor}` : '-', '+', 'LIMIT', 0, page.limit + 1]
-    const after = await this.#client.command<string[]>('ZRANGEBYLEX', SHARED_KEYS.ids, ...range)
-    const ids = after.slice(0, page.limit)
-    const keys = ids.map((id) => monitorKeys(id).record)
-    const records = keys.length > 0 ? await this.#client.script<Value[][]>(scripts.LOAD_MANY, keys) : []
-    return {
-      monitors: records.map(storedIn).filter((stored) => stored !== undefined),
-      nextCursor: after.length > ids.length ? ids.at(-1) : undefined,
-    }
+  list(page: PageQuery): Promise<MonitorPage> {
+    return listPage(this.archive, page, async (ids) => {
+      const keys = ids.map((id) => monitorKeys(id).record)
+      return (await this.#client.script<Value[][]>(scripts.LOAD_MANY, keys)).map(storedIn)
+    })
   }
 
   count(): Promise<number> {
@@ -167,8 +166,8 @@ export class RedisStore implements Store {
   }
 
   async claim(id: string): Promise<Claim | 'busy' | undefined> {
-    const place = { key: monitorKeys(id).record, field: 'lease', read: ['monitor', 'state', 'stamp', 'baseline'] }
-    const lease = await takeLease(this.#client, place, this.#now)
+    const slot = { key: monitorKeys(id).record, field: 'lease', read: ['monitor', 'state', 'stamp', 'baseline'] }
+    const lease = await takeLease(this.#client, slot, this.#now)
     if (typeof lease === 'string') return lease === 'busy' ? lease : undefined
     const [, , stamp, packed] = lease.values
     const release = (schedule: scripts.ScheduleArgs): Promise<void> =>
@@ -196,8 +195,8 @@ export class RedisStore implements Store {
 
   async claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
     const name = deliveryName(ref)
-    const place = { key: monitorKeys(ref.monitorId).outbox, field: `lease:${name}`, read: [name] }
-    const lease = await takeLease(this.#client, place, this.#now)
+    const slot = { key: monitorKeys(ref.monitorId).outbox, field: `lease:${name}`, read: [name] }
+    const lease = await takeLease(this.#client, slot, this.#now)
     if (typeof lease === 'string') return undefined
     const text = lease.values[0] as string
     const settle = (token: string, delivery: string, due: number, attempt?: Attempt): Promise<unknown> => {

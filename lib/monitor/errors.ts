@@ -1,0 +1,35 @@
+/** A request that is well formed, but that the monitors as they stand do not allow. */
+export class Refusal extends Error {
+  override name = 'Refusal'
+  readonly reason: 'missing' | 'conflict'
+
+  constructor(reason: Refusal['reason'], message: string) {
+    super(message)
+    this.reason = reason
+  }
+}
+
+/** This instance ran out of time or subrequests, which says nothing about the server. */
+export class CutShort extends Error {
+  override name = 'CutShort'
+  override message = 'This instance ran out of time or subrequests (MAX_SUBREQUESTS) before the check was over.'
+}
+
+/** A stored secret does not open under the key that the instance has now. */
+export class SealedError extends Error {
+  override name = 'SealedError'
+  override message =
+    'The stored secrets cannot be decrypted. Restore the ENCRYPTION_KEY that they were stored under, or set them again.'
+}
+
+/** The opened secret, or undefined if it no longer decrypts. */
+export function unlessSealed<Value>(opening: Promise<Value>): Promise<Value | undefined> {
+  return opening.catch((error: unknown) => {
+    if (error instanceof SealedError) return undefined
+    throw error
+  })
+}
+
+export function keyTaken(): Refusal {
+  return new Refusal('conflict', 'Another monitor has this key. Give another, or change that monitor.')
+}
