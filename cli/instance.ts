@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parseHttpUrl } from '../lib/base/address.ts'
 import { dig } from '../lib/base/json/value.ts'
 import { clip } from '../lib/base/text.ts'
-import { describeNetworkError } from '../lib/client/http/hops.ts'
+import { describeNetworkError } from '../lib/client/http/redirects.ts'
 import type { Finding } from '../lib/model/finding.ts'
 import { UsageError } from './output.ts'
 

@@ -1,8 +1,8 @@
 export interface Asset {
-  /** With a hash of the content, so that it can be cached for good. */
+  /** The file name, with a hash of the content so that it can be cached for good. */
   file: string
   text: string
 }
 
-/** By plain name, such as `home.js`. scripts/page-assets.ts fills this in a bundle. From source it is empty. */
+/** The assets by plain name, such as `home.js`. scripts/page-assets.ts fills this in a bundle. From source it is empty. */
 export const ASSETS: Readonly<Record<string, Asset>> = {}

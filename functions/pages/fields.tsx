@@ -13,7 +13,7 @@ interface TextFieldProps {
   children?: Child
 }
 
-/** Any of these may hold a credential, so the browser neither remembers it nor sends it to a spelling service. */
+/** A text field may hold a credential, so the browser neither remembers it nor sends it to a spelling service. */
 export function TextField({ id, label, hint, type = 'text', children, ...input }: TextFieldProps): View {
   return (
     <div class="field">
@@ -81,7 +81,7 @@ export function TargetsField(): View {
   )
 }
 
-/** Empty until a script has something to say in it. */
+/** The element in which a script shows an error. It starts empty. */
 export function ErrorSlot({ id }: { id: string }): View {
   return <div id={id} class="notice fail" role="alert" />
 }

@@ -28,7 +28,7 @@ export function ownersStatus({ monitor, checks, events }: MonitorPast): StatusPa
 }
 
 /** A path segment this long may be a secret. */
-const TELLING_LENGTH = 8
+const MIN_SECRET_LENGTH = 8
 /** Outside a path, a segment such as `catalogue` is only a word. */
 const PLAIN_WORD = /^[a-z]{1,15}$/
 
@@ -48,17 +48,17 @@ export function hidingPaths(endpoints: readonly string[]): (text: string) => str
   const anyOf = (texts: string[]): string => `(?:${texts.map(escapeForPattern).join('|') || '(?!)'})`
   const paths = urls.map(({ pathname }) => pathname.replace(/\/+$/, '')).filter(Boolean)
   const segments = paths.flatMap((path) => path.split('/').flatMap(spellingsOf))
-  const telling = segments.filter(({ length }) => length >= TELLING_LENGTH)
+  const secretLike = segments.filter(({ length }) => length >= MIN_SECRET_LENGTH)
   const rest = `(?:[^\\s"'<>\`]*[^\\s"'<>\`.,;:)\\]])?`
   const onHost = new RegExp(`(${anyOf(urls.map(({ hostname }) => hostname))}(?::\\d+)?)(?:/|\\?(?=\\S))${rest}`, 'gi')
   // A message may have cut the path short, so the start of a segment is enough.
-  const cutShort = `/${anyOf(telling.map((segment) => segment.slice(0, TELLING_LENGTH)))}${rest}`
-  const keys = anyOf(telling.filter((segment) => !PLAIN_WORD.test(segment)))
+  const cutShort = `/${anyOf(secretLike.map((segment) => segment.slice(0, MIN_SECRET_LENGTH)))}${rest}`
+  const keys = anyOf(secretLike.filter((segment) => !PLAIN_WORD.test(segment)))
   const elsewhere = new RegExp(`${anyOf(paths)}(?![\\w-])${rest}|${cutShort}|${keys}`, 'gi')
   return (text) => text.replace(onHost, '$1').replace(elsewhere, '…')
 }
 
-/** Of the endpoint, now or earlier, anyone may see the origin and no more. */
+/** The public status page. It shows only the origin of the endpoint, and of earlier ones. */
 export function publicStatus(past: MonitorPast): StatusPage {
   const page = ownersStatus(past)
   const hide = hidingPaths([page.address, ...past.events.map(({ data }) => data.endpoint)])

@@ -7,7 +7,7 @@ const POLICY = [
   "style-src 'self'",
   "img-src 'self'",
   "base-uri 'none'",
-  // Scripts send the forms. Without them, a token must not end up in a URL.
+  // Scripts send the forms. If they fail to load, a plain submit would put a token in a URL.
   "form-action 'none'",
   "frame-ancestors 'none'",
 ]

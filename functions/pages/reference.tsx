@@ -1,4 +1,4 @@
-import { groupBy } from '../../lib/compare/values.ts'
+import { groupBy } from '../../lib/base/collections.ts'
 import type { OpenApiDocument } from '../routes/openapi.ts'
 import { Layout } from './layout.tsx'
 import { Card, Pill, Prose, type View } from './parts/basics.tsx'
@@ -10,7 +10,7 @@ interface Payload {
   content?: Record<string, { schema: Schema }>
 }
 
-/** As `addRoute` describes one, with its place in the document. */
+/** An operation as `addRoute` describes it, with its method and path. */
 interface Operation {
   method: string
   path: string

@@ -4,7 +4,7 @@ import { type Allowance, securityHeaders } from './policy.ts'
 
 type Views = typeof import('./views.ts')
 
-/** What the declarations of the pages' routes share. */
+/** The settings that all page routes share. */
 export const PAGE_ROUTE = {
   method: 'get',
   tag: 'Pages',

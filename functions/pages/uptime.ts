@@ -3,7 +3,7 @@ import type { CheckRecord } from '../../lib/monitor/records.ts'
 
 export type Presence = 'up' | 'down' | 'unseen'
 
-/** A server that asks for credentials or payment is there. Behind a bot wall, we cannot tell. */
+/** How each state counts for uptime. A server that asks for credentials or payment is up. Behind a bot wall, we cannot tell. */
 export const PRESENCE: Record<State, Presence> = {
   up: 'up',
   'auth-required': 'up',
@@ -13,7 +13,7 @@ export const PRESENCE: Record<State, Presence> = {
   down: 'down',
 }
 
-/** Rounded down, so that only a clean record reads 100%. Undefined if no check could tell. */
+/** The uptime, rounded down so that only a clean record reads 100%. Undefined if no check could tell. */
 export function uptimePercent(checks: readonly CheckRecord[]): number | undefined {
   const told = checks.map(({ state }) => PRESENCE[state]).filter((presence) => presence !== 'unseen')
   const up = told.filter((presence) => presence === 'up').length

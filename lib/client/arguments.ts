@@ -1,6 +1,6 @@
 import { resolveLocalRef } from '../base/json/path.ts'
 import { itemSchemas, listOf, propertySchema, readingCost, schemaFit } from '../base/json/schema-fit.ts'
-import { dig, isObject, type JsonObject, stringsOf } from '../base/json/value.ts'
+import { dig, isObject, type JsonObject, objectOf, stringsOf } from '../base/json/value.ts'
 import { changeVerbOf, readVerbOf } from '../model/tool-verbs.ts'
 import type { Budget } from './pattern.ts'
 import { largest, numbersAt, sampleNumbers, sampleStrings } from './sample-values.ts'
@@ -22,7 +22,7 @@ const TYPES: readonly (readonly [type: string, ...keywords: string[]])[] = [
   ['null'],
 ]
 
-/** Where a value goes: every schema that it must satisfy, and its property's name. */
+/** A position to fill: every schema that its value must satisfy, and its property's name. */
 interface Slot {
   schemas: unknown[]
   name: string
@@ -43,8 +43,8 @@ function typesOf(parts: JsonObject[]): string[] {
   return types.length > 0 ? types : ['string']
 }
 
-/** Of `["delete", "archive", "list"]`, "list" comes first. */
-function gentlestFirst(values: unknown[], preferred: unknown): unknown[] {
+/** Sorts the values that only read to the front: "list" before "delete" and "archive". */
+function safestFirst(values: unknown[], preferred: unknown): unknown[] {
   const rank = (value: unknown): number => {
     const text = typeof value === 'string' ? value.slice(0, 100) : ''
     if (changeVerbOf(text)) return 4
@@ -123,7 +123,7 @@ class ArgumentBuilder {
     const preset = parts.map((part) => part.default).find((value) => value !== undefined && value !== null)
     if (members) {
       this.budget.steps -= Math.min(members.length, MAX_ITEMS)
-      yield* gentlestFirst(members.slice(0, MAX_ITEMS), preset)
+      yield* safestFirst(members.slice(0, MAX_ITEMS), preset)
       return
     }
     // A default URL could send the server to a real host, and a default object may hold more than is required.
@@ -220,11 +220,11 @@ class ArgumentBuilder {
 }
 
 /**
- * The least that a tool's input schema accepts, the same on every run, because most paywalls sit behind argument
+ * The smallest arguments that a tool's input schema accepts, the same on every run, because most paywalls sit behind argument
  * validation. A schema that cannot be met gets our closest attempt.
  */
 export function harmlessArguments(inputSchema: unknown): JsonObject {
   const schemas = [inputSchema, { type: 'object' }]
   const [first] = new ArgumentBuilder(inputSchema).values({ schemas, name: '', depth: 0, ancestors: [] })
-  return isObject(first) ? first : {}
+  return objectOf(first)
 }

@@ -4,14 +4,14 @@ import { describeOutcome, type Exchange, statusOf } from '../model/exchange.ts'
 import type { ToolNote } from '../model/report.ts'
 import type { ToolCall } from '../model/tool-outcome.ts'
 import { harmlessArguments } from './arguments.ts'
-import { parameterHeaders } from './http/jsonrpc.ts'
+import { parameterHeaders, rpcNotification } from './http/jsonrpc.ts'
 import type { Wire } from './http/wire.ts'
 import type { ChosenTool } from './policy.ts'
 import type { Session } from './session.ts'
 
 export interface ToolCalls {
   calls: ToolCall[]
-  /** Chosen, but the run stopped before their turn. */
+  /** The chosen tools that were not called, because the run stopped first. */
   unsent: ToolNote[]
   /** The first 401, for OAuth discovery. */
   challenge?: Exchange
@@ -38,7 +38,7 @@ export async function callTools(
     if (era === 'legacy' && exchange.failure?.kind === 'timeout') {
       // In this era hanging up is no cancellation, and the server would go on working.
       const params = { requestId: exchange.rpc?.id, reason: 'timeout' }
-      await session.post({ jsonrpc: '2.0', method: 'notifications/cancelled', params }, { timeout: wire.timeout / 10 })
+      await session.post(rpcNotification('notifications/cancelled', params), { timeout: wire.timeout / 10 })
     }
     return { toolName: name, tool, outcome: outcomeOf(exchange) }
   }

@@ -4,12 +4,12 @@ import { type ComplianceRequestName, type EraEvidence, LIST_METHODS, NO_SUCH_VER
 import { type Exchange, isSuccess, resultOf, statusOf } from '../model/exchange.ts'
 import { declares, LIST_NAMES } from '../model/report.ts'
 import { MODERN } from '../model/revisions.ts'
-import { briefTimeout, type Opened, openedOverHttp, openOverSse } from './connect.ts'
+import { openedOverHttp, openOverSse, shortTimeout } from './connect.ts'
 import { initializeParams, modernParams, rpcRequest } from './http/jsonrpc.ts'
 import type { Wire } from './http/wire.ts'
-import type { HttpClient, HttpSession } from './http-client.ts'
 import { sendInitialized } from './lists.ts'
 import type { Session } from './session.ts'
+import type { StreamableClient, StreamableSession } from './streamable-client.ts'
 
 type ComplianceRequests = Partial<Record<ComplianceRequestName, Promise<Exchange | undefined> | false>>
 
@@ -19,7 +19,7 @@ const NOT_JSON = '{"jsonrpc":"2.0","id":'
 const NOT_A_REQUEST = '{"jsonrpc":"1.0","id":7000}'
 const MAX_REPEATED_LIST_LENGTH = 200
 
-/** A trial may be answered with a whole list again. Its names are enough, and spare the memory. */
+/** Cuts a list in a reply down to its names, to save memory. A compliance request may get a whole list again. */
 function keepNamesOnly(exchange: Exchange): Exchange {
   const result = resultOf(exchange)
   for (const name of LIST_NAMES) {
@@ -41,7 +41,7 @@ function cheapMethod({ era }: EraEvidence): string {
   return era === 'modern' ? 'server/discover' : 'ping'
 }
 
-/** A request that changes nothing. A broken list would fail each trial, and a long one use up the run's bytes. */
+/** The read-only method for compliance requests. A broken list would fail them all, and a long one use up the run's bytes. */
 function ordinaryMethod(evidence: EraEvidence): string {
   const page = resultOf(evidence.lists.tools?.exchanges[0])?.tools
   return Array.isArray(page) && page.length <= MAX_REPEATED_LIST_LENGTH ? 'tools/list' : cheapMethod(evidence)
@@ -56,7 +56,7 @@ function absentToolName({ lists }: EraEvidence): string {
 
 /** The compliance check's own requests for one era. None of them names a real tool, resource or prompt. */
 export async function sendComplianceRequests(
-  client: HttpClient,
+  client: StreamableClient,
   session: Session,
   evidence: EraEvidence,
   suite: Suite,
@@ -70,7 +70,7 @@ export async function sendComplianceRequests(
   })
   if (suite === 'core') return core
   const overHttp = era === 'modern' ? modernRequests : legacyRequests
-  const ofEra = transport === 'streamable-http' && overHttp(client, session as HttpSession, evidence)
+  const ofEra = transport === 'streamable-http' && overHttp(client, session as StreamableSession, evidence)
   const paged = LIST_NAMES.find((name) => evidence.lists[name] && resultOf(evidence.lists[name].exchanges[0]))
   const shared = record(evidence, {
     stringId: session.request(cheapMethod(evidence), undefined, { id: 'mcp-lookout-id', watchClose: true }),
@@ -83,7 +83,7 @@ export async function sendComplianceRequests(
   await Promise.all([core, ofEra, shared])
 }
 
-function modernRequests({ wire }: HttpClient, session: Session, evidence: EraEvidence): Promise<void> {
+function modernRequests({ wire }: StreamableClient, session: Session, evidence: EraEvidence): Promise<void> {
   const method = ordinaryMethod(evidence)
   const headers = { 'mcp-method': method }
   const withoutCapabilities: JsonObject = { _meta: { 'io.modelcontextprotocol/protocolVersion': MODERN } }
@@ -103,64 +103,67 @@ function modernRequests({ wire }: HttpClient, session: Session, evidence: EraEvi
     listen: session.request(
       'subscriptions/listen',
       { notifications: { toolsListChanged: true } },
-      { firstMessage: true, timeout: briefTimeout(wire, evidence.handshake) },
+      { firstMessage: true, timeout: shortTimeout(wire, evidence.handshake) },
     ),
   })
 }
 
-async function legacyRequests(client: HttpClient, main: HttpSession, evidence: EraEvidence): Promise<void> {
+async function legacyRequests(client: StreamableClient, main: StreamableSession, evidence: EraEvidence): Promise<void> {
   const { url, sessionId } = main.address
   const legacySession = client.session({ era: 'legacy', url })
-  const greet = (version: string, headers = {}): Promise<Exchange> =>
+  const initialize = (version: string, headers = {}): Promise<Exchange> =>
     legacySession.request('initialize', initializeParams(version), { headers })
-  const disturbing = sessionId
-    ? disturbSecondSession(client, greet(evidence.version), sessionId, evidence)
-    : disturb(client.wire, main, evidence)
-  const foreignOrigin = greet(evidence.version, { origin: FOREIGN_ORIGIN })
+  const disruptive = sessionId
+    ? probeSecondSession(client, initialize(evidence.version), sessionId, evidence)
+    : sendDisruptive(client.wire, main, evidence)
+  const foreignOrigin = initialize(evidence.version, { origin: FOREIGN_ORIGIN })
   const ownOrigin = async (): Promise<Exchange | undefined> =>
-    isSuccess(await foreignOrigin) ? undefined : greet(evidence.version, { origin: client.wire.credentials.url.origin })
+    isSuccess(await foreignOrigin)
+      ? undefined
+      : initialize(evidence.version, { origin: client.wire.credentials.url.origin })
   await record(evidence, {
     foreignOrigin,
     ownOrigin: sessionId !== undefined && ownOrigin(),
-    unknownVersion: greet(NO_SUCH_VERSION),
+    unknownVersion: initialize(NO_SUCH_VERSION),
     noSession:
       sessionId !== undefined &&
       main.request(ordinaryMethod(evidence), undefined, { headers: { 'mcp-session-id': null } }),
   })
-  await disturbing
+  await disruptive
 }
 
-async function disturb(wire: Wire, session: HttpSession, evidence: EraEvidence): Promise<void> {
+/** The requests that may end a session. They go to a second one where the server has sessions. */
+async function sendDisruptive(wire: Wire, session: StreamableSession, evidence: EraEvidence): Promise<void> {
   const headers = { 'mcp-protocol-version': NO_SUCH_VERSION }
   await record(evidence, {
     unknownVersionHeader:
       evidence.revision >= '2025-06-18' && session.request(ordinaryMethod(evidence), undefined, { headers }),
-    getStream: session.openStream({ timeout: briefTimeout(wire, evidence.handshake) }),
+    getStream: session.openStream({ timeout: shortTimeout(wire, evidence.handshake) }),
   })
   await sendMalformed(wire, session, evidence)
 }
 
-/** These come last in their session, since they are the likeliest to end it. */
+/** Malformed requests come last in their session, since they are the likeliest to end it. */
 function sendMalformed(wire: Wire, session: Session, evidence: EraEvidence): Promise<void> {
-  const overrides = { timeout: briefTimeout(wire, evidence.handshake) }
+  const overrides = { timeout: shortTimeout(wire, evidence.handshake) }
   return record(evidence, {
     notRequest: session.post(NOT_A_REQUEST, overrides),
     notJson: session.post(NOT_JSON, overrides),
   })
 }
 
-async function disturbSecondSession(
-  client: HttpClient,
-  greeting: Promise<Exchange>,
+async function probeSecondSession(
+  client: StreamableClient,
+  handshake: Promise<Exchange>,
   mainId: string,
   evidence: EraEvidence,
 ): Promise<void> {
-  evidence.complianceRequests.secondHandshake = await greeting
+  evidence.complianceRequests.secondHandshake = await handshake
   const second = openedOverHttp(client, evidence.complianceRequests.secondHandshake)
   // Under the same id it would be the session that the rest of the run is using.
   if (!second || (second.session.address.sessionId ?? mainId) === mainId) return
   await sendInitialized(client.wire, second)
-  await disturb(client.wire, second.session, evidence)
+  await sendDisruptive(client.wire, second.session, evidence)
   const ending = await second.session.close()
   if (!ending) return
   evidence.complianceRequests.endSession = ending
@@ -171,9 +174,9 @@ async function disturbSecondSession(
 
 /** Many HTTP+SSE servers serve only their newest stream, so this runs after the first one is closed. */
 export async function runSecondSseSession(wire: Wire, evidence: EraEvidence): Promise<void> {
-  const { opened, last } = await openOverSse(wire, briefTimeout(wire, evidence.handshake), NO_SUCH_VERSION)
+  const { opened, last } = await openOverSse(wire, shortTimeout(wire, evidence.handshake), NO_SUCH_VERSION)
   evidence.complianceRequests.unknownVersion = last
-  const second: Opened | undefined = opened ?? (await openOverSse(wire, briefTimeout(wire, evidence.handshake))).opened
+  const second = opened ?? (await openOverSse(wire, shortTimeout(wire, evidence.handshake))).opened
   if (!second) return
   await sendInitialized(wire, second)
   await record(evidence, {

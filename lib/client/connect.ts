@@ -1,4 +1,4 @@
-import { isObject } from '../base/json/value.ts'
+import { isObject, objectOf } from '../base/json/value.ts'
 import { isAccessDenied, stateAfter } from '../model/access.ts'
 import type { Contact, Handshake } from '../model/evidence.ts'
 import {
@@ -14,11 +14,11 @@ import {
 import { LATEST_LEGACY, MODERN, nearestRevision, REVISIONS, type Revision } from '../model/revisions.ts'
 import { initializeParams } from './http/jsonrpc.ts'
 import type { Wire } from './http/wire.ts'
-import type { HttpClient, HttpSession } from './http-client.ts'
 import type { Session } from './session.ts'
 import { openSseSession } from './sse-session.ts'
+import type { StreamableClient, StreamableSession } from './streamable-client.ts'
 
-export interface Opened<Kind extends Session = Session> {
+export interface OpenedSession<Kind extends Session = Session> {
   facts: Handshake
   session: Kind
 }
@@ -26,16 +26,16 @@ export interface Opened<Kind extends Session = Session> {
 export interface Connection {
   contact: Contact
   /** The modern era comes first. Empty if no handshake succeeded. */
-  eras: Opened[]
+  eras: OpenedSession[]
 }
 
-/** How long to wait for something that a sound server may never send. */
-export function briefTimeout(wire: Wire, sample: Exchange): number {
+/** The timeout for a reply that a correct server may never send. */
+export function shortTimeout(wire: Wire, sample: Exchange): number {
   return Math.min(wire.timeout, Math.max(2000, sample.latencyMs * 5))
 }
 
 /** Tries both eras at once, which also tells a dual-era server, and then the old transport. */
-export async function connect(client: HttpClient, url?: string): Promise<Connection> {
+export async function connect(client: StreamableClient, url?: string): Promise<Connection> {
   const discoverAbort = new AbortController()
   const legacySession = client.session({ era: 'legacy', url })
   const modernSession = client.session({ era: 'modern', url, version: MODERN })
@@ -43,9 +43,9 @@ export async function connect(client: HttpClient, url?: string): Promise<Connect
   const discovering = modernSession.request('server/discover', {}, { signal: discoverAbort.signal })
 
   const initialize = await initializing
-  let legacy: Opened | undefined = openedOverHttp(client, initialize)
+  let legacy: OpenedSession | undefined = openedOverHttp(client, initialize)
   // Some legacy servers never answer a method that they do not know.
-  const timer = legacy && setTimeout(() => discoverAbort.abort(), briefTimeout(client.wire, initialize))
+  const timer = legacy && setTimeout(() => discoverAbort.abort(), shortTimeout(client.wire, initialize))
   const discover = await discovering
   clearTimeout(timer)
 
@@ -56,7 +56,7 @@ export async function connect(client: HttpClient, url?: string): Promise<Connect
     legacy = await offerOlder(client, legacySession, initialize)
   if (mayRetry() && errorCodeOf(discover) === -32601) modern = await openedWithoutDiscovery(modernSession, discover)
   if (mayRetry() && url === undefined && mayBeOldTransport(initialize)) {
-    const attempt = await openOverSse(client.wire, briefTimeout(client.wire, initialize))
+    const attempt = await openOverSse(client.wire, shortTimeout(client.wire, initialize))
     legacy = attempt.opened
     if (attempt.spokeSse || isAccessDenied(attempt.last)) decisive = attempt.last
   }
@@ -64,7 +64,7 @@ export async function connect(client: HttpClient, url?: string): Promise<Connect
   return { contact: { initialize, discover, decisive, reachable }, eras: [modern, legacy].filter((era) => !!era) }
 }
 
-/** A modern-only server refuses `initialize` by design, so what it says to `server/discover` may matter more. */
+/** The exchange that best explains a failed connection. A modern-only server refuses `initialize` by design. */
 function decisiveOf(initialize: Exchange, discover: Exchange): Exchange {
   if (isAccessDenied(initialize) || (initialize.failure && initialize.failure.kind !== 'stopped')) return initialize
   if (isAccessDenied(discover) && statusOf(discover) !== 403) return discover
@@ -77,10 +77,13 @@ function legacyFacts(handshake: Exchange): Omit<Handshake, 'transport'> | undefi
   if (typeof version !== 'string' || typeof capabilities !== 'object' || !capabilities || !isSuccess(handshake))
     return undefined
   const revision = version < MODERN ? nearestRevision(version) : LATEST_LEGACY
-  return { era: 'legacy', handshake, version, revision, capabilities: isObject(capabilities) ? capabilities : {} }
+  return { era: 'legacy', handshake, version, revision, capabilities: objectOf(capabilities) }
 }
 
-export function openedOverHttp(client: HttpClient, handshake: Exchange): Opened<HttpSession> | undefined {
+export function openedOverHttp(
+  client: StreamableClient,
+  handshake: Exchange,
+): OpenedSession<StreamableSession> | undefined {
   const facts = legacyFacts(handshake)
   if (!facts) return undefined
   const version = /^[\x21-\x7e]{1,64}$/.test(facts.version) ? facts.version : facts.revision
@@ -88,19 +91,12 @@ export function openedOverHttp(client: HttpClient, handshake: Exchange): Opened<
   return { facts: { ...facts, transport: 'streamable-http' }, session: client.session(address) }
 }
 
-function modernFacts(handshake: Exchange, capabilities: unknown): Handshake {
-  const declared = isObject(capabilities) ? capabilities : {}
-  return {
-    era: 'modern',
-    transport: 'streamable-http',
-    handshake,
-    version: MODERN,
-    revision: MODERN,
-    capabilities: declared,
-  }
+function modernFacts(handshake: Exchange, declared: unknown): Handshake {
+  const capabilities = objectOf(declared)
+  return { era: 'modern', transport: 'streamable-http', handshake, version: MODERN, revision: MODERN, capabilities }
 }
 
-function openedByDiscovery(client: HttpClient, discover: Exchange): Opened | undefined {
+function openedByDiscovery(client: StreamableClient, discover: Exchange): OpenedSession | undefined {
   const { supportedVersions, resultType, capabilities } = resultOf(discover) ?? {}
   // A legacy server may answer any method with an empty result, or know discovery but list legacy versions only.
   const isModern = Array.isArray(supportedVersions)
@@ -112,7 +108,7 @@ function openedByDiscovery(client: HttpClient, discover: Exchange): Opened | und
 }
 
 /** Clients need not call `server/discover`, so a modern server that lacks it still serves most of them. */
-async function openedWithoutDiscovery(session: Session, discover: Exchange): Promise<Opened | undefined> {
+async function openedWithoutDiscovery(session: Session, discover: Exchange): Promise<OpenedSession | undefined> {
   const listing = resultOf(await session.request('tools/list'))
   return listing?.resultType === 'complete' ? { facts: modernFacts(discover, { tools: {} }), session } : undefined
 }
@@ -131,10 +127,10 @@ function offersOlderVersion(refusal: Exchange, speaksModern: boolean): boolean {
 
 /** A server should counter with a version of its own, but some only refuse. */
 async function offerOlder(
-  client: HttpClient,
+  client: StreamableClient,
   legacySession: Session,
   refusedOffer: Exchange,
-): Promise<Opened | undefined> {
+): Promise<OpenedSession | undefined> {
   const named = olderRevisionsNamed(refusedOffer)
   for (const revision of named.length > 0 ? named.slice(0, 1) : OLDER_REVISIONS) {
     const opened = openedOverHttp(client, await legacySession.request('initialize', initializeParams(revision)))
@@ -150,7 +146,7 @@ function mayBeOldTransport(initialize: Exchange): boolean {
 }
 
 interface SseAttempt {
-  opened?: Opened
+  opened?: OpenedSession
   last: Exchange
   /** Whether the server is evidently on this transport, even if the handshake failed. */
   spokeSse: boolean

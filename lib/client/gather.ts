@@ -5,26 +5,26 @@ import type { EraEvidence, Evidence } from '../model/evidence.ts'
 import { LIST_NAMES, type ListName } from '../model/report.ts'
 import { callTools } from './calls.ts'
 import { runSecondSseSession, sendComplianceRequests } from './compliance-requests.ts'
-import { type Connection, connect, type Opened } from './connect.ts'
+import { type Connection, connect, type OpenedSession } from './connect.ts'
 import type { Wire } from './http/wire.ts'
-import { createHttpClient, type HttpClient } from './http-client.ts'
 import { readEra } from './lists.ts'
 import { discoverOAuth } from './oauth.ts'
 import { chooseTools, type ProbePolicy } from './policy.ts'
+import { createStreamableClient, type StreamableClient } from './streamable-client.ts'
 
-export interface Plan {
+export interface GatherPlan {
   suite?: Suite
   /** Present for a snapshot: all lists, the tools that may be called, OAuth discovery. */
   snapshot?: { probe: ProbePolicy; probeTools?: string[]; onlyTools?: readonly string[] }
 }
 
-/** All the I/O of one look at a server. Every session that it opens is ended. */
-export async function gather(wire: Wire, plan: Plan): Promise<Evidence> {
-  const client = createHttpClient(wire)
+/** Does all the I/O of one run against a server. Every session that it opens is ended. */
+export async function gather(wire: Wire, plan: GatherPlan): Promise<Evidence> {
+  const client = createStreamableClient(wire)
   const connection = await connect(client)
   const evidence: Evidence = { contact: connection.contact, eras: [], calls: [], skipped: [] }
   try {
-    if (connection.eras.length > 0) await explore(client, connection, plan, evidence)
+    if (connection.eras.length > 0) await readServer(client, connection, plan, evidence)
     else if (plan.snapshot) evidence.suggestedUrl = await findNearbyEndpoint(client, connection)
     const { state, exchange } = accessOf(evidence)
     const challenge = state === 'auth-required' ? exchange : evidence.toolChallenge
@@ -39,55 +39,60 @@ export async function gather(wire: Wire, plan: Plan): Promise<Evidence> {
   return evidence
 }
 
-async function explore(client: HttpClient, { eras }: Connection, plan: Plan, evidence: Evidence): Promise<void> {
+async function readServer(
+  client: StreamableClient,
+  { eras }: Connection,
+  plan: GatherPlan,
+  evidence: Evidence,
+): Promise<void> {
   const { suite, snapshot } = plan
   const isBrief = suite === 'core' && !snapshot
   const names: readonly ListName[] = isBrief ? ['tools'] : LIST_NAMES
-  const read = async (opened: Opened): Promise<EraEvidence> => ({
+  const read = async (opened: OpenedSession): Promise<EraEvidence> => ({
     ...(await readEra(client.wire, opened, names, !isBrief)),
     dual: eras.length > 1,
   })
-  const [main, other] = eras as [Opened, Opened?]
+  const [main, other] = eras as [OpenedSession, OpenedSession?]
 
   // The snapshot is read before any unusual request, which might draw a 429 or upset the server.
   const mainEvidence = await read(main)
   evidence.eras.push(mainEvidence)
   const toolsPage = mainEvidence.lists.tools?.exchanges[0]
-  const letIn = !toolsPage || !isAccessDenied(toolsPage)
+  const hasAccess = !toolsPage || !isAccessDenied(toolsPage)
 
-  const tryOther = async (opened: Opened): Promise<void> => {
+  const readOtherEra = async (opened: OpenedSession): Promise<void> => {
     const otherEvidence: EraEvidence =
-      suite && letIn ? await read(opened) : { ...opened.facts, dual: true, lists: {}, complianceRequests: {} }
+      suite && hasAccess ? await read(opened) : { ...opened.facts, dual: true, lists: {}, complianceRequests: {} }
     evidence.eras.push(otherEvidence)
-    if (suite && letIn) await sendComplianceRequests(client, opened.session, otherEvidence, suite)
+    if (suite && hasAccess) await sendComplianceRequests(client, opened.session, otherEvidence, suite)
     await opened.session.close()
   }
   await Promise.all([
-    other && tryOther(other),
-    suite && letIn && sendComplianceRequests(client, main.session, mainEvidence, suite),
+    other && readOtherEra(other),
+    suite && hasAccess && sendComplianceRequests(client, main.session, mainEvidence, suite),
     snapshot && findPrices(client.wire, main, mainEvidence, snapshot, evidence),
   ])
 }
 
 async function findPrices(
   wire: Wire,
-  { session }: Opened,
+  { session }: OpenedSession,
   { era, lists }: EraEvidence,
-  { onlyTools, ...policy }: NonNullable<Plan['snapshot']>,
+  { onlyTools, ...policy }: NonNullable<GatherPlan['snapshot']>,
   evidence: Evidence,
 ): Promise<void> {
   const { call, skipped } = chooseTools((lists.tools?.items ?? []).filter(isObject), policy)
   const isWanted = ({ name }: { name: string }): boolean => !onlyTools || onlyTools.includes(name)
   const { calls, unsent, challenge } = await callTools(wire, session, era, call.filter(isWanted))
-  const passedOver = call
+  const unwanted = call
     .filter((tool) => !isWanted(tool))
     .map(({ name }) => ({ name, reason: 'this lighter check calls only tools known to be paid' }))
-  Object.assign(evidence, { calls, skipped: [...skipped, ...unsent, ...passedOver], toolChallenge: challenge })
+  Object.assign(evidence, { calls, skipped: [...skipped, ...unsent, ...unwanted], toolChallenge: challenge })
   if (unsent[0]) evidence.unsent = { count: unsent.length, reason: unsent[0].reason }
 }
 
-/** People often give a site's root for its endpoint. */
-async function findNearbyEndpoint(client: HttpClient, { contact }: Connection): Promise<string | undefined> {
+/** Tries `/mcp`, since people often give a site's root for its endpoint. */
+async function findNearbyEndpoint(client: StreamableClient, { contact }: Connection): Promise<string | undefined> {
   const url = new URL(client.wire.credentials.url)
   if (url.pathname !== '/' || stateAfter(contact.decisive) !== 'not-mcp') return undefined
   url.pathname = '/mcp'

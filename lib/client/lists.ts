@@ -1,8 +1,7 @@
 import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../model/evidence.ts'
 import { type Exchange, resultOf } from '../model/exchange.ts'
-import type { ListName } from '../model/report.ts'
-import { declares } from '../model/report.ts'
-import { briefTimeout, type Opened } from './connect.ts'
+import { declares, type ListName } from '../model/report.ts'
+import { type OpenedSession, shortTimeout } from './connect.ts'
 import { rpcNotification } from './http/jsonrpc.ts'
 import type { Wire } from './http/wire.ts'
 import { readPages } from './pages.ts'
@@ -19,14 +18,14 @@ async function readList(session: Session, name: ListName): Promise<ListEvidence>
 }
 
 /** Tells a legacy server that the handshake is over. */
-export function sendInitialized(wire: Wire, { facts, session }: Opened): Promise<Exchange> {
-  return session.post(rpcNotification('notifications/initialized'), { timeout: briefTimeout(wire, facts.handshake) })
+export function sendInitialized(wire: Wire, { facts, session }: OpenedSession): Promise<Exchange> {
+  return session.post(rpcNotification('notifications/initialized'), { timeout: shortTimeout(wire, facts.handshake) })
 }
 
-/** What an ordinary client does after the handshake: every page of each declared list, and a ping. */
+/** Does what an ordinary client does after the handshake: reads every page of each declared list, and pings. */
 export async function readEra(
   wire: Wire,
-  opened: Opened,
+  opened: OpenedSession,
   names: readonly ListName[],
   ping: boolean,
 ): Promise<EraEvidence> {
@@ -39,7 +38,7 @@ export async function readEra(
       evidence.lists[name] = await readList(session, name)
     })
   if (ping && facts.era === 'legacy') {
-    evidence.ping = await session.request('ping', undefined, { timeout: briefTimeout(wire, facts.handshake) })
+    evidence.ping = await session.request('ping', undefined, { timeout: shortTimeout(wire, facts.handshake) })
   }
   await Promise.all(reading)
   return evidence

@@ -6,17 +6,13 @@ import { type Exchange, isSuccess } from '../model/exchange.ts'
 import type { Wire } from './http/wire.ts'
 
 const MAX_SERVERS = 5
+const ACCEPT_JSON = { accept: 'application/json' }
 
 /** The first URL whose JSON has one of `keys`. A site may answer any path with its home page, or with `{}`. */
 async function search(wire: Wire, urls: readonly string[], keys: readonly string[]): Promise<MetadataSearch> {
   const attempts: Exchange[] = []
   for (const url of new Set(urls)) {
-    const exchange = await wire.send({
-      method: 'GET',
-      url,
-      headers: { accept: 'application/json' },
-      withCredentials: false,
-    })
+    const exchange = await wire.send({ method: 'GET', url, headers: ACCEPT_JSON, withCredentials: false })
     attempts.push(exchange)
     const document = exchange.json
     if (isSuccess(exchange) && isObject(document) && keys.some((key) => key in document)) return { attempts, document }

@@ -42,6 +42,6 @@ function identityOf(item: unknown): unknown {
   return dig(item, 'uri') ?? dig(item, 'uriTemplate') ?? dig(item, 'name')
 }
 
-function isRepeat(item: unknown, namesake: unknown): boolean {
-  return isObject(namesake) && JSON.stringify(item) === JSON.stringify(namesake)
+function isRepeat(item: unknown, earlier: unknown): boolean {
+  return isObject(earlier) && JSON.stringify(item) === JSON.stringify(earlier)
 }

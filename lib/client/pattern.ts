@@ -1,62 +1,81 @@
-import type { PatternNode, Range } from './pattern-syntax.ts'
+import type { AST } from '@eslint-community/regexpp'
 
-/** Work that is left. Whatever a schema holds, we stop when it runs out. */
+/** The steps of work that are left. They bound the time spent on any schema. */
 export interface Budget {
   steps: number
 }
 
-const FAVOURITES = 'a1Abcdef23456789BCDEF0ghijkmnpqrstuvwxyzGHJKLMNPQRSTUVWXYZ_-. '
+const PREFERRED_CHARS = 'a1Abcdef23456789BCDEF0ghijkmnpqrstuvwxyzGHJKLMNPQRSTUVWXYZ_-. '
 
-function holds(ranges: Range[], code: number): boolean {
-  return ranges.some(([first, last]) => first <= code && code <= last)
+/** The character sets by kind or property name. The Unicode ones are cut down to ASCII, which is all that we write. */
+const SETS = new Map(
+  Object.entries({
+    any: /./,
+    digit: /\d/,
+    word: /\w/,
+    space: /\s/,
+    L: /[a-z]/i,
+    Ll: /[a-z]/,
+    Lu: /[A-Z]/,
+    N: /\d/,
+    Nd: /\d/,
+  }),
+)
+
+function admits(node: AST.Node, code: number): boolean {
+  if (node.type === 'Character') return code === node.value
+  if (node.type === 'CharacterClassRange') return node.min.value <= code && code <= node.max.value
+  if (node.type === 'CharacterClass') return node.elements.some((element) => admits(element, code)) !== node.negate
+  if (node.type !== 'CharacterSet') return false
+  const set = SETS.get(node.kind === 'property' ? (node.value ?? node.key) : node.kind)
+  return set?.test(String.fromCharCode(code)) === (node.kind === 'any' || !node.negate)
 }
 
-/** Whether one of our own texts fits. All positions advance together, so nothing backtracks. */
-export function fitsPattern(pattern: PatternNode, text: string, budget: Budget): boolean {
-  function repeat({ node, min, max }: Extract<PatternNode, { kind: 'repeat' }>, starts: number[]): number[] {
+/** A character for a node that admits none of the preferred ones. */
+function firstChar(node: AST.Node | undefined): string {
+  if (node?.type === 'Character') return String.fromCodePoint(node.value)
+  if (node?.type === 'CharacterClassRange') return firstChar(node.min)
+  return node?.type === 'CharacterClass' && !node.negate ? firstChar(node.elements[0]) : '!'
+}
+
+/** Whether a text that we built matches. All positions advance together, so nothing backtracks. */
+export function fitsPattern(pattern: AST.Pattern, text: string, budget: Budget): boolean {
+  function repeat({ element, min, max }: AST.Quantifier, starts: number[]): number[] {
     const ends = new Set(min === 0 ? starts : [])
     let frontier = starts
     for (let count = 1; count <= max && frontier.length > 0; count++) {
-      frontier = advance(node, frontier).filter((at) => !ends.has(at))
+      frontier = advance(element, frontier).filter((at) => !ends.has(at))
       if (count >= min) for (const at of frontier) ends.add(at)
     }
     return [...ends]
   }
 
-  function advance(node: PatternNode, starts: number[]): number[] {
+  function advance(node: AST.Node, starts: number[]): number[] {
     if (starts.length === 0) return []
     budget.steps -= starts.length
     if (budget.steps <= 0) return []
-    switch (node.kind) {
-      case 'start':
-      case 'end':
-        return starts.filter((at) => at === (node.kind === 'start' ? 0 : text.length))
-      case 'chars':
-        return starts.filter((at) => holds(node.ranges, text.charCodeAt(at))).map((at) => at + 1)
-      case 'look':
-        return starts.filter((at) => advance(node.node, [at]).length > 0 !== node.negated)
-      case 'choice':
-        return [
-          ...new Set(node.branches.flatMap((branch) => branch.reduce((from, next) => advance(next, from), starts))),
-        ]
-      case 'repeat':
-        return repeat(node, starts)
-    }
+    if (node.type === 'Quantifier') return repeat(node, starts)
+    if (node.type === 'Alternative') return node.elements.reduce((from, next) => advance(next, from), starts)
+    if (node.type === 'Assertion') return starts.filter((at) => holdsAt(node, at))
+    if ('alternatives' in node) return [...new Set(node.alternatives.flatMap((branch) => advance(branch, starts)))]
+    return starts.filter((at) => at < text.length && admits(node, text.charCodeAt(at))).map((at) => at + 1)
   }
 
-  return (
-    advance(
-      pattern,
-      Array.from({ length: text.length + 1 }, (_, at) => at),
-    ).length > 0
-  )
+  /** A word boundary is taken to hold everywhere. */
+  function holdsAt(node: AST.Assertion, at: number): boolean {
+    if (node.kind === 'lookahead')
+      return node.alternatives.some((branch) => advance(branch, [at]).length > 0) !== node.negate
+    return node.kind === 'word' || at === (node.kind === 'start' ? 0 : text.length)
+  }
+
+  return advance(pattern, [...Array(text.length + 1).keys()]).length > 0
 }
 
 /**
  * A text built from the pattern's parts, with up to `growth` more characters than the shortest.
  * Another `variant` picks other characters and branches. Look-aheads are not followed, so check the result.
  */
-export function buildFromPattern(pattern: PatternNode, variant: number, growth: number, budget: Budget): string {
+export function buildFromPattern(pattern: AST.Pattern, variant: number, growth: number, budget: Budget): string {
   let [unusedVariant, toGrow] = [variant, growth]
 
   function pick<T>(choices: T[]): T | undefined {
@@ -66,18 +85,17 @@ export function buildFromPattern(pattern: PatternNode, variant: number, growth: 
     return choice
   }
 
-  function build(node: PatternNode): string {
-    if (budget.steps-- <= 0) return ''
-    if (node.kind === 'choice') return (pick(node.branches) ?? []).map(build).join('')
-    if (node.kind === 'chars') {
-      budget.steps -= node.ranges.length
-      const fitting = [...FAVOURITES].filter((char) => holds(node.ranges, char.charCodeAt(0)))
-      return pick(fitting) ?? String.fromCharCode(node.ranges[0]?.[0] ?? 0x61)
+  function build(node: AST.Node): string {
+    if (budget.steps-- <= 0 || node.type === 'Assertion') return ''
+    if (node.type === 'Alternative') return node.elements.map(build).join('')
+    if ('alternatives' in node) return build(pick<AST.Node>(node.alternatives) as AST.Node)
+    if (node.type !== 'Quantifier') {
+      budget.steps -= node.type === 'CharacterClass' ? node.elements.length : 1
+      return pick([...PREFERRED_CHARS].filter((char) => admits(node, char.charCodeAt(0)))) ?? firstChar(node)
     }
-    if (node.kind !== 'repeat') return ''
     let text = ''
     for (let count = 0; count < node.max && (count < node.min || toGrow > 0) && budget.steps > 0; count++) {
-      const piece = build(node.node)
+      const piece = build(node.element)
       if (piece === '') break
       if (count >= node.min) toGrow -= piece.length
       text += piece

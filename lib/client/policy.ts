@@ -1,3 +1,4 @@
+import { groupByKey } from '../base/collections.ts'
 import { dig, type JsonObject } from '../base/json/value.ts'
 import { LIMITS } from '../base/limits.ts'
 import { advertisesPrice } from '../model/advertised-price.ts'
@@ -29,26 +30,15 @@ function reasonToSkip(name: string, tool: JsonObject, probe: ProbePolicy): strin
   return readVerbOf(name) ? undefined : 'neither its name nor its annotations say that it only reads'
 }
 
-/** A tool without a name cannot be called, so it is left out. */
-function definitionsByName(tools: JsonObject[]): Map<string, [JsonObject, ...JsonObject[]]> {
-  const byName = new Map<string, [JsonObject, ...JsonObject[]]>()
-  for (const tool of tools) {
-    const name = dig(tool, 'name')
-    if (typeof name !== 'string' || name === '') continue
-    const earlier = byName.get(name)
-    if (earlier) earlier.push(tool)
-    else byName.set(name, [tool])
-  }
-  return byName
-}
-
 /** Which tools to call without payment, and why not the others. Named tools come first, then priced ones. */
 export function chooseTools(
   tools: JsonObject[],
   { probe, probeTools = [] }: { probe: ProbePolicy; probeTools?: string[] },
 ): { call: ChosenTool[]; skipped: ToolNote[] } {
   const named = new Set(probeTools)
-  const listed = definitionsByName(tools)
+  // A tool without a name cannot be called, so it is left out.
+  const listed = groupByKey(tools, 'name')
+  listed.delete('')
   const allowed: (ChosenTool & { rank: number })[] = []
   const skipped: ToolNote[] = []
   for (const [name, definitions] of listed) {

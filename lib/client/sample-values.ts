@@ -1,7 +1,8 @@
+import type { AST } from '@eslint-community/regexpp'
 import { type JsonObject, stringsOf } from '../base/json/value.ts'
 import { wordsOf } from '../model/tool-verbs.ts'
 import { type Budget, buildFromPattern, fitsPattern } from './pattern.ts'
-import { type PatternNode, parsePattern } from './pattern-syntax.ts'
+import { parsePattern } from './pattern-syntax.ts'
 
 const MAX_STRING_LENGTH = 10_000
 const MAX_VARIANTS = 1000
@@ -47,7 +48,7 @@ const BY_FORMAT = new Map<unknown, Sample>(
   } satisfies Record<string, Sample>),
 )
 
-/** By the last word of a property's name, for servers that check more than their schema says. */
+/** Samples by the last word of a property's name, for servers that check more than their schema says. */
 const BY_NAME = new Map<unknown, Sample>(
   Object.entries({
     url,
@@ -96,27 +97,21 @@ export function* sampleNumbers(parts: JsonObject[], integer: boolean): Generator
   for (let share = 2; share < 50; share++) yield low + (high - low) / share
 }
 
-function plainString(sample: Sample, variant: number, least: number, most: number): string {
+function plainString(sample: Sample, variant: number, min: number, max: number): string {
   const text = sample(variant)
   // Padding goes where it leaves the reserved host as it is.
-  if (text.length <= most)
-    return sample === email || sample === host ? text.padStart(least, 'a') : text.padEnd(least, 'x')
-  return (variant + 10).toString(36).padEnd(least, '_').slice(0, most)
+  if (text.length <= max) return sample === email || sample === host ? text.padStart(min, 'a') : text.padEnd(min, 'x')
+  return (variant + 10).toString(36).padEnd(min, '_').slice(0, max)
 }
 
-function* patternCandidates(
-  patterns: PatternNode[],
-  variant: number,
-  least: number,
-  budget: Budget,
-): Generator<string> {
+function* patternCandidates(patterns: AST.Pattern[], variant: number, min: number, budget: Budget): Generator<string> {
   // A real-looking value passes more of a server's own checks than "1111-11-11" does.
   for (const sample of [date, instant, url, email, host, uuid, evmAddress]) yield sample(variant)
   const pieces: string[] = []
   for (const pattern of patterns) {
     const shortest = buildFromPattern(pattern, variant, 0, budget)
-    const grown = buildFromPattern(pattern, variant, Math.max(least, 1) - shortest.length, budget)
-    yield* [grown, shortest, grown.padEnd(least, 'x'), grown.padStart(least, 'x')]
+    const grown = buildFromPattern(pattern, variant, Math.max(min, 1) - shortest.length, budget)
+    yield* [grown, shortest, grown.padEnd(min, 'x'), grown.padStart(min, 'x')]
     pieces.push(grown)
   }
   // A prefix and a suffix come as two patterns.
@@ -125,27 +120,27 @@ function* patternCandidates(
 
 /** Strings for a property of this name, the most natural first. */
 export function* sampleStrings(parts: JsonObject[], name: string, budget: Budget): Generator<string> {
-  const least = Math.min(largest(parts, 'minLength', 0), MAX_STRING_LENGTH)
-  const most = Math.max(smallest(parts, 'maxLength'), 0)
+  const min = Math.min(largest(parts, 'minLength', 0), MAX_STRING_LENGTH)
+  const max = Math.max(smallest(parts, 'maxLength'), 0)
   const lastWord = wordsOf(name.slice(-40)).at(-1)?.replace(/s$/, '')
   const sample = parts.map(({ format }) => BY_FORMAT.get(format)).find(Boolean) ?? BY_NAME.get(lastWord) ?? word
   const sources = stringsOf(parts.map(({ pattern }) => pattern)).slice(0, 4)
   budget.steps -= sources.join('').length
   const patterns = sources.map(parsePattern).filter((pattern) => pattern !== undefined)
   const fits = (text: string): boolean =>
-    text.length >= least && text.length <= most && patterns.every((pattern) => fitsPattern(pattern, text, budget))
+    text.length >= min && text.length <= max && patterns.every((pattern) => fitsPattern(pattern, text, budget))
   const examples = parts
     .flatMap((part) => stringsOf(part.examples).slice(0, 4))
     .filter((text) => text.length <= 200 && !text.includes('://'))
   // The server's own example is our best hope for a pattern that we cannot read.
   if (patterns.length < sources.length) yield* examples
   for (let variant = 0, misses = 0; variant < MAX_VARIANTS && misses < MAX_MISSES && budget.steps > 0; variant++) {
-    budget.steps -= least
-    let text: string | undefined = plainString(sample, variant, least, most)
-    if (patterns.length > 0 && !fits(text)) text = [...patternCandidates(patterns, variant, least, budget)].find(fits)
+    budget.steps -= min
+    let text: string | undefined = plainString(sample, variant, min, max)
+    if (patterns.length > 0 && !fits(text)) text = [...patternCandidates(patterns, variant, min, budget)].find(fits)
     if (text === undefined) misses++
     else yield text
   }
   yield* examples.filter(fits)
-  yield plainString(sample, 0, least, most)
+  yield plainString(sample, 0, min, max)
 }

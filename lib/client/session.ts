@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/json/value.ts'
-import type { Exchange } from '../model/exchange.ts'
+import type { Exchange, HeaderMap } from '../model/exchange.ts'
 import type { RequestId, RpcMessage } from './http/jsonrpc.ts'
 
 /** How one request departs from an ordinary one. */
@@ -20,16 +20,14 @@ export interface Session {
   request(method: string, params?: JsonObject, overrides?: RequestOverrides): Promise<Exchange>
   /** Sends a message exactly as given, or any text. */
   post(message: RpcMessage | string, overrides?: RequestOverrides): Promise<Exchange>
-  /** Gives the DELETE, where one is sent. */
+  /** Ends the session. Gives the DELETE exchange, if one was sent. */
   close(): Promise<Exchange | undefined>
 }
 
 export const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' }
+export const STREAM_HEADERS = { accept: 'text/event-stream' }
 
-export function withOverrides(
-  headers: Record<string, string | undefined>,
-  overrides: RequestOverrides,
-): Record<string, string> {
+export function withOverrides(headers: Partial<HeaderMap>, overrides: RequestOverrides): HeaderMap {
   const entries = Object.entries({ ...headers, ...overrides.headers })
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'))
 }
@@ -41,8 +39,8 @@ export function encode(message: RpcMessage | string): { body: string; rpc?: Exch
 
 const MAX_ANSWERS = 10
 
-/** A server may wait for our answer to its `ping`. The count is capped, so that it cannot keep us talking. */
-export function answerer(answer: (request: JsonObject) => unknown): (request: JsonObject) => void {
+/** Caps our answers to a server's own requests, such as `ping`, so that it cannot keep us talking. */
+export function limitAnswers(answer: (request: JsonObject) => unknown): (request: JsonObject) => void {
   let answers = 0
   return (request) => {
     if (answers++ < MAX_ANSWERS) answer(request)

@@ -3,25 +3,33 @@ import { isObject, type JsonObject } from '../base/json/value.ts'
 import { quote } from '../base/text.ts'
 import type { Handshake } from '../model/evidence.ts'
 import { type Exchange, isResponseMessage, isSuccess, looseId, mediaType } from '../model/exchange.ts'
-import { untilAborted } from './http/hops.ts'
 import { answerTo, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
-import { EXCERPT_LENGTH, type Reading, readReply } from './http/read-reply.ts'
-import { eventFeed, parseReply, pump } from './http/stream.ts'
+import { type IncomingResponse, MAX_EXCERPT_LENGTH, readReply } from './http/read-reply.ts'
+import { untilAborted } from './http/redirects.ts'
+import { eventFeed, parseReply, readBody } from './http/stream.ts'
 import type { Wire } from './http/wire.ts'
-import { answerer, encode, POST_HEADERS, type RequestOverrides, type Session, withOverrides } from './session.ts'
+import {
+  encode,
+  limitAnswers,
+  POST_HEADERS,
+  type RequestOverrides,
+  type Session,
+  STREAM_HEADERS,
+  withOverrides,
+} from './session.ts'
 
 export type SseOpening =
   { opening: Exchange; session?: undefined } | ({ session: Session } & NonNullable<Handshake['stream']>)
 
-interface Arrival {
+interface StreamedReply {
   reply: JsonObject
   text: string
 }
 
 /** Opens the HTTP+SSE transport of 2024-11-05: one GET stream names a URL for POSTs, and carries all their replies. */
 export async function openSseSession(wire: Wire, timeout?: number): Promise<SseOpening> {
-  const waiting = new Map<string, (arrival: Arrival) => void>()
-  const onRequest = answerer((request) => post(JSON.stringify(answerTo(request))))
+  const waiting = new Map<string, (streamed: StreamedReply) => void>()
+  const onRequest = limitAnswers((request) => post(JSON.stringify(answerTo(request))))
   const broken = new AbortController()
   let endpointEvent: string | undefined
   let postUrl: string | undefined
@@ -31,23 +39,23 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
   function onMessage(message: unknown, text: string): void {
     if (isObject(message) && 'method' in message && 'id' in message) onRequest(message)
     if (!isResponseMessage(message)) return
-    // A reply under a wrong id can still be placed when only one request is waiting.
+    // A reply under a wrong id can still be matched when only one request is waiting.
     const [only, another] = waiting.values()
     const deliver = waiting.get(looseId(message.id)) ?? (another ? undefined : only)
     deliver?.({ reply: message, text })
   }
 
-  function listen(reading: Reading): Promise<void> {
-    const { response, exchange, intake, signal } = reading
-    if (!isSuccess(exchange) || mediaType(exchange) !== 'text/event-stream') return readReply(reading)
+  function listen(incoming: IncomingResponse): Promise<void> {
+    const { response, exchange, totals, signal } = incoming
+    if (!isSuccess(exchange) || mediaType(exchange) !== 'text/event-stream') return readReply(incoming)
     exchange.response.format = 'sse'
     return new Promise((resolve, reject) => {
       const feed = eventFeed({}, ({ event = 'message', data }) => {
-        if (event === 'message' && data.trim()) onMessage(parseReply(data, intake), data)
+        if (event === 'message' && data.trim()) onMessage(parseReply(data, totals), data)
         if (event !== 'endpoint' || endpointEvent !== undefined) return
         endpointEvent = data
-        exchange.response.excerpt = `event: endpoint\ndata: ${data.slice(0, EXCERPT_LENGTH)}\n\n`
-        hangUp = reading.keepOpen()
+        exchange.response.excerpt = `event: endpoint\ndata: ${data.slice(0, MAX_EXCERPT_LENGTH)}\n\n`
+        hangUp = incoming.keepOpen()
         resolve()
       })
       const onEnd = (error?: unknown): void => {
@@ -55,30 +63,29 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
         if (error || signal.aborted) reject(error)
         else resolve()
       }
-      pump(response, { intake, signal, mostBytes: Number.POSITIVE_INFINITY }, feed).then(() => onEnd(), onEnd)
+      readBody(response, { totals, signal, maxBytes: Number.POSITIVE_INFINITY }, feed).then(() => onEnd(), onEnd)
     })
   }
 
   async function post(message: RpcMessage | string, overrides: RequestOverrides = {}): Promise<Exchange> {
-    const { body, rpc } = encode(message)
-    const key = rpc?.id === undefined ? undefined : looseId(rpc.id)
+    const encoded = encode(message)
+    const key = encoded.rpc?.id === undefined ? undefined : looseId(encoded.rpc.id)
     // The reply can overtake the 202, so the wait for it starts first.
-    const arrival = key === undefined ? undefined : new Promise<Arrival>((resolve) => waiting.set(key, resolve))
-    const read = async (reading: Reading): Promise<void> => {
-      await readReply(reading)
-      const { exchange } = reading
-      if (!arrival || !isSuccess(exchange) || exchange.reply) return
-      const { reply, text } = await untilAborted(Promise.race([arrival, whenBroken]), reading.signal)
+    const streamed = key === undefined ? undefined : new Promise<StreamedReply>((resolve) => waiting.set(key, resolve))
+    const read = async (incoming: IncomingResponse): Promise<void> => {
+      await readReply(incoming)
+      const { exchange } = incoming
+      if (!streamed || !isSuccess(exchange) || exchange.reply) return
+      const { reply, text } = await untilAborted(Promise.race([streamed, whenBroken]), incoming.signal)
       exchange.reply = reply
-      exchange.response.excerpt += `\n\n(on the event stream)\n${text.slice(0, EXCERPT_LENGTH)}`
+      exchange.response.excerpt += `\n\n(on the event stream)\n${text.slice(0, MAX_EXCERPT_LENGTH)}`
     }
     const headers = withOverrides(POST_HEADERS, overrides)
     const exchange = await wire.send({
       method: 'POST',
       url: postUrl,
       headers,
-      body,
-      rpc,
+      ...encoded,
       read,
       timeout: overrides.timeout,
     })
@@ -89,7 +96,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
   const whenBroken = untilAborted(new Promise<never>(() => {}), broken.signal)
   whenBroken.catch(() => {})
 
-  const opening = await wire.send({ method: 'GET', headers: { accept: 'text/event-stream' }, read: listen, timeout })
+  const opening = await wire.send({ method: 'GET', headers: STREAM_HEADERS, read: listen, timeout })
   if (endpointEvent === undefined || !opening.response) return { opening }
   const target = parseHttpUrl(endpointEvent, opening.response.url)
   if (target?.origin !== new URL(opening.response.url).origin || target.username || target.password) {

@@ -1,13 +1,13 @@
 import { sameJson } from '../base/json/equal.ts'
 import { toLocation } from '../base/json/path.ts'
-import { type JsonObject, stringsOf } from '../base/json/value.ts'
+import { type JsonObject, objectsOf, stringsOf } from '../base/json/value.ts'
 import type { Finding } from '../model/finding.ts'
 import { type Draft, valueDraft } from './change.ts'
 import { type Comparability, comparisonFinding } from './comparability.ts'
 import type { ChangeKind } from './kinds.ts'
 import { CMP } from './rules.ts'
 import type { FieldsDiff } from './types.ts'
-import { objectsOf, sortedUnion } from './values.ts'
+import { sortedUnion } from './values.ts'
 
 interface Field {
   kind: ChangeKind
@@ -17,7 +17,9 @@ interface Field {
   after: unknown
 }
 
-/** Where a user signs in, and where the code and the tokens go. */
+type AuthComparison = { diff: FieldsDiff; drafts: Draft[]; findings: Finding[] }
+
+/** The fields that say where a user signs in, and where the code and the tokens go. */
 const ENDPOINTS = ['issuer', 'authorizationEndpoint', 'tokenEndpoint']
 const SETTINGS = ['registrationEndpoint', 'supportsPkceS256', 'supportsClientIdMetadata']
 
@@ -60,14 +62,10 @@ function fieldsOf(before: JsonObject, after: JsonObject): Field[] {
 }
 
 /**
- * A snapshot has `auth` only if the server turned it away, so there is nothing to compare unless both have. The
+ * A snapshot has `auth` only if the server denied it access, so there is nothing to compare unless both have. The
  * challenge itself is left out, since it can carry a nonce.
  */
-export function compareAuth({ before, after }: Comparability): {
-  diff: FieldsDiff
-  drafts: Draft[]
-  findings: Finding[]
-} {
+export function compareAuth({ before, after }: Comparability): AuthComparison {
   const [was, is] = [before.auth, after.auth]
   if (!was || !is) return { diff: { changed: {} }, drafts: [], findings: [] }
   const isPartial = was.complete === false || is.complete === false

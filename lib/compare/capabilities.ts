@@ -6,7 +6,7 @@ import { compareMetadata } from './metadata.ts'
 import type { CapabilitiesDiff } from './types.ts'
 import { sortedUnion } from './values.ts'
 
-/** These hold capabilities, and are none themselves. What one of theirs holds is its own settings. */
+/** The keys that only group capabilities. Whatever is inside such a capability is its settings. */
 const HOLDERS: readonly unknown[] = ['experimental', 'extensions']
 
 function keysOf(before: unknown, after: unknown): string[] {

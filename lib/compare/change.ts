@@ -24,7 +24,7 @@ const NOUNS: Record<SubjectType, string> = {
   resourceTemplate: 'Resource template',
 }
 
-/** Every change repeats its subject and its path, so a huge one above many changes would multiply in the result. */
+/** The longest subject or path to repeat in every change. A huge one would multiply in the result. */
 const MAX_REPEATED_LENGTH = 1024
 
 export function isTooLongToRepeat(path: Path): boolean {

@@ -6,15 +6,15 @@ import { findingAt, type Rule } from '../model/rule.ts'
 import { type ComparableSnapshot, eraOf } from './comparable-snapshot.ts'
 import { CMP } from './rules.ts'
 
-/** Two snapshots, and how far they saw the same thing. */
+/** Two snapshots, and which of their parts can be compared. */
 export interface Comparability {
   before: ComparableSnapshot
   after: ComparableSnapshot
   /** Both are reports of a server that let us in. */
   bothUp: boolean
-  /** A server may show each caller other tools and prices. */
+  /** Both sent the same credentials. A server may show each caller other tools and prices. */
   sameCaller: boolean
-  /** The eras have other capabilities and other tool fields. */
+  /** Both were read in one era. The eras have other capabilities and other tool fields. */
   sameEra: boolean
   /** Both read the lists, and any difference of era is the server's doing and not a lost handshake's. */
   listsMatch: boolean
@@ -43,8 +43,8 @@ export function comparabilityOf(before: ComparableSnapshot, after: ComparableSna
   const [was, is] = [before.revision && eraOf(before.revision), after.revision && eraOf(after.revision)]
   const sameEra = !was || !is || was === is
   // A snapshot from before there were eras names no transport. Its server may simply have been upgraded since.
-  const missed = (side: ComparableSnapshot, era: unknown): boolean =>
-    side.transport !== null && side.unconfirmedEra === era
+  const missed = ({ transport, unconfirmedEra }: ComparableSnapshot, era: unknown): boolean =>
+    transport !== null && unconfirmedEra === era
   const areUp = before.state === 'up' && after.state === 'up'
   return {
     before,
@@ -56,7 +56,7 @@ export function comparabilityOf(before: ComparableSnapshot, after: ComparableSna
   }
 }
 
-/** Without its query and userinfo, which are credentials and may be masked on one side only. */
+/** The endpoint without its query and userinfo, which may be masked in one snapshot only. */
 function addressOf({ entries: { endpoint } }: ComparableSnapshot): string | undefined {
   if (typeof endpoint !== 'string' || endpoint === '') return undefined
   if (!URL.canParse(endpoint)) return endpoint
@@ -79,13 +79,8 @@ function* pairFindings({ before, after }: Comparability): Generator<Finding> {
 }
 
 function* stateFindings(comparability: Comparability): Generator<Finding> {
-  const { before, after } = comparability
-  if (
-    before.state === 'up' &&
-    before.credentials?.length === 0 &&
-    after.state === 'auth-required' &&
-    comparability.sameCaller
-  ) {
+  const { before, after, sameCaller } = comparability
+  if (before.state === 'up' && before.credentials?.length === 0 && after.state === 'auth-required' && sameCaller) {
     const message = 'The server was open and now asks for credentials, so nothing behind that could be compared.'
     yield comparisonFinding(CMP.lockedOut, message)
     return
@@ -99,8 +94,8 @@ function* stateFindings(comparability: Comparability): Generator<Finding> {
 }
 
 function* listFindings(comparability: Comparability): Generator<Finding> {
-  const { before, after } = comparability
-  if (!comparability.sameCaller) {
+  const { before, after, sameCaller, listsMatch } = comparability
+  if (!sameCaller) {
     const named = ({ credentials = [] }: ComparableSnapshot): string =>
       listSome(credentials.map((name) => quote(name))) || 'none'
     const message = `The credentials differ (${named(before)} before, ${named(after)} after) and a server may show each caller other things, so only what both saw was compared.`
@@ -109,11 +104,9 @@ function* listFindings(comparability: Comparability): Generator<Finding> {
   for (const side of ['before', 'after'] as const) {
     const { unconfirmedEra, transport, lists } = comparability[side]
     if (unconfirmedEra && transport) {
-      const lost = comparability.listsMatch
-        ? 'whether the server speaks it is unknown'
-        : 'the lists could not be compared'
+      const lost = listsMatch ? 'whether the server speaks it is unknown' : 'the lists could not be compared'
       const message = `The ${side} snapshot got no clear answer in the ${unconfirmedEra} era, so ${lost}.`
-      yield comparisonFinding(CMP.eraUnconfirmed, message, comparability.listsMatch ? { severity: 'info' } : {})
+      yield comparisonFinding(CMP.eraUnconfirmed, message, listsMatch ? { severity: 'info' } : {})
     }
     for (const name of LIST_NAMES) {
       if (!before.lists[name] || !after.lists[name] || lists[name]?.complete) continue
@@ -122,13 +115,13 @@ function* listFindings(comparability: Comparability): Generator<Finding> {
       yield comparisonFinding(CMP.listIncomplete, message)
     }
   }
-  if (comparability.listsMatch && before.revision && after.revision && before.revision !== after.revision) {
+  if (listsMatch && before.revision && after.revision && before.revision !== after.revision) {
     const message = `The lists were read in ${quote(before.revision)} before and in ${quote(after.revision)} after, and a server may list other things in each.`
     yield comparisonFinding(CMP.otherRevision, message)
   }
 }
 
-/** Doubts about the pair, and what either side could not see. */
+/** Doubts about the pair, and what either snapshot could not see. */
 export function comparabilityFindings(comparability: Comparability): Finding[] {
   const areUp = comparability.before.state === 'up' && comparability.after.state === 'up'
   return [...pairFindings(comparability), ...(areUp ? listFindings(comparability) : stateFindings(comparability))]

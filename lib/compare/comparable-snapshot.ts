@@ -1,24 +1,25 @@
-import { dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../base/json/value.ts'
+import { groupByKey } from '../base/collections.ts'
+import { dig, isObject, type JsonObject, objectOf, objectsOf, stringOrNull, stringsOf } from '../base/json/value.ts'
 import type { Era } from '../model/evidence.ts'
 import { LIST_NAMES, type ListName, STATES, type State } from '../model/report.ts'
 import { MODERN } from '../model/revisions.ts'
 import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
-import { groupBy, objectOf, objectsOf, sortedUnion } from './values.ts'
+import { sortedUnion } from './values.ts'
 
 export interface List {
-  /** By name or URI. A faulty server can list one name twice. */
+  /** The items by name or URI. A faulty server can list one name twice. */
   items: Map<string, JsonObject[]>
   complete: boolean
 }
 
-/** One snapshot, in a shape that can be trusted whatever it was made by. */
+/** A snapshot in one checked form, whichever release or tool made it. */
 export interface ComparableSnapshot {
-  /** A `tools/list` dump says nothing of anything else. */
+  /** True for a `tools/list` dump, which holds nothing else. */
   toolsOnly: boolean
   state: State
   categories: JsonObject
   entries: JsonObject
-  /** Without the lists that its format has no place for. */
+  /** The lists that its format holds. */
   lists: Partial<Record<ListName, List>>
   /** The `perTool` entry of each paid tool. */
   paymentRequests: Map<string, JsonObject>
@@ -30,7 +31,7 @@ export interface ComparableSnapshot {
   revisions: string[]
   unconfirmedEra?: Era
   auth?: JsonObject
-  /** Their names. Undefined if they were not recorded. */
+  /** The names of the credentials that were sent. Undefined if they were not recorded. */
   credentials?: string[]
 }
 
@@ -44,9 +45,7 @@ export function eraOf(revision: string): Era {
 }
 
 function listOf(name: ListName, entries: unknown, complete: boolean): List {
-  const key = NAME_KEYS[name]
-  const named = objectsOf(entries).filter((item) => typeof item[key] === 'string')
-  return { items: groupBy(named, (item) => item[key] as string), complete: complete && Array.isArray(entries) }
+  return { items: groupByKey(entries, NAME_KEYS[name]), complete: complete && Array.isArray(entries) }
 }
 
 function stateOf({ state, categories, entries }: JsonObject): State {
@@ -97,10 +96,9 @@ function answeredTools({ coverage, entries, findings }: JsonObject, tools?: List
   return (tool) => wasProbed && (tools?.complete !== false || tools.items.has(tool)) && !failed.has(`probe(${tool})`)
 }
 
-function protocolOf({
-  protocol,
-  entries,
-}: JsonObject): Pick<ComparableSnapshot, 'transport' | 'revision' | 'revisions' | 'unconfirmedEra'> {
+type ProtocolFields = Pick<ComparableSnapshot, 'transport' | 'revision' | 'revisions' | 'unconfirmedEra'>
+
+function protocolOf({ protocol, entries }: JsonObject): ProtocolFields {
   const revision = stringOrNull(dig(entries, 'protocolVersion')) || null
   const listed = stringsOf(dig(protocol, 'versions'))
   const unconfirmedEra = (['legacy', 'modern'] as const).find((era) =>

@@ -17,8 +17,8 @@ import { TOOLS } from './tools.ts'
 import type { CompareOptions, Comparison, FieldsDiff, LatencyDiff } from './types.ts'
 import { changedFields, sortedUnion } from './values.ts'
 
-const LEAST_LATENCY_FACTOR = 2
-const LEAST_LATENCY_MS = 250
+const MIN_LATENCY_FACTOR = 2
+const MIN_LATENCY_MS = 250
 
 const LIST_CATEGORIES = new Map<string, ListName>([
   ['hasTools', 'tools'],
@@ -27,23 +27,20 @@ const LIST_CATEGORIES = new Map<string, ListName>([
 ])
 const CAPABILITY_CATEGORIES = ['supportsTasks', 'supportsMcpApps']
 
-function compareLatency(comparability: Comparability): LatencyDiff {
+function compareLatency(snapshots: ComparableSnapshot[]): LatencyDiff {
   const changed: LatencyDiff['changed'] = {}
   for (const name of ['ping', 'listTools']) {
-    const [before, after] = [
-      dig(comparability.before.entries, 'latency', name),
-      dig(comparability.after.entries, 'latency', name),
-    ]
+    const [before, after] = snapshots.map(({ entries }) => dig(entries, 'latency', name))
     if (typeof before !== 'number' || typeof after !== 'number') continue
     const [fast, slow] = [Math.min(before, after), Math.max(before, after)]
-    if (slow >= fast * LEAST_LATENCY_FACTOR && slow - fast >= LEAST_LATENCY_MS) {
+    if (slow >= fast * MIN_LATENCY_FACTOR && slow - fast >= MIN_LATENCY_MS) {
       changed[name] = { before, after, delta: after - before }
     }
   }
   return { changed }
 }
 
-/** Categories sum up the entries, so they are never changes of their own. One is false where a side could not see. */
+/** Categories sum up the entries, so they are never changes of their own. One is false where a snapshot could not see. */
 function compareCategories(comparability: Comparability, sawAllPrices: boolean): FieldsDiff {
   const { before, after } = comparability
   const isAlike = comparability.bothUp && comparability.listsMatch && comparability.sameCaller
@@ -55,11 +52,8 @@ function compareCategories(comparability: Comparability, sawAllPrices: boolean):
     return CAPABILITY_CATEGORIES.includes(name) ? isAlike : sawAllPrices
   }
   const shared = sortedUnion(Object.keys(before.categories)).filter((name) => Object.hasOwn(after.categories, name))
-  return {
-    changed: changedFields(
-      shared.filter(isSeen).map((name) => [name, before.categories[name], after.categories[name]]),
-    ),
-  }
+  const seen = shared.filter(isSeen)
+  return { changed: changedFields(seen.map((name) => [name, before.categories[name], after.categories[name]])) }
 }
 
 export function compareSnapshots(before: ComparableSnapshot, after: ComparableSnapshot): Comparison {
@@ -89,7 +83,7 @@ export function compareSnapshots(before: ComparableSnapshot, after: ComparableSn
       resourceTemplates: resourceTemplates.diff,
       x402: x402.diff,
       auth: auth.diff,
-      latency: compareLatency(comparability),
+      latency: compareLatency([before, after]),
       categories: compareCategories(comparability, x402.isWhole),
     },
     changes,

@@ -20,7 +20,7 @@ function isDeeperThan(value: unknown, levels: number): boolean {
   return false
 }
 
-/** Why a value is no snapshot that can be compared, if it is none. */
+/** The rule and message with which a value is refused, if it is not a comparable snapshot. */
 export function faultOf(side: 'before' | 'after', value: unknown): [Rule, string] | undefined {
   const rules = SNAPSHOT_RULES[side]
   if (value === undefined) return [rules.missing, 'Missing value']

@@ -15,7 +15,7 @@ export interface ListJudge {
   modified(before: JsonObject, after: JsonObject, comparability: Comparability): Draft[]
 }
 
-/** The definitions to compare. Of several under one name, they are those that the other side lacks. */
+/** The definitions to compare. Of several under one name, they are those that the other snapshot lacks. */
 function counterparts(before: JsonObject[], after: JsonObject[]): [JsonObject, JsonObject] | undefined {
   if (before.length + after.length === 2) return [before[0] as JsonObject, after[0] as JsonObject]
   const keyed = (items: JsonObject[]): Map<string, JsonObject> =>

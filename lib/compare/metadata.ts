@@ -2,9 +2,10 @@ import { sameJson } from '../base/json/equal.ts'
 import { type Path, toLocation } from '../base/json/path.ts'
 import { dig, isObject, type JsonObject } from '../base/json/value.ts'
 import { wordsOf } from '../model/tool-verbs.ts'
+import { comparableAddress } from '../rules/x402/addresses.ts'
 import { compareTexts, type Draft, isTooLongToRepeat, valueDraft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
-import { byText, canonical, comparableAddress, sortedUnion } from './values.ts'
+import { byText, canonical, sortedUnion } from './values.ts'
 
 /** Keys that hold a clock, a counter or a random value, by their words. */
 const ROTATING =
@@ -16,16 +17,16 @@ function phraseOf(key: string | number): string {
   return `${/x402/i.test(String(key)) ? 'x402 ' : ''}${wordsOf(String(key)).join(' ')}`
 }
 
-/** Without what rotates, and with lists in one order. */
-function steady(value: unknown): unknown {
+/** A value without its rotating keys, and with its lists sorted. */
+function stablePart(value: unknown): unknown {
   if (typeof value === 'string') return comparableAddress(value)
   if (Array.isArray(value)) {
-    const keyed = value.map(steady).map((item) => [canonical(item), item] as const)
+    const keyed = value.map(stablePart).map((item) => [canonical(item), item] as const)
     return keyed.sort(([a], [b]) => byText(a, b)).map(([, item]) => item)
   }
   if (!isObject(value)) return value ?? undefined
   const kept = Object.entries(value).filter(([key]) => !ROTATING.test(phraseOf(key)))
-  const entries = kept.map(([key, item]) => [key, steady(item)] as const).filter(([, item]) => item !== undefined)
+  const entries = kept.map(([key, item]) => [key, stablePart(item)] as const).filter(([, item]) => item !== undefined)
   return entries.length > 0 ? Object.fromEntries(entries) : undefined
 }
 
@@ -75,7 +76,7 @@ function without(item: unknown, judged: readonly string[]): unknown {
 /**
  * Compares the fields of an object that nothing else judges, such as `_meta` and `icons`.
  *
- * @param isBilled Both sides called the tool. What it really charged then counts, and what it advertises does not.
+ * @param isPaid Both snapshots called the tool. What it really charged then counts, and what it advertises does not.
  */
 export function compareMetadata(
   path: Path,
@@ -86,7 +87,7 @@ export function compareMetadata(
 ): Draft[] {
   if (before === after) return []
   const [was, is] = [without(before, judged), without(after, judged)]
-  return sameJson(was, is) ? [] : leafDrafts(path, steady(was), steady(is), isPaid)
+  return sameJson(was, is) ? [] : leafDrafts(path, stablePart(was), stablePart(is), isPaid)
 }
 
 /** The texts that a tool, a prompt and a resource all have. */

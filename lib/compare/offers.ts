@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.ts'
 import { sameJson } from '../base/json/equal.ts'
 import { type Path, toLocation } from '../base/json/path.ts'
 import { quote } from '../base/text.ts'
@@ -5,20 +6,20 @@ import { networkFamily, networkName } from '../rules/x402/networks.ts'
 import { atomicUnits, describePrice } from '../rules/x402/price.ts'
 import { type Draft, valueDraft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
-import { addressOf, amountOf, contentOf, type Offer, placeOf, SIGNED_TERMS } from './payment-required.ts'
-import { canonical, groupBy } from './values.ts'
+import { addressOf, amountOf, contentOf, methodOf, type Offer, SIGNED_TERMS } from './payment-required.ts'
+import { canonical } from './values.ts'
 
 /** `field` is its name in `diff.x402.toolsModified`. */
 export interface OfferDraft extends Draft {
   field: string
 }
 
-/** From the surest sign that two offers are one, to the weakest. */
+/** The keys by which an old offer is matched to a new one, surest first. */
 const MATCHES: readonly ((offer: Offer) => string)[] = [
   contentOf,
-  (offer) => placeOf(offer) + addressOf(offer.payTo) + canonical(offer.terms),
-  (offer) => placeOf(offer) + amountOf(offer),
-  placeOf,
+  (offer) => methodOf(offer) + addressOf(offer.payTo) + canonical(offer.terms),
+  (offer) => methodOf(offer) + amountOf(offer),
+  methodOf,
   ({ network, scheme }) => canonical([network, scheme]),
 ]
 

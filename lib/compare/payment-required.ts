@@ -1,8 +1,10 @@
+import { groupBy } from '../base/collections.ts'
 import type { Path } from '../base/json/path.ts'
-import { dig, isObject, type JsonObject, stringOrNull } from '../base/json/value.ts'
+import { dig, isObject, type JsonObject, objectOf, objectsOf, stringOrNull } from '../base/json/value.ts'
+import { comparableAddress } from '../rules/x402/addresses.ts'
 import { toCaip2 } from '../rules/x402/networks.ts'
 import { atomicUnits, describePrice } from '../rules/x402/price.ts'
-import { byText, canonical, comparableAddress, groupBy, objectOf, objectsOf, sortedUnion } from './values.ts'
+import { byText, canonical, sortedUnion } from './values.ts'
 
 export interface Offer {
   /** A CAIP-2 id where one is known, so that a move to version 2 drops no network. */
@@ -12,22 +14,23 @@ export interface Offer {
   amount: string | null
   payTo: string | null
   maxTimeoutSeconds: unknown
-  /** The steady part of `extra`. */
+  /** The stable part of `extra`. */
   terms: JsonObject
   valid: unknown
   /** Unique within a payment request, and free of what tends to change. */
   path: Path
 }
 
-/** What a payer signs by. The rest of `extra`, such as `feePayer`, a nonce or an expiry, may differ on every payment request. */
+/** The keys of `extra` that a payer signs with. The rest, such as a nonce, may differ on every payment request. */
 export const SIGNED_TERMS = ['name', 'version', 'assetTransferMethod']
 
 export const addressOf = (address: string | null): string => comparableAddress(address ?? '')
 export const amountOf = ({ amount }: Offer): string => String(atomicUnits(amount) ?? amount).padStart(100)
-export const placeOf = ({ network, scheme, asset }: Offer): string => canonical([network, scheme, addressOf(asset)])
+/** The payment method of an offer: its network, scheme and asset. */
+export const methodOf = ({ network, scheme, asset }: Offer): string => canonical([network, scheme, addressOf(asset)])
 
 export function contentOf(offer: Offer): string {
-  return placeOf(offer) + canonical([offer.terms, amountOf(offer), addressOf(offer.payTo), offer.maxTimeoutSeconds])
+  return methodOf(offer) + canonical([offer.terms, amountOf(offer), addressOf(offer.payTo), offer.maxTimeoutSeconds])
 }
 
 function offerOf(option: JsonObject): Offer {
@@ -47,11 +50,11 @@ function offerOf(option: JsonObject): Offer {
   }
 }
 
-/** In an order that does not depend on the server's. */
+/** The distinct offers, in an order that does not depend on the server's. */
 function distinctOffers(options: JsonObject[]): Offer[] {
   const distinct = new Map(options.map(offerOf).map((offer) => [contentOf(offer), offer]))
   const sorted = [...distinct].sort(([a], [b]) => byText(a, b)).map(([, offer]) => offer)
-  return [...groupBy(sorted, placeOf).values()].flatMap((twins) =>
+  return [...groupBy(sorted, methodOf).values()].flatMap((twins) =>
     twins.map((offer, at) => (at === 0 ? offer : { ...offer, path: [...offer.path, at] })),
   )
 }

@@ -16,14 +16,14 @@ export interface PaymentComparison {
   diff: X402Diff
   changes: Change[]
   findings: Finding[]
-  /** Every payment request of either side has a known counterpart, so totals over all payment requests can be compared. */
+  /** Every payment request of either snapshot has a known counterpart, so totals over all payment requests can be compared. */
   isWhole: boolean
 }
 
-/** Whether both sides know what a tool costs. It may be free for one caller only, so that takes the same one. */
+/** Whether both snapshots know what a tool costs. "Free" counts only if both had the same caller. */
 export function knowsPrice({ before, after, sameCaller }: Comparability, tool: string): boolean {
-  const knows = (side: ComparableSnapshot): boolean =>
-    side.paymentRequests.has(tool) || (sameCaller && side.isFree(tool))
+  const knows = ({ paymentRequests, isFree }: ComparableSnapshot): boolean =>
+    paymentRequests.has(tool) || (sameCaller && isFree(tool))
   return knows(before) && knows(after)
 }
 
@@ -31,7 +31,7 @@ function offerDrafts(before: JsonObject, after: JsonObject): OfferDraft[] {
   const drafts = compareOffers(offersOf(before), offersOf(after))
   const [wasListed, isListed] = [Array.isArray(before.options), Array.isArray(after.options)]
   if (wasListed !== isListed) {
-    // With `byNetwork` alone, a side did not record the further offers of a network.
+    // With `byNetwork` alone, a snapshot did not record the further offers of a network.
     const unseen = wasListed ? 'payment-option-removed' : 'payment-option-added'
     return drafts.filter(({ kind }) => kind !== unseen)
   }
@@ -45,13 +45,8 @@ function comparePaymentRequests(before: JsonObject, after: JsonObject): OfferDra
   const [was, is] = [before.x402Version, after.x402Version]
   const drafts = offerDrafts(before, after)
   if (typeof was !== 'number' || typeof is !== 'number' || was === is) return drafts
-  const version = valueDraft(
-    'x402-version-changed',
-    'x402.x402Version',
-    'the x402 version of its payment request',
-    was,
-    is,
-  )
+  const what = 'the x402 version of its payment request'
+  const version = valueDraft('x402-version-changed', 'x402.x402Version', what, was, is)
   return [{ ...version, field: 'x402Version' }, ...drafts]
 }
 
@@ -75,31 +70,23 @@ function unknownPriceFindings(comparability: Comparability): Finding[] {
 }
 
 function compareTotals({ before, after }: Comparability): X402Diff['changed'] {
-  const listOf = (side: ComparableSnapshot, key: string): string[] =>
-    sortedUnion(stringsOf(dig(side.entries, 'x402', key)))
+  const listOf = ({ entries }: ComparableSnapshot, key: string): string[] =>
+    sortedUnion(stringsOf(dig(entries, 'x402', key)))
   return changedFields([
     ['version', dig(before.entries, 'x402', 'version'), dig(after.entries, 'x402', 'version')],
     ...['networks', 'schemes'].map((key) => [key, listOf(before, key), listOf(after, key)] as const),
   ])
 }
 
-/** `tools` tells which payment requests came or went with their tool. That is one change, which the tool's list has reported. */
+/** A payment request that came or went with its tool is no change of its own, since `tools` already reports it. */
 export function comparePayments(comparability: Comparability, tools: ListDiff): PaymentComparison {
   const diff: X402Diff = { toolsAdded: [], toolsRemoved: [], toolsModified: [], changed: {} }
   const cameOrWent = new Set([...tools.added, ...tools.removed])
   const found: Change[][] = []
-  let isWhole =
-    comparability.bothUp ||
-    (comparability.before.paymentRequests.has(WHOLE_ENDPOINT) &&
-      comparability.after.paymentRequests.has(WHOLE_ENDPOINT))
-  for (const tool of sortedUnion(
-    comparability.before.paymentRequests.keys(),
-    comparability.after.paymentRequests.keys(),
-  )) {
-    const [before, after] = [
-      comparability.before.paymentRequests.get(tool),
-      comparability.after.paymentRequests.get(tool),
-    ]
+  const [was, is] = [comparability.before.paymentRequests, comparability.after.paymentRequests]
+  let isWhole = comparability.bothUp || (was.has(WHOLE_ENDPOINT) && is.has(WHOLE_ENDPOINT))
+  for (const tool of sortedUnion(was.keys(), is.keys())) {
+    const [before, after] = [was.get(tool), is.get(tool)]
     const report = (drafts: Draft[]): unknown =>
       found.push(tool === WHOLE_ENDPOINT ? changesOf('server', 'server', drafts) : changesOf('tool', tool, drafts))
     if (before && after) {

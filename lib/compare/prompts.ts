@@ -1,12 +1,13 @@
 import { toLocation } from '../base/json/path.ts'
 import type { JsonObject } from '../base/json/value.ts'
+import { objectsOf } from '../base/json/value.ts'
 import { quote } from '../base/text.ts'
 import { compareTexts, type Draft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
 import type { ListJudge } from './lists.ts'
 import { compareDescriptions, compareMetadata } from './metadata.ts'
 import { INPUT } from './schema/changes.ts'
-import { objectsOf, sortedUnion } from './values.ts'
+import { sortedUnion } from './values.ts'
 
 function argumentsOf(prompt: JsonObject): Map<string, JsonObject> {
   const named = objectsOf(prompt.arguments).filter(({ name }) => typeof name === 'string')
@@ -16,13 +17,8 @@ function argumentsOf(prompt: JsonObject): Map<string, JsonObject> {
 function compareArgument(name: string, before: JsonObject | undefined, after: JsonObject | undefined): Draft[] {
   const path = toLocation(['arguments', name])
   const what = `argument ${quote(name)}`
-  const draft = ([kind, verb]: readonly [ChangeKind, string]): Draft => ({
-    kind,
-    path,
-    before,
-    after,
-    text: `${what} ${verb}`,
-  })
+  const values = { path, before, after }
+  const draft = ([kind, verb]: readonly [ChangeKind, string]): Draft => ({ kind, ...values, text: `${what} ${verb}` })
   const isRequired = after?.required === true
   if (!after) return [draft(INPUT.effects.removed)]
   if (!before) return [draft(INPUT.effects[isRequired ? 'added-required' : 'added'])]

@@ -13,24 +13,24 @@ const FIELDS = ['serverName', 'serverVersion', 'serverDescription', 'instruction
  * Whether a snapshot shows that its server does not speak a revision which the other one speaks. A legacy handshake
  * names only the newest revision that both ends know, so it says nothing of older ones.
  */
-function lacks(side: ComparableSnapshot, other: ComparableSnapshot, revision: string): boolean {
-  if (side.revisions.length === 0 || side.revisions.includes(revision)) return false
+function lacks(snapshot: ComparableSnapshot, other: ComparableSnapshot, revision: string): boolean {
+  if (snapshot.revisions.length === 0 || snapshot.revisions.includes(revision)) return false
   const era = eraOf(revision)
   const ofEra = ({ revisions }: ComparableSnapshot): string[] => revisions.filter((known) => eraOf(known) === era)
-  const newest = ofEra(side).at(-1)
-  if (newest === undefined) return side.unconfirmedEra !== era
+  const newest = ofEra(snapshot).at(-1)
+  if (newest === undefined) return snapshot.unconfirmedEra !== era
   if (era === 'modern' || newest < revision) return true
   const eras = ({ revisions }: ComparableSnapshot): number => new Set(revisions.map(eraOf)).size
   // Both listed their revisions in the same way, and the other one listed more than its newest.
-  return ofEra(other).length > 1 && eras(side) === eras(other) && !side.unconfirmedEra
+  return ofEra(other).length > 1 && eras(snapshot) === eras(other) && !snapshot.unconfirmedEra
 }
 
 function compareRevisions(comparability: Comparability): Draft[] {
   // Where both list the same revisions, the one that each chose is all that can tell them apart.
   const byChoice = comparability.sameEra && sameJson(comparability.before.revisions, comparability.after.revisions)
-  const told = (side: ComparableSnapshot): ComparableSnapshot =>
-    byChoice ? { ...side, revisions: side.revision ? [side.revision] : [] } : side
-  const [before, after] = [told(comparability.before), told(comparability.after)]
+  const narrowed = (snapshot: ComparableSnapshot): ComparableSnapshot =>
+    byChoice ? { ...snapshot, revisions: snapshot.revision ? [snapshot.revision] : [] } : snapshot
+  const [before, after] = [narrowed(comparability.before), narrowed(comparability.after)]
   const draft = (revision: string, isDropped: boolean): Draft => ({
     kind: isDropped ? 'protocol-revision-dropped' : 'protocol-revision-added',
     path: toLocation(['protocol', 'versions', revision]),

@@ -1,5 +1,5 @@
-import { dig, type JsonObject } from '../base/json/value.ts'
-import { readVerbOf, wordsOf } from '../model/tool-verbs.ts'
+import { dig, type JsonObject, objectOf } from '../base/json/value.ts'
+import { DESTRUCTIVE_VERBS, readVerbOf, wordsOf } from '../model/tool-verbs.ts'
 import { compareTexts, type Draft, valueDraft } from './change.ts'
 import type { Comparability } from './comparability.ts'
 import type { ChangeKind } from './kinds.ts'
@@ -7,7 +7,6 @@ import type { ListJudge } from './lists.ts'
 import { compareDescriptions, compareMetadata } from './metadata.ts'
 import { knowsPrice } from './payments.ts'
 import { compareInputSchemas, compareOutputSchemas } from './schema/changes.ts'
-import { objectOf } from './values.ts'
 
 /** The value of each hint that promises something. An absent hint promises nothing. */
 const PROMISES = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false }
@@ -48,9 +47,8 @@ function compareTaskSupport(before: JsonObject, after: JsonObject): Draft[] {
 function compareTools(before: JsonObject, after: JsonObject, comparability: Comparability): Draft[] {
   const [was, is] = [objectOf(before.annotations), objectOf(after.annotations)]
   const name = before.name as string
-  const isPaid =
-    (comparability.before.paymentRequests.has(name) || comparability.after.paymentRequests.has(name)) &&
-    knowsPrice(comparability, name)
+  const isCharged = [comparability.before, comparability.after].some(({ paymentRequests }) => paymentRequests.has(name))
+  const isPaid = isCharged && knowsPrice(comparability, name)
   return [
     ...compareDescriptions(before, after),
     ...compareInputSchemas(before.inputSchema, after.inputSchema),
@@ -63,14 +61,14 @@ function compareTools(before: JsonObject, after: JsonObject, comparability: Comp
   ]
 }
 
-/** No hint is believed of a tool with one of these in its name. */
-const DESTROYS = /^(?:delete|destroy|drop|erase|kill|overwrite|purge|remove|rm|terminate|truncate|wipe)$/
+/** The verbs that make a tool count as destructive, whatever its hints say. */
+const DESTROYS = new Set([...DESTRUCTIVE_VERBS, 'drop', 'rm', 'truncate'])
 
 /** MCP takes a tool to be destructive unless its hints say otherwise. Most have none, and then the name decides. */
 function mayBeDestructive(tool: JsonObject): boolean {
   const { readOnlyHint, destructiveHint } = objectOf(tool.annotations)
   const name = tool.name as string
-  if (destructiveHint === true || wordsOf(name).some((word) => DESTROYS.test(word))) return true
+  if (destructiveHint === true || wordsOf(name).some((word) => DESTROYS.has(word))) return true
   if (readOnlyHint === true || destructiveHint === false) return false
   return readOnlyHint === false || readVerbOf(name) === undefined
 }

@@ -27,7 +27,7 @@ export interface Inspection {
   requests: number
 }
 
-/** One look at a server, for arguments that are already checked. Whatever the server does, the result is a report. */
+/** Inspects a server once. The options are already checked. Whatever the server does, the result is a report. */
 export async function inspectServer(options: InspectOptions): Promise<Inspection> {
   const { endpoint, probeTools, onlyTools } = options
   const toolLint = prepareToolLint(options)

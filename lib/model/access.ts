@@ -11,7 +11,7 @@ const WALL_WORDS =
 const SIGN_IN_URL = /log-?in|sign-?in|\bsso\b|\boauth2?\b|\bauthorize\b|cloudflareaccess/i
 const CREDENTIAL_WORDS =
   /unauthori[sz]ed|unauthenticated|authenticat|authori[sz]ation|api.?key|(bearer|access|invalid|missing) token/i
-/** Such an error often lists what does exist, and a tool may well be named `authenticate`. */
+/** A "not found" error often lists what does exist, and a tool may well be named `authenticate`. */
 const NO_SUCH_THING =
   /(unknown|unsupported|no such) (method|tool|prompt|resource)|\b(method|tool|prompt|resource)\b.{0,80}not found/i
 
@@ -62,18 +62,18 @@ export function stateAfter(exchange: Exchange): Exclude<State, 'up'> {
   return (status >= 500 && status !== 501) || status === 408 || errorCodeOf(exchange) === -32603 ? 'down' : 'not-mcp'
 }
 
-/** The server is there, but did not let this request through. That says nothing about how it would have answered. */
+/** Whether the server is there, but denied this request. That says nothing about how it would have answered. */
 export function isAccessDenied(exchange: Exchange): boolean {
   return !['down', 'not-mcp'].includes(stateAfter(exchange))
 }
 
 export interface Access {
   state: State
-  /** What showed a state other than `up`. */
+  /** The exchange that showed a state other than `up`. */
   exchange?: Exchange
 }
 
-/** A server that shakes hands but will not show its tools has not let us look either. */
+/** The server's state. One that accepts the handshake but refuses its first list has denied access too. */
 export function accessOf({ contact, eras: [main], throttled }: Evidence): Access {
   if (!main) return { state: stateAfter(contact.decisive), exchange: contact.decisive }
   const { tools, resources, prompts } = main.lists
@@ -83,7 +83,7 @@ export function accessOf({ contact, eras: [main], throttled }: Evidence): Access
   return { state: stateAfter(exchange), exchange }
 }
 
-/** From `Retry-After`, which holds seconds or a date. */
+/** The wait that `Retry-After` asks for. The header holds seconds or a date. */
 export function retryAfterSeconds(exchange: Exchange | undefined, now: number): number | undefined {
   const text = exchange?.response?.headers['retry-after']?.trim() ?? ''
   const seconds = /^\d+(\.\d+)?$/.test(text) ? Number(text) : (Date.parse(text) - now) / 1000

@@ -1,9 +1,9 @@
-import type { State } from './report.ts'
+import type { State } from './state.ts'
 
 export type ProbeStatus = 'pass' | 'warn' | 'fail'
 export type Suite = 'core' | 'full'
 
-/** As on the wire, with credentials masked and a long body cut. */
+/** A request as it was sent, with credentials masked and a long body cut. */
 export interface ShownRequest {
   method: string
   url: string

@@ -18,7 +18,7 @@ export const LIST_METHODS: Record<ListName, string> = {
 export type ListEnd = 'complete' | 'failed' | 'malformed' | 'cursor-repeats' | 'page-limit' | 'item-limit'
 
 export interface Pages {
-  /** As sent, whatever their shape, less those that an earlier page already gave. */
+  /** The items as sent, whatever their shape, less those that an earlier page already gave. */
   items: unknown[]
   end: ListEnd
   /** How many entries an earlier page had already given. */
@@ -85,13 +85,13 @@ export interface EraEvidence extends Handshake {
   complianceRequests: Partial<Record<ComplianceRequestName, Exchange>>
 }
 
-/** How the first contact went. */
+/** The exchanges of the first attempt to connect. */
 export interface Contact {
   initialize: Exchange
   discover: Exchange
   /** The exchange that best explains why no era could be opened. */
   decisive: Exchange
-  /** Any HTTP answer at all. */
+  /** Whether any HTTP answer came. */
   reachable: boolean
 }
 
@@ -107,7 +107,7 @@ export interface OAuthEvidence {
   servers: (MetadataSearch & { issuer: string })[]
 }
 
-/** What one look at a server gathered. Rules judge it; nothing in it is a verdict. */
+/** The evidence that one run gathered from a server. Rules judge it; nothing in it is a verdict. */
 export interface Evidence {
   contact: Contact
   /** The first is the one that is snapshotted. Empty if no handshake succeeded. */

@@ -5,19 +5,14 @@ import { dig, isObject, type JsonObject } from '../base/json/value.ts'
 const MAX_WRAPPER_DEPTH = 3
 const MAX_KEYS = 20
 
-function parseJson(text: string): unknown {
-  const reading = parseBoundedJson(text)
-  return reading.ok ? reading.value : undefined
-}
-
 /** The JSON object in a text: all of it, after a prefix such as "Payment required: ", or in base64. */
 export function objectIn(text: string): JsonObject | undefined {
   const trimmed = text.trim()
   // Base64 of a text that starts with a brace starts with "e".
   const plain = /^e[\w+/=-]*$/.test(trimmed) ? new TextDecoder().decode(fromBase64(trimmed)) : trimmed
   const [start, end] = [plain.indexOf('{'), plain.lastIndexOf('}')]
-  const value = start === -1 ? undefined : parseJson(plain.slice(start, end + 1))
-  return isObject(value) ? value : undefined
+  const parsed = start === -1 ? undefined : parseBoundedJson(plain.slice(start, end + 1))
+  return parsed?.ok && isObject(parsed.value) ? parsed.value : undefined
 }
 
 /** The two fields by which the specification has clients recognise a payment request. */
@@ -41,7 +36,7 @@ function* objectsIn(value: unknown, depth = 0): Generator<JsonObject> {
   for (const key of Object.keys(object).slice(0, MAX_KEYS)) yield* objectsIn(object[key], depth + 1)
 }
 
-/** The payment request in a value, under any wrappers and encodings. Lists are not searched, since a list of payment requests is a catalogue. */
+/** The payment request in a value, under any wrappers and encodings. A list is a catalogue, and is not searched. */
 export function findPaymentRequired(value: unknown): JsonObject | undefined {
   let broken: JsonObject | undefined
   for (const object of objectsIn(value)) {

@@ -1,9 +1,9 @@
 import { dig, type JsonObject } from '../base/json/value.ts'
 import type { Compliance } from './compliance.ts'
 import type { Finding, Verdict } from './finding.ts'
+import { STATES, type State } from './state.ts'
 
-export const STATES = ['up', 'auth-required', 'payment-required', 'blocked', 'not-mcp', 'down'] as const
-export type State = (typeof STATES)[number]
+export { STATES, type State }
 
 export const LIST_NAMES = ['tools', 'resources', 'resourceTemplates', 'prompts'] as const
 export type ListName = (typeof LIST_NAMES)[number]

@@ -46,7 +46,7 @@ export type ToolOutcome =
   | { kind: 'refused'; reason: string }
   | { kind: 'exception'; reason: string }
 
-/** The reference client's own limit. */
+/** The most payment options that are read, as in the reference client. */
 export const MAX_OPTIONS = 1024
 const PAYMENT_CODES = [402, -32402]
 const URL_ELICITATION = -32042
@@ -71,32 +71,34 @@ function textsOf({ content }: JsonObject): string[] {
   return Array.isArray(content) ? stringsOf(content.slice(0, MAX_TEXTS).map((block) => dig(block, 'text'))) : []
 }
 
+function paymentIn(carrier: PaymentCarrier, paymentRequired: unknown): PaymentOutcome {
+  return { kind: 'payment-required', paymentRequired, carrier }
+}
+
 function paymentInErrorResult(result: JsonObject): PaymentOutcome | undefined {
   const { structuredContent } = result
   const texts = textsOf(result)
   const inText = texts.map((text) => findPaymentRequired(text)).find(Boolean)
   const structured = findPaymentRequired(structuredContent)
-  if (structured && structured !== structuredContent)
-    return { kind: 'payment-required', paymentRequired: structured, carrier: 'wrapped' }
+  if (structured && structured !== structuredContent) return paymentIn('wrapped', structured)
   if (structured) {
-    if (texts.length === 0)
-      return { kind: 'payment-required', paymentRequired: structured, carrier: 'result-without-text' }
+    if (texts.length === 0) return paymentIn('result-without-text', structured)
     const copy = inText ? disagree(structured, inText) && 'differs' : 'missing'
-    return { kind: 'payment-required', paymentRequired: structured, carrier: 'result', ...(copy && { copy }) }
+    return { ...paymentIn('result', structured), ...(copy && { copy }) }
   }
   const marked = dig(result, '_meta', 'x402/error')
   // That key says that it holds a payment request, however broken.
   const inMeta = findPaymentRequired(marked) ?? (!inText && isObject(marked) && marked)
-  if (inMeta) return { kind: 'payment-required', paymentRequired: inMeta, carrier: 'meta' }
-  return inText && { kind: 'payment-required', paymentRequired: inText, carrier: 'text' }
+  if (inMeta) return paymentIn('meta', inMeta)
+  return inText && paymentIn('text', inText)
 }
 
 /** A successful result may show a payment request as its output, so only a key that asks for payment counts. */
 function paymentInSuccess(result: JsonObject): PaymentOutcome | undefined {
   const wrapped = findPaymentRequired(dig(result, 'structuredContent', 'paymentRequired'))
-  if (wrapped) return { kind: 'payment-required', paymentRequired: wrapped, carrier: 'wrapped' }
+  if (wrapped) return paymentIn('wrapped', wrapped)
   const inMeta = findPaymentRequired(dig(result, '_meta', 'x402/error'))
-  return inMeta && { kind: 'payment-required', paymentRequired: inMeta, carrier: 'meta' }
+  return inMeta && paymentIn('meta', inMeta)
 }
 
 function readResult(result: JsonObject): ToolOutcome {
@@ -119,15 +121,15 @@ function readResult(result: JsonObject): ToolOutcome {
 
 function paymentInError({ code, data, message }: JsonObject): PaymentOutcome | undefined {
   if (typeof code !== 'number') return undefined
-  const arrived = { kind: 'payment-required', carrier: 'rpc-error', errorCode: code } as const
+  const outcome = { kind: 'payment-required', carrier: 'rpc-error', errorCode: code } as const
   const paymentRequired = findPaymentRequired(data) ?? findPaymentRequired(message)
-  if (PAYMENT_CODES.includes(code)) return { ...arrived, paymentRequired: paymentRequired ?? dig(data, 'x402') ?? data }
+  if (PAYMENT_CODES.includes(code)) return { ...outcome, paymentRequired: paymentRequired ?? dig(data, 'x402') ?? data }
   // Other protocols use -32042 too, and any other code needs the whole of a payment request.
   const certain =
     code === URL_ELICITATION
       ? paymentRequired && 'x402Version' in paymentRequired
       : isCompletePaymentRequired(paymentRequired)
-  return certain ? { ...arrived, paymentRequired } : undefined
+  return certain ? { ...outcome, paymentRequired } : undefined
 }
 
 function readError(error: JsonObject): ToolOutcome {
@@ -145,28 +147,24 @@ function readBody(body: unknown): ToolOutcome | undefined {
 }
 
 function readHttp402({ headers, body }: ToolReply): ToolOutcome {
-  const arrived = { kind: 'payment-required', carrier: 'http-402' } as const
   const header = headers['payment-required'] ?? headers['x-payment-required']
   const inHeader = header === undefined ? undefined : objectIn(header)
   const rpc = dig(body, 'jsonrpc') === undefined ? undefined : readBody(body)
   const inBody = rpc?.kind === 'payment-required' ? rpc.paymentRequired : findPaymentRequired(body)
   // Version 2 clients read the header first.
   if (inHeader && (isPaymentRequired(inHeader) || !isPaymentRequired(inBody))) {
-    return {
-      ...arrived,
-      paymentRequired: inHeader,
-      ...(isPaymentRequired(inBody) && disagree(inHeader, inBody) && { copy: 'differs' }),
-    }
+    const differs = isPaymentRequired(inBody) && disagree(inHeader, inBody)
+    return { ...paymentIn('http-402', inHeader), ...(differs && { copy: 'differs' }) }
   }
-  if (inBody !== undefined || rpc?.kind === 'payment-required') return { ...arrived, paymentRequired: inBody }
-  if (headers['payment-required'] !== undefined) return { ...arrived, paymentRequired: header }
+  if (inBody !== undefined || rpc?.kind === 'payment-required') return paymentIn('http-402', inBody)
+  if (headers['payment-required'] !== undefined) return paymentIn('http-402', header)
   const error = dig(body, 'error')
   const asksForHeader = typeof error === 'string' && /\b(?:X-PAYMENT|PAYMENT-SIGNATURE)\b/i.test(error)
-  if (asksForHeader) return { ...arrived, paymentRequired: body }
+  if (asksForHeader) return paymentIn('http-402', body)
   return { kind: 'refused', reason: 'it answered HTTP 402 with no sign of x402' }
 }
 
-/** What the reply to an unpaid request says about its price. */
+/** Classifies the reply to an unpaid request by what it says about the price. */
 export function readToolReply(reply: ToolReply): ToolOutcome {
   const { status, body } = reply
   if (status === 402) return readHttp402(reply)

@@ -20,6 +20,9 @@ const CHANGES = wordSet(`
   upload upsert vacuum wipe withdraw write
 `)
 
+/** The verbs of change that destroy something, wherever they stand in a name. */
+export const DESTRUCTIVE_VERBS = wordSet('delete destroy erase kill overwrite purge remove terminate wipe')
+
 /** Verbs of change, except as the object of a reading verb: `run_job`, but not `get_job_run`. */
 const VERBS_OR_OBJECTS = wordSet(`
   archive backup begin block broadcast build bump burn call capture change charge checkin checkout claim commit complete
@@ -75,7 +78,7 @@ function clausesOf(name: string): string[][] {
   return clauses
 }
 
-/** `unstar`, `resend`. */
+/** Whether a word is a verb of change with a prefix, such as `unstar` or `resend`. */
 function undoesOrRepeatsChange(word: string): boolean {
   if (!/^(?:un|re)/.test(word) || word === 'recall') return false
   return [CHANGES, VERBS_OR_OBJECTS, VERBS_OR_TOPICS].some((verbs) => verbs.has(word.slice(2)))

@@ -79,6 +79,9 @@ describe('harmlessArguments', () => {
     [{ type: 'string', format: 'ipv4' }, '192.0.2.1'],
     [{ type: 'string', pattern: '^\\d{4}-\\d{2}-\\d{2}$' }, '2025-01-15'],
     [{ type: 'string', pattern: '^(a)\\1$', examples: ['aa'] }, 'aa'],
+    [{ type: 'string', pattern: '\\Aab\\z', examples: ['ab'] }, 'ab'],
+    [{ type: 'string', pattern: '^(?P<id>\\p{Lu})\\_\\d$' }, 'A_1'],
+    [{ type: 'string', pattern: '^x[\\w-.]{2}[^\\w\\s.-]$' }, 'xaa!'],
   ])('chooses, for %j, %j', (schema, value) => {
     expect(valueFor(schema)).toEqual(value)
   })

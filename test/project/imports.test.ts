@@ -52,6 +52,6 @@ describe('the direction of imports', () => {
     const callers = sources.filter(
       (file) => file.startsWith('lib/') && /(?<![\w.`'])fetch\(|\?\? fetch\b/.test(textOf(file)),
     )
-    expect(callers).toEqual(['lib/client/http/hops.ts'])
+    expect(callers).toEqual(['lib/client/http/redirects.ts'])
   })
 })

@@ -12,7 +12,7 @@ const CHOICES = ['type', 'revision', 'method', 'host', 'mode']
 const form = byId('check-form')
 const area = byId<HTMLTextAreaElement>('text')
 const editor = createEditor(area, byId('gutter'))
-// Started now and never again, so that checking makes no request at all.
+// The worker is started once, at load, so that checking makes no request at all.
 const checker = new Worker(form.dataset.checker as string)
 
 /** One check runs at a time. `outdated`: the text or a choice has changed since it began. */

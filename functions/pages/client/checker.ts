@@ -31,7 +31,7 @@ function check({ method, ...request }: CheckRequest): Result {
   }
 }
 
-/** Of very many tools, those that do not fit are the ones to show. */
+/** Shortens a very long fit table, keeping the tools that do not fit. */
 function shortFit({ targets, rows }: Fit): Fit {
   const misfits = rows.filter(({ verdicts }) => verdicts.some((verdict) => verdict !== 'pass'))
   return { targets, rows: rows.length > MAX_TOOLS ? misfits.slice(0, MAX_TOOLS) : rows }

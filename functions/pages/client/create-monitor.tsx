@@ -5,7 +5,7 @@ import { api } from './api.ts'
 import { announce, byId, focusHeading, inputValue, onSubmit, whileBusy } from './dom.ts'
 import { askingFor } from './token-prompt.ts'
 
-/** What a report was made of. */
+/** The server that a report is about, as the user gave it. */
 export interface Subject {
   endpoint: string
   headers: Record<string, string> | undefined

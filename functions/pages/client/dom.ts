@@ -16,7 +16,7 @@ export function chosenTargets(): string[] {
   return targetBoxes().flatMap(({ checked, value }) => (checked ? value : []))
 }
 
-/** Says it to a screen reader. */
+/** Announces a text to screen readers. */
 export function announce(text: string): void {
   byId('announcer').textContent = text
 }
@@ -27,7 +27,7 @@ export function focusHeading(container: HTMLElement): void {
   heading?.focus()
 }
 
-/** For elements that are rendered later too. */
+/** Handles clicks on matching elements, including those that are rendered later. */
 export function onClick(selector: string, handle: (element: HTMLElement) => unknown): void {
   document.addEventListener('click', ({ target }) => {
     const element = target instanceof Element && target.closest<HTMLElement>(selector)

@@ -18,7 +18,7 @@ const resource = `/v1/monitors/${monitorId}`
 let token = ''
 
 async function refresh(): Promise<void> {
-  // First and alone, so that a wrong token counts once against the rate limit.
+  // This request goes first and alone, so that a wrong token counts once against the rate limit.
   const monitor = await api<MonitorView>(resource, { token })
   const [{ checks }, { events }, { deliveries }] = await Promise.all([
     api<{ checks: CheckRecord[] }>(`${resource}/history`, { token }),
@@ -43,7 +43,7 @@ async function unlock(): Promise<void> {
   focusHeading(byId('heading'))
 }
 
-/** A fragment is never sent, but it would stay in the address bar and the history. */
+/** Takes the token out of the URL's fragment, where it would stay in the address bar and the history. */
 function unlockFromFragment(): void {
   const [, given] = /^#(?:token=|(?=mlt_))(.+)$/.exec(location.hash) ?? []
   if (!given) return

@@ -60,7 +60,7 @@ export function Empty({ title, children }: { title: string; children: Child }): 
   )
 }
 
-/** Labelled text. With `copy`, a button that client/dom.ts brings to life. */
+/** Labelled text. With `copy`, a button that client/dom.ts handles. */
 export function Snippet({ label, text, copy }: { label: string; text: string; copy?: boolean }): View {
   return (
     <div class="snippet">
@@ -78,7 +78,7 @@ export function Snippet({ label, text, copy }: { label: string; text: string; co
   )
 }
 
-/** Those without a value are left out. */
+/** A list of labelled values. A label without a value is left out. */
 export function Facts({ facts }: { facts: [label: string, value: Child][] }): View | null {
   const known = facts.filter(([, value]) => value)
   return known.length > 0 ? (

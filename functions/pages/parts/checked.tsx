@@ -13,10 +13,10 @@ export const TYPE_NAMES: Record<LintType, string> = {
   higress: 'Higress config',
 }
 
-/** A result, cut to what a page can show. It has no type if the text could not be told. */
+/** A result, cut to what a page can show. It has no type if the text's type could not be detected. */
 export interface Checked extends Omit<LintResult, 'type'> {
   type?: LintType
-  /** The worst ones. */
+  /** The worst findings. */
   findings: Finding[]
   total: number
   counts: string

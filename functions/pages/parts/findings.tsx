@@ -4,11 +4,11 @@ import type { Finding } from '../../../lib/model/finding.ts'
 import { TONE_OF } from '../tones.ts'
 import { Pill, Prose, SourceLink, type View } from './basics.tsx'
 
-/** More would make the page slow, and nobody reads them. */
+/** The most findings to show. More would make the page slow. */
 export const MAX_FINDINGS = 300
 const MAX_PLACE_LENGTH = 200
 
-function Place({ finding: { location, line, column = 1 } }: { finding: Finding }): View {
+function FindingLocation({ finding: { location, line, column = 1 } }: { finding: Finding }): View {
   const path = <code>{visible(clip(location, MAX_PLACE_LENGTH))}</code>
   if (line === undefined) return <span class="place">{path}</span>
   return (
@@ -26,7 +26,7 @@ function FindingItem({ group: { first, others } }: { group: FindingGroup }): Vie
         <Pill tone={TONE_OF[first.severity]}>{first.severity}</Pill>
         <strong class="mono">{visible(first.code)}</strong>
         {first.target && <span class="muted">{`for ${visible(first.target)}`}</span>}
-        <Place finding={first} />
+        <FindingLocation finding={first} />
       </div>
       <p>
         <Prose text={first.message} /> <SourceLink href={first.docs}>Source</SourceLink>

@@ -23,6 +23,16 @@ export function stringsOf(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : []
 }
 
+/** The value if it is an object, or else an empty one. */
+export function objectOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {}
+}
+
+/** The objects of a list, or none if it is no list. */
+export function objectsOf(value: unknown): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isObject) : []
+}
+
 /** For messages: "a string", "an array", "null", "missing". */
 export function describeType(value: unknown): string {
   if (value === undefined) return 'missing'

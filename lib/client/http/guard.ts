@@ -30,15 +30,15 @@ export interface GuardOptions {
   location?: string
 }
 
-const LOOKUP_PATIENCE_MS = 500
+const LOOKUP_TIMEOUT_MS = 500
 
-/** Refuses a private address up front, for a clear error. The wire checks again before it sends. */
+/** Refuses a private address up front, for a clear error. The HTTP client checks again before it sends. */
 export async function assertAllowed(url: string | URL, options: GuardOptions): Promise<void> {
   if (options.allowPrivate) return
   const target = new URL(url)
   let timer: ReturnType<typeof setTimeout> | undefined
   const tooSlow = new Promise<false>((resolve) => {
-    timer = setTimeout(resolve, LOOKUP_PATIENCE_MS, false)
+    timer = setTimeout(resolve, LOOKUP_TIMEOUT_MS, false)
   })
   const isPrivate = await Promise.race([leadsToPrivate(target, options.resolve), tooSlow])
   clearTimeout(timer)

@@ -1,5 +1,5 @@
 import { toBase64, utf8 } from '../../base/bytes.ts'
-import { dig, isObject, type JsonObject } from '../../base/json/value.ts'
+import { dig, type JsonObject, objectOf } from '../../base/json/value.ts'
 import { NAME, VERSION } from '../../base/version.ts'
 import type { HeaderMap } from '../../model/exchange.ts'
 import { LATEST_LEGACY, MODERN } from '../../model/revisions.ts'
@@ -20,15 +20,15 @@ export function rpcRequest(id: RequestId, method: string, params?: JsonObject): 
   return { jsonrpc: '2.0', id, method, ...(params && { params }) }
 }
 
-export function rpcNotification(method: string): RpcMessage {
-  return { jsonrpc: '2.0', method }
+export function rpcNotification(method: string, params?: JsonObject): RpcMessage {
+  return { jsonrpc: '2.0', method, ...(params && { params }) }
 }
 
 export function initializeParams(protocolVersion: string = LATEST_LEGACY): JsonObject {
   return { protocolVersion, capabilities: {}, clientInfo: CLIENT_INFO }
 }
 
-/** In 2026-07-28 each request says who asks, and in which revision. */
+/** In 2026-07-28 each request names its client and its revision. */
 export function modernParams(params: JsonObject = {}, protocolVersion: string = MODERN): JsonObject {
   return {
     _meta: {
@@ -60,7 +60,7 @@ export function mirroredHeaders({ method, params }: RpcMessage): HeaderMap {
 /** The `Mcp-Param-*` headers for the arguments that a tool marks with `x-mcp-header`. */
 export function parameterHeaders(schema: unknown, args: unknown): HeaderMap {
   const headers: HeaderMap = {}
-  for (const [key, value] of Object.entries(isObject(args) ? args : {})) {
+  for (const [key, value] of Object.entries(objectOf(args))) {
     const property = dig(schema, 'properties', key)
     const name = dig(property, 'x-mcp-header')
     if (typeof value === 'object') Object.assign(headers, parameterHeaders(property, value))

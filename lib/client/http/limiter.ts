@@ -1,8 +1,8 @@
 export type Release = () => void
 
-/** Hands out places for requests in flight. */
+/** Hands out slots for requests in flight. */
 export interface Limiter {
-  /** Resolves with the function that gives the place back, or with undefined if `signal` aborts first. */
+  /** Resolves with the function that gives the slot back, or with undefined if `signal` aborts first. */
   acquire(signal?: AbortSignal): Promise<Release | undefined>
 }
 
@@ -12,12 +12,12 @@ export interface RequestBudget {
   take(): boolean
 }
 
-/** First come, first served. */
-export function createLimiter(places: number): Limiter {
-  let free = places
+/** A limiter that serves waiting requests in order. */
+export function createLimiter(slots: number): Limiter {
+  let free = slots
   const waiting = new Set<() => void>()
 
-  function takePlace(): Release {
+  function takeSlot(): Release {
     free--
     let held = true
     return () => {
@@ -31,12 +31,12 @@ export function createLimiter(places: number): Limiter {
   return {
     acquire(signal) {
       if (signal?.aborted) return Promise.resolve(undefined)
-      if (free > 0) return Promise.resolve(takePlace())
+      if (free > 0) return Promise.resolve(takeSlot())
       return new Promise((resolve) => {
         const settle = (): void => {
           waiting.delete(settle)
           signal?.removeEventListener('abort', settle)
-          resolve(signal?.aborted ? undefined : takePlace())
+          resolve(signal?.aborted ? undefined : takeSlot())
         }
         waiting.add(settle)
         signal?.addEventListener('abort', settle)

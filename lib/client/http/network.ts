@@ -1,9 +1,9 @@
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>
 
-/** The addresses of a host name. */
+/** Resolves a host name to its addresses. */
 export type Resolve = (hostname: string) => Promise<string[]>
 
-/** The two ways out of this process. Each defaults to the runtime's own. */
+/** The two functions that reach the network. Each defaults to the runtime's own. */
 export interface Network {
   fetch?: Fetch
   resolve?: Resolve

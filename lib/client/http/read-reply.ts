@@ -1,18 +1,18 @@
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { type Exchange, isResponseMessage, looseId, mediaType, type RecordedResponse } from '../../model/exchange.ts'
-import { eventFeed, type Intake, LimitPassed, parseReply, pump, REPLY_TOO_LARGE } from './stream.ts'
+import { eventFeed, LimitExceeded, parseReply, REPLY_TOO_LARGE, type ReadTotals, readBody } from './stream.ts'
 
-export const EXCERPT_LENGTH = 4096
+export const MAX_EXCERPT_LENGTH = 4096
 
-/** Long enough for a prompt end of stream to arrive, which keeps the connection fit for reuse. */
+/** The wait for a stream to end after its reply. A stream that ends leaves its connection reusable. */
 const BRIEF_LINGER_MS = 20
 
-/** What a reader is given once the response's headers are in. */
-export interface Reading {
+/** A response whose headers have arrived, and whose body is still to be read. */
+export interface IncomingResponse {
   response: Response
   exchange: Exchange & { response: RecordedResponse }
-  intake: Intake
+  totals: ReadTotals
   /** Aborts when the request's time is up. */
   signal: AbortSignal
   /** Marks the moment that counts for latency, if it is not the reader's end. */
@@ -21,7 +21,7 @@ export interface Reading {
   keepOpen(): () => void
 }
 
-export type Reader = (reading: Reading) => Promise<void>
+export type ResponseReader = (incoming: IncomingResponse) => Promise<void>
 
 export interface ReplyOptions {
   /** Stop at a stream's first message, whatever it is. */
@@ -38,42 +38,42 @@ function sniff(start: string, declared: string): 'json' | 'sse' | 'other' {
 }
 
 /** Reads a JSON or SSE body, whichever it really is, up to the JSON-RPC reply. */
-export async function readReply(reading: Reading, options: ReplyOptions = {}): Promise<void> {
-  const { response, exchange, intake } = reading
+export async function readReply(incoming: IncomingResponse, options: ReplyOptions = {}): Promise<void> {
+  const { response, exchange, totals } = incoming
   const recorded = exchange.response
-  if (Number(recorded.headers['content-length']) > LIMITS.replyBytes) throw new LimitPassed(REPLY_TOO_LARGE)
+  if (Number(recorded.headers['content-length']) > LIMITS.replyBytes) throw new LimitExceeded(REPLY_TOO_LARGE)
   const enough = new AbortController()
   const stop = (): void => enough.abort()
-  const stream = streamReader(reading, options, stop)
+  const stream = streamReader(incoming, options, stop)
   const pieces: string[] = []
 
   function onText(text: string): void {
-    recorded.excerpt += text.slice(0, EXCERPT_LENGTH - recorded.excerpt.length)
+    recorded.excerpt += text.slice(0, MAX_EXCERPT_LENGTH - recorded.excerpt.length)
     if (recorded.format === 'empty' && /\S/.test(text)) recorded.format = sniff(text.trimStart(), mediaType(exchange))
     if (recorded.format === 'sse') stream.feed(text)
     else if (recorded.format === 'json') pieces.push(text)
-    else if (recorded.excerpt.length === EXCERPT_LENGTH && recorded.format === 'other') stop()
+    else if (recorded.excerpt.length === MAX_EXCERPT_LENGTH && recorded.format === 'other') stop()
   }
 
-  reading.signal.addEventListener('abort', stop)
+  incoming.signal.addEventListener('abort', stop)
   let ended = false
   try {
-    ended = await pump(response, { intake, signal: enough.signal, mostBytes: LIMITS.replyBytes }, onText)
+    ended = await readBody(response, { totals, signal: enough.signal, maxBytes: LIMITS.replyBytes }, onText)
   } catch (error) {
     // What a stream does after its reply takes nothing from the reply.
     if (!exchange.reply) throw error
   } finally {
     stream.finish(ended)
   }
-  if (!exchange.reply) reading.signal.throwIfAborted()
+  if (!exchange.reply) incoming.signal.throwIfAborted()
   if (recorded.format !== 'json') return
-  exchange.json = parseReply(pieces.join(''), intake)
+  exchange.json = parseReply(pieces.join(''), totals)
   if (exchange.json === undefined) recorded.format = 'other'
   if (isResponseMessage(exchange.json)) exchange.reply = exchange.json
 }
 
 function streamReader(
-  { exchange, intake, answered }: Reading,
+  { exchange, totals, answered }: IncomingResponse,
   { firstMessage, watchCloseMs, onRequest }: ReplyOptions,
   stop: () => void,
 ): { feed(text: string): void; finish(ended: boolean): void } {
@@ -101,7 +101,7 @@ function streamReader(
     // The old HTTP+SSE transport opens with this event, and would never reply here.
     if (event === 'endpoint') stop()
     if (matched || event !== 'message' || !data.trim()) return
-    const parsed = parseReply(data, intake)
+    const parsed = parseReply(data, totals)
     for (const message of Array.isArray(parsed) ? parsed : [parsed]) if (!matched) onMessage(message)
   })
 

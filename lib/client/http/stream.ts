@@ -4,47 +4,51 @@ import { LIMITS, MIB } from '../../base/limits.ts'
 import { thousands } from '../../base/text.ts'
 import type { StreamFacts } from '../../model/exchange.ts'
 
-/** Its message is a clause that names the limit. */
-export class LimitPassed extends Error {}
+/** A reply or a run passed a limit. The message is a clause that names it. */
+export class LimitExceeded extends Error {}
 
-/** What one run has read so far. */
-export interface Intake {
+/** The bytes and JSON values that one run has read so far. */
+export interface ReadTotals {
   bytes: number
   values: number
 }
 
 export const REPLY_TOO_LARGE: string = `the reply is larger than the limit of ${LIMITS.replyBytes / MIB} MiB`
 
-export function spentLimit({ bytes, values }: Intake): string | undefined {
+export function exceededLimit({ bytes, values }: ReadTotals): string | undefined {
   if (bytes > LIMITS.runBytes) return `the replies of this run passed the limit of ${LIMITS.runBytes / MIB} MiB`
   if (values <= LIMITS.runJsonValues) return undefined
   return `the replies of this run passed the limit of ${thousands(LIMITS.runJsonValues)} JSON values`
 }
 
-function assertWithinRun(intake: Intake): void {
-  const spent = spentLimit(intake)
-  if (spent) throw new LimitPassed(spent)
+function assertWithinRun(totals: ReadTotals): void {
+  const spent = exceededLimit(totals)
+  if (spent) throw new LimitExceeded(spent)
 }
 
-/** Undefined if the text is not JSON. */
-export function parseReply(text: string, intake: Intake): unknown {
+/** Parses a reply within the run's limits. Gives undefined if the text is not JSON. */
+export function parseReply(text: string, totals: ReadTotals): unknown {
   const reading = parseBoundedJson(text)
-  if (!reading.ok && reading.cause === 'limit') throw new LimitPassed(`the reply ${reading.message}`)
-  intake.values += reading.ok ? reading.values : 1
-  assertWithinRun(intake)
+  if (!reading.ok && reading.cause === 'limit') throw new LimitExceeded(`the reply ${reading.message}`)
+  totals.values += reading.ok ? reading.values : 1
+  assertWithinRun(totals)
   return reading.ok ? reading.value : undefined
 }
 
-interface PumpOptions {
-  intake: Intake
-  /** Ends the reading quietly. */
+interface ReadBodyOptions {
+  totals: ReadTotals
+  /** Stops the read without an error. */
   signal: AbortSignal
-  mostBytes: number
+  maxBytes: number
 }
 
 /** Hands a body's text to `onText` as it comes. Gives true if the body ended by itself. */
-export async function pump(response: Response, options: PumpOptions, onText: (text: string) => void): Promise<boolean> {
-  const { intake, signal, mostBytes } = options
+export async function readBody(
+  response: Response,
+  options: ReadBodyOptions,
+  onText: (text: string) => void,
+): Promise<boolean> {
+  const { totals, signal, maxBytes } = options
   if (!response.body) return true
   const reader = response.body.getReader()
   const cancel = (): void => void reader.cancel().catch(() => {})
@@ -55,9 +59,9 @@ export async function pump(response: Response, options: PumpOptions, onText: (te
       const { done, value } = await reader.read()
       if (done) break
       bytes += value.length
-      intake.bytes += value.length
-      if (bytes > mostBytes) throw new LimitPassed(REPLY_TOO_LARGE)
-      assertWithinRun(intake)
+      totals.bytes += value.length
+      if (bytes > maxBytes) throw new LimitExceeded(REPLY_TOO_LARGE)
+      assertWithinRun(totals)
       onText(decoder.decode(value, { stream: true }))
     }
     return !signal.aborted
@@ -67,7 +71,7 @@ export async function pump(response: Response, options: PumpOptions, onText: (te
   }
 }
 
-/** A function that takes a stream's text. It notes in `facts` what a reconnection needs. */
+/** An SSE parser, as a function that takes the stream's text. It notes in `facts` what a reconnection needs. */
 export function eventFeed(facts: StreamFacts, onEvent: (event: EventSourceMessage) => void): (text: string) => void {
   const parser = createParser({
     onEvent,
@@ -78,7 +82,7 @@ export function eventFeed(facts: StreamFacts, onEvent: (event: EventSourceMessag
       facts.retryMs = retryMs
     },
     onError: (error) => {
-      if (error.type === 'max-buffer-size-exceeded') throw new LimitPassed(REPLY_TOO_LARGE)
+      if (error.type === 'max-buffer-size-exceeded') throw new LimitExceeded(REPLY_TOO_LARGE)
     },
     maxBufferSize: LIMITS.replyBytes,
   })

@@ -2,12 +2,12 @@ import { LIMITS } from '../../base/limits.ts'
 import { NAME, VERSION } from '../../base/version.ts'
 import type { Exchange, Failure, HeaderMap } from '../../model/exchange.ts'
 import { type Credentials, credentialsOf } from './credentials.ts'
-import { BudgetSpent, createRedirectFollower, describeNetworkError, HopRefused } from './hops.ts'
+import { createDeadline, type Deadline } from './deadline.ts'
 import { createLimiter, type Limiter, type RequestBudget } from './limiter.ts'
 import type { Network } from './network.ts'
-import { type Reader, type Reading, readReply } from './read-reply.ts'
-import { type Intake, LimitPassed, spentLimit } from './stream.ts'
-import { createWatch, type Watch } from './watch.ts'
+import { type IncomingResponse, type ResponseReader, readReply } from './read-reply.ts'
+import { BudgetSpent, createRedirectFollower, describeNetworkError, RequestRefused } from './redirects.ts'
+import { exceededLimit, LimitExceeded, type ReadTotals } from './stream.ts'
 
 export interface WireOptions extends Network {
   endpoint: string
@@ -16,12 +16,12 @@ export interface WireOptions extends Network {
   concurrency?: number
   allowPrivate?: boolean
   signal?: AbortSignal
-  /** Shared with other runs. A request takes a place in it besides one of this run's own. */
+  /** A limiter shared with other runs. A request takes a slot in it besides one of this run's own. */
   limiter?: Limiter
   budget?: RequestBudget
 }
 
-export interface Send {
+export interface HttpRequest {
   method: string
   /** The endpoint, when absent. */
   url?: string
@@ -29,20 +29,20 @@ export interface Send {
   body?: string
   rpc?: Exchange['rpc']
   /** How to read the response. By default, up to its JSON-RPC reply. */
-  read?: 'headers' | Reader
+  read?: 'headers' | ResponseReader
   followRedirects?: boolean
   withCredentials?: boolean
-  /** Shorter than the run's timeout. */
+  /** A timeout for this request, if shorter than the run's. */
   timeout?: number
   /** Aborts when the answer is no longer wanted. */
   signal?: AbortSignal
-  /** It ends a session, so it is sent even after the rest of the run has stopped. */
+  /** The request ends a session, so it is sent even after the rest of the run has stopped. */
   closing?: boolean
 }
 
-/** One run's way to one server. It never throws: whatever happens is in the exchange. */
+/** The HTTP client of one run against one server. It never throws: a failure is recorded in the exchange. */
 export interface Wire {
-  send(request: Send): Promise<Exchange>
+  send(request: HttpRequest): Promise<Exchange>
   readonly credentials: Credentials
   readonly timeout: number
   readonly concurrency: number
@@ -50,20 +50,20 @@ export interface Wire {
   stopReason(): string | undefined
   /** Milliseconds until the run stops sending. */
   timeLeft(): number
-  readonly tally: Tally
+  readonly tally: RunStats
 }
 
-export interface Tally {
+export interface RunStats {
   requests: number
   /** The caller's signal or budget ended the run. */
   interrupted: boolean
-  /** The first 429. */
+  /** The first exchange that was answered with 429. */
   throttled?: Exchange
 }
 
 const MAX_CLOSE_TIMEOUT_MS = 2000
 
-/** A server counts a request as in flight until it notices that we hung up, so its place stays taken this long. */
+/** A server counts a request as in flight until it notices that we hung up, so its slot stays taken this long. */
 const MAX_HANG_UP_MS = 25
 
 const stopped = (message: string): Failure => ({ kind: 'stopped', message })
@@ -75,9 +75,9 @@ export function createWire(options: WireOptions): Wire {
   const { limiter, timeout = LIMITS.defaultTimeoutMs, concurrency = LIMITS.inFlight, allowPrivate = true } = options
   const credentials = credentialsOf(options.endpoint, options.headers)
   const sendWithRedirects = createRedirectFollower({ ...options, credentials, allowPrivate })
-  const places = createLimiter(concurrency)
-  const intake: Intake = { bytes: 0, values: 0 }
-  const tally: Tally = { requests: 0, interrupted: false }
+  const slots = createLimiter(concurrency)
+  const totals: ReadTotals = { bytes: 0, values: 0 }
+  const tally: RunStats = { requests: 0, interrupted: false }
 
   // The work stops early enough to end our sessions and judge, all within the run's limit.
   const runMs = timeout * LIMITS.timeoutsPerRun
@@ -91,12 +91,12 @@ export function createWire(options: WireOptions): Wire {
     if (options.signal?.aborted) return CANCELLED
     if (outOfBudget) return NO_BUDGET
     if (tally.throttled) return stopped('the server answered 429 (too many requests), so we sent no more')
-    const spent = spentLimit(intake)
+    const spent = exceededLimit(totals)
     if (spent) return stopped(spent)
     return Date.now() >= workEndsAt ? outOfTime : undefined
   }
 
-  async function send(request: Send): Promise<Exchange> {
+  async function send(request: HttpRequest): Promise<Exchange> {
     const { method, url = credentials.url.href, body = null, rpc, closing } = request
     const headers = { 'user-agent': `${NAME}/${VERSION}`, ...request.headers }
     const exchange: Exchange = {
@@ -106,43 +106,43 @@ export function createWire(options: WireOptions): Wire {
       redirects: [],
       latencyMs: 0,
     }
-    const watch = createWatch()
-    if (closing) watch.after(Math.min(timeout, Math.max(workEndsAt - Date.now(), 0) + closeTimeoutMs), outOfTime)
-    else watch.after(workEndsAt - Date.now(), outOfTime).on(options.signal, CANCELLED)
-    watch.on(request.signal, stopped('we stopped waiting'))
+    const deadline = createDeadline()
+    if (closing) deadline.after(Math.min(timeout, Math.max(workEndsAt - Date.now(), 0) + closeTimeoutMs), outOfTime)
+    else deadline.after(workEndsAt - Date.now(), outOfTime).on(options.signal, CANCELLED)
+    deadline.on(request.signal, stopped('we stopped waiting'))
 
-    const releaseOwn = await places.acquire(watch.signal)
-    const releaseShared = await limiter?.acquire(watch.signal)
+    const releaseOwn = await slots.acquire(deadline.signal)
+    const releaseShared = await limiter?.acquire(deadline.signal)
     let keptOpen = false
     const end = (): void => {
-      watch.abort()
+      deadline.abort()
       if (releaseOwn && hungUp(request, exchange)) setTimeout(releaseOwn, hangUpMs)
       else releaseOwn?.()
     }
     const keepOpen = (): (() => void) => {
       keptOpen = true
-      // An open stream counts as in flight, unless that would leave no place for the requests that it answers.
+      // An open stream counts as in flight, unless that would leave no slot for the requests that it answers.
       if (concurrency === 1) releaseOwn?.()
       return end
     }
-    exchange.failure = watch.failure() ?? (closing ? undefined : reasonToStop())
-    if (!exchange.failure) await perform(request, exchange, watch, keepOpen)
+    exchange.failure = deadline.failure() ?? (closing ? undefined : reasonToStop())
+    if (!exchange.failure) await perform(request, exchange, deadline, keepOpen)
     if (exchange.failure === CANCELLED || exchange.failure === NO_BUDGET) tally.interrupted = true
-    watch.dispose()
+    deadline.dispose()
     if (!keptOpen) end()
     releaseShared?.()
     return exchange
   }
 
   async function perform(
-    request: Send,
+    request: HttpRequest,
     exchange: Exchange,
-    watch: Watch,
-    keepOpen: Reading['keepOpen'],
+    deadline: Deadline,
+    keepOpen: IncomingResponse['keepOpen'],
   ): Promise<void> {
     const { read = readReply, followRedirects = true, withCredentials = true } = request
-    const patience = Math.round(Math.min(request.timeout ?? timeout, timeout))
-    const { signal } = watch.after(patience, { kind: 'timeout', message: `no answer came within ${patience} ms` })
+    const timeoutMs = Math.round(Math.min(request.timeout ?? timeout, timeout))
+    const { signal } = deadline.after(timeoutMs, { kind: 'timeout', message: `no answer came within ${timeoutMs} ms` })
     const startedAt = Date.now()
     let answeredAt: number | undefined
     const answered = (): void => {
@@ -154,9 +154,10 @@ export function createWire(options: WireOptions): Wire {
       // Noted before the body is read, so that nothing else is sent meanwhile.
       if (response.status === 429) tally.throttled ??= exchange
       if (read === 'headers') response.body?.cancel().catch(() => {})
-      else await read({ response, exchange: exchange as Reading['exchange'], intake, signal, answered, keepOpen })
+      else
+        await read({ response, exchange: exchange as IncomingResponse['exchange'], totals, signal, answered, keepOpen })
     } catch (error) {
-      exchange.failure = watch.failure() ?? failureOf(error)
+      exchange.failure = deadline.failure() ?? failureOf(error)
       outOfBudget ||= exchange.failure === NO_BUDGET
     }
     if (exchange.sent) tally.requests += 1 + exchange.redirects.length
@@ -167,14 +168,14 @@ export function createWire(options: WireOptions): Wire {
   return { send, credentials, timeout, concurrency, tally, stopReason, timeLeft: () => workEndsAt - Date.now() }
 }
 
-/** Whether we may have left before the response had ended. */
-function hungUp({ read }: Send, { sent, failure, response, stream }: Exchange): boolean {
+/** Whether we may have disconnected before the response had ended. */
+function hungUp({ read }: HttpRequest, { sent, failure, response, stream }: Exchange): boolean {
   return sent && (failure !== undefined || read === 'headers' || (response?.format === 'sse' && !stream?.closed))
 }
 
 function failureOf(error: unknown): Failure {
-  if (error instanceof LimitPassed) return { kind: 'limit', message: error.message }
-  if (error instanceof HopRefused) return { kind: 'refused', message: error.message }
+  if (error instanceof LimitExceeded) return { kind: 'limit', message: error.message }
+  if (error instanceof RequestRefused) return { kind: 'refused', message: error.message }
   // The second is how a Worker says that its subrequests are spent.
   if (error instanceof BudgetSpent || /too many subrequests/i.test(String(error))) return NO_BUDGET
   return { kind: 'network', message: describeNetworkError(error) }

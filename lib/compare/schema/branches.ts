@@ -1,4 +1,5 @@
-import { byText, groupBy, sortedUnion } from '../values.ts'
+import { groupBy } from '../../base/collections.ts'
+import { byText, sortedUnion } from '../values.ts'
 import type { Delta, Edit, Effect, Walk } from './pair.ts'
 import type { Reading, SchemaReader } from './reader.ts'
 import { schemaText } from './spelling.ts'

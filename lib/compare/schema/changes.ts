@@ -5,7 +5,7 @@ import { CHANGE_KINDS, type ChangeKind } from '../kinds.ts'
 import type { Effect } from './pair.ts'
 import { rewrittenDescription } from './prose.ts'
 import { sameSchema } from './spelling.ts'
-import { editsBetween, type PlacedEdit } from './walk.ts'
+import { editsBetween, type LocatedEdit } from './walk.ts'
 
 /** How each effect counts in one direction, and how a message puts it. */
 interface Direction {
@@ -56,7 +56,7 @@ function nameOf({ whole, part }: Direction, field: string): string {
   return field ? `${part} ${quote(field.replace(/^\./, ''))}` : whole
 }
 
-function draftOf(direction: Direction, edit: PlacedEdit): Draft {
+function draftOf(direction: Direction, edit: LocatedEdit): Draft {
   const { effect, at, path, field, before, after } = edit
   const [keyword, name] = at
   const what = nameOf(direction, field)

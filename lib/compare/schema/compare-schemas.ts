@@ -39,7 +39,7 @@ function valuesOnlyIn(walk: Walk, from: Group, to: Group, meet: (own: Variant, o
   return missing
 }
 
-/** Sorted, so that the order of an enum makes no difference to a change. */
+/** The listed values, sorted so that the order of an enum makes no difference to a change. */
 function listedIn(variants: Variant[]): unknown[] | undefined {
   const listed = variants.filter(({ family }) => family !== 'null').flatMap(({ values }) => [...(values ?? [])])
   if (listed.length === 0) return undefined

@@ -1,7 +1,8 @@
+import { groupBy } from '../../base/collections.ts'
 import { sameJson } from '../../base/json/equal.ts'
 import { isObject } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
-import { canonical, groupBy, sortedUnion } from '../values.ts'
+import { canonical, sortedUnion } from '../values.ts'
 import { isOpaque, keywordsOf, NOTES } from './keywords.ts'
 import type { Delta, Edit, Effect, Walk } from './pair.ts'
 import type { Conjunction, SchemaReader } from './reader.ts'
@@ -129,7 +130,7 @@ function numberEdits(walk: Walk, before: Variant, after: Variant): Edit[] {
   return edits
 }
 
-/** For objects and arrays that are listed under `enum` or `const`. */
+/** The edits to objects and arrays that are listed under `enum` or `const`. */
 function listedEdits({ values: was }: Variant, { values: is }: Variant): Edit[] {
   const [before, after] = [was && [...was.values()], is && [...is.values()]]
   if (!was || !is) return was === is ? [] : [edit(is ? 'narrowed' : 'widened', 'enum', before, after)]

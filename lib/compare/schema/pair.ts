@@ -8,11 +8,11 @@ export type Effect =
 
 export interface Edit {
   effect: Effect
-  /** From the schema that was compared. */
+  /** The path from the schema that was compared. */
   at: Path
   before: unknown
   after: unknown
-  /** Says it better than the two values do. */
+  /** A description to show in place of the two values. */
   detail?: string
 }
 

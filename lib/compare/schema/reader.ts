@@ -57,7 +57,7 @@ export class SchemaReader {
     this.budget = budget
   }
 
-  /** Equal for the same subschemas in any order. */
+  /** A key that is equal for the same subschemas in any order. */
   keyOf(schemas: readonly unknown[]): string {
     for (const schema of schemas) if (!this.ids.has(schema)) this.ids.set(schema, this.ids.size)
     const ids = schemas.map((schema) => this.ids.get(schema))
@@ -85,7 +85,7 @@ export class SchemaReader {
     return typeof schema.$ref === 'string' ? resolveLocalRef(this.root, schema.$ref) : undefined
   }
 
-  /** Equal only for values that are written alike, as is all that they refer to. */
+  /** A text that is equal only for values that are written alike, as is all that they refer to. */
   fingerprint(value: unknown): string {
     const reached = new Map<string, unknown>()
     const collect = (node: unknown): void => {
@@ -107,7 +107,7 @@ export class SchemaReader {
     return own + targets.sort().join()
   }
 
-  /** Where an anchor or an `$id` would be. */
+  /** The definitions, where the target of an anchor or an `$id` would be. */
   private definitions(): unknown {
     return dig(this.root, '$defs') ?? dig(this.root, 'definitions')
   }

@@ -4,7 +4,7 @@ import { isReference } from './keywords.ts'
 
 const SETS = ['required', 'enum', 'type']
 const UNORDERED = new Set([...SETS, 'anyOf', 'oneOf', 'allOf'])
-/** These hold values, in which every order counts. */
+/** The keywords that hold values, in which order matters. */
 const LITERAL = new Set(['const', 'default', 'examples'])
 
 /** Text that is equal for two schemas which differ only in an order without meaning. */
@@ -20,15 +20,15 @@ function sameSet(a: unknown[], b: unknown[]): boolean {
 /**
  * A quick test that spares most schemas the walk: whether two are written alike.
  *
- * @param isSteady Whether the target of a reference that both hold is the same too. In two whole schemas it is.
+ * @param isUnchangedRef Whether the target of a reference that both hold is the same too. In two whole schemas it is.
  */
 export function sameSchema(
   before: unknown,
   after: unknown,
-  isSteady?: (key: string, ref: unknown) => boolean,
+  isUnchangedRef?: (key: string, ref: unknown) => boolean,
 ): boolean {
   const alike = (a: unknown, b: unknown, key: string): boolean => {
-    if (typeof a !== 'object') return a === b && (!isSteady || !isReference(key) || isSteady(key, a))
+    if (typeof a !== 'object') return a === b && (!isUnchangedRef || !isReference(key) || isUnchangedRef(key, a))
     if (Array.isArray(a) && Array.isArray(b) && SETS.includes(key)) return sameJson(a, b) || sameSet(a, b)
     return (!LITERAL.has(key) || sameJson(a, b)) && sameMembers(a, b, alike)
   }

@@ -3,17 +3,17 @@ import { canonical, sortedUnion } from '../values.ts'
 import { FAMILIES, type Family, keywordOf, keywordsOf } from './keywords.ts'
 import type { Budget, Conjunction, Reading } from './reader.ts'
 
-interface Shape {
+interface TypedConjunction {
   family: Family
   parts: Conjunction
   integer: boolean
 }
 
 /** What one alternative of a schema admits of one type. */
-export interface Variant extends Shape {
-  /** For a value of its family. */
+export interface Variant extends TypedConjunction {
+  /** Whether a value of its family is within its bounds. */
   withinBounds(value: unknown): boolean
-  /** By canonical text, where it admits listed values only. */
+  /** The values by canonical text, if it admits listed values only. */
   values?: Map<string, unknown>
 }
 
@@ -62,8 +62,8 @@ function variantsOfConjunction(parts: Conjunction, budget: Budget): Variant[] {
     const integer =
       !whole && family === 'number' && parts.every((part) => allowsType(part, 'integer') || allowsType(part, family))
     if (!whole && !integer) continue
-    const shape = { family, parts, integer }
-    const variant: Variant = { ...shape, withinBounds: boundsTest(shape, budget) }
+    const conjunction = { family, parts, integer }
+    const variant: Variant = { ...conjunction, withinBounds: boundsTest(conjunction, budget) }
     const every = ALL_VALUES[family]
     if (every || lists.length > 0) variant.values = listedValues(every ? [every, ...lists] : lists, variant)
     if (variant.values?.size !== 0) variants.push(variant)
@@ -95,7 +95,7 @@ function boundsIn(part: JsonObject, keyword: BoundKeyword): Bound[] {
 }
 
 /** The tightest bound, written so that two which admit the same values are equal. */
-export function boundOf({ parts, integer }: Shape, keyword: BoundKeyword): Bound {
+export function boundOf({ parts, integer }: TypedConjunction, keyword: BoundKeyword): Bound {
   const inward = keyword.startsWith('min') ? 1 : -1
   const none = { value: -inward * Number.POSITIVE_INFINITY, exclusive: false }
   let tightest: Bound = none
@@ -112,10 +112,10 @@ export function boundOf({ parts, integer }: Shape, keyword: BoundKeyword): Bound
 }
 
 /** The test of a scalar against a variant's bounds. Patterns are never run, since one can take exponential time. */
-function boundsTest(shape: Shape, budget: Budget): Variant['withinBounds'] {
-  if (shape.family !== 'number' && shape.family !== 'string') return () => true
-  const bounds = BOUNDS[shape.family].map((keyword) => [keyword, boundOf(shape, keyword)] as const)
-  const steps = [...keywordsOf(shape.parts, 'multipleOf'), ...(shape.integer ? [1] : [])]
+function boundsTest(conjunction: TypedConjunction, budget: Budget): Variant['withinBounds'] {
+  if (conjunction.family !== 'number' && conjunction.family !== 'string') return () => true
+  const bounds = BOUNDS[conjunction.family].map((keyword) => [keyword, boundOf(conjunction, keyword)] as const)
+  const steps = [...keywordsOf(conjunction.parts, 'multipleOf'), ...(conjunction.integer ? [1] : [])]
   return (value) => {
     budget.spend(steps.length + (typeof value === 'string' ? value.length >> 5 : 0))
     if (typeof value === 'number' && !steps.every((step) => Number.isInteger(value / step))) return false

@@ -7,14 +7,14 @@ import { sameSchema, schemaText } from './spelling.ts'
 import type { Variant } from './variant.ts'
 
 /** An edit, and the schema that it is in. */
-export interface PlacedEdit extends Edit {
+export interface LocatedEdit extends Edit {
   /** The whole path, such as `inputSchema.properties.city.enum`. */
   path: string
-  /** The place in a value, such as `.filters.tags[]`. */
+  /** The field in a value, such as `.filters.tags[]`. */
   field: string
 }
 
-interface Place {
+interface QueuedPair {
   pair: Pair
   path: string
   field: string
@@ -22,8 +22,8 @@ interface Place {
 
 const FIRST_STEPS = 2000
 const STEPS_PER_CHARACTER = 2
-/** Trials of one branch against another nest as unions do, and each takes stack. */
-const MAX_TRIAL_DEPTH = 16
+/** Attempts to match one branch with another nest as unions do, and each takes stack. */
+const MAX_MATCH_DEPTH = 16
 const NO_DELTA: Delta = { edits: [], links: [] }
 
 class SchemaWalk implements Walk {
@@ -41,7 +41,7 @@ class SchemaWalk implements Walk {
   }
 
   linkSchemas(delta: Delta, step: Step, before: readonly unknown[], after: readonly unknown[]): void {
-    if (sameSchema(before, after, (key, ref) => key === '$ref' && this.isSteady(ref))) return
+    if (sameSchema(before, after, (key, ref) => key === '$ref' && this.isUnchangedRef(ref))) return
     delta.links.push({ step, pair: this.pairOf('', before, after, () => compareSchemas(this, before, after)) })
   }
 
@@ -50,7 +50,7 @@ class SchemaWalk implements Walk {
   }
 
   isFreeOf(start: Pair, effects: readonly Effect[]): boolean {
-    if (this.trialDepth >= MAX_TRIAL_DEPTH) throw new TooComplex()
+    if (this.trialDepth >= MAX_MATCH_DEPTH) throw new TooComplex()
     this.trialDepth++
     try {
       const reached = new Set([start])
@@ -67,7 +67,7 @@ class SchemaWalk implements Walk {
   }
 
   /** Whether a reference leads to a definition that is unchanged and refers to nothing else, as a shared enum does. */
-  private isSteady($ref: unknown): boolean {
+  private isUnchangedRef($ref: unknown): boolean {
     const known = this.steady.get($ref)
     if (known !== undefined) return known
     const [before, after] = [this.before.targetOf({ $ref }), this.after.targetOf({ $ref })]
@@ -105,14 +105,14 @@ class SchemaWalk implements Walk {
  * @param root The name that paths begin with.
  * @param given A schema that the value is known to keep to, whatever the two say.
  */
-export function editsBetween(root: string, before: unknown, after: unknown, given: unknown = true): PlacedEdit[] {
+export function editsBetween(root: string, before: unknown, after: unknown, given: unknown = true): LocatedEdit[] {
   const walk = new SchemaWalk(before, after)
   const start: Pair = () => compareSchemas(walk, [given, before], [given, after])
-  const places: Place[] = [{ pair: start, path: root, field: '' }]
+  const queue: QueuedPair[] = [{ pair: start, path: root, field: '' }]
   const reached = new Set([start])
-  const found: PlacedEdit[] = []
+  const found: LocatedEdit[] = []
   try {
-    for (const { pair, path, field } of places) {
+    for (const { pair, path, field } of queue) {
       const { edits, links } = pair()
       for (const edit of edits) {
         found.push({ ...edit, path: toLocation(edit.at, path), field })
@@ -121,7 +121,7 @@ export function editsBetween(root: string, before: unknown, after: unknown, give
       }
       for (const { step, pair: inner } of links) {
         if (!reached.has(inner))
-          places.push({ pair: inner, path: toLocation(step.path, path), field: field + step.field })
+          queue.push({ pair: inner, path: toLocation(step.path, path), field: field + step.field })
         reached.add(inner)
       }
     }

@@ -16,10 +16,8 @@ const SHOWN_HEADER = 500
 /** A server's cursor or redirect can make a request huge, and a report holds dozens. */
 const MAX_CURL_LENGTH = 20_000
 
-function toResult(
-  { probe, status, message, excuse, exchange, era, revision }: Ruling,
-  credentials: Credentials,
-): ProbeResult {
+function toResult(ruling: Ruling, credentials: Credentials): ProbeResult {
+  const { probe, status, message, excuse, exchange, era, revision } = ruling
   const mask = (headers: HeaderMap): HeaderMap =>
     Object.fromEntries(
       Object.entries(headers).map(([name, value]) => {
@@ -28,7 +26,7 @@ function toResult(
       }),
     )
   const { request, response, latencyMs } = exchange
-  // Masked before it is quoted for the shell, which would change how a credential is spelled.
+  // The line is masked before it is quoted for the shell, which would change how a credential is spelled.
   const curl = curlLine(exchange, era, mask, (text) => scrub(text, credentials))
   return {
     id: probe.id,
@@ -54,24 +52,15 @@ export interface ComplianceRun {
   startedAt: string
 }
 
-/** The caller still has to `scrub` it. */
-export function buildCompliance(
-  evidence: Evidence,
-  { endpoint, suite, credentials, startedAt }: ComplianceRun,
-): Compliance {
+/** Judges the evidence by a compliance suite. The caller still has to `scrub` the result. */
+export function buildCompliance(evidence: Evidence, run: ComplianceRun): Compliance {
+  const { endpoint, suite, credentials, startedAt } = run
   const access = accessOf(evidence)
   const results = judgeCompliance(evidence, access, suite).map((ruling) => toResult(ruling, credentials))
   const count = (status: string): number => results.filter((result) => result.status === status).length
   const summary = { pass: count('pass'), warn: count('warn'), fail: count('fail'), total: results.length }
-  return {
-    endpoint: maskEndpoint(endpoint),
-    suite,
-    state: access.state,
-    results,
-    summary,
-    startedAt,
-    finishedAt: new Date().toISOString(),
-  }
+  const finishedAt = new Date().toISOString()
+  return { endpoint: maskEndpoint(endpoint), suite, state: access.state, results, summary, startedAt, finishedAt }
 }
 
 export function complianceFindings({ results }: Compliance): Finding[] {

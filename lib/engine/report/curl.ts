@@ -5,7 +5,7 @@ const SESSION_HEADER = 'mcp-session-id'
 const CURL = 'curl -sS -g -m 10'
 const QUIET = '-o /dev/null'
 
-/** Nothing ends single quotes but a single quote. Control characters could still steer the terminal, so they go. */
+/** Quotes a text for the shell. Control characters are replaced, since they could steer the terminal. */
 function shellQuote(text: string): string {
   return `'${text.replace(/[^\x20-\x7e]/g, '?').replaceAll("'", "'\\''")}'`
 }
@@ -15,7 +15,7 @@ function asciiJson(json: string): string {
   return json.replace(/[^\x20-\x7e]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
-interface Variation {
+interface CurlOptions {
   flags: string
   /** Shell text that stands for the URL. */
   url?: string
@@ -33,7 +33,7 @@ export function curlLine(
   mask: (headers: HeaderMap) => HeaderMap,
   scrub: (text: string) => string,
 ): string {
-  function command({ request, redirects, response }: Exchange, { flags, url, freshSession }: Variation): string {
+  function command({ request, redirects, response }: Exchange, { flags, url, freshSession }: CurlOptions): string {
     const headers = Object.entries(mask(request.headers)).map(([name, value]) =>
       freshSession && name === SESSION_HEADER ? `-H "${name}:$sid"` : `-H ${shellQuote(`${name}: ${value}`)}`,
     )

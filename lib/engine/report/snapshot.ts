@@ -1,4 +1,4 @@
-import { dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../../base/json/value.ts'
+import { dig, type JsonObject, objectsOf, stringOrNull, stringsOf } from '../../base/json/value.ts'
 import { plural, quote } from '../../base/text.ts'
 import { type Credentials, maskEndpoint } from '../../client/http/credentials.ts'
 import { type Access, accessOf, outcomeOf, retryAfterSeconds } from '../../model/access.ts'
@@ -14,7 +14,7 @@ import {
   type State,
 } from '../../model/report.ts'
 import { LATEST_LEGACY } from '../../model/revisions.ts'
-import { findingAt } from '../../model/rule.ts'
+import { findingAt, type Rule } from '../../model/rule.ts'
 import type { ToolCall } from '../../model/tool-outcome.ts'
 import { isInconclusive } from '../../rules/compliance/probe.ts'
 import { accessFindings } from '../../rules/connection/access.ts'
@@ -33,7 +33,7 @@ export interface SnapshotRun {
 const HOW_TO_INCLUDE =
   'A skipped tool is not known to be free. To call one that is safe to call, name it with --probe-tool (probeTools).'
 
-/** A server that would not let us look fails only over a challenge that no client could meet. */
+/** A server that denied us access fails only over a challenge that no client could meet. */
 export function verdictFor(state: State, findings: readonly Finding[]): Verdict {
   if (state === 'up') return verdictOf(findings)
   if (state === 'down' || state === 'not-mcp') return 'fail'
@@ -72,27 +72,16 @@ function coverageOf({ eras: [main], calls, skipped }: Evidence, credentials: Cre
   }
 }
 
-function probeFindings({ eras: [main], unsent }: Evidence, tools: JsonObject[], probeTools: string[] = []): Finding[] {
-  const findings: Finding[] = []
-  if (unsent) {
-    findings.push(
-      findingAt(
-        CONNECTION.stopped,
-        'probe',
-        `${plural(unsent.count, 'tool')} went uncalled, because ${unsent.reason}.`,
-      ),
-    )
-  }
-  if (!isComplete(main, 'tools')) return findings
-  if (tools.length === 0)
-    findings.push(findingAt(CONNECTION.noTools, 'probe', 'The server lists no tools, so there is no price to find.'))
+function* probeFindings({ eras: [main], unsent }: Evidence, tools: JsonObject[], named: string[]): Generator<Finding> {
+  const finding = (rule: Rule, message: string): Finding => findingAt(rule, 'probe', message)
+  if (unsent)
+    yield finding(CONNECTION.stopped, `${plural(unsent.count, 'tool')} went uncalled, because ${unsent.reason}.`)
+  if (!isComplete(main, 'tools')) return
+  if (tools.length === 0) yield finding(CONNECTION.noTools, 'The server lists no tools, so there is no price to find.')
   const listed = new Set(tools.map(({ name }) => name))
-  for (const name of probeTools.filter((wanted) => !listed.has(wanted))) {
-    findings.push(
-      findingAt(CONNECTION.noSuchTool, 'probe', `The server lists no tool named ${quote(name)}, so it was not called.`),
-    )
+  for (const name of named.filter((wanted) => !listed.has(wanted))) {
+    yield finding(CONNECTION.noSuchTool, `The server lists no tool named ${quote(name)}, so it was not called.`)
   }
-  return findings
 }
 
 function identityOf(main: EraEvidence | undefined): { info: unknown; instructions: unknown } {
@@ -108,14 +97,12 @@ function paidCalls({ calls }: Evidence, { state, exchange }: Access): ToolCall[]
 }
 
 /** Judges the evidence. The caller still has to `scrub` the result. */
-export function buildSnapshot(
-  evidence: Evidence,
-  { endpoint, credentials, probeTools, startedAt }: SnapshotRun,
-): Snapshot {
+export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
+  const { endpoint, credentials, probeTools, startedAt } = run
   const [main] = evidence.eras
   const access = accessOf(evidence)
   const { state } = access
-  const entriesOf = (name: ListName): JsonObject[] => main?.lists[name]?.items.filter(isObject) ?? []
+  const entriesOf = (name: ListName): JsonObject[] => objectsOf(main?.lists[name]?.items)
   const [tools, resources, prompts] = [entriesOf('tools'), entriesOf('resources'), entriesOf('prompts')]
   const payments = judgePayments(paidCalls(evidence, access), main?.revision ?? LATEST_LEGACY)
   const oauth = evidence.oauth && judgeOAuth(evidence.oauth, credentials.url, credentials.names.length > 0)
@@ -123,7 +110,7 @@ export function buildSnapshot(
   const findings = [
     ...accessFindings(evidence, access, retryAfter),
     ...(oauth?.findings ?? []),
-    ...(main && state === 'up' ? [...listFindings(main), ...probeFindings(evidence, tools, probeTools)] : []),
+    ...(main && state === 'up' ? [...listFindings(main), ...probeFindings(evidence, tools, probeTools ?? [])] : []),
     ...payments.findings,
   ]
   const capabilities = main?.capabilities ?? {}

@@ -20,7 +20,7 @@ export function isSolanaAddress(text: string): boolean {
   return zeroBytes + (digits ? Math.ceil(number.toString(16).length / 2) : 0) === 32
 }
 
-/** A form in which equal addresses are equal strings: case matters on Solana, but not on EVM chains. */
+/** A form in which equal addresses are equal strings: case matters in Solana's base58, but not in hexadecimal. */
 export function comparableAddress(address: string): string {
-  return isEvmAddress(address) ? address.toLowerCase() : address
+  return /^0x[0-9a-f]+$/i.test(address) ? address.toLowerCase() : address
 }

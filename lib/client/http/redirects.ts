@@ -8,18 +8,18 @@ import { leadsToPrivate } from './guard.ts'
 import type { RequestBudget } from './limiter.ts'
 import type { Network } from './network.ts'
 
-/** We will not send this request. Its message is a clause that says why. */
-export class HopRefused extends Error {}
+/** A request that we refuse to send. The message is a clause that says why. */
+export class RequestRefused extends Error {}
 
 export class BudgetSpent extends Error {}
 
-export interface HopOptions extends Network {
+export interface RedirectOptions extends Network {
   credentials: Credentials
   allowPrivate: boolean
   budget?: RequestBudget
 }
 
-export interface Trip {
+export interface OutgoingRequest {
   exchange: Exchange
   /** Our own headers, without the user's. */
   headers: HeaderMap
@@ -41,7 +41,7 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
 }
 
 /** Gives the function that sends a request and follows its redirects, with the address guard on every hop. */
-export function createRedirectFollower(options: HopOptions): (trip: Trip) => Promise<Response> {
+export function createRedirectFollower(options: RedirectOptions): (request: OutgoingRequest) => Promise<Response> {
   const { credentials, allowPrivate, budget } = options
   const send = options.fetch ?? fetch
   const knownHosts = new Map<string, Promise<boolean>>()
@@ -56,7 +56,7 @@ export function createRedirectFollower(options: HopOptions): (trip: Trip) => Pro
     if (url.hostname === credentials.url.hostname && url.hostname === from.hostname && allowPrivate) return
     if (!(await isPrivate(url))) return
     if (allowPrivate && (await isPrivate(credentials.url)) && (await isPrivate(from))) return
-    throw new HopRefused(`${url.hostname} is a private address, so we did not go there`)
+    throw new RequestRefused(`${url.hostname} is a private address, so we did not go there`)
   }
 
   return async ({ exchange, headers, withCredentials, followRedirects, signal }) => {
@@ -66,9 +66,9 @@ export function createRedirectFollower(options: HopOptions): (trip: Trip) => Pro
     for (;;) {
       await untilAborted(guard(url, from), signal)
       if (budget && !budget.take()) throw new BudgetSpent()
-      const isHome = url.origin === credentials.url.origin
-      if (!isHome) url = withoutCredentials(url, credentials)
-      const sent = isHome && withCredentials ? { ...credentials.headers, ...headers } : headers
+      const isSameOrigin = url.origin === credentials.url.origin
+      if (!isSameOrigin) url = withoutCredentials(url, credentials)
+      const sent = isSameOrigin && withCredentials ? { ...credentials.headers, ...headers } : headers
       if (exchange.redirects.length === 0) exchange.request = { method, url: url.href, headers: sent, body }
       exchange.sent = true
       const response = await untilAborted(
@@ -80,22 +80,24 @@ export function createRedirectFollower(options: HopOptions): (trip: Trip) => Pro
       if (!followRedirects || !REDIRECT_STATUSES.includes(response.status) || !received.location) return response
       response.body?.cancel().catch(() => {})
       from = url
-      url = nextHop(exchange, from, response.status, received)
+      url = redirectTarget(exchange, from, response.status, received)
     }
   }
 }
 
-function nextHop(exchange: Exchange, from: URL, status: number, headers: HeaderMap): URL {
+function redirectTarget(exchange: Exchange, from: URL, status: number, headers: HeaderMap): URL {
   const to = parseHttpUrl(headers.location as string, from)
-  if (!to) throw new HopRefused(`the server redirects to ${quote(headers.location)}, which is no HTTP address`)
+  if (!to) throw new RequestRefused(`the server redirects to ${quote(headers.location)}, which is no HTTP address`)
   to.username = ''
   to.password = ''
   exchange.redirects.push({ status, from: from.href, to: to.href, headers })
   if (from.protocol === 'https:' && to.protocol === 'http:') {
-    throw new HopRefused(`the server redirects from HTTPS to ${clip(maskEndpoint(to), 200)}, which would expose tokens`)
+    throw new RequestRefused(
+      `the server redirects from HTTPS to ${clip(maskEndpoint(to), 200)}, which would expose tokens`,
+    )
   }
   if (exchange.redirects.length > LIMITS.redirects) {
-    throw new HopRefused(`the server redirected more than the limit of ${LIMITS.redirects} times`)
+    throw new RequestRefused(`the server redirected more than the limit of ${LIMITS.redirects} times`)
   }
   return to
 }

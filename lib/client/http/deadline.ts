@@ -2,11 +2,11 @@ import type { Failure } from '../../model/exchange.ts'
 
 const MAX_TIMER_MS = 2 ** 31 - 1
 
-/** The reasons for which one request may be given up. The first to occur is its failure. */
-export interface Watch {
+/** The timers and signals that can abort one request. The first to fire gives the request's failure. */
+export interface Deadline {
   signal: AbortSignal
-  after(ms: number, failure: Failure): Watch
-  on(signal: AbortSignal | undefined, failure: Failure): Watch
+  after(ms: number, failure: Failure): Deadline
+  on(signal: AbortSignal | undefined, failure: Failure): Deadline
   failure(): Failure | undefined
   abort(): void
   dispose(): void
@@ -26,7 +26,7 @@ function listenersOf(signal: AbortSignal): Set<() => void> {
   return listeners
 }
 
-export function createWatch(): Watch {
+export function createDeadline(): Deadline {
   const controller = new AbortController()
   const cleanups: (() => void)[] = []
   let first: Failure | undefined
@@ -34,12 +34,12 @@ export function createWatch(): Watch {
     first ??= failure
     controller.abort()
   }
-  const watch: Watch = {
+  const deadline: Deadline = {
     signal: controller.signal,
     after(ms, failure) {
       const timer = setTimeout(() => giveUp(failure), Math.min(Math.max(ms, 0), MAX_TIMER_MS))
       cleanups.push(() => clearTimeout(timer))
-      return watch
+      return deadline
     },
     on(signal, failure) {
       const listener = (): void => giveUp(failure)
@@ -47,7 +47,7 @@ export function createWatch(): Watch {
       const listeners = signal && listenersOf(signal)
       listeners?.add(listener)
       cleanups.push(() => listeners?.delete(listener))
-      return watch
+      return deadline
     },
     failure: () => first,
     abort: () => controller.abort(),
@@ -55,5 +55,5 @@ export function createWatch(): Watch {
       for (const cleanup of cleanups) cleanup()
     },
   }
-  return watch
+  return deadline
 }

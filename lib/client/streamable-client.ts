@@ -1,10 +1,18 @@
 import type { Era } from '../model/evidence.ts'
-import { type Exchange, isSuccess, resultOf, sessionIdOf } from '../model/exchange.ts'
+import { type Exchange, type HeaderMap, isSuccess, resultOf, sessionIdOf } from '../model/exchange.ts'
 import { isRevision } from '../model/revisions.ts'
 import { answerTo, mirroredHeaders, modernParams, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
 import { readReply } from './http/read-reply.ts'
 import type { Wire } from './http/wire.ts'
-import { answerer, encode, POST_HEADERS, type RequestOverrides, type Session, withOverrides } from './session.ts'
+import {
+  encode,
+  limitAnswers,
+  POST_HEADERS,
+  type RequestOverrides,
+  type Session,
+  STREAM_HEADERS,
+  withOverrides,
+} from './session.ts'
 
 export interface SessionAddress {
   era: Era
@@ -15,23 +23,23 @@ export interface SessionAddress {
   sessionId?: string
 }
 
-export interface HttpSession extends Session {
+export interface StreamableSession extends Session {
   readonly address: SessionAddress
   /** Asks for the legacy era's standing stream, and hangs up at its headers. */
   openStream(overrides: RequestOverrides): Promise<Exchange>
 }
 
 /** Streamable HTTP for one run. It remembers each session that the server opens for us, asked for or not. */
-export interface HttpClient {
+export interface StreamableClient {
   readonly wire: Wire
-  session(address: SessionAddress): HttpSession
+  session(address: SessionAddress): StreamableSession
   closeAll(): Promise<void>
 }
 
-const CLOSE_PATIENCE_MS = 1000
+const STREAM_CLOSE_TIMEOUT_MS = 1000
 const MAX_RESUMES = 5
 
-export function createHttpClient(wire: Wire): HttpClient {
+export function createStreamableClient(wire: Wire): StreamableClient {
   const opened = new Map<string, { address: SessionAddress; closing?: Promise<Exchange> }>()
   // Official clients count from 0, which some servers mistake for no id.
   let nextId = 0
@@ -39,7 +47,7 @@ export function createHttpClient(wire: Wire): HttpClient {
   function close(address: SessionAddress): Promise<Exchange | undefined> {
     const entry = opened.get(address.sessionId ?? '')
     if (!entry) return Promise.resolve(undefined)
-    entry.closing ??= wire.send({ method: 'DELETE', url: address.url, headers: headersOf(address, {}), closing: true })
+    entry.closing ??= wire.send({ method: 'DELETE', url: address.url, headers: headersOf(address), closing: true })
     return entry.closing
   }
 
@@ -52,23 +60,23 @@ export function createHttpClient(wire: Wire): HttpClient {
     opened.set(sessionId, { address: { era, url: exchange.response?.url, version, sessionId } })
   }
 
-  function session(address: SessionAddress): HttpSession {
+  function session(address: SessionAddress): StreamableSession {
     const { era, url } = address
     const entry = opened.get(address.sessionId ?? '')
     if (entry) entry.address = address
-    const onRequest = era === 'legacy' ? answerer((request) => post(JSON.stringify(answerTo(request)))) : undefined
+    const onRequest = era === 'legacy' ? limitAnswers((request) => post(JSON.stringify(answerTo(request)))) : undefined
 
     async function post(message: RpcMessage | string, overrides: RequestOverrides = {}): Promise<Exchange> {
       const mirrored = era === 'modern' && typeof message !== 'string' ? mirroredHeaders(message) : {}
-      const watchCloseMs = overrides.watchClose ? Math.min(CLOSE_PATIENCE_MS, wire.timeout / 2) : undefined
+      const watchCloseMs = overrides.watchClose ? Math.min(STREAM_CLOSE_TIMEOUT_MS, wire.timeout / 2) : undefined
       const exchange = await wire.send({
         ...encode(message),
         method: 'POST',
         url,
-        headers: headersOf(address, overrides, { ...POST_HEADERS, ...mirrored }),
+        headers: headersOf(address, { ...POST_HEADERS, ...mirrored }, overrides),
         timeout: overrides.timeout,
         signal: overrides.signal,
-        read: (reading) => readReply(reading, { firstMessage: overrides.firstMessage, watchCloseMs, onRequest }),
+        read: (incoming) => readReply(incoming, { firstMessage: overrides.firstMessage, watchCloseMs, onRequest }),
       })
       noteSession(exchange, address)
       if (era === 'legacy') await resume(exchange)
@@ -86,18 +94,9 @@ export function createHttpClient(wire: Wire): HttpClient {
         }
         await new Promise((resolve) => setTimeout(resolve, retryMs))
         const sessionId = address.sessionId ?? sessionIdOf(exchange)
-        const headers = headersOf(
-          { ...address, sessionId },
-          {},
-          { accept: 'text/event-stream', 'last-event-id': lastEventId },
-        )
-        const resumed = await wire.send({
-          method: 'GET',
-          url,
-          headers,
-          rpc: exchange.rpc,
-          timeout: giveUpAt - Date.now(),
-        })
+        const headers = headersOf({ ...address, sessionId }, { ...STREAM_HEADERS, 'last-event-id': lastEventId })
+        const timeout = giveUpAt - Date.now()
+        const resumed = await wire.send({ method: 'GET', url, headers, rpc: exchange.rpc, timeout })
         exchange.failure = resumed.failure
         if (!isSuccess(resumed)) return
         exchange.reply = resumed.reply
@@ -116,7 +115,7 @@ export function createHttpClient(wire: Wire): HttpClient {
         wire.send({
           method: 'GET',
           url,
-          headers: headersOf(address, overrides, { accept: 'text/event-stream' }),
+          headers: headersOf(address, STREAM_HEADERS, overrides),
           timeout: overrides.timeout,
           read: 'headers',
         }),
@@ -134,12 +133,9 @@ export function createHttpClient(wire: Wire): HttpClient {
 }
 
 function headersOf(
-  address: SessionAddress,
-  overrides: RequestOverrides,
-  base: Record<string, string> = {},
-): Record<string, string> {
-  return withOverrides(
-    { ...base, 'mcp-protocol-version': address.version, 'mcp-session-id': address.sessionId },
-    overrides,
-  )
+  { version, sessionId }: SessionAddress,
+  base?: HeaderMap,
+  overrides: RequestOverrides = {},
+): HeaderMap {
+  return withOverrides({ ...base, 'mcp-protocol-version': version, 'mcp-session-id': sessionId }, overrides)
 }
