@@ -5,7 +5,7 @@ const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 const CLEAR_LINE = '\r\u001b[2K'
 const EXIT_ON_INTERRUPT = 130
 
-/** Runs a look at a server with a progress line on a terminal. Ctrl-C lets it end its sessions first. */
+/** Runs `work`, which contacts a server, with a progress line on a terminal. Ctrl-C lets it end its sessions first. */
 export async function withProgress<T>(
   label: string,
   work: (options: { fetch: Fetch; signal: AbortSignal }) => Promise<T>,

@@ -3,18 +3,14 @@ import type { AppContext, Platform } from './context.ts'
 import { refuseForeignCallers } from './local-only.ts'
 import { HttpProblem, problemResponse } from './problem.ts'
 import { createRouter, type Router } from './route.ts'
-import { compareRoutes } from './routes/compare.ts'
-import { complianceRoutes } from './routes/compliance.ts'
 import { healthRoutes } from './routes/health.ts'
-import { higressRoutes } from './routes/higress.ts'
-import { lintRoutes } from './routes/lint.ts'
 import { mcpRoutes } from './routes/mcp.ts'
-import { messageRoutes } from './routes/message.ts'
 import { monitorRoutes } from './routes/monitors.ts'
 import { addOpenApiRoute } from './routes/openapi.ts'
 import { operationRoutes } from './routes/operations.ts'
 import { addReferenceRoute, pageRoutes } from './routes/pages.ts'
-import { validateRoutes } from './routes/validate.ts'
+import { liveRoutes } from './routes/live.ts'
+import { offlineRoutes } from './routes/offline.ts'
 
 function noSuchRoute(app: Router, c: AppContext): HttpProblem {
   const allowed = ['GET', 'POST', 'PATCH', 'DELETE'].filter((method) =>
@@ -43,12 +39,7 @@ export function createApp(platform: Platform): Router {
   })
   for (const routes of [
     healthRoutes,
-    validateRoutes,
-    complianceRoutes,
-    compareRoutes,
-    lintRoutes,
-    messageRoutes,
-    higressRoutes,
+    liveRoutes, offlineRoutes,
     mcpRoutes,
     monitorRoutes,
     operationRoutes,

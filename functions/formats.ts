@@ -1,30 +1,26 @@
 import * as z from 'zod'
-import { PLAIN, type Style } from '../lib/format/style.ts'
+import { type Renderers, render } from '../lib/format/render.ts'
 import type { AppContext } from './context.ts'
 
+/** The formats that the API serves besides JSON. */
+const MEDIA_TYPES = { text: 'text/plain', markdown: 'text/markdown' } as const
+type TextFormat = keyof typeof MEDIA_TYPES
+
+export const TEXT_TYPES = Object.values(MEDIA_TYPES)
+
 export const formatField = z
-  .enum(['json', 'text', 'markdown'])
+  .enum(['json', ...(Object.keys(MEDIA_TYPES) as TextFormat[])])
   .optional()
   .describe('`json` by default. The others are for people.')
 
 export const FormatQuery = z.object({ format: formatField })
 
-export const TEXT_TYPES = ['text/plain', 'text/markdown'] as const
-
-interface Renderers<T> {
-  text(value: T, style: Style): string
-  markdown(value: T): string
-}
-
-const asLines = (text: string): string => `${text.trimEnd()}\n`
-
-export function respondAs<T extends object>(
+export async function respondAs<Result extends object>(
   c: AppContext,
   format: z.output<typeof formatField>,
-  value: T,
-  renderers: Renderers<T>,
-): Response {
-  if (format === 'text') return c.text(asLines(renderers.text(value, PLAIN)))
-  if (format !== 'markdown') return c.json(value as object)
-  return c.body(asLines(renderers.markdown(value)), 200, { 'content-type': 'text/markdown; charset=UTF-8' })
+  result: Result,
+  renderers: Renderers<Result>,
+): Promise<Response> {
+  if (format === undefined || format === 'json') return c.json(result as object)
+  return c.body(await render(renderers[format], result), 200, { 'content-type': `${MEDIA_TYPES[format]}; charset=UTF-8` })
 }

@@ -1,16 +1,8 @@
-import * as z from 'zod'
-import { LIMITS } from '../lib/base/limits.ts'
+import type * as z from 'zod'
 import type { Network } from '../lib/client/http/network.ts'
 import { checkCompliance } from '../lib/engine/compliance.ts'
-import { lintOptionFields } from '../lib/engine/lint/options.ts'
-import {
-  endpointField,
-  headersField,
-  probeField,
-  probeToolsField,
-  suiteField,
-  timeoutField,
-} from '../lib/engine/options.ts'
+import { COMPLIANCE_OPTIONS, type OptionSpec, VALIDATE_OPTIONS } from '../lib/engine/option-table.ts'
+import { fieldOf, optionsSchema } from '../lib/engine/options.ts'
 import { takeSnapshot, type ValidateOptions, validate } from '../lib/engine/validate.ts'
 import type { Compliance } from '../lib/model/compliance.ts'
 import type { Report } from '../lib/model/report.ts'
@@ -18,27 +10,14 @@ import { admitProbeChoice } from './access.ts'
 import type { AppContext } from './context.ts'
 import { limitTarget } from './rate-limit.ts'
 
-// Every way in which a caller makes this instance look at a server goes through here, under the same limits.
+// The routes and /mcp contact servers through these functions, so the same limits hold for both.
 
-const MAX_TIMEOUT_MS = 30_000
+export const instanceField = (spec: OptionSpec): z.ZodType => fieldOf({ ...spec, max: spec.instanceMax ?? spec.max })
 
-const liveRequest = {
-  endpoint: endpointField,
-  timeout: timeoutField(MAX_TIMEOUT_MS).optional(),
-  headers: headersField.optional(),
-  concurrency: z.int().min(1).max(LIMITS.inFlight).optional().describe('Requests in flight at once.'),
-}
+export const ValidateRequest = optionsSchema(VALIDATE_OPTIONS, instanceField)
+export const ComplianceRequest = optionsSchema(COMPLIANCE_OPTIONS, instanceField)
 
-export const ValidateRequest = z.object({
-  ...liveRequest,
-  ...lintOptionFields,
-  probe: probeField.optional(),
-  probeTools: probeToolsField.optional(),
-})
-
-export const ComplianceRequest = z.object({ ...liveRequest, suite: suiteField.optional() })
-
-/** These come from the instance, never from a request. */
+/** The options that come from the instance, never from a request. */
 function instanceOptions(c: AppContext): Network & { allowPrivate: boolean } {
   const { fetch, resolve } = c.var.platform
   return { fetch, resolve, allowPrivate: c.var.settings.allowPrivate }

@@ -1,19 +1,18 @@
+import { LIVE_OPTIONS, PROBE_OPTIONS } from '../../lib/engine/option-table.ts'
+import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
+import { withOptionFlags } from '../flags.ts'
 import { type Command, Option } from 'commander'
 import { type ComparableSnapshot, sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { IMPACTS, type Impact, reachesImpact } from '../../lib/compare/kinds.ts'
 import { leavesListsUnread } from '../../lib/compare/rules.ts'
 import { sideOfText } from '../../lib/compare/saved.ts'
-import type { Change } from '../../lib/compare/types.ts'
-import { takeSnapshot } from '../../lib/engine/validate.ts'
-import * as format from '../../lib/format/comparison.ts'
-import { findingsAsJunit } from '../../lib/format/junit.ts'
-import { findingsAsSarif } from '../../lib/format/sarif.ts'
+import { takeSnapshot, type ValidateOptions } from '../../lib/engine/validate.ts'
 import { inputName, readInput } from '../input.ts'
-import { type LiveFlagOptions, type LiveFlags, liveOptions, withLiveFlags } from '../live-flags.ts'
-import { asJson, EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
+import { EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
 
+type LiveFlags = Omit<ValidateOptions, 'endpoint'>
 type CompareFlags = OutputFlags & LiveFlags & { failOn: Impact }
 
 const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source)
@@ -24,7 +23,7 @@ async function savedSide(source: string, side: 'before' | 'after'): Promise<Comp
   return sideOfText(text, side, inputName(source))
 }
 
-async function liveSide(endpoint: string, options: LiveFlagOptions): Promise<ComparableSnapshot> {
+async function liveSide(endpoint: string, options: LiveFlags): Promise<ComparableSnapshot> {
   const snapshot = await withProgress('Reading the server', (run) => takeSnapshot({ ...options, ...run, endpoint }))
   return sideOfSnapshot({ ...snapshot })
 }
@@ -38,25 +37,18 @@ async function readSides(
   if (first === '-' && second === '-') throw new UsageError('Only one side can come from standard input.')
   const [before, after] = [await savedSide(first, 'before'), await savedSide(second, 'after')]
   // A dump holds no price to compare with, so there is no reason to call a tool.
-  const noCalls: LiveFlagOptions = before?.toolsOnly || after?.toolsOnly ? { probe: 'none', probeTools: undefined } : {}
-  const options = { ...liveOptions(flags), ...noCalls }
+  const noCalls: LiveFlags = before?.toolsOnly || after?.toolsOnly ? { probe: 'none', probeTools: undefined } : {}
+  const options = { ...flags, ...noCalls }
   return [before ?? (await liveSide(first, options)), after ?? (await liveSide(second, options))]
 }
 
 async function runCompare(first: string, second: string, flags: CompareFlags): Promise<void> {
   const comparison = compareSnapshots(...(await readSides(first, second, flags)))
-  const fails = ({ impact }: Change): boolean => reachesImpact(impact, flags.failOn)
   // Code scanning shows a result on a file of the repository, and a URL may hold a credential.
   const file = [second, first].find((source) => source !== '-' && !isUrl(source))
-  await emit(flags, {
-    text: (style) => format.comparisonAsText(comparison, style),
-    markdown: () => format.comparisonAsMarkdown(comparison),
-    json: () => asJson(comparison),
-    sarif: () => findingsAsSarif(format.comparisonAsFindings(comparison, fails), file),
-    junit: () => findingsAsJunit('compare', format.comparisonAsFindings(comparison, fails)),
-  })
-  if (comparison.changes.some(fails)) process.exitCode = EXIT.failed
-  else process.exitCode = comparison.findings.some(leavesListsUnread) ? EXIT.couldNotLook : EXIT.fine
+  await emit(flags, COMPARISON_RENDERERS, comparison, { failOn: flags.failOn, file })
+  if (comparison.changes.some(({ impact }) => reachesImpact(impact, flags.failOn))) process.exitCode = EXIT.failed
+  else process.exitCode = comparison.findings.some(leavesListsUnread) ? EXIT.unknown : EXIT.fine
 }
 
 export function define(command: Command): void {
@@ -67,5 +59,5 @@ export function define(command: Command): void {
     .addOption(
       new Option('--fail-on <impact>', 'the least impact that exits with 1').choices(IMPACTS).default('breaking'),
     )
-  withOutputFlags(withLiveFlags(command)).action(runCompare)
+  withOutputFlags(withOptionFlags(command, { ...LIVE_OPTIONS, ...PROBE_OPTIONS }), COMPARISON_RENDERERS).action(runCompare)
 }

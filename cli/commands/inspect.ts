@@ -1,8 +1,9 @@
+import { LINT_FILE_OPTIONS } from '../../lib/engine/option-table.ts'
+import { collect } from '../flags.ts'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { LIMITS } from '../../lib/base/limits.ts'
 import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { withLintFlags } from '../lint/flags.ts'
-import { collect } from '../repeatable.ts'
 import { type InspectFlags, inspect } from '../stdio/inspect.ts'
 
 const MAX_TIMEOUT_MS = 3_600_000
@@ -27,7 +28,8 @@ export function define(command: Command): void {
     .option('--dump <file>', 'also save the tools, to lint or compare later')
     .option('--min-tools <n>', 'exit with 2 if the server lists fewer tools', wholeNumber(0, LIMITS.listItems))
     .option('--timeout <ms>', 'how long to wait for an answer', wholeNumber(1, MAX_TIMEOUT_MS), LIMITS.defaultTimeoutMs)
-  withLintFlags(command).action(async (words: string[], flags: InspectFlags) => {
+  const { protocolVersion } = LINT_FILE_OPTIONS
+  withLintFlags(command, { protocolVersion }).action(async (words: string[], flags: InspectFlags) => {
     process.exitCode = await inspect(words, flags)
   })
 }

@@ -1,9 +1,8 @@
+import { LINT_FILE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { existsSync } from 'node:fs'
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
 import { quote } from '../../lib/base/text.ts'
 import { NAME, VERSION } from '../../lib/base/version.ts'
-import { LINT_TYPES } from '../../lib/engine/lint/types.ts'
-import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { intendedName } from '../../lib/rules/client-config/spelling.ts'
 import { type FileFlags, lintFiles } from '../lint/files.ts'
 import { withLintFlags } from '../lint/flags.ts'
@@ -31,9 +30,7 @@ export function define(command: Command): void {
   command
     .description('lint tool definitions, server.json, client configs and x402 payment requests (the default command)')
     .argument('<file...>', 'files, or - for standard input')
-    .addOption(new Option('--type <type>', 'what the files hold (default: detected)').choices(LINT_TYPES))
-    .addOption(new Option('--host <host>', 'who reads a client config (default: by its path)').choices(HOSTS))
-  withLintFlags(command).version(VERSION, '-v', 'print the version').action(runLint)
+  withLintFlags(command, LINT_FILE_OPTIONS).version(VERSION, '-v', 'print the version').action(runLint)
   // Before the flags are parsed, so that a misspelt command is named and not its unknown flag.
   if (command.parent) refuseMistakes(command.parent)
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
-import { BASIC_FORMATS, withOutputFlags } from '../output.ts'
+import { SYNC_RENDERERS } from '../../lib/monitor/sync/format.ts'
+import { withOutputFlags } from '../output.ts'
 import { runSync } from '../sync/run.ts'
 
 export function define(command: Command): void {
@@ -9,5 +10,5 @@ export function define(command: Command): void {
     .requiredOption('--server <url>', 'the mcp-lookout instance')
     .option('--dry-run', 'show the plan, and change nothing')
     .option('--prune', 'delete the monitors that have a key and are not in the file')
-  withOutputFlags(command, BASIC_FORMATS).action(runSync)
+  withOutputFlags(command, SYNC_RENDERERS).action(runSync)
 }

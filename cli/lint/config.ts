@@ -5,15 +5,15 @@ import { toLocation } from '../../lib/base/json/path.ts'
 import { dig } from '../../lib/base/json/value.ts'
 import { parseJson } from '../../lib/base/parse/json.ts'
 import { positionsIn } from '../../lib/base/parse/positions.ts'
-import { lintOptionFields } from '../../lib/engine/lint/options.ts'
+import { LINT_OPTIONS } from '../../lib/engine/option-table.ts'
+import { optionsSchema } from '../../lib/engine/options.ts'
 import { parseOwnProfiles } from '../../lib/rules/providers/own-profiles.ts'
 import type { Profile } from '../../lib/rules/providers/profile.ts'
 import { readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
 import { SEVERITY_NAMES } from './flags.ts'
 
-const ConfigSchema = z.object({
-  ...lintOptionFields,
+const ConfigSchema = optionsSchema(LINT_OPTIONS).extend({
   profiles: z.array(z.unknown()).optional(),
   minSeverity: z.enum(SEVERITY_NAMES).optional(),
   expand: z.boolean().optional(),

@@ -9,7 +9,7 @@ import { hostOfPath } from '../../lib/rules/client-config/hosts.ts'
 import { inputName, readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
 import type { LintFlags } from './flags.ts'
-import type { Outcome } from './print.ts'
+import type { LintOutcome } from '../../lib/format/lint.ts'
 import { lintSource, printOutcomes } from './run.ts'
 import { type LintSettings, loadLintSettings, printNotice } from './settings.ts'
 
@@ -32,7 +32,7 @@ function packageJsonBeside(path: string): unknown {
   }
 }
 
-async function lintPath(path: string, flags: FileFlags, settings: LintSettings): Promise<Outcome> {
+async function lintPath(path: string, flags: FileFlags, settings: LintSettings): Promise<LintOutcome> {
   const name = nameOf(path, flags)
   try {
     const { text } = await readInput(path)
@@ -49,7 +49,7 @@ async function lintPath(path: string, flags: FileFlags, settings: LintSettings):
 
 export async function lintFiles(paths: readonly string[], flags: FileFlags): Promise<number> {
   const settings = await loadLintSettings(flags)
-  const outcomes: Outcome[] = []
+  const outcomes: LintOutcome[] = []
   for (const path of new Set(paths)) outcomes.push(await lintPath(path, flags, settings))
   return printOutcomes(outcomes, flags)
 }

@@ -6,9 +6,9 @@ import type { LintSetup } from '../../lib/engine/lint/setup.ts'
 import type { LintSource, LintType } from '../../lib/engine/lint/types.ts'
 import { InputError, verdictOf } from '../../lib/model/finding.ts'
 import { isPlainlyTools } from '../../lib/model/tool-list.ts'
-import { EXIT, exitCodeOf } from '../output.ts'
+import { EXIT, emit, exitCodeOf } from '../output.ts'
 import type { LintFlags } from './flags.ts'
-import { type Outcome, printReport } from './print.ts'
+import { LINT_RENDERERS, type LintOutcome } from '../../lib/format/lint.ts'
 import { type LintSettings, loadLintSettings, printNotice } from './settings.ts'
 
 export interface NamedSource {
@@ -35,7 +35,7 @@ export async function lintSource(
   { name, ...source }: NamedSource,
   settings: LintSettings,
   packageJson?: () => unknown,
-): Promise<Outcome> {
+): Promise<LintOutcome> {
   const protocolVersion = settings.protocolVersion ?? source.protocolVersion
   try {
     const linted = await lintLazily({ ...source, filename: name, protocolVersion }, settings.setup, {
@@ -51,11 +51,16 @@ export async function lintSource(
 }
 
 /** Prints in the chosen format, and gives the exit code. */
-export async function printOutcomes(outcomes: readonly Outcome[], flags: LintFlags): Promise<number> {
+export async function printOutcomes(outcomes: readonly LintOutcome[], flags: LintFlags): Promise<number> {
   const isText = flags.format === 'text' || flags.format === 'human'
   // Each refusal is on standard error already. A program still needs its document.
   if (!isText || flags.out || outcomes.some(({ linted }) => linted)) {
-    await printReport(outcomes, flags, await loadLintSettings(flags))
+    const { shown, setup, expand } = await loadLintSettings(flags)
+    const views = outcomes.map((outcome) => ({
+      ...outcome,
+      shown: outcome.findings.filter(({ severity }) => shown.includes(severity)),
+    }))
+    await emit(flags, LINT_RENDERERS, { views, targets: setup.targets, expand })
   }
   if (outcomes.some(({ linted }) => !linted)) return EXIT.usage
   return exitCodeOf(verdictOf(outcomes.flatMap(({ findings }) => findings)))

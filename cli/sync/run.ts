@@ -1,13 +1,13 @@
 import { readMonitorsFile } from '../../lib/monitor/sync/file.ts'
-import { syncAsMarkdown, syncAsText } from '../../lib/monitor/sync/format.ts'
+import { SYNC_RENDERERS } from '../../lib/monitor/sync/format.ts'
 import type { Step } from '../../lib/monitor/sync/result.ts'
 import { inputName, readInput } from '../input.ts'
 import { connectToInstance, type InstanceCall } from '../instance.ts'
-import { asJson, type BasicFormat, emit, type OutputFlags, UsageError } from '../output.ts'
+import { emit, type OutputFlags, UsageError } from '../output.ts'
 import { applyPlan } from './apply.ts'
 import { type PlannedStep, planSync } from './plan.ts'
 
-export interface SyncFlags extends OutputFlags<BasicFormat> {
+export interface SyncFlags extends OutputFlags {
   server: string
   dryRun?: boolean
   prune?: boolean
@@ -33,11 +33,7 @@ export async function runSync(file: string, flags: SyncFlags): Promise<void> {
   const call = connectToInstance(server, 'the admin token')
   const plan = await planSync(call, wanted, prune)
   const result = { dryRun, steps: dryRun ? plan.map(({ step }) => step) : await applyUntilStopped(call, plan) }
-  await emit(flags, {
-    text: (style) => syncAsText(result, style),
-    markdown: () => syncAsMarkdown(result),
-    json: () => asJson(result),
-  })
+  await emit(flags, SYNC_RENDERERS, result)
   const undone = result.steps.find(({ outcome }) => outcome === 'failed' || outcome === 'planned')
   if (undone && !dryRun) throw new UsageError(undone.error ?? 'Interrupted. Run it again to do the rest.')
 }

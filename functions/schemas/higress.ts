@@ -1,11 +1,10 @@
 import * as z from 'zod'
-import type { HigressOptions, HigressValidation } from '../../lib/engine/higress.ts'
-import { lintOptionFields } from '../../lib/engine/lint/options.ts'
+import type { HigressValidation } from '../../lib/engine/higress.ts'
+import { HIGRESS_OPTIONS } from '../../lib/engine/option-table.ts'
+import { optionsSchema } from '../../lib/engine/options.ts'
 import { FindingSchema } from './common.ts'
 
-export const HigressRequestSchema = z
-  .object({ text: z.string().describe('The config, as YAML or JSON.'), ...lintOptionFields })
-  .meta({ id: 'HigressRequest' }) satisfies z.ZodType<HigressOptions>
+export const HigressRequestSchema = optionsSchema(HIGRESS_OPTIONS).meta({ id: 'HigressRequest' })
 
 export const HigressValidationSchema = z
   .object({

@@ -1,4 +1,3 @@
-import * as z from 'zod'
 import { gather } from '../client/gather.ts'
 import { scrub } from '../client/http/credentials.ts'
 import { assertAllowed } from '../client/http/guard.ts'
@@ -6,7 +5,8 @@ import { createWire } from '../client/http/wire.ts'
 import type { Compliance, Suite } from '../model/compliance.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { LiveOptions } from './live-options.ts'
-import { liveFields, suiteField } from './options.ts'
+import { COMPLIANCE_OPTIONS } from './option-table.ts'
+import { optionsSchema, runtimeFields } from './options.ts'
 import { buildCompliance } from './report/compliance.ts'
 
 export interface ComplianceOptions extends LiveOptions {
@@ -14,7 +14,7 @@ export interface ComplianceOptions extends LiveOptions {
   suite?: Suite
 }
 
-const OptionsSchema = z.object({ ...liveFields, suite: suiteField.optional() })
+const OptionsSchema = optionsSchema(COMPLIANCE_OPTIONS).extend(runtimeFields)
 
 /**
  * Checks how a server follows the specification. It calls none of the server's tools.

@@ -1,6 +1,6 @@
 import type { Network } from '../client/http/network.ts'
 
-/** What every look at a live server takes. */
+/** The options of every function that contacts a server. */
 export interface LiveOptions extends Network {
   /** The URL of the MCP endpoint. Its query and userinfo count as credentials. */
   endpoint: string

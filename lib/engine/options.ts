@@ -1,12 +1,13 @@
 import * as z from 'zod'
 import { parseHttpUrl } from '../base/address.ts'
 import { describeType } from '../base/json/value.ts'
-import { LIMITS } from '../base/limits.ts'
 import type { Fetch, Resolve } from '../client/http/network.ts'
-import { PROBE_POLICIES } from '../client/policy.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { issueOf } from '../model/parse-input.ts'
 import type { Rule } from '../model/rule.ts'
+import { type OptionKind, type OptionSpec, type OptionTable, VALIDATE_OPTIONS, type ValueOf } from './option-table.ts'
+
+// The schemas that check the options of option-table.ts.
 
 type Mistake = [Rule, string] | undefined
 
@@ -60,49 +61,66 @@ function headerMistake(name: string, value: string): Mistake {
 const MAX_HEADERS = 32
 const MAX_HEADER_LENGTH = 16_384
 
-export const endpointField = coded(z.string().trim(), endpointMistake).describe(
-  'The URL of the MCP endpoint. Its query and userinfo count as credentials.',
-)
+const HeadersSchema = z.record(z.string(), z.string().max(MAX_HEADER_LENGTH)).superRefine((headers, context) => {
+  const entries = Object.entries(headers)
+  if (entries.length > MAX_HEADERS) context.addIssue(`Must hold at most ${MAX_HEADERS} headers`)
+  for (const [name, value] of entries) {
+    const mistake = headerMistake(name, value)
+    if (mistake) context.addIssue(issueOf(...mistake))
+  }
+})
 
-export function timeoutField(mostMs: number = Number.MAX_SAFE_INTEGER): z.ZodPreprocess<z.ZodNumber> {
-  return coded(z.number().max(mostMs, `Must be at most ${mostMs} ms`), timeoutMistake).describe(
-    `For one request, in milliseconds (${LIMITS.defaultTimeoutMs} by default). A run ends within three times this.`,
-  )
+function atMost(schema: z.ZodString | z.ZodNumber | z.ZodArray, max: number | undefined): z.ZodType {
+  return max === undefined ? schema : schema.max(max)
 }
 
-export const headersField = z
-  .record(z.string(), z.string().max(MAX_HEADER_LENGTH))
-  .superRefine((headers, context) => {
-    const entries = Object.entries(headers)
-    if (entries.length > MAX_HEADERS) context.addIssue(`Must hold at most ${MAX_HEADERS} headers`)
-    for (const [name, value] of entries) {
-      const mistake = headerMistake(name, value)
-      if (mistake) context.addIssue(issueOf(...mistake))
-    }
+const SCHEMAS: Record<OptionKind, (max?: number) => z.ZodType> = {
+  text: (max) => atMost(z.string(), max),
+  switch: () => z.boolean(),
+  count: (max) => atMost(z.int().min(1), max),
+  list: (max) => atMost(z.array(z.string()), max),
+  words: (max) => SCHEMAS.list(max),
+  endpoint: () => coded(z.string().trim(), endpointMistake),
+  timeout: (max = Number.MAX_SAFE_INTEGER) => coded(z.number().max(max, `Must be at most ${max} ms`), timeoutMistake),
+  headers: () => HeadersSchema,
+  ruleSettings: () => z.record(z.string(), z.enum(['error', 'warning', 'warn', 'info', 'off'])),
+  profiles: (max) => z.union([atMost(z.array(z.unknown()), max), z.record(z.string(), z.unknown())]),
+}
+
+/** The schema of an option's value, whether or not the option is required. */
+export function fieldOf<Spec extends OptionSpec>({ takes, about, max }: Spec): z.ZodType<ValueOf<Spec>> {
+  const schema = typeof takes === 'string' ? SCHEMAS[takes](max) : z.enum(takes)
+  return schema.describe(about) as z.ZodType<ValueOf<Spec>>
+}
+
+export type OptionsSchema<Table extends OptionTable> = z.ZodObject<{
+  -readonly [Name in keyof Table]: Table[Name]['required'] extends true
+    ? z.ZodType<ValueOf<Table[Name]>>
+    : z.ZodOptional<z.ZodType<ValueOf<Table[Name]>>>
+}>
+
+/** The schema of a table's options. A front may read them in its own way, and leaves one out by giving no field. */
+export function optionsSchema<Table extends OptionTable>(
+  table: Table,
+  toField: (spec: OptionSpec) => z.ZodType | undefined = fieldOf,
+): OptionsSchema<Table> {
+  const fields = Object.entries(table).flatMap(([name, spec]) => {
+    const field = toField(spec)
+    return field ? [[name, spec.required ? field : field.optional()]] : []
   })
-  .describe("Sent to the endpoint's origin only, and masked in every result.")
+  return z.object(Object.fromEntries(fields)) as OptionsSchema<Table>
+}
 
-export const probeField = z
-  .enum(PROBE_POLICIES)
-  .describe('Which tools are called, without payment, to find their prices. `auto`, or `read-only` with credentials.')
-
-export const probeToolsField = z
-  .array(z.string())
-  .max(LIMITS.toolCalls)
-  .describe('Tools to call besides those of `probe`.')
-
-export const suiteField = z
-  .enum(['core', 'full'])
-  .describe('`core` (the default) is six probes. `full` is all that apply.')
+// Monitors store these options among their settings.
+export const endpointField = fieldOf(VALIDATE_OPTIONS.endpoint)
+export const headersField = fieldOf(VALIDATE_OPTIONS.headers)
+export const probeField = fieldOf(VALIDATE_OPTIONS.probe)
+export const probeToolsField = fieldOf(VALIDATE_OPTIONS.probeTools)
 
 const isFunction = (value: unknown): boolean => typeof value === 'function'
 
-/** The fields of `LiveOptions`. */
-export const liveFields = {
-  endpoint: endpointField,
-  timeout: timeoutField().optional(),
-  headers: headersField.optional(),
-  concurrency: z.int().min(1).optional(),
+/** The live options that only a program can give, never a request or a flag. */
+export const runtimeFields = {
   allowPrivate: z.boolean().optional(),
   fetch: z.custom<Fetch>(isFunction, 'Must be a function').optional(),
   resolve: z.custom<Resolve>(isFunction, 'Must be a function').optional(),

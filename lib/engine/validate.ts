@@ -1,13 +1,12 @@
-import * as z from 'zod'
 import { assertAllowed } from '../client/http/guard.ts'
 import type { ProbePolicy } from '../client/policy.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { Report } from '../model/report.ts'
 import { inspectServer } from './inspect-server.ts'
-import { lintOptionFields } from './lint/options.ts'
 import type { LintOptions } from './lint/types.ts'
 import type { LiveOptions } from './live-options.ts'
-import { liveFields, probeField, probeToolsField } from './options.ts'
+import { VALIDATE_OPTIONS } from './option-table.ts'
+import { optionsSchema, runtimeFields } from './options.ts'
 
 export interface ValidateOptions extends LiveOptions, LintOptions {
   /** Which tools are called, without payment. `auto` by default, or `read-only` with credentials. */
@@ -16,12 +15,7 @@ export interface ValidateOptions extends LiveOptions, LintOptions {
   probeTools?: string[]
 }
 
-const OptionsSchema = z.object({
-  ...liveFields,
-  ...lintOptionFields,
-  probe: probeField.optional(),
-  probeTools: probeToolsField.optional(),
-})
+const OptionsSchema = optionsSchema(VALIDATE_OPTIONS).extend(runtimeFields)
 
 async function checkedInspection(input: ValidateOptions | undefined, inDepth: boolean): Promise<Report> {
   const options = parseInput(OptionsSchema, input ?? {})
@@ -32,7 +26,7 @@ async function checkedInspection(input: ValidateOptions | undefined, inDepth: bo
 }
 
 /**
- * Looks at a live server: its lists, OAuth metadata and x402 payment requests, the `full` compliance suite and a lint of its tools.
+ * Inspects a live server: its lists, OAuth metadata and x402 payment requests, the `full` compliance suite and a lint of its tools.
  * Bad arguments throw an `InputError`. Whatever the server does, the result is a report.
  *
  * @example

@@ -1,5 +1,6 @@
+import { briefFindings, briefSection } from './brief.ts'
 import { plural, thousands, visible } from '../base/text.ts'
-import { IMPACTS } from '../compare/kinds.ts'
+import { IMPACTS, reachesImpact } from '../compare/kinds.ts'
 import { leavesListsUnread } from '../compare/rules.ts'
 import type { Change, Comparison, Impact } from '../compare/types.ts'
 import { groupBy } from '../compare/values.ts'
@@ -62,14 +63,24 @@ export function comparisonAsMarkdown(comparison: Comparison): string {
   return ['## MCP server comparison', summaryOf(comparison), ...sections].join('\n\n')
 }
 
-/** For SARIF and JUnit. A change is an error exactly if it fails the run. */
-export function comparisonAsFindings({ changes, findings }: Comparison, fails: (change: Change) => boolean): Finding[] {
+/** The changes as findings, for SARIF and JUnit. A change is an error exactly if it fails the run. */
+export function comparisonAsFindings({ changes, findings }: Comparison, failOn: Impact = 'breaking'): Finding[] {
   const asFinding = (change: Change): Finding => ({
     code: change.kind,
-    severity: fails(change) ? 'error' : change.impact === 'safe' ? 'info' : 'warning',
+    severity: reachesImpact(change.impact, failOn) ? 'error' : change.impact === 'safe' ? 'info' : 'warning',
     location: [change.subject, change.path].filter(Boolean).join(' '),
     message: change.message,
     ...(change.subjectType === 'tool' && { tool: change.subject }),
   })
   return [...changes.map(asFinding), ...findings]
+}
+
+export function briefComparison({ impact, changes, findings }: Comparison): string {
+  const lines = byImpact(changes).flatMap(([, own]) => own)
+    .map((change) => `${change.impact} ${change.kind} (${change.subject}): ${change.message}`)
+  return [
+    `Impact: ${impact}. ${plural(changes.length, 'change')}.`,
+    ...briefSection('Changes:', lines, 'change'),
+    ...briefFindings(findings),
+  ].join('\n')
 }

@@ -1,3 +1,4 @@
+import { briefSection } from './brief.ts'
 import { clip, visible } from '../base/text.ts'
 import type { Compliance, ProbeResult } from '../model/compliance.ts'
 import type { Verdict } from '../model/finding.ts'
@@ -31,12 +32,14 @@ function exchangeLines(result: ProbeResult): string[] {
   return [...requestLines(result).map((line) => `> ${line}`), ...responseLines(result).map((line) => `< ${line}`)]
 }
 
-/** Failures first. When one exchange leaves several probes unverified, it is shown once. */
-function missesOf({ results }: Compliance): ProbeResult[] {
-  const misses = [
-    ...results.filter(({ status }) => status === 'fail'),
-    ...results.filter(({ status }) => status === 'warn'),
-  ]
+/** The probes that did not pass, failures first. */
+function missesIn(results: readonly ProbeResult[]): ProbeResult[] {
+  return ['fail', 'warn'].flatMap((worst) => results.filter(({ status }) => status === worst))
+}
+
+/** The misses to show in full. When one exchange leaves several probes unverified, it is shown once. */
+function shownMisses({ results }: Compliance): ProbeResult[] {
+  const misses = missesIn(results)
   return misses.filter(
     (miss, index) => miss.excuse !== 'unverified' || misses.findIndex(({ curl }) => curl === miss.curl) === index,
   )
@@ -69,7 +72,7 @@ export function complianceAsText(compliance: Compliance, style: Style): string {
     state !== 'up' && STATE_SENTENCES[state],
     matrix.join('\n'),
     style.bold(summaryOf(compliance)),
-    ...missesOf(compliance).map((miss) => missAsText(miss, style)),
+    ...shownMisses(compliance).map((miss) => missAsText(miss, style)),
   ]
   return `${sections.filter(Boolean).join('\n\n')}\n`
 }
@@ -85,7 +88,7 @@ export function complianceAsMarkdown(compliance: Compliance): string {
     `## ${complianceVerdict(compliance).toUpperCase()}: ${markdownCode(endpoint)}`,
     `${state === 'up' ? '' : `${STATE_SENTENCES[state]} `}The ${suite} suite: **${summaryOf(compliance)}**.`,
     markdownTable(['Status', 'Probe', 'Result'], rows),
-    ...missesOf(compliance).flatMap((miss) => [
+    ...shownMisses(compliance).flatMap((miss) => [
       `### ${miss.status}: ${markdownCode(miss.id)}`,
       miss.rationale,
       markdownBlock(exchangeLines(miss).join('\n')),
@@ -108,4 +111,17 @@ export function complianceAsSuite({ endpoint, results }: Compliance): JunitSuite
     }
   })
   return { name: `compliance ${endpoint}`, cases }
+}
+
+export function briefCompliance(compliance: Compliance): string {
+  const { state, results } = compliance
+  const misses = missesIn(results).map(({ status, id, message }) => `${status} ${id}: ${message}`)
+  return [
+    `Verdict: ${complianceVerdict(compliance)}. ${summaryOf(compliance)}.${state === 'up' ? '' : ` ${STATE_SENTENCES[state]}`}`,
+    ...briefSection(
+      'Probes that did not pass:',
+      misses,
+      'probe',
+    ),
+  ].join('\n')
 }

@@ -13,7 +13,7 @@ const MAX_PLACES = 20
 const MAX_COLLAPSED_TOOLS = 3
 const MAX_NAME_LENGTH = 160
 
-/** `tools.json:3:9` in a file, else the location. */
+/** A finding's place: `tools.json:3:9` in a file, or else its location. */
 export function placeOf({ file, line, column, location }: Finding): string {
   if (line === undefined) return file === undefined ? location : `${file} ${location}`
   const position = column === undefined ? `${line}` : `${line}:${column}`

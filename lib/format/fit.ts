@@ -21,7 +21,7 @@ function shownRows({ targets, rows }: Fit, showName: (name: string) => string): 
   return [...shown, [`(${label})`, targets.map(() => 'pass')]]
 }
 
-/** Empty when there is no tool or no target. */
+/** The table of tools against targets. Empty when there is no tool or no target. */
 export function fitAsText(fit: Fit, style: Style): string {
   if (fit.rows.length === 0 || fit.targets.length === 0) return ''
   const rows = shownRows(fit, visible)
@@ -37,7 +37,7 @@ export function fitAsText(fit: Fit, style: Style): string {
   return [head, ...lines].map((cells) => cells.join('  ')).join('\n')
 }
 
-/** Empty when there is no tool or no target. */
+/** The table of tools against targets. Empty when there is no tool or no target. */
 export function fitAsMarkdown(fit: Fit): string {
   if (fit.rows.length === 0 || fit.targets.length === 0) return ''
   const rows = shownRows(fit, markdownCode).map(([name, verdicts]) => [

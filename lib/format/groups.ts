@@ -15,7 +15,7 @@ export interface FindingGroup {
   collapsed: boolean
 }
 
-const FEWEST_IN_A_GROUP = 3
+const MIN_GROUP_SIZE = 3
 
 // Only rules about tools can aggregate, and the whole catalog is slow to load.
 const AGGREGATES = new Set([...TOOL_RULES, ...PROVIDER_RULES].flatMap((rule) => (rule.aggregate ? rule.code : [])))
@@ -24,7 +24,7 @@ function isAggregate({ code, severity, tool }: Finding): boolean {
   return tool !== undefined && severity !== 'error' && AGGREGATES.has(code)
 }
 
-/** Equal for findings that say the same of different tools, and for notes that differ only in a count. */
+/** A finding's text without its tool's name, and a note's without its numbers, so that repeats compare equal. */
 function wording({ message, fix, tool, severity }: Finding): string {
   const text = `${severity === 'info' ? message.replace(/\b\d[\d,]*\b/g, '0') : message}\n${fix}`
   return tool ? text.replaceAll(`"${tool}"`, '""') : text
@@ -46,7 +46,7 @@ function groupBy(findings: readonly Finding[], keyOf: (finding: Finding) => unkn
     const list = listOfEach[index] as Finding[]
     const collapsed = isAggregate(first)
     const size = collapsed ? (toolCounts.get(list) ?? 1) : list.length
-    if (size < FEWEST_IN_A_GROUP) return [{ first, others: [], collapsed: false }]
+    if (size < MIN_GROUP_SIZE) return [{ first, others: [], collapsed: false }]
     return first === list[0] ? [{ first, others: list.slice(1), collapsed }] : []
   })
 }
@@ -55,7 +55,7 @@ export function toolsOf(findings: readonly Finding[]): string[] {
   return [...new Set(findings.flatMap(({ tool }) => tool ?? []))]
 }
 
-/** For people: errors first, with the hits of an `aggregate` rule and the repeats of one message each as a group. */
+/** The groups that people see: errors first, with a group for each `aggregate` rule and each repeated message. */
 export function groupRepeats(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
   return groupBy(worstFirst(findings), (finding) => {
     if (expand) return undefined
@@ -63,7 +63,7 @@ export function groupRepeats(findings: readonly Finding[], { expand }: GroupOpti
   })
 }
 
-/** For programs, which want every place: only the hits of an `aggregate` rule become one. */
+/** The groups for programs, which want every place: only the hits of an `aggregate` rule become one. */
 export function groupAggregates(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
   return groupBy(findings, (finding) => (!expand && isAggregate(finding) ? [] : undefined))
 }

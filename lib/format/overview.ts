@@ -87,7 +87,7 @@ function pricesOf({ options }: ToolPayment): string[] {
 export interface ToolRow {
   name: string
   kind: 'paid' | 'free' | 'unknown'
-  /** One for each offer, or else why there is none. */
+  /** A line for each offer, or else the reason why there is none. */
   lines: string[]
 }
 

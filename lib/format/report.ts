@@ -1,3 +1,4 @@
+import { briefFindings, briefSection } from './brief.ts'
 import { clip, plural, visible } from '../base/text.ts'
 import { type Fit, toolFit } from '../engine/lint/fit.ts'
 import { worstFirst } from '../model/finding.ts'
@@ -78,4 +79,14 @@ export function reportAsMarkdown(report: Report): string {
       : 'No findings.',
   ]
   return `${sections.filter(Boolean).join('\n\n')}\n`
+}
+
+export function briefReport(report: Report): string {
+  const tools = toolRows(report).map(({ name, lines }) => `${clip(name, 64)}: ${lines.join('; ')}`)
+  return [
+    `Verdict: ${report.verdict}. State: ${report.state}. ${headline(report)}`,
+    ...serverFacts(report).map(([label, text]) => `${label}: ${visible(text)}`),
+    ...briefFindings(report.findings),
+    ...briefSection('Tools:', tools, 'tool'),
+  ].join('\n')
 }

@@ -7,16 +7,9 @@ function ansi(open: number, close: number): Paint {
   return (text) => `\u001b[${open}m${text}\u001b[${close}m`
 }
 
-const unpainted: Paint = (text) => text
+const plain: Paint = (text) => text
 
-export const PLAIN: Style = {
-  bold: unpainted,
-  dim: unpainted,
-  red: unpainted,
-  yellow: unpainted,
-  green: unpainted,
-  cyan: unpainted,
-}
+export const PLAIN: Style = { bold: plain, dim: plain, red: plain, yellow: plain, green: plain, cyan: plain }
 
 export const COLOUR: Style = {
   bold: ansi(1, 22),

@@ -1,6 +1,6 @@
-import * as z from 'zod'
 import { parseInput } from '../../model/parse-input.ts'
-import { lintArgumentFields } from './arguments.ts'
+import { LINT_FILE_OPTIONS } from '../option-table.ts'
+import { optionsSchema } from '../options.ts'
 import { lintFile } from './file.ts'
 import { readSource } from './reading.ts'
 import { setUpLint } from './setup.ts'
@@ -8,7 +8,7 @@ import type { LintArguments, LintResult } from './types.ts'
 
 export type { LintArguments, LintOptions, LintResult, LintType, RuleSetting } from './types.ts'
 
-const ArgumentsSchema = z.object(lintArgumentFields)
+const ArgumentsSchema = optionsSchema(LINT_FILE_OPTIONS)
 
 /**
  * Lints tool definitions, a server.json, a client config, an x402 payment request, a Higress config or a JSON-RPC message.

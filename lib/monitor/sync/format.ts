@@ -1,5 +1,6 @@
 import { quote, thousands, visible } from '../../base/text.ts'
 import { markdownCode, markdownTable, markdownText } from '../../format/markdown.ts'
+import { asJson, type Renderers } from '../../format/render.ts'
 import type { Style } from '../../format/style.ts'
 import type { FieldChange, Step, SyncResult } from './result.ts'
 
@@ -45,7 +46,7 @@ function worthALine({ steps }: SyncResult): Step[] {
   return steps.filter(({ action }) => action !== 'unchanged')
 }
 
-export function syncAsText(result: SyncResult, style: Style): string {
+function syncAsText(result: SyncResult, style: Style): string {
   const lines = worthALine(result).map((step) => {
     const [mark, tone] = MARKS[step.action]
     const id = step.id && style.dim(visible(step.id))
@@ -65,7 +66,7 @@ export function syncAsText(result: SyncResult, style: Style): string {
     .join('\n\n')
 }
 
-export function syncAsMarkdown(result: SyncResult): string {
+function syncAsMarkdown(result: SyncResult): string {
   const rows = worthALine(result).map((step) => [
     step.action,
     markdownCode(step.key),
@@ -81,3 +82,5 @@ export function syncAsMarkdown(result: SyncResult): string {
     .filter(Boolean)
     .join('\n\n')
 }
+
+export const SYNC_RENDERERS: Renderers<SyncResult> = { text: syncAsText, json: asJson, markdown: syncAsMarkdown }

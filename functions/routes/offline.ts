@@ -1,0 +1,95 @@
+import { sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
+import { compareSnapshots } from '../../lib/compare/compare.ts'
+import { ALL_RULES } from '../../lib/engine/catalog.ts'
+import { validateHigressConfig } from '../../lib/engine/higress.ts'
+import { lintFile } from '../../lib/engine/lint/file.ts'
+import { readSource, WORKER_LIMITS } from '../../lib/engine/lint/reading.ts'
+import { setUpLint } from '../../lib/engine/lint/setup.ts'
+import { checkMessage } from '../../lib/engine/message.ts'
+import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
+import { ONE_SHOT, PUBLIC } from '../access.ts'
+import { FormatQuery, respondAs, TEXT_TYPES } from '../formats.ts'
+import { addRoute, createRouter, type Router } from '../route.ts'
+import { CompareRequestSchema, ComparisonSchema } from '../schemas/comparison.ts'
+import { HigressRequestSchema, HigressValidationSchema } from '../schemas/higress.ts'
+import { LintRequestSchema, LintResultSchema, RuleListSchema } from '../schemas/lint.ts'
+import { MessageCheckSchema, MessageRequestSchema } from '../schemas/message.ts'
+
+export const offlineRoutes: Router = createRouter()
+
+const OFFLINE_CHECK = { method: 'post', tag: 'Offline checks', access: ONE_SHOT } as const
+
+addRoute(
+  offlineRoutes,
+  {
+    ...OFFLINE_CHECK,
+    path: '/v1/compare',
+    summary: 'Compare two snapshots of a server',
+    description: 'Lists what changed and whom each change can hurt. It sends no request to the server.',
+    query: FormatQuery,
+    body: CompareRequestSchema,
+    responses: {
+      200: { description: 'The comparison.', json: ComparisonSchema, text: TEXT_TYPES },
+    },
+  },
+  (c, { body, query }) => {
+    const comparison = compareSnapshots(sideOfSnapshot(body.before), sideOfSnapshot(body.after))
+    return respondAs(c, query.format, comparison, COMPARISON_RENDERERS)
+  },
+)
+
+addRoute(
+  offlineRoutes,
+  {
+    ...OFFLINE_CHECK,
+    path: '/v1/lint',
+    summary: 'Lint tool definitions, a server.json, a client config or an x402 payment request',
+    description: 'Nothing is contacted. A syntax error gives a 200 with an error finding, and an unknown shape a 400.',
+    body: LintRequestSchema,
+    responses: { 200: { description: 'The type, the verdict and the findings.', json: LintResultSchema } },
+  },
+  (c, { body }) => c.json(lintFile(readSource(body, WORKER_LIMITS), setUpLint(body)).result),
+)
+
+addRoute(
+  offlineRoutes,
+  {
+    method: 'get',
+    path: '/v1/rules',
+    tag: 'Instance',
+    summary: 'Every rule that can give a finding',
+    access: PUBLIC,
+    responses: { 200: { description: 'The rules.', json: RuleListSchema } },
+  },
+  // Parsing leaves out what a rule holds for its check alone.
+  (c) => c.json(RuleListSchema.parse({ rules: ALL_RULES })),
+)
+
+addRoute(
+  offlineRoutes,
+  {
+    ...OFFLINE_CHECK,
+    path: '/v1/message',
+    summary: 'Check one MCP message or tool definition',
+    description:
+      'Nothing is contacted. Text that is broken, or past a limit of the checker, gives a 200 with an error finding.',
+    body: MessageRequestSchema,
+    responses: { 200: { description: 'The verdict and the findings.', json: MessageCheckSchema } },
+  },
+  (c, { body }) => c.json(checkMessage(body)),
+)
+
+addRoute(
+  offlineRoutes,
+  {
+    ...OFFLINE_CHECK,
+    path: '/v1/higress',
+    summary: 'Check a Higress MCP server config',
+    description:
+      'Says whether the gateway loads the config and whether its requests will work, and lints the tools that it exposes. ' +
+      'A config that is broken, or past a limit of the checker, gives a 200 with `isValid` false.',
+    body: HigressRequestSchema,
+    responses: { 200: { description: 'The verdict and the findings.', json: HigressValidationSchema } },
+  },
+  (c, { body }) => c.json(validateHigressConfig(body)),
+)

@@ -1,0 +1,124 @@
+import { plural, visible } from '../base/text.ts'
+import type { LintedFile } from '../engine/lint/result.ts'
+import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
+import { fitAsMarkdown, fitAsText } from './fit.ts'
+import { findingsAsSuite, junitXml } from './junit.ts'
+import { markdownCode, markdownText } from './markdown.ts'
+import { type Style, TONES } from './style.ts'
+import { type Finding, verdictOf } from '../model/finding.ts'
+import { briefFindings } from './brief.ts'
+import { asJson, type Renderers } from './render.ts'
+
+/** A file's findings, or with no `linted`, the reason that it was refused. */
+export interface LintOutcome {
+  name: string
+  findings: Finding[]
+  linted?: LintedFile
+}
+
+interface FileView extends LintOutcome {
+  /** The findings that are severe enough to be shown. */
+  shown: Finding[]
+}
+
+export interface LintRun {
+  views: readonly FileView[]
+  targets: string[]
+  /** Lists every finding by itself. */
+  expand?: boolean
+}
+
+function describe({ findings, shown, linted }: FileView, targets: string[]): string {
+  if (!linted) return 'not linted'
+  const { type, host, toolCount, protocolVersion } = linted.result
+  const subject = toolCount === undefined ? type : plural(toolCount, 'tool')
+  const judgedBy = [
+    protocolVersion && `MCP ${protocolVersion}`,
+    host,
+    ...(toolCount === undefined ? [] : targets),
+  ]
+  const basis = judgedBy.filter(Boolean).join(', ')
+  const hidden = findings.length - shown.length
+  return `${subject}${basis && ` (${basis})`}: ${countFindings(findings)}${hidden > 0 ? ` (${hidden} not shown)` : ''}`
+}
+
+function total(views: readonly FileView[]): string {
+  const refused = views.filter(({ linted }) => !linted).length
+  const counts = countFindings(views.flatMap(({ linted, findings }) => (linted ? findings : [])))
+  const files = plural(views.length - refused, 'file')
+  return `${files}: ${counts}${refused > 0 ? `. ${plural(refused, 'other')} could not be linted` : ''}`
+}
+
+function fitOf({ linted }: FileView): LintedFile['result']['fit'] {
+  const fit = linted?.result.fit
+  return fit && fit.targets.length > 1 ? fit : undefined
+}
+
+function asText({ views, targets, expand }: LintRun, style: Style): string {
+  const details = views.flatMap((view) => {
+    if (!view.linted) return []
+    const fit = fitOf(view)
+    const table = fit ? fitAsText(fit, style) : ''
+    return [
+      findingsAsText(view.shown, style, { expand, excerptOf: view.linted.excerptOf }),
+      table && views.length > 1 ? `${visible(view.name)}\n${table}` : table,
+    ]
+  })
+  const summaries = views.map((view) => {
+    const verdict = verdictOf(view.findings)
+    return `${style.bold(style[TONES[verdict]](verdict))}  ${visible(view.name)}  ${visible(describe(view, targets))}`
+  })
+  const ending = views.length > 1 ? style.bold(total(views)) : ''
+  return [...details, summaries.join('\n'), ending].filter(Boolean).join('\n\n')
+}
+
+function asMarkdown({ views, targets, expand }: LintRun): string {
+  const sections = views.flatMap((view) => {
+    const fit = fitOf(view)
+    return [
+      `## ${markdownCode(view.name)}`,
+      `**${verdictOf(view.findings)}**, ${markdownText(describe(view, targets))}`,
+      findingsAsMarkdown(view.shown, { expand }),
+      fit && fitAsMarkdown(fit),
+    ]
+  })
+  return ['# MCP lint', views.length > 1 && total(views), ...sections].filter(Boolean).join('\n\n')
+}
+
+/** The JSON document. For one file, it holds all that `lint()` gives. */
+function asData({ views, targets }: LintRun): unknown {
+  const files = views.map(({ name, findings, linted }) => ({
+    file: name,
+    ...linted?.result,
+    verdict: verdictOf(findings),
+    findings: undefined,
+  }))
+  return {
+    type: files.length === 1 ? files[0]?.type : undefined,
+    verdict: verdictOf(views.flatMap(({ findings }) => findings)),
+    targets,
+    findings: views.flatMap(({ shown }) => shown),
+    files,
+  }
+}
+
+/** SARIF describes its rules from the whole catalog, which is slow to load, so it is imported on demand. */
+async function asSarif({ views, expand }: LintRun): Promise<string> {
+  const { findingsAsSarif } = await import('./sarif.ts')
+  const findings = views.flatMap(({ shown }) => shown)
+  return findingsAsSarif(findings, undefined, { expand })
+}
+
+function briefLines({ linted, shown }: FileView): string[] {
+  const basis = linted && `Checked as ${linted.result.type}, with ${countFindings(shown)}.`
+  return [linted ? `Verdict: ${linted.result.verdict}. ${basis}` : 'Not linted.', ...briefFindings(shown)]
+}
+
+export const LINT_RENDERERS = {
+  text: asText,
+  json: (run) => asJson(asData(run)),
+  markdown: asMarkdown,
+  sarif: asSarif,
+  junit: ({ views }) => junitXml(views.map(({ name, shown }) => findingsAsSuite(name, shown))),
+  brief: ({ views }) => views.flatMap(briefLines).join('\n'),
+} satisfies Renderers<LintRun>

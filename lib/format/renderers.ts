@@ -1,0 +1,69 @@
+import type { Impact } from '../compare/kinds.ts'
+import type { Comparison } from '../compare/types.ts'
+import type { MessageCheck } from '../engine/message.ts'
+import { complianceFindings } from '../engine/report/compliance.ts'
+import type { Compliance } from '../model/compliance.ts'
+import type { Report } from '../model/report.ts'
+import { briefComparison, comparisonAsFindings, comparisonAsMarkdown, comparisonAsText } from './comparison.ts'
+import { briefCompliance, complianceAsMarkdown, complianceAsSuite, complianceAsText } from './compliance.ts'
+import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
+import { findingsAsJunit, findingsAsSuite, junitXml } from './junit.ts'
+import { asJson, type Renderers } from './render.ts'
+import { briefReport, reportAsMarkdown, reportAsText } from './report.ts'
+import { ruleOf } from './rule-of.ts'
+import { findingsAsSarif } from './sarif.ts'
+
+// The tables that the CLI, the routes and /mcp render from. Lint's is in lint.ts, so that its command need not load these.
+
+/** Compliance has a suite of its own, so its findings are left out of the first. */
+function reportAsJunit({ findings, entries, compliance, state }: Report): string {
+  const others = findings.filter(({ code }) => ruleOf(code)?.family !== 'compliance')
+  const suites = [findingsAsSuite(entries.endpoint, others)]
+  return junitXml(compliance && state === 'up' ? [...suites, complianceAsSuite(compliance)] : suites)
+}
+
+export const REPORT_RENDERERS = {
+  text: reportAsText,
+  json: asJson,
+  markdown: reportAsMarkdown,
+  sarif: ({ findings, entries }) => findingsAsSarif(findings, entries.endpoint),
+  junit: reportAsJunit,
+  brief: briefReport,
+} satisfies Renderers<Report>
+
+export const COMPLIANCE_RENDERERS = {
+  text: complianceAsText,
+  json: asJson,
+  markdown: complianceAsMarkdown,
+  sarif: (compliance) => findingsAsSarif(complianceFindings(compliance), compliance.endpoint),
+  junit: (compliance) => junitXml([complianceAsSuite(compliance)]),
+  brief: briefCompliance,
+} satisfies Renderers<Compliance>
+
+/** `failOn` is the least impact that counts as an error, and `file` is where SARIF places the changes. */
+export const COMPARISON_RENDERERS = {
+  text: comparisonAsText,
+  json: asJson,
+  markdown: comparisonAsMarkdown,
+  sarif: (comparison, _style, run) => findingsAsSarif(comparisonAsFindings(comparison, run?.failOn), run?.file),
+  junit: (comparison, _style, run) => findingsAsJunit('compare', comparisonAsFindings(comparison, run?.failOn)),
+  brief: briefComparison,
+} satisfies Renderers<Comparison, { failOn: Impact; file?: string }>
+
+interface MessageRun extends MessageCheck {
+  protocolVersion: string
+  name: string
+  /** Absent for standard input. */
+  file?: string
+}
+
+const messageSummary = (run: MessageRun): string => `${countFindings(run.findings)} against MCP ${run.protocolVersion}`
+
+export const MESSAGE_RENDERERS = {
+  text: (run, style) =>
+    `${findingsAsText(run.findings, style)}\n\n${style.bold(run.verdict)}: ${messageSummary(run)}`.trimStart(),
+  json: ({ verdict, findings }) => asJson({ verdict, findings }),
+  markdown: (run) => `**${run.verdict}**: ${messageSummary(run)}\n\n${findingsAsMarkdown(run.findings)}`,
+  sarif: ({ findings, file }) => findingsAsSarif(findings, file),
+  junit: ({ findings, name }) => findingsAsJunit(name, findings),
+} satisfies Renderers<MessageRun>
