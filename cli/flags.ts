@@ -40,7 +40,7 @@ export function withOptionFlags(command: Command, table: OptionTable): Command {
     const option = new Option(...flag).makeOptionMandatory(required)
     option.attributeName = () => name
     if (typeof takes !== 'string') option.choices(takes)
-    else if (PARSERS[takes]) option.argParser(PARSERS[takes])
+    else if (PARSERS[takes]) option.argParser(PARSERS[takes] as (text: string) => unknown)
     command.addOption(option)
   }
   return command

@@ -4,13 +4,13 @@ import { refuseForeignCallers } from './local-only.ts'
 import { HttpProblem, problemResponse } from './problem.ts'
 import { createRouter, type Router } from './route.ts'
 import { healthRoutes } from './routes/health.ts'
+import { liveRoutes } from './routes/live.ts'
 import { mcpRoutes } from './routes/mcp.ts'
 import { monitorRoutes } from './routes/monitors.ts'
+import { offlineRoutes } from './routes/offline.ts'
 import { addOpenApiRoute } from './routes/openapi.ts'
 import { operationRoutes } from './routes/operations.ts'
 import { addReferenceRoute, pageRoutes } from './routes/pages.ts'
-import { liveRoutes } from './routes/live.ts'
-import { offlineRoutes } from './routes/offline.ts'
 
 function noSuchRoute(app: Router, c: AppContext): HttpProblem {
   const allowed = ['GET', 'POST', 'PATCH', 'DELETE'].filter((method) =>
@@ -39,7 +39,8 @@ export function createApp(platform: Platform): Router {
   })
   for (const routes of [
     healthRoutes,
-    liveRoutes, offlineRoutes,
+    liveRoutes,
+    offlineRoutes,
     mcpRoutes,
     monitorRoutes,
     operationRoutes,

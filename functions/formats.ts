@@ -22,5 +22,7 @@ export async function respondAs<Result extends object>(
   renderers: Renderers<Result>,
 ): Promise<Response> {
   if (format === undefined || format === 'json') return c.json(result as object)
-  return c.body(await render(renderers[format], result), 200, { 'content-type': `${MEDIA_TYPES[format]}; charset=UTF-8` })
+  return c.body(await render(renderers[format], result), 200, {
+    'content-type': `${MEDIA_TYPES[format]}; charset=UTF-8`,
+  })
 }

@@ -1,13 +1,13 @@
-import { LIVE_OPTIONS, PROBE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
-import { withOptionFlags } from '../flags.ts'
 import { type Command, Option } from 'commander'
 import { type ComparableSnapshot, sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { IMPACTS, type Impact, reachesImpact } from '../../lib/compare/kinds.ts'
 import { leavesListsUnread } from '../../lib/compare/rules.ts'
 import { sideOfText } from '../../lib/compare/saved.ts'
+import { LIVE_OPTIONS, PROBE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { takeSnapshot, type ValidateOptions } from '../../lib/engine/validate.ts'
+import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
+import { withOptionFlags } from '../flags.ts'
 import { inputName, readInput } from '../input.ts'
 import { EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
@@ -59,5 +59,7 @@ export function define(command: Command): void {
     .addOption(
       new Option('--fail-on <impact>', 'the least impact that exits with 1').choices(IMPACTS).default('breaking'),
     )
-  withOutputFlags(withOptionFlags(command, { ...LIVE_OPTIONS, ...PROBE_OPTIONS }), COMPARISON_RENDERERS).action(runCompare)
+  withOutputFlags(withOptionFlags(command, { ...LIVE_OPTIONS, ...PROBE_OPTIONS }), COMPARISON_RENDERERS).action(
+    runCompare,
+  )
 }

@@ -1,10 +1,10 @@
-import { COMPLIANCE_OPTIONS, LIVE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { COMPLIANCE_RENDERERS } from '../../lib/format/renderers.ts'
-import { withOptionFlags } from '../flags.ts'
-import { complianceVerdict } from '../../lib/format/compliance.ts'
 import { type Command, Option } from 'commander'
 import { checkCompliance } from '../../lib/engine/compliance.ts'
+import { COMPLIANCE_OPTIONS, LIVE_OPTIONS } from '../../lib/engine/option-table.ts'
+import { complianceVerdict } from '../../lib/format/compliance.ts'
+import { COMPLIANCE_RENDERERS } from '../../lib/format/renderers.ts'
 import type { Compliance, Suite } from '../../lib/model/compliance.ts'
+import { withOptionFlags } from '../flags.ts'
 import { connectToInstance } from '../instance.ts'
 import { emit, exitCodeOf, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
@@ -38,7 +38,9 @@ export function define(command: Command): void {
     .description('check how a server follows the specification, without calling its tools')
     .argument('[url]', 'the MCP endpoint')
     .addOption(
-      new Option('--monitor <id>', "check a monitor's endpoint, with its token in MCP_LOOKOUT_TOKEN").conflicts(Object.keys(LIVE_OPTIONS)),
+      new Option('--monitor <id>', "check a monitor's endpoint, with its token in MCP_LOOKOUT_TOKEN").conflicts(
+        Object.keys(LIVE_OPTIONS),
+      ),
     )
     .option('--server <url>', 'the mcp-lookout instance that has the monitor')
   withOutputFlags(withOptionFlags(command, COMPLIANCE_OPTIONS), COMPLIANCE_RENDERERS).action(run)

@@ -1,8 +1,8 @@
-import { LINT_FILE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { collect } from '../flags.ts'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { LIMITS } from '../../lib/base/limits.ts'
+import { LINT_FILE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
+import { collect } from '../flags.ts'
 import { withLintFlags } from '../lint/flags.ts'
 import { type InspectFlags, inspect } from '../stdio/inspect.ts'
 

@@ -1,8 +1,8 @@
+import type { Command } from 'commander'
+import { type CheckMessageOptions, checkMessage } from '../../lib/engine/message.ts'
 import { MESSAGE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { MESSAGE_RENDERERS } from '../../lib/format/renderers.ts'
 import { withOptionFlags } from '../flags.ts'
-import type { Command } from 'commander'
-import { type CheckMessageOptions, checkMessage } from '../../lib/engine/message.ts'
 import { inputName, readInput } from '../input.ts'
 import { emit, exitCodeOf, type OutputFlags, withOutputFlags } from '../output.ts'
 

@@ -4,11 +4,11 @@ import { readSource } from '../../lib/engine/lint/reading.ts'
 import { conclude, type LintedFile } from '../../lib/engine/lint/result.ts'
 import type { LintSetup } from '../../lib/engine/lint/setup.ts'
 import type { LintSource, LintType } from '../../lib/engine/lint/types.ts'
+import { LINT_RENDERERS, type LintOutcome } from '../../lib/format/lint.ts'
 import { InputError, verdictOf } from '../../lib/model/finding.ts'
 import { isPlainlyTools } from '../../lib/model/tool-list.ts'
 import { EXIT, emit, exitCodeOf } from '../output.ts'
 import type { LintFlags } from './flags.ts'
-import { LINT_RENDERERS, type LintOutcome } from '../../lib/format/lint.ts'
 import { type LintSettings, loadLintSettings, printNotice } from './settings.ts'
 
 export interface NamedSource {

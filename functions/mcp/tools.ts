@@ -7,7 +7,12 @@ import { sideOfText } from '../../lib/compare/saved.ts'
 import { lintFile } from '../../lib/engine/lint/file.ts'
 import { readSource, WORKER_LIMITS } from '../../lib/engine/lint/reading.ts'
 import { setUpLint } from '../../lib/engine/lint/setup.ts'
-import { COMPLIANCE_OPTIONS, LINT_FILE_OPTIONS, type OptionSpec, VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
+import {
+  COMPLIANCE_OPTIONS,
+  LINT_FILE_OPTIONS,
+  type OptionSpec,
+  VALIDATE_OPTIONS,
+} from '../../lib/engine/option-table.ts'
 import { fieldOf, optionsSchema } from '../../lib/engine/options.ts'
 import { LINT_RENDERERS } from '../../lib/format/lint.ts'
 import { COMPARISON_RENDERERS, COMPLIANCE_RENDERERS, REPORT_RENDERERS } from '../../lib/format/renderers.ts'

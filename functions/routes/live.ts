@@ -68,5 +68,6 @@ addRoute(
       200: { description: 'The results, for a broken server too.', json: ComplianceSchema, text: TEXT_TYPES },
     },
   },
-  async (c, { query, body }) => respondAs(c, query.format ?? body.format, await checkComplianceFor(c, body), COMPLIANCE_RENDERERS),
+  async (c, { query, body }) =>
+    respondAs(c, query.format ?? body.format, await checkComplianceFor(c, body), COMPLIANCE_RENDERERS),
 )

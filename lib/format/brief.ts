@@ -30,4 +30,3 @@ export function briefFindings(findings: readonly Finding[]): string[] {
   })
   return briefSection(`Findings (${countFindings(findings)}):`, lines, 'finding')
 }
-

@@ -1,4 +1,3 @@
-import { briefFindings, briefSection } from './brief.ts'
 import { plural, thousands, visible } from '../base/text.ts'
 import { IMPACTS, reachesImpact } from '../compare/kinds.ts'
 import { leavesListsUnread } from '../compare/rules.ts'
@@ -6,6 +5,7 @@ import type { Change, Comparison, Impact } from '../compare/types.ts'
 import { groupBy } from '../compare/values.ts'
 import { wordsAsLine } from '../compare/words.ts'
 import type { Finding } from '../model/finding.ts'
+import { briefFindings, briefSection } from './brief.ts'
 import { findingsAsMarkdown, findingsAsText } from './findings.ts'
 import { markdownCode, markdownText } from './markdown.ts'
 import type { Style } from './style.ts'
@@ -76,7 +76,8 @@ export function comparisonAsFindings({ changes, findings }: Comparison, failOn: 
 }
 
 export function briefComparison({ impact, changes, findings }: Comparison): string {
-  const lines = byImpact(changes).flatMap(([, own]) => own)
+  const lines = byImpact(changes)
+    .flatMap(([, own]) => own)
     .map((change) => `${change.impact} ${change.kind} (${change.subject}): ${change.message}`)
   return [
     `Impact: ${impact}. ${plural(changes.length, 'change')}.`,

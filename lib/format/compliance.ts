@@ -1,7 +1,7 @@
-import { briefSection } from './brief.ts'
 import { clip, visible } from '../base/text.ts'
 import type { Compliance, ProbeResult } from '../model/compliance.ts'
 import type { Verdict } from '../model/finding.ts'
+import { briefSection } from './brief.ts'
 import type { JunitSuite } from './junit.ts'
 import { markdownBlock, markdownCode, markdownTable, markdownText } from './markdown.ts'
 import { STATE_SENTENCES, summaryOf } from './overview.ts'
@@ -118,10 +118,6 @@ export function briefCompliance(compliance: Compliance): string {
   const misses = missesIn(results).map(({ status, id, message }) => `${status} ${id}: ${message}`)
   return [
     `Verdict: ${complianceVerdict(compliance)}. ${summaryOf(compliance)}.${state === 'up' ? '' : ` ${STATE_SENTENCES[state]}`}`,
-    ...briefSection(
-      'Probes that did not pass:',
-      misses,
-      'probe',
-    ),
+    ...briefSection('Probes that did not pass:', misses, 'probe'),
   ].join('\n')
 }

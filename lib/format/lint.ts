@@ -1,13 +1,13 @@
 import { plural, visible } from '../base/text.ts'
 import type { LintedFile } from '../engine/lint/result.ts'
+import { type Finding, verdictOf } from '../model/finding.ts'
+import { briefFindings } from './brief.ts'
 import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
 import { fitAsMarkdown, fitAsText } from './fit.ts'
 import { findingsAsSuite, junitXml } from './junit.ts'
 import { markdownCode, markdownText } from './markdown.ts'
-import { type Style, TONES } from './style.ts'
-import { type Finding, verdictOf } from '../model/finding.ts'
-import { briefFindings } from './brief.ts'
 import { asJson, type Renderers } from './render.ts'
+import { type Style, TONES } from './style.ts'
 
 /** A file's findings, or with no `linted`, the reason that it was refused. */
 export interface LintOutcome {
@@ -32,11 +32,7 @@ function describe({ findings, shown, linted }: FileView, targets: string[]): str
   if (!linted) return 'not linted'
   const { type, host, toolCount, protocolVersion } = linted.result
   const subject = toolCount === undefined ? type : plural(toolCount, 'tool')
-  const judgedBy = [
-    protocolVersion && `MCP ${protocolVersion}`,
-    host,
-    ...(toolCount === undefined ? [] : targets),
-  ]
+  const judgedBy = [protocolVersion && `MCP ${protocolVersion}`, host, ...(toolCount === undefined ? [] : targets)]
   const basis = judgedBy.filter(Boolean).join(', ')
   const hidden = findings.length - shown.length
   return `${subject}${basis && ` (${basis})`}: ${countFindings(findings)}${hidden > 0 ? ` (${hidden} not shown)` : ''}`

@@ -1,6 +1,10 @@
 import { PLAIN, type Style } from './style.ts'
 
-export type Renderer<Result, Context = never> = (result: Result, style: Style, context?: Context) => string | Promise<string>
+export type Renderer<Result, Context = never> = (
+  result: Result,
+  style: Style,
+  context?: Context,
+) => string | Promise<string>
 
 /** How one type of result is shown, by format. Each entry but `brief`, which is for /mcp, is a choice of `--format`. */
 export type Renderers<Result, Context = never> = Record<'text' | 'json' | 'markdown', Renderer<Result, Context>> &
