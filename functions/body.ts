@@ -1,7 +1,7 @@
 import { readAtMost } from '../lib/base/bytes.ts'
 import { parseBoundedJson } from '../lib/base/json/bounded.ts'
 import { LIMITS, MIB } from '../lib/base/limits.ts'
-import { decodeText, withoutBom } from '../lib/base/parse/decode.ts'
+import { decodeText } from '../lib/base/parse/decode.ts'
 import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
 import { refuse } from '../lib/model/parse-input.ts'
 
@@ -12,7 +12,7 @@ export async function readBodyText(request: Request): Promise<string> {
   if (!bytes) {
     refuse(ARGUMENT_RULES.pastLimit, 'body', `The body is larger than the limit of ${LIMITS.inputBytes / MIB} MiB.`)
   }
-  return withoutBom(decodeText(bytes).text)
+  return decodeText(bytes).text
 }
 
 /** Reads JSON whatever the content type says, since `curl -d` labels it as a form. No body counts as `{}`. */

@@ -35,11 +35,11 @@ function packageJsonBeside(path: string): unknown {
 async function lintPath(path: string, flags: FileFlags, settings: LintSettings): Promise<LintOutcome> {
   const name = nameOf(path, flags)
   try {
-    const { text } = await readInput(path)
+    const { text, hasBom } = await readInput(path)
     const packageJson = path === '-' ? undefined : (): unknown => packageJsonBeside(path)
     // Run inside .cursor, the name mcp.json alone would not tell the host.
     const host = flags.host ?? (hostOfPath(name) ? undefined : hostOfPath(resolve(path)))
-    return await lintSource({ name, text, type: flags.type, host }, settings, packageJson)
+    return await lintSource({ name, text, type: flags.type, host }, settings, { packageJson, hasBom })
   } catch (error) {
     if (!(error instanceof UsageError)) throw error
     printNotice(error.message)

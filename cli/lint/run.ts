@@ -34,13 +34,13 @@ async function lintLazily(source: LintSource, setup: LintSetup, surroundings: Su
 export async function lintSource(
   { name, ...source }: NamedSource,
   settings: LintSettings,
-  packageJson?: () => unknown,
+  surroundings: Surroundings = {},
 ): Promise<LintOutcome> {
   const protocolVersion = settings.protocolVersion ?? source.protocolVersion
   try {
     const linted = await lintLazily({ ...source, filename: name, protocolVersion }, settings.setup, {
       baseline: settings.baseline,
-      packageJson,
+      ...surroundings,
     })
     return { name, findings: linted.result.findings, linted }
   } catch (error) {

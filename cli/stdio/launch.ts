@@ -1,5 +1,4 @@
 import { parseEnv } from 'node:util'
-import { withoutBom } from '../../lib/base/parse/decode.ts'
 import { MASK } from '../../lib/client/http/credentials.ts'
 import { isSecretName, secretsIn } from '../../lib/rules/client-config/secrets.ts'
 import { readInput } from '../input.ts'
@@ -20,7 +19,7 @@ export interface Launch {
 const SHORTEST_MASKED = 4
 
 export async function readEnvFile(path: string): Promise<Environment> {
-  return parseEnv(withoutBom((await readInput(path)).text)) as Environment
+  return parseEnv((await readInput(path)).text) as Environment
 }
 
 /** The variables of `--env-file` and then `--env`. A later one wins. */

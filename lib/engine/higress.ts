@@ -1,5 +1,7 @@
 import * as z from 'zod'
+import { withoutBom } from '../base/parse/decode.ts'
 import type { Finding } from '../model/finding.ts'
+import { finish } from '../model/finish.ts'
 import { parseInput } from '../model/parse-input.ts'
 import { LATEST_LEGACY } from '../model/revisions.ts'
 import { checkHigress } from '../rules/higress/check.ts'
@@ -33,14 +35,14 @@ const TextSchema = z.object({ text: z.string() })
  * const { isValid, findings } = validateHigressConfig({ text: yaml, targets: ['openai'] })
  */
 export function validateHigressConfig(options: HigressOptions): HigressValidation {
-  const { text } = parseInput(TextSchema, options)
-  const { profiles, mode, applyOverrides } = setUpLint(options)
-  const { findings, loaded } = checkHigress(text, { revision: LATEST_LEGACY, profiles, mode })
+  const text = withoutBom(parseInput(TextSchema, options).text)
+  const { profiles, mode, overrides } = setUpLint(options)
+  const { problems, loaded } = checkHigress(text, { revision: LATEST_LEGACY, profiles, mode })
   return {
     isValid: loaded !== undefined,
-    error: loaded ? null : (findings[0]?.message ?? null),
+    error: loaded ? null : (problems[0]?.message ?? null),
     serverName: loaded?.name ?? '',
     isComposed: loaded?.isComposed ?? false,
-    findings: applyOverrides(findings),
+    findings: finish(problems, { text, overrides }),
   }
 }

@@ -3,12 +3,13 @@ import type { Path } from '../base/json/path.ts'
 import { withoutBom } from '../base/parse/decode.ts'
 import type { ParsedDocument } from '../base/parse/document.ts'
 import { duplicateKeys, parseJson } from '../base/parse/json.ts'
-import { positionsIn } from '../base/parse/positions.ts'
 import { plural } from '../base/text.ts'
-import { type Finding, verdictOf, worstFirst } from '../model/finding.ts'
+import { bySeverity, keepWorst } from '../model/cap.ts'
+import { type Finding, verdictOf } from '../model/finding.ts'
+import { finish } from '../model/finish.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { Revision } from '../model/revisions.ts'
-import { type Problem, severityOf, toFinding } from '../model/rule.ts'
+import type { Problem } from '../model/rule.ts'
 import { MessageArguments } from '../rules/message/arguments.ts'
 import { checkWholeMessage } from '../rules/message/message.ts'
 import { NOTICE, TEXT } from '../rules/message/rules.ts'
@@ -62,21 +63,31 @@ function checkDocument(document: ParsedDocument, options: CheckMessageOptions): 
   )
 }
 
-function mostImportant(problems: Problem[]): Problem[] {
-  const ranked: Problem[] = worstFirst(problems.map((problem) => ({ ...problem, severity: severityOf(problem) })))
-  if (ranked.length <= MESSAGE_LIMITS.findings) return ranked
-  const kept = ranked.slice(0, MESSAGE_LIMITS.findings - 1)
-  const message = `${plural(ranked.length - kept.length, 'more finding')} were left out, to keep to the limit of ${MESSAGE_LIMITS.findings}.`
-  return [...kept, { rule: NOTICE.truncated, path: [], message }]
+function tooMany(leftOut: number): Problem {
+  const message = `${plural(leftOut, 'more finding')} were left out, to keep to the limit of ${MESSAGE_LIMITS.findings}.`
+  return { rule: NOTICE.truncated, path: [], message }
 }
 
-function conclude(problems: Problem[], text: string, document?: ParsedDocument): MessageCheck {
-  const positionOf = positionsIn(text)
-  const findings = mostImportant(problems).map((problem) => ({
-    ...toFinding({ ...problem, path: shortened(problem.path) }, '$'),
-    ...positionOf(problem.offset ?? document?.offsetOf(problem.path) ?? 0),
+/** The problems of a message, errors first. Each has its offset, which is that of the value at fault. */
+export function messageProblems(options: CheckMessageOptions): Problem[] {
+  const { text } = options
+  if (text.length > MESSAGE_LIMITS.bytes || utf8(text).length > MESSAGE_LIMITS.bytes) {
+    return [{ rule: TEXT.pastLimit, path: [], offset: 0, message: 'The text is larger than the limit of 1 MB.' }]
+  }
+  const parsed = parseJson(text, { limits: MESSAGE_LIMITS })
+  if (!parsed.ok) {
+    const { cause, message, fix, offset } = parsed
+    return [{ rule: cause === 'limit' ? TEXT.pastLimit : TEXT.notJson, path: [], message, fix, offset }]
+  }
+  const all = checkDocument(parsed.document, options).sort(bySeverity)
+  // The notice counts towards the limit.
+  const kept = all.length > MESSAGE_LIMITS.findings ? keepWorst(all, MESSAGE_LIMITS.findings - 1, tooMany) : all
+  return kept.map(({ path, offset = parsed.document.offsetOf(path), ...problem }) => ({
+    ...problem,
+    root: '$',
+    path: shortened(path),
+    offset,
   }))
-  return { verdict: verdictOf(findings), findings }
 }
 
 /**
@@ -88,11 +99,6 @@ function conclude(problems: Problem[], text: string, document?: ParsedDocument):
 export function checkMessage(options: CheckMessageOptions): MessageCheck {
   const { text: given, ...settings } = parseInput(MessageArguments, options)
   const text = withoutBom(given)
-  if (text.length > MESSAGE_LIMITS.bytes || utf8(text).length > MESSAGE_LIMITS.bytes) {
-    return conclude([{ rule: TEXT.pastLimit, path: [], message: 'The text is larger than the limit of 1 MB.' }], '')
-  }
-  const parsed = parseJson(text, { limits: MESSAGE_LIMITS })
-  if (parsed.ok) return conclude(checkDocument(parsed.document, { text, ...settings }), text, parsed.document)
-  const { cause, message, fix, offset } = parsed
-  return conclude([{ rule: cause === 'limit' ? TEXT.pastLimit : TEXT.notJson, path: [], message, fix, offset }], text)
+  const findings = finish(messageProblems({ text, ...settings }), { text })
+  return { verdict: verdictOf(findings), findings }
 }

@@ -1,4 +1,4 @@
-import { type Path, toLocation, toPointer } from '../base/json/path.ts'
+import type { Path } from '../base/json/path.ts'
 import type { Finding, Severity } from './finding.ts'
 import type { Revision } from './revisions.ts'
 
@@ -39,8 +39,9 @@ export interface Rule {
 /** The `fix` of a rule that only informs. Its findings carry none. */
 export const NOTHING_TO_FIX = 'Nothing to fix.'
 
-/** One place where a rule fires. */
-export interface Hit {
+/** What all rule code gives: one place where a rule fires. `finish` turns problems into findings. */
+export interface Problem {
+  rule: Rule
   path: Path
   /** What is wrong, and who breaks. */
   message: string
@@ -51,11 +52,22 @@ export interface Hit {
   tool?: string
   /** An offset into the text, for a place that no path names. */
   offset?: number
+  /** An offset into the string at `path`. */
+  index?: number
+  /** The key is at fault, not its value. */
+  atKey?: boolean
+  /** The absent keys that would each mend it. One of them may be there under a wrong spelling. */
+  lacks?: Path[]
+  /** What the finding's location calls the start of `path`, such as `$`. */
+  root?: string
+  /** A named place that is no part of a document, such as `endpoint`. It stands in for `path`. */
+  location?: string
+  /** The finding's JSON Pointer, where `path` leads into a string that no pointer can enter. */
+  pointer?: string
 }
 
-export interface Problem extends Hit {
-  rule: Rule
-}
+/** A problem as a rule's own check gives it. The rule is added by whoever runs the check. */
+export type Hit = Omit<Problem, 'rule'>
 
 export function severityOf({ rule, severity }: Problem): Severity {
   return severity ?? rule.severity
@@ -96,13 +108,7 @@ export function findingAt(rule: Rule, location: string, message: string, more: P
   }
 }
 
-/** A finding whose location is the problem's path under `root`. */
-export function toFinding({ rule, path, message, fix, severity, target, tool }: Problem, root = ''): Finding {
-  return findingAt(rule, toLocation(path, root) || '$', message, {
-    pointer: toPointer(path),
-    ...(fix && { fix }),
-    ...(severity && { severity }),
-    ...(target && { target }),
-    ...(tool !== undefined && { tool }),
-  })
+/** A problem at a named place that is no part of a document. */
+export function problemAt(rule: Rule, location: string, message: string, more: Partial<Hit> = {}): Problem {
+  return { rule, path: [], location, message, ...more }
 }

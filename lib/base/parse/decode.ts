@@ -1,16 +1,19 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+
+// The byte order mark ends here. Bytes pass through `decodeText`, and a public function's text through `withoutBom`,
+// so no parser or rule meets one.
+
 export interface DecodedText {
-  /** Begins with U+FEFF if the bytes began with a byte order mark, since some hosts fail on one. */
   text: string
-  encoding: 'utf-8' | 'utf-16le' | 'utf-16be'
+  /** Whether a byte order mark stood before the text. Some hosts fail on a config that has one. */
+  hasBom: boolean
 }
 
-/** Reads UTF-8, or UTF-16 as a PowerShell redirect writes it, with or without a byte order mark. */
+/** Reads UTF-8, or the encoding that a byte order mark names, such as the UTF-16 of a PowerShell redirect. */
 export function decodeText(bytes: Uint8Array): DecodedText {
-  const [first, second] = bytes
-  let encoding: DecodedText['encoding'] = 'utf-8'
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) encoding = 'utf-16le'
-  else if ((first === 0xfe && second === 0xff) || (first === 0 && second)) encoding = 'utf-16be'
-  return { text: new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes), encoding }
+  // The library's `legacyHookDecode` does the same, but brings the tables of the legacy encodings into the bundle.
+  const marked = getBOMEncoding(bytes)
+  return { text: new TextDecoder(marked ?? 'utf-8').decode(bytes), hasBom: marked !== null }
 }
 
 export function withoutBom(text: string): string {

@@ -11,11 +11,6 @@ export interface JsonOptions {
   limits?: JsonLimits
 }
 
-/** A space in place of a byte order mark, so that offsets stay true. */
-function blankBom(text: string): string {
-  return text.startsWith('\uFEFF') ? ` ${text.slice(1)}` : text
-}
-
 /** Plain JSON of the same length, with spaces in place of the allowed comments and trailing commas. */
 function blankExtensions(text: string, { comments, trailingCommas }: JsonOptions): string {
   const blanks: { offset: number; length: number }[] = []
@@ -68,12 +63,9 @@ function documentOf(json: string, value: unknown): ParsedDocument {
   }
 }
 
-/**
- * Parses JSON or JSONC. Offsets count from the start of `text`, a byte order mark included, and are worked out only
- * when one is asked for.
- */
+/** Parses JSON or JSONC. Offsets are worked out only when one is asked for. */
 export function parseJson(text: string, options: JsonOptions = {}): Parsed {
-  let json = blankBom(text)
+  let json = text
   let reading = parseBoundedJson(json, options.limits)
   if (!reading.ok && (options.comments || options.trailingCommas)) {
     json = blankExtensions(json, options)
@@ -87,7 +79,7 @@ export function parseJson(text: string, options: JsonOptions = {}): Parsed {
 
 /** Each key that repeats an earlier one of its object, in JSON or JSONC. None if the text does not parse. */
 export function duplicateKeys(text: string): { path: Path; offset: number }[] {
-  const json = blankExtensions(blankBom(text), { comments: true, trailingCommas: true })
+  const json = blankExtensions(text, { comments: true, trailingCommas: true })
   if (!parseBoundedJson(json).ok) return []
   const membersAt = membersIn(json)
   const duplicates: { path: Path; offset: number }[] = []

@@ -5,9 +5,14 @@ export interface Position {
 
 /** Maps offsets in a text to lines and columns, both counted from 1. LF, CRLF and CR each end a line. */
 export function positionsIn(text: string): (offset: number) => Position {
-  let lineStarts: number[] | undefined
+  const lineStarts = [0]
+  const lineEnds = text.matchAll(/\r\n?|\n/g)
   return (offset) => {
-    lineStarts ??= [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)]
+    // Lines are found only as far as is asked, since a text that is refused at its start may have millions.
+    while ((lineStarts.at(-1) as number) <= offset) {
+      const end = lineEnds.next().value
+      lineStarts.push(end ? end.index + end[0].length : Number.POSITIVE_INFINITY)
+    }
     let low = 0
     let high = lineStarts.length - 1
     while (low < high) {

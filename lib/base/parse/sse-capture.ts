@@ -6,7 +6,7 @@ interface Span {
 const STATUS_LINE = /\s*HTTP\/[\d.]+ \d{3}/y
 /** A field name alone could begin a YAML file, so `data` must hold JSON or a path somewhere too. */
 const FIRST_FIELD = /\s*(?:event|data|id|retry|):/y
-const DATA_FIELD = /^\uFEFF?data: ?[{[/]/m
+const DATA_FIELD = /^data: ?[{[/]/m
 
 function matchesAt(pattern: RegExp, text: string, offset: number): boolean {
   pattern.lastIndex = offset
@@ -15,7 +15,8 @@ function matchesAt(pattern: RegExp, text: string, offset: number): boolean {
 
 /** Where the body begins, after the header blocks that `curl -i` prints for redirects and for the reply. */
 function bodyStart(text: string): number {
-  const blankLine = /\n\r*\n/g
+  // A server's own byte order mark stands after the headers, where decoding does not see it.
+  const blankLine = /\n\r*\n\uFEFF?/g
   let start = 0
   while (matchesAt(STATUS_LINE, text, start)) {
     start = matchesAt(blankLine, text, STATUS_LINE.lastIndex) ? blankLine.lastIndex : text.length
@@ -30,8 +31,7 @@ function* eventsIn(text: string, from: number): Generator<Span[]> {
   for (lines.lastIndex = from; lines.lastIndex < text.length; ) {
     const start = lines.lastIndex
     const line = lines.exec(text)?.[1] ?? ''
-    const field = /^\uFEFF?data:/.exec(line)?.[0]
-    if (field) data.push({ start: start + field.length, end: start + line.length })
+    if (line.startsWith('data:')) data.push({ start: start + 'data:'.length, end: start + line.length })
     else if (!line.trim() && data.length > 0) {
       yield data
       data = []
@@ -59,7 +59,7 @@ function mainEvent(text: string, from: number): Span[] {
  */
 export function jsonOfCapture(text: string): string | undefined {
   const start = bodyStart(text)
-  const isStream = matchesAt(FIRST_FIELD, text, start) && DATA_FIELD.test(text)
+  const isStream = matchesAt(FIRST_FIELD, text, start) && DATA_FIELD.test(text.slice(start))
   if (!isStream && start === 0) return undefined
   const spans = isStream ? mainEvent(text, start) : [{ start, end: text.length }]
   const blank = (from: number, to: number): string =>

@@ -101,12 +101,12 @@ function failureOf(error: unknown): ParseFailure {
   return { ...failure, cause: 'escape', fix: "Put a Windows path in single quotes, as in 'C:\\tools'." }
 }
 
-/** Parses TOML 1.1, which includes 1.0. Dates become strings. Offsets count a byte order mark. */
+/** Parses TOML 1.1, which includes 1.0. Dates become strings. */
 export function parseToml(text: string): Parsed {
   const excess = excessOf(text)
   if (excess) return { ok: false, cause: 'limit', offset: 0, message: excess }
   try {
-    const root = placesIn(parseTOML(text.replace(/^\uFEFF/, ' '), { tomlVersion: '1.1' }))
+    const root = placesIn(parseTOML(text, { tomlVersion: '1.1' }))
     const offsetOf = (path: Path, part: 'key' | 'value' = 'value'): number => {
       let place = root
       for (const key of path) {

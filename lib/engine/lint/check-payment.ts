@@ -1,13 +1,12 @@
 import { type Path, toPointer } from '../../base/json/path.ts'
 import { dig } from '../../base/json/value.ts'
-import type { ParsedDocument } from '../../base/parse/document.ts'
 import { findPaymentRequired, isPaymentRequired, objectIn } from '../../model/find-payment-required.ts'
 import type { Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
 import { type PaymentOutcome, readToolReply } from '../../model/tool-outcome.ts'
 import { PROBE_RULES, probeNotes } from '../../rules/x402/carrier.ts'
 import { checkPaymentRequired } from '../../rules/x402/payment-required.ts'
-import { type Checked, placed } from './checked.ts'
+import { type CheckOfType, chooseRevision, ofJson } from './checked.ts'
 
 const MAX_PAYMENT_DEPTH = 6
 
@@ -46,14 +45,6 @@ function pathTo(isIt: (value: unknown) => boolean, value: unknown, depth = 0): P
   return undefined
 }
 
-export function checkEncodedPayment(
-  { paymentRequired, offset }: { paymentRequired: unknown; offset: number },
-  text: string,
-): Checked {
-  const problems = checkPaymentRequired(paymentRequired).problems.map((problem) => ({ ...problem, offset }))
-  return { findings: placed(problems, text) }
-}
-
 /** What a live probe would say of the way that the payment request arrived. */
 function carrierProblems(outcome: PaymentOutcome, revision: Revision, value: unknown, holder: Path): Problem[] {
   const codePath = dig(value, 'error', 'code') === undefined ? ['code'] : ['error', 'code']
@@ -63,21 +54,25 @@ function carrierProblems(outcome: PaymentOutcome, revision: Revision, value: unk
     .map((note) => ({ ...note, path, message: `The tool ${note.message}` }))
 }
 
-export function checkPaymentFile(document: ParsedDocument, text: string, revision: Revision): Checked {
-  const { value } = document
+const checkPaymentJson = ofJson(({ value }, { source }, _setup, { baseline }) => {
+  const { revision } = chooseRevision(source.protocolVersion ?? baseline)
   const { paymentRequired, outcome } = paymentRequiredIn(value) ?? {
     paymentRequired: findPaymentRequired(value) ?? value,
   }
   const direct = pathTo((inner) => inner === paymentRequired, value)
   const holder = direct ?? pathTo((inner) => typeof inner === 'string' && !!findPaymentRequired(inner), value) ?? []
-  const problems = checkPaymentRequired(paymentRequired).problems.map((problem) => ({
+  const problems: Problem[] = checkPaymentRequired(paymentRequired).problems.map((problem) => ({
     ...problem,
     path: [...holder, ...problem.path],
+    // No pointer reaches into a payment request that is written inside a string.
+    ...(!direct && { pointer: toPointer(holder) }),
   }))
-  // No pointer reaches into a payment request that is written inside a string.
-  const findings = placed(problems, text, document).map((finding) =>
-    direct ? finding : { ...finding, pointer: toPointer(holder) },
-  )
-  const ofCarrier = outcome ? carrierProblems(outcome, revision, value, holder) : []
-  return { findings: findings.concat(placed(ofCarrier, text, document)) }
+  return { problems: problems.concat(outcome ? carrierProblems(outcome, revision, value, holder) : []) }
+})
+
+export const checkPaymentFile: CheckOfType = (reading, setup, surroundings) => {
+  const encoded = encodedPaymentIn(reading.text)
+  if (!encoded) return checkPaymentJson(reading, setup, surroundings)
+  const { paymentRequired, offset } = encoded
+  return { problems: checkPaymentRequired(paymentRequired).problems.map((problem) => ({ ...problem, offset })) }
 }

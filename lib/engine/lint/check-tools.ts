@@ -6,7 +6,7 @@ import { refuse } from '../../model/parse-input.ts'
 import { MODERN } from '../../model/revisions.ts'
 import { findToolList, pathInDocument, type ToolList } from '../../model/tool-list.ts'
 import { checkTools } from '../../rules/tools/index.ts'
-import { type Checked, type CheckOfType, chooseRevision, ofJson, placed, type Surroundings } from './checked.ts'
+import { type Checked, type CheckOfType, chooseRevision, ofJson, type Surroundings } from './checked.ts'
 import type { Reading } from './reading.ts'
 import { LINT_RULES } from './rules.ts'
 import type { LintSetup } from './setup.ts'
@@ -27,7 +27,7 @@ function versionShownBy(value: unknown, list: ToolList): string | undefined {
 
 function checkToolDocument(
   document: ParsedDocument,
-  { source, name, limits, text }: Reading,
+  { source, name, limits }: Reading,
   { profiles, mode }: LintSetup,
   { baseline }: Surroundings,
 ): Checked {
@@ -54,7 +54,7 @@ function checkToolDocument(
     ...problem,
     path: pathInDocument(list, problem.path),
   }))
-  return { findings: placed(notes.concat(problems), text, document), tools, protocolVersion: revision }
+  return { problems: notes.concat(problems), tools, protocolVersion: revision }
 }
 
 export const checkToolFile: CheckOfType = ofJson(checkToolDocument)

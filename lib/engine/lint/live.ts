@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding.ts'
+import { applyOverrides, finish } from '../../model/finish.ts'
 import type { Revision } from '../../model/revisions.ts'
-import { toFinding } from '../../model/rule.ts'
 import { checkTools } from '../../rules/tools/index.ts'
 import { setUpLint } from './setup.ts'
 import type { LintOptions } from './types.ts'
@@ -15,13 +15,16 @@ export interface ToolLint {
 
 /** Lint for the tools of a live server. Bad options throw an `InputError` here, before the server is contacted. */
 export function prepareToolLint(options: LintOptions): ToolLint {
-  const { targets, profiles, mode, applyOverrides } = setUpLint(options)
+  const { targets, profiles, mode, overrides } = setUpLint(options)
   return {
     targets,
-    applyOverrides,
+    applyOverrides: (findings) => applyOverrides(findings, overrides),
     run(tools, context) {
       const problems = checkTools(tools, { ...context, profiles, mode })
-      return applyOverrides(problems.map((problem) => toFinding({ ...problem, path: ['tools', ...problem.path] })))
+      return finish(
+        problems.map((problem) => ({ ...problem, path: ['tools', ...problem.path] })),
+        { overrides },
+      )
     },
   }
 }

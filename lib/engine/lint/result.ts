@@ -1,5 +1,5 @@
-import type { Excerpt } from '../../model/finding.ts'
-import { type Finding, verdictOf } from '../../model/finding.ts'
+import { type Excerpt, type Finding, verdictOf } from '../../model/finding.ts'
+import { finish } from '../../model/finish.ts'
 import type { Checked } from './checked.ts'
 import { excerptsOf } from './excerpts.ts'
 import { toolFit } from './fit.ts'
@@ -17,9 +17,10 @@ function inTextOrder(a: Finding, b: Finding): number {
 }
 
 export function conclude(type: LintType, checked: Checked, { source, text }: Reading, setup: LintSetup): LintedFile {
-  const { findings: found, secrets = [], tools, ...facts } = checked
-  const file = source.filename === undefined ? {} : { file: source.filename }
-  const findings = setup.applyOverrides(found.map((finding) => ({ ...finding, ...file }))).sort(inTextOrder)
+  const { problems, document, secrets = [], tools, ...facts } = checked
+  const findings = finish(problems, { text, document, file: source.filename, overrides: setup.overrides }).sort(
+    inTextOrder,
+  )
   const result: LintResult = { type, verdict: verdictOf(findings), findings, ...facts }
   if (tools) result.toolCount = tools.length
   if (tools && setup.targets.length > 0) result.fit = toolFit(tools, setup.targets, findings)

@@ -1,4 +1,4 @@
-import type { Finding } from '../../model/finding.ts'
+import type { Overrides } from '../../model/finish.ts'
 import type { Mode, Profile } from '../../rules/providers/profile.ts'
 import type { LintOptions } from './types.ts'
 
@@ -7,21 +7,10 @@ export interface LintSetup {
   targets: string[]
   profiles: Profile[]
   mode: Mode
-  applyOverrides(findings: readonly Finding[]): Finding[]
+  overrides: Overrides
 }
 
 /** For options that are checked already. It stands apart from `setUpLint` so that the CLI can start without zod. */
 export function setupOf(profiles: Profile[], { mode = 'default', rules = {} }: LintOptions): LintSetup {
-  const settings = new Map(Object.entries(rules))
-  return {
-    targets: profiles.map(({ id }) => id),
-    profiles,
-    mode,
-    applyOverrides: (findings) =>
-      findings.flatMap((finding) => {
-        const setting = settings.get(finding.code)
-        if (setting === undefined) return finding
-        return setting === 'off' ? [] : { ...finding, severity: setting === 'warn' ? 'warning' : setting }
-      }),
-  }
+  return { targets: profiles.map(({ id }) => id), profiles, mode, overrides: rules }
 }

@@ -27,7 +27,7 @@ const MAX_MISTAKES = 20
 const KNOWN_FIELDS = Object.keys({ ...FileMonitorSchema.shape, ...NewWebhookSchema.shape })
 
 function parse(text: string, name: string): Parsed {
-  const json = /^\uFEFF?\s*[[{/]/.test(text) ? parseJson(text, { comments: true, trailingCommas: true }) : undefined
+  const json = /^\s*[[{/]/.test(text) ? parseJson(text, { comments: true, trailingCommas: true }) : undefined
   if (json?.ok) {
     const [repeat] = duplicateKeys(text)
     return repeat ? { ok: false, offset: repeat.offset, message: 'This field is given twice.' } : json

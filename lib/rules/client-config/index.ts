@@ -1,8 +1,8 @@
 import { dig, isObject } from '../../base/json/value.ts'
 import type { ParsedDocument, ParseFailure } from '../../base/parse/document.ts'
 import { duplicateKeys } from '../../base/parse/json.ts'
+import { withinLimit } from '../../model/cap.ts'
 import type { Problem } from '../../model/rule.ts'
-import { withinLimit } from '../most-problems.ts'
 import { capitalised } from './entry.ts'
 import type { Format } from './formats.ts'
 import type { Host } from './hosts.ts'
@@ -57,7 +57,7 @@ export function checkClientConfig(source: ConfigSource): ClientConfigResult {
   const { format, parsed, lenient } = readConfig(source)
   const document = lenient.ok ? lenient.document : undefined
   const problems = withinLimit(
-    text.startsWith('\uFEFF') ? [bomProblem(format)] : [],
+    source.hasBom ? [bomProblem(format)] : [],
     parsed.ok ? [] : [syntaxProblem(parsed, format)],
     document && !format.syntax.toml ? duplicateProblems(text) : [],
     document ? checkServers(document.value, format, source.host !== undefined) : [],

@@ -8,6 +8,8 @@ import { holdsServers } from './servers.ts'
 
 export interface ConfigSource {
   text: string
+  /** Whether a byte order mark stood before the text. */
+  hasBom?: boolean
   filename?: string
   host?: Host
 }
@@ -20,7 +22,7 @@ export interface Reading {
   lenient: Parsed
 }
 
-const TOML_TABLE = /^[ \t\uFEFF]*(\[ *mcp_?servers *[.\]]|mcp_servers *[.=])/im
+const TOML_TABLE = /^[ \t]*(\[ *mcp_?servers *[.\]]|mcp_servers *[.=])/im
 const GEMINI_ONLY_KEYS = ['httpUrl', 'includeTools', 'excludeTools', 'authProviderType']
 
 /** The host that a config's shape is certain to be for. Four hosts share `mcpServers`. */

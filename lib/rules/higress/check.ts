@@ -1,13 +1,12 @@
 import { toPointer } from '../../base/json/path.ts'
+import { dig } from '../../base/json/value.ts'
 import { MIB } from '../../base/limits.ts'
-import { withoutBom } from '../../base/parse/decode.ts'
 import type { ParseFailure } from '../../base/parse/document.ts'
-import { positionsIn } from '../../base/parse/positions.ts'
-import type { YamlReading } from '../../base/parse/yaml.ts'
+import type { YamlDocument, YamlReading } from '../../base/parse/yaml.ts'
 import type { YamlFlaw } from '../../base/parse/yaml-values.ts'
-import { thousands } from '../../base/text.ts'
-import { type Finding, worstFirst } from '../../model/finding.ts'
-import { toFinding } from '../../model/rule.ts'
+import { clip, thousands } from '../../base/text.ts'
+import { bySeverity, Cap } from '../../model/cap.ts'
+import type { Problem } from '../../model/rule.ts'
 import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import type { ToolCheckOptions } from '../tools/index.ts'
 import { type Config, readConfig } from './config.ts'
@@ -15,8 +14,7 @@ import { type DecodeLog, MAX_MAPPINGS } from './decode.ts'
 import { exposedToolProblems } from './exposed.ts'
 import { readGoYaml } from './go-yaml.ts'
 import { LOADING, serverRefusals, toolRefusals } from './loading.ts'
-import type { ConfigProblem } from './problem.ts'
-import { byPosition, FindingBudget, placerFor } from './report.ts'
+import { MAX_FINDINGS } from './problem.ts'
 import { callProblems } from './request.ts'
 import { secretsOfBrokenText, secretsOfDocument } from './secrets.ts'
 import { securityProblems } from './security.ts'
@@ -29,22 +27,22 @@ export { looksLikeHigress } from './shape.ts'
 
 export interface HigressCheck {
   /** What keeps the config from loading comes first, in the order in which Higress would meet it. */
-  findings: Finding[]
+  problems: Problem[]
   /** What an excerpt of the text must mask. */
   secrets: Span[]
   /** The server, if the config loads. */
   loaded?: { name: string; isComposed: boolean }
 }
 
-function flawProblem({ kind, path, offset, message, fix }: YamlFlaw): ConfigProblem {
+function flawProblem({ kind, path, offset, message, fix }: YamlFlaw): Problem {
   const rule = kind === 'duplicate-key' ? LOADING.yaml : LOADING.json
   return { rule, path, offset, message: `${message} Higress will not load the config.`, fix }
 }
 
-function* refusalsOf(config: Config, mistyped: ConfigProblem[]): Generator<ConfigProblem> {
+function* refusalsOf(config: Config, mistyped: Problem[]): Generator<Problem> {
   yield* serverRefusals(config)
   // Higress reads and then parses one tool after another.
-  const toolIndex = ({ path: [key, index] }: ConfigProblem): number => (key === 'tools' ? Number(index) || 0 : -1)
+  const toolIndex = ({ path: [key, index] }: Problem): number => (key === 'tools' ? Number(index) || 0 : -1)
   let next = 0
   for (const [index, tool] of (config.mode === 'rest' ? config.tools : []).entries()) {
     for (let problem = mistyped[next]; problem && toolIndex(problem) <= index; problem = mistyped[++next]) yield problem
@@ -53,7 +51,7 @@ function* refusalsOf(config: Config, mistyped: ConfigProblem[]): Generator<Confi
   yield* mistyped.slice(next)
 }
 
-function* warningsOf(config: Config, { nextDocument }: YamlReading): Generator<ConfigProblem> {
+function* warningsOf(config: Config, { nextDocument }: YamlReading): Generator<Problem> {
   if (nextDocument !== undefined) {
     const message = 'Higress reads only the first YAML document, so the rest of the text is ignored.'
     yield {
@@ -71,13 +69,13 @@ function* warningsOf(config: Config, { nextDocument }: YamlReading): Generator<C
 }
 
 /** Leaves out what only follows from a fault at the same place, so that one mistake gives one finding. */
-function* unlessAt(faults: ConfigProblem[], problems: Iterable<ConfigProblem>): Generator<ConfigProblem> {
+function* unlessAt(faults: Problem[], problems: Iterable<Problem>): Generator<Problem> {
   const places = new Set(faults.map(({ path }) => toPointer(path)))
   for (const problem of problems) if (problem.target || !places.has(toPointer(problem.path))) yield problem
 }
 
 /** Moves a refusal for a missing key to where that key is misspelt, if it is. */
-function atMisspeltKeys(refusals: ConfigProblem[], misspellings: readonly Misspelling[]): ConfigProblem[] {
+function atMisspeltKeys(refusals: Problem[], misspellings: readonly Misspelling[]): Problem[] {
   const byMeant = new Map(misspellings.map((one) => [toPointer(one.path.with(-1, one.meant)), one]))
   return refusals.map((refusal) => {
     const cause = refusal.lacks?.map((path) => byMeant.get(toPointer(path))).find(Boolean)
@@ -88,9 +86,7 @@ function atMisspeltKeys(refusals: ConfigProblem[], misspellings: readonly Misspe
 function unread(text: string, { cause, offset, message, fix, path = [] }: ParseFailure): HigressCheck {
   const rule = cause === 'limit' ? LOADING.pastLimit : LOADING.yaml
   const secrets = cause === 'limit' ? [{ offset: 0, length: text.length }] : secretsOfBrokenText(text)
-  // The lines past the fault are not counted, since a refused text may have millions.
-  const position = positionsIn(text.slice(0, offset))(offset)
-  return { findings: [{ ...toFinding({ rule, path, message, fix }), ...position }], secrets }
+  return { problems: [{ rule, path, offset, message, fix }], secrets }
 }
 
 /** Parsing a template costs far more time and memory than reading its text. */
@@ -106,7 +102,33 @@ function limitPassedBy(config: Config, { mappings }: DecodeLog): string | undefi
   return total > TEMPLATE_MIB.all ? `${TEMPLATE_MIB.all} MiB for all its templates` : undefined
 }
 
-function checkText(text: string, options: ToolCheckOptions): HigressCheck {
+/** A finding spells its path out twice, so a very long path counts as several findings. */
+function weightOf({ path }: Problem): number {
+  return 1 + Math.floor(path.reduce<number>((sum, key) => sum + String(key).length, 0) / 256)
+}
+
+const PAST_CAP: Problem = {
+  rule: LOADING.pastLimit,
+  severity: 'info',
+  path: [],
+  message: `The findings pass the limit of ${thousands(MAX_FINDINGS)}, so the rest are left out.`,
+  fix: 'Correct these, and check again.',
+}
+
+function offsetOf({ offset, index, atKey, path }: Problem, document: YamlDocument): number {
+  if (offset !== undefined) return offset
+  if (index !== undefined) return document.offsetIn(path, index)
+  // A list or a mapping often starts a line below its key.
+  return document.offsetOf(path, atKey || typeof dig(document.value, ...path) === 'object' ? 'key' : 'value')
+}
+
+function toolNameOf({ tool, path: [key, index] }: Problem, config: Config): string | undefined {
+  const name = tool ?? (key === 'tools' && 'tools' in config ? config.tools[index as number]?.name : undefined)
+  return name ? clip(name, 256) : undefined
+}
+
+/** Everything that is wrong with a Higress MCP config, given as YAML or JSON. Each problem has its offset. */
+export function checkHigress(text: string, options: ToolCheckOptions): HigressCheck {
   const reading = readGoYaml(text)
   if (!reading.ok) return unread(text, reading)
   const { document, flaws } = reading
@@ -116,26 +138,23 @@ function checkText(text: string, options: ToolCheckOptions): HigressCheck {
   if (limit) {
     return unread(text, { ok: false, cause: 'limit', offset: 0, message: `The config passes the limit of ${limit}.` })
   }
-  const budget = new FindingBudget()
-  const flawed = budget.take(flaws.map(flawProblem))
-  const refused = budget.take(unlessAt(flawed, refusalsOf(config, log.problems)))
+  const cap = new Cap(MAX_FINDINGS)
+  const flawed = cap.take(flaws.map(flawProblem), 'error', weightOf)
+  const refused = cap.take(unlessAt(flawed, refusalsOf(config, log.problems)), 'error', weightOf)
   const refusals = flawed.concat(atMisspeltKeys(refused, log.misspellings))
-  const misspelt = budget.take(unlessAt(refusals, misspeltKeys(log.misspellings)))
-  const warnings = misspelt.concat(budget.take(unlessAt(flawed, warningsOf(config, reading))))
-  const lint = budget.take(unlessAt(refusals.concat(warnings), exposedToolProblems(config, options)))
-  const place = placerFor(text, document, config)
-  const others = warnings.concat(lint, budget.notice()).map(place)
+  const misspelt = cap.take(unlessAt(refusals, misspeltKeys(log.misspellings)), 'warning', weightOf)
+  const warnings = misspelt.concat(cap.take(unlessAt(flawed, warningsOf(config, reading)), 'warning', weightOf))
+  const ofTools = unlessAt(refusals.concat(warnings), exposedToolProblems(config, options))
+  const lint = cap.take(ofTools, options.profiles.length > 0 ? 'error' : 'warning', weightOf)
+  const locate = (problem: Problem): Problem & { offset: number } => ({
+    ...problem,
+    tool: toolNameOf(problem, config),
+    offset: offsetOf(problem, document),
+  })
+  const others = warnings.concat(lint, cap.isPassed ? PAST_CAP : []).map(locate)
   return {
-    findings: refusals.map(place).concat(worstFirst(others.sort(byPosition))),
+    problems: refusals.map(locate).concat(others.sort((a, b) => bySeverity(a, b) || a.offset - b.offset)),
     secrets: mergeSpans(secretsOfDocument(document).concat(flaws.length > 0 ? secretsOfBrokenText(text) : [])),
     ...(refusals.length === 0 && { loaded: { name: config.name, isComposed: config.mode === 'composed' } }),
   }
-}
-
-/** Everything that is wrong with a Higress MCP config, given as YAML or JSON. */
-export function checkHigress(source: string, options: ToolCheckOptions): HigressCheck {
-  const text = withoutBom(source)
-  const check = checkText(text, options)
-  const shift = source.length - text.length
-  return { ...check, secrets: check.secrets.map(({ offset, length }) => ({ offset: offset + shift, length })) }
 }

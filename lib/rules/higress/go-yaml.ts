@@ -2,7 +2,6 @@ import type { Scalar } from 'yaml'
 import { fromBase64 } from '../../base/bytes.ts'
 import { parseBoundedJson } from '../../base/json/bounded.ts'
 import { describeType } from '../../base/json/value.ts'
-import { withoutBom } from '../../base/parse/decode.ts'
 import type { ParseFailure } from '../../base/parse/document.ts'
 import { readYaml, type YamlReading } from '../../base/parse/yaml.ts'
 import type { ScalarPlace, ScalarReading } from '../../base/parse/yaml-values.ts'
@@ -111,7 +110,7 @@ export function readGoYaml(text: string): YamlReading | ParseFailure {
     const flaw = spellingFlaw(scalar, written, place)
     if (!flaw || reading.flaw) return reading
     // Higress also takes JSON as it is, without the YAML step.
-    isJson ??= parseBoundedJson(withoutBom(text)).ok
+    isJson ??= parseBoundedJson(text).ok
     return isJson ? reading : { ...reading, flaw }
   })
 }

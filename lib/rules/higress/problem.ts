@@ -1,14 +1,6 @@
-import type { Path } from '../../base/json/path.ts'
 import type { Problem } from '../../model/rule.ts'
 
-export interface ConfigProblem extends Problem {
-  /** Where in the string at `path`. */
-  index?: number
-  /** The key is at fault, not its value. */
-  atKey?: boolean
-  /** The absent keys that would each mend it. One of them may be there under a wrong spelling. */
-  lacks?: Path[]
-}
+export type ConfigProblem = Problem
 
 export const MAX_FINDINGS = 5000
 

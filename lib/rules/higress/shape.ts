@@ -1,5 +1,4 @@
 import { dig, isObject } from '../../base/json/value.ts'
-import { withoutBom } from '../../base/parse/decode.ts'
 import { SERVER_KEYS } from './config.ts'
 import { readGoYaml } from './go-yaml.ts'
 
@@ -40,9 +39,8 @@ function* rootKeys(text: string): Generator<string> {
 }
 
 /** Whether a YAML or JSON text, broken or not, is evidently meant as a Higress MCP config. */
-export function looksLikeHigress(source: string): boolean {
-  if (!/server|tool/.test(source)) return false
-  const text = withoutBom(source)
+export function looksLikeHigress(text: string): boolean {
+  if (!/server|tool/.test(text)) return false
   const keys = new Set(rootKeys(text))
   if (keys.has('toolSet')) return true
   const hasServer = keys.has('server')

@@ -1,10 +1,10 @@
-import type { Hit, Problem, Rule } from '../../model/rule.ts'
-import { capped } from '../tools/capped.ts'
+import { firstPerTool } from '../../model/cap.ts'
+import type { Problem, Rule } from '../../model/rule.ts'
 import type { ToolSubject } from '../tools/subject.ts'
 import { type ConstraintCheck, type ConstraintChecks, overLimit, type ToolJudge } from './constraint.ts'
 import { KEYWORD_CONSTRAINTS } from './keyword-constraints.ts'
 import { oncePerMistake } from './once.ts'
-import { type Constraint, effectOf, type Mode, type Profile } from './profile.ts'
+import { type Constraint, effectOf, isUnconfirmed, type Mode, type Profile } from './profile.ts'
 import { REF_CONSTRAINTS } from './ref-constraints.ts'
 import { RULES } from './rules.ts'
 import { SHAPE_CONSTRAINTS } from './shape-constraints.ts'
@@ -20,29 +20,30 @@ const CHECKS: ConstraintChecks = {
 }
 
 /** One profile's pass over one tool list: `checkTool` for each tool, then `checkList`. */
-export interface Target {
+export interface ProfileCheck {
   /** `general` is what the tool rules found. A place where they found an error is not reported again. */
   checkTool(subject: ToolSubject, general: readonly Problem[]): Problem[]
   checkList(): Problem[]
 }
 
-type ToProblem = (hit: Hit) => Problem
-
-interface Tally {
+/** A constraint on a sum over the whole list. */
+interface ListTotal {
   measure(subject: ToolSubject): number
   noun: string
   max: number
   count: number
-  toProblem: ToProblem
+  constraint: Constraint
+  rule: Rule
 }
 
-function problemMaker(usual: Rule, constraint: Constraint, profile: Profile): ToProblem {
-  const asked = constraint.severity ?? usual.severity
-  const isUnconfirmed = constraint.evidence === 'unconfirmed' || profile.verified === false
-  const severity = isUnconfirmed && asked === 'error' ? 'warning' : asked
-  const rule = constraint.source ? { ...usual, source: constraint.source } : usual
-  const effect = effectOf(isUnconfirmed ? { ...constraint, evidence: 'unconfirmed' } : constraint, profile)
-  return (hit) => ({ ...hit, rule, severity, target: profile.id, message: `${hit.message} ${effect}` })
+/** The rule with the severity and the source that a profile's constraint gives it. */
+function ruleFor(usual: Rule, constraint: Constraint, profile: Profile): Rule {
+  const { severity = usual.severity, source = usual.source } = constraint
+  return {
+    ...usual,
+    source,
+    severity: severity === 'error' && isUnconfirmed(constraint, profile) ? 'warning' : severity,
+  }
 }
 
 function unverifiedNote({ id, name }: Profile): Problem {
@@ -50,32 +51,40 @@ function unverifiedNote({ id, name }: Profile): Problem {
   return { rule: RULES.unverified, path: [], target: id, message }
 }
 
-export function prepareTarget(profile: Profile, mode: Mode, serverName?: string): Target {
-  const judges: { judge: ToolJudge; toProblem: ToProblem }[] = []
-  const tallies: Tally[] = []
+export function prepareProfileCheck(profile: Profile, mode: Mode, serverName?: string): ProfileCheck {
+  const judges: { judge: ToolJudge<Constraint>; constraint: Constraint; rule: Rule }[] = []
+  const totals: ListTotal[] = []
   for (const constraint of profile.constraints) {
     if (constraint.mode && constraint.mode !== mode) continue
     const check = CHECKS[constraint.kind] as ConstraintCheck<Constraint>
-    const toProblem = problemMaker(check.rule, constraint, profile)
-    if ('prepare' in check) judges.push({ judge: check.prepare(constraint, serverName), toProblem })
-    else if ('max' in constraint) tallies.push({ ...check, max: constraint.max, count: 0, toProblem })
+    const rule = ruleFor(check.rule, constraint, profile)
+    if ('judge' in check) judges.push({ judge: check.judge, constraint, rule })
+    else if ('max' in constraint) totals.push({ ...check, max: constraint.max, count: 0, constraint, rule })
   }
+  const withEffect = (problem: Problem, constraint: Constraint): Problem => ({
+    ...problem,
+    target: profile.id,
+    message: `${problem.message} ${effectOf(constraint, profile)}`,
+  })
   let foundAny = false
 
   return {
     checkTool(subject, general) {
-      for (const tally of tallies) tally.count += tally.measure(subject)
+      for (const total of totals) total.count += total.measure(subject)
       const problems: Problem[] = []
-      for (const { judge, toProblem } of judges) for (const hit of capped(judge(subject))) problems.push(toProblem(hit))
+      for (const { judge, constraint, rule } of judges) {
+        for (const problem of firstPerTool(judge(subject, constraint, serverName), rule))
+          problems.push(withEffect(problem, constraint))
+      }
       const kept = oncePerMistake(problems, general)
       foundAny ||= kept.length > 0
       return kept
     },
     checkList() {
-      const exceeded = tallies
+      const exceeded = totals
         .filter(({ count, max }) => count > max)
-        .map(({ count, max, noun, toProblem }) =>
-          toProblem({ path: [], message: `The list has ${overLimit(count, max, noun)}.` }),
+        .map(({ count, max, noun, constraint, rule }) =>
+          withEffect({ rule, path: [], message: `The list has ${overLimit(count, max, noun)}.` }, constraint),
         )
       const problems = oncePerMistake(exceeded, [])
       const needsNote = profile.verified === false && (foundAny || problems.length > 0)

@@ -1,37 +1,41 @@
 import type { Path } from '../../base/json/path.ts'
+import { type JsonObject, stringsOf } from '../../base/json/value.ts'
 import { plural, thousands } from '../../base/text.ts'
 import type { Hit, Rule } from '../../model/rule.ts'
-import { pathOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
+import { pathOf, propertiesOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
 import type { ToolSubject } from '../tools/subject.ts'
 import type { ConstraintKind, ConstraintParameters } from './profile.ts'
 
 /** A hit's message states the fact alone. Who breaks, and how badly, comes from the profile. */
-export type ToolJudge = (subject: ToolSubject) => Iterable<Hit>
+export type ToolJudge<Parameters> = (subject: ToolSubject, parameters: Parameters, serverName?: string) => Iterable<Hit>
 
 /** How one kind of constraint is checked: tool by tool, or as a sum over the list. */
 export type ConstraintCheck<Parameters> = { rule: Rule } & (
-  | { prepare(parameters: Parameters, serverName?: string): ToolJudge }
+  | { judge: ToolJudge<Parameters> }
   | { measure(subject: ToolSubject): number; noun: string }
 )
 
 export type ConstraintChecks = { [Kind in ConstraintKind]: ConstraintCheck<ConstraintParameters[Kind]> }
+
+export function ofTool<Parameters>(rule: Rule, judge: ToolJudge<Parameters>): ConstraintCheck<Parameters> {
+  return { rule, judge }
+}
 
 /** A check of the input schema alone, which is the only one that providers see. */
 export function ofSchema<Parameters>(
   rule: Rule,
   check: (tree: SchemaTree, parameters: Parameters) => Iterable<Hit>,
 ): ConstraintCheck<Parameters> {
-  return {
-    rule,
-    prepare:
-      (parameters) =>
-      ({ inputSchema }) =>
-        inputSchema ? check(inputSchema, parameters) : [],
-  }
+  return ofTool(rule, ({ inputSchema }, parameters) => (inputSchema ? check(inputSchema, parameters) : []))
 }
 
 export function hitAt(node: SchemaNode, inside: Path, message: string, fix?: string): Hit {
   return { path: ['inputSchema', ...pathOf(node, ...inside)], message, fix }
+}
+
+export function optionalNames(schema: JsonObject): string[] {
+  const required = new Set(stringsOf(schema.required))
+  return Object.keys(propertiesOf(schema)).filter((key) => !required.has(key))
 }
 
 /** "70 characters, over the limit of 64". */

@@ -1,46 +1,56 @@
 import * as z from 'zod'
 import type { Constraint, Grounds, Profile } from './profile.ts'
-import { profileFields } from './profile-schema.ts'
+import { count, flag, id, names, pattern, text } from './profile-schema.ts'
 
-type Limit = number | null
+const max = count.nullish()
+const list = names.optional()
+const remark = z.string().optional()
+const sizes = { maxNestingDepth: max, maxProperties: max }
+const inputSchema = z.strictObject({
+  ...sizes,
+  dialect: z.enum(['draft-2020-12', 'draft-07', 'openapi-3.0', 'subset']).optional(),
+  rootMustBeObject: flag,
+  supportedKeywords: list,
+  unsupportedKeywords: list,
+  unenforcedKeywords: list,
+  ignoredKeywords: list,
+  supportedStringFormats: list,
+  allowsRefs: flag,
+  allowsRecursion: flag,
+  allowsAnyOf: flag,
+})
+const strict = z.strictObject({
+  ...sizes,
+  requiresAdditionalPropertiesFalse: flag,
+  requiresAllPropertiesRequired: flag,
+  rejectsUnenforcedKeywords: flag,
+})
 
-interface SizeLimits {
-  maxNestingDepth?: Limit
-  maxProperties?: Limit
-}
+/** A profile file of mcpconform. */
+const ForeignProfileSchema = z.strictObject({
+  $schema: remark,
+  id,
+  displayName: text.optional(),
+  kind: remark,
+  verified: flag,
+  source: z.string().max(2000).optional(),
+  lastVerified: remark,
+  notes: remark,
+  toolName: z.strictObject({ pattern: pattern.optional(), maxLength: max, caseSensitive: flag }).optional(),
+  toolDescription: z.strictObject({ maxLength: max }).optional(),
+  tools: z.strictObject({ maxCount: max, maxTotalBytes: max }).optional(),
+  inputSchema: inputSchema.optional(),
+  strict: strict.optional(),
+})
 
-/** A profile file of mcpconform, as far as it affects a check. */
-interface ForeignProfile {
-  id: string
-  displayName?: string
-  verified?: boolean
-  source?: string
-  toolName?: { pattern?: string; maxLength?: Limit }
-  toolDescription?: { maxLength?: Limit }
-  tools?: { maxCount?: Limit; maxTotalBytes?: Limit }
-  inputSchema?: SizeLimits & {
-    dialect?: string
-    supportedKeywords?: string[]
-    unsupportedKeywords?: string[]
-    unenforcedKeywords?: string[]
-    ignoredKeywords?: string[]
-    supportedStringFormats?: string[]
-    allowsRefs?: boolean
-    allowsRecursion?: boolean
-    allowsAnyOf?: boolean
-  }
-  strict?: SizeLimits & {
-    requiresAdditionalPropertiesFalse?: boolean
-    requiresAllPropertiesRequired?: boolean
-    rejectsUnenforcedKeywords?: boolean
-  }
-}
-
+type ForeignProfile = z.output<typeof ForeignProfileSchema>
+type Limit = z.output<typeof max>
+type SizeLimits = Partial<Record<keyof typeof sizes, Limit>>
 type Candidate = Constraint | false | undefined
 
 type LimitKind = 'name-length' | 'description-length' | 'tool-count' | 'total-bytes' | 'property-count'
 
-function limit(kind: LimitKind, max: Limit | undefined, grounds: Grounds): Candidate {
+function limit(kind: LimitKind, max: Limit, grounds: Grounds): Candidate {
   return max ? { kind, max, ...grounds } : undefined
 }
 
@@ -99,46 +109,4 @@ function convert(foreign: ForeignProfile): Profile {
 }
 
 /** Reads a profile in mcpconform's format as one of ours. */
-export function mcpconformSchema(): z.ZodType<Profile> {
-  const { id, text, pattern, count, names, flag } = profileFields()
-  const max = count.nullish()
-  const list = names.optional()
-  const remark = z.string().optional()
-  const sizes = { maxNestingDepth: max, maxProperties: max }
-  const inputSchema = z.strictObject({
-    ...sizes,
-    dialect: z.enum(['draft-2020-12', 'draft-07', 'openapi-3.0', 'subset']).optional(),
-    rootMustBeObject: flag,
-    supportedKeywords: list,
-    unsupportedKeywords: list,
-    unenforcedKeywords: list,
-    ignoredKeywords: list,
-    supportedStringFormats: list,
-    allowsRefs: flag,
-    allowsRecursion: flag,
-    allowsAnyOf: flag,
-  })
-  const strict = z.strictObject({
-    ...sizes,
-    requiresAdditionalPropertiesFalse: flag,
-    requiresAllPropertiesRequired: flag,
-    rejectsUnenforcedKeywords: flag,
-  })
-  return z
-    .strictObject({
-      $schema: remark,
-      id,
-      displayName: text.optional(),
-      kind: remark,
-      verified: flag,
-      source: z.string().max(2000).optional(),
-      lastVerified: remark,
-      notes: remark,
-      toolName: z.strictObject({ pattern: pattern.optional(), maxLength: max, caseSensitive: flag }).optional(),
-      toolDescription: z.strictObject({ maxLength: max }).optional(),
-      tools: z.strictObject({ maxCount: max, maxTotalBytes: max }).optional(),
-      inputSchema: inputSchema.optional(),
-      strict: strict.optional(),
-    })
-    .transform(convert)
-}
+export const McpconformSchema: z.ZodType<Profile> = ForeignProfileSchema.transform(convert)

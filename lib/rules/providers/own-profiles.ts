@@ -6,7 +6,7 @@ import { InputError } from '../../model/finding.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { findingAt } from '../../model/rule.ts'
 import { compileNamePattern } from './linear-pattern.ts'
-import { mcpconformSchema } from './mcpconform.ts'
+import { McpconformSchema } from './mcpconform.ts'
 import type { Constraint, Profile } from './profile.ts'
 import { profileSchema } from './profile-schema.ts'
 import { RULES } from './rules.ts'
@@ -54,7 +54,7 @@ export function parseOwnProfiles(profiles: unknown): Profile[] {
     refuse(RULES.badProfile, 'profiles', `There are ${entries.length} profiles, over the limit of ${MAX_PROFILES}.`)
   }
   return entries.map(([place, profile]) => {
-    const schema = isObject(profile) && 'constraints' in profile ? profileSchema() : mcpconformSchema()
+    const schema = isObject(profile) && 'constraints' in profile ? profileSchema() : McpconformSchema
     return parseProfile(schema, profile, place)
   })
 }

@@ -17,35 +17,24 @@ function compiles(pattern: string): boolean {
   }
 }
 
-/** The fields that both profile formats are made of. */
-export interface ProfileFields {
-  id: z.ZodType<string>
-  text: z.ZodType<string>
-  pattern: z.ZodType<string>
-  count: z.ZodType<number>
-  names: z.ZodType<string[]>
-  flag: z.ZodOptional<z.ZodBoolean>
-}
-
-export function profileFields(): ProfileFields {
-  return {
-    id: z.string().regex(/^[a-zA-Z0-9][\w.-]{0,63}$/, 'Expected an id of letters, digits and "-", such as "my-host"'),
-    text: z.string().max(500).transform(visible),
-    pattern: z
-      .string()
-      .max(300, { abort: true })
-      .refine(compiles, 'Expected a regular expression of modest size, without lookaround or backreferences'),
-    count: z.int().min(0),
-    names: z.array(z.string().max(100)).max(200),
-    flag: z.boolean().optional(),
-  }
-}
+// The fields that both profile formats are made of.
+export const id = z
+  .string()
+  .regex(/^[a-zA-Z0-9][\w.-]{0,63}$/, 'Expected an id of letters, digits and "-", such as "my-host"')
+export const text = z.string().max(500).transform(visible)
+export const pattern = z
+  .string()
+  .max(300, { abort: true })
+  .refine(compiles, 'Expected a regular expression of modest size, without lookaround or backreferences')
+export const count = z.int().min(0)
+export const names = z.array(z.string().max(100)).max(200)
+export const flag = z.boolean().optional()
 
 type ParameterSchemas = {
   [Kind in ConstraintKind]: Record<Exclude<keyof ConstraintParameters[Kind], 'linearTest'>, z.ZodType>
 }
 
-function parameterSchemas({ pattern, count, names, flag }: ProfileFields): ParameterSchemas {
+function parameterSchemas(): ParameterSchemas {
   const limit = { max: count }
   const keywords = { keywords: names }
   return {
@@ -96,7 +85,6 @@ function parameterSchemas({ pattern, count, names, flag }: ProfileFields): Param
 
 /** Our own profile format. Built on demand, since most runs have no profile of the user's. */
 export function profileSchema(): z.ZodType<Profile> {
-  const fields = profileFields()
   const grounds = {
     evidence: z.enum(EVIDENCE_GRADES),
     source: z
@@ -105,18 +93,18 @@ export function profileSchema(): z.ZodType<Profile> {
       .optional(),
     severity: z.preprocess((value) => (value === 'warn' ? 'warning' : value), z.enum(SEVERITIES)).optional(),
     mode: z.enum(['default', 'strict']).optional(),
-    effect: fields.text.optional(),
+    effect: text.optional(),
   }
-  const kinds = Object.entries(parameterSchemas(fields)).map(([kind, parameters]) =>
+  const kinds = Object.entries(parameterSchemas()).map(([kind, parameters]) =>
     z.strictObject({ kind: z.literal(kind), ...parameters, ...grounds }),
   )
   const constraint = z.discriminatedUnion('kind', kinds as [(typeof kinds)[number]])
   return z
     .strictObject({
-      id: fields.id,
-      name: fields.text.optional(),
+      id,
+      name: text.optional(),
       notes: z.string().optional(),
-      verified: fields.flag,
+      verified: flag,
       constraints: z.array(constraint).max(MAX_CONSTRAINTS),
     })
     .transform(({ id, name = id, verified, constraints }) => ({ id, name, verified, constraints }) as Profile)

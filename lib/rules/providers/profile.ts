@@ -79,9 +79,14 @@ export interface Profile {
   constraints: readonly Constraint[]
 }
 
-export function effectOf(constraint: Constraint, { name }: Profile): string {
+export function isUnconfirmed({ evidence }: Constraint, { verified }: Profile): boolean {
+  return evidence === 'unconfirmed' || verified === false
+}
+
+/** A sentence on who breaks, and how. */
+export function effectOf(constraint: Constraint, profile: Profile): string {
   if (constraint.effect) return constraint.effect
-  const who = constraint.mode === 'strict' ? `${name} in strict mode` : name
+  const who = constraint.mode === 'strict' ? `${profile.name} in strict mode` : profile.name
   if (constraint.kind === 'unenforced-keywords') return `${who} does not hold the model to that.`
-  return constraint.evidence === 'unconfirmed' ? `${who} may refuse it (unconfirmed).` : `${who} refuses it.`
+  return isUnconfirmed(constraint, profile) ? `${who} may refuse it (unconfirmed).` : `${who} refuses it.`
 }

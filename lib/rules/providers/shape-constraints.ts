@@ -1,10 +1,10 @@
-import { isObject, type JsonObject, stringsOf } from '../../base/json/value.ts'
+import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { listSome, quote, visible } from '../../base/text.ts'
 import { IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { hasType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
 import { conflictIn } from './all-of.ts'
-import { type ConstraintChecks, hitAt, ofSchema } from './constraint.ts'
-import { nameTestOf } from './name-pattern.ts'
+import { type ConstraintChecks, hitAt, ofSchema, optionalNames } from './constraint.ts'
+import { matchesName } from './name-pattern.ts'
 import { RULES } from './rules.ts'
 
 /** Keywords that give a node its type, or that stand in for one. */
@@ -31,23 +31,12 @@ export const SHAPE_CONSTRAINTS = {
     if (root.schema.type !== 'object' || root.schema.properties !== undefined) return
     yield hitAt(root, [], 'The root schema has no "properties".')
   }),
-  'property-names': {
-    rule: RULES.propertyName,
-    prepare({ pattern, linearTest }) {
-      const fits = nameTestOf({ pattern, linearTest })
-      return function* ({ inputSchema }) {
-        if (!inputSchema) return
-        for (const key of Object.keys(propertiesOf(inputSchema.root.schema))) {
-          if (fits(key)) continue
-          yield hitAt(
-            inputSchema.root,
-            ['properties', key],
-            `The parameter ${quote(key)} does not match ${visible(pattern)}.`,
-          )
-        }
-      }
-    },
-  },
+  'property-names': ofSchema(RULES.propertyName, function* ({ root }, pattern) {
+    for (const key of Object.keys(propertiesOf(root.schema))) {
+      if (matchesName(pattern, key)) continue
+      yield hitAt(root, ['properties', key], `The parameter ${quote(key)} does not match ${visible(pattern.pattern)}.`)
+    }
+  }),
   'array-items': ofSchema(RULES.arrayItems, function* (tree, { plainOnly }) {
     for (const node of nodesWith(tree, 'type')) {
       if (!node.parent || node.schema.items !== undefined || !hasType(node.schema, 'array')) continue
@@ -87,8 +76,7 @@ export const SHAPE_CONSTRAINTS = {
   }),
   'all-required': ofSchema(RULES.allRequired, function* (tree) {
     for (const node of nodesWith(tree, 'properties')) {
-      const required = new Set(stringsOf(node.schema.required))
-      const optional = Object.keys(propertiesOf(node.schema)).filter((key) => !required.has(key))
+      const optional = optionalNames(node.schema)
       if (optional.length === 0) continue
       yield hitAt(node, ['required'], `"required" leaves out ${listSome(optional.map((key) => quote(key)))}.`)
     }

@@ -1,9 +1,9 @@
-import { stringsOf } from '../../base/json/value.ts'
+import { utf8 } from '../../base/bytes.ts'
 import { plural, quote, visible } from '../../base/text.ts'
-import { nodesWith, propertiesOf } from '../schema/walk.ts'
+import { nodesWith } from '../schema/walk.ts'
 import type { ToolSubject } from '../tools/subject.ts'
-import { type ConstraintChecks, overLimit } from './constraint.ts'
-import { nameTestOf } from './name-pattern.ts'
+import { type ConstraintChecks, ofTool, optionalNames, overLimit } from './constraint.ts'
+import { matchesName } from './name-pattern.ts'
 import { RULES } from './rules.ts'
 
 function charactersIn(text: string): number {
@@ -11,12 +11,8 @@ function charactersIn(text: string): number {
 }
 
 function countOptional({ inputSchema }: ToolSubject): number {
-  let count = 0
-  for (const { schema } of inputSchema ? nodesWith(inputSchema, 'properties') : []) {
-    const required = new Set(stringsOf(schema.required))
-    count += Object.keys(propertiesOf(schema)).filter((key) => !required.has(key)).length
-  }
-  return count
+  const objects = inputSchema ? nodesWith(inputSchema, 'properties') : []
+  return objects.reduce((count, { schema }) => count + optionalNames(schema).length, 0)
 }
 
 function countUnions({ inputSchema }: ToolSubject): number {
@@ -26,7 +22,7 @@ function countUnions({ inputSchema }: ToolSubject): number {
 
 function countBytes({ tool }: ToolSubject): number {
   try {
-    return new TextEncoder().encode(JSON.stringify(tool)).length
+    return utf8(JSON.stringify(tool)).length
   } catch {
     // Too deep to serialise, which the tool rules report.
     return 0
@@ -35,54 +31,32 @@ function countBytes({ tool }: ToolSubject): number {
 
 /** Constraints on names, descriptions and the list as a whole. */
 export const TOOL_CONSTRAINTS = {
-  'name-pattern': {
-    rule: RULES.namePattern,
-    prepare({ pattern, linearTest }) {
-      const fits = nameTestOf({ pattern, linearTest })
-      return ({ name }) =>
-        name && !fits(name)
-          ? [{ path: ['name'], message: `The name ${quote(name)} does not match ${visible(pattern)}.` }]
-          : []
-    },
-  },
-  'name-length': {
-    rule: RULES.nameLength,
-    prepare: ({ max }) =>
-      function* ({ name = '' }) {
-        if (name.length <= max) return
-        const message = `The name has ${overLimit(name.length, max, 'character')}.`
-        yield { path: ['name'], message, fix: `Shorten the name to ${max} characters or fewer.` }
-      },
-  },
-  'prefixed-name-length': {
-    rule: RULES.nameLength,
-    prepare({ max, overhead, assumedPrefix, maxPrefix = Infinity }, serverName) {
-      const prefix = serverName ? Math.min(serverName.length + overhead, maxPrefix) : assumedPrefix
-      const whose = serverName ? `for the server ${quote(serverName)}` : 'for the server'
-      return function* ({ name }) {
-        if (!name || name.length + prefix <= max) return
-        const total = overLimit(name.length + prefix, max, 'character')
-        const message = `With a prefix of ${plural(prefix, 'character')} ${whose}, the name has ${total}.`
-        yield { path: ['name'], message, fix: "Shorten the tool's name, or the server's." }
-      }
-    },
-  },
-  'description-length': {
-    rule: RULES.descriptionLength,
-    prepare: ({ max }) =>
-      function* ({ tool: { description } }) {
-        const length = typeof description === 'string' && description.length > max ? charactersIn(description) : 0
-        if (length > max)
-          yield { path: ['description'], message: `The description has ${overLimit(length, max, 'character')}.` }
-      },
-  },
-  'description-not-empty': {
-    rule: RULES.descriptionEmpty,
-    prepare:
-      () =>
-      ({ tool }) =>
-        tool.description === '' ? [{ path: ['description'], message: 'The description is an empty string.' }] : [],
-  },
+  'name-pattern': ofTool(RULES.namePattern, function* ({ name }, pattern) {
+    if (!name || matchesName(pattern, name)) return
+    yield { path: ['name'], message: `The name ${quote(name)} does not match ${visible(pattern.pattern)}.` }
+  }),
+  'name-length': ofTool(RULES.nameLength, function* ({ name = '' }, { max }) {
+    if (name.length <= max) return
+    const message = `The name has ${overLimit(name.length, max, 'character')}.`
+    yield { path: ['name'], message, fix: `Shorten the name to ${max} characters or fewer.` }
+  }),
+  'prefixed-name-length': ofTool(RULES.nameLength, function* ({ name }, parameters, serverName) {
+    const { max, overhead, assumedPrefix, maxPrefix = Infinity } = parameters
+    const prefix = serverName ? Math.min(serverName.length + overhead, maxPrefix) : assumedPrefix
+    if (!name || name.length + prefix <= max) return
+    const whose = serverName ? `for the server ${quote(serverName)}` : 'for the server'
+    const total = overLimit(name.length + prefix, max, 'character')
+    const message = `With a prefix of ${plural(prefix, 'character')} ${whose}, the name has ${total}.`
+    yield { path: ['name'], message, fix: "Shorten the tool's name, or the server's." }
+  }),
+  'description-length': ofTool(RULES.descriptionLength, function* ({ tool: { description } }, { max }) {
+    const length = typeof description === 'string' && description.length > max ? charactersIn(description) : 0
+    if (length <= max) return
+    yield { path: ['description'], message: `The description has ${overLimit(length, max, 'character')}.` }
+  }),
+  'description-not-empty': ofTool(RULES.descriptionEmpty, function* ({ tool }) {
+    if (tool.description === '') yield { path: ['description'], message: 'The description is an empty string.' }
+  }),
   'tool-count': { rule: RULES.toolCount, measure: () => 1, noun: 'tool' },
   'total-bytes': { rule: RULES.totalSize, measure: countBytes, noun: 'byte' },
   'optional-parameters': { rule: RULES.parameterCount, measure: countOptional, noun: 'optional parameter' },

@@ -2,7 +2,7 @@ import { isObject } from '../../base/json/value.ts'
 import { DIALECTS, type Dialect } from './dialect.ts'
 
 /** What a keyword's value must be. */
-export type Shape =
+export type KeywordType =
   | 'schema'
   | 'schema-or-boolean'
   | 'schema-or-list'
@@ -22,8 +22,8 @@ export type Shape =
   | 'id'
   | 'anchor'
 
-/** Keywords, their shape, and the first and last dialect in which they have it. */
-const VOCABULARY: readonly [keywords: string, shape: Shape, from?: Dialect, to?: Dialect][] = [
+/** Keywords, their type, and the first and last dialect in which they have it. */
+const VOCABULARY: readonly [keywords: string, type: KeywordType, from?: Dialect, to?: Dialect][] = [
   ['not', 'schema'],
   ['contains propertyNames', 'schema', 'draft-06'],
   ['if then else', 'schema', 'draft-07'],
@@ -64,29 +64,29 @@ const VOCABULARY: readonly [keywords: string, shape: Shape, from?: Dialect, to?:
   ['minContains maxContains', 'count', '2019-09'],
 ]
 
-function shapesIn(dialect: Dialect): Map<string, Shape> {
+function keywordsIn(dialect: Dialect): Map<string, KeywordType> {
   const at = DIALECTS.indexOf(dialect)
   const rows = VOCABULARY.filter(
     ([, , from = 'draft-04', to = '2020-12']) => DIALECTS.indexOf(from) <= at && at <= DIALECTS.indexOf(to),
   )
-  return new Map(rows.flatMap(([keywords, shape]) => keywords.split(' ').map((keyword) => [keyword, shape] as const)))
+  return new Map(rows.flatMap(([keywords, type]) => keywords.split(' ').map((keyword) => [keyword, type] as const)))
 }
 
 /** The keywords of each dialect. Any other key is an annotation there, and may hold anything. */
-export const SHAPES = Object.fromEntries(DIALECTS.map((dialect) => [dialect, shapesIn(dialect)])) as Record<
+export const KEYWORDS = Object.fromEntries(DIALECTS.map((dialect) => [dialect, keywordsIn(dialect)])) as Record<
   Dialect,
-  Map<string, Shape>
+  Map<string, KeywordType>
 >
 
-/** The most permissive shape of each keyword, so that a walk finds the subschemas of every dialect. */
-const ANY_DIALECT = new Map([...SHAPES['2020-12'], ...SHAPES['draft-07']])
+/** The most permissive type of each keyword, so that a walk finds the subschemas of every dialect. */
+const ANY_DIALECT = new Map([...KEYWORDS['2020-12'], ...KEYWORDS['draft-07']])
 
 /** How a keyword's value holds subschemas: as itself, by index or name, or not at all. */
 export function holdsSchemas(keyword: string, value: object): 'itself' | 'members' | undefined {
-  const shape = ANY_DIALECT.get(keyword)
-  if (!isObject(value)) return shape === 'schema-list' || shape === 'schema-or-list' ? 'members' : undefined
-  if (shape === 'schema-map' || shape === 'dependencies') return 'members'
-  return shape === 'schema' || shape === 'schema-or-boolean' || shape === 'schema-or-list' ? 'itself' : undefined
+  const type = ANY_DIALECT.get(keyword)
+  if (!isObject(value)) return type === 'schema-list' || type === 'schema-or-list' ? 'members' : undefined
+  if (type === 'schema-map' || type === 'dependencies') return 'members'
+  return type === 'schema' || type === 'schema-or-boolean' || type === 'schema-or-list' ? 'itself' : undefined
 }
 
 export const DEFINITION_KEYWORDS: ReadonlySet<string> = new Set(['$defs', 'definitions'])

@@ -2,7 +2,7 @@ import type { Path } from '../../base/json/path.ts'
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import type { Dialect } from './dialect.ts'
-import { SHAPES, type Shape } from './keywords.ts'
+import { KEYWORDS, type KeywordType } from './keywords.ts'
 import { refsOf } from './refs.ts'
 import type { SchemaNode, SchemaTree } from './walk.ts'
 
@@ -17,7 +17,7 @@ export interface Fault {
 }
 
 type Mismatch = { key?: string | number; expected: string } | undefined
-type ShapeCheck = (value: unknown, dialect: Dialect) => Mismatch
+type TypeCheck = (value: unknown, dialect: Dialect) => Mismatch
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']
 const A_TYPE = `one of ${TYPES.join(', ')}`
@@ -34,20 +34,20 @@ function eachMember(members: unknown[] | JsonObject, check: (member: unknown) =>
   return undefined
 }
 
-function mapOf(check: ShapeCheck): ShapeCheck {
+function mapOf(check: TypeCheck): TypeCheck {
   return (value, dialect) =>
     isObject(value) ? eachMember(value, (member) => check(member, dialect)) : { expected: 'an object' }
 }
 
-const schema: ShapeCheck = (value, dialect) =>
+const schema: TypeCheck = (value, dialect) =>
   must(isObject(value) || (typeof value === 'boolean' && dialect !== 'draft-04'), 'a schema')
 
-const schemaList: ShapeCheck = (value, dialect) =>
+const schemaList: TypeCheck = (value, dialect) =>
   Array.isArray(value) && value.length > 0
     ? eachMember(value, (member) => schema(member, dialect))
     : { expected: 'a list of one or more schemas' }
 
-const names: ShapeCheck = (value, dialect) => {
+const names: TypeCheck = (value, dialect) => {
   if (!Array.isArray(value) || value.some((name) => typeof name !== 'string')) {
     return { expected: 'a list of property names' }
   }
@@ -55,7 +55,7 @@ const names: ShapeCheck = (value, dialect) => {
   return must(new Set(value).size === value.length, 'a list without repeats')
 }
 
-const type: ShapeCheck = (value) => {
+const type: TypeCheck = (value) => {
   if (!Array.isArray(value)) return must(TYPES.includes(value as string), A_TYPE)
   return (
     eachMember(value, (member) => must(TYPES.includes(member as string), A_TYPE)) ??
@@ -63,14 +63,14 @@ const type: ShapeCheck = (value) => {
   )
 }
 
-const boolean: ShapeCheck = (value) => must(typeof value === 'boolean', 'true or false')
+const boolean: TypeCheck = (value) => must(typeof value === 'boolean', 'true or false')
 
-const anchor: ShapeCheck = (value, dialect) => {
+const anchor: TypeCheck = (value, dialect) => {
   const syntax = dialect === '2019-09' ? /^[A-Za-z][-\w.:]*$/ : /^[A-Za-z_][-\w.]*$/
   return must(typeof value === 'string' && syntax.test(value), 'a plain name that starts with a letter')
 }
 
-const SHAPE_CHECKS: Record<Shape, ShapeCheck> = {
+const TYPE_CHECKS: Record<KeywordType, TypeCheck> = {
   schema,
   'schema-or-boolean': (value) => schema(value, '2020-12'),
   'schema-or-list': (value, dialect) => (Array.isArray(value) ? schemaList : schema)(value, dialect),
@@ -91,8 +91,8 @@ const SHAPE_CHECKS: Record<Shape, ShapeCheck> = {
   anchor,
 }
 
-/** In draft-04 an exclusive bound is a switch on the plain one. */
-function loneSwitch(node: JsonObject, keyword: string, dialect: Dialect): Mismatch {
+/** In draft-04, `exclusiveMinimum` is a flag that changes `minimum`, so it cannot stand alone. */
+function flagWithoutBound(node: JsonObject, keyword: string, dialect: Dialect): Mismatch {
   if (dialect !== 'draft-04' || !keyword.startsWith('exclusive')) return undefined
   const bound = keyword === 'exclusiveMinimum' ? 'minimum' : 'maximum'
   return must(bound in node, `used together with ${bound}`)
@@ -100,9 +100,10 @@ function loneSwitch(node: JsonObject, keyword: string, dialect: Dialect): Mismat
 
 /** The nodes that are schemas in this dialect: under its own keywords, or named by a reference. */
 function nodesIn(tree: SchemaTree, dialect: Dialect): SchemaNode[] {
-  const shapes = SHAPES[dialect]
+  const keywordTypes = KEYWORDS[dialect]
   const isForeign = ({ parent, keyword, key }: SchemaNode): boolean =>
-    parent !== undefined && (!shapes.has(keyword) || (shapes.get(keyword) === 'schema' && key !== undefined))
+    parent !== undefined &&
+    (!keywordTypes.has(keyword) || (keywordTypes.get(keyword) === 'schema' && key !== undefined))
   if (!tree.nodes.some(isForeign)) return tree.nodes
 
   const referenced = new Set(refsOf(tree).map(({ target }) => target))
@@ -115,14 +116,14 @@ function nodesIn(tree: SchemaTree, dialect: Dialect): SchemaNode[] {
 
 /** What the dialect's meta-schema would refuse: at most one fault for each keyword of each node. */
 export function findFaults(tree: SchemaTree, dialect: Dialect): Fault[] {
-  const shapes = SHAPES[dialect]
+  const keywordTypes = KEYWORDS[dialect]
   const faults: Fault[] = []
   for (const node of nodesIn(tree, dialect)) {
     for (const keyword of Object.keys(node.schema)) {
-      const shape = shapes.get(keyword)
+      const keywordType = keywordTypes.get(keyword)
       const value = node.schema[keyword]
-      if (!shape || value === undefined) continue
-      const mismatch = SHAPE_CHECKS[shape](value, dialect) ?? loneSwitch(node.schema, keyword, dialect)
+      if (!keywordType || value === undefined) continue
+      const mismatch = TYPE_CHECKS[keywordType](value, dialect) ?? flagWithoutBound(node.schema, keyword, dialect)
       if (!mismatch) continue
       const { key, expected } = mismatch
       if (key === undefined) faults.push({ node, at: [keyword], value, expected })
@@ -145,7 +146,7 @@ export function findCommonFaults(tree: SchemaTree, first: Dialect, ...others: Di
   return faults
 }
 
-/** Someone's value for a message. Containers are not printed, since they may be of any size or depth. */
+/** A value from the input, in a few words for a message. Containers are not printed, since they may be of any size or depth. */
 export function brief(value: unknown): string {
   if (Array.isArray(value)) return value.length === 0 ? 'an empty list' : 'a list'
   if (value === undefined) return 'missing'

@@ -27,7 +27,7 @@ function isPlainProperty({ keyword, parent }: SchemaNode): boolean {
   return keyword === 'properties' && parent !== undefined && (!parent.parent || isPlainProperty(parent))
 }
 
-function violation(node: SchemaNode, taken: Set<string>): Hit | undefined {
+function annotationFault(node: SchemaNode, taken: Set<string>): Hit | undefined {
   const { [KEYWORD]: header, type } = node.schema
   if (!isPlainProperty(node)) {
     return hitAt(node, `${KEYWORD} may only stand on a property that is reached through "properties" alone. ${DROPPED}`)
@@ -59,7 +59,7 @@ export const HEADER_RULES = defineRules(
       *check(subject: ToolSubject) {
         const taken = new Set<string>()
         for (const node of annotatedNodes(subject)) {
-          const hit = violation(node, taken)
+          const hit = annotationFault(node, taken)
           if (hit) yield hit
         }
       },

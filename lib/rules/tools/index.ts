@@ -1,12 +1,11 @@
 import { isObject } from '../../base/json/value.ts'
 import { clip, quote } from '../../base/text.ts'
+import { firstPerTool, STOPPED, withinLimit } from '../../model/cap.ts'
 import type { Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
-import { STOPPED, withinLimit } from '../most-problems.ts'
-import { prepareTarget } from '../providers/check.ts'
+import { prepareProfileCheck } from '../providers/check.ts'
 import type { Mode, Profile } from '../providers/profile.ts'
 import { brief } from '../schema/validity.ts'
-import { capped } from './capped.ts'
 import { NAME_RULES } from './names.ts'
 import { TOOL_CHECKS } from './rules.ts'
 import { LOSES_LIST, type ToolSubject, toSubject } from './subject.ts'
@@ -26,7 +25,7 @@ function checkDefinition(subject: ToolSubject): Problem[] {
   const problems: Problem[] = []
   for (const rule of TOOL_CHECKS) {
     if (rule.revisions && !rule.revisions.includes(subject.revision)) continue
-    for (const hit of capped(rule.check(subject))) problems.push({ ...hit, rule })
+    problems.push(...firstPerTool(rule.check(subject), rule))
   }
   return problems
 }
@@ -53,7 +52,7 @@ function notATool(entry: unknown, index: number): Problem {
 }
 
 function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iterable<Problem> {
-  const targets = options.profiles.map((profile) => prepareTarget(profile, options.mode, options.serverName))
+  const targets = options.profiles.map((profile) => prepareProfileCheck(profile, options.mode, options.serverName))
   const firstIndex = new Map<string, number>()
   for (const [index, tool] of tools.entries()) {
     if (!isObject(tool)) {
@@ -77,6 +76,6 @@ function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iter
 export function checkTools(tools: readonly unknown[], options: ToolCheckOptions): Problem[] {
   const problems = withinLimit(problemsOf(tools, options))
   if (problems.at(-1) !== STOPPED || options.profiles.length === 0) return problems
-  // One for each target, so that no table says that the whole list fits it.
+  // Each target gets the notice, so that no table says that the whole list fits it.
   return problems.slice(0, -1).concat(options.profiles.map(({ id }) => ({ ...STOPPED, target: id })))
 }

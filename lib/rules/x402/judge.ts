@@ -1,9 +1,11 @@
 import { LIMITS } from '../../base/limits.ts'
 import { clip, plural, quote, visible } from '../../base/text.ts'
-import { type Finding, worstFirst } from '../../model/finding.ts'
+import { keepWorst } from '../../model/cap.ts'
+import type { Finding } from '../../model/finding.ts'
+import { finish } from '../../model/finish.ts'
 import type { Categories, ToolPayment, X402Entries } from '../../model/report.ts'
 import type { Revision } from '../../model/revisions.ts'
-import { findingAt, toFinding } from '../../model/rule.ts'
+import { type Problem, problemAt } from '../../model/rule.ts'
 import { MAX_OPTIONS, type ToolCall } from '../../model/tool-outcome.ts'
 import { probeNotes } from './carrier.ts'
 import { networkFamily } from './networks.ts'
@@ -22,29 +24,24 @@ export interface PaymentJudgement {
   >
 }
 
-function toolField(toolName: string): Pick<Finding, 'tool'> {
+function toolField(toolName: string): Pick<Problem, 'tool'> {
   return toolName === WHOLE_ENDPOINT ? {} : { tool: clip(toolName, 256) }
 }
 
-function probeFindings({ toolName, tool, outcome }: ToolCall, revision: Revision, payment?: ToolPayment): Finding[] {
+function probeProblems({ toolName, tool, outcome }: ToolCall, revision: Revision, payment?: ToolPayment): Problem[] {
   const subject = toolName === WHOLE_ENDPOINT ? 'The endpoint' : quote(toolName)
   const price = payment?.options.find(({ valid }) => valid)?.price
   return probeNotes(outcome, { price, revision, tool }).map(({ rule, message, ...severity }) =>
-    findingAt(rule, `probe(${visible(clip(toolName, 256))})`, `${subject} ${message}`, {
+    problemAt(rule, `probe(${visible(clip(toolName, 256))})`, `${subject} ${message}`, {
       ...toolField(toolName),
       ...severity,
     }),
   )
 }
 
-function capped(findings: Finding[]): Finding[] {
-  const excess = findings.length - MAX_PAYMENT_FINDINGS
-  if (excess <= 0) return findings
-  const message = `${plural(excess, 'more finding')} passed the limit of ${plural(MAX_PAYMENT_FINDINGS, 'payment finding')}.`
-  return [
-    ...worstFirst(findings).slice(0, MAX_PAYMENT_FINDINGS),
-    findingAt(PAYMENT_REQUIRED_RULES.tooManyProblems, 'restrictedCalls', message),
-  ]
+function tooMany(leftOut: number): Problem {
+  const message = `${plural(leftOut, 'more finding')} passed the limit of ${plural(MAX_PAYMENT_FINDINGS, 'payment finding')}.`
+  return problemAt(PAYMENT_REQUIRED_RULES.tooManyProblems, 'restrictedCalls', message)
 }
 
 function distinct(values: (string | null)[]): string[] {
@@ -53,8 +50,8 @@ function distinct(values: (string | null)[]): string[] {
 
 /** Judges how each unpaid call ended, and every payment request that came back. */
 export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJudgement {
-  const probed: Finding[] = []
-  const paymentFindings: Finding[] = []
+  const probed: Problem[] = []
+  const ofPayments: Problem[] = []
   const restrictedCalls: X402Entries['restrictedCalls'] = []
   const perTool = new Map<string, ToolPayment>()
   // The options of a run are one list in its report, so its payment requests share a list's limit.
@@ -63,13 +60,13 @@ export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJud
   for (const call of calls) {
     const { toolName, outcome } = call
     if (outcome.kind !== 'payment-required') {
-      probed.push(...probeFindings(call, revision))
+      probed.push(...probeProblems(call, revision))
       continue
     }
     const { problems, payment } = checkPaymentRequired(outcome.paymentRequired, mostOptions)
     const root = `restrictedCalls[${restrictedCalls.length}]`
-    probed.push(...probeFindings(call, revision, payment))
-    for (const problem of problems) paymentFindings.push({ ...toFinding(problem, root), ...toolField(toolName) })
+    probed.push(...probeProblems(call, revision, payment))
+    for (const problem of problems) ofPayments.push({ ...problem, root, ...toolField(toolName) })
     restrictedCalls.push({ toolName, paymentRequired: outcome.paymentRequired ?? null })
     perTool.set(toolName, payment)
   }
@@ -79,7 +76,7 @@ export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJud
   const schemes = distinct(paymentOptions.map(({ scheme }) => scheme))
   const version = payments.find(({ x402Version }) => x402Version !== null)?.x402Version ?? null
   return {
-    findings: [...probed, ...capped(paymentFindings)],
+    findings: finish([...probed, ...keepWorst(ofPayments, MAX_PAYMENT_FINDINGS, tooMany)]),
     x402: { version, restrictedCalls, paymentOptions, networks, schemes, perTool: Object.fromEntries(perTool) },
     categories: {
       supportsX402: restrictedCalls.length > 0,

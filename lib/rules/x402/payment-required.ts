@@ -1,8 +1,8 @@
 import { describeType, dig, isObject, type JsonObject } from '../../base/json/value.ts'
 import { plural } from '../../base/text.ts'
+import { keepWorst } from '../../model/cap.ts'
 import type { PaymentOption, PaymentTerms, ToolPayment } from '../../model/report.ts'
-import type { Problem } from '../../model/rule.ts'
-import { defineRules, isError } from '../../model/rule.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
 import { MAX_OPTIONS } from '../../model/tool-outcome.ts'
 import { fieldProblem, isAbsent, type Shape } from './fields.ts'
 import { checkOption } from './option.ts'
@@ -103,12 +103,9 @@ function checkOptions(accepts: unknown[], shape: Shape): { problems: Problem[]; 
   return { problems, options }
 }
 
-/** Errors are kept before the rest, so that the cut never changes a verdict. */
-function capped(problems: Problem[]): Problem[] {
-  if (problems.length <= MAX_PROBLEMS) return problems
-  const shown = problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a))).slice(0, MAX_PROBLEMS)
-  const message = `${plural(problems.length - MAX_PROBLEMS, 'more finding')} passed the limit of ${MAX_PROBLEMS} for one payment request.`
-  return [...shown, { rule: PAYMENT_REQUIRED_RULES.tooManyProblems, path: [], message }]
+function tooMany(leftOut: number): Problem {
+  const message = `${plural(leftOut, 'more finding')} passed the limit of ${MAX_PROBLEMS} for one payment request.`
+  return { rule: PAYMENT_REQUIRED_RULES.tooManyProblems, path: [], message }
 }
 
 function summarise(version: unknown, resource: unknown, options: PaymentOption[]): ToolPayment {
@@ -147,7 +144,7 @@ export function checkPaymentRequired(
   ]
   const resource = shape === 2 ? paymentRequired.resource : dig(paymentRequired, 'accepts', 0, 'resource')
   return {
-    problems: [...general.filter((problem) => problem !== undefined), ...capped(problems)],
+    problems: [...general.filter((problem) => problem !== undefined), ...keepWorst(problems, MAX_PROBLEMS, tooMany)],
     payment: summarise(paymentRequired.x402Version, resource, options),
   }
 }

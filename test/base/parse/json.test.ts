@@ -17,7 +17,7 @@ function* leavesOf(value, path = []) {
 
 describe('parseJson', () => {
   it('gives the offset of a key, of its value, and of the nearest ancestor of an absent path', () => {
-    const text = '\uFEFF{"a": [1, {"b": true}]}'
+    const text = ' {"a": [1, {"b": true}]}'
     const { offsetOf } = documentOf(text)
     expect(offsetOf(['a', 1, 'b'])).toBe(text.indexOf('true'))
     expect(offsetOf(['a', 1, 'b'], 'key')).toBe(text.indexOf('"b"'))

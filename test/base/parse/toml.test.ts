@@ -15,10 +15,9 @@ function inline(value: unknown): string {
 }
 
 describe('parseToml', () => {
-  const text =
-    '\uFEFF# [[\r\n[a."b.c"]\r\nlist = [1, "two"]\r\nd.e = false\r\n[[t]]\r\n[[t]]\r\non = 2025-01-02\r\nnone = []'
+  const text = '# [[\r\n[a."b.c"]\r\nlist = [1, "two"]\r\nd.e = false\r\n[[t]]\r\n[[t]]\r\non = 2025-01-02\r\nnone = []'
 
-  it('reads tables, dotted keys and arrays of tables, with a BOM and CRLF', () => {
+  it('reads tables, dotted keys and arrays of tables, with CRLF', () => {
     expect(documentOf(text).value).toEqual({
       a: { 'b.c': { list: [1, 'two'], d: { e: false } } },
       t: [{}, { on: '2025-01-02', none: [] }],

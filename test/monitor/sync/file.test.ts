@@ -4,12 +4,13 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { stringify } from 'yaml'
 import { CreateMonitorSchema } from '../../../functions/schemas/monitor-requests.ts'
+import { decodeText } from '../../../lib/base/parse/decode.ts'
 import { InputError } from '../../../lib/model/finding.ts'
 import { readMonitorsFile } from '../../../lib/monitor/sync/file.ts'
 import { ROOT } from '../../support/needs.ts'
 
 const read = (text: string, environment = {}, name = 'm.yaml') =>
-  readMonitorsFile(text, name, environment).map(({ settings }) => settings)
+  readMonitorsFile(decodeText(Buffer.from(text)).text, name, environment).map(({ settings }) => settings)
 
 function mistakesIn(...args: Parameters<typeof read>) {
   try {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { toFinding } from '../../../lib/model/rule.ts'
+import { toFinding } from '../../../lib/model/finish.ts'
 import { checkClientConfig, looksLikeClientConfig } from '../../../lib/rules/client-config/index.ts'
 import { CORPUS, hasCorpus } from '../../support/needs.ts'
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { toFinding } from '../../../lib/model/rule.ts'
+import { decodeText } from '../../../lib/base/parse/decode.ts'
+import { toFinding } from '../../../lib/model/finish.ts'
 import {
   checkClientConfig,
   HOSTS,
@@ -23,7 +24,7 @@ const toml = (lines: string) => `[mcp_servers.s]\n${lines}`
 function findings(host: Host | undefined, input: string | object, filename?: string) {
   const top = (host && TOPS[host]) ?? 'mcpServers'
   const text = typeof input === 'string' ? input : JSON.stringify({ [top]: { s: input } })
-  return checkClientConfig({ text, host, filename })
+  return checkClientConfig({ ...decodeText(Buffer.from(text)), host, filename })
     .problems.map((problem) => toFinding(problem))
     .map(({ severity, code, pointer = '' }) =>
       `${severity} ${code.split('/')[1]} ${pointer.replace(/^\/\w+\/s\b/, '.')}`.trim(),

@@ -1,14 +1,20 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
+import { withoutBom } from '../../../lib/base/parse/decode.ts'
 import { validateHigressConfig } from '../../../lib/engine/higress.ts'
+import { finish } from '../../../lib/model/finish.ts'
 import { checkHigress, looksLikeHigress } from '../../../lib/rules/higress/check.ts'
 import { HIGRESS_RULES } from '../../../lib/rules/higress/rules.ts'
 import cases from './fixtures/higress.json'
 import { codesOf, findingsOf, GET, proxy, rest, textAt } from './support.ts'
 
 const OPTIONS = { revision: '2025-11-25', profiles: [], mode: 'default' } as const
-const check = (text: string) => checkHigress(text, { ...OPTIONS, profiles: [] })
+function check(source: string) {
+  const text = withoutBom(source)
+  const { problems, secrets } = checkHigress(text, { ...OPTIONS, profiles: [] })
+  return { text, secrets, findings: finish(problems, { text }) }
+}
 
 describe('the lint of exposed tools', () => {
   const errorsFor = (text: string) =>
@@ -71,8 +77,8 @@ describe('secrets', () => {
     ['broken YAML', `${yaml}a: "open`],
     ['a repeated key', 'server:\n  name: shop\n  config: {a: hunter2, a: hunter2}'],
     ['a value that is no YAML', 'server:\n  name: shop\n  config:\n    a: |hunter2'],
-  ])('are covered, and never quoted, in %s', (_, text) => {
-    const { secrets, findings } = check(text)
+  ])('are covered, and never quoted, in %s', (_, source) => {
+    const { text, secrets, findings } = check(source)
     const masked = secrets.reduce(
       (done, { offset, length }) => done.slice(0, offset) + '*'.repeat(length) + done.slice(offset + length),
       text,
@@ -95,7 +101,7 @@ describe('recognising a config', () => {
     '# note\ntools:\n- requestTemplate: {url: /a}',
     `\uFEFF${rest().replace(/^/gm, '  ')}`,
   ])('%j is one', (text) => {
-    expect(looksLikeHigress(text)).toBe(true)
+    expect(looksLikeHigress(withoutBom(text))).toBe(true)
   })
 
   test.each([

@@ -6,7 +6,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import type { Path } from '../../../lib/base/json/path.ts'
 import { dig } from '../../../lib/base/json/value.ts'
-import { toFinding } from '../../../lib/model/rule.ts'
+import { toFinding } from '../../../lib/model/finish.ts'
 import { checkServerJson, looksLikeServerJson } from '../../../lib/rules/server-json/index.ts'
 import { CORPUS, hasCorpus } from '../../support/needs.ts'
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { toFinding } from '../../../lib/model/rule.ts'
+import { toFinding } from '../../../lib/model/finish.ts'
 import { checkServerJson, looksLikeServerJson } from '../../../lib/rules/server-json/index.ts'
 import { SERVER_JSON_RULES } from '../../../lib/rules/server-json/rules.ts'
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { MAX_PER_TOOL } from '../../../lib/model/cap.ts'
 import { REVISIONS } from '../../../lib/model/revisions.ts'
 import { BUILT_IN_PROFILES } from '../../../lib/rules/providers/index.ts'
-import { MAX_HITS } from '../../../lib/rules/tools/capped.ts'
 import { anySchema } from '../schema/arbitrary.ts'
 import { alarms, check, closed, nested, numbered, open, text, tool } from './support.ts'
 
@@ -51,7 +51,7 @@ describe('schemas that would blow up a naive walk', () => {
 
   it('lists only so many repeats of a mistake, and says so', () => {
     const found = check([tool({ inputSchema: open(numbered(5000, () => ({ ...text, type: 'str' }))) })])
-    expect(found).toHaveLength(MAX_HITS)
+    expect(found).toHaveLength(MAX_PER_TOOL)
     expect(found.at(-1).message).toContain('more of these')
   })
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { verdictOf } from '../../../lib/model/finding.ts'
-import { toFinding } from '../../../lib/model/rule.ts'
+import { toFinding } from '../../../lib/model/finish.ts'
 import { checkPaymentRequired, MAX_OPTIONS, MAX_PROBLEMS } from '../../../lib/rules/x402/payment-required.ts'
 import { X402_RULES } from '../../../lib/rules/x402/rules.ts'
 import CASES from './fixtures/payment-cases.json'
