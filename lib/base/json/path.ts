@@ -1,3 +1,4 @@
+import { clip } from '../text.ts'
 import { dig } from './value.ts'
 
 export type Path = readonly (string | number)[]
@@ -14,6 +15,11 @@ export function toLocation(path: Path, root = ''): string {
     if (!/^[A-Za-z_$][\w$]*$/.test(key)) return `${text}[${JSON.stringify(key)}]`
     return text ? `${text}.${key}` : key
   }, root)
+}
+
+/** A path that is cheap to print. One huge key may stand above thousands of problems. */
+export function shortened(path: Path): Path {
+  return path.map((key) => (typeof key === 'string' ? clip(key, 256) : key))
 }
 
 /** The path that a `$ref` such as `#/$defs/a%20b` names, or undefined if it is no local pointer. */

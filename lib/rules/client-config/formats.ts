@@ -1,8 +1,18 @@
+import type { Rule } from '../../model/rule.ts'
+import {
+  anyObject,
+  anything,
+  boolean,
+  type Fields,
+  type FixedShape,
+  listOf,
+  mapOf,
+  number,
+  string,
+} from '../../model/shape/shapes.ts'
 import type { Host } from './hosts.ts'
+import { RULES } from './rules.ts'
 
-/** What a key of a server entry holds. `map` is an object of strings. */
-export type Kind = 'string' | 'strings' | 'map' | 'number' | 'boolean' | 'object' | 'any'
-export type Keys = Readonly<Record<string, Kind>>
 export type Transport = 'local' | 'remote'
 
 /** How a host reads its config. */
@@ -13,7 +23,7 @@ export interface Format {
   /** The top-level key that holds the servers. */
   top: string
   /** The keys of an entry, by the transport that reads them. */
-  keys: Record<Transport | 'shared', Keys>
+  keys: Record<Transport | 'shared', Fields>
   /** The values of `type`. Absent where the host infers the transport. */
   types?: Readonly<Record<string, Transport>>
   /** The keys that each give a remote server's address. */
@@ -26,8 +36,22 @@ export interface Format {
   reference?: string
 }
 
-const PROCESS: Keys = { command: 'string', args: 'strings', env: 'map' }
-const ENDPOINT: Keys = { url: 'string', headers: 'map' }
+/** The items of a list or a map of strings are told apart by this, since they have a message of their own. */
+export const ONLY_STRINGS = 'only strings'
+
+function stringsIn(holder: typeof mapOf, expected: string, rule?: Rule, hasType = string.hasType): FixedShape {
+  return { ...holder({ expected: ONLY_STRINGS, rule, hasType }), expected, rule }
+}
+
+const strings = stringsIn(listOf, 'an array of strings')
+const argumentList = stringsIn(listOf, 'an array of strings', RULES.args)
+const stringMap = stringsIn(mapOf, 'an object of strings', RULES.env)
+const isVsCodeVariable = (value: unknown): boolean => value === null || ['string', 'number'].includes(typeof value)
+const vsCodeEnv = stringsIn(mapOf, stringMap.expected, RULES.env, isVsCodeVariable)
+
+export const ZED_COMMAND: Fields = { path: string, args: argumentList, env: stringMap, timeout: anything }
+const PROCESS: Fields = { command: string, args: argumentList, env: stringMap }
+const ENDPOINT: Fields = { url: string, headers: stringMap }
 const STANDARD_TYPES = { stdio: 'local', http: 'remote', sse: 'remote' } as const
 const JSONC = { comments: true, trailingCommas: true }
 const dollar = (name: string): string => `\${${name}}`
@@ -46,8 +70,8 @@ export const FORMATS: Record<Host, Format> = {
     top: 'mcpServers',
     keys: {
       local: PROCESS,
-      remote: { ...ENDPOINT, headersHelper: 'string', oauth: 'object' },
-      shared: { type: 'any', timeout: 'any', alwaysLoad: 'any' },
+      remote: { ...ENDPOINT, headersHelper: string, oauth: anyObject },
+      shared: { type: anything, timeout: anything, alwaysLoad: anything },
     },
     types: { ...STANDARD_TYPES, 'streamable-http': 'remote', ws: 'remote' },
     addresses: ['url'],
@@ -61,7 +85,7 @@ export const FORMATS: Record<Host, Format> = {
     syntax: {},
     top: 'mcpServers',
     // The remote keys get one finding of their own, that this host starts local servers only.
-    keys: { local: PROCESS, remote: ENDPOINT, shared: { type: 'any' } },
+    keys: { local: PROCESS, remote: ENDPOINT, shared: { type: anything } },
     addresses: ['url'],
   },
   vscode: {
@@ -70,9 +94,9 @@ export const FORMATS: Record<Host, Format> = {
     syntax: JSONC,
     top: 'servers',
     keys: {
-      local: { ...PROCESS, envFile: 'string', cwd: 'string', sandboxEnabled: 'boolean', sandbox: 'object' },
-      remote: { ...ENDPOINT, oauth: 'any' },
-      shared: { type: 'any', dev: 'object', gallery: 'any', version: 'any' },
+      local: { ...PROCESS, env: vsCodeEnv, envFile: string, cwd: string, sandboxEnabled: boolean, sandbox: anyObject },
+      remote: { ...ENDPOINT, oauth: anything },
+      shared: { type: anything, dev: anyObject, gallery: anything, version: anything },
     },
     types: STANDARD_TYPES,
     addresses: ['url'],
@@ -85,7 +109,11 @@ export const FORMATS: Record<Host, Format> = {
     label: 'Cursor',
     syntax: {},
     top: 'mcpServers',
-    keys: { local: { ...PROCESS, envFile: 'any' }, remote: { ...ENDPOINT, auth: 'any' }, shared: { type: 'any' } },
+    keys: {
+      local: { ...PROCESS, envFile: anything },
+      remote: { ...ENDPOINT, auth: anything },
+      shared: { type: anything },
+    },
     addresses: ['url'],
     variables: new RegExp(`^\\$\\{(?:${EDITOR_STYLE})\\}$`),
     reference: dollar('env:NAME'),
@@ -96,24 +124,24 @@ export const FORMATS: Record<Host, Format> = {
     syntax: { comments: true },
     top: 'mcpServers',
     keys: {
-      local: { ...PROCESS, cwd: 'string' },
+      local: { ...PROCESS, cwd: string },
       remote: {
         ...ENDPOINT,
-        httpUrl: 'string',
-        tcp: 'string',
-        oauth: 'object',
-        authProviderType: 'string',
-        targetAudience: 'string',
-        targetServiceAccount: 'string',
+        httpUrl: string,
+        tcp: string,
+        oauth: anyObject,
+        authProviderType: string,
+        targetAudience: string,
+        targetServiceAccount: string,
       },
       shared: {
-        type: 'any',
-        timeout: 'number',
-        trust: 'boolean',
-        description: 'string',
-        includeTools: 'strings',
-        excludeTools: 'strings',
-        extension: 'any',
+        type: anything,
+        timeout: number,
+        trust: boolean,
+        description: string,
+        includeTools: strings,
+        excludeTools: strings,
+        extension: anything,
       },
     },
     types: STANDARD_TYPES,
@@ -127,24 +155,24 @@ export const FORMATS: Record<Host, Format> = {
     syntax: { toml: true },
     top: 'mcp_servers',
     keys: {
-      local: { ...PROCESS, env_vars: 'any', cwd: 'string' },
-      remote: { url: 'string', bearer_token_env_var: 'string', http_headers: 'map', env_http_headers: 'map' },
+      local: { ...PROCESS, env_vars: anything, cwd: string },
+      remote: { url: string, bearer_token_env_var: string, http_headers: stringMap, env_http_headers: stringMap },
       shared: {
-        enabled: 'boolean',
-        required: 'boolean',
-        startup_timeout_sec: 'number',
-        startup_timeout_ms: 'number',
-        tool_timeout_sec: 'number',
-        enabled_tools: 'strings',
-        disabled_tools: 'strings',
-        scopes: 'strings',
-        oauth_resource: 'string',
-        tools: 'object',
-        auth: 'any',
-        oauth: 'any',
-        environment_id: 'any',
-        supports_parallel_tool_calls: 'any',
-        default_tools_approval_mode: 'any',
+        enabled: boolean,
+        required: boolean,
+        startup_timeout_sec: number,
+        startup_timeout_ms: number,
+        tool_timeout_sec: number,
+        enabled_tools: strings,
+        disabled_tools: strings,
+        scopes: strings,
+        oauth_resource: string,
+        tools: anyObject,
+        auth: anything,
+        oauth: anything,
+        environment_id: anything,
+        supports_parallel_tool_calls: anything,
+        default_tools_approval_mode: anything,
       },
     },
     addresses: ['url'],
@@ -156,8 +184,8 @@ export const FORMATS: Record<Host, Format> = {
     top: 'context_servers',
     keys: {
       local: PROCESS,
-      remote: { ...ENDPOINT, oauth: 'any' },
-      shared: { enabled: 'boolean', settings: 'any', source: 'any', timeout: 'any', remote: 'any' },
+      remote: { ...ENDPOINT, oauth: anything },
+      shared: { enabled: boolean, settings: anything, source: anything, timeout: anything, remote: anything },
     },
     addresses: ['url'],
   },
@@ -167,9 +195,9 @@ export const FORMATS: Record<Host, Format> = {
     syntax: JSONC,
     top: 'mcp',
     keys: {
-      local: { command: 'strings', environment: 'map', cwd: 'any' },
-      remote: { ...ENDPOINT, oauth: 'any' },
-      shared: { type: 'any', enabled: 'boolean', timeout: 'number' },
+      local: { command: argumentList, environment: stringMap, cwd: anything },
+      remote: { ...ENDPOINT, oauth: anything },
+      shared: { type: anything, enabled: boolean, timeout: number },
     },
     types: { local: 'local', remote: 'remote' },
     addresses: ['url'],
@@ -203,7 +231,7 @@ export const ANY_HOST: Format = {
     local: {},
     remote: {},
     shared: {
-      ...Object.fromEntries([...SHARED_TOP_KEYS, ...OTHER_HOSTS_KEYS].map((key) => [key, 'any'])),
+      ...Object.fromEntries([...SHARED_TOP_KEYS, ...OTHER_HOSTS_KEYS].map((key) => [key, anything])),
       ...PROCESS,
       ...ENDPOINT,
     },

@@ -1,22 +1,15 @@
 import type { Path } from '../../base/json/path.ts'
-import { describeType, dig, isObject, type JsonObject } from '../../base/json/value.ts'
+import { describeType, type JsonObject } from '../../base/json/value.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
+import { anything, boolean, listOf, object, string } from '../../model/shape/shapes.ts'
+import { type Cursor, type Fields, type Mismatch, visit, type Wording } from '../../model/shape/walk.ts'
 import { capitalised, type Entry, nestedCommand } from './entry.ts'
-import type { Format, Keys, Kind } from './formats.ts'
+import { type Format, ONLY_STRINGS, ZED_COMMAND } from './formats.ts'
 import { RULES } from './rules.ts'
 import { secretsIn } from './secrets.ts'
-import { intendedName } from './spelling.ts'
 import { impliedTransport } from './transport.ts'
-
-const KIND_NAMES: Record<Exclude<Kind, 'any'>, [type: string, wanted: string]> = {
-  string: ['a string', 'a string'],
-  strings: ['an array', 'an array of strings'],
-  map: ['an object', 'an object of strings'],
-  number: ['a number', 'a number'],
-  boolean: ['a boolean', 'true or false'],
-  object: ['an object', 'an object'],
-}
 
 /** Names that hosts give to one setting. */
 const SYNONYMS = [
@@ -34,42 +27,46 @@ const SYNONYMS = [
 ]
 const COMMENT_KEY = /^(\/\/|[_$#]|comment)/
 const LABEL_KEY = /^(description|name|notes?)$/
-const ZED_COMMAND: Keys = { path: 'string', args: 'strings', env: 'map', timeout: 'any' }
+const INPUTS = listOf(object({ id: string, type: string }, { password: boolean }))
 
-function* checkItems(items: object, path: Path, rule: Problem['rule'], format: Format): Iterable<Problem> {
-  const lenient = format.host === 'vscode' && path.at(-1) === 'env'
-  for (const [key, item] of Array.isArray(items) ? items.entries() : Object.entries(items)) {
-    if (typeof item === 'string' || (lenient && (item === null || typeof item === 'number'))) continue
-    const message = `This value in ${quote(path.at(-1))} is ${describeType(item)}, but ${format.label} takes only strings there.`
-    yield { rule, path: [...path, key], message }
+function* mismatchesIn(
+  { host, label }: Format,
+  { value, shape }: Omit<Mismatch, 'kind'>,
+  path: Path,
+): Iterable<Problem> {
+  const at = { rule: shape.rule ?? RULES.valueType, path }
+  const found = describeType(value)
+  if (shape.expected === ONLY_STRINGS) {
+    yield { ...at, message: `This value in ${quote(path.at(-2))} is ${found}, but ${label} takes only strings there.` }
+  } else if (path.at(-2) === 'inputs' && typeof path.at(-1) === 'number') {
+    yield { ...at, message: `An input is ${found}, but must be an object.` }
+  } else if (value !== null || host !== 'zed') {
+    // Zed's settings read null as absent.
+    yield { ...at, message: `"${path.at(-1)}" is ${found}, but ${label} needs ${shape.expected}.` }
   }
 }
 
-function* checkKind(value: unknown, kind: Kind, path: Path, format: Format): Iterable<Problem> {
-  // Zed's settings read null as absent.
-  if (kind === 'any' || (value === null && format.host === 'zed')) return
-  const key = path.at(-1)
-  const isArguments = kind === 'strings' && (key === 'args' || key === 'command')
-  const rule = isArguments ? RULES.args : kind === 'map' ? RULES.env : RULES.valueType
-  const [type, wanted] = KIND_NAMES[kind]
-  if (describeType(value) !== type) {
-    yield { rule, path, message: `"${key}" is ${describeType(value)}, but ${format.label} needs ${wanted}.` }
-  } else if (kind === 'strings' || kind === 'map') yield* checkItems(value as object, path, rule, format)
+function cursorAt(path: Path, format: Format): Cursor {
+  const wording: Wording = {
+    mismatch: (mismatch, at) => mismatchesIn(format, mismatch, at.path),
+    absent: ({ key, shape, isRequired }, at) =>
+      isRequired ? mismatchesIn(format, { value: undefined, shape }, [...at.path, key]) : [],
+  }
+  return { path, wording, revision: '' }
 }
 
 function fixFor(key: string, known: readonly string[], { host }: Format): string | undefined {
   if (host === 'opencode' && key === 'args') return 'Put the arguments in the "command" array, after the program.'
   if (key === 'disabled' && known.includes('enabled')) return 'Set "enabled" to false to turn the server off.'
   const synonym = SYNONYMS.find((names) => names.includes(key))?.find((name) => known.includes(name))
-  const intended = synonym ?? intendedName(key, known)
+  const intended = synonym ?? likelyMeant(key, known)
   return intended && `Use "${intended}".`
 }
 
-function* checkAgainst(settings: JsonObject, known: Keys, parent: Path, format: Format): Iterable<Problem> {
+function* checkAgainst(settings: JsonObject, known: Fields, parent: Path, format: Format): Iterable<Problem> {
   for (const [key, value] of Object.entries(settings)) {
     const path = [...parent, key]
-    const kind = dig(known, key) as Kind | undefined
-    if (kind) yield* checkKind(value, kind, path, format)
+    if (Object.hasOwn(known, key)) yield* visit(known[key], value, cursorAt(path, format))
     else if (!COMMENT_KEY.test(key)) {
       const shown = secretsIn(key).length > 0 ? 'this key' : quote(key)
       yield {
@@ -100,7 +97,7 @@ export function* checkKeys(entry: Entry): Iterable<Problem> {
   const { settings, path, format } = entry
   const { local, remote, shared } = format.keys
   const nested = nestedCommand(entry)
-  yield* checkAgainst(settings, { ...local, ...remote, ...shared, ...(nested && { command: 'any' }) }, path, format)
+  yield* checkAgainst(settings, { ...local, ...remote, ...shared, ...(nested && { command: anything }) }, path, format)
   yield* checkOtherTransportsKeys(entry)
   if (!nested) return
   yield* checkAgainst(nested, ZED_COMMAND, [...path, 'command'], format)
@@ -111,19 +108,6 @@ export function* checkKeys(entry: Entry): Iterable<Problem> {
 }
 
 /** VS Code's `inputs`, which `${input:id}` refers to. */
-export function* checkInputs(inputs: unknown, path: Path, format: Format): Iterable<Problem> {
-  if (inputs === undefined) return
-  const rule = RULES.valueType
-  if (!Array.isArray(inputs)) {
-    yield { rule, path, message: `"inputs" is ${describeType(inputs)}, but VS Code needs an array.` }
-    return
-  }
-  for (const [index, input] of inputs.entries()) {
-    if (!isObject(input)) {
-      yield { rule, path: [...path, index], message: `An input is ${describeType(input)}, but must be an object.` }
-      continue
-    }
-    for (const key of ['id', 'type']) yield* checkKind(input[key], 'string', [...path, index, key], format)
-    if ('password' in input) yield* checkKind(input.password, 'boolean', [...path, index, 'password'], format)
-  }
+export function checkInputs(inputs: unknown, path: Path, format: Format): Iterable<Problem> {
+  return inputs === undefined ? [] : visit(INPUTS, inputs, cursorAt(path, format))
 }

@@ -1,3 +1,7 @@
+import { isSecretName, secrecyOf } from '../../base/secret-names.ts'
+
+export { isSecretName }
+
 export interface Span {
   offset: number
   length: number
@@ -24,15 +28,7 @@ const FALLBACK = /\$\{(\w{1,80}):-(?=([^{}]{1,4096})\})/g
 const USERINFO = /:\/\/(?:([^\s/:@"]{0,256}):)?([^\s/@"]{1,256})@/g
 const SCHEME = /^(?:Bearer|Basic|Token|ApiKey) +/i
 
-const SHORTEST_SECRET = 6
-
-/** Rules out most names at little cost. */
-const ANY_SECRET_WORD = /key|token|secret|pass|pwd|pat|auth|credential|cookie|bearer|sig|code/i
-const SECRET_WORDS =
-  /(?:^| )(?:token|secret|passphrase|pat|(?:api|access|secret|private|auth|license|subscription|functions|role|master|admin|encryption|signing) ?key|authorization|(?:api|access|auth)token|clientsecret)$|passw(?:or)?d$/
-const MAYBE_SECRET_WORDS =
-  /(?:^| )(?:(?:key|auth|pass|pwd|credentials?|cookie|bearer|sig|signature|code)$|(?:token|secret|password|api key) (?!(?:.* )?(?:id|ur[il]|name|path|file|var|arn|endpoint|header)$))/
-const NOT_SECRET_WORDS = /(?:^| )(?:public|publishable|max|min|use|enable|disable|require|allow|skip|no|page|next) /
+const MIN_SECRET_LENGTH = 6
 
 const REFERENCE =
   /\$\{|\$\(|(?<![^\s:=])\$[A-Z_]{2}|^\$[a-z_]+$|\{(?:env|file):|^\{[\w.-]+\}$|\{\{|%[A-Z_]{3,64}%|^(?:env|file):/
@@ -49,37 +45,14 @@ function matchesIn(value: string, pattern: RegExp): Iterable<RegExpExecArray> {
   return value.search(pattern) === -1 ? [] : value.matchAll(pattern)
 }
 
-function wordsOf(name: string): string {
-  return name
-    .slice(-80)
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, ' ')
-    .trim()
-}
-
-/** Whether a variable, header or flag of this name holds a credential: `API_KEY` does, `TOKEN_URL` does not. */
-export function isSecretName(name: string): boolean {
-  return secrecyOf(name) === 'yes'
-}
-
 export function looksRandom(value: string): boolean {
   return value.length >= 16 && /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value)
 }
 
 function isLiteral(value: string): boolean {
-  if (value.length < SHORTEST_SECRET || /^-|^\d{1,7}$/.test(value)) return false
+  if (value.length < MIN_SECRET_LENGTH || /^-|^\d{1,7}$/.test(value)) return false
   const standsIn = PLACEHOLDER.test(value) || PLACEHOLDER.test(value.toLowerCase())
   return !standsIn && ![REFERENCE, FILLER, PLAIN_WORDS, LOCATION].some((pattern) => pattern.test(value))
-}
-
-/** `maybe` names hold a credential only if the value looks like one. */
-function secrecyOf(name: string): 'yes' | 'maybe' | 'no' {
-  if (!ANY_SECRET_WORD.test(name)) return 'no'
-  const words = wordsOf(name)
-  if (NOT_SECRET_WORDS.test(words)) return 'no'
-  if (SECRET_WORDS.test(words)) return 'yes'
-  return MAYBE_SECRET_WORDS.test(words) ? 'maybe' : 'no'
 }
 
 /** The secret in a value that is given under a name, without a leading `Bearer`. */
@@ -108,7 +81,7 @@ function assignedSecrets(value: string): Span[] {
 
 /** Where a string holds hard-coded credentials. `name` is the key or flag that it is given under. */
 export function secretsIn(value: string, name = ''): Span[] {
-  if (value.length < SHORTEST_SECRET) return []
+  if (value.length < MIN_SECRET_LENGTH) return []
   const spans = [...namedSecret(name, value, 0), ...assignedSecrets(value)]
   for (const { 0: token, index } of matchesIn(value, TOKEN)) {
     if (!FILLER.test(token)) spans.push({ offset: index, length: token.length })
@@ -124,7 +97,7 @@ export function secretsIn(value: string, name = ''): Span[] {
   return spans
 }
 
-/** Sorted, with overlapping spans joined. */
+/** The spans in order, with those that overlap joined. */
 export function mergeSpans(spans: readonly Span[]): Span[] {
   const merged: Span[] = []
   for (const { offset, length } of spans.toSorted((a, b) => a.offset - b.offset)) {

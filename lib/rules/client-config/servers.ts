@@ -1,5 +1,6 @@
 import type { Path } from '../../base/json/path.ts'
 import { describeType, dig, isObject, type JsonObject } from '../../base/json/value.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import { capitalised, type Entry, textsOf } from './entry.ts'
@@ -7,7 +8,6 @@ import { FORMATS, type Format } from './formats.ts'
 import { checkInputs, checkKeys } from './keys.ts'
 import { checkReferences } from './references.ts'
 import { RULES } from './rules.ts'
-import { intendedName } from './spelling.ts'
 import { checkTransport } from './transport.ts'
 import { checkSecrets, checkValues } from './values.ts'
 
@@ -24,7 +24,7 @@ export function holdsServers(value: unknown): boolean {
 /** The top-level keys that hold servers under some host's name for them, or a misspelling of one. */
 export function serverKeysOf(config: JsonObject): string[] {
   // Any three letters are one slip from some word, so `mcp` must be exact.
-  const named = (key: string): boolean => key === 'mcp' || (key.length > 4 && intendedName(key, TOP_KEYS) !== undefined)
+  const named = (key: string): boolean => key === 'mcp' || (key.length > 4 && likelyMeant(key, TOP_KEYS) !== undefined)
   return Object.keys(config).filter((key) => named(key) && holdsServers(config[key]))
 }
 
@@ -84,7 +84,7 @@ function* checkMisplaced(config: JsonObject, key: string, format: Format, certai
   }
 }
 
-/** `certain` says that the caller named the host. */
+/** Checks every server of a parsed config. `certain` says that the caller named the host. */
 export function* checkServers(config: unknown, format: Format, certain: boolean): Iterable<Problem> {
   const rule = RULES.serversKey
   if (!isObject(config)) {

@@ -1,6 +1,7 @@
 import { clip } from '../../base/text.ts'
+import type { FixedShape } from '../../model/shape/walk.ts'
 import { ENVELOPE } from './rules.ts'
-import { describeValue, type FixedShape, report, reportMismatch } from './walk.ts'
+import { describeValue, mismatchAt, problemAt } from './wording.ts'
 
 /** Whether a JSON number has no fraction, judged by its digits: 1.0 and 1e2 have none, 1.00000000000000000001 has. */
 function isWhole(source: string): boolean {
@@ -16,14 +17,13 @@ const EXPECTED = 'a string or an integer'
 export const identifier: FixedShape = {
   expected: EXPECTED,
   hasType: () => true,
-  inspect(value, place) {
-    if (typeof value === 'string') return
-    if (typeof value !== 'number') return reportMismatch(place, ENVELOPE.id, describeValue(value), EXPECTED)
-    const source = place.numberAt?.(place.path) ?? String(value)
-    if (!isWhole(source)) reportMismatch(place, ENVELOPE.id, clip(source, 40), EXPECTED)
-    else if (!Number.isSafeInteger(value)) {
-      const harm = 'so a peer written in JavaScript may round it, and send back another'
-      report(place, ENVELOPE.id, `is ${clip(source, 40)}, which is outside the safe integers, ${harm}.`)
-    }
+  inspect(value, cursor) {
+    if (typeof value === 'string') return []
+    if (typeof value !== 'number') return [mismatchAt(cursor, ENVELOPE.id, describeValue(value), EXPECTED)]
+    const source = cursor.numberAt?.(cursor.path) ?? String(value)
+    if (!isWhole(source)) return [mismatchAt(cursor, ENVELOPE.id, clip(source, 40), EXPECTED)]
+    if (Number.isSafeInteger(value)) return []
+    const harm = 'so a peer written in JavaScript may round it, and send back another'
+    return [problemAt(cursor, ENVELOPE.id, `is ${clip(source, 40)}, which is outside the safe integers, ${harm}.`)]
   },
 }

@@ -3,6 +3,7 @@ import { dig, isObject, type JsonObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { MODERN } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
+import { fits } from '../../model/shape/shapes.ts'
 import { checkEnvelope, kindOf } from './envelope.ts'
 import { remarkOnMethod } from './method-names.ts'
 import { protocolError } from './protocol/errors.ts'
@@ -10,27 +11,25 @@ import { type Method, methodIn } from './protocol/methods.ts'
 import { paramsOf, VERSION_KEY } from './protocol/params.ts'
 import { anyResult, resultOf } from './protocol/results.ts'
 import { NOTICE, REVISION, TEXT } from './rules.ts'
-import { fits, reportMissing } from './shapes.ts'
 import { withToolRules } from './tools.ts'
-import { type Context, nameOf, type Place, problemsOf, visit } from './walk.ts'
+import { cursorAt, type MessageContext, missingAt, nameOf, problemsOf } from './wording.ts'
 
-function checkNamedVersion(message: JsonObject, path: Path, { revision }: Context): Problem[] {
+function checkNamedVersion(message: JsonObject, path: Path, { revision }: MessageContext): Problem[] {
   const named = dig(message, ...path)
   if (typeof named !== 'string' || named === revision) return []
   const text = `${nameOf(path)} is ${quote(named)}, but the message was checked against ${revision}, whose rules may differ.`
   return [{ rule: REVISION.advertised, path, message: text }]
 }
 
-function checkParams({ params }: JsonObject, method: Method, context: Context): Problem[] {
-  const place: Place = { ...context, path: ['params'], problems: [] }
+function checkParams({ params }: JsonObject, method: Method, context: MessageContext): Problem[] {
+  const cursor = cursorAt(['params'], context)
   const shape = paramsOf(method)
-  // Params of another type are the envelope's to report.
-  if (isObject(params)) visit(shape, params, place)
-  else if (params === undefined && (method.needsParams || !fits(shape, {}, place))) reportMissing(place, shape)
-  return place.problems
+  if (isObject(params)) return problemsOf(shape, params, context, cursor.path)
+  // Params of another type are reported with the envelope.
+  return params === undefined && (method.needsParams || !fits(shape, {}, cursor)) ? [missingAt(cursor, shape)] : []
 }
 
-function checkCall(message: JsonObject, name: string, context: Context): Problem[] {
+function checkCall(message: JsonObject, name: string, context: MessageContext): Problem[] {
   const remark = remarkOnMethod(name, context.revision)
   const remarks: Problem[] = remark ? [{ ...remark, path: ['method'] }] : []
   const method = methodIn(name, context.revision)
@@ -50,7 +49,7 @@ function uncheckedResult(reason: string): Omit<Problem, 'path'> {
   }
 }
 
-function checkAnswer(message: JsonObject, name: string | undefined, context: Context): Problem[] {
+function checkAnswer(message: JsonObject, name: string | undefined, context: MessageContext): Problem[] {
   const path = ['result']
   const method = name === undefined ? undefined : methodIn(name, context.revision)
   let remark = name === undefined ? uncheckedResult('No method was given') : remarkOnMethod(name, context.revision)
@@ -65,7 +64,7 @@ function checkAnswer(message: JsonObject, name: string | undefined, context: Con
   return withToolRules(problems, tools, (index) => ['result', 'tools', index], context.revision)
 }
 
-function checkPayload(message: JsonObject, answers: string | undefined, context: Context): Problem[] {
+function checkPayload(message: JsonObject, answers: string | undefined, context: MessageContext): Problem[] {
   const { method, result, error } = message
   const kind = kindOf(message)
   if (kind === 'method' && typeof method === 'string') return checkCall(message, method, context)
@@ -74,7 +73,7 @@ function checkPayload(message: JsonObject, answers: string | undefined, context:
 }
 
 /** The envelope and the payload of a message. `answers` is the method of the request, if the message is a response. */
-export function checkWholeMessage(message: unknown, answers: string | undefined, context: Context): Problem[] {
+export function checkWholeMessage(message: unknown, answers: string | undefined, context: MessageContext): Problem[] {
   if (isObject(message) && 'inputSchema' in message && !('jsonrpc' in message)) {
     const text = 'This is a tool definition, but it was given as a JSON-RPC message.'
     return [{ rule: TEXT.wrongMode, path: [], message: text, fix: 'Use the mode "tool".' }]

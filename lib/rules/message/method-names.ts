@@ -1,3 +1,4 @@
+import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import { MODERN, type Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
@@ -7,14 +8,17 @@ import { NOTICE, REVISION } from './rules.ts'
 /** Methods that left the core protocol in 2026-07-28 and live on in its tasks extension. */
 const TASKS_EXTENSION = ['tasks/get', 'tasks/cancel']
 
-/** Blind to case, separators, plurals and the `notifications/` prefix. */
+/** A method's name without its case, separators, plurals and `notifications/` prefix. */
 function stem(name: string): string {
   return name.toLowerCase().replace(/^notifications?\/|s(?![a-z])|[^a-z]/g, '')
 }
 
 function unknownMethod(name: string, revision: Revision): Omit<Problem, 'path'> {
-  const written = stem(name)
-  const meant = [...METHODS.keys()].find((known) => methodIn(known, revision) && stem(known) === written)
+  const meant = likelyMeant(
+    name,
+    [...METHODS.keys()].filter((known) => methodIn(known, revision)),
+    stem,
+  )
   return {
     rule: NOTICE.scope,
     message: `${quote(name)} is no method of MCP ${revision}, so only the envelope was checked.`,
@@ -22,7 +26,7 @@ function unknownMethod(name: string, revision: Revision): Omit<Problem, 'path'> 
   }
 }
 
-/** What there is to say about a method's name, if it is not an ordinary method of the revision. */
+/** The remark on a method's name, unless it is an ordinary method of the revision. */
 export function remarkOnMethod(name: string, revision: Revision): Omit<Problem, 'path'> | undefined {
   const method = methodIn(name, revision)
   if (method) {

@@ -1,7 +1,7 @@
 import type { Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
 import { resultOf } from './protocol/results.ts'
-import { problemsOf } from './walk.ts'
+import { problemsOf } from './wording.ts'
 
 /** Holds a result against the shape that the revision gives it. Paths start at the result. An unknown method has none. */
 export function checkResult(method: string, result: unknown, revision: Revision): Problem[] {

@@ -1,15 +1,14 @@
-import { type Path, toPointer } from '../../base/json/path.ts'
+import { type Path, shortened, toPointer } from '../../base/json/path.ts'
 import { dig, isObject } from '../../base/json/value.ts'
 import type { Revision } from '../../model/revisions.ts'
-import type { Problem } from '../../model/rule.ts'
-import { isError } from '../../model/rule.ts'
+import { isError, type Problem } from '../../model/rule.ts'
 import { declaredDialect } from '../schema/dialect.ts'
 import { nodesWith, pathOf, walkSchema } from '../schema/walk.ts'
 import { checkTools } from '../tools/index.ts'
 import { notAnObject } from './envelope.ts'
 import { tool } from './protocol/tool.ts'
 import { NOTICE, TEXT } from './rules.ts'
-import { type Context, problemsOf, shortened } from './walk.ts'
+import { type MessageContext, problemsOf } from './wording.ts'
 
 const UNEVALUATED = {
   $ref: 'This reference was not expanded, and nothing was fetched.',
@@ -34,13 +33,13 @@ function* scopeNotices(schema: unknown, at: Path): Iterable<Problem> {
   }
 }
 
-/** Tells whether a path is that of one of the problems. */
+/** A test of whether one of these problems stands at a path. */
 function placesOf(problems: Problem[]): (path: Path) => boolean {
   const pointers = new Set(problems.map(({ path }) => toPointer(shortened(path))))
   return (path) => pointers.has(toPointer(shortened(path)))
 }
 
-/** Where both fault one field, the graver problem is kept, and of two equals the lint's. An error needs no notice. */
+/** Keeps one problem for each field: the graver one, or the lint's if they are equal. An error needs no notice. */
 function merge(shape: Problem[], lint: Problem[], notices: Problem[]): Problem[] {
   const linted = placesOf(lint)
   const lintFailed = placesOf(lint.filter(isError))
@@ -71,7 +70,7 @@ export function withToolRules(
   return merge(shapeProblems, lint, notices)
 }
 
-export function checkToolDefinition(value: unknown, context: Context): Problem[] {
+export function checkToolDefinition(value: unknown, context: MessageContext): Problem[] {
   if (!isObject(value)) return [notAnObject(value, 'a tool definition')]
   if ('jsonrpc' in value && !('name' in value)) {
     const message = 'This is a JSON-RPC message, but it was given as a tool definition.'

@@ -8,7 +8,7 @@ export interface Field {
   path: Path
 }
 
-/** What a release job replaces: `$VERSION`, `${VERSION}`, `{{ version }}`, `<version>`, `__VERSION__`, `%VERSION%`. */
+/** Placeholders that a release job fills: `$VERSION`, `${VERSION}`, `{{ version }}`, `<version>`, `__VERSION__`, `%VERSION%`. */
 export const RELEASE_PLACEHOLDER =
   /\$?\{\{[^{}]{1,80}\}\}|\$\{[^{}]{1,80}\}|\$\(\w{1,80}\)|\$[A-Za-z_]\w*|<<?[\w-]{1,80}>>?|__[A-Z][A-Z_\d]{0,80}__|[%@][A-Z_]{3,80}[%@]/g
 
@@ -35,6 +35,6 @@ export function textOf({ value }: Field): string | undefined {
   return typeof value === 'string' ? value : undefined
 }
 
-export function problemAt({ path }: Field, rule: Rule, message: string, more: Partial<Hit> = {}): Problem {
+export function problemAt({ path }: { path: Path }, rule: Rule, message: string, more: Partial<Hit> = {}): Problem {
   return { rule, path, message, ...more }
 }

@@ -1,6 +1,6 @@
+import { isSecretName } from '../../base/secret-names.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
-import { isSecretName } from '../client-config/secrets.ts'
 import { type Field, fieldOf, itemsOf, problemAt, textOf } from './field.ts'
 import { RULES } from './rules.ts'
 
@@ -28,7 +28,7 @@ export function* checkArgument(argument: Field): Iterable<Problem> {
   }
 }
 
-/** For a list of environment variables or headers. */
+/** Finds the environment variables or headers of a list that should be marked secret. */
 export function* checkSecretFlags(inputs: Field): Iterable<Problem> {
   for (const input of itemsOf(inputs)) {
     const read = (key: string): unknown => fieldOf(input, key).value

@@ -1,22 +1,29 @@
-import { describeType, dig, isObject } from '../../base/json/value.ts'
+import { describeType, dig } from '../../base/json/value.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { plural, quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
-import { intendedName } from '../client-config/spelling.ts'
-import { type Field, fieldOf, hasPlaceholder, itemsOf, problemAt, snakeCase } from './field.ts'
+import { string } from '../../model/shape/shapes.ts'
+import { type Cursor, type FixedShape, inside, type UnknownKey, visit, type Wording } from '../../model/shape/walk.ts'
+import { type Field, fieldOf, hasPlaceholder, problemAt, snakeCase } from './field.ts'
 import { RULES, type SchemaDate } from './rules.ts'
-import type { ObjectShape, Shape, TextShape } from './shapes.ts'
 
-const TYPE_NAMES = { string: 'a string', boolean: 'a boolean', array: 'an array', object: 'an object' } as const
+interface TextLimits extends Pick<FixedShape, 'choices' | 'rule'> {
+  nonEmpty?: boolean
+  maxLength?: number
+  form?: { pattern: RegExp; name: string }
+}
+
 const CAMEL_CASE_SINCE: SchemaDate = '2025-09-16'
 
-function labelOf({ path }: Field): string {
+function labelOf({ path }: Cursor): string {
   const [parent, last] = [path.at(-2), path.at(-1)]
   if (last === undefined) return 'The manifest'
   return typeof last === 'number' ? `An item of ${quote(parent)}` : quote(last)
 }
 
-function textFault(value: string, { oneOf, nonEmpty, maxLength, form }: TextShape): string | undefined {
-  if (oneOf && !oneOf.includes(value)) return `is ${quote(value)}, but the registry takes only ${oneOf.join(', ')}`
+function textFault(value: string, { choices, nonEmpty, maxLength, form }: TextLimits): string | undefined {
+  if (choices && !choices.includes(value))
+    return `is ${quote(value)}, but the registry takes only ${choices.join(', ')}`
   if (nonEmpty && value === '') return 'is empty, which the registry refuses'
   // The schema counts code points, of which there are never more than UTF-16 units.
   const length = maxLength && value.length > maxLength ? [...value].length : 0
@@ -27,26 +34,29 @@ function textFault(value: string, { oneOf, nonEmpty, maxLength, form }: TextShap
   return undefined
 }
 
-function* checkText(field: Field, value: string, shape: TextShape): Iterable<Problem> {
-  const fault = textFault(value, shape)
-  if (!fault) return
-  const rule = shape.rule ?? RULES.schema
-  if (rule === RULES.sha && hasPlaceholder(value)) {
-    yield problemAt(field, rule, 'The hash is a placeholder, which the release must fill in.', { severity: 'info' })
-  } else yield problemAt(field, rule, `${labelOf(field)} ${fault}.`)
+/** A string within the registry's limits. */
+export function text(limits: TextLimits): FixedShape {
+  const { choices, rule } = limits
+  function* inspect(value: string, cursor: Cursor): Iterable<Problem> {
+    const fault = textFault(value, limits)
+    if (fault && rule === RULES.sha && hasPlaceholder(value)) {
+      yield problemAt(cursor, rule, 'The hash is a placeholder, which the release must fill in.', { severity: 'info' })
+    } else if (fault) yield problemAt(cursor, rule ?? RULES.schema, `${labelOf(cursor)} ${fault}.`)
+  }
+  return { ...string, choices, rule, inspect }
 }
 
-function unknownKey(parent: Field, key: string, known: Record<string, Shape>, date: SchemaDate): Problem {
-  const field = { value: undefined, path: [...parent.path, key] }
-  const intended = intendedName(key, Object.keys(known)) ?? intendedName(`is${key}`, Object.keys(known))
+function unknownKey({ key, known, required, holder }: UnknownKey, cursor: Cursor): Problem {
+  const field = inside(cursor, key)
+  const intended = likelyMeant(key, known) ?? likelyMeant(`is${key}`, known)
   const fix = `Rename it to "${intended}".`
   if (intended && key === snakeCase(intended)) {
-    const refused = date >= CAMEL_CASE_SINCE && known[intended]?.required && dig(parent.value, intended) === undefined
+    const refused = cursor.revision >= CAMEL_CASE_SINCE && intended in required && dig(holder, intended) === undefined
     const outcome = refused ? 'so the registry refuses the file' : 'and the registry no longer reads the old name'
     const message = `"${key}" became "${intended}" in schema ${CAMEL_CASE_SINCE}, ${outcome}.`
     return problemAt(field, RULES.fieldOutdated, message, { fix, ...(refused && { severity: 'error' }) })
   }
-  if (key === 'status' && parent.path.length === 0) {
+  if (key === 'status' && cursor.path.length === 0) {
     const message = '"status" left the schema in 2025-09-29: the registry now sets it.'
     return problemAt(field, RULES.fieldOutdated, message, { fix: 'Remove it.' })
   }
@@ -54,34 +64,29 @@ function unknownKey(parent: Field, key: string, known: Record<string, Shape>, da
   return problemAt(field, RULES.knownKeys, message, intended ? { fix } : { severity: 'info' })
 }
 
-function* checkObject(field: Field, { fields, values }: ObjectShape, date: SchemaDate): Iterable<Problem> {
-  const known = fields?.(field.value)
-  for (const [key, shape] of Object.entries(known ?? {})) yield* checkStructure(fieldOf(field, key), shape, date)
-  for (const [key, value] of Object.entries(isObject(field.value) ? field.value : {})) {
-    if (values) yield* checkStructure({ value, path: [...field.path, key] }, values, date)
-    else if (known && !Object.hasOwn(known, key)) yield unknownKey(field, key, known, date)
-  }
+function fixForMissing(key: string, { choices }: FixedShape): string {
+  if (key === 'transport') return 'Add it, such as "transport": { "type": "stdio" }.'
+  return `Add ${quote(key)}${choices ? `, as one of ${choices.join(', ')}` : ''}.`
 }
 
-function fixForMissing(field: Field, shape: Shape): string {
-  if (field.path.at(-1) === 'transport') return 'Add it, such as "transport": { "type": "stdio" }.'
-  const choices = shape.type === 'string' && shape.oneOf ? `, as one of ${shape.oneOf.join(', ')}` : ''
-  return `Add ${labelOf(field)}${choices}.`
+const WORDING: Wording = {
+  *mismatch({ value, shape }, cursor) {
+    const message = `${labelOf(cursor)} is ${describeType(value)}, but the registry requires ${shape.expected}.`
+    const quotable = shape.hasType === string.hasType && typeof value !== 'object'
+    const advice = quotable ? { fix: 'Put the value in double quotes.' } : {}
+    yield problemAt(cursor, shape.rule ?? RULES.schema, message, advice)
+  },
+  *absent({ key, shape, isRequired, holder }, cursor) {
+    const field = fieldOf({ value: holder, path: cursor.path }, key)
+    if (field.value !== undefined) yield* visit(shape, field.value, { ...cursor, path: field.path })
+    else if (isRequired) {
+      const message = `${quote(key)} is missing, and the registry requires it.`
+      yield problemAt(field, shape.rule ?? RULES.schema, message, shape.rule ? {} : { fix: fixForMissing(key, shape) })
+    }
+  },
+  unknown: (key, cursor) => [unknownKey(key, cursor)],
 }
 
-/** Walks a value and its shape together. */
-export function* checkStructure(field: Field, shape: Shape, date: SchemaDate): Iterable<Problem> {
-  if (shape.type === 'any') return
-  const { value } = field
-  const rule = shape.rule ?? RULES.schema
-  if (value === undefined) {
-    const message = `${labelOf(field)} is missing, and the registry requires it.`
-    if (shape.required) yield problemAt(field, rule, message, shape.rule ? {} : { fix: fixForMissing(field, shape) })
-  } else if (describeType(value) !== TYPE_NAMES[shape.type]) {
-    const message = `${labelOf(field)} is ${describeType(value)}, but the registry requires ${TYPE_NAMES[shape.type]}.`
-    const quotable = shape.type === 'string' && typeof value !== 'object'
-    yield problemAt(field, rule, message, quotable ? { fix: 'Put the value in double quotes.' } : {})
-  } else if (shape.type === 'string') yield* checkText(field, value as string, shape)
-  else if (shape.type === 'object') yield* checkObject(field, shape, date)
-  else if (shape.type === 'array') for (const item of itemsOf(field)) yield* checkStructure(item, shape.items, date)
+export function checkStructure({ value, path }: Field, shape: FixedShape, date: SchemaDate): Iterable<Problem> {
+  return visit(shape, value, { path, wording: WORDING, revision: date })
 }

@@ -1,6 +1,14 @@
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
-import { anyObject, boolean, type Fields, mapOf, object, onlyIn, since } from '../shapes.ts'
-import type { Shape } from '../walk.ts'
+import {
+  anyObject,
+  boolean,
+  type Fields,
+  mapOf,
+  object,
+  onlyIn,
+  type Shape,
+  since,
+} from '../../../model/shape/shapes.ts'
 
 /** A capability whose parts are each declared by an object. */
 function features(...names: string[]): Shape {

@@ -1,5 +1,4 @@
 import { LATEST_LEGACY } from '../../../model/revisions.ts'
-import { FIELD } from '../rules.ts'
 import {
   anyObject,
   bestFit,
@@ -11,12 +10,13 @@ import {
   type ObjectFields,
   object,
   oneOf,
+  type Shape,
   since,
   string,
   strings,
   tagged,
-} from '../shapes.ts'
-import type { Shape } from '../walk.ts'
+} from '../../../model/shape/shapes.ts'
+import { FIELD } from '../rules.ts'
 import { fraction, META, role } from './common.ts'
 import { samplingContent } from './content.ts'
 import { ELICIT_RESULT, elicitParams } from './elicitation.ts'

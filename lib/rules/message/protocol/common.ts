@@ -1,7 +1,18 @@
 import { LATEST_LEGACY } from '../../../model/revisions.ts'
+import {
+  anyObject,
+  type Fields,
+  limited,
+  listOf,
+  number,
+  object,
+  oneOf,
+  type Shape,
+  since,
+  string,
+  strings,
+} from '../../../model/shape/shapes.ts'
 import { FIELD } from '../rules.ts'
-import { anyObject, type Fields, limited, listOf, number, object, oneOf, since, string, strings } from '../shapes.ts'
-import type { Shape } from '../walk.ts'
 
 function isBase64(text: string): boolean {
   try {

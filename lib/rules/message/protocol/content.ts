@@ -9,11 +9,11 @@ import {
   integer,
   listOf,
   object,
+  type Shape,
   since,
   string,
   tagged,
-} from '../shapes.ts'
-import type { Shape } from '../walk.ts'
+} from '../../../model/shape/shapes.ts'
 import { base64, DISPLAY, fraction, META, role, uri, uriTemplate } from './common.ts'
 
 const annotations = object({}, { audience: listOf(role), priority: fraction, lastModified: string })

@@ -14,12 +14,12 @@ import {
   object,
   oneOf,
   onlyIn,
+  type Shape,
   since,
   string,
   strings,
   tagged,
-} from '../shapes.ts'
-import type { Shape } from '../walk.ts'
+} from '../../../model/shape/shapes.ts'
 import { uri } from './common.ts'
 
 const LABELS = { title: string, description: string }

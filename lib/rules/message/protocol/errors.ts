@@ -1,8 +1,22 @@
 import { dig, type JsonObject } from '../../../base/json/value.ts'
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
+import type { Problem } from '../../../model/rule.ts'
+import {
+  advisory,
+  allOf,
+  anyObject,
+  chosen,
+  inspected,
+  listOf,
+  object,
+  onlyIn,
+  since,
+  string,
+  strings,
+} from '../../../model/shape/shapes.ts'
+import { type Cursor, inside, type Shape, visit } from '../../../model/shape/walk.ts'
 import { REVISION } from '../rules.ts'
-import { advisory, allOf, anyObject, chosen, listOf, object, onlyIn, since, string, strings } from '../shapes.ts'
-import { inside, type Place, report, type Shape } from '../walk.ts'
+import { problemAt } from '../wording.ts'
 import { clientCapabilities } from './capabilities.ts'
 import { urlRequest } from './elicitation.ts'
 import { legacyRequest, taskRequest } from './params.ts'
@@ -30,16 +44,17 @@ function novemberError({ code, data }: JsonObject): Shape | undefined {
   return dig(data, 'elicitations') === undefined ? advisory(urlElicitationRequired) : urlElicitationRequired
 }
 
-function modernError({ code }: JsonObject, place: Place): Shape | undefined {
-  if (typeof code !== 'number' || !Number.isInteger(code)) return undefined
+function* modernError(error: JsonObject, cursor: Cursor): Iterable<Problem> {
+  const { code } = error
+  if (typeof code !== 'number' || !Number.isInteger(code)) return
   const fix = RETIRED_CODES.get(code)
   if (fix || (code <= -32020 && code >= -32099 && !MODERN_ERRORS.has(code))) {
     const status = fix ? 'has retired' : 'reserves for its own future use'
-    const predicate = `is ${code}, which MCP ${place.revision} ${status}, so a client may misread it.`
-    report(inside(place, 'code'), REVISION.errorCode, predicate, { fix })
+    const predicate = `is ${code}, which MCP ${cursor.revision} ${status}, so a client may misread it.`
+    yield problemAt(inside(cursor, 'code'), REVISION.errorCode, predicate, { fix })
   }
-  return MODERN_ERRORS.get(code)
+  yield* visit(MODERN_ERRORS.get(code), error, cursor)
 }
 
 /** What MCP's own error codes ask of an `error`, beyond JSON-RPC. */
-export const protocolError: Shape = since(MODERN, chosen(modernError), onlyIn(LATEST_LEGACY, chosen(novemberError)))
+export const protocolError: Shape = since(MODERN, inspected(modernError), onlyIn(LATEST_LEGACY, chosen(novemberError)))

@@ -1,5 +1,4 @@
 import { LATEST_LEGACY, MODERN, REVISIONS, type Revision } from '../../../model/revisions.ts'
-import { identifier } from '../ids.ts'
 import {
   advisory,
   also,
@@ -14,12 +13,13 @@ import {
   number,
   object,
   oneOf,
+  type Shape,
   since,
   string,
   strings,
   tagged,
-} from '../shapes.ts'
-import type { Shape } from '../walk.ts'
+} from '../../../model/shape/shapes.ts'
+import { identifier } from '../ids.ts'
 import { clientCapabilities, serverCapabilities } from './capabilities.ts'
 import { ROOTS_RESULT, SAMPLING_RESULT, samplingParams } from './client-features.ts'
 import { DISPLAY, implementation, logLevel, role, uri, uriTemplate } from './common.ts'
@@ -196,7 +196,7 @@ export const METHODS: ReadonlyMap<string, Method> = new Map([
   ]),
 ])
 
-export function methodIn(name: string, revision: Revision): Method | undefined {
+export function methodIn(name: string, revision: string): Method | undefined {
   const method = METHODS.get(name)
   return method && (method.first ?? revision) <= revision && revision <= (method.last ?? revision) ? method : undefined
 }

@@ -1,7 +1,15 @@
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
+import {
+  allOf,
+  type FixedShape,
+  integer,
+  object,
+  onlyIn,
+  type Shape,
+  since,
+  string,
+} from '../../../model/shape/shapes.ts'
 import { identifier } from '../ids.ts'
-import { allOf, integer, object, onlyIn, since, string } from '../shapes.ts'
-import type { FixedShape, Shape } from '../walk.ts'
 import { clientCapabilities } from './capabilities.ts'
 import { inputResponses } from './client-features.ts'
 import { implementation, logLevel } from './common.ts'

@@ -1,9 +1,22 @@
 import type { JsonObject } from '../../../base/json/value.ts'
 import { quote } from '../../../base/text.ts'
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
+import type { Problem } from '../../../model/rule.ts'
+import {
+  allOf,
+  anyObject,
+  fits,
+  inspected,
+  integer,
+  limited,
+  object,
+  oneOf,
+  since,
+  string,
+} from '../../../model/shape/shapes.ts'
+import { type Cursor, inside, type Shape, visit } from '../../../model/shape/walk.ts'
 import { FIELD, NOTICE, REVISION } from '../rules.ts'
-import { allOf, anyObject, chosen, fits, integer, limited, object, oneOf, since, string } from '../shapes.ts'
-import { inside, type Place, report, type Shape } from '../walk.ts'
+import { problemAt } from '../wording.ts'
 import { inputRequests } from './client-features.ts'
 import { implementation, META } from './common.ts'
 import { type Method, methodIn, task } from './methods.ts'
@@ -28,54 +41,44 @@ function asksForInput(result: JsonObject): boolean {
   return 'inputRequests' in result || 'requestState' in result
 }
 
-function completeResult(name: string, method: Method, result: JsonObject, place: Place): Shape | undefined {
-  if (!method.cacheable) return method.result
-  if (name !== 'resources/read' || 'ttlMs' in result || 'cacheScope' in result) return allOf(method.result, cacheHints)
-  const predicate = 'and `cacheScope` are missing. The specification requires them, though its own example omits them.'
-  report(inside(place, 'ttlMs'), FIELD.missing, predicate, {
-    severity: 'info',
-    fix: 'Add both, such as "ttlMs": 0 and "cacheScope": "private".',
-  })
-  return method.result
+function* checkComplete(name: string, method: Method, result: JsonObject, cursor: Cursor): Iterable<Problem> {
+  const isExcused = name === 'resources/read' && !('ttlMs' in result || 'cacheScope' in result)
+  if (isExcused) {
+    const predicate =
+      'and `cacheScope` are missing. The specification requires them, though its own example omits them.'
+    const fix = 'Add both, such as "ttlMs": 0 and "cacheScope": "private".'
+    yield problemAt(inside(cursor, 'ttlMs'), FIELD.missing, predicate, { severity: 'info', fix })
+  }
+  yield* visit(method.cacheable && !isExcused ? allOf(method.result, cacheHints) : method.result, result, cursor)
 }
 
-function inputRequiredResult(name: string, method: Method, result: JsonObject, place: Place): Shape | undefined {
-  if (!method.mayNeedInput) {
-    const predicate = `is "input_required", but ${quote(name)} cannot ask for input, so the client gets no answer.`
-    report(place, REVISION.resultType, predicate, { severity: 'error', fix: 'Answer with a "complete" result.' })
-    return undefined
-  }
-  if (!asksForInput(result)) {
-    const predicate = 'is "input_required", but the result asks for nothing, so the client can only repeat its request.'
-    report(place, REVISION.resultType, predicate, { fix: 'Add `inputRequests` or `requestState`.' })
-  }
-  return inputRequired
-}
-
-function modernBody(name: string, method: Method, result: JsonObject, place: Place): Shape | undefined {
+function* checkModern(name: string, method: Method, result: JsonObject, cursor: Cursor): Iterable<Problem> {
   const { resultType } = result
-  const atType = inside(place, 'resultType')
-  if (resultType === 'input_required') return inputRequiredResult(name, method, result, atType)
-  if (resultType === 'task' && method.asTask) {
-    report(atType, NOTICE.scope, 'is "task", which an extension defines, so the rest of the result was not checked.')
-    return undefined
-  }
-  if (typeof resultType === 'string' && resultType !== 'complete') {
-    const harm = 'so a client rejects it unless one of its extensions does'
-    report(
-      atType,
-      REVISION.resultType,
-      `is ${quote(resultType)}, which MCP ${place.revision} does not define, ${harm}.`,
-    )
-    if (method.mayNeedInput) return undefined
-  }
-  if (resultType !== 'complete' && method.mayNeedInput && asksForInput(result)) return inputRequired
-  return completeResult(name, method, result, place)
+  const atType = inside(cursor, 'resultType')
+  if (resultType === 'input_required' && !method.mayNeedInput) {
+    const predicate = `is "input_required", but ${quote(name)} cannot ask for input, so the client gets no answer.`
+    const fix = 'Answer with a "complete" result.'
+    yield problemAt(atType, REVISION.resultType, predicate, { severity: 'error', fix })
+  } else if (resultType === 'input_required' && !asksForInput(result)) {
+    const predicate = 'is "input_required", but the result asks for nothing, so the client can only repeat its request.'
+    yield problemAt(atType, REVISION.resultType, predicate, { fix: 'Add `inputRequests` or `requestState`.' })
+    yield* visit(inputRequired, result, cursor)
+  } else if (resultType === 'task' && method.asTask) {
+    const predicate = 'is "task", which an extension defines, so the rest of the result was not checked.'
+    yield problemAt(atType, NOTICE.scope, predicate)
+  } else if (typeof resultType === 'string' && resultType !== 'complete' && resultType !== 'input_required') {
+    const predicate = `is ${quote(resultType)}, which MCP ${cursor.revision} does not define, so a client rejects it unless one of its extensions does.`
+    yield problemAt(atType, REVISION.resultType, predicate)
+    if (!method.mayNeedInput) yield* checkComplete(name, method, result, cursor)
+  } else if (resultType !== 'complete' && method.mayNeedInput && asksForInput(result)) {
+    yield* visit(inputRequired, result, cursor)
+  } else yield* checkComplete(name, method, result, cursor)
 }
 
-function legacyBody(method: Method, result: JsonObject, place: Place): Shape | undefined {
-  const mayBeTask = method.asTask && place.revision === LATEST_LEGACY && 'task' in result
-  return mayBeTask && !fits(method.result ?? anyObject, result, place) ? createdTask : method.result
+function checkLegacy(method: Method, result: JsonObject, cursor: Cursor): Iterable<Problem> {
+  const mayBeTask = method.asTask && cursor.revision === LATEST_LEGACY && 'task' in result
+  const isTask = mayBeTask && !fits(method.result ?? anyObject, result, cursor)
+  return visit(isTask ? createdTask : method.result, result, cursor)
 }
 
 /** The result of a request, or nothing in a revision that lacks the request. */
@@ -85,8 +88,8 @@ export function resultOf(name: string): Shape {
     if (method?.role !== 'request') return undefined
     const isModern = revision >= MODERN
     if (isModern && method.isInput) return method.result
-    const body = chosen((result, place) =>
-      isModern ? modernBody(name, method, result, place) : legacyBody(method, result, place),
+    const body = inspected((result, cursor) =>
+      isModern ? checkModern(name, method, result, cursor) : checkLegacy(method, result, cursor),
     )
     return allOf(anyResult, body)
   }

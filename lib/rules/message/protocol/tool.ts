@@ -1,6 +1,17 @@
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
-import { anyObject, before, boolean, mapOf, object, oneOf, onlyIn, since, string, strings } from '../shapes.ts'
-import type { Shape } from '../walk.ts'
+import {
+  anyObject,
+  before,
+  boolean,
+  mapOf,
+  object,
+  oneOf,
+  onlyIn,
+  type Shape,
+  since,
+  string,
+  strings,
+} from '../../../model/shape/shapes.ts'
 import { DISPLAY } from './common.ts'
 
 const objectRoot = oneOf('object')
