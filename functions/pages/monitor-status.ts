@@ -1,3 +1,4 @@
+import { anyOfPattern, percentDecoded } from '../../lib/base/text.ts'
 import type { CheckRecord, MonitorEvent } from '../../lib/monitor/records.ts'
 import type { MonitorStatus, MonitorView } from '../../lib/monitor/view.ts'
 import { type TimelineEntry, timelineEntry } from './timeline.ts'
@@ -32,29 +33,21 @@ const MIN_SECRET_LENGTH = 8
 /** Outside a path, a segment such as `catalogue` is only a word. */
 const PLAIN_WORD = /^[a-z]{1,15}$/
 
-const escapeForPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-
-function spellingsOf(segment: string): string[] {
-  try {
-    return [segment, decodeURIComponent(segment)]
-  } catch {
-    return [segment]
-  }
-}
-
 /** Gives a function that takes these endpoints' paths out of a text. Many hosted servers keep their key there. */
 export function hidingPaths(endpoints: readonly string[]): (text: string) => string {
   const urls = Array.from(new Set(endpoints), (endpoint) => new URL(endpoint))
-  const anyOf = (texts: string[]): string => `(?:${texts.map(escapeForPattern).join('|') || '(?!)'})`
   const paths = urls.map(({ pathname }) => pathname.replace(/\/+$/, '')).filter(Boolean)
-  const segments = paths.flatMap((path) => path.split('/').flatMap(spellingsOf))
+  const segments = paths.flatMap((path) => path.split('/').flatMap((segment) => [segment, percentDecoded(segment)]))
   const secretLike = segments.filter(({ length }) => length >= MIN_SECRET_LENGTH)
   const rest = `(?:[^\\s"'<>\`]*[^\\s"'<>\`.,;:)\\]])?`
-  const onHost = new RegExp(`(${anyOf(urls.map(({ hostname }) => hostname))}(?::\\d+)?)(?:/|\\?(?=\\S))${rest}`, 'gi')
+  const onHost = new RegExp(
+    `(${anyOfPattern(urls.map(({ hostname }) => hostname))}(?::\\d+)?)(?:/|\\?(?=\\S))${rest}`,
+    'gi',
+  )
   // A message may have cut the path short, so the start of a segment is enough.
-  const cutShort = `/${anyOf(secretLike.map((segment) => segment.slice(0, MIN_SECRET_LENGTH)))}${rest}`
-  const keys = anyOf(secretLike.filter((segment) => !PLAIN_WORD.test(segment)))
-  const elsewhere = new RegExp(`${anyOf(paths)}(?![\\w-])${rest}|${cutShort}|${keys}`, 'gi')
+  const cutShort = `/${anyOfPattern(secretLike.map((segment) => segment.slice(0, MIN_SECRET_LENGTH)))}${rest}`
+  const keys = anyOfPattern(secretLike.filter((segment) => !PLAIN_WORD.test(segment)))
+  const elsewhere = new RegExp(`${anyOfPattern(paths)}(?![\\w-])${rest}|${cutShort}|${keys}`, 'gi')
   return (text) => text.replace(onHost, '$1').replace(elsewhere, '…')
 }
 

@@ -1,4 +1,4 @@
-import { Prose, type View } from './parts/basics.tsx'
+import { Paragraph, type View } from './parts/basics.tsx'
 
 /** The keywords of JSON Schema that the reference shows. */
 export interface Schema {
@@ -63,11 +63,11 @@ export function TypeName({ schema }: { schema: Schema }): View {
 }
 
 function limitsOf(schema: Schema): string[] {
-  const isTelling = (bound: number | undefined): boolean => Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER
+  const isRealBound = (bound: number | undefined): boolean => Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER
   const limits = [
     schema.default !== undefined && `default ${JSON.stringify(schema.default)}`,
-    isTelling(schema.minimum) && `from ${schema.minimum}`,
-    isTelling(schema.maximum) && `up to ${schema.maximum}`,
+    isRealBound(schema.minimum) && `from ${schema.minimum}`,
+    isRealBound(schema.maximum) && `up to ${schema.maximum}`,
     schema.maxItems !== undefined && `up to ${schema.maxItems} items`,
     schema.maxLength !== undefined && `up to ${schema.maxLength} characters`,
   ]
@@ -86,11 +86,7 @@ export function FieldList({ fields }: { fields: Field[] }): View {
             </span>
             <span class="hint">{[...notes, ...limitsOf(schema)].join(', ')}</span>
           </div>
-          {description && (
-            <p class="muted">
-              <Prose text={description} />
-            </p>
-          )}
+          <Paragraph text={description} tone="muted" />
           <FieldsOf schema={schema} />
         </li>
       ))}

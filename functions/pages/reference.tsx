@@ -1,7 +1,7 @@
 import { groupBy } from '../../lib/base/collections.ts'
 import type { OpenApiDocument } from '../routes/openapi.ts'
 import { Layout } from './layout.tsx'
-import { Card, Pill, Prose, type View } from './parts/basics.tsx'
+import { Card, Paragraph, Pill, Prose, type View } from './parts/basics.tsx'
 import { FieldList, FieldsOf, type Schema, schemaAnchor, TypeName } from './reference-schema.tsx'
 import type { Tone } from './tones.ts'
 
@@ -73,14 +73,9 @@ function OperationView({ operation, schemas }: { operation: Operation; schemas: 
         </span>
       </summary>
       <div class="stack">
-        {description.split('\n\n').map(
-          (text) =>
-            text && (
-              <p>
-                <Prose text={text} />
-              </p>
-            ),
-        )}
+        {description.split('\n\n').map((text) => (
+          <Paragraph text={text} />
+        ))}
         {fields.length > 0 && (
           <div>
             <h3>Parameters</h3>
@@ -114,11 +109,7 @@ function SchemaView({ name, schema }: { name: string; schema: Schema }): View {
         <strong class="mono">{name}</strong>
       </summary>
       <div class="stack" id={schemaAnchor(name)}>
-        {schema.description && (
-          <p>
-            <Prose text={schema.description} />
-          </p>
-        )}
+        <Paragraph text={schema.description} />
         {!schema.properties && (
           <p class="type">
             <TypeName schema={schema} />
@@ -137,9 +128,7 @@ export function ReferencePage({ document }: { document: OpenApiDocument }): View
     <Layout title="API reference" path="/docs">
       <div class="hero">
         <h1>API reference</h1>
-        <p>
-          <Prose text={document.info.description ?? ''} />
-        </p>
+        <Paragraph text={document.info.description} />
       </div>
       <div class="with-contents">
         <nav class="contents" aria-label="Contents">

@@ -39,7 +39,7 @@ function changeItem(change: MonitorChange): TimelineItem {
   return { tone: TONE_OF[impact], label: impact, text, ...(text !== message && { words }) }
 }
 
-function tell(event: MonitorEvent): Omit<TimelineEntry, 'id' | 'at'> {
+function describeEvent(event: MonitorEvent): Omit<TimelineEntry, 'id' | 'at'> {
   switch (event.type) {
     case 'server.changed': {
       const { impact, changes, truncated } = event.data
@@ -70,5 +70,5 @@ function tell(event: MonitorEvent): Omit<TimelineEntry, 'id' | 'at'> {
 }
 
 export function timelineEntry(event: MonitorEvent): TimelineEntry {
-  return { id: event.id, at: event.timestamp, ...tell(event) }
+  return { id: event.id, at: event.timestamp, ...describeEvent(event) }
 }

@@ -3,11 +3,12 @@ import type { CheckRecord } from '../../lib/monitor/records.ts'
 
 export type Presence = 'up' | 'down' | 'unseen'
 
-/** How each state counts for uptime. A server that asks for credentials or payment is up. Behind a bot wall, we cannot tell. */
+/** How each state counts for uptime. A server that asks for credentials or payment is up. */
 export const PRESENCE: Record<State, Presence> = {
   up: 'up',
   'auth-required': 'up',
   'payment-required': 'up',
+  // Behind a bot wall, we cannot tell.
   blocked: 'unseen',
   'not-mcp': 'down',
   down: 'down',
@@ -15,9 +16,9 @@ export const PRESENCE: Record<State, Presence> = {
 
 /** The uptime, rounded down so that only a clean record reads 100%. Undefined if no check could tell. */
 export function uptimePercent(checks: readonly CheckRecord[]): number | undefined {
-  const told = checks.map(({ state }) => PRESENCE[state]).filter((presence) => presence !== 'unseen')
-  const up = told.filter((presence) => presence === 'up').length
-  return told.length > 0 ? Math.floor((up * 10_000) / told.length) / 100 : undefined
+  const known = checks.map(({ state }) => PRESENCE[state]).filter((presence) => presence !== 'unseen')
+  const up = known.filter((presence) => presence === 'up').length
+  return known.length > 0 ? Math.floor((up * 10_000) / known.length) / 100 : undefined
 }
 
 export function medianLatency(checks: readonly CheckRecord[]): number | undefined {
@@ -25,10 +26,10 @@ export function medianLatency(checks: readonly CheckRecord[]): number | undefine
   return sorted[Math.floor((sorted.length - 1) / 2)]
 }
 
-/** At most `most` runs of neighbouring checks, oldest first, from a list that is newest first. */
-export function inSlots(checks: readonly CheckRecord[], most: number): CheckRecord[][] {
+/** At max `max` runs of neighbouring checks, oldest first, from a list that is newest first. */
+export function inSlots(checks: readonly CheckRecord[], max: number): CheckRecord[][] {
   const oldestFirst = checks.toReversed()
-  const count = Math.min(most, checks.length)
+  const count = Math.min(max, checks.length)
   const edge = (slot: number): number => Math.floor((slot * checks.length) / count)
   return Array.from({ length: count }, (_, slot) => oldestFirst.slice(edge(slot), edge(slot + 1)))
 }

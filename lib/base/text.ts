@@ -39,3 +39,17 @@ export function listSome(items: readonly string[], most = 5): string {
   const shown = items.slice(0, most).join(', ')
   return items.length > most ? `${shown} and ${items.length - most} more` : shown
 }
+
+/** The source of a regular expression that matches any of these texts, and nothing if there are none. */
+export function anyOfPattern(texts: readonly string[]): string {
+  return `(?:${texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)'})`
+}
+
+/** Decodes `%xx` escapes. A text with a malformed one stays as it is. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text)
+  } catch {
+    return text
+  }
+}

@@ -4,8 +4,8 @@ import { describeOutcome, type Exchange, statusOf } from '../model/exchange.ts'
 import type { ToolNote } from '../model/report.ts'
 import type { ToolCall } from '../model/tool-outcome.ts'
 import { harmlessArguments } from './arguments.ts'
+import type { HttpClient } from './http/client.ts'
 import { parameterHeaders, rpcNotification } from './http/jsonrpc.ts'
-import type { Wire } from './http/wire.ts'
 import type { ChosenTool } from './policy.ts'
 import type { Session } from './session.ts'
 
@@ -19,7 +19,7 @@ export interface ToolCalls {
 
 /** Calls each tool once, without payment. Of a reply only its payment request is kept. */
 export async function callTools(
-  wire: Wire,
+  http: HttpClient,
   session: Session,
   era: Era,
   chosen: readonly ChosenTool[],
@@ -28,7 +28,7 @@ export async function callTools(
   let challenge: Exchange | undefined
 
   async function call({ name, tool }: ChosenTool): Promise<ToolCall | ToolNote> {
-    const reason = wire.stopReason()
+    const reason = http.stopReason()
     if (reason) return { name, reason }
     const args = harmlessArguments(tool.inputSchema)
     const headers = era === 'modern' ? parameterHeaders(tool.inputSchema, args) : {}
@@ -38,7 +38,7 @@ export async function callTools(
     if (era === 'legacy' && exchange.failure?.kind === 'timeout') {
       // In this era hanging up is no cancellation, and the server would go on working.
       const params = { requestId: exchange.rpc?.id, reason: 'timeout' }
-      await session.post(rpcNotification('notifications/cancelled', params), { timeout: wire.timeout / 10 })
+      await session.post(rpcNotification('notifications/cancelled', params), { timeout: http.timeout / 10 })
     }
     return { toolName: name, tool, outcome: outcomeOf(exchange) }
   }
@@ -48,7 +48,7 @@ export async function callTools(
   const worker = async (): Promise<void> => {
     for (const [index, tool] of queue) results[index] = await call(tool)
   }
-  await Promise.all(Array.from({ length: Math.min(wire.concurrency, chosen.length) }, worker))
+  await Promise.all(Array.from({ length: Math.min(http.concurrency, chosen.length) }, worker))
   return {
     calls: results.filter((result) => 'outcome' in result),
     unsent: results.filter((result) => 'reason' in result),

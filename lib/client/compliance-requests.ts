@@ -5,8 +5,8 @@ import { type Exchange, isSuccess, resultOf, statusOf } from '../model/exchange.
 import { declares, LIST_NAMES } from '../model/report.ts'
 import { MODERN } from '../model/revisions.ts'
 import { openedOverHttp, openOverSse, shortTimeout } from './connect.ts'
+import type { HttpClient } from './http/client.ts'
 import { initializeParams, modernParams, rpcRequest } from './http/jsonrpc.ts'
-import type { Wire } from './http/wire.ts'
 import { sendInitialized } from './lists.ts'
 import type { Session } from './session.ts'
 import type { StreamableClient, StreamableSession } from './streamable-client.ts'
@@ -83,7 +83,7 @@ export async function sendComplianceRequests(
   await Promise.all([core, ofEra, shared])
 }
 
-function modernRequests({ wire }: StreamableClient, session: Session, evidence: EraEvidence): Promise<void> {
+function modernRequests({ http }: StreamableClient, session: Session, evidence: EraEvidence): Promise<void> {
   const method = ordinaryMethod(evidence)
   const headers = { 'mcp-method': method }
   const withoutCapabilities: JsonObject = { _meta: { 'io.modelcontextprotocol/protocolVersion': MODERN } }
@@ -103,7 +103,7 @@ function modernRequests({ wire }: StreamableClient, session: Session, evidence: 
     listen: session.request(
       'subscriptions/listen',
       { notifications: { toolsListChanged: true } },
-      { firstMessage: true, timeout: shortTimeout(wire, evidence.handshake) },
+      { firstMessage: true, timeout: shortTimeout(http, evidence.handshake) },
     ),
   })
 }
@@ -115,12 +115,12 @@ async function legacyRequests(client: StreamableClient, main: StreamableSession,
     legacySession.request('initialize', initializeParams(version), { headers })
   const disruptive = sessionId
     ? probeSecondSession(client, initialize(evidence.version), sessionId, evidence)
-    : sendDisruptive(client.wire, main, evidence)
+    : sendDisruptive(client.http, main, evidence)
   const foreignOrigin = initialize(evidence.version, { origin: FOREIGN_ORIGIN })
   const ownOrigin = async (): Promise<Exchange | undefined> =>
     isSuccess(await foreignOrigin)
       ? undefined
-      : initialize(evidence.version, { origin: client.wire.credentials.url.origin })
+      : initialize(evidence.version, { origin: client.http.credentials.url.origin })
   await record(evidence, {
     foreignOrigin,
     ownOrigin: sessionId !== undefined && ownOrigin(),
@@ -133,19 +133,19 @@ async function legacyRequests(client: StreamableClient, main: StreamableSession,
 }
 
 /** The requests that may end a session. They go to a second one where the server has sessions. */
-async function sendDisruptive(wire: Wire, session: StreamableSession, evidence: EraEvidence): Promise<void> {
+async function sendDisruptive(http: HttpClient, session: StreamableSession, evidence: EraEvidence): Promise<void> {
   const headers = { 'mcp-protocol-version': NO_SUCH_VERSION }
   await record(evidence, {
     unknownVersionHeader:
       evidence.revision >= '2025-06-18' && session.request(ordinaryMethod(evidence), undefined, { headers }),
-    getStream: session.openStream({ timeout: shortTimeout(wire, evidence.handshake) }),
+    getStream: session.openStream(shortTimeout(http, evidence.handshake)),
   })
-  await sendMalformed(wire, session, evidence)
+  await sendMalformed(http, session, evidence)
 }
 
 /** Malformed requests come last in their session, since they are the likeliest to end it. */
-function sendMalformed(wire: Wire, session: Session, evidence: EraEvidence): Promise<void> {
-  const overrides = { timeout: shortTimeout(wire, evidence.handshake) }
+function sendMalformed(http: HttpClient, session: Session, evidence: EraEvidence): Promise<void> {
+  const overrides = { timeout: shortTimeout(http, evidence.handshake) }
   return record(evidence, {
     notRequest: session.post(NOT_A_REQUEST, overrides),
     notJson: session.post(NOT_JSON, overrides),
@@ -162,8 +162,8 @@ async function probeSecondSession(
   const second = openedOverHttp(client, evidence.complianceRequests.secondHandshake)
   // Under the same id it would be the session that the rest of the run is using.
   if (!second || (second.session.address.sessionId ?? mainId) === mainId) return
-  await sendInitialized(client.wire, second)
-  await sendDisruptive(client.wire, second.session, evidence)
+  await sendInitialized(client.http, second)
+  await sendDisruptive(client.http, second.session, evidence)
   const ending = await second.session.close()
   if (!ending) return
   evidence.complianceRequests.endSession = ending
@@ -173,15 +173,15 @@ async function probeSecondSession(
 }
 
 /** Many HTTP+SSE servers serve only their newest stream, so this runs after the first one is closed. */
-export async function runSecondSseSession(wire: Wire, evidence: EraEvidence): Promise<void> {
-  const { opened, last } = await openOverSse(wire, shortTimeout(wire, evidence.handshake), NO_SUCH_VERSION)
+export async function runSecondSseSession(http: HttpClient, evidence: EraEvidence): Promise<void> {
+  const { opened, last } = await openOverSse(http, shortTimeout(http, evidence.handshake), NO_SUCH_VERSION)
   evidence.complianceRequests.unknownVersion = last
-  const second = opened ?? (await openOverSse(wire, shortTimeout(wire, evidence.handshake))).opened
+  const second = opened ?? (await openOverSse(http, shortTimeout(http, evidence.handshake))).opened
   if (!second) return
-  await sendInitialized(wire, second)
+  await sendInitialized(http, second)
   await record(evidence, {
     foreignOrigin: second.session.request('ping', undefined, { headers: { origin: FOREIGN_ORIGIN } }),
   })
-  await sendMalformed(wire, second.session, evidence)
+  await sendMalformed(http, second.session, evidence)
   await second.session.close()
 }

@@ -12,8 +12,8 @@ import {
   statusOf,
 } from '../model/exchange.ts'
 import { LATEST_LEGACY, MODERN, nearestRevision, REVISIONS, type Revision } from '../model/revisions.ts'
+import type { HttpClient } from './http/client.ts'
 import { initializeParams } from './http/jsonrpc.ts'
-import type { Wire } from './http/wire.ts'
 import type { Session } from './session.ts'
 import { openSseSession } from './sse-session.ts'
 import type { StreamableClient, StreamableSession } from './streamable-client.ts'
@@ -30,8 +30,8 @@ export interface Connection {
 }
 
 /** The timeout for a reply that a correct server may never send. */
-export function shortTimeout(wire: Wire, sample: Exchange): number {
-  return Math.min(wire.timeout, Math.max(2000, sample.latencyMs * 5))
+export function shortTimeout(http: HttpClient, sample: Exchange): number {
+  return Math.min(http.timeout, Math.max(2000, sample.latencyMs * 5))
 }
 
 /** Tries both eras at once, which also tells a dual-era server, and then the old transport. */
@@ -45,7 +45,7 @@ export async function connect(client: StreamableClient, url?: string): Promise<C
   const initialize = await initializing
   let legacy: OpenedSession | undefined = openedOverHttp(client, initialize)
   // Some legacy servers never answer a method that they do not know.
-  const timer = legacy && setTimeout(() => discoverAbort.abort(), shortTimeout(client.wire, initialize))
+  const timer = legacy && setTimeout(() => discoverAbort.abort(), shortTimeout(client.http, initialize))
   const discover = await discovering
   clearTimeout(timer)
 
@@ -56,7 +56,7 @@ export async function connect(client: StreamableClient, url?: string): Promise<C
     legacy = await offerOlder(client, legacySession, initialize)
   if (mayRetry() && errorCodeOf(discover) === -32601) modern = await openedWithoutDiscovery(modernSession, discover)
   if (mayRetry() && url === undefined && mayBeOldTransport(initialize)) {
-    const attempt = await openOverSse(client.wire, shortTimeout(client.wire, initialize))
+    const attempt = await openOverSse(client.http, shortTimeout(client.http, initialize))
     legacy = attempt.opened
     if (attempt.spokeSse || isAccessDenied(attempt.last)) decisive = attempt.last
   }
@@ -152,14 +152,12 @@ interface SseAttempt {
   spokeSse: boolean
 }
 
-export async function openOverSse(wire: Wire, timeout?: number, version?: string): Promise<SseAttempt> {
-  const attempt = await openSseSession(wire, timeout)
+export async function openOverSse(http: HttpClient, timeout?: number, version?: string): Promise<SseAttempt> {
+  const attempt = await openSseSession(http, timeout)
   if (!attempt.session) {
     const { failure, response } = attempt.opening
-    return {
-      last: attempt.opening,
-      spokeSse: failure?.kind === 'stopped' || (failure?.kind === 'refused' && response?.format === 'sse'),
-    }
+    const spokeSse = failure?.kind === 'stopped' || (failure?.kind === 'refused' && response?.format === 'sse')
+    return { last: attempt.opening, spokeSse }
   }
   const { session, ...stream } = attempt
   const last = await session.request('initialize', initializeParams(version))

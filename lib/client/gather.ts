@@ -6,7 +6,7 @@ import { LIST_NAMES, type ListName } from '../model/report.ts'
 import { callTools } from './calls.ts'
 import { runSecondSseSession, sendComplianceRequests } from './compliance-requests.ts'
 import { type Connection, connect, type OpenedSession } from './connect.ts'
-import type { Wire } from './http/wire.ts'
+import type { HttpClient } from './http/client.ts'
 import { readEra } from './lists.ts'
 import { discoverOAuth } from './oauth.ts'
 import { chooseTools, type ProbePolicy } from './policy.ts'
@@ -19,8 +19,8 @@ export interface GatherPlan {
 }
 
 /** Does all the I/O of one run against a server. Every session that it opens is ended. */
-export async function gather(wire: Wire, plan: GatherPlan): Promise<Evidence> {
-  const client = createStreamableClient(wire)
+export async function gather(http: HttpClient, plan: GatherPlan): Promise<Evidence> {
+  const client = createStreamableClient(http)
   const connection = await connect(client)
   const evidence: Evidence = { contact: connection.contact, eras: [], calls: [], skipped: [] }
   try {
@@ -28,14 +28,14 @@ export async function gather(wire: Wire, plan: GatherPlan): Promise<Evidence> {
     else if (plan.snapshot) evidence.suggestedUrl = await findNearbyEndpoint(client, connection)
     const { state, exchange } = accessOf(evidence)
     const challenge = state === 'auth-required' ? exchange : evidence.toolChallenge
-    if (plan.snapshot && challenge) evidence.oauth = await discoverOAuth(wire, challenge)
+    if (plan.snapshot && challenge) evidence.oauth = await discoverOAuth(http, challenge)
   } finally {
     await Promise.all([client.closeAll(), ...connection.eras.map(({ session }) => session.close())])
   }
   const [first] = evidence.eras
   if (plan.suite === 'full' && first?.transport === 'sse' && accessOf(evidence).state === 'up')
-    await runSecondSseSession(wire, first)
-  evidence.throttled = wire.tally.throttled
+    await runSecondSseSession(http, first)
+  evidence.throttled = http.stats.throttled
   return evidence
 }
 
@@ -49,7 +49,7 @@ async function readServer(
   const isBrief = suite === 'core' && !snapshot
   const names: readonly ListName[] = isBrief ? ['tools'] : LIST_NAMES
   const read = async (opened: OpenedSession): Promise<EraEvidence> => ({
-    ...(await readEra(client.wire, opened, names, !isBrief)),
+    ...(await readEra(client.http, opened, names, !isBrief)),
     dual: eras.length > 1,
   })
   const [main, other] = eras as [OpenedSession, OpenedSession?]
@@ -70,12 +70,12 @@ async function readServer(
   await Promise.all([
     other && readOtherEra(other),
     suite && hasAccess && sendComplianceRequests(client, main.session, mainEvidence, suite),
-    snapshot && findPrices(client.wire, main, mainEvidence, snapshot, evidence),
+    snapshot && findPrices(client.http, main, mainEvidence, snapshot, evidence),
   ])
 }
 
 async function findPrices(
-  wire: Wire,
+  http: HttpClient,
   { session }: OpenedSession,
   { era, lists }: EraEvidence,
   { onlyTools, ...policy }: NonNullable<GatherPlan['snapshot']>,
@@ -83,7 +83,7 @@ async function findPrices(
 ): Promise<void> {
   const { call, skipped } = chooseTools((lists.tools?.items ?? []).filter(isObject), policy)
   const isWanted = ({ name }: { name: string }): boolean => !onlyTools || onlyTools.includes(name)
-  const { calls, unsent, challenge } = await callTools(wire, session, era, call.filter(isWanted))
+  const { calls, unsent, challenge } = await callTools(http, session, era, call.filter(isWanted))
   const unwanted = call
     .filter((tool) => !isWanted(tool))
     .map(({ name }) => ({ name, reason: 'this lighter check calls only tools known to be paid' }))
@@ -93,7 +93,7 @@ async function findPrices(
 
 /** Tries `/mcp`, since people often give a site's root for its endpoint. */
 async function findNearbyEndpoint(client: StreamableClient, { contact }: Connection): Promise<string | undefined> {
-  const url = new URL(client.wire.credentials.url)
+  const url = new URL(client.http.credentials.url)
   if (url.pathname !== '/' || stateAfter(contact.decisive) !== 'not-mcp') return undefined
   url.pathname = '/mcp'
   const nearby = await connect(client, url.href)

@@ -2,8 +2,8 @@ import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../model/evid
 import { type Exchange, resultOf } from '../model/exchange.ts'
 import { declares, type ListName } from '../model/report.ts'
 import { type OpenedSession, shortTimeout } from './connect.ts'
+import type { HttpClient } from './http/client.ts'
 import { rpcNotification } from './http/jsonrpc.ts'
-import type { Wire } from './http/wire.ts'
 import { readPages } from './pages.ts'
 import type { Session } from './session.ts'
 
@@ -18,27 +18,27 @@ async function readList(session: Session, name: ListName): Promise<ListEvidence>
 }
 
 /** Tells a legacy server that the handshake is over. */
-export function sendInitialized(wire: Wire, { facts, session }: OpenedSession): Promise<Exchange> {
-  return session.post(rpcNotification('notifications/initialized'), { timeout: shortTimeout(wire, facts.handshake) })
+export function sendInitialized(http: HttpClient, { facts, session }: OpenedSession): Promise<Exchange> {
+  return session.post(rpcNotification('notifications/initialized'), { timeout: shortTimeout(http, facts.handshake) })
 }
 
 /** Does what an ordinary client does after the handshake: reads every page of each declared list, and pings. */
 export async function readEra(
-  wire: Wire,
+  http: HttpClient,
   opened: OpenedSession,
   names: readonly ListName[],
   ping: boolean,
 ): Promise<EraEvidence> {
   const { facts, session } = opened
   const evidence: EraEvidence = { ...facts, lists: {}, complianceRequests: {} }
-  if (facts.era === 'legacy') evidence.initialized = await sendInitialized(wire, opened)
+  if (facts.era === 'legacy') evidence.initialized = await sendInitialized(http, opened)
   const reading = names
     .filter((name) => declares(facts.capabilities, name))
     .map(async (name) => {
       evidence.lists[name] = await readList(session, name)
     })
   if (ping && facts.era === 'legacy') {
-    evidence.ping = await session.request('ping', undefined, { timeout: shortTimeout(wire, facts.handshake) })
+    evidence.ping = await session.request('ping', undefined, { timeout: shortTimeout(http, facts.handshake) })
   }
   await Promise.all(reading)
   return evidence

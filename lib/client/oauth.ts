@@ -3,16 +3,16 @@ import { isObject, stringsOf } from '../base/json/value.ts'
 import { challengeParameter } from '../model/challenge.ts'
 import type { MetadataSearch, OAuthEvidence } from '../model/evidence.ts'
 import { type Exchange, isSuccess } from '../model/exchange.ts'
-import type { Wire } from './http/wire.ts'
+import type { HttpClient } from './http/client.ts'
 
 const MAX_SERVERS = 5
 const ACCEPT_JSON = { accept: 'application/json' }
 
 /** The first URL whose JSON has one of `keys`. A site may answer any path with its home page, or with `{}`. */
-async function search(wire: Wire, urls: readonly string[], keys: readonly string[]): Promise<MetadataSearch> {
+async function search(http: HttpClient, urls: readonly string[], keys: readonly string[]): Promise<MetadataSearch> {
   const attempts: Exchange[] = []
   for (const url of new Set(urls)) {
-    const exchange = await wire.send({ method: 'GET', url, headers: ACCEPT_JSON, withCredentials: false })
+    const exchange = await http.send({ method: 'GET', url, headers: ACCEPT_JSON, withCredentials: false })
     attempts.push(exchange)
     const document = exchange.json
     if (isSuccess(exchange) && isObject(document) && keys.some((key) => key in document)) return { attempts, document }
@@ -46,12 +46,12 @@ function serverMetadataUrls(issuer: string): string[] {
 }
 
 /** Follows a 401 to the public metadata, as a client would. It never registers or logs in. */
-export async function discoverOAuth(wire: Wire, challenge: Exchange): Promise<OAuthEvidence> {
-  const endpoint = wire.credentials.url
-  const resource = await search(wire, resourceMetadataUrls(challenge, endpoint), ['resource', 'authorization_servers'])
+export async function discoverOAuth(http: HttpClient, challenge: Exchange): Promise<OAuthEvidence> {
+  const endpoint = http.credentials.url
+  const resource = await search(http, resourceMetadataUrls(challenge, endpoint), ['resource', 'authorization_servers'])
   const searchServer = async (issuer: string, urls: string[]): Promise<OAuthEvidence['servers'][number]> => ({
     issuer,
-    ...(await search(wire, urls, ['issuer', 'authorization_endpoint', 'token_endpoint'])),
+    ...(await search(http, urls, ['issuer', 'authorization_endpoint', 'token_endpoint'])),
   })
   if (!resource.document) {
     // Under 2025-03-26 a server was its own authorization server.

@@ -3,11 +3,11 @@ import { isObject, type JsonObject } from '../base/json/value.ts'
 import { quote } from '../base/text.ts'
 import type { Handshake } from '../model/evidence.ts'
 import { type Exchange, isResponseMessage, isSuccess, looseId, mediaType } from '../model/exchange.ts'
+import type { HttpClient } from './http/client.ts'
 import { answerTo, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
 import { type IncomingResponse, MAX_EXCERPT_LENGTH, readReply } from './http/read-reply.ts'
 import { untilAborted } from './http/redirects.ts'
 import { eventFeed, parseReply, readBody } from './http/stream.ts'
-import type { Wire } from './http/wire.ts'
 import {
   encode,
   limitAnswers,
@@ -27,7 +27,7 @@ interface StreamedReply {
 }
 
 /** Opens the HTTP+SSE transport of 2024-11-05: one GET stream names a URL for POSTs, and carries all their replies. */
-export async function openSseSession(wire: Wire, timeout?: number): Promise<SseOpening> {
+export async function openSseSession(http: HttpClient, timeout?: number): Promise<SseOpening> {
   const waiting = new Map<string, (streamed: StreamedReply) => void>()
   const onRequest = limitAnswers((request) => post(JSON.stringify(answerTo(request))))
   const broken = new AbortController()
@@ -81,7 +81,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
       exchange.response.excerpt += `\n\n(on the event stream)\n${text.slice(0, MAX_EXCERPT_LENGTH)}`
     }
     const headers = withOverrides(POST_HEADERS, overrides)
-    const exchange = await wire.send({
+    const exchange = await http.send({
       method: 'POST',
       url: postUrl,
       headers,
@@ -96,7 +96,7 @@ export async function openSseSession(wire: Wire, timeout?: number): Promise<SseO
   const whenBroken = untilAborted(new Promise<never>(() => {}), broken.signal)
   whenBroken.catch(() => {})
 
-  const opening = await wire.send({ method: 'GET', headers: STREAM_HEADERS, read: listen, timeout })
+  const opening = await http.send({ method: 'GET', headers: STREAM_HEADERS, read: listen, timeout })
   if (endpointEvent === undefined || !opening.response) return { opening }
   const target = parseHttpUrl(endpointEvent, opening.response.url)
   if (target?.origin !== new URL(opening.response.url).origin || target.username || target.password) {

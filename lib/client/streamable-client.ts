@@ -1,9 +1,9 @@
 import type { Era } from '../model/evidence.ts'
 import { type Exchange, type HeaderMap, isSuccess, resultOf, sessionIdOf } from '../model/exchange.ts'
 import { isRevision } from '../model/revisions.ts'
+import type { HttpClient } from './http/client.ts'
 import { answerTo, mirroredHeaders, modernParams, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
 import { readReply } from './http/read-reply.ts'
-import type { Wire } from './http/wire.ts'
 import {
   encode,
   limitAnswers,
@@ -26,12 +26,12 @@ export interface SessionAddress {
 export interface StreamableSession extends Session {
   readonly address: SessionAddress
   /** Asks for the legacy era's standing stream, and hangs up at its headers. */
-  openStream(overrides: RequestOverrides): Promise<Exchange>
+  openStream(timeout: number): Promise<Exchange>
 }
 
 /** Streamable HTTP for one run. It remembers each session that the server opens for us, asked for or not. */
 export interface StreamableClient {
-  readonly wire: Wire
+  readonly http: HttpClient
   session(address: SessionAddress): StreamableSession
   closeAll(): Promise<void>
 }
@@ -39,7 +39,7 @@ export interface StreamableClient {
 const STREAM_CLOSE_TIMEOUT_MS = 1000
 const MAX_RESUMES = 5
 
-export function createStreamableClient(wire: Wire): StreamableClient {
+export function createStreamableClient(http: HttpClient): StreamableClient {
   const opened = new Map<string, { address: SessionAddress; closing?: Promise<Exchange> }>()
   // Official clients count from 0, which some servers mistake for no id.
   let nextId = 0
@@ -47,7 +47,7 @@ export function createStreamableClient(wire: Wire): StreamableClient {
   function close(address: SessionAddress): Promise<Exchange | undefined> {
     const entry = opened.get(address.sessionId ?? '')
     if (!entry) return Promise.resolve(undefined)
-    entry.closing ??= wire.send({ method: 'DELETE', url: address.url, headers: headersOf(address), closing: true })
+    entry.closing ??= http.send({ method: 'DELETE', url: address.url, headers: headersOf(address), closing: true })
     return entry.closing
   }
 
@@ -68,8 +68,8 @@ export function createStreamableClient(wire: Wire): StreamableClient {
 
     async function post(message: RpcMessage | string, overrides: RequestOverrides = {}): Promise<Exchange> {
       const mirrored = era === 'modern' && typeof message !== 'string' ? mirroredHeaders(message) : {}
-      const watchCloseMs = overrides.watchClose ? Math.min(STREAM_CLOSE_TIMEOUT_MS, wire.timeout / 2) : undefined
-      const exchange = await wire.send({
+      const watchCloseMs = overrides.watchClose ? Math.min(STREAM_CLOSE_TIMEOUT_MS, http.timeout / 2) : undefined
+      const exchange = await http.send({
         ...encode(message),
         method: 'POST',
         url,
@@ -86,9 +86,9 @@ export function createStreamableClient(wire: Wire): StreamableClient {
     /** From 2025-11-25 a server may hang up after an event id, and deliver the reply when the client comes back. */
     async function resume(exchange: Exchange): Promise<void> {
       let { lastEventId, retryMs = 0 } = exchange.stream ?? {}
-      const giveUpAt = Date.now() + wire.timeout - exchange.latencyMs
+      const giveUpAt = Date.now() + http.timeout - exchange.latencyMs
       for (let round = 0; lastEventId && !exchange.reply && !exchange.failure; round++) {
-        if (round === MAX_RESUMES || retryMs >= Math.min(giveUpAt - Date.now(), wire.timeLeft())) {
+        if (round === MAX_RESUMES || retryMs >= Math.min(giveUpAt - Date.now(), http.timeLeft())) {
           exchange.failure = { kind: 'timeout', message: 'the server kept asking us to come back for the reply' }
           return
         }
@@ -96,7 +96,7 @@ export function createStreamableClient(wire: Wire): StreamableClient {
         const sessionId = address.sessionId ?? sessionIdOf(exchange)
         const headers = headersOf({ ...address, sessionId }, { ...STREAM_HEADERS, 'last-event-id': lastEventId })
         const timeout = giveUpAt - Date.now()
-        const resumed = await wire.send({ method: 'GET', url, headers, rpc: exchange.rpc, timeout })
+        const resumed = await http.send({ method: 'GET', url, headers, rpc: exchange.rpc, timeout })
         exchange.failure = resumed.failure
         if (!isSuccess(resumed)) return
         exchange.reply = resumed.reply
@@ -111,20 +111,14 @@ export function createStreamableClient(wire: Wire): StreamableClient {
       post,
       request: (method, params, overrides = {}) =>
         post(rpcRequest(overrides.id ?? nextId++, method, era === 'modern' ? modernParams(params) : params), overrides),
-      openStream: (overrides) =>
-        wire.send({
-          method: 'GET',
-          url,
-          headers: headersOf(address, STREAM_HEADERS, overrides),
-          timeout: overrides.timeout,
-          read: 'headers',
-        }),
+      openStream: (timeout) =>
+        http.send({ method: 'GET', url, headers: headersOf(address, STREAM_HEADERS), timeout, read: 'headers' }),
       close: () => close(address),
     }
   }
 
   return {
-    wire,
+    http,
     session,
     async closeAll() {
       await Promise.all(Array.from(opened.values(), ({ address }) => close(address)))

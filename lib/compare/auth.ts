@@ -4,18 +4,9 @@ import { type JsonObject, objectsOf, stringsOf } from '../base/json/value.ts'
 import type { Finding } from '../model/finding.ts'
 import { type Draft, valueDraft } from './change.ts'
 import { type Comparability, comparisonFinding } from './comparability.ts'
-import type { ChangeKind } from './kinds.ts'
 import { CMP } from './rules.ts'
 import type { FieldsDiff } from './types.ts'
 import { sortedUnion } from './values.ts'
-
-interface Field {
-  kind: ChangeKind
-  path: string
-  what: string
-  before: unknown
-  after: unknown
-}
 
 type AuthComparison = { diff: FieldsDiff; drafts: Draft[]; findings: Finding[] }
 
@@ -28,35 +19,27 @@ function serversOf(auth: JsonObject): Map<string, JsonObject> {
   return new Map(named.map((server) => [(server.url as string).replace(/\/$/, ''), server]))
 }
 
-function serverFields(url: string, before: JsonObject, after: JsonObject): Field[] {
-  return [...ENDPOINTS, ...SETTINGS].map((key) => ({
-    kind: ENDPOINTS.includes(key) ? 'authorization-server-changed' : 'auth-settings-changed',
-    path: toLocation(['authorizationServers', url, key]),
-    what: `the ${key} of its authorization server`,
-    before: before[key],
-    after: after[key],
-  }))
+function serverDrafts(url: string, before: JsonObject, after: JsonObject): Draft[] {
+  return [...ENDPOINTS, ...SETTINGS].map((key) => {
+    const kind = ENDPOINTS.includes(key) ? 'authorization-server-changed' : 'auth-settings-changed'
+    const path = toLocation(['authorizationServers', url, key])
+    return valueDraft(kind, path, `the ${key} of its authorization server`, before[key], after[key])
+  })
 }
 
-function fieldsOf(before: JsonObject, after: JsonObject): Field[] {
+/** A draft for every field, changed or not, with its path below `auth`. */
+function fieldDrafts(before: JsonObject, after: JsonObject): Draft[] {
   const [was, is] = [serversOf(before), serversOf(after)]
-  const field = (kind: ChangeKind, path: string, what: string, read: (auth: JsonObject) => unknown): Field => ({
-    kind,
-    path,
-    what,
-    before: read(before),
-    after: read(after),
-  })
+  const [scopes, newScopes] = [before, after].map((auth) => sortedUnion(stringsOf(auth.scopes)))
+  const [urls, newUrls] = [was, is].map((servers) => sortedUnion(servers.keys()))
   return [
-    field('authorization-server-changed', 'authorizationServers', 'its authorization servers', (auth) =>
-      sortedUnion(serversOf(auth).keys()),
-    ),
-    field('auth-scopes-changed', 'scopes', 'its OAuth scopes', ({ scopes }) => sortedUnion(stringsOf(scopes))),
-    field('auth-settings-changed', 'oauth', 'its use of OAuth', ({ oauth }) => oauth),
-    field('auth-settings-changed', 'resource', 'its OAuth resource', ({ resource }) => resource),
+    valueDraft('authorization-server-changed', 'authorizationServers', 'its authorization servers', urls, newUrls),
+    valueDraft('auth-scopes-changed', 'scopes', 'its OAuth scopes', scopes, newScopes),
+    valueDraft('auth-settings-changed', 'oauth', 'its use of OAuth', before.oauth, after.oauth),
+    valueDraft('auth-settings-changed', 'resource', 'its OAuth resource', before.resource, after.resource),
     ...[...was].flatMap(([url, server]) => {
       const next = is.get(url)
-      return next ? serverFields(url, server, next) : []
+      return next ? serverDrafts(url, server, next) : []
     }),
   ]
 }
@@ -72,14 +55,14 @@ export function compareAuth({ before, after }: Comparability): AuthComparison {
   // What a partial discovery lacks may exist, and its scopes may be the challenge's in place of the metadata's.
   const isSeen = (auth: JsonObject, path: string, value: unknown): boolean =>
     auth.complete !== false || (path !== 'scopes' && Boolean(value) && !sameJson(value, []))
-  const changed = fieldsOf(was, is)
+  const changed = fieldDrafts(was, is)
     .map((field) => ({ ...field, before: field.before ?? null, after: field.after ?? null }))
     .filter((field) => isSeen(was, field.path, field.before) && isSeen(is, field.path, field.after))
     .filter((field) => !sameJson(field.before, field.after))
   const message = 'A request for OAuth metadata got no clear answer, so only what both snapshots found was compared.'
   return {
     diff: { changed: Object.fromEntries(changed.map(({ path, before, after }) => [path, { before, after }])) },
-    drafts: changed.map((field) => valueDraft(field.kind, `auth.${field.path}`, field.what, field.before, field.after)),
+    drafts: changed.map((field) => ({ ...field, path: `auth.${field.path}` })),
     findings: isPartial ? [comparisonFinding(CMP.authIncomplete, message)] : [],
   }
 }

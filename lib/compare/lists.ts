@@ -48,9 +48,8 @@ export function compareList(
     } else if (!is && after.complete && comparability.sameCaller) {
       diff.removed.push(subject)
       const text = 'it was removed, so requests for it fail'
-      found.push(
-        changesOf(judge.subjectType, subject, [{ kind: judge.removed, path: '', before: was[0], after: null, text }]),
-      )
+      const draft = { kind: judge.removed, path: '', before: was[0], after: null, text }
+      found.push(changesOf(judge.subjectType, subject, [draft]))
     }
   }
   for (const [subject, [item]] of before.complete && comparability.sameCaller ? after.items : []) {

@@ -2,6 +2,7 @@ import { type JsonObject, stringOrNull } from '../base/json/value.ts'
 import { type Draft, valueDraft } from './change.ts'
 import type { ListJudge } from './lists.ts'
 import { compareDescriptions, compareMetadata } from './metadata.ts'
+import type { SubjectType } from './types.ts'
 
 /** `size` follows the content, which is meant to change. */
 const JUDGED_FIELDS = ['uri', 'uriTemplate', 'title', 'description', 'mimeType', 'size']
@@ -15,16 +16,10 @@ function compareResources(before: JsonObject, after: JsonObject): Draft[] {
   ]
 }
 
-export const RESOURCES: ListJudge = {
-  subjectType: 'resource',
-  removed: 'resource-removed',
-  added: () => ({ kind: 'resource-added', text: 'it was added' }),
-  modified: compareResources,
+function judgeOf(subjectType: SubjectType, noun: 'resource' | 'resource-template'): ListJudge {
+  const added = { kind: `${noun}-added`, text: 'it was added' } as const
+  return { subjectType, removed: `${noun}-removed`, added: () => added, modified: compareResources }
 }
 
-export const RESOURCE_TEMPLATES: ListJudge = {
-  subjectType: 'resourceTemplate',
-  removed: 'resource-template-removed',
-  added: () => ({ kind: 'resource-template-added', text: 'it was added' }),
-  modified: compareResources,
-}
+export const RESOURCES = judgeOf('resource', 'resource')
+export const RESOURCE_TEMPLATES = judgeOf('resourceTemplate', 'resource-template')

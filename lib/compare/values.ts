@@ -2,8 +2,6 @@ import { sameJson } from '../base/json/equal.ts'
 import { isObject } from '../base/json/value.ts'
 import type { ValueChange } from './types.ts'
 
-export { groupBy } from '../base/collections.ts'
-
 /** JSON text with sorted keys. The lists under a key for which `isSet` holds are sorted too. */
 export function canonical(value: unknown, isSet?: (key: string) => boolean, key = ''): string {
   if (Array.isArray(value)) {

@@ -1,7 +1,7 @@
 import { gather } from '../client/gather.ts'
+import { createHttpClient } from '../client/http/client.ts'
 import { scrub } from '../client/http/credentials.ts'
 import { assertAllowed } from '../client/http/guard.ts'
-import { createWire } from '../client/http/wire.ts'
 import type { Compliance, Suite } from '../model/compliance.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { LiveOptions } from './live-options.ts'
@@ -27,9 +27,9 @@ export async function checkCompliance(input: ComplianceOptions): Promise<Complia
   const { endpoint, suite = 'core', allowPrivate = true, resolve, signal } = options
   await assertAllowed(endpoint, { allowPrivate, resolve })
   const startedAt = new Date().toISOString()
-  const wire = createWire(options)
-  const { credentials } = wire
-  const evidence = await gather(wire, { suite })
+  const http = createHttpClient(options)
+  const { credentials } = http
+  const evidence = await gather(http, { suite })
   signal?.throwIfAborted()
   return scrub(buildCompliance(evidence, { endpoint, suite, credentials, startedAt }), credentials)
 }

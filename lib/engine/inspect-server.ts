@@ -1,6 +1,6 @@
 import { gather } from '../client/gather.ts'
+import { createHttpClient, type HttpOptions } from '../client/http/client.ts'
 import { scrub } from '../client/http/credentials.ts'
-import { createWire, type WireOptions } from '../client/http/wire.ts'
 import type { ProbePolicy } from '../client/policy.ts'
 import { accessOf } from '../model/access.ts'
 import type { Report } from '../model/report.ts'
@@ -9,7 +9,7 @@ import type { LintOptions } from './lint/types.ts'
 import { buildCompliance, complianceFindings } from './report/compliance.ts'
 import { buildSnapshot, verdictFor } from './report/snapshot.ts'
 
-export interface InspectOptions extends WireOptions, LintOptions {
+export interface InspectOptions extends HttpOptions, LintOptions {
   probe?: ProbePolicy
   probeTools?: string[]
   /** Of the tools that the policy allows, call only these. */
@@ -32,10 +32,10 @@ export async function inspectServer(options: InspectOptions): Promise<Inspection
   const { endpoint, probeTools, onlyTools } = options
   const toolLint = prepareToolLint(options)
   const startedAt = new Date().toISOString()
-  const wire = createWire(options)
-  const { credentials } = wire
+  const http = createHttpClient(options)
+  const { credentials } = http
   const probe = options.probe ?? (credentials.names.length > 0 ? 'read-only' : 'auto')
-  const evidence = await gather(wire, {
+  const evidence = await gather(http, {
     suite: options.compliance ? 'full' : undefined,
     snapshot: { probe, probeTools, onlyTools },
   })
@@ -61,7 +61,7 @@ export async function inspectServer(options: InspectOptions): Promise<Inspection
   const { tools, x402 } = report.entries
   return {
     report: scrub(report, credentials, new Set([...tools.map(({ name }) => name), ...x402.networks])),
-    cutShort: wire.tally.interrupted || gaveUp,
-    requests: wire.tally.requests,
+    cutShort: http.stats.interrupted || gaveUp,
+    requests: http.stats.requests,
   }
 }

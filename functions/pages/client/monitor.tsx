@@ -67,7 +67,7 @@ async function runCompliance(): Promise<string> {
 }
 
 /** `action` gives the sentence that says how it went. */
-function offer(selector: string, doing: string, action: () => Promise<string>): void {
+function bindAction(selector: string, doing: string, action: () => Promise<string>): void {
   const status = byId('action-status')
   onClick(selector, (button) =>
     whileBusy(button, byId('action-error'), async () => {
@@ -78,8 +78,8 @@ function offer(selector: string, doing: string, action: () => Promise<string>): 
 }
 
 onSubmit(form, (button) => whileBusy(button, byId('unlock-error'), unlock))
-offer('#check-now', 'Checking…', checkNow)
-offer('#run-compliance', 'Running the probes…', runCompliance)
+bindAction('#check-now', 'Checking…', checkNow)
+bindAction('#run-compliance', 'Running the probes…', runCompliance)
 enableCopyButtons()
 addEventListener('hashchange', unlockFromFragment)
 unlockFromFragment()

@@ -23,6 +23,15 @@ export function Prose({ text }: { text: string }): View {
   )
 }
 
+/** A paragraph of `Prose`, or nothing if there is no text. */
+export function Paragraph({ text, tone }: { text: string | undefined; tone?: 'muted' }): View | null {
+  return text ? (
+    <p class={tone}>
+      <Prose text={text} />
+    </p>
+  ) : null
+}
+
 export function SourceLink({ href, children }: { href: string | undefined; children: Child }): View | null {
   return href?.startsWith('https://') ? (
     <a href={href} target="_blank" rel="noreferrer">

@@ -1,3 +1,4 @@
+import type { Child } from 'hono/jsx'
 import { plural } from '../../../lib/base/text.ts'
 import type { CheckRecord } from '../../../lib/monitor/records.ts'
 import type { Tone } from '../tones.ts'
@@ -9,14 +10,22 @@ const SLOT_GAP = 2
 const WIDTH = 600
 const HEIGHT = 100
 
-function Span({ checks }: { checks: CheckRecord[] }): View {
+type ChartProps = { kind: string; label: string; checks: CheckRecord[]; top?: string; children: Child }
+
+function Chart({ kind, label, checks, top, children }: ChartProps): View {
   return (
-    <div class="axis">
-      <span>
-        {'Since '}
-        <Time iso={(checks.at(-1) as CheckRecord).at} />
-      </span>
-      <span>Latest</span>
+    <div class="inset">
+      {top && <div class="axis">{top}</div>}
+      <svg class={kind} role="img" aria-label={label} viewBox={`0 0 ${WIDTH} ${HEIGHT}`} preserveAspectRatio="none">
+        {children}
+      </svg>
+      <div class="axis">
+        <span>
+          {'Since '}
+          <Time iso={(checks.at(-1) as CheckRecord).at} />
+        </span>
+        <span>Latest</span>
+      </div>
     </div>
   )
 }
@@ -47,20 +56,11 @@ export function UptimeChart({ checks }: { checks: CheckRecord[] }): View {
   return (
     <Card title="Uptime" aside={checks.length > 0 && summary}>
       {checks.length > 0 ? (
-        <div class="inset">
-          <svg
-            class="uptime"
-            role="img"
-            aria-label={`Uptime: ${summary}`}
-            viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
-            preserveAspectRatio="none"
-          >
-            {slots.map((slot, index) => (
-              <Slot checks={slot} index={index} count={slots.length} />
-            ))}
-          </svg>
-          <Span checks={checks} />
-        </div>
+        <Chart kind="uptime" label={`Uptime: ${summary}`} checks={checks}>
+          {slots.map((slot, index) => (
+            <Slot checks={slot} index={index} count={slots.length} />
+          ))}
+        </Chart>
       ) : (
         <Empty title="No checks yet">The first one is on its way.</Empty>
       )}
@@ -91,20 +91,10 @@ export function LatencyChart({ checks }: { checks: CheckRecord[] }): View {
       {median === undefined ? (
         <Empty title="No latency yet">It is measured when the server lets us in.</Empty>
       ) : (
-        <div class="inset">
-          <div class="axis">{`${top} ms`}</div>
-          <svg
-            class="latency"
-            role="img"
-            aria-label={`Latency: ${summary}`}
-            viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
-            preserveAspectRatio="none"
-          >
-            <path class="grid" d={`M0 0H${WIDTH}M0 ${HEIGHT / 2}H${WIDTH}M0 ${HEIGHT}H${WIDTH}`} />
-            <path d={pathOf(checks, top)} class={checks.length > 1 ? undefined : 'lone'} />
-          </svg>
-          <Span checks={checks} />
-        </div>
+        <Chart kind="latency" label={`Latency: ${summary}`} checks={checks} top={`${top} ms`}>
+          <path class="grid" d={`M0 0H${WIDTH}M0 ${HEIGHT / 2}H${WIDTH}M0 ${HEIGHT}H${WIDTH}`} />
+          <path d={pathOf(checks, top)} class={checks.length > 1 ? undefined : 'lone'} />
+        </Chart>
       )}
     </Card>
   )

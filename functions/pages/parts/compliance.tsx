@@ -1,7 +1,7 @@
 import { requestLines, responseLines } from '../../../lib/format/compliance.ts'
 import { STATE_SENTENCES, summaryOf } from '../../../lib/format/overview.ts'
 import type { Compliance, ProbeResult, ProbeStatus } from '../../../lib/model/compliance.ts'
-import { Card, Pill, Prose, Snippet, SourceLink, type View } from './basics.tsx'
+import { Card, Paragraph, Pill, Prose, Snippet, SourceLink, type View } from './basics.tsx'
 
 const BEST_FIRST: ProbeStatus[] = ['pass', 'warn', 'fail']
 
@@ -18,9 +18,7 @@ function Probe({ result }: { result: ProbeResult }): View {
         </span>
       </summary>
       <div class="stack">
-        <p>
-          <Prose text={result.message} />
-        </p>
+        <Paragraph text={result.message} />
         <p class="muted">
           <Prose text={result.rationale} /> <SourceLink href={result.spec}>Specification</SourceLink>
         </p>

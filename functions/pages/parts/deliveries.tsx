@@ -6,7 +6,8 @@ import { Card, Empty, Pill, Time, timeText, type View } from './basics.tsx'
 
 const TONES: Record<Attempt['status'], Tone> = { delivered: 'pass', retrying: 'warn', failed: 'fail' }
 
-function detailsOf({ attempt, httpStatus, error, nextAttemptAt }: Attempt, webhook: WebhookView | undefined): string {
+function detailsOf({ attempt, webhookId, httpStatus, error, nextAttemptAt }: Attempt, webhooks: WebhookView[]): string {
+  const webhook = webhooks.find(({ id }) => id === webhookId)
   const details = [
     `Attempt ${attempt} to ${webhook?.url ?? 'a webhook since removed'}`,
     error ?? (httpStatus && `HTTP ${httpStatus}`),
@@ -27,12 +28,7 @@ export function Deliveries({ attempts, webhooks }: { attempts: Attempt[]; webhoo
                 <strong class="mono">{attempt.eventType}</strong>
                 <Time iso={attempt.at} />
               </div>
-              <p class="hint">
-                {detailsOf(
-                  attempt,
-                  webhooks.find(({ id }) => id === attempt.webhookId),
-                )}
-              </p>
+              <p class="hint">{detailsOf(attempt, webhooks)} </p>
             </li>
           ))}
         </ul>

@@ -6,10 +6,10 @@ import { Pill, Prose, SourceLink, type View } from './basics.tsx'
 
 /** The most findings to show. More would make the page slow. */
 export const MAX_FINDINGS = 300
-const MAX_PLACE_LENGTH = 200
+const MAX_LOCATION_LENGTH = 200
 
 function FindingLocation({ finding: { location, line, column = 1 } }: { finding: Finding }): View {
-  const path = <code>{visible(clip(location, MAX_PLACE_LENGTH))}</code>
+  const path = <code>{visible(clip(location, MAX_LOCATION_LENGTH))}</code>
   if (line === undefined) return <span class="place">{path}</span>
   return (
     <button type="button" class="link place" data-line={line} data-column={column}>
@@ -19,7 +19,7 @@ function FindingLocation({ finding: { location, line, column = 1 } }: { finding:
 }
 
 function FindingItem({ group: { first, others } }: { group: FindingGroup }): View {
-  const places = others.map(({ tool, location }) => visible(clip(tool ?? location, MAX_PLACE_LENGTH)))
+  const places = others.map(({ tool, location }) => visible(clip(tool ?? location, MAX_LOCATION_LENGTH)))
   return (
     <li>
       <div class="row">

@@ -9,13 +9,13 @@ import { Facts, Time, type View } from './basics.tsx'
 import { LatencyChart, UptimeChart } from './charts.tsx'
 import { Timeline } from './timeline.tsx'
 
-interface Standing {
+interface Banner {
   tone: Tone
   word: string
   sentence: string
 }
 
-function lastSeen({ state, verdict, downSince, tools }: MonitorStatus): Standing {
+function bannerOfStatus({ state, verdict, downSince, tools }: MonitorStatus): Banner {
   if (state === null) return { tone: 'unknown', word: 'unknown', sentence: 'The server has not been checked yet.' }
   // As on the badge: failures below the monitor's threshold are no outage yet.
   if (PRESENCE[state] === 'down' && downSince === null && tools !== null) {
@@ -28,10 +28,10 @@ function lastSeen({ state, verdict, downSince, tools }: MonitorStatus): Standing
   return { tone: verdict ?? 'unknown', word: state, sentence: headline({ state, verdict: verdict ?? 'unknown' }) }
 }
 
-function standingOf({ paused, status }: StatusPage): Standing {
+function bannerOf({ paused, status }: StatusPage): Banner {
   if (paused) return { tone: 'unknown', word: 'paused', sentence: 'This monitor is paused.' }
   if (status.stale) return { tone: 'unknown', word: 'stale', sentence: 'Checks are overdue, so the state is unknown.' }
-  return lastSeen(status)
+  return bannerOfStatus(status)
 }
 
 export function StatusHeading({ page }: { page: StatusPage }): View {
@@ -44,7 +44,7 @@ export function StatusHeading({ page }: { page: StatusPage }): View {
 }
 
 export function StatusView({ page }: { page: StatusPage }): View {
-  const { tone, word, sentence } = standingOf(page)
+  const { tone, word, sentence } = bannerOf(page)
   const { verdict, tools, checkedAt, downSince, problem } = page.status
   return (
     <>

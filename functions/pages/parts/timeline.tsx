@@ -1,7 +1,7 @@
 import { clip, plural } from '../../../lib/base/text.ts'
 import type { WordRun } from '../../../lib/compare/types.ts'
 import type { TimelineEntry, TimelineItem } from '../timeline.ts'
-import { Card, Empty, Pill, Prose, Time, type View } from './basics.tsx'
+import { Card, Empty, Paragraph, Pill, Time, type View } from './basics.tsx'
 
 const CONTEXT_LENGTH = 160
 const MAX_RUN_LENGTH = 2000
@@ -18,9 +18,7 @@ function Item({ item: { tone, label, text, words } }: { item: TimelineItem }): V
     <div class="change">
       {label && <Pill tone={tone}>{label}</Pill>}
       <div>
-        <p>
-          <Prose text={text} />
-        </p>
+        <Paragraph text={text} />
         {words && (
           <p class="diff">
             {words.map((run) => (

@@ -1,5 +1,6 @@
 import { toBase64, utf8 } from '../../base/bytes.ts'
 import { isObject } from '../../base/json/value.ts'
+import { anyOfPattern, percentDecoded as decoded } from '../../base/text.ts'
 import type { HeaderMap } from '../../model/exchange.ts'
 
 export const MASK = '***'
@@ -10,21 +11,13 @@ export interface Credentials {
   url: URL
   headers: HeaderMap
   secrets: Secret[]
-  /** Such as `header authorization` and `query key`. */
+  /** Their names, such as `header authorization` and `query key`. */
   names: string[]
 }
 
 interface Secret {
   name: string
   value: string
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text)
-  } catch {
-    return text
-  }
 }
 
 function queryParts(url: URL): string[] {
@@ -79,7 +72,7 @@ export function maskEndpoint(endpoint: string | URL): string {
   return `${url.protocol}//${userinfo}${url.host}${url.pathname}${query && `?${query}`}`
 }
 
-/** A server may copy our query into a URL that points elsewhere. It does not go along. */
+/** Strips our query from a URL on another origin, into which a server may have copied it. */
 export function withoutCredentials(target: URL, { url, secrets }: Credentials): URL {
   const ours = new Set(queryParts(url).map(decoded))
   const values = secrets.filter(isDistinctive).map(({ value }) => decoded(value))
@@ -108,8 +101,6 @@ function spellings(value: string): string[] {
   const inForm = new URLSearchParams({ v: plain }).toString().slice(2)
   return [value, plain, inForm, inForm.replaceAll('+', '%20'), inJson, inJson.replaceAll('/', '\\/')]
 }
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
 
 /** Masks the start of a secret that a message cut short with an ellipsis. */
 function maskCutSecrets(text: string, secrets: readonly string[]): string {
@@ -160,8 +151,8 @@ export function scrub<T>(value: T, { url, secrets }: Credentials, published: Rea
     (secret) => isDistinctive(secret) && (SECRET_NAME.test(secret.name) || !published.has(secret.value)),
   )
   const values = [...new Set(hidden.flatMap((secret) => spellings(secret.value)))].sort((a, b) => b.length - a.length)
-  const anywhere = new RegExp(values.map(escapeRegExp).join('|') || '(?!)', 'g')
-  const inQuery = new RegExp(`(?<=[?&])(?:${queryParts(url).map(escapeRegExp).join('|') || '(?!)'})(?![\\w%-])`, 'g')
+  const anywhere = new RegExp(anyOfPattern(values), 'g')
+  const inQuery = new RegExp(`(?<=[?&])${anyOfPattern(queryParts(url))}(?![\\w%-])`, 'g')
   const maskText = (text: string): string => {
     const masked = text.replace(inQuery, maskPart).replace(anywhere, MASK)
     return masked.includes('…') ? maskCutSecrets(masked, values) : masked

@@ -1,6 +1,6 @@
 import { Webhook as Signer } from 'standardwebhooks'
+import { createHttpClient } from '../../client/http/client.ts'
 import { createLimiter, type Limiter } from '../../client/http/limiter.ts'
-import { createWire } from '../../client/http/wire.ts'
 import type { Exchange } from '../../model/exchange.ts'
 import { eventOf } from '../check/events.ts'
 import { CutShort, SealedError } from '../errors.ts'
@@ -75,8 +75,8 @@ async function post(
     'webhook-timestamp': String(Math.floor(sentAt.getTime() / 1000)),
     'webhook-signature': new Signer(secrets.secret).sign(event.id, sentAt, body),
   }
-  const wire = createWire({ ...service.wire, endpoint: secrets.url })
-  const exchange = await wire.send({ method: 'POST', headers, body, followRedirects: false, read: 'headers' })
+  const http = createHttpClient({ ...service.wire, endpoint: secrets.url })
+  const exchange = await http.send({ method: 'POST', headers, body, followRedirects: false, read: 'headers' })
   return exchange.failure?.kind === 'stopped' ? undefined : answerIn(exchange)
 }
 

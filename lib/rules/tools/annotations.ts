@@ -2,16 +2,15 @@ import { dig } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { LATEST_LEGACY, REVISIONS, specUrl } from '../../model/revisions.ts'
 import { defineRules } from '../../model/rule.ts'
-import { readVerbOf, wordsOf } from '../../model/tool-verbs.ts'
+import { DESTRUCTIVE_VERBS, readVerbOf, wordsOf } from '../../model/tool-verbs.ts'
 import type { ToolSubject } from './subject.ts'
 
 const source = specUrl(LATEST_LEGACY, 'schema#toolannotations')
 
-const DESTROYS = new Set('delete remove destroy purge erase wipe revoke terminate kill uninstall overwrite'.split(' '))
+const DESTROYS = new Set([...DESTRUCTIVE_VERBS, 'revoke', 'uninstall'])
 /** These destroy only as the first word: `drop_table`, but not `drag_and_drop`. */
 const DESTROYS_WHEN_FIRST = new Set(['drop', 'truncate', 'cancel', 'reset'])
-const MENTIONS_DESTRUCTION =
-  /delete|remove|destroy|purge|erase|wipe|revoke|terminate|kill|uninstall|overwrite|drop|truncate|cancel|reset/i
+const MENTIONS_DESTRUCTION = new RegExp([...DESTROYS, ...DESTROYS_WHEN_FIRST].join('|'), 'i')
 /** Words beside which the verb is a topic, or tidies up a value that was passed in. */
 const HARMLESS = new Set(
   'can is preview simulate dry status background duplicates whitespace text string shadow'.split(' '),

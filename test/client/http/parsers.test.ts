@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { measureJson } from '../../../lib/base/json/bounded.ts'
-import { createWire } from '../../../lib/client/http/wire.ts'
+import { createHttpClient } from '../../../lib/client/http/client.ts'
 import { validate } from '../../../lib/index.ts'
 import { challengeParameter } from '../../../lib/model/challenge.ts'
 import { resultOf } from '../../../lib/model/exchange.ts'
@@ -58,7 +58,10 @@ describe('an SSE reply', () => {
         )
         const fetch = async () =>
           new Response(ReadableStream.from(chunks), { headers: { 'content-type': 'text/event-stream' } })
-        const exchange = await createWire({ endpoint, fetch }).send({ method: 'POST', rpc: { method: 'ping', id: 1 } })
+        const exchange = await createHttpClient({ endpoint, fetch }).send({
+          method: 'POST',
+          rpc: { method: 'ping', id: 1 },
+        })
         expect(resultOf(exchange)).toEqual({ text })
         expect(exchange.stream.unterminated).toBeFalsy()
       },

@@ -9,7 +9,7 @@ import { type IncomingResponse, type ResponseReader, readReply } from './read-re
 import { BudgetSpent, createRedirectFollower, describeNetworkError, RequestRefused } from './redirects.ts'
 import { exceededLimit, LimitExceeded, type ReadTotals } from './stream.ts'
 
-export interface WireOptions extends Network {
+export interface HttpOptions extends Network {
   endpoint: string
   headers?: HeaderMap
   timeout?: number
@@ -41,7 +41,7 @@ export interface HttpRequest {
 }
 
 /** The HTTP client of one run against one server. It never throws: a failure is recorded in the exchange. */
-export interface Wire {
+export interface HttpClient {
   send(request: HttpRequest): Promise<Exchange>
   readonly credentials: Credentials
   readonly timeout: number
@@ -50,7 +50,7 @@ export interface Wire {
   stopReason(): string | undefined
   /** Milliseconds until the run stops sending. */
   timeLeft(): number
-  readonly tally: RunStats
+  readonly stats: RunStats
 }
 
 export interface RunStats {
@@ -71,13 +71,13 @@ const stopped = (message: string): Failure => ({ kind: 'stopped', message })
 const CANCELLED = stopped('the run was cancelled')
 const NO_BUDGET = stopped('this instance ran out of requests for one invocation')
 
-export function createWire(options: WireOptions): Wire {
+export function createHttpClient(options: HttpOptions): HttpClient {
   const { limiter, timeout = LIMITS.defaultTimeoutMs, concurrency = LIMITS.inFlight, allowPrivate = true } = options
   const credentials = credentialsOf(options.endpoint, options.headers)
   const sendWithRedirects = createRedirectFollower({ ...options, credentials, allowPrivate })
   const slots = createLimiter(concurrency)
   const totals: ReadTotals = { bytes: 0, values: 0 }
-  const tally: RunStats = { requests: 0, interrupted: false }
+  const stats: RunStats = { requests: 0, interrupted: false }
 
   // The work stops early enough to end our sessions and judge, all within the run's limit.
   const runMs = timeout * LIMITS.timeoutsPerRun
@@ -90,7 +90,7 @@ export function createWire(options: WireOptions): Wire {
   function reasonToStop(): Failure | undefined {
     if (options.signal?.aborted) return CANCELLED
     if (outOfBudget) return NO_BUDGET
-    if (tally.throttled) return stopped('the server answered 429 (too many requests), so we sent no more')
+    if (stats.throttled) return stopped('the server answered 429 (too many requests), so we sent no more')
     const spent = exceededLimit(totals)
     if (spent) return stopped(spent)
     return Date.now() >= workEndsAt ? outOfTime : undefined
@@ -127,7 +127,7 @@ export function createWire(options: WireOptions): Wire {
     }
     exchange.failure = deadline.failure() ?? (closing ? undefined : reasonToStop())
     if (!exchange.failure) await perform(request, exchange, deadline, keepOpen)
-    if (exchange.failure === CANCELLED || exchange.failure === NO_BUDGET) tally.interrupted = true
+    if (exchange.failure === CANCELLED || exchange.failure === NO_BUDGET) stats.interrupted = true
     deadline.dispose()
     if (!keptOpen) end()
     releaseShared?.()
@@ -152,7 +152,7 @@ export function createWire(options: WireOptions): Wire {
       const { headers } = exchange.request
       const response = await sendWithRedirects({ exchange, headers, withCredentials, followRedirects, signal })
       // Noted before the body is read, so that nothing else is sent meanwhile.
-      if (response.status === 429) tally.throttled ??= exchange
+      if (response.status === 429) stats.throttled ??= exchange
       if (read === 'headers') response.body?.cancel().catch(() => {})
       else
         await read({ response, exchange: exchange as IncomingResponse['exchange'], totals, signal, answered, keepOpen })
@@ -160,12 +160,12 @@ export function createWire(options: WireOptions): Wire {
       exchange.failure = deadline.failure() ?? failureOf(error)
       outOfBudget ||= exchange.failure === NO_BUDGET
     }
-    if (exchange.sent) tally.requests += 1 + exchange.redirects.length
+    if (exchange.sent) stats.requests += 1 + exchange.redirects.length
     exchange.latencyMs = (answeredAt ?? Date.now()) - startedAt
   }
 
   const stopReason = (): string | undefined => reasonToStop()?.message
-  return { send, credentials, timeout, concurrency, tally, stopReason, timeLeft: () => workEndsAt - Date.now() }
+  return { send, credentials, timeout, concurrency, stats, stopReason, timeLeft: () => workEndsAt - Date.now() }
 }
 
 /** Whether we may have disconnected before the response had ended. */
