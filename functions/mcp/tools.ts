@@ -20,7 +20,7 @@ import { parseInput } from '../../lib/model/parse-input.ts'
 import type { AppContext } from '../context.ts'
 import { ComplianceRequest, checkComplianceFor, snapshotFor, ValidateRequest, validateFor } from '../live.ts'
 import { toProblem } from '../problem.ts'
-import { LintRequestSchema } from '../schemas/lint.ts'
+import { LintRequestSchema } from '../schemas/offline.ts'
 
 const PLAIN_SCHEMAS: Record<string, z.ZodType> = {
   endpoint: z.string(),

@@ -11,9 +11,15 @@ import { ONE_SHOT, PUBLIC } from '../access.ts'
 import { FormatQuery, respondAs, TEXT_TYPES } from '../formats.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { CompareRequestSchema, ComparisonSchema } from '../schemas/comparison.ts'
-import { HigressRequestSchema, HigressValidationSchema } from '../schemas/higress.ts'
-import { LintRequestSchema, LintResultSchema, RuleListSchema } from '../schemas/lint.ts'
-import { MessageCheckSchema, MessageRequestSchema } from '../schemas/message.ts'
+import {
+  HigressRequestSchema,
+  HigressValidationSchema,
+  LintRequestSchema,
+  LintResultSchema,
+  MessageCheckSchema,
+  MessageRequestSchema,
+  RuleListSchema,
+} from '../schemas/offline.ts'
 
 export const offlineRoutes: Router = createRouter()
 

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Finding, SEVERITIES } from '../../lib/model/finding.ts'
+import { SEVERITIES } from '../../lib/model/finding.ts'
 
 export const JsonObjectSchema = z.record(z.string(), z.unknown())
 
@@ -20,7 +20,7 @@ export const FindingSchema = z
     column: z.number().optional(),
     pointer: z.string().optional(),
   })
-  .meta({ id: 'Finding' }) satisfies z.ZodType<Finding>
+  .meta({ id: 'Finding' })
 
 export const ProblemSchema = z
   .object({

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { snapshotInput } from '../../lib/compare/input.ts'
 import { CHANGE_KINDS, type ChangeKind, IMPACTS } from '../../lib/compare/kinds.ts'
-import { type Change, type Comparison, type Diff, SUBJECT_TYPES } from '../../lib/compare/types.ts'
+import { SUBJECT_TYPES } from '../../lib/compare/types.ts'
 import { FindingSchema, JsonObjectSchema } from './common.ts'
 
 const ValueChangeSchema = z.object({ before: z.unknown(), after: z.unknown() })
@@ -34,7 +34,7 @@ export const ChangeSchema = z
       .optional()
       .describe('The word diff of a changed text, with invisible characters spelled out.'),
   })
-  .meta({ id: 'Change' }) satisfies z.ZodType<Change>
+  .meta({ id: 'Change' })
 
 export const DiffSchema = z
   .object({
@@ -56,7 +56,7 @@ export const DiffSchema = z
       .describe('Only what moved by both a factor of two and 250 ms.'),
     categories: FieldsDiffSchema,
   })
-  .meta({ id: 'Diff' }) satisfies z.ZodType<Diff>
+  .meta({ id: 'Diff' })
 
 export const ComparisonSchema = z
   .object({
@@ -67,7 +67,7 @@ export const ComparisonSchema = z
     changes: z.array(ChangeSchema).describe('Worst first.'),
     impact: z.enum([...IMPACTS, 'none']),
   })
-  .meta({ id: 'Comparison' }) satisfies z.ZodType<Comparison>
+  .meta({ id: 'Comparison' })
 
 function snapshotSchema(side: 'before' | 'after'): ReturnType<typeof snapshotInput> {
   return snapshotInput(side).meta({

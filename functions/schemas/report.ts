@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import type { Compliance } from '../../lib/model/compliance.ts'
-import { type Report, STATES } from '../../lib/model/report.ts'
+import { COMPLIANCE_OPTIONS } from '../../lib/engine/option-table.ts'
+import { STATES } from '../../lib/model/report.ts'
 import { FindingSchema, JsonObjectSchema, VerdictSchema } from './common.ts'
 
 const text = z.string().nullable()
@@ -13,7 +13,7 @@ export const StateSchema = z.enum(STATES).meta({ id: 'State' })
 export const ComplianceSchema = z
   .object({
     endpoint: z.string(),
-    suite: z.enum(['core', 'full']),
+    suite: z.enum(COMPLIANCE_OPTIONS.suite.takes),
     state: StateSchema,
     results: z.array(
       z
@@ -39,7 +39,7 @@ export const ComplianceSchema = z
     startedAt: z.string(),
     finishedAt: z.string(),
   })
-  .meta({ id: 'Compliance' }) satisfies z.ZodType<Compliance>
+  .meta({ id: 'Compliance' })
 
 const terms = {
   scheme: text,
@@ -152,4 +152,4 @@ export const ReportSchema = z
     compliance: ComplianceSchema.optional(),
     targets: strings.optional(),
   })
-  .meta({ id: 'Report' }) satisfies z.ZodType<Report>
+  .meta({ id: 'Report' })

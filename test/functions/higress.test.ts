@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest'
-import { HigressValidationSchema } from '../../functions/schemas/higress.ts'
+import { HigressValidationSchema } from '../../functions/schemas/offline.ts'
 import { validateHigressConfig } from '../../lib/engine/higress.ts'
 import cases from '../rules/higress/fixtures/higress.json'
 import { rest } from '../rules/higress/support.ts'

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest'
-import { LintResultSchema } from '../../functions/schemas/lint.ts'
+import { LintResultSchema } from '../../functions/schemas/offline.ts'
 import { ALL_RULES } from '../../lib/engine/catalog.ts'
 import { lint } from '../../lib/index.ts'
 import CASES from '../engine/lint/fixtures/cases.json' with { type: 'json' }

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest'
-import { MessageCheckSchema } from '../../functions/schemas/message.ts'
+import { MessageCheckSchema } from '../../functions/schemas/offline.ts'
 import { type CheckMessageOptions, checkMessage } from '../../lib/engine/message.ts'
 import { startWorker } from '../support/worker.ts'
 

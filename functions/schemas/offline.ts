@@ -1,6 +1,7 @@
 import * as z from 'zod'
-import { lintArgumentFields } from '../../lib/engine/lint/arguments.ts'
-import { LINT_TYPES, type LintResult } from '../../lib/engine/lint/types.ts'
+import { LINT_TYPES } from '../../lib/engine/lint/types.ts'
+import { HIGRESS_OPTIONS, LINT_FILE_OPTIONS, MESSAGE_OPTIONS } from '../../lib/engine/option-table.ts'
+import { optionsSchema } from '../../lib/engine/options.ts'
 import { SEVERITIES } from '../../lib/model/finding.ts'
 import { REVISIONS } from '../../lib/model/revisions.ts'
 import type { Rule } from '../../lib/model/rule.ts'
@@ -8,7 +9,7 @@ import { FindingSchema, VerdictSchema } from './common.ts'
 
 const KnownVerdictSchema = VerdictSchema.exclude(['unknown'])
 
-export const LintRequestSchema = z.object(lintArgumentFields).meta({ id: 'LintRequest' })
+export const LintRequestSchema = optionsSchema(LINT_FILE_OPTIONS).meta({ id: 'LintRequest' })
 
 const FitSchema = z.object({
   targets: z.array(z.string()),
@@ -30,7 +31,7 @@ export const LintResultSchema = z
     toolCount: z.number().optional(),
     fit: FitSchema.optional().describe('The tools against the targets, when there are both.'),
   })
-  .meta({ id: 'LintResult' }) satisfies z.ZodType<LintResult>
+  .meta({ id: 'LintResult' })
 
 const RuleSchema = z
   .object({
@@ -48,3 +49,27 @@ const RuleSchema = z
   .meta({ id: 'Rule' }) satisfies z.ZodType<Omit<Rule, 'family'>>
 
 export const RuleListSchema = z.object({ rules: z.array(RuleSchema) }).meta({ id: 'RuleList' })
+
+export const MessageRequestSchema = optionsSchema(MESSAGE_OPTIONS).meta({
+  id: 'MessageRequest',
+  example: { text: '{"jsonrpc":"2.0","id":null,"method":"ping"}', protocolVersion: '2025-11-25' },
+})
+
+export const MessageCheckSchema = z
+  .object({
+    verdict: KnownVerdictSchema,
+    findings: z.array(FindingSchema).describe('Errors first. Each `location` is a path such as `$.params.name`.'),
+  })
+  .meta({ id: 'MessageCheck' })
+
+export const HigressRequestSchema = optionsSchema(HIGRESS_OPTIONS).meta({ id: 'HigressRequest' })
+
+export const HigressValidationSchema = z
+  .object({
+    isValid: z.boolean().describe('Whether Higress loads the config. Warnings and the lint of its tools play no part.'),
+    error: z.string().nullable().describe('The first reason why it does not load.'),
+    serverName: z.string().describe('Empty if it does not load.'),
+    isComposed: z.boolean().describe('Whether it loads as a `toolSet`.'),
+    findings: z.array(FindingSchema),
+  })
+  .meta({ id: 'HigressValidation' })
