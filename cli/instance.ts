@@ -10,8 +10,8 @@ export type InstanceCall = <Answer>(method: string, path: string, body?: unknown
 
 const TOKEN_VARIABLE = 'MCP_LOOKOUT_TOKEN'
 /** An edit may wait for a running check, and then run its own. */
-const PATIENCE_MS = 240_000
-const RATE_LIMIT = { retries: 3, longestWaitSeconds: 60 }
+const TIMEOUT_MS = 240_000
+const RATE_LIMIT = { retries: 3, maxWaitSeconds: 60 }
 
 export class InstanceRefusal extends UsageError {
   readonly findings: Finding[]
@@ -28,7 +28,7 @@ export class InstanceRefusal extends UsageError {
 async function withinRateLimit(send: () => Promise<Response>, retries: number = RATE_LIMIT.retries): Promise<Response> {
   const response = await send()
   const seconds = Number(response.headers.get('retry-after'))
-  const isBrief = seconds > 0 && seconds <= RATE_LIMIT.longestWaitSeconds
+  const isBrief = seconds > 0 && seconds <= RATE_LIMIT.maxWaitSeconds
   if (response.status !== 429 || !isBrief || retries === 0) return response
   await response.body?.cancel()
   process.stderr.write(`Waiting ${seconds} s for the instance's rate limit.\n`)
@@ -50,7 +50,7 @@ export function connectToInstance(server: string, whichToken: string): InstanceC
         headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
         body: body === undefined ? undefined : JSON.stringify(body),
         redirect: 'manual',
-        signal: AbortSignal.timeout(PATIENCE_MS),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
       })
     const response = await withinRateLimit(send).catch((error: unknown) => {
       throw new UsageError(`Cannot reach ${base.origin}: ${describeNetworkError(error)}.`)

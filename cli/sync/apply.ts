@@ -10,7 +10,7 @@ interface Answer {
   webhooks: WebhookView[]
 }
 
-async function take(call: InstanceCall, { step, wanted, request }: PlannedStep): Promise<Step> {
+async function applyStep(call: InstanceCall, { step, wanted, request }: PlannedStep): Promise<Step> {
   if (!request) return step
   try {
     const answer = await call<Answer | undefined>(...request)
@@ -23,14 +23,14 @@ async function take(call: InstanceCall, { step, wanted, request }: PlannedStep):
 }
 
 /**
- * One step at a time, since each new monitor is a full check of its server. A failure or an interruption ends the run
- * without an exception, so that the secrets which were made so far are still shown.
+ * Applies one step at a time, since each new monitor is a full check of its server. A failure or an interruption ends
+ * the run without an exception, so that the secrets which were made so far are still shown.
  */
 export async function applyPlan(call: InstanceCall, plan: PlannedStep[], interruption: AbortSignal): Promise<Step[]> {
   const steps: Step[] = []
   for (const planned of plan) {
     if (interruption.aborted || steps.at(-1)?.outcome === 'failed') break
-    steps.push(await take(call, planned))
+    steps.push(await applyStep(call, planned))
   }
   return steps.concat(plan.slice(steps.length).map(({ step }) => step))
 }

@@ -9,7 +9,7 @@ import { UsageError } from '../output.ts'
 export interface PlannedStep {
   step: Step
   wanted?: WantedMonitor
-  /** Absent where there is nothing to do. */
+  /** The call that applies the step. Absent where there is nothing to do. */
   request?: [method: string, path: string, body?: FileMonitor]
 }
 
@@ -73,7 +73,7 @@ async function planFor(
   }
 }
 
-/** What would make the instance match the file. It changes nothing. Deletions come last, so that a failure spares them. */
+/** The steps that would make the instance match the file. Deletions come last, so that a failure spares them. */
 export async function planSync(call: InstanceCall, wanted: WantedMonitor[], prune: boolean): Promise<PlannedStep[]> {
   const keyed = (await listMonitors(call)).filter((monitor): monitor is MonitorView & { key: string } => !!monitor.key)
   // On KV, two runs at once can give two monitors one key. The older is kept.
@@ -84,7 +84,7 @@ export async function planSync(call: InstanceCall, wanted: WantedMonitor[], prun
     wanted.map(async (one) => {
       const release = await limiter.acquire()
       const step = await planFor(call, one, byKey.get(one.settings.key))
-      // A failure keeps its place, so that those who wait are never sent.
+      // A failed dry run never releases its slot, so the waiting requests are not sent.
       release?.()
       return step
     }),
