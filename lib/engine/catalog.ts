@@ -2,25 +2,19 @@ import { COMPARE_RULES } from '../compare/rules.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import type { Rule } from '../model/rule.ts'
 import { CLIENT_CONFIG_RULES } from '../rules/client-config/rules.ts'
-import { ruleOf, SUITES } from '../rules/compliance/suites.ts'
-import { CONNECTION } from '../rules/connection/rules.ts'
 import { HIGRESS_RULES } from '../rules/higress/rules.ts'
 import { MESSAGE_RULES } from '../rules/message/rules.ts'
 import { MONITOR_RULES } from '../rules/monitor.ts'
-import { OAUTH_RULES } from '../rules/oauth/rules.ts'
 import { PROVIDER_RULES } from '../rules/providers/rules.ts'
 import { SERVER_JSON_RULES } from '../rules/server-json/rules.ts'
 import { TOOL_RULES } from '../rules/tools/rules.ts'
-import { X402_RULES } from '../rules/x402/rules.ts'
 import { LINT_RULES } from './lint/rules.ts'
+import { LIVE_RULES } from './report/rules.ts'
 
 /** Every rule that can give a finding. */
 export const ALL_RULES: readonly Rule[] = [
   ...Object.values(ARGUMENT_RULES),
-  ...Object.values(CONNECTION),
-  ...SUITES.full.map(ruleOf),
-  ...OAUTH_RULES,
-  ...X402_RULES,
+  ...LIVE_RULES,
   ...COMPARE_RULES,
   ...Object.values(MONITOR_RULES),
   ...Object.values(LINT_RULES),

@@ -73,6 +73,7 @@ describe('creating a monitor', () => {
     for (const secret of [{ headers: { a: 'b' } }, { endpoint: `${url}?key=abc` }, { webhooks: [{ url }] }]) {
       const { status, json } = await call('POST', '/v1/monitors', { body: { endpoint: url, ...secret } })
       expect([status, json.detail]).toEqual([400, expect.stringMatching(/ENCRYPTION_KEY.*openssl rand -base64 32/)])
+      expect(json.findings).toMatchObject([{ code: 'VAL-240' }])
     }
     expect((await create({ endpoint: url })).status.state).toBe('up')
   })

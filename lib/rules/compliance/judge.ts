@@ -46,25 +46,18 @@ function judgeEra(era: EraEvidence, evidence: Evidence, probes: readonly Probe[]
       if (status === 'fail' && cause !== undefined && !owners.has(cause)) owners.set(cause, probe)
     }
   }
-  const deferring = (probe: Probe, judgement: Judgement): Judgement => {
+  const blameOnce = (probe: Probe, judgement: Judgement): Judgement => {
     const owner = owners.get(judgement.cause) ?? probe
     if (owner === probe) return judgement
-    return {
-      ...judgement,
-      status: 'warn',
-      excuse: 'unverified',
-      message: `${judgement.message} The cause is the failure of ${owner.id}.`,
-    }
+    const message = `${judgement.message} The cause is the failure of ${owner.id}.`
+    return { ...judgement, status: 'warn', excuse: 'unverified', message }
   }
-  return new Map(
-    Array.from(judged, ([probe, all]) => [
-      probe,
-      combine(
-        probe,
-        all.map((judgement) => deferring(probe, judgement)),
-      ),
-    ]),
-  )
+  const combined = new Map<Probe, Judgement>()
+  for (const [probe, all] of judged) {
+    const blamed = all.map((judgement) => blameOnce(probe, judgement))
+    combined.set(probe, combine(probe, blamed))
+  }
+  return combined
 }
 
 function acrossEras(rulings: readonly Ruling[], isDual: boolean): Ruling {
@@ -76,8 +69,8 @@ function acrossEras(rulings: readonly Ruling[], isDual: boolean): Ruling {
   return { ...worst, message: `${where}: ${worst.message}` }
 }
 
-/** With no way in, the handshake is the one thing to judge. */
-function judgeShutOut({ state }: Access, exchange: Exchange, suite: Suite): Ruling[] {
+/** The rulings when no handshake succeeded: only the handshake can be judged, and the rest are unverified. */
+function judgeFailedAccess({ state }: Access, exchange: Exchange, suite: Suite): Ruling[] {
   const ruling = (probe: Probe, judgement: Judgement): Ruling => ({
     probe,
     revision: LATEST_LEGACY,
@@ -91,16 +84,14 @@ function judgeShutOut({ state }: Access, exchange: Exchange, suite: Suite): Ruli
     : `the server would not let us in (${state}): ${describeOutcome(exchange)}`
   const rulings = SUITES.core.map((probe) => {
     const fails = probe === initialize && isBroken && !badRedirect
-    return ruling(
-      probe,
-      fails ? fail(`The handshake failed: ${describeHandshakeFailure(exchange)}.`) : unverified(reason),
-    )
+    if (!fails) return ruling(probe, unverified(reason))
+    return ruling(probe, fail(`The handshake failed: ${describeHandshakeFailure(exchange)}.`))
   })
   return badRedirect ? [...rulings, ruling(redirect, judgeRedirects(exchange))] : rulings
 }
 
 export function judgeCompliance(evidence: Evidence, access: Access, suite: Suite): Ruling[] {
-  if (access.exchange) return judgeShutOut(access, access.exchange, suite)
+  if (access.exchange) return judgeFailedAccess(access, access.exchange, suite)
   const probes = SUITES[suite]
   const eras = evidence.eras.map((era) => ({ era, judged: judgeEra(era, evidence, probes) }))
   return probes.flatMap((probe) => {

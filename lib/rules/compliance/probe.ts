@@ -7,14 +7,14 @@ import { MODERN, type Revision, specUrl } from '../../model/revisions.ts'
 export interface Judgement {
   status: ProbeStatus
   message: string
-  /** What to show. The handshake, when absent. */
+  /** The exchange to show as evidence. When absent: the one that `ifAnswered` judged, or else the handshake. */
   exchange?: Exchange
   excuse?: ProbeResult['excuse']
   /** Of the judgements with an identical cause, only the first probe's is a failure. */
   cause?: unknown
 }
 
-/** Where each era's specification says it. A probe applies to the eras that it has a section for. */
+/** The section of each era's specification that a probe enforces. A probe applies to the eras that it has a section for. */
 export interface Section {
   legacy?: string
   modern?: string
@@ -43,28 +43,17 @@ export const pass = (message: string, exchange?: Exchange): Judgement => ({ stat
 
 export const warn = (message: string, exchange?: Exchange): Judgement => ({ status: 'warn', message, exchange })
 
-/** Only where a client that follows the specification misbehaves in ordinary use. */
+/** A failure is given only where a client that follows the specification misbehaves in ordinary use. */
 export function fail(message: string, exchange?: Exchange, cause?: unknown): Judgement {
   return { status: 'fail', message, exchange, cause }
 }
 
-export function sdkDefault(message: string, exchange: Exchange): Judgement {
-  return {
-    status: 'warn',
-    message: `${message} An official SDK does this by default.`,
-    exchange,
-    excuse: 'sdk-default',
-  }
+export function sdkDefault(message: string): Judgement {
+  return { status: 'warn', message: `${message} An official SDK does this by default.`, excuse: 'sdk-default' }
 }
 
 export function unverified(reason: string, exchange?: Exchange): Judgement {
   return { status: 'warn', message: `Not verified: ${reason}.`, exchange, excuse: 'unverified' }
-}
-
-/** `describeOutcome` as a sentence. */
-export function said(exchange: Exchange): string {
-  const clause = describeOutcome(exchange)
-  return `${clause[0]?.toUpperCase()}${clause.slice(1)}.`
 }
 
 /** A server may end a session at any time, and a load balancer may send us to an instance that never knew it. */
@@ -79,38 +68,31 @@ export function isInconclusive(exchange: Exchange): boolean {
   return exchange.failure !== undefined || [502, 503, 504].includes(statusOf(exchange)) || isAccessDenied(exchange)
 }
 
-/** Judges an exchange only if it shows how the server treats that request. */
-export function ifAnswered<T>(exchange: Exchange | undefined, judge: (exchange: Exchange) => T): T | Judgement {
+type Judge = (exchange: Exchange) => Judgement
+
+/** Judges an exchange only if it shows how the server treats that request, and gives it as the evidence. */
+export function ifAnswered(exchange: Exchange | undefined, judge: Judge): Judgement {
   if (!exchange) return unverified('the request could not be made')
-  return isInconclusive(exchange) || lostSession(exchange)
-    ? unverified(describeOutcome(exchange), exchange)
-    : judge(exchange)
+  if (isInconclusive(exchange) || lostSession(exchange)) return unverified(describeOutcome(exchange), exchange)
+  return { ...judge(exchange), exchange }
 }
 
 /** As `ifAnswered`, for a request that a server may answer with a bare 404, which otherwise means a lost session. */
-export function ifRefused(
-  era: EraEvidence,
-  name: ComplianceRequestName,
-  judge: (exchange: Exchange) => Judgement,
-): Judgement {
+export function ifRefused(era: EraEvidence, name: ComplianceRequestName, judge: Judge): Judgement {
   const exchange = era.complianceRequests[name]
   const others = WELL_FORMED_REQUESTS.flatMap((other) => (other === name ? [] : (era.complianceRequests[other] ?? [])))
   const sessionHeld = others.length > 0 && others.every((other) => other.reply && !lostSession(other))
   const isBare404 = exchange && statusOf(exchange) === 404 && !/session/i.test(exchange.response?.excerpt ?? '')
-  return isBare404 && sessionHeld && !isInconclusive(exchange) ? judge(exchange) : ifAnswered(exchange, judge)
+  return isBare404 && sessionHeld && !isInconclusive(exchange)
+    ? { ...judge(exchange), exchange }
+    : ifAnswered(exchange, judge)
 }
 
 /** As `ifAnswered`, for a request that runs in a second session so as not to disturb the first. */
-export function inOwnSession(
-  era: EraEvidence,
-  name: ComplianceRequestName,
-  judge: (exchange: Exchange) => Judgement,
-): Judgement {
-  if (era.complianceRequests[name]) return ifAnswered(era.complianceRequests[name], judge)
-  return unverified(
-    'this needs a session of its own, and no second one could be opened',
-    era.complianceRequests.secondHandshake,
-  )
+export function inOwnSession(era: EraEvidence, name: ComplianceRequestName, judge: Judge): Judgement {
+  const { [name]: exchange, secondHandshake } = era.complianceRequests
+  if (exchange) return ifAnswered(exchange, judge)
+  return unverified('this needs a session of its own, and no second one could be opened', secondHandshake)
 }
 
 export const overHttp = (era: EraEvidence): boolean => era.transport === 'streamable-http'

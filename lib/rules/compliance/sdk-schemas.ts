@@ -6,12 +6,12 @@ import type { Era } from '../../model/evidence.ts'
 import { type Exchange, resultOf } from '../../model/exchange.ts'
 
 export interface Rejection {
-  /** From the top of the reply. */
+  /** The path from the top of the reply. */
   path: Path
   message: string
 }
 
-/** By method, and `envelope` for the reply as a whole. */
+/** The SDKs' schemas by method, with `envelope` for the reply as a whole. */
 const SCHEMAS: Record<Era, Record<string, z.ZodType>> = {
   legacy: {
     envelope: sdk1.JSONRPCResultResponseSchema,
@@ -42,11 +42,11 @@ function rejections(schema: z.ZodType | undefined, value: unknown, root: Path): 
   return issues.map(({ path, message }) => ({ path: [...root, ...(path as Path)], message }))
 }
 
-const known = new WeakMap<Exchange, Rejection[]>()
+const cache = new WeakMap<Exchange, Rejection[]>()
 
 /** Why the official TypeScript client of this era would discard the reply: SDK 1 for legacy, SDK 2 for modern. */
 export function sdkRejections(exchange: Exchange, era: Era): Rejection[] {
-  const earlier = known.get(exchange)
+  const earlier = cache.get(exchange)
   if (earlier) return earlier
   const schemas = SCHEMAS[era]
   const result = resultOf(exchange)
@@ -54,6 +54,6 @@ export function sdkRejections(exchange: Exchange, era: Era): Rejection[] {
     ...rejections(exchange.reply?.error ? schemas.errorEnvelope : schemas.envelope, exchange.reply, []),
     ...rejections(result && schemas[exchange.rpc?.method ?? ''], result, ['result']),
   ].filter(({ path }) => era === 'legacy' || !UNCHECKED_IN_MODERN.test(path.join('.')))
-  known.set(exchange, found)
+  cache.set(exchange, found)
   return found
 }

@@ -8,7 +8,7 @@ import type { Finding } from '../../model/finding.ts'
 import { findingAt } from '../../model/rule.ts'
 import { CONNECTION } from './rules.ts'
 
-/** A clause that says why a handshake opened nothing. */
+/** A clause that says why a handshake failed. */
 export function describeHandshakeFailure(exchange: Exchange): string {
   const result = resultOf(exchange)
   if (statusOf(exchange) === 406) {
@@ -44,7 +44,7 @@ function blockedFinding(exchange: Exchange): Finding {
   return findingAt(CONNECTION.blocked, 'endpoint', message)
 }
 
-/** Why we could not look. OAuth discovery explains `auth-required`. */
+/** The finding that says why the server could not be inspected. OAuth discovery explains `auth-required`. */
 function accessFinding(evidence: Evidence, access: Access): Finding | undefined {
   const { state, exchange } = access
   if (!exchange || state === 'auth-required') return undefined
@@ -65,21 +65,15 @@ function accessFinding(evidence: Evidence, access: Access): Finding | undefined 
 
 function throttleFinding(retryAfter: number | undefined): Finding {
   const wait = retryAfter === undefined ? '' : ` It asks for a pause of ${retryAfter} s.`
-  return findingAt(
-    CONNECTION.throttled,
-    'endpoint',
-    `The server answered 429 (too many requests), so we sent no more.${wait}`,
-  )
+  const message = `The server answered 429 (too many requests), so we sent no more.${wait}`
+  return findingAt(CONNECTION.throttled, 'endpoint', message)
 }
 
 function plainHttpFinding({ contact: { initialize } }: Evidence): Finding | undefined {
   const { protocol, hostname } = new URL(initialize.request.url)
   if (protocol !== 'http:' || isPrivateHost(hostname)) return undefined
-  return findingAt(
-    CONNECTION.plainHttp,
-    'endpoint',
-    'Anyone on the path can read and change this traffic, tokens and payment addresses included.',
-  )
+  const message = 'Anyone on the path can read and change this traffic, tokens and payment addresses included.'
+  return findingAt(CONNECTION.plainHttp, 'endpoint', message)
 }
 
 export function accessFindings(evidence: Evidence, access: Access, retryAfter: number | undefined): Finding[] {

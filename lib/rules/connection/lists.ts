@@ -4,9 +4,8 @@ import { listSome, plural } from '../../base/text.ts'
 import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf, statusOf } from '../../model/exchange.ts'
 import type { Finding } from '../../model/finding.ts'
-import type { ListName } from '../../model/report.ts'
-import { declares } from '../../model/report.ts'
-import { findingAt } from '../../model/rule.ts'
+import { declares, type ListName } from '../../model/report.ts'
+import { findingAt, type Rule } from '../../model/rule.ts'
 import { CONNECTION } from './rules.ts'
 
 export function lastPage({ exchanges }: ListEvidence): Exchange {
@@ -34,7 +33,7 @@ export function toolFaults(tool: unknown): string[] {
   return faults
 }
 
-/** A clause for a page that is no page. */
+/** A clause that says how a list's last page is malformed. */
 function describeMalformed(name: ListName, list: ListEvidence): string {
   const result = resultOf(lastPage(list))
   if (!Array.isArray(result?.[name])) return `its "${name}" is ${describeType(result?.[name])}, not an array`
@@ -53,8 +52,7 @@ function endFinding(name: ListName, list: ListEvidence): Finding | undefined {
   const page = lastPage(list)
   const soFar =
     list.items.length > 0 ? ` The report holds the ${plural(list.items.length, 'entry', 'entries')} read so far.` : ''
-  const say = (rule: (typeof FAILURE_RULES)[ListName], text: string): Finding =>
-    findingAt(rule, method, `${text}.${soFar}`)
+  const say = (rule: Rule, text: string): Finding => findingAt(rule, method, `${text}.${soFar}`)
   switch (list.end) {
     case 'complete':
       return undefined

@@ -3,7 +3,7 @@ import { defineRules, NOTHING_TO_FIX } from '../../model/rule.ts'
 
 const TRANSPORT = specUrl(MODERN, 'basic/transports/streamable-http')
 
-/** What the connection, the lists and the choice of tools can give. */
+/** The rules about reaching a server, reading its lists and choosing the tools to call. */
 export const CONNECTION = defineRules(
   { family: 'connection' },
   {
@@ -59,6 +59,7 @@ export const CONNECTION = defineRules(
       code: 'CON-213',
       severity: 'info',
       title: 'The server limits our rate',
+      source: 'https://www.rfc-editor.org/rfc/rfc6585#section-4',
       fix: 'Try again later, or with a lower concurrency.',
     },
     limit: {

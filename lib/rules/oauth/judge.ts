@@ -13,7 +13,8 @@ import { OAUTH } from './rules.ts'
 type ServerSearch = OAuthEvidence['servers'][number]
 
 const RENAMED_HEADER = 'x-amzn-remapped-www-authenticate'
-const LONG = 200
+
+const quoteUrl = (url: string | undefined): string => quote(url, 200)
 
 /** The request that leaves open whether the metadata exists. */
 function unclearAttempt({ attempts }: MetadataSearch): Exchange | undefined {
@@ -25,11 +26,8 @@ function foundAt({ attempts, document }: MetadataSearch): string | null {
 }
 
 function unread(attempt: Exchange, location: string): Finding {
-  return findingAt(
-    OAUTH.unread,
-    location,
-    `${quote(attempt.request.url, LONG)} could not be read: ${describeOutcome(attempt)}.`,
-  )
+  const message = `${quoteUrl(attempt.request.url)} could not be read: ${describeOutcome(attempt)}.`
+  return findingAt(OAUTH.unread, location, message)
 }
 
 function pointerIn({ challenge }: OAuthEvidence): string | undefined {
@@ -40,7 +38,7 @@ function hasRenamedChallenge({ challenge }: OAuthEvidence): boolean {
   return /\bbearer\b|resource_metadata/i.test(challenge.response?.headers[RENAMED_HEADER] ?? '')
 }
 
-/** Whether a client can get from the 401 to the resource metadata. */
+/** The faults that keep a client from getting from the 401 to the resource metadata. */
 function* discoveryFindings(evidence: OAuthEvidence): Generator<Finding> {
   const { challenge, resource, servers } = evidence
   const named = pointerIn(evidence)
@@ -51,7 +49,7 @@ function* discoveryFindings(evidence: OAuthEvidence): Generator<Finding> {
   if (resource.document) {
     if (namedAttempt && namedAttempt === unclear) yield unread(namedAttempt, location)
     else if (namedAttempt && resource.attempts.length > 1) {
-      const message = `The 401 points to ${quote(named, LONG)}, which holds no metadata. Clients that do not go on to the well-known URL fail.`
+      const message = `The 401 points to ${quoteUrl(named)}, which holds no metadata. Clients that do not go on to the well-known URL fail.`
       yield findingAt(OAUTH.notPointedTo, location, message)
     } else if (!namedAttempt && statusOf(challenge) === 401) {
       const message = `The 401 has no WWW-Authenticate header with resource_metadata.${renamed} The well-known URL works, but clients of 2025-06-18 do not try it.`
@@ -60,24 +58,21 @@ function* discoveryFindings(evidence: OAuthEvidence): Generator<Finding> {
   } else if (unclear) {
     if (named !== undefined || renamed || servers.length > 0) yield unread(unclear, location)
   } else if (named !== undefined) {
-    const message = `The 401 points to ${quote(named, LONG)}, but ${namedAttempt && describeOutcome(namedAttempt)}, and no well-known URL has the metadata. Clients cannot start to log in.`
+    const message = `The 401 points to ${quoteUrl(named)}, but ${namedAttempt && describeOutcome(namedAttempt)}, and no well-known URL has the metadata. Clients cannot start to log in.`
     yield findingAt(OAUTH.noResourceMetadata, location, message, { severity: servers.length > 0 ? 'warning' : 'error' })
   } else if (servers.length > 0) {
     const message = `Only an authorization server's metadata is served, as under 2025-03-26. Clients without that fallback cannot log in.`
     yield findingAt(OAUTH.noResourceMetadata, location, message, { severity: 'warning' })
   } else if (renamed) {
-    yield findingAt(
-      OAUTH.noResourceMetadata,
-      location,
-      `The 401 has no WWW-Authenticate header, and no well-known URL has the metadata.${renamed} Clients cannot start to log in.`,
-    )
+    const message = `The 401 has no WWW-Authenticate header, and no well-known URL has the metadata.${renamed} Clients cannot start to log in.`
+    yield findingAt(OAUTH.noResourceMetadata, location, message)
   }
 }
 
 const withEndSlash = (path: string): string => (path.endsWith('/') ? path : `${path}/`)
 
-function resourceFinding(resource: unknown, endpoints: URL[]): Finding | undefined {
-  const endpoint = endpoints[0] as URL
+function resourceFinding(resource: unknown, endpoint: URL, { response }: Exchange): Finding | undefined {
+  const endpoints = [endpoint, new URL(response?.url ?? endpoint)]
   const exact = endpoint.origin + endpoint.pathname
   const say = (message: string, more: Partial<Finding> = {}): Finding =>
     findingAt(OAUTH.resourceMismatch, 'auth.resource', message, { fix: `Set resource to "${exact}".`, ...more })
@@ -85,7 +80,7 @@ function resourceFinding(resource: unknown, endpoints: URL[]): Finding | undefin
     return say(`The metadata's resource is ${describeType(resource)}, so clients reject the metadata.`)
   const named = parseHttpUrl(resource)
   const sameOrigin = endpoints.filter(({ origin }) => origin === named?.origin)
-  const stated = `The metadata's resource is ${quote(resource, LONG)}, but the endpoint is "${exact}"`
+  const stated = `The metadata's resource is ${quoteUrl(resource)}, but the endpoint is "${exact}"`
   if (!named || sameOrigin.length === 0) return say(`${stated}. That is another origin, so clients refuse to log in.`)
   if (sameOrigin.some(({ pathname }) => pathname === named.pathname)) return undefined
   const parent = withEndSlash(named.pathname)
@@ -113,7 +108,7 @@ function describeServer(search: ServerSearch): AuthorizationServer {
 function* serverFindings(search: ServerSearch, location: string, advertised: boolean): Generator<Finding> {
   const { document } = search
   const server = describeServer(search)
-  const name = quote(server.url, LONG)
+  const name = quoteUrl(server.url)
   if (!document) {
     const unclear = unclearAttempt(search)
     const why = unclear ? `could not be read: ${describeOutcome(unclear)}` : 'is at none of its well-known URLs'
@@ -130,23 +125,32 @@ function* serverFindings(search: ServerSearch, location: string, advertised: boo
       withEndSlash(server.issuer) === withEndSlash(server.url)
         ? ' Only a trailing slash differs, but they must be identical.'
         : ''
-    const message = `The resource names ${name}, whose metadata says that its issuer is ${quote(server.issuer, LONG)}.${slash} Clients that check this refuse to log in.`
+    const message = `The resource names ${name}, whose metadata says that its issuer is ${quoteUrl(server.issuer)}.${slash} Clients that check this refuse to log in.`
     yield findingAt(OAUTH.issuerMismatch, `${location}.issuer`, message)
   }
   if (!server.supportsPkceS256) {
-    yield findingAt(
-      OAUTH.pkce,
-      location,
-      `${name} does not list S256 in code_challenge_methods_supported, without which MCP clients must not go on.`,
-    )
+    const message = `${name} does not list S256 in code_challenge_methods_supported, without which MCP clients must not go on.`
+    yield findingAt(OAUTH.pkce, location, message)
   }
   if (!server.registrationEndpoint && !server.supportsClientIdMetadata) {
-    yield findingAt(
-      OAUTH.registration,
-      location,
-      `${name} offers neither dynamic registration nor client ID metadata documents, so each client needs an id issued by hand.`,
-    )
+    const message = `${name} offers neither dynamic registration nor client ID metadata documents, so each client needs an id issued by hand.`
+    yield findingAt(OAUTH.registration, location, message)
   }
+}
+
+function* metadataFindings(evidence: OAuthEvidence, endpoint: URL, { scopes }: Auth): Generator<Finding> {
+  const { challenge, resource, servers } = evidence
+  const mismatch = resource.document && resourceFinding(resource.document.resource, endpoint, challenge)
+  if (mismatch) yield mismatch
+  if (resource.document && servers.length === 0) {
+    const message = 'The resource metadata has no authorization_servers, so clients do not know where to log in.'
+    yield findingAt(OAUTH.noServers, 'auth.authorizationServers', message)
+  }
+  for (const [index, search] of servers.entries()) {
+    yield* serverFindings(search, `auth.authorizationServers[${index}]`, resource.document !== undefined)
+  }
+  const quoted = scopes.map((scope) => quote(scope))
+  if (quoted.length > 0) yield findingAt(OAUTH.scopes, 'auth.scopes', `Scopes: ${listSome(quoted, 10)}.`)
 }
 
 function requiredFinding({ challenge }: OAuthEvidence, auth: Auth, sentCredentials: boolean): Finding {
@@ -184,37 +188,10 @@ export function judgeOAuth(
     authorizationServers: servers.map(describeServer),
     complete: [resource, ...servers].every((search) => search.document || !unclearAttempt(search)),
   }
-  const findings = [requiredFinding(evidence, auth, sentCredentials), ...discoveryFindings(evidence)]
-  if (resource.document) {
-    const mismatch = resourceFinding(resource.document.resource, [
-      endpoint,
-      new URL(challenge.response?.url ?? endpoint),
-    ])
-    if (mismatch) findings.push(mismatch)
-    if (servers.length === 0) {
-      findings.push(
-        findingAt(
-          OAUTH.noServers,
-          'auth.authorizationServers',
-          'The resource metadata has no authorization_servers, so clients do not know where to log in.',
-        ),
-      )
-    }
-  }
-  for (const [index, search] of servers.entries()) {
-    findings.push(...serverFindings(search, `auth.authorizationServers[${index}]`, resource.document !== undefined))
-  }
-  if (auth.scopes.length > 0) {
-    findings.push(
-      findingAt(
-        OAUTH.scopes,
-        'auth.scopes',
-        `Scopes: ${listSome(
-          auth.scopes.map((scope) => quote(scope)),
-          10,
-        )}.`,
-      ),
-    )
-  }
+  const findings = [
+    requiredFinding(evidence, auth, sentCredentials),
+    ...discoveryFindings(evidence),
+    ...metadataFindings(evidence, endpoint, auth),
+  ]
   return { auth, findings }
 }

@@ -1,5 +1,5 @@
 import { MODERN, specUrl } from '../../model/revisions.ts'
-import { defineRules, type Rule } from '../../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 
 const DISCOVERY = specUrl(MODERN, 'basic/authorization/authorization-server-discovery')
 
@@ -72,5 +72,3 @@ export const OAUTH = defineRules(
     },
   },
 )
-
-export const OAUTH_RULES: readonly Rule[] = Object.values(OAUTH)

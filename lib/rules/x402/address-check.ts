@@ -4,49 +4,43 @@ import { comparableAddress, failsChecksum, isEvmAddress, isSolanaAddress } from 
 import { fieldProblem } from './fields.ts'
 import { namesChain } from './network-check.ts'
 import { networkFamily, networkName } from './networks.ts'
-import { SOURCES } from './sources.ts'
+import { PAYMENT, SOURCES } from './sources.ts'
 import { findForeignToken, suggestToken } from './tokens.ts'
 
 const SET_ASSET = "Set asset to the token's contract or mint address on this network."
 const SET_PAY_TO = 'Set payTo to the address of your wallet on this network.'
 const COPY_AGAIN = 'Copy the address again from its source, since a character may be wrong.'
 
-export const ASSET_RULES = defineRules(
-  { family: 'payment', severity: 'error', source: SOURCES.v2 },
-  {
-    missing: { code: 'PAY-070', title: 'asset is missing', fix: SET_ASSET },
-    wrongType: { code: 'PAY-071', title: 'asset is not a string', fix: SET_ASSET },
-    format: { code: 'PAY-072', title: 'asset is not an address of its network', fix: SET_ASSET },
-    foreign: { code: 'PAY-073', title: "asset is another chain's token", fix: SET_ASSET },
-    checksum: {
-      code: 'PAY-074',
-      severity: 'warning',
-      title: 'asset fails its EIP-55 checksum',
-      source: SOURCES.eip55,
-      fix: COPY_AGAIN,
-    },
+export const ASSET_RULES = defineRules(PAYMENT, {
+  missing: { code: 'PAY-070', title: 'asset is missing', fix: SET_ASSET },
+  wrongType: { code: 'PAY-071', title: 'asset is not a string', fix: SET_ASSET },
+  format: { code: 'PAY-072', title: 'asset is not an address of its network', fix: SET_ASSET },
+  foreign: { code: 'PAY-073', title: "asset is another chain's token", fix: SET_ASSET },
+  checksum: {
+    code: 'PAY-074',
+    severity: 'warning',
+    title: 'asset fails its EIP-55 checksum',
+    source: SOURCES.eip55,
+    fix: COPY_AGAIN,
   },
-)
+})
 
-export const PAY_TO_RULES = defineRules(
-  { family: 'payment', severity: 'error', source: SOURCES.v2 },
-  {
-    missing: { code: 'PAY-080', title: 'payTo is missing', fix: SET_PAY_TO },
-    wrongType: { code: 'PAY-081', title: 'payTo is not a string', fix: SET_PAY_TO },
-    format: { code: 'PAY-082', title: 'payTo is not an address of its network', fix: SET_PAY_TO },
-    checksum: {
-      code: 'PAY-083',
-      severity: 'warning',
-      title: 'payTo fails its EIP-55 checksum',
-      source: SOURCES.eip55,
-      fix: COPY_AGAIN,
-    },
-    zero: { code: 'PAY-084', title: 'payTo is the zero address', fix: SET_PAY_TO },
-    token: { code: 'PAY-085', severity: 'warning', title: "payTo is the token's own address", fix: SET_PAY_TO },
+export const PAY_TO_RULES = defineRules(PAYMENT, {
+  missing: { code: 'PAY-080', title: 'payTo is missing', fix: SET_PAY_TO },
+  wrongType: { code: 'PAY-081', title: 'payTo is not a string', fix: SET_PAY_TO },
+  format: { code: 'PAY-082', title: 'payTo is not an address of its network', fix: SET_PAY_TO },
+  checksum: {
+    code: 'PAY-083',
+    severity: 'warning',
+    title: 'payTo fails its EIP-55 checksum',
+    source: SOURCES.eip55,
+    fix: COPY_AGAIN,
   },
-)
+  zero: { code: 'PAY-084', title: 'payTo is the zero address', fix: SET_PAY_TO },
+  token: { code: 'PAY-085', severity: 'warning', title: "payTo is the token's own address", fix: SET_PAY_TO },
+})
 
-/** What an address of this network looks like, if this is not one. Other families' addresses are not checked. */
+/** The form that the network's addresses take, or undefined if this one has it. Only EVM and Solana forms are known. */
 export function expectedAddress(address: string, network: string | null): string | undefined {
   const family = networkFamily(network)
   if (family === 'evm') return isEvmAddress(address) ? undefined : 'an EVM address (0x and 40 hex digits)'

@@ -1,9 +1,7 @@
 import { schemaFit } from '../../base/json/schema-fit.ts'
 import { isObject, type JsonObject } from '../../base/json/value.ts'
-import type { Finding } from '../../model/finding.ts'
 import { LATEST_LEGACY, MODERN, type Revision, specUrl } from '../../model/revisions.ts'
-import type { Rule } from '../../model/rule.ts'
-import { defineRules, NOTHING_TO_FIX } from '../../model/rule.ts'
+import { defineRules, NOTHING_TO_FIX, type Problem } from '../../model/rule.ts'
 import type { PaymentCarrier, PaymentOutcome, ToolOutcome } from '../../model/tool-outcome.ts'
 import { SOURCES } from './sources.ts'
 
@@ -55,11 +53,8 @@ export const PROBE_RULES = defineRules(
   },
 )
 
-export interface Note extends Partial<Pick<Finding, 'severity'>> {
-  rule: Rule
-  /** Continues a sentence that starts with the tool's name. */
-  message: string
-}
+/** A problem with a call. Its message continues a sentence that starts with the tool's name. */
+type Note = Pick<Problem, 'rule' | 'message' | 'severity'>
 
 const NOT_IN_TEXT: Note = {
   rule: PROBE_RULES.notInText,
@@ -104,12 +99,13 @@ function rpcErrorNote(code: number | undefined, revision: Revision): Note {
   return { rule, message: `${sends}, so clients that read only tool results cannot pay.` }
 }
 
-function* paymentNotes(
-  outcome: PaymentOutcome,
-  price: string | undefined,
-  revision: Revision,
-  tool?: JsonObject,
-): Generator<Note> {
+interface CallContext {
+  price?: string
+  revision: Revision
+  tool?: JsonObject
+}
+
+function* paymentNotes(outcome: PaymentOutcome, { price, revision, tool }: CallContext): Generator<Note> {
   const { carrier, copy, paymentRequired, errorCode } = outcome
   if (carrier === 'result')
     yield { rule: PROBE_RULES.specified, message: `asks for ${price ?? 'a payment'} over x402.` }
@@ -133,26 +129,14 @@ function* paymentNotes(
   }
 }
 
-/** What there is to say about how a call ended, apart from the payment request's content. */
-export function probeNotes(
-  outcome: ToolOutcome,
-  context: { price?: string; revision: Revision; tool?: JsonObject },
-): Note[] {
-  if (outcome.kind === 'payment-required')
-    return [...paymentNotes(outcome, context.price, context.revision, context.tool)]
+/** The notes on how a call ended. The content of a payment request is checked elsewhere. */
+export function probeNotes(outcome: ToolOutcome, context: CallContext): Note[] {
+  if (outcome.kind === 'payment-required') return [...paymentNotes(outcome, context)]
   if (outcome.kind === 'api-pointer') {
-    return [
-      {
-        rule: PROBE_RULES.apiPointer,
-        message: 'sends no payment request, but points to a separate x402 HTTP API, which was not checked.',
-      },
-    ]
+    const message = 'sends no payment request, but points to a separate x402 HTTP API, which was not checked.'
+    return [{ rule: PROBE_RULES.apiPointer, message }]
   }
   if (outcome.kind !== 'exception') return []
-  return [
-    {
-      rule: PROBE_RULES.exception,
-      message: `could not be probed, so its price is unknown: ${outcome.reason.replace(/\.$/, '')}.`,
-    },
-  ]
+  const message = `could not be probed, so its price is unknown: ${outcome.reason.replace(/\.$/, '')}.`
+  return [{ rule: PROBE_RULES.exception, message }]
 }

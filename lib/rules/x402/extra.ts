@@ -141,7 +141,7 @@ function* checkExactSolana({ feePayer, memo }: JsonObject, network: string | nul
   }
 }
 
-/** What a client needs from `extra` to pay, which depends on the scheme and the network. */
+/** Checks that `extra` has what a client needs to pay, which depends on the scheme and the network. */
 export function* checkExtra(
   value: unknown,
   { scheme, asset }: PaymentTerms,

@@ -16,12 +16,8 @@ export function fieldProblem(
   path: Path,
   rules: { missing: Rule; wrongType: Rule },
 ): Problem {
-  const field = path.at(-1)
-  if (isAbsent(value))
-    return { rule: rules.missing, path, message: `${field} is missing, so clients reject the payment request.` }
-  return {
-    rule: rules.wrongType,
-    path,
-    message: `${field} is ${describeType(value)}, not a ${type}, so clients reject the payment request.`,
-  }
+  const [rule, found] = isAbsent(value)
+    ? [rules.missing, 'missing']
+    : [rules.wrongType, `${describeType(value)}, not a ${type}`]
+  return { rule, path, message: `${path.at(-1)} is ${found}, so clients reject the payment request.` }
 }

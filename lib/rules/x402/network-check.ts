@@ -2,33 +2,30 @@ import { quote } from '../../base/text.ts'
 import { defineRules, type Problem } from '../../model/rule.ts'
 import { fieldProblem, type Shape } from './fields.ts'
 import { NAMESPACES, networkName, SOLANA_DEVNET, SOLANA_MAINNET, toCaip2, toV1Name } from './networks.ts'
-import { SOURCES } from './sources.ts'
+import { PAYMENT, SOURCES } from './sources.ts'
 
 const SET_NETWORK = 'Set network to a CAIP-2 id, such as "eip155:8453" for Base.'
 
-export const NETWORK_RULES = defineRules(
-  { family: 'payment', severity: 'error', source: SOURCES.v2 },
-  {
-    missing: { code: 'PAY-050', title: 'network is missing', fix: SET_NETWORK },
-    wrongType: { code: 'PAY-051', title: 'network is not a string', fix: SET_NETWORK },
-    prefix: { code: 'PAY-052', title: 'network has no known CAIP-2 prefix', fix: SET_NETWORK },
-    chainId: { code: 'PAY-053', title: 'network has no valid chain id after its prefix', fix: SET_NETWORK },
-    caip2InV1: {
-      code: 'PAY-054',
-      severity: 'warning',
-      title: 'A version 1 option names its network by CAIP-2 id',
-      source: SOURCES.v1,
-      fix: 'Move to version 2, which uses CAIP-2 ids.',
-    },
-    unlisted: {
-      code: 'PAY-055',
-      severity: 'info',
-      title: 'A version 1 network name is not a listed one',
-      source: SOURCES.v1,
-      fix: 'Check that your payers and your facilitator know this name.',
-    },
+export const NETWORK_RULES = defineRules(PAYMENT, {
+  missing: { code: 'PAY-050', title: 'network is missing', fix: SET_NETWORK },
+  wrongType: { code: 'PAY-051', title: 'network is not a string', fix: SET_NETWORK },
+  prefix: { code: 'PAY-052', title: 'network has no known CAIP-2 prefix', fix: SET_NETWORK },
+  chainId: { code: 'PAY-053', title: 'network has no valid chain id after its prefix', fix: SET_NETWORK },
+  caip2InV1: {
+    code: 'PAY-054',
+    severity: 'warning',
+    title: 'A version 1 option names its network by CAIP-2 id',
+    source: SOURCES.v1,
+    fix: 'Move to version 2, which uses CAIP-2 ids.',
   },
-)
+  unlisted: {
+    code: 'PAY-055',
+    severity: 'info',
+    title: 'A version 1 network name is not a listed one',
+    source: SOURCES.v1,
+    fix: 'Check that your payers and your facilitator know this name.',
+  },
+})
 
 const path = ['network']
 

@@ -1,8 +1,7 @@
 import { isObject, type JsonObject, stringOrNull } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import type { PaymentOption, PaymentTerms } from '../../model/report.ts'
-import type { Problem } from '../../model/rule.ts'
-import { defineRules, isError } from '../../model/rule.ts'
+import { defineRules, isError, type Problem } from '../../model/rule.ts'
 import { assetProblem, payToProblem } from './address-check.ts'
 import { checkExtra } from './extra.ts'
 import { fieldProblem, isAbsent, type Shape } from './fields.ts'
@@ -10,7 +9,7 @@ import { networkProblem } from './network-check.ts'
 import { networkFamily, takesDecimalAmount } from './networks.ts'
 import { atomicUnits, describePrice } from './price.ts'
 import { checkOptionResource } from './resource.ts'
-import { SOURCES } from './sources.ts'
+import { PAYMENT } from './sources.ts'
 
 const SCHEMES = ['exact', 'upto', 'batch-settlement', 'auth-capture']
 const SET_SCHEME = `Set scheme to one of: ${SCHEMES.join(', ')}.`
@@ -18,7 +17,7 @@ const SET_AMOUNT = 'Give the price in the token\'s smallest unit, as a string of
 const SET_TIMEOUT = 'Set maxTimeoutSeconds to a whole number of seconds, such as 60.'
 
 export const SCHEME_RULES = defineRules(
-  { family: 'payment', severity: 'error', source: SOURCES.v2, fix: SET_SCHEME },
+  { ...PAYMENT, fix: SET_SCHEME },
   {
     missing: { code: 'PAY-040', title: 'scheme is missing' },
     wrongType: { code: 'PAY-041', title: 'scheme is not a string' },
@@ -26,23 +25,20 @@ export const SCHEME_RULES = defineRules(
   },
 )
 
-export const AMOUNT_RULES = defineRules(
-  { family: 'payment', severity: 'error', source: SOURCES.v2 },
-  {
-    missing: { code: 'PAY-060', title: 'The amount is missing', fix: SET_AMOUNT },
-    wrongType: { code: 'PAY-061', title: 'The amount is not a string', fix: SET_AMOUNT },
-    notDigits: { code: 'PAY-062', title: 'The amount is not a string of digits', fix: SET_AMOUNT },
-    zero: {
-      code: 'PAY-063',
-      title: 'The amount is zero',
-      fix: 'Ask for a positive amount, or serve the tool without a payment request.',
-    },
-    overflow: { code: 'PAY-064', title: 'The amount is more than the chain can transfer', fix: SET_AMOUNT },
+export const AMOUNT_RULES = defineRules(PAYMENT, {
+  missing: { code: 'PAY-060', title: 'The amount is missing', fix: SET_AMOUNT },
+  wrongType: { code: 'PAY-061', title: 'The amount is not a string', fix: SET_AMOUNT },
+  notDigits: { code: 'PAY-062', title: 'The amount is not a string of digits', fix: SET_AMOUNT },
+  zero: {
+    code: 'PAY-063',
+    title: 'The amount is zero',
+    fix: 'Ask for a positive amount, or serve the tool without a payment request.',
   },
-)
+  overflow: { code: 'PAY-064', title: 'The amount is more than the chain can transfer', fix: SET_AMOUNT },
+})
 
 export const TIMEOUT_RULES = defineRules(
-  { family: 'payment', severity: 'error', source: SOURCES.v2, fix: SET_TIMEOUT },
+  { ...PAYMENT, fix: SET_TIMEOUT },
   {
     missing: { code: 'PAY-090', title: 'maxTimeoutSeconds is missing' },
     wrongType: { code: 'PAY-091', title: 'maxTimeoutSeconds is not a number' },
@@ -107,7 +103,7 @@ function timeoutProblem(seconds: unknown, network: string | null): Problem | und
   }
 }
 
-/** One entry of `accepts`. Paths are relative to it. */
+/** Checks one entry of `accepts`. Paths are relative to it. */
 export function checkOption(entry: JsonObject, shape: Shape): { problems: Problem[]; option: PaymentOption } {
   const network = stringOrNull(entry.network)
   const terms: PaymentTerms = {

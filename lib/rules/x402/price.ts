@@ -25,7 +25,7 @@ function describeAmount({ network, amount, asset }: PricedOffer): string {
   return `${units} atomic ${units === 1n ? 'unit' : 'units'} of ${what}`
 }
 
-/** Such as "0.01 USDC on Base". The decimals of an unknown token are not guessed. */
+/** A price for people, such as "0.01 USDC on Base". The decimals of an unknown token are not guessed. */
 export function describePrice(offer: PricedOffer): string {
   const { scheme, network } = offer
   const where = network ? ` on ${networkName(network) ?? visible(clip(network, 70))}` : ''

@@ -3,34 +3,31 @@ import { describeType, isObject, type JsonObject } from '../../base/json/value.t
 import { clip, quote } from '../../base/text.ts'
 import { defineRules, type Problem } from '../../model/rule.ts'
 import { fieldProblem, isAbsent } from './fields.ts'
-import { SOURCES } from './sources.ts'
+import { PAYMENT, SOURCES } from './sources.ts'
 
 const SET_URL = 'Give the URL of what is sold, such as "mcp://tool/NAME".'
 const SET_OBJECT = 'Send resource as { "url": "mcp://tool/NAME", "description": "...", "mimeType": "..." }.'
 
-export const RESOURCE_RULES = defineRules(
-  { family: 'payment', severity: 'error', source: SOURCES.v2 },
-  {
-    wrongType: { code: 'PAY-020', title: 'resource is missing, or neither a string nor an object', fix: SET_OBJECT },
-    empty: { code: 'PAY-021', title: 'The resource URL is missing or empty', fix: SET_URL },
-    urlType: { code: 'PAY-022', title: 'The resource URL is not a string', fix: SET_URL },
-    urlFormat: { code: 'PAY-023', title: 'The resource URL is not a URL', fix: SET_URL },
-    unknownField: {
-      code: 'PAY-024',
-      severity: 'warning',
-      title: 'resource has an unknown field',
-      fix: 'Remove it, or move it to extensions.',
-    },
-    bareString: { code: 'PAY-025', severity: 'warning', title: 'resource is a string in version 2', fix: SET_OBJECT },
-    noDescription: {
-      code: 'PAY-026',
-      severity: 'warning',
-      title: 'A version 1 option has no description',
-      source: SOURCES.v1,
-      fix: 'Add a description. It may be empty.',
-    },
+export const RESOURCE_RULES = defineRules(PAYMENT, {
+  wrongType: { code: 'PAY-020', title: 'resource is missing, or neither a string nor an object', fix: SET_OBJECT },
+  empty: { code: 'PAY-021', title: 'The resource URL is missing or empty', fix: SET_URL },
+  urlType: { code: 'PAY-022', title: 'The resource URL is not a string', fix: SET_URL },
+  urlFormat: { code: 'PAY-023', title: 'The resource URL is not a URL', fix: SET_URL },
+  unknownField: {
+    code: 'PAY-024',
+    severity: 'warning',
+    title: 'resource has an unknown field',
+    fix: 'Remove it, or move it to extensions.',
   },
-)
+  bareString: { code: 'PAY-025', severity: 'warning', title: 'resource is a string in version 2', fix: SET_OBJECT },
+  noDescription: {
+    code: 'PAY-026',
+    severity: 'warning',
+    title: 'A version 1 option has no description',
+    source: SOURCES.v1,
+    fix: 'Add a description. It may be empty.',
+  },
+})
 
 const KNOWN_FIELDS = new Set(['url', 'description', 'mimeType', 'serviceName', 'tags', 'iconUrl'])
 const MAX_UNKNOWN_FIELDS = 10
@@ -49,7 +46,7 @@ function urlProblem(url: unknown, path: Path): Problem | undefined {
 }
 
 /** Version 2 names the resource once, for the whole payment request. */
-export function* checkResource(resource: unknown): Generator<Problem> {
+export function* checkResource(resource: unknown): Generator<Problem | undefined> {
   const path = ['resource']
   if (typeof resource === 'string') {
     const message =
@@ -62,8 +59,7 @@ export function* checkResource(resource: unknown): Generator<Problem> {
     yield { rule: RESOURCE_RULES.wrongType, path, message }
     return
   }
-  const problem = urlProblem(resource.url, [...path, 'url'])
-  if (problem) yield problem
+  yield urlProblem(resource.url, [...path, 'url'])
   const unknown = Object.keys(resource).filter((key) => !KNOWN_FIELDS.has(key))
   for (const key of unknown.slice(0, MAX_UNKNOWN_FIELDS)) {
     const message = `resource has the field ${quote(key)}, which x402 does not define, so clients ignore it.`
@@ -71,13 +67,11 @@ export function* checkResource(resource: unknown): Generator<Problem> {
   }
 }
 
-/** Version 1 names it in each option. */
-export function* checkOptionResource({ resource, description }: JsonObject): Generator<Problem> {
+/** Version 1 names the resource in each option. */
+export function* checkOptionResource({ resource, description }: JsonObject): Generator<Problem | undefined> {
   const path = ['resource']
-  if (typeof resource === 'string' || isAbsent(resource)) {
-    const problem = urlProblem(resource, path)
-    if (problem) yield problem
-  } else {
+  if (typeof resource === 'string' || isAbsent(resource)) yield urlProblem(resource, path)
+  else {
     const message = `resource is ${describeType(resource)}, but version 1 requires a URL string, so clients reject the payment request.`
     yield { rule: RESOURCE_RULES.wrongType, path, message, fix: SET_URL }
   }

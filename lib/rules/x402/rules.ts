@@ -7,7 +7,7 @@ import { AMOUNT_RULES, SCHEME_RULES, TIMEOUT_RULES } from './option.ts'
 import { PAYMENT_REQUIRED_RULES } from './payment-required.ts'
 import { RESOURCE_RULES } from './resource.ts'
 
-const GROUPS: readonly Record<string, Rule>[] = [
+export const X402_RULES: readonly Rule[] = [
   PAYMENT_REQUIRED_RULES,
   RESOURCE_RULES,
   SCHEME_RULES,
@@ -18,8 +18,4 @@ const GROUPS: readonly Record<string, Rule>[] = [
   TIMEOUT_RULES,
   EXTRA_RULES,
   PROBE_RULES,
-]
-
-export const X402_RULES: readonly Rule[] = GROUPS.flatMap((group) => Object.values(group)).sort((a, b) =>
-  a.code < b.code ? -1 : 1,
-)
+].flatMap(Object.values)

@@ -9,3 +9,6 @@ export const SOURCES = {
   uptoEvm: `${SPECS}/schemes/upto/scheme_upto_evm.md`,
   eip55: 'https://eips.ethereum.org/EIPS/eip-55',
 } as const
+
+/** The fields that most rules about a payment request share. */
+export const PAYMENT = { family: 'payment', severity: 'error', source: SOURCES.v2 } as const

@@ -93,7 +93,7 @@ function evmTokens(rows: readonly Row[], shared: Pick<Token, 'source' | 'unconfi
   }))
 }
 
-/** Where two entries name one token, the first counts. */
+/** The known tokens. Where two entries name one token, the first counts. */
 export const TOKENS: readonly Token[] = [
   ...evmTokens(EIP3009_TOKENS, { source: X402_EVM }),
   ...evmTokens(PERMIT2_TOKENS, { source: X402_EVM, lacksEip3009: true }),

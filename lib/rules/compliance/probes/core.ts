@@ -22,7 +22,6 @@ import {
   type Probe,
   pass,
   repliedExchanges,
-  said,
   sdkDefault,
   unverified,
   warn,
@@ -31,7 +30,7 @@ import { SECTIONS } from '../sections.ts'
 
 const NO_TOOLS = pass('Not applicable: the server declares no tools.')
 
-/** A draft that official clients still accept. */
+/** A draft revision that official clients still accept. */
 const EARLY_DRAFT = '2024-10-07'
 
 export const initialize: Probe = {
@@ -110,7 +109,7 @@ const toolsList: Probe = {
     if (!list) return NO_TOOLS
     return ifAnswered(list.exchanges[0], (page) => {
       const result = resultOf(page)
-      if (Array.isArray(result?.tools)) return pass(`The server lists ${plural(list.items.length, 'tool')}.`, page)
+      if (Array.isArray(result?.tools)) return pass(`The server lists ${plural(list.items.length, 'tool')}.`)
       if (!result) return fail(`Clients get no tools: ${describeOutcome(page)}.`, page, 'tools/list:envelope')
       return fail(
         `The result's tools is ${describeType(result.tools)}, not an array, so clients get no tools.`,
@@ -170,12 +169,9 @@ function judgeRefusal(exchange: Exchange, what: string): Judgement {
     )
   }
   if (statusOf(exchange) >= 500) {
-    return warn(
-      `The error came with HTTP ${statusOf(exchange)}, which clients and proxies take for an outage.`,
-      exchange,
-    )
+    return warn(`The error came with HTTP ${statusOf(exchange)}, which clients and proxies take for an outage.`)
   }
-  return pass(`${what} got error ${error.code}.`, exchange)
+  return pass(`${what} got error ${error.code}.`)
 }
 
 const unknownMethod: Probe = {
@@ -197,11 +193,10 @@ const bogusToolCall: Probe = {
     if (!declares(era.capabilities, 'tools')) return NO_TOOLS
     return ifRefused(era, 'unknownTool', (exchange) => {
       const result = resultOf(exchange)
-      if (result?.isError === true)
-        return sdkDefault('An unknown tool got an isError result, not a JSON-RPC error.', exchange)
-      if (result)
-        return fail(`${said(exchange)} A call of an unknown tool looks to clients as if it had worked.`, exchange)
-      return judgeRefusal(exchange, 'An unknown tool')
+      if (result?.isError === true) return sdkDefault('An unknown tool got an isError result, not a JSON-RPC error.')
+      if (!result) return judgeRefusal(exchange, 'An unknown tool')
+      const outcome = describeOutcome(exchange).replace(/^./, (first) => first.toUpperCase())
+      return fail(`${outcome}. A call of an unknown tool looks to clients as if it had worked.`)
     })
   },
 }

@@ -48,10 +48,10 @@ const origin: Probe = {
     if (foreignOrigin && statusOf(foreignOrigin) === 403) return pass('A foreign Origin got 403.', foreignOrigin)
     return ifAnswered(foreignOrigin, (exchange) => {
       const status = statusOf(exchange)
-      if (isSuccess(exchange)) return sdkDefault('A request with a foreign Origin was served.', exchange)
-      if (!/origin/i.test(exchange.response?.excerpt ?? '')) return unverified(describeOutcome(exchange), exchange)
-      if (revision < '2025-11-25' && status < 500) return pass(`A foreign Origin got ${status}.`, exchange)
-      return warn(`A foreign Origin got ${status}, not 403.`, exchange)
+      if (isSuccess(exchange)) return sdkDefault('A request with a foreign Origin was served.')
+      if (!/origin/i.test(exchange.response?.excerpt ?? '')) return unverified(describeOutcome(exchange))
+      if (revision < '2025-11-25' && status < 500) return pass(`A foreign Origin got ${status}.`)
+      return warn(`A foreign Origin got ${status}, not 403.`)
     })
   },
 }

@@ -45,7 +45,7 @@ function idFault(exchange: Exchange): Judgement[] {
   const echoed = exchange.reply?.id
   if (echoed === sent) return []
   const message = `A request with id ${quote(sent)} got a reply with ${echoed === undefined ? 'no id' : `id ${quote(echoed)}`}`
-  // With an HTTP error, clients fail the request without looking at the id.
+  // With an HTTP error, clients fail the request without reading the id.
   if (!isSuccess(exchange)) return [warn(`${message}.`, exchange)]
   return [fail(`${message}, so clients cannot match them and wait for ever.`, exchange, `${exchange.rpc?.method}:id`)]
 }
@@ -60,19 +60,19 @@ const idEcho: Probe = {
     const faults = repliedExchanges(era).flatMap(idFault)
     if (faults.length > 0) return faults
     return ifAnswered(era.complianceRequests.stringId, (exchange) => {
-      if (exchange.reply) return pass('Numeric and string ids come back unchanged.', exchange)
+      if (exchange.reply) return pass('Numeric and string ids come back unchanged.')
       const numericWorks = (era.ping ?? era.handshake).reply !== undefined
-      if (!numericWorks) return unverified(describeOutcome(exchange), exchange)
-      return fail(`A request with a string id got no reply: ${describeOutcome(exchange)}.`, exchange)
+      if (!numericWorks) return unverified(describeOutcome(exchange))
+      return fail(`A request with a string id got no reply: ${describeOutcome(exchange)}.`)
     })
   },
 }
 
 function judgeMalformed(exchange: Exchange, what: string, expected: number, sdkCodes: unknown[]): Judgement {
   const code = errorCodeOf(exchange)
-  if (code === expected && statusOf(exchange) < 500) return pass(`${what} got error ${expected}.`, exchange)
+  if (code === expected && statusOf(exchange) < 500) return pass(`${what} got error ${expected}.`)
   const message = `${what} should get error ${expected}, but ${describeOutcome(exchange)}.`
-  return statusOf(exchange) === 400 && sdkCodes.includes(code) ? sdkDefault(message, exchange) : warn(message, exchange)
+  return statusOf(exchange) === 400 && sdkCodes.includes(code) ? sdkDefault(message) : warn(message)
 }
 
 const parseError: Probe = {
@@ -97,7 +97,7 @@ const invalidRequest: Probe = {
   judge: (era) =>
     inOwnSession(era, 'notRequest', (exchange) => {
       if (era.era === 'modern' && errorCodeOf(exchange) === -32020)
-        return pass('It was refused, as its headers do not match it.', exchange)
+        return pass('It was refused, as its headers do not match it.')
       return judgeMalformed(exchange, 'JSON that is no JSON-RPC message', -32600, [-32700, -32602, undefined])
     }),
 }
@@ -111,11 +111,11 @@ const unknownMethodCode: Probe = {
   judge: ({ complianceRequests }) =>
     ifAnswered(complianceRequests.unknownMethod, (exchange) => {
       const error = errorOf(exchange)
-      if (!Number.isInteger(error?.code)) return unverified('there is no error code to look at', exchange)
-      if (error?.code === -32601) return pass('An unknown method got -32601.', exchange)
+      if (!Number.isInteger(error?.code)) return unverified('there is no error code to look at')
+      if (error?.code === -32601) return pass('An unknown method got -32601.')
       const message = `An unknown method got ${error?.code}, not -32601.`
       const isPythonSdk = error?.code === -32602 && error.message === 'Invalid request parameters'
-      return isPythonSdk ? sdkDefault(message, exchange) : warn(message, exchange)
+      return isPythonSdk ? sdkDefault(message) : warn(message)
     }),
 }
 

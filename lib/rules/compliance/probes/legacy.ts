@@ -36,14 +36,13 @@ const notification202: Probe = {
     if (!overHttp(era)) return undefined
     return ifAnswered(era.initialized, (exchange) => {
       const status = statusOf(exchange)
-      if (status === 204) return warn('A notification got 204, not 202. Official clients put up with it.', exchange)
+      if (status === 204) return warn('A notification got 204, not 202. Official clients put up with it.')
       if (status !== 202)
         return fail(
           `A notification must get 202, but ${describeOutcome(exchange)}${isSuccess(exchange) && exchange.reply ? ` (HTTP ${status})` : ''}. Some clients drop the connection.`,
-          exchange,
         )
-      if (exchange.response?.format !== 'empty') return warn('A notification got 202, but with a body.', exchange)
-      return pass('A notification got an empty 202.', exchange)
+      if (exchange.response?.format !== 'empty') return warn('A notification got 202, but with a body.')
+      return pass('A notification got an empty 202.')
     })
   },
 }
@@ -63,7 +62,7 @@ const ping: Probe = {
           exchange,
           'ping:envelope',
         )
-      if (Object.keys(result).every((key) => key === '_meta')) return pass('ping got an empty result.', exchange)
+      if (Object.keys(result).every((key) => key === '_meta')) return pass('ping got an empty result.')
       return fail(
         `ping got ${quote(result)}, and official clients refuse any result but {}.`,
         exchange,
@@ -91,11 +90,11 @@ const versionNegotiation: Probe = {
     return ifAnswered(complianceRequests.unknownVersion, (exchange) => {
       const version = resultOf(exchange)?.protocolVersion
       if (version === NO_SUCH_VERSION)
-        return warn(`The server agreed to ${NO_SUCH_VERSION}, so it claims any version that it is offered.`, exchange)
-      if (typeof version === 'string') return pass(`An unknown version was countered with ${quote(version)}.`, exchange)
+        return warn(`The server agreed to ${NO_SUCH_VERSION}, so it claims any version that it is offered.`)
+      if (typeof version === 'string') return pass(`An unknown version was countered with ${quote(version)}.`)
       if (!/version/i.test(JSON.stringify(errorOf(exchange) ?? exchange.response?.excerpt)))
-        return unverified(describeOutcome(exchange), exchange)
-      return warn(`An unknown version was refused, not countered: ${describeOutcome(exchange)}.`, exchange)
+        return unverified(describeOutcome(exchange))
+      return warn(`An unknown version was refused, not countered: ${describeOutcome(exchange)}.`)
     })
   },
 }
@@ -110,8 +109,8 @@ const versionHeader: Probe = {
     if (!overHttp(era) || era.revision < '2025-06-18') return undefined
     return inOwnSession(era, 'unknownVersionHeader', (exchange) =>
       statusOf(exchange) === 400
-        ? pass('An unsupported version header got 400.', exchange)
-        : warn(`An unsupported MCP-Protocol-Version got ${statusOf(exchange)}, not 400.`, exchange),
+        ? pass('An unsupported version header got 400.')
+        : warn(`An unsupported MCP-Protocol-Version got ${statusOf(exchange)}, not 400.`),
     )
   },
 }
@@ -144,8 +143,8 @@ const sessionRequired: Probe = {
     if (!hasSessions(era)) return undefined
     return ifAnswered(era.complianceRequests.noSession, (exchange) =>
       statusOf(exchange) === 400
-        ? pass('A request without a session id got 400.', exchange)
-        : warn(`A request without a session id got ${statusOf(exchange)}, not 400.`, exchange),
+        ? pass('A request without a session id got 400.')
+        : warn(`A request without a session id got ${statusOf(exchange)}, not 400.`),
     )
   },
 }
@@ -173,7 +172,7 @@ const sessionEnded: Probe = {
     const { endSession, deadSession } = era.complianceRequests
     if (endSession && deadSession) return judgeDeadSession(deadSession, isSuccess(endSession))
     return inOwnSession(era, 'endSession', (exchange) =>
-      warn(`DELETE should end the session or get 405, but ${describeOutcome(exchange)}.`, exchange),
+      warn(`DELETE should end the session or get 405, but ${describeOutcome(exchange)}.`),
     )
   },
 }
@@ -188,13 +187,9 @@ const getStream: Probe = {
   judge(era) {
     if (!overHttp(era)) return undefined
     return inOwnSession(era, 'getStream', (exchange) => {
-      if (statusOf(exchange) === 405) return pass('GET got 405: the server offers no stream.', exchange)
-      if (isSuccess(exchange) && mediaType(exchange) === 'text/event-stream')
-        return pass('GET opened a stream.', exchange)
-      return warn(
-        `GET got ${statusOf(exchange)} with ${quote(mediaType(exchange))}, neither a stream nor 405.`,
-        exchange,
-      )
+      if (statusOf(exchange) === 405) return pass('GET got 405: the server offers no stream.')
+      if (isSuccess(exchange) && mediaType(exchange) === 'text/event-stream') return pass('GET opened a stream.')
+      return warn(`GET got ${statusOf(exchange)} with ${quote(mediaType(exchange))}, neither a stream nor 405.`)
     })
   },
 }

@@ -66,20 +66,20 @@ const invalidCursor: Probe = {
   judge({ lists, complianceRequests }) {
     if (Object.keys(lists).length === 0) return undefined
     return ifAnswered(complianceRequests.invalidCursor, (exchange) => {
-      if (errorCodeOf(exchange) === -32602) return pass('An invalid cursor got -32602.', exchange)
+      if (errorCodeOf(exchange) === -32602) return pass('An invalid cursor got -32602.')
       const message = `An invalid cursor should get error -32602, but ${describeOutcome(exchange)}.`
       const issuesCursors = Object.values(lists).some(({ exchanges }) => exchanges.length > 1)
-      return resultOf(exchange) && !issuesCursors ? sdkDefault(message, exchange) : warn(message, exchange)
+      return resultOf(exchange) && !issuesCursors ? sdkDefault(message) : warn(message)
     })
   },
 }
 
 function judgeAnswer(name: ListName, page: Exchange): Judgement {
   const method = LIST_METHODS[name]
-  if (resultOf(page)) return pass('', page)
+  if (resultOf(page)) return pass('')
   const message = `The server declares ${name}, but to ${method} ${describeOutcome(page)}.`
   if (name === 'tools' || errorCodeOf(page) === -32601) return fail(message, page, `${method}:envelope`)
-  return warn(message, page)
+  return warn(message)
 }
 
 const capabilitiesAnswer: Probe = {
@@ -100,10 +100,10 @@ const capabilitiesAnswer: Probe = {
 
 function judgeAbsent(exchange: Exchange, what: string, codes: unknown[]): Judgement {
   const code = errorCodeOf(exchange)
-  if (codes.includes(code)) return pass(`${what} got error ${code}.`, exchange)
+  if (codes.includes(code)) return pass(`${what} got error ${code}.`)
   const message = `${what} should get error ${codes[0]}, but ${describeOutcome(exchange)}.`
   // The Python SDK gives any exception the code 0.
-  return code === 0 ? sdkDefault(message, exchange) : warn(message, exchange)
+  return code === 0 ? sdkDefault(message) : warn(message)
 }
 
 /** A missing handler is for capabilities_answer to report. */

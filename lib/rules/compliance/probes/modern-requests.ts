@@ -16,9 +16,9 @@ import { HTTP, SECTIONS } from '../sections.ts'
 
 function expect400(exchange: Exchange, what: string, codes: number[]): Judgement {
   const code = errorCodeOf(exchange) as number
-  if (statusOf(exchange) === 400 && codes.includes(code)) return pass(`${what} got 400 and error ${code}.`, exchange)
+  if (statusOf(exchange) === 400 && codes.includes(code)) return pass(`${what} got 400 and error ${code}.`)
   const status = isSuccess(exchange) && exchange.reply ? ` (HTTP ${statusOf(exchange)})` : ''
-  return warn(`${what} must get HTTP 400 and error ${codes[0]}, but ${describeOutcome(exchange)}${status}.`, exchange)
+  return warn(`${what} must get HTTP 400 and error ${codes[0]}, but ${describeOutcome(exchange)}${status}.`)
 }
 
 const unsupportedVersion: Probe = {
@@ -32,7 +32,7 @@ const unsupportedVersion: Probe = {
       const judgement = expect400(exchange, 'An unsupported version', [-32022])
       if (judgement.status !== 'pass' || stringsOf(dig(errorOf(exchange), 'data', 'supported')).length > 0)
         return judgement
-      return warn('The error for an unsupported version lists no versions in data.supported.', exchange)
+      return warn('The error for an unsupported version lists no versions in data.supported.')
     }),
 }
 
@@ -69,9 +69,9 @@ const unknownMethod404: Probe = {
   section: SECTIONS.versionHeader,
   judge: ({ complianceRequests }) =>
     ifAnswered(complianceRequests.unknownMethod, (exchange) => {
-      if (!errorOf(exchange)) return unverified('an unknown method got no JSON-RPC error', exchange)
-      if (statusOf(exchange) === 404) return pass('An unknown method got 404.', exchange)
-      return warn(`An unknown method got HTTP ${statusOf(exchange)}, not 404.`, exchange)
+      if (!errorOf(exchange)) return unverified('an unknown method got no JSON-RPC error')
+      if (statusOf(exchange) === 404) return pass('An unknown method got 404.')
+      return warn(`An unknown method got HTTP ${statusOf(exchange)}, not 404.`)
     }),
 }
 
@@ -107,11 +107,8 @@ const legacyHint: Probe = {
     if (dual) return undefined
     return ifAnswered(initialize, (exchange) => {
       if (JSON.stringify(errorOf(exchange) ?? null).includes(MODERN))
-        return pass(`The error to initialize names ${MODERN}.`, exchange)
-      return warn(
-        `initialize should get an error that names the supported versions, but ${describeOutcome(exchange)}.`,
-        exchange,
-      )
+        return pass(`The error to initialize names ${MODERN}.`)
+      return warn(`initialize should get an error that names the supported versions, but ${describeOutcome(exchange)}.`)
     })
   },
 }
@@ -129,20 +126,19 @@ const listenAck: Probe = {
       const method = dig(exchange.json, 'method')
       if (method === ACKNOWLEDGED) {
         const id = dig(exchange.json, 'params', '_meta', 'io.modelcontextprotocol/subscriptionId')
-        if (id === exchange.rpc?.id) return pass('The first message is the acknowledgement.', exchange)
-        return warn(`The acknowledgement's subscription id is ${quote(id)}, not the request's id.`, exchange)
+        if (id === exchange.rpc?.id) return pass('The first message is the acknowledgement.')
+        return warn(`The acknowledgement's subscription id is ${quote(id)}, not the request's id.`)
       }
       if (method !== undefined)
         return fail(
           `The first message is ${quote(method)}, not the acknowledgement, so clients drop it or keep waiting.`,
-          exchange,
         )
       const promisesChanges = Object.values(capabilities).some(
         (capability) => dig(capability, 'listChanged') || dig(capability, 'subscribe'),
       )
       if (!promisesChanges && errorOf(exchange))
-        return pass('Not applicable: the server declares no change notifications.', exchange)
-      return warn(`subscriptions/listen was not acknowledged: ${describeOutcome(exchange)}.`, exchange)
+        return pass('Not applicable: the server declares no change notifications.')
+      return warn(`subscriptions/listen was not acknowledged: ${describeOutcome(exchange)}.`)
     }),
 }
 

@@ -26,7 +26,7 @@ function eachResult(
   })
 }
 
-const shown = (value: unknown): string => (value === undefined ? 'missing' : quote(value))
+const quoteOrMissing = (value: unknown): string => (value === undefined ? 'missing' : quote(value))
 
 const discover: Probe = {
   id: 'discover',
@@ -46,7 +46,7 @@ const discover: Probe = {
       )
     if (!stringsOf(result.supportedVersions).includes(MODERN)) {
       return fail(
-        `supportedVersions is ${shown(result.supportedVersions)}, so clients find no version to use.`,
+        `supportedVersions is ${quoteOrMissing(result.supportedVersions)}, so clients find no version to use.`,
         handshake,
         'server/discover:supportedVersions',
       )
@@ -70,7 +70,13 @@ const resultType: Probe = {
     const faults = eachResult(era, ({ resultType: type }, method, exchange) =>
       type === 'complete'
         ? []
-        : [fail(`The resultType of ${method} is ${shown(type)}, not "complete".`, exchange, `${method}:resultType`)],
+        : [
+            fail(
+              `The resultType of ${method} is ${quoteOrMissing(type)}, not "complete".`,
+              exchange,
+              `${method}:resultType`,
+            ),
+          ],
     )
     return orPass(faults, 'Every result has its resultType.')
   },
@@ -90,7 +96,9 @@ const cacheHints: Probe = {
         cacheScope: cacheScope === 'public' || cacheScope === 'private',
       }
       return Object.entries(valid).flatMap(([key, isValid]) =>
-        isValid ? [] : [fail(`The ${key} of ${method} is ${shown(result[key])}.`, exchange, `${method}:${key}`)],
+        isValid
+          ? []
+          : [fail(`The ${key} of ${method} is ${quoteOrMissing(result[key])}.`, exchange, `${method}:${key}`)],
       )
     })
     // Clients fall back to defaults for the discovery result alone.
@@ -136,11 +144,11 @@ const toolOrder: Probe = {
     if (tools.items.length < 2) return pass('With fewer than two tools, the order cannot change.', tools.exchanges[0])
     return ifAnswered(complianceRequests.toolsAgain, (exchange) => {
       const second = namesOn(exchange)
-      if (JSON.stringify(first) === JSON.stringify(second)) return pass('Two reads gave the same order.', exchange)
+      if (JSON.stringify(first) === JSON.stringify(second)) return pass('Two reads gave the same order.')
       const sameTools = JSON.stringify(first.toSorted()) === JSON.stringify(second?.toSorted())
       return sameTools
-        ? warn('Two reads gave the same tools in another order.', exchange)
-        : unverified('a second read gave other tools', exchange)
+        ? warn('Two reads gave the same tools in another order.')
+        : unverified('a second read gave other tools')
     })
   },
 }

@@ -9,14 +9,14 @@ import { everydayExchanges, fail, type Judgement, orPass, type Probe } from '../
 import { sdkRejections } from '../sdk-schemas.ts'
 import { SECTIONS } from '../sections.ts'
 
-/** What the other probes call the same fault: the entry of a list itself, or the method and the field. */
+/** The `cause` that the other probes give a fault at this path: the list's entry itself, or the method and the field. */
 function causeAt(exchange: Exchange, [top, key, index]: Path): unknown {
   const method = exchange.rpc?.method
   if (top !== 'result' || key === undefined) return `${method}:${top === 'id' ? 'id' : 'envelope'}`
   return typeof index === 'number' ? (dig(exchange.reply, top, key, index) ?? `${method}:entry`) : `${method}:${key}`
 }
 
-function placeOf(exchange: Exchange, path: Path): string {
+function describePath(exchange: Exchange, path: Path): string {
   return `${exchange.rpc?.method} ${visible(clip(toLocation(path) || 'reply', 120))}`
 }
 
@@ -38,9 +38,9 @@ const resultShape: Probe = {
       const rejected = new Set(sdkRejections(exchange, era.era).map(({ path }) => causeAt(exchange, path)))
       return errors.map(({ path, message }) => {
         const cause = causeAt(exchange, ['result', ...path])
-        // A departure that official clients overlook breaks no ordinary use. A tool that they refuse is sdk_accepts's.
+        // A departure that official clients overlook breaks no ordinary use. sdk_accepts fails a refused tool.
         const status = rejected.has(cause) && path[0] !== 'tools' ? 'fail' : 'warn'
-        return { status, message: `${placeOf(exchange, ['result', ...path])}: ${message}`, exchange, cause }
+        return { status, message: `${describePath(exchange, ['result', ...path])}: ${message}`, exchange, cause }
       })
     })
     return orPass(faults, `The results fit the schema of ${era.revision}.`)
@@ -61,7 +61,7 @@ const sdkAccepts: Probe = {
       .flatMap((exchange) =>
         sdkRejections(exchange, era.era).map(({ path, message }) =>
           fail(
-            `${sdk} refuses ${placeOf(exchange, path)}: ${visible(clip(message, 160))}.`,
+            `${sdk} refuses ${describePath(exchange, path)}: ${visible(clip(message, 160))}.`,
             exchange,
             causeAt(exchange, path),
           ),
