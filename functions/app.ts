@@ -3,14 +3,18 @@ import type { AppContext, Platform } from './context.ts'
 import { refuseForeignCallers } from './local-only.ts'
 import { HttpProblem, problemResponse } from './problem.ts'
 import { createRouter, type Router } from './route.ts'
+import { badgeRoutes } from './routes/badges.ts'
 import { healthRoutes } from './routes/health.ts'
 import { liveRoutes } from './routes/live.ts'
 import { mcpRoutes } from './routes/mcp.ts'
-import { monitorRoutes } from './routes/monitors.ts'
+import { monitorCheckRoutes } from './routes/monitor-checks.ts'
+import { monitorSettingsRoutes } from './routes/monitor-settings.ts'
+import { monitorWebhookRoutes } from './routes/monitor-webhooks.ts'
 import { offlineRoutes } from './routes/offline.ts'
 import { addOpenApiRoute } from './routes/openapi.ts'
 import { operationRoutes } from './routes/operations.ts'
 import { addReferenceRoute, pageRoutes } from './routes/pages.ts'
+import { qstashRoutes } from './routes/qstash.ts'
 
 function noSuchRoute(app: Router, c: AppContext): HttpProblem {
   const allowed = ['GET', 'POST', 'PATCH', 'DELETE'].filter((method) =>
@@ -42,7 +46,11 @@ export function createApp(platform: Platform): Router {
     liveRoutes,
     offlineRoutes,
     mcpRoutes,
-    monitorRoutes,
+    monitorSettingsRoutes,
+    monitorCheckRoutes,
+    monitorWebhookRoutes,
+    badgeRoutes,
+    qstashRoutes,
     operationRoutes,
     pageRoutes,
   ]) {

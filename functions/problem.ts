@@ -1,5 +1,7 @@
+import * as z from 'zod'
 import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
 import { type Finding, InputError } from '../lib/model/finding.ts'
+import { FindingSchema } from '../lib/model/schemas.ts'
 import { CutShort, Refusal, SealedError } from '../lib/monitor/errors.ts'
 import { ConfigError } from '../lib/monitor/instance/variables.ts'
 import { StoreError } from '../lib/monitor/store.ts'
@@ -16,6 +18,16 @@ const TITLES = {
   500: 'Internal Server Error',
   503: 'Service Unavailable',
 } as const
+
+export const ProblemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.number(),
+    detail: z.string(),
+    findings: z.array(FindingSchema).optional(),
+  })
+  .meta({ id: 'Problem' })
 
 interface ProblemExtras {
   findings?: Finding[]

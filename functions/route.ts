@@ -4,7 +4,7 @@ import { parseInput } from '../lib/model/parse-input.ts'
 import type { Access } from './access.ts'
 import { readJsonBody } from './body.ts'
 import type { AppContext, AppEnv } from './context.ts'
-import { ProblemSchema } from './schemas/common.ts'
+import { ProblemSchema } from './problem.ts'
 
 export type Router = OpenAPIHono<AppEnv>
 

@@ -9,8 +9,7 @@ import type { AppContext, Platform } from '../context.ts'
 import { monitorOf, seeThrough, serviceOf } from '../monitor-access.ts'
 import { limitClient, limitTarget } from '../rate-limit.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
-import { BadgeSchema } from '../schemas/monitor.ts'
-import { BadgeQuerySchema } from '../schemas/monitor-requests.ts'
+import { BadgeQuerySchema, BadgeSchema } from '../schemas/monitor.ts'
 
 export const badgeRoutes: Router = createRouter()
 

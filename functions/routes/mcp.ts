@@ -2,13 +2,13 @@ import { createMcpHandler } from '@modelcontextprotocol/server'
 import { parseBoundedJson } from '../../lib/base/json/bounded.ts'
 import { ARGUMENT_RULES } from '../../lib/model/argument-rules.ts'
 import { refuse } from '../../lib/model/parse-input.ts'
+import { JsonObjectSchema } from '../../lib/model/schemas.ts'
 import { ONE_SHOT } from '../access.ts'
 import { readBodyText } from '../body.ts'
 import type { AppContext } from '../context.ts'
 import { lookoutServer } from '../mcp/tools.ts'
 import { HttpProblem } from '../problem.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
-import { JsonObjectSchema } from '../schemas/common.ts'
 
 export const mcpRoutes: Router = createRouter()
 

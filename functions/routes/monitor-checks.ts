@@ -1,13 +1,13 @@
 import * as z from 'zod'
 import { checkNow } from '../../lib/monitor/check/claim.ts'
 import { addressOf } from '../../lib/monitor/check/reader.ts'
+import { CheckSchema, EventSchema } from '../../lib/monitor/records.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 import { checkComplianceFor } from '../live.ts'
 import { addOwnerRoute, limitCall, limitGuest, seeThrough } from '../monitor-access.ts'
 import { HttpProblem } from '../problem.ts'
 import { createRouter, type Router } from '../route.ts'
-import { CheckSchema, EventSchema } from '../schemas/monitor.ts'
-import { EventsQuerySchema } from '../schemas/monitor-requests.ts'
+import { EventsQuerySchema } from '../schemas/monitor.ts'
 import { ComplianceSchema, ReportSchema } from '../schemas/report.ts'
 
 export const monitorCheckRoutes: Router = createRouter()

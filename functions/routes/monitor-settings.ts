@@ -7,8 +7,9 @@ import {
   rotateToken,
   updateMonitor,
 } from '../../lib/monitor/manage.ts'
+import { CreateMonitorSchema, EditMonitorSchema } from '../../lib/monitor/settings.ts'
 import type { StoredMonitor } from '../../lib/monitor/store.ts'
-import { type MonitorView, monitorView } from '../../lib/monitor/view.ts'
+import { monitorView } from '../../lib/monitor/view.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
 import type { AppContext } from '../context.ts'
 import {
@@ -22,19 +23,20 @@ import {
 } from '../monitor-access.ts'
 import { limitTarget } from '../rate-limit.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
-import { CreatedMonitorSchema, EditedMonitorSchema, MonitorSchema, TokenSchema } from '../schemas/monitor.ts'
 import {
-  CreateMonitorSchema,
-  EditMonitorSchema,
+  CreatedMonitorSchema,
+  EditedMonitorSchema,
   EditQuerySchema,
+  MonitorSchema,
   PageQuerySchema,
-} from '../schemas/monitor-requests.ts'
+  TokenSchema,
+} from '../schemas/monitor.ts'
 
 export const monitorSettingsRoutes: Router = createRouter()
 
 const tag = 'Monitors'
 
-function present(c: AppContext, stored: StoredMonitor): MonitorView & { badgeUrl: string; statusUrl: string } {
+function present(c: AppContext, stored: StoredMonitor): z.infer<typeof MonitorSchema> {
   const base = publicUrl(c)
   const view = monitorView(stored, serviceOf(c).now())
   return { ...view, badgeUrl: `${base}/badge/${view.id}.svg`, statusUrl: `${base}/m/${view.id}` }

@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { rotateSecret, webhookOf } from '../../lib/monitor/manage.ts'
+import { AttemptSchema } from '../../lib/monitor/records.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
+import { WebhookSchema } from '../../lib/monitor/view.ts'
 import { sendTest } from '../../lib/monitor/webhooks/deliver.ts'
 import { addOwnerRoute, limitCall, limitGuest } from '../monitor-access.ts'
 import { createRouter, type Router } from '../route.ts'
-import { AttemptSchema, WebhookSchema } from '../schemas/monitor.ts'
 
 export const monitorWebhookRoutes: Router = createRouter()
 

@@ -1,7 +1,7 @@
 import { NAME, VERSION } from '../../lib/base/version.ts'
+import { JsonObjectSchema } from '../../lib/model/schemas.ts'
 import { PUBLIC } from '../access.ts'
 import { addRoute, type Router } from '../route.ts'
-import { JsonObjectSchema } from '../schemas/common.ts'
 
 export type OpenApiDocument = ReturnType<Router['getOpenAPI31Document']>
 

@@ -1,16 +1,11 @@
 import { exportPage } from '../../lib/monitor/backup/export.ts'
-import { importPage } from '../../lib/monitor/backup/import.ts'
+import { ImportResultSchema, importPage } from '../../lib/monitor/backup/import.ts'
+import { ExportPageSchema } from '../../lib/monitor/backup/page.ts'
 import { METRICS_TYPE, statsAsMetrics } from '../../lib/monitor/instance/metrics.ts'
 import { ADMIN } from '../access.ts'
 import { seeThrough, serviceOf } from '../monitor-access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
-import {
-  ExportPageSchema,
-  ExportQuerySchema,
-  ImportQuerySchema,
-  ImportResultSchema,
-  ImportSchema,
-} from '../schemas/backup.ts'
+import { ExportQuerySchema, ImportQuerySchema, ImportSchema } from '../schemas/backup.ts'
 
 export const operationRoutes: Router = createRouter()
 

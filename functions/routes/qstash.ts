@@ -1,10 +1,8 @@
-import * as z from 'zod'
 import { readAtMost } from '../../lib/base/bytes.ts'
 import { parseInput } from '../../lib/model/parse-input.ts'
 import { doWork } from '../../lib/monitor/dispatch/qstash.ts'
-import { isSignedByQStash } from '../../lib/monitor/dispatch/qstash-client.ts'
+import { isSignedByQStash, WorkSchema } from '../../lib/monitor/dispatch/qstash-client.ts'
 import { QSTASH_PATH, qstashSettings } from '../../lib/monitor/instance/upstash.ts'
-import { MONITOR_ID } from '../../lib/monitor/manage.ts'
 import type { Access } from '../access.ts'
 import { readJsonBody } from '../body.ts'
 import type { AppContext } from '../context.ts'
@@ -14,14 +12,8 @@ import { addRoute, createRouter, type Router } from '../route.ts'
 
 export const qstashRoutes: Router = createRouter()
 
-/** Our own messages are far smaller, and this much is read before the sender is known. */
-const LARGEST_MESSAGE = 64 * 1024
-
-const monitorId = z.string().regex(MONITOR_ID)
-const WorkSchema = z.object({
-  checks: z.array(monitorId).default([]),
-  deliveries: z.array(z.object({ monitorId, webhookId: z.string(), eventId: z.string() })).default([]),
-})
+/** The most that is read before the sender is known. Our own messages are far smaller. */
+const MAX_MESSAGE_BYTES = 64 * 1024
 
 /** The signature covers the body's bytes, so the handler checks it, as it reads them. */
 const SIGNED: Access = {
@@ -34,7 +26,7 @@ async function signedBody(c: AppContext): Promise<string> {
   const settings = qstashSettings(c.env ?? {})
   if (!settings) throw new HttpProblem(404, 'This instance does not use QStash.')
   const signature = c.req.header('upstash-signature')
-  const bytes = signature && c.req.raw.body ? await readAtMost(c.req.raw.body, LARGEST_MESSAGE) : undefined
+  const bytes = signature && c.req.raw.body ? await readAtMost(c.req.raw.body, MAX_MESSAGE_BYTES) : undefined
   const body = bytes && new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes)
   if (signature && body && (await isSignedByQStash(settings, signature, body))) return body
   throw new HttpProblem(401, 'This needs an Upstash-Signature that fits this body, PUBLIC_URL and a signing key.')

@@ -5,7 +5,7 @@ import { optionsSchema } from '../../lib/engine/options.ts'
 import { SEVERITIES } from '../../lib/model/finding.ts'
 import { REVISIONS } from '../../lib/model/revisions.ts'
 import type { Rule } from '../../lib/model/rule.ts'
-import { FindingSchema, VerdictSchema } from './common.ts'
+import { FindingSchema, VerdictSchema } from '../../lib/model/schemas.ts'
 
 const KnownVerdictSchema = VerdictSchema.exclude(['unknown'])
 

@@ -1,14 +1,11 @@
 import * as z from 'zod'
 import { COMPLIANCE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { STATES } from '../../lib/model/report.ts'
-import { FindingSchema, JsonObjectSchema, VerdictSchema } from './common.ts'
+import { FindingSchema, JsonObjectSchema, StateSchema, VerdictSchema } from '../../lib/model/schemas.ts'
 
 const text = z.string().nullable()
 const strings = z.array(z.string())
 const headers = z.record(z.string(), z.string())
 const objects = z.array(JsonObjectSchema)
-
-export const StateSchema = z.enum(STATES).meta({ id: 'State' })
 
 export const ComplianceSchema = z
   .object({

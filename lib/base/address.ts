@@ -38,3 +38,7 @@ export function parseHttpUrl(text: string, base?: string | URL): URL | undefined
   const url = new URL(text, base)
   return url.protocol === 'http:' || url.protocol === 'https:' ? url : undefined
 }
+
+export function withoutFragment(url: string): string {
+  return new URL(url).href.replace(/#.*/, '')
+}

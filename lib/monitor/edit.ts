@@ -1,34 +1,22 @@
+import type * as z from 'zod'
+import { withoutFragment } from '../base/address.ts'
 import { MASK, maskEndpoint } from '../client/http/credentials.ts'
 import { assertAllowed } from '../client/http/guard.ts'
-import type { Impact } from '../compare/kinds.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { refuse } from '../model/parse-input.ts'
 import { INTERVAL_TOO_SHORT } from '../rules/monitor.ts'
 import { resolveProfiles } from '../rules/providers/index.ts'
 import { addressOf } from './check/reader.ts'
 import { unlessSealed } from './errors.ts'
-import type { Monitor, ServerAddress, Webhook, WebhookFormat, WebhookSecrets } from './records.ts'
+import type { Monitor, ServerAddress, Webhook, WebhookSecrets } from './records.ts'
 import type { Service } from './service.ts'
-import { defaultInterval, PLAIN_DEFAULTS } from './settings.ts'
+import { defaultInterval, type EditMonitorSchema, PLAIN_FIELDS } from './settings.ts'
 import { newWebhookSecret, randomName } from './vault.ts'
 import { type WebhookView, webhookView } from './view.ts'
 
-export interface WebhookEdit {
-  /** Names a webhook to keep, for those who no longer have its URL. */
-  id?: string
-  url?: string
-  format?: WebhookFormat
-  minImpact?: Impact
-}
-
-type PlainField = keyof typeof PLAIN_DEFAULTS
-const PLAIN_FIELDS = Object.keys(PLAIN_DEFAULTS) as PlainField[]
-
 /** A change of settings. An absent field stays as it is, and null stands for the default. */
-export type MonitorEdit = Partial<
-  Pick<Monitor, Exclude<PlainField, 'intervalSeconds'>> &
-    ServerAddress & { intervalSeconds: number | null; webhooks: WebhookEdit[] }
->
+export type MonitorEdit = z.infer<typeof EditMonitorSchema>
+type WebhookEdit = NonNullable<MonitorEdit['webhooks']>[number]
 
 export interface Edited {
   monitor: Monitor
@@ -40,10 +28,6 @@ export interface Edited {
 
 function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b)
-}
-
-function withoutFragment(url: string): string {
-  return new URL(url).href.replace(/#.*/, '')
 }
 
 /** The headers to store, sorted and with names in lower case. A value that is still masked, as we showed it, stands for the stored one. */

@@ -1,3 +1,4 @@
+import { withoutFragment } from '../base/address.ts'
 import { sha256Hex } from '../base/bytes.ts'
 import type { Network } from '../client/http/network.ts'
 import { inspectServer } from '../engine/inspect-server.ts'
@@ -58,7 +59,7 @@ export async function endpointBadge(
   memory: BadgeMemory,
   { endpoint, admit }: { endpoint: string; admit: () => Promise<void> },
 ): Promise<Badge> {
-  const key = `badge:${await sha256Hex(new URL(endpoint).href.replace(/#.*/, ''))}`
+  const key = `badge:${await sha256Hex(withoutFragment(endpoint))}`
   for (let entry = memory.get(key); entry && entry.until > service.now(); entry = memory.get(key)) {
     if (entry.badge) return entry.badge
     await service.sleep(POLL_MS)

@@ -6,12 +6,10 @@ import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
 import { CutShort, keyTaken, Refusal } from './errors.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
 import { logFailure, type Service } from './service.ts'
-import { defaultInterval, PLAIN_DEFAULTS } from './settings.ts'
+import { DEFAULT_SETTINGS, defaultInterval, plainSettingsOf } from './settings.ts'
 import type { Commit, StoredMonitor } from './store.ts'
 import { newWebhookSecret, randomName } from './vault.ts'
 import { type WebhookView, webhookView } from './view.ts'
-
-export const MONITOR_ID = /^mon_[0-9a-f]{24}$/
 
 async function newToken(): Promise<{ token: string; tokenHash: string }> {
   const token = randomName('mlt', 24)
@@ -45,8 +43,7 @@ function blankMonitor(service: Service, tokenHash: string): Monitor {
     endpoint: 'about:blank',
     headerNames: [],
     sealed: null,
-    ...PLAIN_DEFAULTS,
-    intervalSeconds: defaultInterval(service.minIntervalSeconds),
+    ...plainSettingsOf({ ...DEFAULT_SETTINGS, intervalSeconds: defaultInterval(service.minIntervalSeconds) }),
     webhooks: [],
     targetVersion: 0,
     policyVersion: 0,

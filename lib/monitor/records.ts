@@ -1,11 +1,15 @@
-import type { ProbePolicy } from '../client/policy.ts'
-import type { Change, Diff, Impact } from '../compare/types.ts'
-import type { Verdict } from '../model/finding.ts'
-import type { Report, State } from '../model/report.ts'
+import * as z from 'zod'
+import type { Impact } from '../compare/kinds.ts'
+import { ChangeSchema, DiffSchema, ImpactSchema } from '../compare/schemas.ts'
+import type { Report } from '../model/report.ts'
+import { FindingSchema, StateSchema, VerdictSchema } from '../model/schemas.ts'
+import { MONITOR_KINDS, type PlainSettings, type WEBHOOK_FORMATS } from './settings.ts'
 
 export const FORMAT_VERSION = 1
+export const MONITOR_ID = /^mon_[0-9a-f]{24}$/
 
-export const WEBHOOK_FORMATS = ['json', 'slack', 'discord'] as const
+const text = z.string().nullable()
+
 export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number]
 
 interface Versioned {
@@ -32,31 +36,15 @@ export interface ServerAddress {
   headers: Record<string, string>
 }
 
-export interface IgnoreRule {
-  kind: string
-  subject?: string
-}
-
-/** What the owner asked for. A check never writes it. */
-export interface Monitor extends Versioned {
+/** A monitor's settings, as its owner gave them. A check never writes this record. */
+export interface Monitor extends Versioned, PlainSettings {
   id: string
   tokenHash: string
-  name: string | null
-  key: string | null
-  /** With its credentials masked. */
+  /** The URL, with its credentials masked. */
   endpoint: string
   headerNames: string[]
   /** The `ServerAddress`, encrypted. Null when it has no credentials, so that `endpoint` says it all. */
   sealed: string | null
-  intervalSeconds: number
-  failureThreshold: number
-  probe: ProbePolicy | null
-  probeTools: string[]
-  targets: string[]
-  public: boolean
-  paused: boolean
-  watchResources: boolean
-  ignore: IgnoreRule[]
   webhooks: Webhook[]
   /** Goes up when the endpoint or the headers change. Reads from before cannot be compared with reads from after. */
   targetVersion: number
@@ -67,7 +55,8 @@ export interface Monitor extends Versioned {
 }
 
 /** A change that `compare` found, or one of the monitor's own two kinds. */
-export type MonitorChange = Omit<Change, 'kind'> & { kind: string }
+const MonitorChangeSchema = ChangeSchema.extend({ kind: z.enum(MONITOR_KINDS) })
+export type MonitorChange = z.infer<typeof MonitorChangeSchema>
 
 export interface UnstableField {
   /** How the field last differed. Its `after` is the latest value. */
@@ -76,12 +65,12 @@ export interface UnstableField {
   heldFor: number
 }
 
-/** What subscribers have been told. It is written only when it changes, so a stale read cannot undo an event. */
+/** The state of the server that subscribers have been told of. It is written only when it changes, so a stale read cannot undo an event. */
 export interface Baseline extends Versioned {
   /** Goes up with every event, whose id is made from it. */
   revision: number
   targetVersion: number
-  /** Of the check that gave the verdict. Null if that was a light or a throttled one, whose verdict is provisional. */
+  /** The policy version behind the verdict. Null if a routine or a throttled check gave it, so that it is provisional. */
   policyVersion: number | null
   /** The merged snapshot. Null until the server has answered once. */
   report: Report | null
@@ -90,14 +79,14 @@ export interface Baseline extends Versioned {
   unstable: UnstableField[]
 }
 
-/** Rewritten by every check. Losing a write costs a repeated check at worst. Times are in epoch milliseconds. */
+/** The record that every check rewrites. Losing a write costs a repeated check at worst. Times are in epoch milliseconds. */
 export interface CheckState extends Versioned {
-  /** The baseline's, as of this write. */
+  /** The baseline's revision, as of this write. */
   revision: number
   targetVersion: number
   /** When the last check that counted began. */
   checkedAt: number | null
-  /** From `Retry-After`, or from a check that could not be done. */
+  /** No check runs before this time, which comes from `Retry-After` or from a check that could not be done. */
   notBefore: number
   /** A check is a full one from this time on. */
   fullAt: number
@@ -114,51 +103,63 @@ export interface CheckState extends Versioned {
   findingsDigest: string | null
   /** A digest of changes that the server gave us no time to read again. The next check is their second read. */
   sighted: string | null
-  status: Status
+  status: z.infer<typeof StatusSchema>
 }
 
 /** All that a badge or a list needs, so that neither opens the snapshot. */
-export interface Status {
-  /** Of the last check. Null before the first. */
-  state: State | null
-  /** The baseline's while the server is up, and otherwise the last check's. */
-  verdict: Verdict | null
-  tools: number | null
-  downSince: string | null
-  /** Why we could not do or keep the last check. Never the server's fault. */
-  problem: string | null
+export const StatusSchema = z.object({
+  state: StateSchema.nullable().describe('Of the last check.'),
+  /** The baseline's verdict while the server is up, and otherwise the last check's. */
+  verdict: VerdictSchema.nullable(),
+  tools: z.number().nullable(),
+  downSince: text.describe('Set from `server.down` to `server.recovered`.'),
+  problem: text.describe("Why this instance could not do the last check. Never the server's fault."),
+})
+
+export const CheckSchema = z
+  .object({
+    at: z.string(),
+    kind: z.enum(['routine', 'full']),
+    state: StateSchema,
+    verdict: VerdictSchema,
+    latencyMs: z.number().nullable(),
+    requests: z.number(),
+    partial: z.boolean().describe('A list or a known price could not be read, and kept its last seen value.'),
+    events: z.number(),
+  })
+  .meta({ id: 'Check' })
+export type CheckRecord = z.infer<typeof CheckSchema>
+
+const AboutSchema = z.object({ monitorId: z.string(), name: z.string(), endpoint: z.string() })
+
+function eventSchema<const Type extends string, Data extends z.ZodRawShape>(type: Type, data: Data) {
+  const envelope = { formatVersion: z.literal(FORMAT_VERSION), id: z.string(), timestamp: z.string() }
+  return z.object({ ...envelope, type: z.literal(type), data: z.object({ ...AboutSchema.shape, ...data }) })
 }
 
-export interface CheckRecord {
-  at: string
-  kind: 'routine' | 'full'
-  state: State
-  verdict: Verdict
-  latencyMs: number | null
-  requests: number
-  /** Whether a list or a known price could not be read. */
-  partial: boolean
-  events: number
-}
+export const EventSchema = z
+  .discriminatedUnion('type', [
+    eventSchema('server.changed', {
+      impact: ImpactSchema,
+      changes: z.array(MonitorChangeSchema),
+      diff: DiffSchema,
+      truncated: z.literal(true).optional().describe('Too long: it holds the worst changes, and an empty diff.'),
+    }),
+    eventSchema('server.down', { state: StateSchema, since: z.string(), failures: z.number(), reason: text }),
+    eventSchema('server.recovered', { state: StateSchema, since: z.string(), downtimeSeconds: z.number() }),
+    eventSchema('verdict.changed', { before: VerdictSchema, after: VerdictSchema, findings: z.array(FindingSchema) }),
+    eventSchema('webhook.test', {}),
+  ])
+  .meta({ id: 'Event' })
+export type MonitorEvent = z.infer<typeof EventSchema>
 
-export type EventContent =
-  | {
-      type: 'server.changed'
-      data: { impact: Impact; changes: MonitorChange[]; diff: Diff; truncated?: true }
-    }
-  | { type: 'server.down'; data: { state: State; since: string; failures: number; reason: string | null } }
-  | { type: 'server.recovered'; data: { state: State; since: string; downtimeSeconds: number } }
-  | { type: 'verdict.changed'; data: { before: Verdict; after: Verdict; findings: Report['findings'] } }
-  | { type: 'webhook.test'; data: object }
+/** An event's type and its own data, without the envelope and the fields about the monitor. */
+export type EventContent<Event = MonitorEvent> = Event extends MonitorEvent
+  ? { type: Event['type']; data: Omit<Event['data'], keyof typeof AboutSchema.shape> }
+  : never
 
-export type MonitorEvent = Versioned &
-  EventContent & { id: string; timestamp: string; data: { monitorId: string; name: string; endpoint: string } }
-
-export interface DeliveryRef {
-  monitorId: string
-  webhookId: string
-  eventId: string
-}
+export const DeliveryRefSchema = z.object({ monitorId: z.string(), webhookId: z.string(), eventId: z.string() })
+export type DeliveryRef = z.infer<typeof DeliveryRefSchema>
 
 /** An event that a webhook has yet to accept. It carries the event, which may outlive its place in the history. */
 export interface Delivery extends Versioned, DeliveryRef {
@@ -167,12 +168,17 @@ export interface Delivery extends Versioned, DeliveryRef {
   dueAt: number
 }
 
-export interface Attempt extends Versioned, DeliveryRef {
-  eventType: MonitorEvent['type']
-  attempt: number
-  at: string
-  status: 'delivered' | 'retrying' | 'failed'
-  httpStatus: number | null
-  error: string | null
-  nextAttemptAt: string | null
-}
+export const AttemptSchema = z
+  .object({
+    formatVersion: z.literal(FORMAT_VERSION),
+    ...DeliveryRefSchema.shape,
+    eventType: z.enum(EventSchema.options.map(({ shape }) => shape.type.value)),
+    attempt: z.number(),
+    at: z.string(),
+    status: z.enum(['delivered', 'retrying', 'failed']),
+    httpStatus: z.number().nullable(),
+    error: text,
+    nextAttemptAt: text,
+  })
+  .meta({ id: 'DeliveryAttempt' })
+export type Attempt = z.infer<typeof AttemptSchema>

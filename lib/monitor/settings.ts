@@ -1,27 +1,17 @@
 import * as z from 'zod'
 import { parseHttpUrl } from '../base/address.ts'
 import { LIMITS } from '../base/limits.ts'
-import { IMPACTS } from '../compare/kinds.ts'
-import { headersField, probeField, probeToolsField } from '../engine/options.ts'
-import { MONITOR_KINDS } from './check/fields.ts'
-import { type Monitor, WEBHOOK_FORMATS } from './records.ts'
+import { CHANGE_KINDS, IMPACTS } from '../compare/kinds.ts'
+import { endpointField, headersField, probeField, probeToolsField } from '../engine/options.ts'
 
 const MAX_INTERVAL_SECONDS = 366 * 86_400
 
-/** The settings that are stored as they are given, with their defaults. That of the interval depends on the instance. */
-export const PLAIN_DEFAULTS = {
-  name: null,
-  key: null,
-  intervalSeconds: null,
-  failureThreshold: 2,
-  probe: null,
-  probeTools: [],
-  targets: [],
-  public: false,
-  paused: false,
-  watchResources: false,
-  ignore: [],
-} satisfies Partial<Omit<Monitor, 'intervalSeconds'>> & { intervalSeconds: null }
+export const WEBHOOK_FORMATS = ['json', 'slack', 'discord'] as const
+
+export const UNSTABLE = 'value-unstable'
+export const SETTLED = 'value-settled'
+/** Every kind that an event can hold, and so that `ignore` can name. */
+export const MONITOR_KINDS: readonly string[] = [...Object.keys(CHANGE_KINDS), UNSTABLE, SETTLED]
 
 export function defaultInterval(minIntervalSeconds: number): number {
   return Math.max(300, minIntervalSeconds)
@@ -42,7 +32,7 @@ export function webhooksField<Webhook extends z.ZodType>(webhook: Webhook): z.Zo
   return z.array(webhook).max(LIMITS.webhooksPerMonitor).optional()
 }
 
-export const IgnoreRuleSchema = z
+const IgnoreRuleSchema = z
   .strictObject({
     kind: z.enum(MONITOR_KINDS),
     subject: z.string().max(2048).optional().describe('A tool, a prompt, a URI or `server`. All, when absent.'),
@@ -51,28 +41,59 @@ export const IgnoreRuleSchema = z
 
 export const keyField = z.string().min(1).max(128)
 
-/**
- * What a request and a file of monitors have in common. Strict, since a misspelt `webhooks` would leave its owner
- * waiting for alerts that never come.
- */
-export const SettingsSchema = z
-  .strictObject({
-    name: z.string().trim().min(1).max(200).nullable().describe("The endpoint's host by default."),
-    key: keyField.nullable().describe("The owner's stable name for it. Unique on the instance."),
-    intervalSeconds: z
-      .int()
-      .min(1)
-      .max(MAX_INTERVAL_SECONDS)
-      .nullable()
-      .describe('300 by default, or `MIN_INTERVAL_SECONDS` if that is more.'),
-    failureThreshold: z.int().min(1).max(1000).describe('Failed checks in a row that make an outage. 2 by default.'),
-    headers: headersField,
-    probe: probeField.nullable(),
-    probeTools: probeToolsField,
-    targets: z.array(z.string()).max(50).describe('The providers and hosts to lint the tools against.'),
-    public: z.boolean().describe('Whether anyone may see its page, and its tool count on its badge.'),
-    paused: z.boolean(),
-    watchResources: z.boolean().describe('Whether changes to the list of resources are reported.'),
-    ignore: z.array(IgnoreRuleSchema).max(200).describe('Changes that are never reported.'),
-  })
-  .partial()
+/** Each setting, with its default. The stored record, the requests, the answer and the sync file all follow from this. */
+const SETTINGS = {
+  name: z.string().trim().min(1).max(200).nullable().describe("The endpoint's host by default.").default(null),
+  key: keyField.nullable().describe("The owner's stable name for it. Unique on the instance.").default(null),
+  intervalSeconds: z
+    .int()
+    .min(1)
+    .max(MAX_INTERVAL_SECONDS)
+    .nullable()
+    .describe('300 by default, or `MIN_INTERVAL_SECONDS` if that is more.')
+    .default(null),
+  failureThreshold: z
+    .int()
+    .min(1)
+    .max(1000)
+    .describe('Failed checks in a row that make an outage. 2 by default.')
+    .default(2),
+  headers: headersField.default({}),
+  probe: probeField.nullable().default(null),
+  probeTools: probeToolsField.default([]),
+  targets: z.array(z.string()).max(50).describe('The providers and hosts to lint the tools against.').default([]),
+  public: z.boolean().describe('Whether anyone may see its page, and its tool count on its badge.').default(false),
+  paused: z.boolean().default(false),
+  watchResources: z.boolean().describe('Whether changes to the list of resources are reported.').default(false),
+  ignore: z.array(IgnoreRuleSchema).max(200).describe('Changes that are never reported.').default([]),
+}
+
+export const DEFAULT_SETTINGS = z.object(SETTINGS).parse({})
+
+/** The fields without their defaults, since a PATCH leaves an absent one as it is. */
+const fields = Object.fromEntries(Object.entries(SETTINGS).map(([name, field]) => [name, field.unwrap()])) as {
+  [Name in keyof typeof SETTINGS]: ReturnType<(typeof SETTINGS)[Name]['unwrap']>
+}
+
+/** The settings as they are given. It is strict, since a misspelt `webhooks` would mean alerts that never come. */
+export const SettingsSchema = z.strictObject(fields).partial()
+
+/** The settings that are stored in the clear: all but the headers, and with the default interval filled in. */
+export const PlainSettingsSchema = z.object(fields).omit({ headers: true }).extend({ intervalSeconds: z.int() })
+export type PlainSettings = z.infer<typeof PlainSettingsSchema>
+export const PLAIN_FIELDS = PlainSettingsSchema.keyof().options
+
+export function plainSettingsOf(source: PlainSettings): PlainSettings {
+  return Object.fromEntries(PLAIN_FIELDS.map((field) => [field, source[field]])) as PlainSettings
+}
+
+const WebhookRequestSchema = NewWebhookSchema.partial()
+  .extend({ id: z.string().optional().describe('In a PATCH, keeps that webhook without its URL being given again.') })
+  .meta({ id: 'WebhookRequest' })
+
+export const CreateMonitorSchema = SettingsSchema.extend({
+  endpoint: endpointField,
+  webhooks: webhooksField(WebhookRequestSchema).describe('In a PATCH, replaces the list.'),
+}).meta({ id: 'CreateMonitor' })
+
+export const EditMonitorSchema = CreateMonitorSchema.partial({ endpoint: true }).meta({ id: 'EditMonitor' })

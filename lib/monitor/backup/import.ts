@@ -1,3 +1,4 @@
+import * as z from 'zod'
 import { listSome, plural, quote } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
@@ -8,14 +9,13 @@ import { type MonitorPast, RETENTION, type Store } from '../store.ts'
 import type { Vault } from '../vault.ts'
 import { checksumOf, costOf, type Entry, type ExportPage, PAGE } from './page.ts'
 
-/** Each list holds monitors' ids. */
-export interface ImportResult {
-  imported: string[]
-  /** These are on the instance already, and stay as they are. */
-  skipped: string[]
-  /** Imported, but with secrets that the instance's key does not open. */
-  undecryptable: string[]
-}
+export const ImportResultSchema = z
+  .object({
+    imported: z.array(z.string()).describe('The ids of the monitors that were added.'),
+    skipped: z.array(z.string()).describe('Those that were there already, and stay as they are.'),
+    undecryptable: z.array(z.string()).describe('Those that were added with secrets that do not open.'),
+  })
+  .meta({ id: 'ImportResult' })
 
 async function assertIntact(entries: Entry[]): Promise<void> {
   if (entries.reduce((cost, entry) => cost + costOf(entry), 0) > PAGE.cost) {
@@ -74,7 +74,7 @@ export async function importPage(
   service: Service,
   { monitors: entries }: Pick<ExportPage, 'monitors'>,
   { allowUndecryptable = false }: { allowUndecryptable?: boolean } = {},
-): Promise<ImportResult> {
+): Promise<z.infer<typeof ImportResultSchema>> {
   const { store, vault } = service
   await assertIntact(entries)
   const isThere = await Promise.all(entries.map(async ({ id, core }) => Boolean(core && (await store.load(id)))))

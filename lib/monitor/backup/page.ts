@@ -1,29 +1,51 @@
+import * as z from 'zod'
 import { sha256Hex } from '../../base/bytes.ts'
 import { LIMITS, MIB } from '../../base/limits.ts'
 import { canonical } from '../../compare/values.ts'
-import type { Attempt, FORMAT_VERSION } from '../records.ts'
+import { AttemptSchema, CheckSchema, FORMAT_VERSION, MONITOR_ID } from '../records.ts'
 import type { MonitorCore } from '../store.ts'
 
-/** One monitor, or as much of it as fits the page. Only its first entry has the `core`. */
-export interface EntryContent {
-  id: string
-  core?: MonitorCore
-  /** Each as JSON text, since what a server declared may be nested as deep as a whole body is allowed to be. */
-  deliveries: string[]
-  events: string[]
-  attempts: Attempt[]
+/** The checksum vouches for a record, so it passes whole: a later release may have added a field to it. */
+function storedRecord<Stored>(description: string): z.ZodType<Stored> {
+  return z
+    .looseObject({ formatVersion: z.literal(FORMAT_VERSION) })
+    .describe(description) as z.ZodType as z.ZodType<Stored>
 }
 
-export interface Entry extends EntryContent {
-  checksum: string
-}
+/**
+ * One monitor, or as much of it as fits the page. Events and deliveries are JSON text, since what a server declared
+ * may be nested as deep as a whole body is allowed to be.
+ */
+const EntrySchema = z
+  .object({
+    id: z.string().regex(MONITOR_ID),
+    core: z
+      .object({
+        settings: storedRecord<MonitorCore['settings']>("With its token's hash, and its secrets encrypted."),
+        state: storedRecord<MonitorCore['state']>('What the last check left for the next.'),
+        checks: z.array(z.looseObject(CheckSchema.shape)),
+        baseline: z.object({ revision: z.int(), gzip: z.string().describe('Its JSON, under gzip and base64.') }),
+      })
+      .optional()
+      .describe("Absent where this entry goes on with the last page's last monitor."),
+    deliveries: z.array(z.string()).describe('Those that are pending, each as JSON text.'),
+    events: z.array(z.string()).describe('Each as JSON text.'),
+    attempts: z.array(z.looseObject(AttemptSchema.shape)),
+    checksum: z.string().describe('The SHA-256 of the rest of this entry, as JSON with sorted keys.'),
+  })
+  .meta({ id: 'ExportEntry' })
+export type Entry = z.infer<typeof EntrySchema>
+export type EntryContent = Omit<Entry, 'checksum'>
 
-export interface ExportPage {
-  formatVersion: typeof FORMAT_VERSION
-  exportedAt: string
-  monitors: Entry[]
-  nextCursor?: string
-}
+export const ExportPageSchema = z
+  .object({
+    formatVersion: z.literal(FORMAT_VERSION),
+    exportedAt: z.string(),
+    nextCursor: z.string().optional().describe('There are more pages as long as this is present.'),
+    monitors: z.array(EntrySchema),
+  })
+  .meta({ id: 'ExportPage' })
+export type ExportPage = z.infer<typeof ExportPageSchema>
 
 /**
  * A page holds the largest snapshot in base64, and fits one request to Upstash. Its cost is in KV operations, of which

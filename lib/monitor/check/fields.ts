@@ -1,18 +1,14 @@
 import { sha256Hex } from '../../base/bytes.ts'
 import { quote } from '../../base/text.ts'
-import { CHANGE_KINDS, type Impact } from '../../compare/kinds.ts'
+import type { Impact } from '../../compare/kinds.ts'
 import { canonical } from '../../compare/values.ts'
 import type { Report } from '../../model/report.ts'
 import type { Monitor, MonitorChange, UnstableField } from '../records.ts'
+import { SETTLED, UNSTABLE } from '../settings.ts'
 import { coverageOf, itemsOf, LISTS, type Subject } from './coverage.ts'
 import type { Merge } from './merge.ts'
 
-const UNSTABLE = 'value-unstable'
-const SETTLED = 'value-settled'
 const CHECKS_TO_SETTLE = 3
-
-/** Every kind that an event can hold, and so that `ignore` can name. */
-export const MONITOR_KINDS: readonly string[] = [...Object.keys(CHANGE_KINDS), UNSTABLE, SETTLED]
 
 export function subjectKey({ subjectType, subject }: Subject): string {
   return JSON.stringify([subjectType, subject])

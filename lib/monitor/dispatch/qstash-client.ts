@@ -1,5 +1,6 @@
 import { Client, Receiver } from '@upstash/qstash'
-import type { DeliveryRef } from '../records.ts'
+import * as z from 'zod'
+import { DeliveryRefSchema, MONITOR_ID } from '../records.ts'
 
 export interface QStashSettings {
   url: string
@@ -10,11 +11,14 @@ export interface QStashSettings {
   destination: string
 }
 
+const monitorId = z.string().regex(MONITOR_ID)
+
 /** The body of a message. It holds ids only, so that QStash learns no secret. */
-export interface Work {
-  checks: string[]
-  deliveries: DeliveryRef[]
-}
+export const WorkSchema = z.object({
+  checks: z.array(monitorId).default([]),
+  deliveries: z.array(DeliveryRefSchema.extend({ monitorId })).default([]),
+})
+export type Work = z.infer<typeof WorkSchema>
 
 export interface Message {
   work: Work

@@ -7,7 +7,7 @@ export interface FieldChange {
 
 export interface NewWebhook {
   id: string
-  /** Its place in the monitor's `webhooks`, since its URL is a secret. */
+  /** The webhook's index in the monitor's `webhooks`, since its URL is a secret. */
   index: number
   secret: string
 }

@@ -1,6 +1,6 @@
 import type * as z from 'zod'
 import { endpointField } from '../../engine/options.ts'
-import { keyField, NewWebhookSchema, PLAIN_DEFAULTS, SettingsSchema, webhooksField } from '../settings.ts'
+import { DEFAULT_SETTINGS, keyField, NewWebhookSchema, SettingsSchema, webhooksField } from '../settings.ts'
 
 export const FileMonitorSchema = SettingsSchema.extend({
   key: keyField,
@@ -13,5 +13,5 @@ export type FileMonitor = Required<Written>
 
 /** Every field is sent, so that one which leaves the file is reset. */
 export function withDefaults(written: Written): FileMonitor {
-  return { ...PLAIN_DEFAULTS, headers: {}, webhooks: [], ...written }
+  return { ...DEFAULT_SETTINGS, webhooks: [], ...written }
 }

@@ -1,5 +1,6 @@
 import type { Path } from '../../base/json/path.ts'
-import { isObject } from '../../base/json/value.ts'
+import { dig, isObject } from '../../base/json/value.ts'
+import { SettingsSchema } from '../settings.ts'
 
 export type Environment = Readonly<Record<string, string | undefined>>
 
@@ -18,9 +19,12 @@ export interface Expansion {
 }
 
 const REFERENCE = /\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g
-const TYPED_FIELDS: unknown[] = ['intervalSeconds', 'failureThreshold', 'public', 'paused', 'watchResources']
+/** The settings that take a number or a boolean, to which the text of a variable is converted. */
+const TYPED_FIELDS: unknown[] = Object.entries(SettingsSchema.shape)
+  .filter(([, field]) => /^(number|boolean)$/.test(String(dig(field.safeParse('').error?.issues, 0, 'expected'))))
+  .map(([name]) => name)
 /** A shorter value is no secret, and would be found in every message. */
-const SHORTEST_SECRET = 4
+const MIN_SECRET_LENGTH = 4
 
 /**
  * Fills in `${NAME}` in one monitor. That happens after parsing, so that no value can change the shape of the file.
@@ -60,7 +64,9 @@ export function expand(monitor: unknown, environment: Environment): Expansion {
 
 /** Puts each variable's name back in the place of its value, in any case, since a URL's host is quoted in lower case. */
 export function concealer(used: ReadonlyMap<string, string>): (text: string) => string {
-  const secrets = [...used].filter(([value]) => value.length >= SHORTEST_SECRET).sort(([a], [b]) => b.length - a.length)
+  const secrets = [...used]
+    .filter(([value]) => value.length >= MIN_SECRET_LENGTH)
+    .sort(([a], [b]) => b.length - a.length)
   if (secrets.length === 0) return (text) => text
   const names = new Map(secrets.map(([value, name]) => [value.toLowerCase(), name]))
   const anySecret = new RegExp(secrets.map(([value]) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'gi')

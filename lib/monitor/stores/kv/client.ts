@@ -77,15 +77,15 @@ export class KvClient {
     return { keys: keys as Listed<Metadata>[], cursor: list_complete ? undefined : cursor }
   }
 
-  /** The keys under a prefix, or the first `most`. A page may be short or empty before the list ends. */
-  async keys<Metadata>(prefix: string, most = Number.POSITIVE_INFINITY): Promise<Listed<Metadata>[]> {
+  /** The keys under a prefix, or the first `max`. A page may be short or empty before the list ends. */
+  async keys<Metadata>(prefix: string, max = Number.POSITIVE_INFINITY): Promise<Listed<Metadata>[]> {
     let keys: Listed<Metadata>[] = []
     let cursor: string | undefined
     do {
-      const page = await this.page<Metadata>({ prefix, cursor, limit: Math.min(1000, most - keys.length) })
+      const page = await this.page<Metadata>({ prefix, cursor, limit: Math.min(1000, max - keys.length) })
       keys = keys.concat(page.keys)
       cursor = page.cursor
-    } while (cursor && keys.length < most)
+    } while (cursor && keys.length < max)
     return keys
   }
 }

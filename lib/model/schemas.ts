@@ -1,7 +1,10 @@
 import * as z from 'zod'
-import { SEVERITIES } from '../../lib/model/finding.ts'
+import { SEVERITIES } from './finding.ts'
+import { STATES } from './report.ts'
 
 export const JsonObjectSchema = z.record(z.string(), z.unknown())
+
+export const StateSchema = z.enum(STATES).meta({ id: 'State' })
 
 export const VerdictSchema = z.enum(['pass', 'warn', 'fail', 'unknown'])
 
@@ -21,13 +24,3 @@ export const FindingSchema = z
     pointer: z.string().optional(),
   })
   .meta({ id: 'Finding' })
-
-export const ProblemSchema = z
-  .object({
-    type: z.string(),
-    title: z.string(),
-    status: z.number(),
-    detail: z.string(),
-    findings: z.array(FindingSchema).optional(),
-  })
-  .meta({ id: 'Problem' })
