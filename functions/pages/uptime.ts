@@ -1,7 +1,7 @@
 import type { State } from '../../lib/model/report.ts'
 import type { CheckRecord } from '../../lib/monitor/records.ts'
 
-export type Presence = 'up' | 'down' | 'unseen'
+type Presence = 'up' | 'down' | 'unseen'
 
 /** How each state counts for uptime. A server that asks for credentials or payment is up. */
 export const PRESENCE: Record<State, Presence> = {

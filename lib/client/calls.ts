@@ -1,15 +1,14 @@
 import { outcomeOf } from '../model/access.ts'
-import type { Era } from '../model/evidence.ts'
 import { describeOutcome, type Exchange, statusOf } from '../model/exchange.ts'
 import type { ToolNote } from '../model/report.ts'
 import type { ToolCall } from '../model/tool-outcome.ts'
 import { harmlessArguments } from './arguments.ts'
+import type { OpenedSession } from './connect.ts'
 import type { HttpClient } from './http/client.ts'
 import { parameterHeaders, rpcNotification } from './http/jsonrpc.ts'
 import type { ChosenTool } from './policy.ts'
-import type { Session } from './session.ts'
 
-export interface ToolCalls {
+interface ToolCalls {
   calls: ToolCall[]
   /** The chosen tools that were not called, because the run stopped first. */
   unsent: ToolNote[]
@@ -18,12 +17,8 @@ export interface ToolCalls {
 }
 
 /** Calls each tool once, without payment. Of a reply only its payment request is kept. */
-export async function callTools(
-  http: HttpClient,
-  session: Session,
-  era: Era,
-  chosen: readonly ChosenTool[],
-): Promise<ToolCalls> {
+export async function callTools(http: HttpClient, opened: OpenedSession, chosen: ChosenTool[]): Promise<ToolCalls> {
+  const { session, facts } = opened
   const results: (ToolCall | ToolNote)[] = []
   let challenge: Exchange | undefined
 
@@ -31,11 +26,11 @@ export async function callTools(
     const reason = http.stopReason()
     if (reason) return { name, reason }
     const args = harmlessArguments(tool.inputSchema)
-    const headers = era === 'modern' ? parameterHeaders(tool.inputSchema, args) : {}
+    const headers = facts.era === 'modern' ? parameterHeaders(tool.inputSchema, args) : {}
     const exchange = await session.request('tools/call', { name, arguments: args }, { headers })
     if (!exchange.sent) return { name, reason: describeOutcome(exchange) }
     if (statusOf(exchange) === 401) challenge ??= exchange
-    if (era === 'legacy' && exchange.failure?.kind === 'timeout') {
+    if (facts.era === 'legacy' && exchange.failure?.kind === 'timeout') {
       // In this era hanging up is no cancellation, and the server would go on working.
       const params = { requestId: exchange.rpc?.id, reason: 'timeout' }
       await session.post(rpcNotification('notifications/cancelled', params), { timeout: http.timeout / 10 })

@@ -1,8 +1,7 @@
-import { isObject } from '../base/json/value.ts'
+import { objectsOf } from '../base/json/value.ts'
 import { accessOf, isAccessDenied, stateAfter } from '../model/access.ts'
 import type { Suite } from '../model/compliance.ts'
 import type { EraEvidence, Evidence } from '../model/evidence.ts'
-import { LIST_NAMES, type ListName } from '../model/report.ts'
 import { callTools } from './calls.ts'
 import { runSecondSseSession, sendComplianceRequests } from './compliance-requests.ts'
 import { type Connection, connect, type OpenedSession } from './connect.ts'
@@ -12,7 +11,7 @@ import { discoverOAuth } from './oauth.ts'
 import { chooseTools, type ProbePolicy } from './policy.ts'
 import { createStreamableClient, type StreamableClient } from './streamable-client.ts'
 
-export interface GatherPlan {
+interface GatherPlan {
   suite?: Suite
   /** Present for a snapshot: all lists, the tools that may be called, OAuth discovery. */
   snapshot?: { probe: ProbePolicy; probeTools?: string[]; onlyTools?: readonly string[] }
@@ -47,9 +46,8 @@ async function readServer(
 ): Promise<void> {
   const { suite, snapshot } = plan
   const isBrief = suite === 'core' && !snapshot
-  const names: readonly ListName[] = isBrief ? ['tools'] : LIST_NAMES
   const read = async (opened: OpenedSession): Promise<EraEvidence> => ({
-    ...(await readEra(client.http, opened, names, !isBrief)),
+    ...(await readEra(client.http, opened, isBrief)),
     dual: eras.length > 1,
   })
   const [main, other] = eras as [OpenedSession, OpenedSession?]
@@ -76,14 +74,14 @@ async function readServer(
 
 async function findPrices(
   http: HttpClient,
-  { session }: OpenedSession,
-  { era, lists }: EraEvidence,
+  opened: OpenedSession,
+  { lists }: EraEvidence,
   { onlyTools, ...policy }: NonNullable<GatherPlan['snapshot']>,
   evidence: Evidence,
 ): Promise<void> {
-  const { call, skipped } = chooseTools((lists.tools?.items ?? []).filter(isObject), policy)
+  const { call, skipped } = chooseTools(objectsOf(lists.tools?.items), policy)
   const isWanted = ({ name }: { name: string }): boolean => !onlyTools || onlyTools.includes(name)
-  const { calls, unsent, challenge } = await callTools(http, session, era, call.filter(isWanted))
+  const { calls, unsent, challenge } = await callTools(http, opened, call.filter(isWanted))
   const unwanted = call
     .filter((tool) => !isWanted(tool))
     .map(({ name }) => ({ name, reason: 'this lighter check calls only tools known to be paid' }))

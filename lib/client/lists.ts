@@ -1,6 +1,6 @@
 import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../model/evidence.ts'
 import { type Exchange, resultOf } from '../model/exchange.ts'
-import { declares, type ListName } from '../model/report.ts'
+import { declares, LIST_NAMES, type ListName } from '../model/report.ts'
 import { type OpenedSession, shortTimeout } from './connect.ts'
 import type { HttpClient } from './http/client.ts'
 import { rpcNotification } from './http/jsonrpc.ts'
@@ -22,13 +22,9 @@ export function sendInitialized(http: HttpClient, { facts, session }: OpenedSess
   return session.post(rpcNotification('notifications/initialized'), { timeout: shortTimeout(http, facts.handshake) })
 }
 
-/** Does what an ordinary client does after the handshake: reads every page of each declared list, and pings. */
-export async function readEra(
-  http: HttpClient,
-  opened: OpenedSession,
-  names: readonly ListName[],
-  ping: boolean,
-): Promise<EraEvidence> {
+/** Reads every page of each declared list and pings, as a client does. With `brief`, it only reads the tools. */
+export async function readEra(http: HttpClient, opened: OpenedSession, brief: boolean): Promise<EraEvidence> {
+  const names: readonly ListName[] = brief ? ['tools'] : LIST_NAMES
   const { facts, session } = opened
   const evidence: EraEvidence = { ...facts, lists: {}, complianceRequests: {} }
   if (facts.era === 'legacy') evidence.initialized = await sendInitialized(http, opened)
@@ -37,7 +33,7 @@ export async function readEra(
     .map(async (name) => {
       evidence.lists[name] = await readList(session, name)
     })
-  if (ping && facts.era === 'legacy') {
+  if (!brief && facts.era === 'legacy') {
     evidence.ping = await session.request('ping', undefined, { timeout: shortTimeout(http, facts.handshake) })
   }
   await Promise.all(reading)

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../base/json/value.ts'
 import type { Exchange, HeaderMap } from '../model/exchange.ts'
-import type { RequestId, RpcMessage } from './http/jsonrpc.ts'
+import { answerTo, type RequestId, type RpcMessage } from './http/jsonrpc.ts'
 
 /** How one request departs from an ordinary one. */
 export interface RequestOverrides {
@@ -39,10 +39,10 @@ export function encode(message: RpcMessage | string): { body: string; rpc?: Exch
 
 const MAX_ANSWERS = 10
 
-/** Caps our answers to a server's own requests, such as `ping`, so that it cannot keep us talking. */
-export function limitAnswers(answer: (request: JsonObject) => unknown): (request: JsonObject) => void {
+/** Answers a server's own requests, such as `ping`. The count is capped, so that it cannot keep us talking. */
+export function createAnswerer(post: Session['post']): (request: JsonObject) => void {
   let answers = 0
   return (request) => {
-    if (answers++ < MAX_ANSWERS) answer(request)
+    if (answers++ < MAX_ANSWERS) post(JSON.stringify(answerTo(request)))
   }
 }

@@ -4,13 +4,13 @@ import { quote } from '../base/text.ts'
 import type { Handshake } from '../model/evidence.ts'
 import { type Exchange, isResponseMessage, isSuccess, looseId, mediaType } from '../model/exchange.ts'
 import type { HttpClient } from './http/client.ts'
-import { answerTo, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
+import { type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
 import { type IncomingResponse, MAX_EXCERPT_LENGTH, readReply } from './http/read-reply.ts'
 import { untilAborted } from './http/redirects.ts'
 import { eventFeed, parseReply, readBody } from './http/stream.ts'
 import {
+  createAnswerer,
   encode,
-  limitAnswers,
   POST_HEADERS,
   type RequestOverrides,
   type Session,
@@ -18,8 +18,7 @@ import {
   withOverrides,
 } from './session.ts'
 
-export type SseOpening =
-  { opening: Exchange; session?: undefined } | ({ session: Session } & NonNullable<Handshake['stream']>)
+type SseOpening = { opening: Exchange; session?: undefined } | ({ session: Session } & NonNullable<Handshake['stream']>)
 
 interface StreamedReply {
   reply: JsonObject
@@ -29,7 +28,7 @@ interface StreamedReply {
 /** Opens the HTTP+SSE transport of 2024-11-05: one GET stream names a URL for POSTs, and carries all their replies. */
 export async function openSseSession(http: HttpClient, timeout?: number): Promise<SseOpening> {
   const waiting = new Map<string, (streamed: StreamedReply) => void>()
-  const onRequest = limitAnswers((request) => post(JSON.stringify(answerTo(request))))
+  const onRequest = createAnswerer(post)
   const broken = new AbortController()
   let endpointEvent: string | undefined
   let postUrl: string | undefined

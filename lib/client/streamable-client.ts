@@ -2,11 +2,11 @@ import type { Era } from '../model/evidence.ts'
 import { type Exchange, type HeaderMap, isSuccess, resultOf, sessionIdOf } from '../model/exchange.ts'
 import { isRevision } from '../model/revisions.ts'
 import type { HttpClient } from './http/client.ts'
-import { answerTo, mirroredHeaders, modernParams, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
+import { mirroredHeaders, modernParams, type RpcMessage, rpcRequest } from './http/jsonrpc.ts'
 import { readReply } from './http/read-reply.ts'
 import {
+  createAnswerer,
   encode,
-  limitAnswers,
   POST_HEADERS,
   type RequestOverrides,
   type Session,
@@ -14,7 +14,7 @@ import {
   withOverrides,
 } from './session.ts'
 
-export interface SessionAddress {
+interface SessionAddress {
   era: Era
   /** The endpoint, when absent. */
   url?: string
@@ -64,7 +64,7 @@ export function createStreamableClient(http: HttpClient): StreamableClient {
     const { era, url } = address
     const entry = opened.get(address.sessionId ?? '')
     if (entry) entry.address = address
-    const onRequest = era === 'legacy' ? limitAnswers((request) => post(JSON.stringify(answerTo(request)))) : undefined
+    const onRequest = era === 'legacy' ? createAnswerer(post) : undefined
 
     async function post(message: RpcMessage | string, overrides: RequestOverrides = {}): Promise<Exchange> {
       const mirrored = era === 'modern' && typeof message !== 'string' ? mirroredHeaders(message) : {}

@@ -12,7 +12,7 @@ import { CMP } from './rules.ts'
 import type { Change, ListDiff, X402Diff } from './types.ts'
 import { changedFields, sortedUnion } from './values.ts'
 
-export interface PaymentComparison {
+interface PaymentComparison {
   diff: X402Diff
   changes: Change[]
   findings: Finding[]

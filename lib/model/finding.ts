@@ -1,7 +1,7 @@
 export const SEVERITIES = ['error', 'warning', 'info'] as const
 export type Severity = (typeof SEVERITIES)[number]
 
-/** `unknown`: the server is there but would not let us look. */
+/** `unknown`: the server is there but denied us access. */
 export type Verdict = 'pass' | 'warn' | 'fail' | 'unknown'
 
 export interface Finding {

@@ -1,4 +1,4 @@
-import { clip } from '../text.ts'
+import { clip, percentDecoded } from '../text.ts'
 import { dig } from './value.ts'
 
 export type Path = readonly (string | number)[]
@@ -25,13 +25,8 @@ export function shortened(path: Path): Path {
 /** The path that a `$ref` such as `#/$defs/a%20b` names, or undefined if it is no local pointer. */
 function localRefPath(ref: string): string[] | undefined {
   if (ref !== '#' && !ref.startsWith('#/')) return undefined
-  let pointer = ref.slice(1)
-  try {
-    pointer = decodeURIComponent(pointer)
-  } catch {
-    // Generators often leave a literal % unescaped.
-  }
-  return pointer
+  // Generators often leave a literal % unescaped.
+  return percentDecoded(ref.slice(1))
     .split('/')
     .slice(1)
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))

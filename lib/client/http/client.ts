@@ -21,7 +21,7 @@ export interface HttpOptions extends Network {
   budget?: RequestBudget
 }
 
-export interface HttpRequest {
+interface HttpRequest {
   method: string
   /** The endpoint, when absent. */
   url?: string
@@ -53,7 +53,7 @@ export interface HttpClient {
   readonly stats: RunStats
 }
 
-export interface RunStats {
+interface RunStats {
   requests: number
   /** The caller's signal or budget ended the run. */
   interrupted: boolean

@@ -23,7 +23,7 @@ export async function leadsToPrivate(url: URL, resolve: Resolve = runtimeResolve
   return addresses.some(isPrivateAddress)
 }
 
-export interface GuardOptions {
+interface GuardOptions {
   allowPrivate: boolean
   resolve?: Resolve
   /** The argument that holds the URL. */

@@ -1,4 +1,4 @@
-export type Release = () => void
+type Release = () => void
 
 /** Hands out slots for requests in flight. */
 export interface Limiter {

@@ -23,7 +23,7 @@ export interface IncomingResponse {
 
 export type ResponseReader = (incoming: IncomingResponse) => Promise<void>
 
-export interface ReplyOptions {
+interface ReplyOptions {
   /** Stop at a stream's first message, whatever it is. */
   firstMessage?: boolean
   /** Wait this long after the reply, and note whether the stream closed. */

@@ -13,13 +13,13 @@ export class RequestRefused extends Error {}
 
 export class BudgetSpent extends Error {}
 
-export interface RedirectOptions extends Network {
+interface RedirectOptions extends Network {
   credentials: Credentials
   allowPrivate: boolean
   budget?: RequestBudget
 }
 
-export interface OutgoingRequest {
+interface OutgoingRequest {
   exchange: Exchange
   /** Our own headers, without the user's. */
   headers: HeaderMap

@@ -45,7 +45,7 @@ function toResult(ruling: Ruling, credentials: Credentials): ProbeResult {
   }
 }
 
-export interface ComplianceRun {
+interface ComplianceRun {
   endpoint: string
   suite: Suite
   credentials: Credentials
