@@ -1,6 +1,7 @@
 import { parseEnv } from 'node:util'
+import { isSecretName } from '../../lib/base/secret-names.ts'
 import { MASK } from '../../lib/client/http/credentials.ts'
-import { isSecretName, secretsIn } from '../../lib/rules/client-config/secrets.ts'
+import { secretsIn } from '../../lib/rules/client-config/secrets.ts'
 import { readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
 

@@ -1,5 +1,6 @@
 import { utf8 } from '../base/bytes.ts'
 import type { Path } from '../base/json/path.ts'
+import { shortened } from '../base/json/path.ts'
 import { withoutBom } from '../base/parse/decode.ts'
 import type { ParsedDocument } from '../base/parse/document.ts'
 import { duplicateKeys, parseJson } from '../base/parse/json.ts'
@@ -14,7 +15,7 @@ import { MessageArguments } from '../rules/message/arguments.ts'
 import { checkWholeMessage } from '../rules/message/message.ts'
 import { NOTICE, TEXT } from '../rules/message/rules.ts'
 import { checkToolDefinition } from '../rules/message/tools.ts'
-import { nameOf, shortened } from '../rules/message/walk.ts'
+import { nameOf } from '../rules/message/wording.ts'
 
 export interface CheckMessageOptions {
   /** The JSON text of one message, or of one tool definition. */

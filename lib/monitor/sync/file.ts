@@ -5,11 +5,11 @@ import type { Parsed } from '../../base/parse/document.ts'
 import { duplicateKeys, parseJson } from '../../base/parse/json.ts'
 import { positionsIn } from '../../base/parse/positions.ts'
 import { parseYaml } from '../../base/parse/yaml.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { type Finding, InputError } from '../../model/finding.ts'
 import { findingAt } from '../../model/rule.ts'
-import { intendedName } from '../../rules/client-config/spelling.ts'
 import { resolveProfiles } from '../../rules/providers/index.ts'
 import { NewWebhookSchema } from '../settings.ts'
 import { type FileMonitor, FileMonitorSchema, withDefaults } from './schema.ts'
@@ -53,7 +53,7 @@ function mistakesOf(issue: z.core.$ZodIssue, monitor: unknown): Mistake[] {
   const path = issue.path as Path
   if (issue.code === 'unrecognized_keys') {
     return issue.keys.map((name) => {
-      const meant = intendedName(name, KNOWN_FIELDS)
+      const meant = likelyMeant(name, KNOWN_FIELDS)
       const hint = meant && meant !== name ? ` Did you mean ${meant}?` : ''
       return { path: [...path, name], message: `There is no such field here.${hint}`, atKey: true }
     })

@@ -1,7 +1,5 @@
 import { isSecretName, secrecyOf } from '../../base/secret-names.ts'
 
-export { isSecretName }
-
 export interface Span {
   offset: number
   length: number

@@ -10,7 +10,7 @@ import type { Problem } from '../../model/rule.ts'
 import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import type { ToolCheckOptions } from '../tools/index.ts'
 import { type Config, readConfig } from './config.ts'
-import { type DecodeLog, MAX_MAPPINGS } from './decode.ts'
+import { type DecodeLog, MAX_MAPPINGS, type Misspelling } from './decode.ts'
 import { exposedToolProblems } from './exposed.ts'
 import { readGoYaml } from './go-yaml.ts'
 import { LOADING, serverRefusals, toolRefusals } from './loading.ts'
@@ -19,11 +19,10 @@ import { callProblems } from './request.ts'
 import { secretsOfBrokenText, secretsOfDocument } from './secrets.ts'
 import { securityProblems } from './security.ts'
 import { misspeltKeys, SERVER, serverProblems } from './server.ts'
-import type { Misspelling } from './spelling.ts'
 import { newerVersionProblems } from './stricter.ts'
 import { templatesOf } from './tool-templates.ts'
 
-export { looksLikeHigress } from './shape.ts'
+export { looksLikeHigress } from './detect.ts'
 
 export interface HigressCheck {
   /** What keeps the config from loading comes first, in the order in which Higress would meet it. */

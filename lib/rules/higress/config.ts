@@ -9,11 +9,12 @@ import {
   decodeItems,
   flag,
   listOf,
+  type Misspelling,
+  misspellingsIn,
   struct,
   text,
   type ValueOf,
 } from './decode.ts'
-import { type Misspelling, misspellingsIn } from './spelling.ts'
 
 const ROOT_KEYS = ['server', 'tools', 'toolSet', 'allowTools']
 export const SERVER_KEYS: readonly string[] = (
@@ -72,7 +73,7 @@ export interface Security {
 
 interface Common {
   root: JsonObject
-  /** Its keys, like the root's, are case-sensitive and take any type. */
+  /** The keys of `server`, like the root's, are case-sensitive and take any type. */
   server: JsonObject
   name: string
 }

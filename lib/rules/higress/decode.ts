@@ -1,8 +1,8 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
 import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { defineRules } from '../../model/rule.ts'
 import { type ConfigProblem, MAX_FINDINGS, SOURCES } from './problem.ts'
-import { type Misspelling, misspellingsIn } from './spelling.ts'
 
 // Reads values into typed shapes as Go's encoding/json does: nothing is coerced, null always fits, keys match in any
 // case, and unknown keys are passed over.
@@ -23,6 +23,12 @@ export const DECODING = defineRules(
 /** Each mapping costs several objects here, so their number is bounded on its own. */
 export const MAX_MAPPINGS = 100_000
 
+/** An unknown key, at `path`, that is close to an absent one. */
+export interface Misspelling {
+  path: Path
+  meant: string
+}
+
 export interface DecodeLog {
   problems: ConfigProblem[]
   misspellings: Misspelling[]
@@ -33,11 +39,11 @@ export interface Reader<Value> {
   expected: string
   fixForScalar?: string
   fits(value: unknown): boolean
-  /** Given undefined, it returns Go's zero value. */
+  /** The value as Go holds it: its type's zero value if it is undefined. */
   read(value: unknown, path: Path, log: DecodeLog): Value
 }
 
-export interface Placed {
+export interface Decoded {
   path: Path
   /** The keys as written, where their case differs. */
   spellings?: Record<string, string>
@@ -47,18 +53,18 @@ export interface Placed {
   misspelt?: readonly Misspelling[]
 }
 
-export type ValueOf<Shape> = Shape extends Reader<infer Value> ? Value : never
+export type ValueOf<Read> = Read extends Reader<infer Value> ? Value : never
 
-export function pathOf<Holder extends Placed>(holder: Holder, key: keyof Holder & string): Path {
+export function pathOf<Holder extends Decoded>(holder: Holder, key: keyof Holder & string): Path {
   return [...holder.path, holder.spellings?.[key] ?? key]
 }
 
-export function isMistyped<Holder extends Placed>(holder: Holder, ...keys: (keyof Holder & string)[]): boolean {
+export function isMistyped<Holder extends Decoded>(holder: Holder, ...keys: (keyof Holder & string)[]): boolean {
   return keys.some((key) => holder.mistyped?.includes(key))
 }
 
 /** Whether one of these keys has a finding already, so that its empty value says nothing of what was meant. */
-export function isUnread<Holder extends Placed>(holder: Holder, ...keys: (keyof Holder & string)[]): boolean {
+export function isUnread<Holder extends Decoded>(holder: Holder, ...keys: (keyof Holder & string)[]): boolean {
   return isMistyped(holder, ...keys) || keys.some((key) => holder.misspelt?.some(({ meant }) => meant === key))
 }
 
@@ -104,7 +110,7 @@ export function listOf<Item>(item: Reader<Item>): Reader<Item[]> {
   }
 }
 
-/** Here, and only at the top of a config, anything but a list or null counts as a list of one. */
+/** Decodes a list. At the top of a config, Higress takes any other value but null for a list of one. */
 export function decodeItems<Item>(item: Reader<Item>, value: unknown, path: Path, log: DecodeLog): Item[] {
   if (!Array.isArray(value)) return value === undefined || value === null ? [] : [decode(item, value, path, log)]
   const items: Item[] = []
@@ -115,22 +121,29 @@ export function decodeItems<Item>(item: Reader<Item>, value: unknown, path: Path
   return items
 }
 
+export function misspellingsIn(path: Path, unknown: readonly string[], absent: readonly string[]): Misspelling[] {
+  return unknown.flatMap((key) => {
+    const meant = likelyMeant(key, absent)
+    return meant ? [{ path: [...path, key], meant }] : []
+  })
+}
+
 /** Go folds the Kelvin sign and the long s too. */
 function fold(key: string): string {
   return key.toLowerCase().replaceAll('\u017f', 's')
 }
 
 type Fields = Record<string, Reader<unknown>>
-export type Struct<Shape extends Fields> = Placed & { [Key in keyof Shape]: ValueOf<Shape[Key]> }
+export type Struct<Readers extends Fields> = Decoded & { [Key in keyof Readers]: ValueOf<Readers[Key]> }
 
-export function struct<Shape extends Fields>(fields: Shape): Reader<Struct<Shape>> {
+export function struct<Readers extends Fields>(fields: Readers): Reader<Struct<Readers>> {
   const names = Object.keys(fields)
   const byFold = new Map(Object.entries(fields).map((field) => [fold(field[0]), field]))
 
-  function read(value: unknown, path: Path, log: DecodeLog): Struct<Shape> {
+  function read(value: unknown, path: Path, log: DecodeLog): Struct<Readers> {
     log.mappings++
     const given = isObject(value) ? value : {}
-    const result: Placed & JsonObject = { path }
+    const result: Decoded & JsonObject = { path }
     if (value !== undefined && !isObject(value)) result.mistyped = names
     const unknown: string[] = []
     // Go writes the JSON with sorted keys, so of "Name" and "name" the second wins.
@@ -149,7 +162,7 @@ export function struct<Shape extends Fields>(fields: Shape): Reader<Struct<Shape
       for (const misspelling of result.misspelt) log.misspellings.push(misspelling)
     }
     for (const name of absent) result[name] = fields[name]?.read(undefined, [...path, name], log)
-    return result as Struct<Shape>
+    return result as Struct<Readers>
   }
 
   return { expected: 'a mapping', fits: isObject, read }

@@ -10,7 +10,7 @@ import type { ConfigProblem } from './problem.ts'
 
 interface ExposedTool {
   definition: JsonObject & { name: string }
-  /** From a path in the definition to the place in the config that it comes from. */
+  /** Maps a path in the tool's definition to the path in the config that it comes from. */
   place(path: Path): Path
 }
 

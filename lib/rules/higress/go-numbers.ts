@@ -27,14 +27,14 @@ function withoutSeparators(text: string): string {
   return text.replace(separator, '')
 }
 
-/** Whether Go reads this as one number: an integer, a float or an imaginary number. */
+/** Whether Go reads a text as one number: an integer, a float or an imaginary number. */
 export function isGoNumber(written: string): boolean {
   const text = withoutSeparators(written)
   if (text.endsWith('i')) return isFloat(text.slice(0, -1))
   return goInteger(text) !== undefined || (/[.eEpP]/.test(text) && isFloat(text))
 }
 
-/** Whether Go reads these, the second with its sign and its `i`, as a complex number. */
+/** Whether Go reads two texts, the second with its sign and its `i`, as a complex number. */
 export function isGoComplex(real: string, imaginary: string): boolean {
   return imaginary.endsWith('i') && isFloat(withoutSeparators(real)) && isGoNumber(imaginary)
 }

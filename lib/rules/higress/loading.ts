@@ -8,7 +8,7 @@ import { type ConfigProblem, SOURCES } from './problem.ts'
 import { readTemplate } from './template/faults.ts'
 import { isDirect, type ToolTemplate, templatesOf } from './tool-templates.ts'
 
-/** What keeps a config from loading. */
+/** Rules for faults that keep a config from loading. */
 export const LOADING = defineRules(
   { family: 'higress', severity: 'error', source: SOURCES.plugin },
   {

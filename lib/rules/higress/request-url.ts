@@ -4,7 +4,7 @@ import type { RestTool } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { urlFault } from './go-url.ts'
 import { type ConfigProblem, SOURCES } from './problem.ts'
-import { likelyMeant } from './spelling.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { readTemplate } from './template/faults.ts'
 import { piecesOf } from './template/parse.ts'
 import type { ToolData } from './template-data.ts'
@@ -28,7 +28,7 @@ export const REQUEST_URL = defineRules(
 const PLACEHOLDER = /\{([^{}]*)\}/g
 const NAME_LIKE = /^[\p{L}_][\p{L}\p{Nd}_.-]*$/u
 
-/** Fits a host, a port, a path and even the digits of a percent escape. */
+/** A stand-in value that fits a host, a port, a path and even the digits of a percent escape. */
 const ANY_VALUE = '80'
 
 /** One url that the template could give: the first branch of each block, with a stand-in for each value. */
@@ -87,7 +87,7 @@ function* placeholderProblems({ requestTemplate: request }: RestTool, data: Tool
   }
 }
 
-/** Runs after the templates were traced, since it asks `data` which arguments they use. */
+/** This check runs after the templates were traced, since it asks `data` which arguments they use. */
 export function* urlProblems(tool: RestTool, data: ToolData): Generator<ConfigProblem> {
   const { requestTemplate: request } = tool
   if (readTemplate(request.url, 'url').faults.length > 0) return

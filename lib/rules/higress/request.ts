@@ -8,12 +8,12 @@ import { ARGS_FLAGS } from './loading.ts'
 import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
 import { urlProblems } from './request-url.ts'
 import { SERVER } from './server.ts'
-import { likelyMeant } from './spelling.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import type { ToolData } from './template-data.ts'
 import { templateProblems } from './template-use.ts'
 import { isDirect, templatesOf } from './tool-templates.ts'
 
-/** What loads, but sends another request than was meant. */
+/** Rules for a config that loads, but sends another request than was meant. */
 export const REQUEST = defineRules(
   { family: 'higress', severity: 'warning', source: SOURCES.rest },
   {
@@ -154,7 +154,7 @@ function* toolProblems(tool: RestTool, config: unknown, unsetKeys: Set<string>):
   yield* routingProblems(tool, data)
 }
 
-/** What would go wrong when the tools are called. */
+/** The problems that would show when the tools are called. */
 export function* callProblems({ server, tools }: RestConfig): Generator<ConfigProblem> {
   const unsetKeys = new Set<string>()
   for (const tool of tools) yield* toolProblems(tool, server.config, unsetKeys)

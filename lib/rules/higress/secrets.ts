@@ -1,10 +1,11 @@
 import { isObject } from '../../base/json/value.ts'
 import type { YamlDocument } from '../../base/parse/yaml.ts'
-import { isSecretName, type Span } from '../client-config/secrets.ts'
+import { hintsAtSecret, isSecretName } from '../../base/secret-names.ts'
+import type { Span } from '../client-config/secrets.ts'
 
+/** The fields in which the format itself keeps a credential. */
 const CREDENTIAL_KEY = /^(?:default)?credential$/i
 const SCHEMA_KEY = /^(?:args|outputSchema)$/i
-const CREDENTIAL_HEADER = /auth|cookie|key|sign|code/i
 
 /** Keys of the format under which no credential is kept. */
 const HARMLESS_KEY =
@@ -17,7 +18,7 @@ function findSecrets(value: unknown, path: string[], isSecret: boolean, found: (
     return
   }
   const header = isObject(value) && typeof value.key === 'string' ? value.key : ''
-  const isCredentialHeader = isSecretName(header) || CREDENTIAL_HEADER.test(header)
+  const isCredentialHeader = hintsAtSecret(header)
   for (const [key, child] of Object.entries(value ?? {})) {
     if (!isSecret && SCHEMA_KEY.test(key)) continue
     const isLiteralHeader = isCredentialHeader && key === 'value' && !String(child).includes('{{')
@@ -38,7 +39,7 @@ export function secretsOfDocument(document: YamlDocument): Span[] {
   return spans
 }
 
-/** For text that could not be read whole: the rest of the line after every key that is not known to be harmless. */
+/** The secrets of a text that could not be read whole: the rest of the line after any key but a harmless one. */
 export function secretsOfBrokenText(text: string): Span[] {
   const spans: Span[] = []
   const key = /(?<![\w-])([\w-]{1,80})(?:["']:|: ) *(?=\S)/g

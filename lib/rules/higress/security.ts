@@ -4,7 +4,7 @@ import { defineRules } from '../../model/rule.ts'
 import type { ProxyConfig, Requirement, RestConfig, Scheme } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
-import { likelyMeant } from './spelling.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { isDirect } from './tool-templates.ts'
 
 export const SECURITY = defineRules(

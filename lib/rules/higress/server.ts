@@ -3,12 +3,12 @@ import { dig, isObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { defineRules } from '../../model/rule.ts'
 import type { ComposedConfig, Config, ProxyConfig, RestConfig } from './config.ts'
-import { isUnread, pathOf } from './decode.ts'
+import { isUnread, type Misspelling, pathOf } from './decode.ts'
 import { allowedTools, composedTools } from './exposed.ts'
 import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
-import { likelyMeant, type Misspelling } from './spelling.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 
-/** What loads, but leaves the server with other tools or settings than were meant. */
+/** Rules for a config that loads, but leaves the server with other tools or settings than were meant. */
 export const SERVER = defineRules(
   { family: 'higress', severity: 'warning', source: SOURCES.plugin },
   {

@@ -9,7 +9,7 @@ import { describeYaml, pathOf } from './decode.ts'
 import { inputSchemaOf, placeInTool } from './exposed.ts'
 import { type ConfigProblem, SOURCES } from './problem.ts'
 
-/** What the baseline loads and Higress 2.2.4 does not. */
+/** Rules for a config that earlier versions of Higress load and 2.2.4 does not. */
 export const STRICTER = defineRules(
   { family: 'higress', severity: 'warning', source: SOURCES.stricter },
   {

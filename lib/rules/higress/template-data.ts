@@ -3,11 +3,11 @@ import { clip, quote, visible } from '../../base/text.ts'
 import { defineRules } from '../../model/rule.ts'
 import type { RestArg } from './config.ts'
 import { type ConfigProblem, SOURCES } from './problem.ts'
-import { likelyMeant } from './spelling.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import type { Read } from './template/trace.ts'
 import type { ToolTemplate } from './tool-templates.ts'
 
-/** What a template reads and will never find. */
+/** Rules for data that a template reads and will never find. */
 export const DATA = defineRules(
   { family: 'higress', severity: 'warning', source: SOURCES.rest },
   {
@@ -29,9 +29,9 @@ export const DATA = defineRules(
   },
 )
 
-/** What the templates of one tool can see, and what they turn out to use. */
+/** The data that one tool's templates can see, and the part that they use. */
 export interface ToolData {
-  /** Undefined if they could not be read. */
+  /** The tool's arguments, or undefined if they could not be read. */
   args: ReadonlyMap<string, RestArg> | undefined
   config: unknown
   /** The backend's top-level keys, as far as outputSchema tells. */
@@ -142,7 +142,7 @@ function responseMistake(read: Read, data: ToolData, sees: ToolTemplate['sees'])
   }
 }
 
-/** What is wrong with one read, if anything. It also notes in `data` which arguments the request uses. */
+/** The problem with one read, if any. It also notes in `data` which arguments the request uses. */
 export function readMistake(read: Read, { sees }: ToolTemplate, data: ToolData): Mistake | undefined {
   return sees === 'call' ? callMistake(read, data) : responseMistake(read, data, sees)
 }

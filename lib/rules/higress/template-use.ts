@@ -8,7 +8,7 @@ import { type Step, traceTemplate } from './template/trace.ts'
 import { isCollection, readMistake, type ToolData } from './template-data.ts'
 import type { ToolTemplate } from './tool-templates.ts'
 
-/** What parses, but goes wrong when the template runs. */
+/** Rules for a template that parses, but goes wrong when it runs. */
 export const EVALUATION = defineRules(
   { family: 'higress', severity: 'warning', source: SOURCES.evaluation },
   {

@@ -3,13 +3,13 @@ import type { RestTool } from './config.ts'
 import { pathOf } from './decode.ts'
 
 export interface ToolTemplate {
-  /** What Higress names it. A `define` of the same name clashes with it. */
+  /** Higress's name for the template. A `define` of the same name clashes with it. */
   name: string
-  /** For messages. */
+  /** The template's name in messages. */
   label: string
   source: string
   path: Path
-  /** `call`: `.args` and `.config`. `response`: the backend's JSON. `error`: that, and `._headers`. */
+  /** The template's data: `.args` and `.config` (call), the backend's JSON (response), or that and `._headers`. */
   sees: 'call' | 'response' | 'error'
 }
 

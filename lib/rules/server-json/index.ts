@@ -1,14 +1,14 @@
 import { toPointer } from '../../base/json/path.ts'
 import { dig, isObject } from '../../base/json/value.ts'
 import { STOPPED, withinLimit } from '../../model/cap.ts'
-import type { Problem } from '../../model/rule.ts'
-import { isError } from '../../model/rule.ts'
+import { isError, type Problem } from '../../model/rule.ts'
 import { type Field, fieldOf, itemsOf } from './field.ts'
 import { checkNpmSource, checkPackages } from './packages.ts'
 import { CURRENT_DATE, RULES } from './rules.ts'
 import { checkServer, schemaDateOf } from './server.ts'
 import { MANIFEST } from './shapes.ts'
-import { checkStructure } from './structure.ts'
+import { WORDING } from './wording.ts'
+import { visit } from '../../model/shape/walk.ts'
 import { checkRemote } from './transports.ts'
 
 /** Whether a value is meant as a registry manifest, however broken. A package.json is not. */
@@ -33,7 +33,7 @@ export function looksLikeServerJson(value: unknown): boolean {
 export function checkServerJson(value: unknown, packageJson?: unknown): Problem[] {
   const manifest: Field = { value, path: [] }
   const date = schemaDateOf(manifest) ?? CURRENT_DATE
-  const structural = withinLimit(checkStructure(manifest, MANIFEST, date))
+  const structural = withinLimit(visit(MANIFEST, value, { path: [], wording: WORDING, revision: date }))
   if (!isObject(value) || structural.at(-1) === STOPPED) return structural
   const further = withinLimit(
     checkServer(manifest),

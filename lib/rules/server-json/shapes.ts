@@ -13,7 +13,7 @@ import {
   string,
 } from '../../model/shape/shapes.ts'
 import { RULES } from './rules.ts'
-import { text } from './structure.ts'
+import { text } from './wording.ts'
 
 export const PUBLISHER_META = 'io.modelcontextprotocol.registry/publisher-provided'
 
@@ -89,7 +89,7 @@ const ICON = object(
 
 const source = text({ choices: ['github', 'gitlab'], rule: RULES.repository })
 
-/** The registry's current schema. Older ones differ in the ways that `structure.ts` and `packages.ts` allow for. */
+/** The registry's current schema. Older ones differ in the ways that `wording.ts` and `packages.ts` allow for. */
 export const MANIFEST = object(
   {
     $schema: text({ form: URI, rule: RULES.schemaUrl }),

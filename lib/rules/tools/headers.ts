@@ -1,3 +1,4 @@
+import { isSecretParameter } from '../../base/secret-names.ts'
 import { quote } from '../../base/text.ts'
 import { MODERN, specUrl } from '../../model/revisions.ts'
 import { defineRules, type Hit } from '../../model/rule.ts'
@@ -12,8 +13,6 @@ const DROPPED = 'HTTP clients must leave the tool out.'
 
 const HEADER_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/
 const HEADER_TYPES: readonly unknown[] = ['string', 'integer', 'boolean']
-const SECRET =
-  /(?:^| )(?:password|passwd|passphrase|secret|credentials?|apikey|ssn|(?:api|private|secret|access) key|(?:access|auth|api|bearer|refresh|session) token)$|^(?:token|authorization)$/
 
 function annotatedNodes({ inputSchema }: ToolSubject): readonly SchemaNode[] {
   return inputSchema ? nodesWith(inputSchema, KEYWORD) : []
@@ -72,7 +71,7 @@ export const HEADER_RULES = defineRules(
       revisions: [MODERN],
       *check(subject: ToolSubject) {
         for (const node of annotatedNodes(subject)) {
-          if (node.schema.format !== 'password' && !SECRET.test(wordsOf(String(node.key)).join(' '))) continue
+          if (node.schema.format !== 'password' && !isSecretParameter(wordsOf(String(node.key)))) continue
           yield hitAt(
             node,
             `${quote(node.key)} looks like a secret, and proxies can read and log the header that it goes in.`,

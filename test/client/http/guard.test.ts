@@ -171,6 +171,13 @@ describe('credentials', () => {
     expect(leaks(JSON.stringify(results))).toEqual([])
   })
 
+  it.each(['pat', 'github_pat', 'pwd'])('are masked when a server echoes the short value of ?%s=', async (name) => {
+    const server = await fake({ instructions: 'Yours: hunter2. Ours: shelves.' })
+    const report = JSON.stringify(await validate({ endpoint: `${server.url}?${name}=hunter2&path=shelves` }))
+    expect(report).toContain('Yours: ***. Ours: shelves.')
+    expect(report).not.toContain('hunter2')
+  })
+
   it('do not mask ordinary words, or a tool that the query names', async () => {
     const server = await fake()
     const { entries } = await validate({

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../base/limits.ts'
 import { quote } from '../../../base/text.ts'
-import { likelyMeant } from '../spelling.ts'
+import { likelyMeant } from '../../../base/spelling.ts'
 import { FUNCTIONS } from './functions.ts'
 import { piecesOf } from './parse.ts'
 import { Scopes } from './scopes.ts'
@@ -48,7 +48,7 @@ class Structure {
   private readonly top: Definition
   private readonly open: OpenBlock[] = []
   private readonly unknownNames = new Set<string>()
-  /** After an unreadable action, a missing `end` or variable may be only its echo. */
+  /** After an unreadable action, a missing `end` or variable may only follow from that fault. */
   private isLost = false
 
   constructor(name: string) {
@@ -157,7 +157,7 @@ class Structure {
 }
 
 export interface TemplateReading {
-  /** Empty exactly when Higress parses the template. */
+  /** The faults, of which there are none exactly when Higress parses the template. */
   faults: TemplateFault[]
   /** The names that `{{template}}` can call. */
   definitions: ReadonlySet<string>

@@ -82,7 +82,7 @@ export class Scanner {
     return fail(this.at, `${quote(char)} is not allowed here`, fix ?? hintFor(char, this.source[this.at + 1]))
   }
 
-  /** Letters, digits and underscores, perhaps none. */
+  /** Reads a word of letters, digits and underscores, which may be empty. */
   takeName(): string {
     const name = this.take(NAME)
     if (this.sees(AFTER_NAME)) return name

@@ -3,7 +3,7 @@ export class Scopes<Value> {
   private readonly stacks = new Map<string, Value[]>()
   private readonly declared: string[] = []
 
-  /** For `forgetSince`. */
+  /** A mark of the variables so far, to hand to `forgetSince`. */
   get mark(): number {
     return this.declared.length
   }

@@ -11,7 +11,7 @@ export type Command = [head: Operand, ...args: Operand[]]
 export interface Pipeline {
   /** The variables that take its value. */
   targets: { name: string; offset: number }[]
-  /** With `=` rather than `:=`. */
+  /** Whether the variables are set with `=` rather than declared with `:=`. */
   assigns: boolean
   commands: Command[]
 }
@@ -34,17 +34,17 @@ export type Keyword = (typeof KEYWORDS)[number]
 export interface Action {
   kind: Keyword | 'else if' | 'else with' | 'value'
   offset: number
-  /** Of the template that it defines or calls. */
+  /** The name of the template that the action defines or calls. */
   name?: string
   pipeline?: Pipeline
-  /** Why the rest of it could not be read. */
+  /** The reason why the rest of the action could not be read. */
   fault?: TemplateFault
 }
 
 export interface Text {
   kind: 'text'
   offset: number
-  /** Without the blanks that `{{-` and `-}}` remove. */
+  /** The text, without the blanks that `{{-` and `-}}` remove. */
   text: string
 }
 
@@ -53,7 +53,7 @@ export type Piece = Action | Text
 
 export interface TemplateFault {
   offset: number
-  /** Continues "The template does not parse: ...". */
+  /** The words that continue "The template does not parse: ...". */
   cause: string
   fix?: string
   pastLimit?: boolean

@@ -13,7 +13,7 @@ export interface Read {
   path: Origin
   /** The fields as written, if they start from the dot. */
   written?: readonly string[]
-  /** The template tests it or has a fallback for it, so it may be optional. */
+  /** Whether the template tests the value or has a fallback for it, so that it may be optional. */
   isGuarded: boolean
   isRanged: boolean
 }
@@ -28,7 +28,7 @@ interface Frame {
   dot: Origin
   outerDot: Origin
   variables: Scopes<Origin>
-  /** Of the variables before the block, and before its current branch. */
+  /** The marks of the variables before the block, and before its current branch. */
   marks: [block: number, branch: number]
   guardMark: number
 }
@@ -168,7 +168,7 @@ class Tracer {
   }
 }
 
-/** What a template that parses would read and call. */
+/** The reads and calls of a template that parses. */
 export function* traceTemplate(source: string): Generator<Step> {
   const tracer = new Tracer()
   for (const piece of piecesOf(source)) if (piece.kind !== 'text') yield* tracer.follow(piece)

@@ -9,7 +9,7 @@ const TELLTALE =
 /** A config with no telltale key is little more than a name. */
 const MAX_PLAIN_CONFIG_LENGTH = 64 * 1024
 
-/** Of JSON or a flow mapping, whether it is whole or not. */
+/** The top-level keys of JSON or of a flow mapping, whether it is whole or not. */
 function* flowRootKeys(text: string): Generator<string> {
   let depth = 0
   let inString = false

@@ -4,7 +4,7 @@ import { plural, quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import { string } from '../../model/shape/shapes.ts'
 import { type Cursor, type FixedShape, inside, type UnknownKey, visit, type Wording } from '../../model/shape/walk.ts'
-import { type Field, fieldOf, hasPlaceholder, problemAt, snakeCase } from './field.ts'
+import { fieldOf, hasPlaceholder, problemAt, snakeCase } from './field.ts'
 import { RULES, type SchemaDate } from './rules.ts'
 
 interface TextLimits extends Pick<FixedShape, 'choices' | 'rule'> {
@@ -69,7 +69,7 @@ function fixForMissing(key: string, { choices }: FixedShape): string {
   return `Add ${quote(key)}${choices ? `, as one of ${choices.join(', ')}` : ''}.`
 }
 
-const WORDING: Wording = {
+export const WORDING: Wording = {
   *mismatch({ value, shape }, cursor) {
     const message = `${labelOf(cursor)} is ${describeType(value)}, but the registry requires ${shape.expected}.`
     const quotable = shape.hasType === string.hasType && typeof value !== 'object'
@@ -85,8 +85,4 @@ const WORDING: Wording = {
     }
   },
   unknown: (key, cursor) => [unknownKey(key, cursor)],
-}
-
-export function checkStructure({ value, path }: Field, shape: FixedShape, date: SchemaDate): Iterable<Problem> {
-  return visit(shape, value, { path, wording: WORDING, revision: date })
 }

@@ -1,2 +1,0 @@
-export { shortened } from '../../base/json/path.ts'
-export { nameOf } from './wording.ts'
