@@ -1,5 +1,6 @@
 import { toBase64, utf8 } from '../../base/bytes.ts'
 import { isObject } from '../../base/json/value.ts'
+import { isMaskedName } from '../../base/secret-names.ts'
 import { anyOfPattern, percentDecoded as decoded } from '../../base/text.ts'
 import type { HeaderMap } from '../../model/exchange.ts'
 
@@ -84,14 +85,13 @@ export function withoutCredentials(target: URL, { url, secrets }: Credentials): 
   return stripped
 }
 
-const SECRET_NAME = /auth|key|token|secret|pass|cookie|sig|credential|session/i
 const PUBLIC_HEADER = /^(accept(-.*)?|content-type|user-agent|origin|mcp-protocol-version)$/
 /** A short word, or a setting that reports spell out themselves, as in `?transport=streamable-http`. */
 const ORDINARY_VALUE = /^([a-z]{1,12}|\d{4}-\d\d-\d\d|streamable-http|read-only)$/
 
 /** Whether a value can be masked wherever it stands. Masking the `1` of `?v=1` everywhere would ruin a report. */
 function isDistinctive({ name, value }: Secret): boolean {
-  if (SECRET_NAME.test(name)) return value.length >= 6
+  if (isMaskedName(name)) return value.length >= 6
   return value.length >= 8 && !PUBLIC_HEADER.test(name) && !ORDINARY_VALUE.test(value)
 }
 
@@ -148,7 +148,7 @@ function mapStrings(item: unknown, change: (text: string) => string): unknown {
 export function scrub<T>(value: T, { url, secrets }: Credentials, published: ReadonlySet<unknown> = new Set()): T {
   if (secrets.length === 0) return value
   const hidden = secrets.filter(
-    (secret) => isDistinctive(secret) && (SECRET_NAME.test(secret.name) || !published.has(secret.value)),
+    (secret) => isDistinctive(secret) && (isMaskedName(secret.name) || !published.has(secret.value)),
   )
   const values = [...new Set(hidden.flatMap((secret) => spellings(secret.value)))].sort((a, b) => b.length - a.length)
   const anywhere = new RegExp(anyOfPattern(values), 'g')

@@ -1,10 +1,10 @@
 import { toLocation } from '../../base/json/path.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import { defineRules } from '../../model/rule.ts'
 import type { ProxyConfig, Requirement, RestConfig, Scheme } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
-import { likelyMeant } from '../../base/spelling.ts'
 import { isDirect } from './tool-templates.ts'
 
 export const SECURITY = defineRules(

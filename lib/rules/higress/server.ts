@@ -1,12 +1,12 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
 import { dig, isObject } from '../../base/json/value.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import { defineRules } from '../../model/rule.ts'
 import type { ComposedConfig, Config, ProxyConfig, RestConfig } from './config.ts'
 import { isUnread, type Misspelling, pathOf } from './decode.ts'
 import { allowedTools, composedTools } from './exposed.ts'
 import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
-import { likelyMeant } from '../../base/spelling.ts'
 
 /** Rules for a config that loads, but leaves the server with other tools or settings than were meant. */
 export const SERVER = defineRules(

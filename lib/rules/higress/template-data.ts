@@ -1,9 +1,9 @@
 import { dig, isObject } from '../../base/json/value.ts'
+import { likelyMeant } from '../../base/spelling.ts'
 import { clip, quote, visible } from '../../base/text.ts'
 import { defineRules } from '../../model/rule.ts'
 import type { RestArg } from './config.ts'
 import { type ConfigProblem, SOURCES } from './problem.ts'
-import { likelyMeant } from '../../base/spelling.ts'
 import type { Read } from './template/trace.ts'
 import type { ToolTemplate } from './tool-templates.ts'
 

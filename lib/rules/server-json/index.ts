@@ -2,14 +2,14 @@ import { toPointer } from '../../base/json/path.ts'
 import { dig, isObject } from '../../base/json/value.ts'
 import { STOPPED, withinLimit } from '../../model/cap.ts'
 import { isError, type Problem } from '../../model/rule.ts'
+import { visit } from '../../model/shape/walk.ts'
 import { type Field, fieldOf, itemsOf } from './field.ts'
 import { checkNpmSource, checkPackages } from './packages.ts'
 import { CURRENT_DATE, RULES } from './rules.ts'
 import { checkServer, schemaDateOf } from './server.ts'
 import { MANIFEST } from './shapes.ts'
-import { WORDING } from './wording.ts'
-import { visit } from '../../model/shape/walk.ts'
 import { checkRemote } from './transports.ts'
+import { WORDING } from './wording.ts'
 
 /** Whether a value is meant as a registry manifest, however broken. A package.json is not. */
 export function looksLikeServerJson(value: unknown): boolean {

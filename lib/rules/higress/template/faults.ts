@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../base/limits.ts'
-import { quote } from '../../../base/text.ts'
 import { likelyMeant } from '../../../base/spelling.ts'
+import { quote } from '../../../base/text.ts'
 import { FUNCTIONS } from './functions.ts'
 import { piecesOf } from './parse.ts'
 import { Scopes } from './scopes.ts'
