@@ -27,8 +27,8 @@ const offences = (from: RegExp, to: RegExp) =>
 
 describe('the direction of imports', () => {
   it('is read from the source', () => {
-    expect(offences(/^functions\/routes\/validate/, /^lib\//)).toContain(
-      'functions/routes/validate.ts -> lib/format/report.ts',
+    expect(offences(/^functions\/routes\/live/, /^lib\//)).toContain(
+      'functions/routes/live.ts -> lib/format/renderers.ts',
     )
   })
 
