@@ -1,12 +1,10 @@
-import { Composer, type CST, type ErrorCode, isSeq, type ParsedNode, visit } from 'yaml'
+import { Composer, CST, type ErrorCode, isSeq, type ParsedNode, visit } from 'yaml'
 
 export interface SyntaxFault {
   offset: number
   code: ErrorCode
   wording: string
 }
-
-type ErrorSource = number | number[] | { offset: number }
 
 export type OpenList = CST.BlockSequence | CST.FlowCollection
 
@@ -41,9 +39,26 @@ export class NodeComposer {
   private readonly likeLibyaml: boolean
   /** By the offset of their list. */
   private readonly earlyItems = new Map<number, unknown[]>()
+  private previousLexeme = ''
 
   constructor(likeLibyaml: boolean) {
     this.likeLibyaml = likeLibyaml
+  }
+
+  /**
+   * The lexeme to give the parser. The package keeps an Error for each bad escape, and one string can hold a million,
+   * so they are noted here and the backslashes are taken out.
+   */
+  screen(source: string, offset: number): string {
+    const isQuoted = source[0] === '"' && this.previousLexeme !== CST.SCALAR
+    this.previousLexeme = source
+    if (!isQuoted || !source.includes('\\')) return source
+    let hasBadEscape = false
+    CST.resolveAsScalar({ type: 'double-quoted-scalar', offset, indent: 0, source }, true, (at, code, wording) => {
+      hasBadEscape ||= code === 'BAD_DQ_ESCAPE'
+      if (hasBadEscape) this.note(at, code, wording)
+    })
+    return hasBadEscape ? source.replaceAll('\\', '_') : source
   }
 
   /** Takes all but the last item out of a list that is still being parsed. */
@@ -70,9 +85,8 @@ export class NodeComposer {
     return root
   }
 
-  private note(source: ErrorSource, code: ErrorCode, wording: string, isWarning?: boolean): void {
-    if (isWarning || (this.likeLibyaml && wording.startsWith('Comments must be separated'))) return
-    const offset = typeof source === 'number' ? source : Array.isArray(source) ? (source[0] ?? 0) : source.offset
+  private note(offset: number, code: ErrorCode, wording: string): void {
+    if (this.likeLibyaml && wording.startsWith('Comments must be separated')) return
     if (!this.fault || offset < this.fault.offset) this.fault = { offset, code, wording }
   }
 
@@ -80,11 +94,15 @@ export class NodeComposer {
     const schema = this.likeLibyaml ? 'failsafe' : 'core'
     // The package's own check for repeated keys is quadratic.
     const composer = new Composer({ schema, resolveKnownTags: false, merge: false, uniqueKeys: false })
-    // Left alone, the composer keeps an Error with a stack trace for each of any number of faults.
-    Object.assign(composer, { onError: this.note.bind(this) })
-    const [document] = composer.compose(tokens, true, end)
-    const [stray] = document?.errors ?? []
-    if (stray) this.note(stray.pos, stray.code, stray.message)
-    return document?.contents ?? null
+    // The composer keeps an Error for each fault, and a stack trace would take most of its memory.
+    const { stackTraceLimit } = Error
+    Error.stackTraceLimit = 0
+    try {
+      const [document] = composer.compose(tokens, true, end)
+      for (const { pos, code, message } of document?.errors ?? []) this.note(pos[0], code, message)
+      return document?.contents ?? null
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit
+    }
   }
 }

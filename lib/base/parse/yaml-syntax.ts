@@ -3,6 +3,7 @@ import { LIMITS, MIB } from '../limits.ts'
 import { thousands } from '../text.ts'
 import type { ParseFailure } from './document.ts'
 import { listContinuedBy, NodeComposer, type OpenList } from './yaml-compose.ts'
+import { lenientLexemes } from './yaml-lenient.ts'
 
 /** A syntax tree takes far more room than its text, so its tokens are counted to keep it within a Worker's memory. */
 export const YAML_LIMITS = {
@@ -79,17 +80,17 @@ class TokenMeter {
 }
 
 /** Reads up to the end of the first document. Limits apply token by token, before anything large is built. */
-function firstDocument(text: string, lexer: Lexer, composer: NodeComposer): YamlSyntax | ParseFailure {
+function firstDocument(text: string, lexemes: Iterable<string>, composer: NodeComposer): YamlSyntax | ParseFailure {
   const parser = new Parser()
   const meter = new TokenMeter()
   const tokens: CST.Token[] = []
-  for (const lexeme of lexer.lex(text)) {
+  for (const lexeme of lexemes) {
     const { offset } = parser
     meter.add(lexeme)
     const excess = excessOf(meter.total, parser.stack.length)
     if (excess) return pastLimit(offset, excess)
     let isDone = false
-    for (const token of parser.next(lexeme)) {
+    for (const token of parser.next(composer.screen(lexeme, offset))) {
       tokens.push(token)
       isDone ||= token.type === 'document' || token.type === 'error'
     }
@@ -98,31 +99,6 @@ function firstDocument(text: string, lexer: Lexer, composer: NodeComposer): Yaml
     if (list) meter.atNewItem(list, composer)
   }
   return { ok: true, root: composer.finish(tokens.concat([...parser.end()]), text.length), end: text.length }
-}
-
-type LexerStep = () => Generator<string, unknown>
-
-interface LexerInternals {
-  indentNext: number
-  parseQuotedScalar: LexerStep
-  parseFlowCollection: LexerStep
-}
-
-/** The libyaml family ignores indentation inside quotes and brackets. The package has no option for that. */
-function lenientLexer(): Lexer {
-  const lexer = new Lexer()
-  const internals = lexer as unknown as LexerInternals
-  for (const name of ['parseQuotedScalar', 'parseFlowCollection'] as const) {
-    const step = internals[name]
-    internals[name] = function* () {
-      const { indentNext } = internals
-      internals.indentNext = 0
-      const next = yield* step.call(lexer)
-      internals.indentNext = indentNext
-      return next
-    }
-  }
-  return lexer
 }
 
 /** Where the package's wording is obscure, or quotes the text. */
@@ -146,9 +122,9 @@ function syntaxFailure(text: string, offset: number, code: ErrorCode, wording: s
   return { ok: false, cause: 'syntax', offset, message: `The text is not valid YAML: ${cause}.`, ...(fix && { fix }) }
 }
 
-function compose(text: string, lexer: Lexer, likeLibyaml: boolean): YamlSyntax | ParseFailure {
+function compose(text: string, lexemes: Iterable<string>, likeLibyaml: boolean): YamlSyntax | ParseFailure {
   const composer = new NodeComposer(likeLibyaml)
-  const syntax = firstDocument(text, lexer, composer)
+  const syntax = firstDocument(text, lexemes, composer)
   const { fault } = composer
   return fault ? syntaxFailure(text, Math.min(fault.offset, text.length), fault.code, fault.wording) : syntax
 }
@@ -171,9 +147,9 @@ export function readYamlSyntax(source: string, likeLibyaml: boolean): YamlSyntax
   // biome-ignore lint/suspicious/noControlCharactersInRegex: the lexer takes some of these for its own markers
   const control = text.search(/[\0-\x08\x0b\x0c\x0e-\x1f]/)
   if (control !== -1) return syntaxFailure(text, control, 'UNEXPECTED_TOKEN', 'it holds a control character')
-  const strict = compose(text, new Lexer(), likeLibyaml)
+  const strict = compose(text, new Lexer().lex(text), likeLibyaml)
   if (strict.ok || strict.cause === 'limit' || !likeLibyaml) return strict
   // The strict reading's failure is kept, since it places an unclosed quote or bracket on the right line.
-  const lenient = compose(text, lenientLexer(), true)
+  const lenient = compose(text, lenientLexemes(text), true)
   return lenient.ok || lenient.cause === 'limit' ? lenient : strict
 }

@@ -73,6 +73,21 @@ describe('parseYaml', () => {
     expect(parseYaml(text)).toMatchObject({ ok: false, cause: 'limit' })
   })
 
+  test('of a million bad escapes, the first is named', () => {
+    const failure = parseYaml(`a: "ok\\n"\nb: "${'\\q'.repeat(1_000_000)}"`)
+    expect(failure).toMatchObject({ offset: 14, message: expect.stringContaining('no known escape') })
+    expect(new Error().stack).toContain('yaml.test.ts')
+  })
+
+  test.each([
+    ['a:\n  b: "one\ntwo"\n  "c": |\n    "\\q [\n  d: x', { b: 'one two', c: '"\\q [\n', d: 'x' }],
+    ["a:\n  - 'b': [one\ntwo, {c:\n'x\ny'}\n] # note\n    d: x", [{ b: ['one two', { c: 'x y' }], d: 'x' }]],
+    [`a:\n  b: [${'x'.repeat(2000)},\ny]`, { b: ['x'.repeat(2000), 'y'] }],
+  ])('only the libyaml reading forgives indentation inside quotes and brackets (%#)', (text, a) => {
+    expect(readYaml(text, ({ value }) => ({ value }))).toMatchObject({ document: { value: { a } }, flaws: [] })
+    expect(readYaml(text)).toMatchObject({ cause: 'syntax' })
+  })
+
   test('lone CRs end lines throughout a long text, and CRLF stays one line end', () => {
     for (const pad of ['', ' ', '  ']) {
       const text = `#${pad}\ra: |\r\n${' x\r\n x\r'.repeat(30_000)}`
