@@ -1,4 +1,5 @@
 import { mkdtemp, rm } from 'node:fs/promises'
+import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
@@ -6,8 +7,6 @@ import { localVariables, outboundRule } from '../cli/local/variables.ts'
 import { startLocalWorker } from '../cli/local/worker.ts'
 import { startExampleServer } from '../examples/server.ts'
 import { bundleWorker } from './bundle.ts'
-
-const EXAMPLE_PORT = 8788
 
 function numberBetween(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -19,11 +18,13 @@ function numberBetween(least: number, most: number): (text: string) => number {
 const flags = new Command('npm start --')
   .description('Runs the Worker bundle under Miniflare on 127.0.0.1.')
   .option('--port <port>', 'the port to listen on', numberBetween(0, 65535), 8787)
+  .option('--example-port <port>', "the example MCP server's port", numberBetween(0, 65535), 8788)
+  .option('--no-example', 'leave the example MCP server out')
   .option('--data <folder>', 'where monitors and generated secrets are kept', '.data')
   .option('--tick <seconds>', 'how often the cron trigger fires', numberBetween(0.1, 86400), 60)
   .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
   .parse()
-  .opts<{ port: number; data: string; tick: number }>()
+  .opts<{ port: number; examplePort: number; example: boolean; data: string; tick: number }>()
 
 function giveUp(reason: string): never {
   console.error(`mcp-lookout cannot start: ${reason}`)
@@ -62,11 +63,14 @@ setInterval(() => {
   worker.tick().catch((error: Error) => console.error(`The cron trigger failed: ${error.message}`))
 }, flags.tick * 1000)
 
-const example = await startExampleServer(EXAMPLE_PORT).then(
-  () => `An example MCP server is at http://127.0.0.1:${EXAMPLE_PORT}/mcp`,
-  () => `Port ${EXAMPLE_PORT} is in use, so the example MCP server was not started.`,
-)
-
-console.log(`mcp-lookout is running at ${worker.url}\n${example}`)
+const lines = [`mcp-lookout is running at ${worker.url}`]
+if (flags.example) {
+  const line = await startExampleServer(flags.examplePort).then(
+    (server) => `An example MCP server is at http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`,
+    () => `Port ${flags.examplePort} is in use, so the example MCP server was not started. Try --example-port.`,
+  )
+  lines.push(line)
+}
+console.log(lines.join('\n'))
 if (adminTokenIsNew) console.log(`Admin token: ${variables.ADMIN_TOKEN} (kept in ${adminTokenFile})`)
 else if (adminTokenFile) console.log(`The admin token is in ${adminTokenFile}`)

@@ -12,8 +12,8 @@ import { ROOT } from '../support/needs.ts'
 const START = join(ROOT, 'scripts/start.ts')
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8')
 
-async function start(data: string) {
-  const child = spawn(process.execPath, [START, '--port', '0', '--data', data], {
+async function start(data: string, flags = ['--no-example']) {
+  const child = spawn(process.execPath, [START, '--port', '0', '--data', data, ...flags], {
     stdio: ['ignore', 'pipe', 'inherit'],
   })
   const exited = once(child, 'exit')
@@ -35,7 +35,9 @@ async function exampleUrl() {
 
 describe('npm start', () => {
   it("answers the README's curl line with the README's report", async () => {
-    const [{ url }, example] = [await start(scratchFolder()), await exampleUrl()]
+    const { url, printed } = await start(scratchFolder(), ['--example-port', '0'])
+    const [, example] = /example MCP server is at (\S+)\/mcp/.exec(printed)
+    expect(example).not.toContain(':8788')
     const [, line, shown] = /^(curl '.*v1\/validate.*)\n```\s+```text\n([\s\S]*?)```/m.exec(read('README.md'))
     const here = (text: string) =>
       text.replaceAll('http://127.0.0.1:8787', url).replaceAll('http://127.0.0.1:8788', example)
@@ -46,6 +48,7 @@ describe('npm start', () => {
   it('keeps its data and its admin token across a restart, and prints the token once', async () => {
     const data = scratchFolder()
     const first = await start(data)
+    expect(first.printed).not.toContain('example')
     const token = /Admin token: (\S+)/.exec(first.printed)[1]
     const body = JSON.stringify({ endpoint: `${await exampleUrl()}/mcp` })
     const { id } = await (await fetch(`${first.url}/v1/monitors`, { method: 'POST', body })).json()
