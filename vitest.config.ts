@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
+import { unitFiles } from './test/support/unit-files.ts'
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/build-folder.ts'],
@@ -12,5 +13,7 @@ export default defineConfig({
     setupFiles: ['test/support/no-dns.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // `npm run test:unit` also leaves out the corpus suites, which are long.
+    ...(mode === 'unit' && { include: unitFiles(), testNamePattern: /^(?!.*corpus)/is }),
   },
-})
+}))
