@@ -52,8 +52,9 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
+        node scripts/keep-build-dependencies.ts
         npm ci --include=dev --ignore-scripts --no-audit
-        npm run build -- package
+        npm run build -- cli
     - name: Run mcp-lookout
       id: check
       shell: bash

@@ -10,6 +10,7 @@ cd "$1/consumer"
 echo '{ "private": true, "type": "module" }' >package.json
 npm install --engine-strict --no-audit --no-fund "$spec"
 test "$(ls node_modules)" = mcp-lookout
+grep -q '"pkg:npm/zod@' node_modules/mcp-lookout/dist/sbom.cdx.json
 
 "$root/node_modules/.bin/node" --input-type=module -e "
   const { startExampleServer } = await import('$root/examples/server.ts')

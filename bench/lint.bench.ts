@@ -4,8 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { lint } from '../lib/engine/lint/index.ts'
-import { ROOT } from '../scripts/bundle.ts'
-import { bundlePackage } from '../scripts/bundle-package.ts'
+import { bundlePackage, ROOT } from '../scripts/bundle.ts'
 import { goal, medianMs } from './measure.ts'
 
 const CORPUS = join(ROOT, '../shared/corpus/tools')
@@ -50,7 +49,7 @@ async function benchCorpus(lintCommand: string[]): Promise<void> {
     linting = Math.min(linting, await medianMs(() => node(...lintCommand, ...files), 1))
   }
   console.log(`${tools} tools in ${files.length} files: lint ${linting.toFixed(0)} ms, parse ${parsing.toFixed(0)} ms`)
-  goal('the whole process, against one that only parses', linting / parsing, 10)
+  goal('the whole process, against one that only parses', linting / parsing, 6)
 }
 
 async function benchGrowth(lintCommand: string[], folder: string): Promise<void> {

@@ -1,27 +1,62 @@
+import { readFile, writeFile } from 'node:fs/promises'
+import { join, parse } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { type BuildOptions, build, type Plugin } from 'esbuild'
-import { embedPageAssets } from './page-assets.ts'
+import { type BuildOptions, build, type Metafile, type OutputFile, type Plugin, transform } from 'esbuild'
+import { ASSET_SOURCES } from '../functions/pages/assets.ts'
+import type { Asset } from '../functions/pages/embedded.ts'
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url))
 
-export const COMMON = {
+/** Packages that import zod's whole namespace would bring its messages in every language. */
+const onlyEnglishZod: Plugin = {
+  name: 'only-english-zod',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js'",
+    }))
+  },
+}
+
+const COMMON = {
   absWorkingDir: ROOT,
   bundle: true,
   format: 'esm',
+  target: 'es2023',
   // Packages' UMD builds hide their imports from the bundler.
   mainFields: ['module', 'main'],
+  plugins: [onlyEnglishZod],
   logLevel: 'error',
   metafile: true,
 } satisfies BuildOptions
 
-/** badge-maker's width tables can also be loaded from disk. It never does that, but asks for `fs` and `util` on import. */
-const withoutFileSystem: Plugin = {
-  name: 'without-file-system',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(fs|util)$/ }, ({ path, importer }) =>
-      importer.includes('char-width-table-consumer') ? { path, namespace: 'unused' } : undefined,
-    )
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'export const promisify = () => {}' }))
+async function bundleAsset(name: string, source: string): Promise<Asset> {
+  const { outputFiles } = await build({
+    ...COMMON,
+    entryPoints: [{ in: join(ROOT, 'functions/pages/client', source), out: parse(name).name }],
+    entryNames: '[name]-[hash]',
+    outdir: 'assets',
+    write: false,
+    minify: true,
+    format: 'iife',
+    mainFields: ['browser', 'module', 'main'],
+    // The components that give text on the server give elements in the browser.
+    alias: { 'hono/jsx/jsx-runtime': 'hono/jsx/dom/jsx-runtime' },
+    loader: { '.svg': 'copy' },
+  })
+  const { path, text } = outputFiles[0] as OutputFile
+  return { file: parse(path).base, text }
+}
+
+/** Bundles the pages' scripts and styles, and puts them in the place of functions/pages/embedded.ts. */
+const embedPageAssets: Plugin = {
+  name: 'embed-page-assets',
+  setup(server) {
+    server.onLoad({ filter: /functions[\\/]pages[\\/]embedded\.ts$/ }, async () => {
+      const assets = await Promise.all(
+        Object.entries(ASSET_SOURCES).map(async ([name, source]) => [name, await bundleAsset(name, source)]),
+      )
+      return { contents: `export const ASSETS = ${JSON.stringify(Object.fromEntries(assets))}` }
+    })
   },
 }
 
@@ -32,10 +67,31 @@ export async function bundleWorker(outfile: string, entry = 'functions/worker.ts
     entryPoints: [entry],
     outfile,
     platform: 'browser',
-    plugins: [embedPageAssets, withoutFileSystem],
+    plugins: [onlyEnglishZod, embedPageAssets],
     conditions: ['workerd', 'worker', 'browser'],
-    target: 'es2023',
-    minifyWhitespace: true,
     minifySyntax: true,
   })
+  // Without its export the code is a script, whose top-level names esbuild keeps. The log of an unexpected error shows
+  // them in its stack frames. `keepNames` would do that too, but it slows every closure.
+  const [script, exports = ''] = (await readFile(outfile, 'utf8')).split(/^(?=export \{$)/m)
+  await writeFile(
+    outfile,
+    (await transform(`'use strict';${script}`, { minify: true, target: COMMON.target })).code + exports,
+  )
+}
+
+/** The library and the CLI. Each command loads only the chunks that it needs, which keeps start-up short. */
+export async function bundlePackage(outdir: string): Promise<Metafile> {
+  const { metafile } = await build({
+    ...COMMON,
+    entryPoints: { index: 'lib/index.ts', cli: 'cli/main.ts' },
+    outdir,
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    platform: 'neutral',
+    // cross-spawn names Node's modules without the prefix. viem's sockets are never used, and drop out of the bundle.
+    external: ['node:*', 'child_process', 'fs', 'path', 'url', 'ws'],
+    target: 'node20',
+  })
+  return metafile
 }

@@ -32,17 +32,28 @@ export async function removeUnreachableFiles(dist: string, metafile: Metafile): 
   return reached
 }
 
-async function noticeOf(folder: string): Promise<string> {
-  const { name, version, license } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
+type Manifest = Record<'name' | 'version' | 'license', string>
+
+async function readPackage(folder: string): Promise<{ component: object; notice: string }> {
+  const { name, version, license }: Manifest = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
   const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file))
   const texts = await Promise.all(files.map((file) => readFile(join(folder, file), 'utf8')))
-  return [`${name} ${version} (${license})`, ...texts].join('\n\n')
+  const purl = `pkg:npm/${name.replace('@', '%40')}@${version}`
+  return {
+    component: { type: 'library', name, version, purl, licenses: [{ expression: license }] },
+    notice: [`${name} ${version} (${license})`, ...texts].join('\n\n'),
+  }
 }
 
-/** The package carries its dependencies inside it, so it carries their licences too. */
-export async function writeLicences(dist: string, metafile: Metafile, shipped: Set<string>): Promise<void> {
+/** The package carries its dependencies inside it, so it carries their licences too, and an SBOM for scanners. */
+export async function writeNotices(dist: string, metafile: Metafile, shipped: Set<string>): Promise<void> {
   const inputs = [...shipped].flatMap((file) => Object.keys(outputOf(metafile, file)?.inputs ?? {}))
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []))
-  const notices = await Promise.all([...folders].sort().map((folder) => noticeOf(join(ROOT, folder))))
+  const packages = await Promise.all([...folders].sort().map((folder) => readPackage(join(ROOT, folder))))
+  const notices = packages.map(({ notice }) => notice)
   await writeFile(join(dist, 'THIRD-PARTY-LICENSES.txt'), notices.join(`\n\n${'-'.repeat(80)}\n\n`))
+  const metadata = { component: (await readPackage(ROOT)).component }
+  const components = packages.map(({ component }) => component)
+  const sbom = { bomFormat: 'CycloneDX', specVersion: '1.6', version: 1, metadata, components }
+  await writeFile(join(dist, 'sbom.cdx.json'), JSON.stringify(sbom, null, 2))
 }

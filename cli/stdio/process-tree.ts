@@ -1,26 +1,13 @@
-import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process'
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { delimiter, resolve } from 'node:path'
+import { spawn } from 'cross-spawn'
 import type { Launch } from './launch.ts'
 
 const IS_WINDOWS = process.platform === 'win32'
 
-/** The batch file behind a command such as `npx`, which Windows runs only through its shell. */
-function batchFileOf({ command, env, cwd = '.' }: Launch): string | undefined {
-  const folders = [cwd, ...(env.PATH ?? process.env.PATH ?? '').split(delimiter)]
-  const names = /\.(cmd|bat|exe)$/i.test(command) ? [command] : ['exe', 'cmd', 'bat'].map((end) => `${command}.${end}`)
-  const found = folders.flatMap((folder) => names.map((name) => resolve(folder, name))).find(existsSync)
-  return found && /\.(cmd|bat)$/i.test(found) ? found : undefined
-}
-
 /** Starts the server as the leader of a new process group, where the system has them. */
-export function startTree(launch: Launch): ChildProcessWithoutNullStreams {
-  const { command, args, env, cwd } = launch
-  const options = { cwd, env: { ...process.env, ...env }, detached: !IS_WINDOWS, windowsHide: true }
-  const batchFile = IS_WINDOWS ? batchFileOf(launch) : undefined
-  if (!batchFile) return spawn(command, args, options)
-  const words = [batchFile, ...args].map((word) => `"${word.replaceAll('"', '""').replace(/\\+$/, '$&$&')}"`)
-  return spawn(words.join(' '), { ...options, shell: true })
+export function startTree({ command, args, env, cwd }: Launch): ChildProcessWithoutNullStreams {
+  return spawn(command, args, { cwd, env: { ...process.env, ...env }, detached: !IS_WINDOWS, windowsHide: true })
 }
 
 function parentInProc(pid: string): number {

@@ -4,5 +4,5 @@ export interface Asset {
   text: string
 }
 
-/** The assets by plain name, such as `home.js`. scripts/page-assets.ts fills this in a bundle. From source it is empty. */
+/** The assets by plain name, such as `home.js`. scripts/bundle.ts fills this in a bundle. From source it is empty. */
 export const ASSETS: Readonly<Record<string, Asset>> = {}

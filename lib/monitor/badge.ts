@@ -1,4 +1,4 @@
-import { makeBadge } from 'badge-maker'
+import { badgen } from 'badgen'
 import { plural } from '../base/text.ts'
 import type { Verdict } from '../model/finding.ts'
 import type { State } from '../model/report.ts'
@@ -14,6 +14,9 @@ export interface Badge {
 
 const GREY = 'lightgrey'
 const COLOURS: Record<Verdict, string> = { pass: 'brightgreen', warn: 'yellow', fail: 'red', unknown: GREY }
+
+/** badgen's names for the colours that shields.io names otherwise. */
+const BADGEN_COLOURS: Record<string, string> = { brightgreen: 'green', lightgrey: 'grey' }
 
 function badge(message: string, color: string): Badge {
   return { schemaVersion: 1, label: 'mcp', message, color }
@@ -40,5 +43,5 @@ export function monitorBadge(status: MonitorStatus, monitor: { public: boolean; 
 }
 
 export function badgeSvg({ label, message, color }: Badge): string {
-  return makeBadge({ label, message, color })
+  return badgen({ label, status: message, color: BADGEN_COLOURS[color] ?? color })
 }

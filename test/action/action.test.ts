@@ -136,9 +136,23 @@ describe('checking a server', () => {
   })
 })
 
-it('builds with a script that package.json has', () => {
-  const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'))
-  expect(scripts).toHaveProperty(/npm run (\S+)/.exec(BUILD.run)[1])
+it('builds the CLI from the few packages that it installs', async () => {
+  const cwd = scratchFolder()
+  for (const path of ['lib', 'cli', 'functions', 'scripts', 'package.json']) {
+    cpSync(join(ROOT, path), join(cwd, path), { recursive: true })
+  }
+  const [before, after] = BUILD.run.split(/^npm ci .*$/m)
+  const runPart = (part: string) => run('bash', ['-ec', part], { cwd, env: { GITHUB_ACTION_PATH: cwd } })
+  expect(await runPart(before)).toMatchObject({ code: 0 })
+  const kept = Object.keys(JSON.parse(readFileSync(join(cwd, 'package.json'), 'utf8')).devDependencies)
+  expect(kept.join(' ')).not.toMatch(/deno|wrangler|miniflare|playwright|vitest|typescript|node-runtime/)
+  // Links stand in for `npm ci`, which would need the registry.
+  for (const name of kept) {
+    mkdirSync(dirname(join(cwd, 'node_modules', name)), { recursive: true })
+    symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name))
+  }
+  expect(await runPart(after)).toMatchObject({ code: 0 })
+  expect((await run(process.execPath, ['dist/cli.js', '--help'], { cwd })).stdout).toContain('validate')
 })
 
 const actionlint = findProgram('actionlint')

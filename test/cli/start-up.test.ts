@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { bundlePackage } from '../../scripts/bundle-package.ts'
+import { bundlePackage } from '../../scripts/bundle.ts'
 import { scratchFolder } from '../support/cli.ts'
 
 it('lints a tool list from little code, without the large packages', async () => {

@@ -5,7 +5,7 @@ import { inject } from 'vitest'
 import { ROOT } from './needs.ts'
 
 const SCRIPTS = {
-  'cli.js': `await (await import('./scripts/bundle-package.ts')).bundlePackage(process.argv[1])`,
+  'cli.js': `await (await import('./scripts/bundle.ts')).bundlePackage(process.argv[1])`,
   'worker.js': `await (await import('./scripts/bundle.ts')).bundleWorker(process.argv[1] + '/worker.js')`,
 }
 
