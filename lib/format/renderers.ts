@@ -1,5 +1,6 @@
 import type { Impact } from '../compare/kinds.ts'
 import type { Comparison } from '../compare/types.ts'
+import { isOfFamily } from '../engine/catalog.ts'
 import type { MessageCheck } from '../engine/message.ts'
 import { complianceFindings } from '../engine/report/compliance.ts'
 import type { Compliance } from '../model/compliance.ts'
@@ -10,14 +11,13 @@ import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts
 import { findingsAsJunit, findingsAsSuite, junitXml } from './junit.ts'
 import { asJson, type Renderers } from './render.ts'
 import { briefReport, reportAsMarkdown, reportAsText } from './report.ts'
-import { ruleOf } from './rule-of.ts'
 import { findingsAsSarif } from './sarif.ts'
 
 // The tables that the CLI, the routes and /mcp render from. Lint's is in lint.ts, so that its command need not load these.
 
 /** Compliance has a suite of its own, so its findings are left out of the first. */
 function reportAsJunit({ findings, entries, compliance, state }: Report): string {
-  const others = findings.filter(({ code }) => ruleOf(code)?.family !== 'compliance')
+  const others = findings.filter((finding) => !isOfFamily(finding, 'compliance'))
   const suites = [findingsAsSuite(entries.endpoint, others)]
   return junitXml(compliance && state === 'up' ? [...suites, complianceAsSuite(compliance)] : suites)
 }

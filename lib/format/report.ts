@@ -1,4 +1,5 @@
 import { clip, plural, visible } from '../base/text.ts'
+import { isOfFamily } from '../engine/catalog.ts'
 import { type Fit, toolFit } from '../engine/lint/fit.ts'
 import { worstFirst } from '../model/finding.ts'
 import type { Report } from '../model/report.ts'
@@ -21,8 +22,10 @@ function shownTools(report: Report): { rows: ToolRow[]; notes: string[] } {
   }
 }
 
-function fitOf({ entries, targets = [], findings }: Report): Fit {
-  return toolFit(entries.tools, targets, findings)
+export function fitOf({ entries, targets = [], findings }: Report): Fit {
+  // A faulty payment request says nothing about what a provider accepts.
+  const relevant = findings.filter((finding) => !isOfFamily(finding, 'payment', 'tool-call'))
+  return toolFit(entries.tools, targets, relevant)
 }
 
 function toolsAsText(report: Report, style: Style): string {

@@ -1,9 +1,9 @@
 import type { JsonObject } from '../base/json/value.ts'
 import { plural, visible } from '../base/text.ts'
 import { NAME, VERSION } from '../base/version.ts'
+import { ruleOf } from '../engine/catalog.ts'
 import type { Finding, Severity } from '../model/finding.ts'
 import { type FindingGroup, type GroupOptions, groupAggregates, toolsOf } from './groups.ts'
-import { ruleOf } from './rule-of.ts'
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' }
 

@@ -4,7 +4,7 @@ import { MASK, maskEndpoint } from '../client/http/credentials.ts'
 import { assertAllowed } from '../client/http/guard.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { refuse } from '../model/parse-input.ts'
-import { INTERVAL_TOO_SHORT } from '../rules/monitor.ts'
+import { MONITOR_RULES } from '../rules/monitor.ts'
 import { resolveProfiles } from '../rules/providers/index.ts'
 import { addressOf } from './check/reader.ts'
 import { unlessSealed } from './errors.ts'
@@ -98,7 +98,11 @@ export async function applyEdit(service: Service, before: Monitor, given: Monito
   const least = service.minIntervalSeconds
   const edit = given.intervalSeconds === null ? { ...given, intervalSeconds: defaultInterval(least) } : given
   if (edit.intervalSeconds && edit.intervalSeconds < least) {
-    refuse(INTERVAL_TOO_SHORT, 'intervalSeconds', `Must be at least ${least} on this instance (MIN_INTERVAL_SECONDS).`)
+    refuse(
+      MONITOR_RULES.intervalTooShort,
+      'intervalSeconds',
+      `Must be at least ${least} on this instance (MIN_INTERVAL_SECONDS).`,
+    )
   }
   if (edit.targets?.length) resolveProfiles({ targets: edit.targets })
   const plain = PLAIN_FIELDS.filter((field) => edit[field] !== undefined && !isSame(edit[field], before[field]))

@@ -1,6 +1,6 @@
 import { fromBase64, toBase64, utf8 } from '../base/bytes.ts'
 import { refuse } from '../model/parse-input.ts'
-import { NO_ENCRYPTION_KEY } from '../rules/monitor.ts'
+import { MONITOR_RULES } from '../rules/monitor.ts'
 import { SealedError } from './errors.ts'
 
 /** A secret is sealed for one monitor, and opens for no other even if its record is copied. */
@@ -32,8 +32,9 @@ export function createVault(keyBytes: Uint8Array<ArrayBuffer> | undefined): Vaul
   return {
     async seal(monitorId, value, field) {
       if (!keyBytes) {
-        const message = `This must be stored encrypted, and the instance has no ENCRYPTION_KEY. ${NO_ENCRYPTION_KEY.fix}`
-        refuse(NO_ENCRYPTION_KEY, field, message)
+        const rule = MONITOR_RULES.noEncryptionKey
+        const message = `This must be stored encrypted, and the instance has no ENCRYPTION_KEY. ${rule.fix}`
+        refuse(rule, field, message)
       }
       const iv = randomBytes(12)
       const cipher = { name: 'AES-GCM', iv, additionalData: utf8(monitorId) }

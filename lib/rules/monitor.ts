@@ -15,5 +15,3 @@ export const MONITOR_RULES = defineRules(
     },
   },
 )
-
-export const { noEncryptionKey: NO_ENCRYPTION_KEY, intervalTooShort: INTERVAL_TOO_SHORT } = MONITOR_RULES

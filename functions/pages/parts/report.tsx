@@ -2,6 +2,7 @@ import { visible } from '../../../lib/base/text.ts'
 import { countFindings } from '../../../lib/format/findings.ts'
 import { groupRepeats } from '../../../lib/format/groups.ts'
 import { headline, serverFacts } from '../../../lib/format/overview.ts'
+import { fitOf } from '../../../lib/format/report.ts'
 import type { Finding } from '../../../lib/model/finding.ts'
 import type { Report } from '../../../lib/model/report.ts'
 import { Card, Empty, Facts, type View } from './basics.tsx'
@@ -47,7 +48,7 @@ export function ReportView({ report }: { report: Report }): View {
     <>
       <Verdict report={report} />
       <FindingsCard findings={report.findings} />
-      <Tools report={report} />
+      <Tools report={report} fit={fitOf(report)} />
       {report.compliance && <ComplianceCard compliance={report.compliance} />}
     </>
   )

@@ -1,5 +1,5 @@
 import { clip, plural, visible } from '../../../lib/base/text.ts'
-import { type Fit, type FitVerdict, toolFit } from '../../../lib/engine/lint/fit.ts'
+import type { Fit, FitVerdict } from '../../../lib/engine/lint/fit.ts'
 import { type ToolRow, toolRows } from '../../../lib/format/overview.ts'
 import type { Report } from '../../../lib/model/report.ts'
 import type { Tone } from '../tones.ts'
@@ -41,12 +41,12 @@ function descriptionText(description: unknown): string {
     : ''
 }
 
-export function Tools({ report }: { report: Report }): View | null {
-  const { entries, targets = [], findings, coverage } = report
+export function Tools({ report, fit }: { report: Report; fit: Fit }): View | null {
+  const { entries, targets = [], coverage } = report
   const rows = toolRows(report)
   if (rows.length === 0) return null
   const descriptions = new Map(entries.tools.map(({ name, description }) => [name, description]))
-  const fits = new Map(toolFit(entries.tools, targets, findings).rows.map(({ tool, verdicts }) => [tool, verdicts]))
+  const fits = new Map(fit.rows.map(({ tool, verdicts }) => [tool, verdicts]))
   const wholeList = fits.get(null)
   const paid = rows.filter(({ kind }) => kind === 'paid').length
   return (

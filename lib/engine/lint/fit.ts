@@ -21,9 +21,7 @@ export function toolFit(tools: readonly unknown[], targets: readonly string[], f
     if (typeof name === 'string') byTool.set(name, [])
   }
   for (const finding of findings) {
-    const { code, tool, target, severity } = finding
-    // A faulty payment request says nothing about what a provider accepts.
-    if (/^(PAY|PRB)-/.test(code)) continue
+    const { tool, target, severity } = finding
     if (target === undefined ? severity !== 'error' || tool === undefined : severity === 'info') continue
     const list = byTool.get(tool ?? null) ?? []
     byTool.set(tool ?? null, list)

@@ -8,7 +8,7 @@ import type { Finding } from '../../model/finding.ts'
 import { findingAt } from '../../model/rule.ts'
 import { judgeCompliance, type Ruling } from '../../rules/compliance/judge.ts'
 import { sectionUrl } from '../../rules/compliance/probe.ts'
-import { ruleOf, SUITES } from '../../rules/compliance/suites.ts'
+import { probeRule, SUITES } from '../../rules/compliance/suites.ts'
 import { curlLine } from './curl.ts'
 
 const SHOWN_BODY = 2000
@@ -68,7 +68,7 @@ export function complianceFindings({ results }: Compliance): Finding[] {
     const probe = SUITES.full.find((known) => known.id === id)
     if (!probe || status === 'pass') return []
     const severity = status === 'fail' ? 'error' : excuse ? 'info' : 'warning'
-    const { fix, ...finding } = findingAt(ruleOf(probe), 'mcp', message, { severity, docs: spec })
+    const { fix, ...finding } = findingAt(probeRule(probe), 'mcp', message, { severity, docs: spec })
     return [excuse === 'unverified' ? finding : { ...finding, fix }]
   })
 }

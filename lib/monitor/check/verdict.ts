@@ -1,4 +1,5 @@
 import { sha256Hex } from '../../base/bytes.ts'
+import { isOfFamily } from '../../engine/catalog.ts'
 import { type Finding, verdictOf, worstFirst } from '../../model/finding.ts'
 import type { Report } from '../../model/report.ts'
 import { missedTooMuch, pricedTools } from './coverage.ts'
@@ -20,10 +21,11 @@ export function rejudge(base: Report, read: Report): Judgement | undefined {
   const unverified = new Set(
     read.compliance?.results.filter(({ excuse }) => excuse === 'unverified').map(({ id }) => `compliance/${id}`),
   )
-  const isUnseen = ({ code, tool }: Finding): boolean =>
-    tool !== undefined && /^(PAY|PRB)-/.test(code)
-      ? listed.has(tool) && known.has(tool) && !fresh.has(tool)
-      : unverified.has(code)
+  const isUnseen = (finding: Finding): boolean => {
+    const { code, tool } = finding
+    if (tool === undefined || !isOfFamily(finding, 'payment', 'tool-call')) return unverified.has(code)
+    return listed.has(tool) && known.has(tool) && !fresh.has(tool)
+  }
   const findings = worstFirst([
     ...read.findings.filter((finding) => !isUnseen(finding)),
     ...base.findings.filter(isUnseen),
@@ -41,7 +43,7 @@ export function isNews(before: Judgement, after: Judgement): boolean {
 /** Names the errors and warnings that a routine check can find, whatever order the server lists its tools in. */
 export function faultsOf(report: Report): string[] {
   const faults = report.findings
-    .filter(({ code, severity }) => severity !== 'info' && !code.startsWith('compliance/'))
+    .filter((finding) => finding.severity !== 'info' && !isOfFamily(finding, 'compliance'))
     .map(({ code, severity, tool = '' }) => `${code} ${severity} ${tool}`)
   return [...new Set(faults)].sort()
 }

@@ -26,7 +26,7 @@ export const SUITES: Record<Suite, readonly Probe[]> = {
 }
 
 /** A probe as the rule of its findings, whose severity follows the probe's status. */
-export function ruleOf({ id, label, fix, section }: Probe): Rule {
+export function probeRule({ id, label, fix, section }: Probe): Rule {
   const revisions = REVISIONS.filter((revision) => (revision === MODERN ? section.modern : section.legacy))
   return {
     code: `compliance/${id}`,

@@ -2,8 +2,8 @@ import type { Path } from '../../base/json/path.ts'
 import { describeType } from '../../base/json/value.ts'
 import type { Problem, Rule } from '../../model/rule.ts'
 
-/** Which version's field names a payment request is judged by. */
-export type Shape = 1 | 2
+/** The version of x402 whose field names a payment request is judged by. */
+export type X402Version = 1 | 2
 
 export function isAbsent(value: unknown): value is null | undefined {
   return value === undefined || value === null

@@ -1,6 +1,6 @@
 import { quote } from '../../base/text.ts'
 import { defineRules, type Problem } from '../../model/rule.ts'
-import { fieldProblem, type Shape } from './fields.ts'
+import { fieldProblem, type X402Version } from './fields.ts'
 import { NAMESPACES, networkName, SOLANA_DEVNET, SOLANA_MAINNET, toCaip2, toV1Name } from './networks.ts'
 import { PAYMENT, SOURCES } from './sources.ts'
 
@@ -29,9 +29,9 @@ export const NETWORK_RULES = defineRules(PAYMENT, {
 
 const path = ['network']
 
-function nameProblem(network: string, shape: Shape): Problem | undefined {
+function nameProblem(network: string, version: X402Version): Problem | undefined {
   const id = toCaip2(network)
-  if (shape === 2 || network.trim() === '') {
+  if (version === 2 || network.trim() === '') {
     const message = `network is ${quote(network)}, which is not a CAIP-2 id, so no client can choose this option.`
     return { rule: NETWORK_RULES.prefix, path, message, ...(id !== network && { fix: `Set it to "${id}".` }) }
   }
@@ -67,11 +67,11 @@ export function namesChain(network: string): boolean {
   return id.includes(':') && !idProblem(id)
 }
 
-export function networkProblem(network: unknown, shape: Shape): Problem | undefined {
+export function networkProblem(network: unknown, version: X402Version): Problem | undefined {
   if (typeof network !== 'string') return fieldProblem(network, 'string', path, NETWORK_RULES)
-  if (!network.includes(':')) return nameProblem(network, shape)
+  if (!network.includes(':')) return nameProblem(network, version)
   const problem = idProblem(network)
-  if (problem || shape === 2) return problem
+  if (problem || version === 2) return problem
   const v1Name = toV1Name(network)
   return {
     rule: NETWORK_RULES.caip2InV1,

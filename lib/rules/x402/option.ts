@@ -4,7 +4,7 @@ import type { PaymentOption, PaymentTerms } from '../../model/report.ts'
 import { defineRules, isError, type Problem } from '../../model/rule.ts'
 import { assetProblem, payToProblem } from './address-check.ts'
 import { checkExtra } from './extra.ts'
-import { fieldProblem, isAbsent, type Shape } from './fields.ts'
+import { fieldProblem, isAbsent, type X402Version } from './fields.ts'
 import { networkProblem } from './network-check.ts'
 import { networkFamily, takesDecimalAmount } from './networks.ts'
 import { atomicUnits, describePrice } from './price.ts'
@@ -61,12 +61,12 @@ function schemeProblem(scheme: unknown): Problem | undefined {
   }
 }
 
-function amountProblem(option: JsonObject, shape: Shape, network: string | null): Problem | undefined {
-  const [field, otherField] = [AMOUNT_FIELDS[shape], AMOUNT_FIELDS[shape === 1 ? 2 : 1]]
+function amountProblem(option: JsonObject, version: X402Version, network: string | null): Problem | undefined {
+  const [field, otherField] = [AMOUNT_FIELDS[version], AMOUNT_FIELDS[version === 1 ? 2 : 1]]
   const [amount, path] = [option[field], [field]]
   if (typeof amount !== 'string') {
     const misnamed = isAbsent(amount) && !isAbsent(option[otherField])
-    const fix = `Rename ${otherField} to ${field}, its name in version ${shape}.`
+    const fix = `Rename ${otherField} to ${field}, its name in version ${version}.`
     return { ...fieldProblem(amount, 'string', path, AMOUNT_RULES), ...(misnamed && { fix }) }
   }
   const found = `${field} is ${quote(amount)}`
@@ -104,11 +104,11 @@ function timeoutProblem(seconds: unknown, network: string | null): Problem | und
 }
 
 /** Checks one entry of `accepts`. Paths are relative to it. */
-export function checkOption(entry: JsonObject, shape: Shape): { problems: Problem[]; option: PaymentOption } {
+export function checkOption(entry: JsonObject, version: X402Version): { problems: Problem[]; option: PaymentOption } {
   const network = stringOrNull(entry.network)
   const terms: PaymentTerms = {
     scheme: stringOrNull(entry.scheme),
-    amount: stringOrNull(entry[AMOUNT_FIELDS[shape]]),
+    amount: stringOrNull(entry[AMOUNT_FIELDS[version]]),
     asset: stringOrNull(entry.asset),
     payTo: stringOrNull(entry.payTo),
     maxTimeoutSeconds: typeof entry.maxTimeoutSeconds === 'number' ? entry.maxTimeoutSeconds : null,
@@ -116,13 +116,13 @@ export function checkOption(entry: JsonObject, shape: Shape): { problems: Proble
   }
   const problems = [
     schemeProblem(entry.scheme),
-    networkProblem(entry.network, shape),
-    amountProblem(entry, shape, network),
+    networkProblem(entry.network, version),
+    amountProblem(entry, version, network),
     assetProblem(entry.asset, network),
     payToProblem(entry.payTo, network, terms.asset),
     timeoutProblem(entry.maxTimeoutSeconds, network),
     ...checkExtra(entry.extra, terms, network),
-    ...(shape === 1 ? checkOptionResource(entry) : []),
+    ...(version === 1 ? checkOptionResource(entry) : []),
   ].filter((problem) => problem !== undefined)
   const price = describePrice({ ...terms, network })
   return { problems, option: { ...terms, network, valid: !problems.some(isError), price } }

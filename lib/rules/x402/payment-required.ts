@@ -4,10 +4,10 @@ import { keepWorst } from '../../model/cap.ts'
 import type { PaymentOption, PaymentTerms, ToolPayment } from '../../model/report.ts'
 import { defineRules, type Problem } from '../../model/rule.ts'
 import { MAX_OPTIONS } from '../../model/tool-outcome.ts'
-import { fieldProblem, isAbsent, type Shape } from './fields.ts'
+import { fieldProblem, isAbsent, type X402Version } from './fields.ts'
 import { checkOption } from './option.ts'
 import { checkResource } from './resource.ts'
-import { SOURCES } from './sources.ts'
+import { PAYMENT } from './sources.ts'
 
 export const MAX_PROBLEMS = 100
 
@@ -15,35 +15,32 @@ const SEND_PAYMENT_REQUIRED = 'Send a PaymentRequired object with x402Version, r
 const SET_VERSION = 'Set x402Version to the number 2.'
 const LIST_OPTIONS = 'Send accepts as an array with one object for each way to pay.'
 
-export const PAYMENT_REQUIRED_RULES = defineRules(
-  { family: 'payment', severity: 'error', source: SOURCES.v2 },
-  {
-    missing: { code: 'PAY-001', title: 'The payment request is missing', fix: SEND_PAYMENT_REQUIRED },
-    notObject: { code: 'PAY-002', title: 'The payment request is not an object', fix: SEND_PAYMENT_REQUIRED },
-    tooManyProblems: {
-      code: 'PAY-003',
-      severity: 'info',
-      title: 'Some payment findings were left out',
-      fix: 'Fix those that are shown, and check again.',
-    },
-    noVersion: { code: 'PAY-010', title: 'x402Version is missing', fix: SET_VERSION },
-    versionType: { code: 'PAY-011', title: 'x402Version is not a number', fix: SET_VERSION },
-    version: { code: 'PAY-012', title: 'x402Version is not 2 (a warning for version 1)', fix: SET_VERSION },
-    noAccepts: { code: 'PAY-030', title: 'accepts is missing', fix: LIST_OPTIONS },
-    acceptsType: { code: 'PAY-031', title: 'accepts is not an array', fix: LIST_OPTIONS },
-    emptyAccepts: { code: 'PAY-032', title: 'accepts is empty', fix: LIST_OPTIONS },
-    optionType: { code: 'PAY-033', title: 'An entry of accepts is not an object', fix: LIST_OPTIONS },
-    tooManyOptions: {
-      code: 'PAY-034',
-      severity: 'warning',
-      title: 'accepts has too many options',
-      fix: `Offer at most ${plural(MAX_OPTIONS, 'option')}.`,
-    },
+export const PAYMENT_REQUIRED_RULES = defineRules(PAYMENT, {
+  missing: { code: 'PAY-001', title: 'The payment request is missing', fix: SEND_PAYMENT_REQUIRED },
+  notObject: { code: 'PAY-002', title: 'The payment request is not an object', fix: SEND_PAYMENT_REQUIRED },
+  tooManyProblems: {
+    code: 'PAY-003',
+    severity: 'info',
+    title: 'Some payment findings were left out',
+    fix: 'Fix those that are shown, and check again.',
   },
-)
+  noVersion: { code: 'PAY-010', title: 'x402Version is missing', fix: SET_VERSION },
+  versionType: { code: 'PAY-011', title: 'x402Version is not a number', fix: SET_VERSION },
+  version: { code: 'PAY-012', title: 'x402Version is not 2 (a warning for version 1)', fix: SET_VERSION },
+  noAccepts: { code: 'PAY-030', title: 'accepts is missing', fix: LIST_OPTIONS },
+  acceptsType: { code: 'PAY-031', title: 'accepts is not an array', fix: LIST_OPTIONS },
+  emptyAccepts: { code: 'PAY-032', title: 'accepts is empty', fix: LIST_OPTIONS },
+  optionType: { code: 'PAY-033', title: 'An entry of accepts is not an object', fix: LIST_OPTIONS },
+  tooManyOptions: {
+    code: 'PAY-034',
+    severity: 'warning',
+    title: 'accepts has too many options',
+    fix: `Offer at most ${plural(MAX_OPTIONS, 'option')}.`,
+  },
+})
 
-/** Without a usable version the field names decide, so that one mistake gives one finding. */
-function shapeOf(paymentRequired: JsonObject): Shape {
+/** The version to judge by. Without a usable x402Version the field names decide, so that one mistake gives one finding. */
+function effectiveVersion(paymentRequired: JsonObject): X402Version {
   if (paymentRequired.x402Version === 1 || paymentRequired.x402Version === 2) return paymentRequired.x402Version
   const first = dig(paymentRequired, 'accepts', 0)
   return isObject(first) && 'maxAmountRequired' in first && !('amount' in first) ? 1 : 2
@@ -64,7 +61,7 @@ function versionProblem(version: unknown): Problem | undefined {
   }
 }
 
-function acceptsProblem(accepts: unknown, mostOptions: number): Problem | undefined {
+function acceptsProblem(accepts: unknown, maxOptions: number): Problem | undefined {
   const path = ['accepts']
   if (!Array.isArray(accepts)) {
     const rule = isAbsent(accepts) ? PAYMENT_REQUIRED_RULES.noAccepts : PAYMENT_REQUIRED_RULES.acceptsType
@@ -76,14 +73,14 @@ function acceptsProblem(accepts: unknown, mostOptions: number): Problem | undefi
       path,
       message: 'accepts is empty, so the payment request lists no way to pay.',
     }
-  if (accepts.length <= mostOptions) return undefined
+  if (accepts.length <= maxOptions) return undefined
   const limit =
-    mostOptions === MAX_OPTIONS ? "the reference client's limit" : "this payment request's share of the run's limit"
-  const message = `accepts has ${plural(accepts.length, 'option')}, past ${limit} (${plural(mostOptions, 'option')}). The rest were not checked.`
+    maxOptions === MAX_OPTIONS ? "the reference client's limit" : "this payment request's share of the run's limit"
+  const message = `accepts has ${plural(accepts.length, 'option')}, past ${limit} (${plural(maxOptions, 'option')}). The rest were not checked.`
   return { rule: PAYMENT_REQUIRED_RULES.tooManyOptions, path, message }
 }
 
-function checkOptions(accepts: unknown[], shape: Shape): { problems: Problem[]; options: PaymentOption[] } {
+function checkOptions(accepts: unknown[], version: X402Version): { problems: Problem[]; options: PaymentOption[] } {
   const problems: Problem[] = []
   const options: PaymentOption[] = []
   for (const [index, entry] of accepts.entries()) {
@@ -96,7 +93,7 @@ function checkOptions(accepts: unknown[], shape: Shape): { problems: Problem[]; 
       })
       continue
     }
-    const checked = checkOption(entry, shape)
+    const checked = checkOption(entry, version)
     options.push(checked.option)
     for (const problem of checked.problems) problems.push({ ...problem, path: [...path, ...problem.path] })
   }
@@ -125,24 +122,24 @@ function summarise(version: unknown, resource: unknown, options: PaymentOption[]
 /** Checks a `PaymentRequired` object of x402 version 1 or 2. Paths are relative to it. */
 export function checkPaymentRequired(
   paymentRequired: unknown,
-  mostOptions: number = MAX_OPTIONS,
+  maxOptions: number = MAX_OPTIONS,
 ): { problems: Problem[]; payment: ToolPayment } {
   if (!isObject(paymentRequired)) {
     const rule = isAbsent(paymentRequired) ? PAYMENT_REQUIRED_RULES.missing : PAYMENT_REQUIRED_RULES.notObject
     const message = `Payment is required, but the payment request is ${describeType(paymentRequired)}, so a client cannot learn how to pay.`
     return { problems: [{ rule, path: [], message }], payment: summarise(null, null, []) }
   }
-  const shape = shapeOf(paymentRequired)
+  const version = effectiveVersion(paymentRequired)
   const { problems, options } = checkOptions(
-    Array.isArray(paymentRequired.accepts) ? paymentRequired.accepts.slice(0, mostOptions) : [],
-    shape,
+    Array.isArray(paymentRequired.accepts) ? paymentRequired.accepts.slice(0, maxOptions) : [],
+    version,
   )
   const general = [
     versionProblem(paymentRequired.x402Version),
-    ...(shape === 2 ? checkResource(paymentRequired.resource) : []),
-    acceptsProblem(paymentRequired.accepts, mostOptions),
+    ...(version === 2 ? checkResource(paymentRequired.resource) : []),
+    acceptsProblem(paymentRequired.accepts, maxOptions),
   ]
-  const resource = shape === 2 ? paymentRequired.resource : dig(paymentRequired, 'accepts', 0, 'resource')
+  const resource = version === 2 ? paymentRequired.resource : dig(paymentRequired, 'accepts', 0, 'resource')
   return {
     problems: [...general.filter((problem) => problem !== undefined), ...keepWorst(problems, MAX_PROBLEMS, tooMany)],
     payment: summarise(paymentRequired.x402Version, resource, options),

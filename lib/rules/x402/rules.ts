@@ -18,4 +18,6 @@ export const X402_RULES: readonly Rule[] = [
   TIMEOUT_RULES,
   EXTRA_RULES,
   PROBE_RULES,
-].flatMap(Object.values)
+]
+  .flatMap(Object.values)
+  .sort((a, b) => (a.code < b.code ? -1 : 1))
