@@ -1,6 +1,6 @@
 export const MIB = 1024 * 1024
 
-/** Past one of these the answer is a quick refusal or a finding that names it. */
+/** The limits that several layers share. Input past one gets a quick refusal, or a finding that names the limit. */
 export const LIMITS = {
   defaultTimeoutMs: 10_000,
   /** A whole run ends within this many times `timeout`. */

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from './value.ts'
 
 type SameMember = (a: unknown, b: unknown, key: string) => boolean
 
-/** Whether two lists, or two objects in any order of keys, have the same members by `same`. Else, whether they are one. */
+/** Compares two lists item by item, or two objects key by key, with `same`. Other values are compared with `===`. */
 export function sameMembers(a: unknown, b: unknown, same: SameMember): boolean {
   if (typeof a !== 'object' || a === null) return a === b
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at], ''))

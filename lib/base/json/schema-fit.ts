@@ -2,7 +2,10 @@ import { sameJson } from './equal.ts'
 import { resolveLocalRef } from './path.ts'
 import { dig, isObject, type JsonObject, stringsOf } from './value.ts'
 
-/** Undefined when it cannot be told: a keyword that is not evaluated, a broken `$ref`, or too much work. */
+/**
+ * Whether a value passes a schema. Undefined when that cannot be told: a keyword that is not
+ * evaluated, a broken `$ref`, or too much work.
+ */
 export type Fit = boolean | undefined
 
 const MAX_DEPTH = 64

@@ -4,7 +4,7 @@ import { plural, thousands } from '../../base/text.ts'
 import type { Hit, Rule } from '../../model/rule.ts'
 import { pathOf, propertiesOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
 import type { ToolSubject } from '../tools/subject.ts'
-import type { ConstraintKind, ConstraintParameters } from './profile.ts'
+import type { ConstraintKind, ConstraintParameters } from './parameters.ts'
 
 /** A hit's message states the fact alone. Who breaks, and how badly, comes from the profile. */
 export type ToolJudge<Parameters> = (subject: ToolSubject, parameters: Parameters, serverName?: string) => Iterable<Hit>

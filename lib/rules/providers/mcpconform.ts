@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { count, flag, id, names, pattern, text } from './parameters.ts'
 import type { Constraint, Grounds, Profile } from './profile.ts'
-import { count, flag, id, names, pattern, text } from './profile-schema.ts'
 
 const max = count.nullish()
 const list = names.optional()

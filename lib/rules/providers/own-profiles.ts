@@ -1,18 +1,46 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import { type Path, toLocation } from '../../base/json/path.ts'
 import { describeType, isObject } from '../../base/json/value.ts'
 import { clip, visible } from '../../base/text.ts'
-import { InputError } from '../../model/finding.ts'
+import { InputError, SEVERITIES } from '../../model/finding.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { findingAt } from '../../model/rule.ts'
 import { compileNamePattern } from './linear-pattern.ts'
 import { McpconformSchema } from './mcpconform.ts'
-import type { Constraint, Profile } from './profile.ts'
-import { profileSchema } from './profile-schema.ts'
+import { flag, id, PARAMETERS, text } from './parameters.ts'
+import { type Constraint, EVIDENCE_GRADES, type Profile } from './profile.ts'
 import { RULES } from './rules.ts'
 
 const MAX_PROFILES = 50
+const MAX_CONSTRAINTS = 100
 const MAX_ISSUES = 20
+
+/** Our own profile format. Built on demand, since most runs have no profile of the user's. */
+function profileSchema(): z.ZodType<Profile> {
+  const grounds = {
+    evidence: z.enum(EVIDENCE_GRADES),
+    source: z
+      .url({ protocol: /^https?$/ })
+      .max(500)
+      .optional(),
+    severity: z.preprocess((value) => (value === 'warn' ? 'warning' : value), z.enum(SEVERITIES)).optional(),
+    mode: z.enum(['default', 'strict']).optional(),
+    effect: text.optional(),
+  }
+  const kinds = Object.entries(PARAMETERS).map(([kind, parameters]) =>
+    z.strictObject({ kind: z.literal(kind), ...parameters, ...grounds }),
+  )
+  const constraint = z.discriminatedUnion('kind', kinds as [(typeof kinds)[number]])
+  return z
+    .strictObject({
+      id,
+      name: text.optional(),
+      notes: z.string().optional(),
+      verified: flag,
+      constraints: z.array(constraint).max(MAX_CONSTRAINTS),
+    })
+    .transform(({ id, name = id, verified, constraints }) => ({ id, name, verified, constraints }) as Profile)
+}
 
 /** Each profile with its place in the argument. In a map, a profile's key is its id. */
 function entriesOf(profiles: unknown): [Path, unknown][] {

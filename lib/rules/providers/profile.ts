@@ -1,7 +1,5 @@
 import type { Severity } from '../../model/finding.ts'
-import type { Dialect } from '../schema/dialect.ts'
-import type { PatternFeature } from '../schema/pattern.ts'
-import type { NamePattern } from './name-pattern.ts'
+import type { ConstraintKind, ConstraintParameters } from './parameters.ts'
 
 export const EVIDENCE_GRADES = ['documented', 'source-code', 'quoted', 'observed', 'unconfirmed'] as const
 /** How a constraint is known, strongest first. An `unconfirmed` one gives at most a warning. */
@@ -9,52 +7,7 @@ export type Evidence = (typeof EVIDENCE_GRADES)[number]
 
 export type Mode = 'default' | 'strict'
 
-type Limit = { max: number }
-type Keywords = { keywords: readonly string[] }
-
-/** Each kind of constraint, with its parameters. docs/reference/providers.md says what they mean. */
-export interface ConstraintParameters {
-  'name-pattern': NamePattern
-  'name-length': Limit
-  'prefixed-name-length': Limit & { overhead: number; assumedPrefix: number; maxPrefix?: number }
-  'description-length': Limit
-  'description-not-empty': unknown
-  'tool-count': Limit
-  'total-bytes': Limit
-  'optional-parameters': Limit
-  'union-parameters': Limit
-  dialect: { dialect: Dialect; unlessDeclared?: boolean }
-  'refused-keywords': Keywords
-  'allowed-keywords': Keywords
-  'unenforced-keywords': Keywords
-  'root-keywords': Keywords
-  formats: { formats: readonly string[] }
-  'min-items': Limit
-  'pattern-features': { features: readonly PatternFeature[] }
-  'enum-values': { types: readonly ('string' | 'number' | 'boolean' | 'null')[] }
-  'root-properties': unknown
-  'property-names': NamePattern
-  'array-items': { plainOnly?: boolean }
-  'no-tuples': unknown
-  'single-type': unknown
-  'typed-nodes': unknown
-  'closed-objects': unknown
-  'all-required': unknown
-  'no-any-of': unknown
-  'lone-any-of': unknown
-  'simple-all-of': unknown
-  refs: { allow: 'none' | 'local' | 'root-defs' }
-  'ref-siblings': Keywords
-  'no-recursion': { requiredOnly?: boolean }
-  depth: Limit & { countArrays?: boolean }
-  'property-count': Limit
-  'enum-count': Limit
-  'schema-characters': Limit
-  'enum-characters': Limit & { overValues: number }
-}
-
-export type ConstraintKind = keyof ConstraintParameters
-
+/** How a constraint is known, and how much it weighs. */
 export interface Grounds {
   evidence: Evidence
   /** Where the constraint was read. */

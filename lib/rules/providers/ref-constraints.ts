@@ -3,7 +3,7 @@ import { findRecursion } from '../schema/recursion.ts'
 import { type Ref, refsOf } from '../schema/refs.ts'
 import { nodesWith } from '../schema/walk.ts'
 import { type ConstraintChecks, hitAt, ofSchema } from './constraint.ts'
-import type { ConstraintParameters } from './profile.ts'
+import type { ConstraintParameters } from './parameters.ts'
 import { RULES } from './rules.ts'
 
 function troubleWith({ ref, status }: Ref, { allow }: ConstraintParameters['refs']): string | undefined {

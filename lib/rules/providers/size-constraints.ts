@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../base/json/value.ts'
+import { listOf } from '../../base/json/schema-fit.ts'
 import { DEFINITION_KEYWORDS, IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
 import { type ConstraintCheck, type ConstraintChecks, hitAt, ofSchema, overLimit } from './constraint.ts'
@@ -6,17 +6,13 @@ import { RULES } from './rules.ts'
 
 const ARRAY_KEYWORDS = ['items', 'prefixItems', 'additionalItems', 'unevaluatedItems', 'contains']
 
-function enumOf(schema: JsonObject): unknown[] {
-  return Array.isArray(schema.enum) ? schema.enum : []
-}
-
 function lengthOfStrings(values: unknown[]): number {
   return values.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0)
 }
 
 /** The node's own name as a property or a definition, and its enum and const values. */
 function charactersOf({ schema, key }: SchemaNode): number {
-  return lengthOfStrings([key, schema.const]) + lengthOfStrings(enumOf(schema))
+  return lengthOfStrings([key, schema.const]) + lengthOfStrings(listOf(schema.enum))
 }
 
 function total(measure: (node: SchemaNode) => number, noun: string, many: string): ConstraintCheck<{ max: number }> {
@@ -42,11 +38,11 @@ export const SIZE_CONSTRAINTS = {
       yield hitAt(deepest.node, [], `The schema nests ${overLimit(deepest.level, max, 'level')}.`)
   }),
   'property-count': total(({ schema }) => Object.keys(propertiesOf(schema)).length, 'property', 'properties'),
-  'enum-count': total(({ schema }) => enumOf(schema).length, 'enum value', 'enum values'),
+  'enum-count': total(({ schema }) => listOf(schema.enum).length, 'enum value', 'enum values'),
   'schema-characters': total(charactersOf, 'character of names and values', 'characters of names and values'),
   'enum-characters': ofSchema(RULES.size, function* (tree, { max, overValues }) {
     for (const node of nodesWith(tree, 'enum')) {
-      const values = enumOf(node.schema)
+      const values = listOf(node.schema.enum)
       const length = values.length > overValues ? lengthOfStrings(values) : 0
       if (length <= max) continue
       yield hitAt(

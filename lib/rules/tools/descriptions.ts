@@ -4,8 +4,8 @@ import { defineRules } from '../../model/rule.ts'
 import { nodesWith, pathOf, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
-const DESCRIPTION_BUDGET = 2048
-/** Longer descriptions are prose, in which a list of words says little. */
+const MAX_DESCRIPTION_LENGTH = 2048
+/** The longest description that is searched for a list of values. In longer prose, a list of words says little. */
 const MAX_LISTING_LENGTH = 300
 
 const WORD = `['"\`]?[\\w-]{1,30}['"\`]?`
@@ -54,7 +54,7 @@ export const DESCRIPTION_RULES = defineRules(
       source: 'https://code.claude.com/docs/en/mcp',
       fix: 'Put what matters first, and move detail to the descriptions of the parameters.',
       *check({ tool: { description } }: ToolSubject) {
-        if (typeof description !== 'string' || description.length <= DESCRIPTION_BUDGET) return
+        if (typeof description !== 'string' || description.length <= MAX_DESCRIPTION_LENGTH) return
         const message = `The description has ${plural(description.length, 'character')}. Claude Code cuts off what passes 2,048.`
         yield { path: ['description'], message }
       },

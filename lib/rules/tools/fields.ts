@@ -1,5 +1,5 @@
-import type { Path } from '../../base/json/path.ts'
-import { toLocation } from '../../base/json/path.ts'
+import { type Path, toLocation } from '../../base/json/path.ts'
+import { listOf } from '../../base/json/schema-fit.ts'
 import { describeType, dig, isObject, type JsonObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { LATEST_LEGACY, specUrl } from '../../model/revisions.ts'
@@ -55,10 +55,6 @@ function* wrongIconTypes(icon: unknown, ...path: Path): Iterable<Hit> {
   }
 }
 
-function iconsOf({ icons }: JsonObject): unknown[] {
-  return Array.isArray(icons) ? icons : []
-}
-
 /** Whether an icon shows, by its type or its address, that it is neither PNG nor JPEG. */
 function isOptionalFormat(icon: unknown): boolean {
   const [mimeType, src] = [dig(icon, 'mimeType'), dig(icon, 'src')]
@@ -77,7 +73,7 @@ export const FIELD_RULES = defineRules(
       *check({ tool }: ToolSubject) {
         yield* wrongTypes(tool, TOOL_FIELDS)
         if (isObject(tool.annotations)) yield* wrongTypes(tool.annotations, ANNOTATION_FIELDS, 'annotations')
-        for (const [index, icon] of iconsOf(tool).entries()) yield* wrongIconTypes(icon, 'icons', index)
+        for (const [index, icon] of listOf(tool.icons).entries()) yield* wrongIconTypes(icon, 'icons', index)
       },
     },
     executionTasksupportEnum: {
@@ -99,7 +95,7 @@ export const FIELD_RULES = defineRules(
       fix: 'Add a PNG or JPEG icon beside the others.',
       aggregate: true,
       *check({ tool }: ToolSubject) {
-        const icons = iconsOf(tool)
+        const icons = listOf(tool.icons)
         if (icons.length === 0 || !icons.every(isOptionalFormat)) return
         yield { path: ['icons'], message: 'No icon is a PNG or a JPEG, the only formats that every client must show.' }
       },
@@ -110,7 +106,7 @@ export const FIELD_RULES = defineRules(
       title: "An icon's address is not one that clients load",
       fix: 'Use a full https: URL or a data: URI.',
       *check({ tool }: ToolSubject) {
-        for (const [index, icon] of iconsOf(tool).entries()) {
+        for (const [index, icon] of listOf(tool.icons).entries()) {
           const src = dig(icon, 'src')
           if (typeof src !== 'string' || /^(?:https?:\/\/|data:)/i.test(src)) continue
           const message = `The icon's address ${quote(src)} is neither a web URL nor a data: URI, so clients must refuse it.`

@@ -6,7 +6,7 @@ import { refsOf } from '../schema/refs.ts'
 import { nodesWith, pathOf, propertiesOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
 import type { SchemaField, ToolSubject } from './subject.ts'
 
-/** What the schemas that may judge one value, through combinators and references, know of its properties. */
+/** The properties of one value, gathered from every schema that applies to it through combinators and references. */
 interface Scope {
   names: Set<string>
   /** Some properties are described without being named. */
