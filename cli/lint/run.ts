@@ -1,7 +1,7 @@
 import { checkToolFile } from '../../lib/engine/lint/check-tools.ts'
-import type { Surroundings } from '../../lib/engine/lint/checked.ts'
+import type { Surroundings } from '../../lib/engine/lint/file-check.ts'
 import { readSource } from '../../lib/engine/lint/reading.ts'
-import { conclude, type LintedFile } from '../../lib/engine/lint/result.ts'
+import { type LintedFile, lintAs } from '../../lib/engine/lint/result.ts'
 import type { LintSetup } from '../../lib/engine/lint/setup.ts'
 import type { LintSource, LintType } from '../../lib/engine/lint/types.ts'
 import { LINT_RENDERERS, type LintOutcome } from '../../lib/format/lint.ts'
@@ -25,7 +25,7 @@ async function lintLazily(source: LintSource, setup: LintSetup, surroundings: Su
   const reading = readSource(source)
   const { parsed } = reading
   if (source.type ? source.type === 'tools' : parsed.ok && isPlainlyTools(parsed.document.value)) {
-    return conclude('tools', checkToolFile(reading, setup, surroundings), reading, setup)
+    return lintAs('tools', checkToolFile, { ...reading, ...setup, ...surroundings })
   }
   const { lintFile } = await import('../../lib/engine/lint/file.ts')
   return lintFile(reading, setup, surroundings)

@@ -1,6 +1,6 @@
 import { resolveLocalRef } from '../base/json/path.ts'
-import { itemSchemas, listOf, propertySchema, readingCost, schemaFit } from '../base/json/schema-fit.ts'
-import { dig, isObject, type JsonObject, objectOf, stringsOf } from '../base/json/value.ts'
+import { itemSchemas, propertySchema, readingCost, schemaFit } from '../base/json/schema-fit.ts'
+import { dig, isObject, type JsonObject, listOf, objectOf, stringsOf } from '../base/json/value.ts'
 import { changeVerbOf, readVerbOf } from '../model/tool-verbs.ts'
 import type { Budget } from './pattern.ts'
 import { largest, numbersAt, sampleNumbers, sampleStrings } from './sample-values.ts'

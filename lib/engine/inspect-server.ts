@@ -3,8 +3,10 @@ import { createHttpClient, type HttpOptions } from '../client/http/client.ts'
 import { scrub } from '../client/http/credentials.ts'
 import type { ProbePolicy } from '../client/policy.ts'
 import { accessOf } from '../model/access.ts'
+import { applyOverrides, finish } from '../model/finish.ts'
 import type { Report } from '../model/report.ts'
-import { prepareToolLint } from './lint/live.ts'
+import { checkTools } from '../rules/tools/index.ts'
+import { setUpLint } from './lint/setup.ts'
 import type { LintOptions } from './lint/types.ts'
 import { buildCompliance, complianceFindings } from './report/compliance.ts'
 import { buildSnapshot, verdictFor } from './report/snapshot.ts'
@@ -30,7 +32,8 @@ export interface Inspection {
 /** Inspects a server once. The options are already checked. Whatever the server does, the result is a report. */
 export async function inspectServer(options: InspectOptions): Promise<Inspection> {
   const { endpoint, probeTools, onlyTools } = options
-  const toolLint = prepareToolLint(options)
+  // Bad lint options throw here, before the server is contacted.
+  const { targets, profiles, mode, overrides } = setUpLint(options)
   const startedAt = new Date().toISOString()
   const http = createHttpClient(options)
   const { credentials } = http
@@ -48,12 +51,13 @@ export async function inspectServer(options: InspectOptions): Promise<Inspection
     // Where we could not get in, a finding already says why.
     if (report.state === 'up') findings = findings.concat(complianceFindings(report.compliance))
   }
-  if (options.lint) {
-    report.targets = toolLint.targets
-    const context = main && { revision: main.revision, serverName: report.entries.serverName ?? undefined }
-    if (context) findings = findings.concat(toolLint.run(report.entries.tools, context))
+  if (options.lint) report.targets = targets
+  if (options.lint && main) {
+    const serverName = report.entries.serverName ?? undefined
+    const problems = checkTools(report.entries.tools, { revision: main.revision, profiles, mode, serverName })
+    findings = findings.concat(finish(problems.map((problem) => ({ ...problem, path: ['tools', ...problem.path] }))))
   }
-  report.findings = toolLint.applyOverrides(findings)
+  report.findings = applyOverrides(findings, overrides)
   report.status = report.findings.length === 0
   report.verdict = verdictFor(report.state, report.findings)
 

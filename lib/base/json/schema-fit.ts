@@ -1,6 +1,6 @@
 import { sameJson } from './equal.ts'
 import { resolveLocalRef } from './path.ts'
-import { dig, isObject, type JsonObject, stringsOf } from './value.ts'
+import { dig, isObject, type JsonObject, listOf, stringsOf } from './value.ts'
 
 /**
  * Whether a value passes a schema. Undefined when that cannot be told: a keyword that is not
@@ -22,10 +22,6 @@ const NOT_EVALUATED = [
 ]
 
 type Visit = (value: unknown, schema: unknown) => Fit
-
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : []
-}
 
 function hasType(value: unknown, type: unknown): boolean {
   if (type === 'integer') return Number.isInteger(value)

@@ -18,9 +18,14 @@ export function stringOrNull(value: unknown): string | null {
   return typeof value === 'string' ? value : null
 }
 
+/** The items of a list, or none if it is no list. */
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : []
+}
+
 /** The strings of a list, or none if it is no list. */
 export function stringsOf(value: unknown): string[] {
-  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : []
+  return listOf(value).filter((item) => typeof item === 'string')
 }
 
 /** The value if it is an object, or else an empty one. */

@@ -6,7 +6,7 @@ import type { Problem } from '../../model/rule.ts'
 import { type PaymentOutcome, readToolReply } from '../../model/tool-outcome.ts'
 import { PROBE_RULES, probeNotes } from '../../rules/x402/carrier.ts'
 import { checkPaymentRequired } from '../../rules/x402/payment-required.ts'
-import { type CheckOfType, chooseRevision, ofJson } from './checked.ts'
+import { chooseRevision, type FileCheck, ofJson } from './file-check.ts'
 
 const MAX_PAYMENT_DEPTH = 6
 
@@ -54,8 +54,8 @@ function carrierProblems(outcome: PaymentOutcome, revision: Revision, value: unk
     .map((note) => ({ ...note, path, message: `The tool ${note.message}` }))
 }
 
-const checkPaymentJson = ofJson(({ value }, { source }, _setup, { baseline }) => {
-  const { revision } = chooseRevision(source.protocolVersion ?? baseline)
+const checkPaymentJson = ofJson(({ value }, input) => {
+  const { revision } = chooseRevision(input)
   const { paymentRequired, outcome } = paymentRequiredIn(value) ?? {
     paymentRequired: findPaymentRequired(value) ?? value,
   }
@@ -70,9 +70,9 @@ const checkPaymentJson = ofJson(({ value }, { source }, _setup, { baseline }) =>
   return { problems: problems.concat(outcome ? carrierProblems(outcome, revision, value, holder) : []) }
 })
 
-export const checkPaymentFile: CheckOfType = (reading, setup, surroundings) => {
-  const encoded = encodedPaymentIn(reading.text)
-  if (!encoded) return checkPaymentJson(reading, setup, surroundings)
+export const checkPaymentFile: FileCheck = (input) => {
+  const encoded = encodedPaymentIn(input.text)
+  if (!encoded) return checkPaymentJson(input)
   const { paymentRequired, offset } = encoded
   return { problems: checkPaymentRequired(paymentRequired).problems.map((problem) => ({ ...problem, offset })) }
 }

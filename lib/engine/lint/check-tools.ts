@@ -1,15 +1,12 @@
 import { dig, isObject, stringOrNull } from '../../base/json/value.ts'
-import type { ParsedDocument } from '../../base/parse/document.ts'
 import { plural } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { MODERN } from '../../model/revisions.ts'
 import { findToolList, pathInDocument, type ToolList } from '../../model/tool-list.ts'
 import { checkTools } from '../../rules/tools/index.ts'
-import { type Checked, type CheckOfType, chooseRevision, ofJson, type Surroundings } from './checked.ts'
-import type { Reading } from './reading.ts'
+import { chooseRevision, type FileCheck, ofJson } from './file-check.ts'
 import { LINT_RULES } from './rules.ts'
-import type { LintSetup } from './setup.ts'
 
 /** When the caller says that it is tools, a list or a tool too broken to be recognised is judged all the same. */
 function asToolList(value: unknown): ToolList | undefined {
@@ -25,13 +22,8 @@ function versionShownBy(value: unknown, list: ToolList): string | undefined {
   return stringOrNull(dig(holder, 'protocolVersion')) ?? (dig(holder, 'resultType') ? MODERN : undefined)
 }
 
-function checkToolDocument(
-  document: ParsedDocument,
-  { source, name, limits }: Reading,
-  { profiles, mode }: LintSetup,
-  { baseline }: Surroundings,
-): Checked {
-  const { value } = document
+export const checkToolFile: FileCheck = ofJson(({ value }, input) => {
+  const { name, limits, profiles, mode } = input
   const list = findToolList(value) ?? asToolList(value)
   if (!list) {
     const shapes = 'a tools/list reply, {"tools": [...]}, an array of tools, one tool, or a report of ours'
@@ -44,7 +36,7 @@ function checkToolDocument(
   if (tools.length === 0 && !list.complete) {
     refuse(ARGUMENT_RULES.unreadable, name, "This holds no tools to lint, since the server's list could not be read.")
   }
-  const { revision, notes } = chooseRevision(source.protocolVersion ?? versionShownBy(value, list) ?? baseline)
+  const { revision, notes } = chooseRevision(input, versionShownBy(value, list))
   if (!list.complete) {
     const message = `The server's list was not read to its end, so only ${plural(tools.length, 'tool')} could be linted.`
     notes.push({ rule: LINT_RULES.partialList, path: list.path, message })
@@ -55,6 +47,4 @@ function checkToolDocument(
     path: pathInDocument(list, problem.path),
   }))
   return { problems: notes.concat(problems), tools, protocolVersion: revision }
-}
-
-export const checkToolFile: CheckOfType = ofJson(checkToolDocument)
+})

@@ -1,12 +1,45 @@
-import type { Surroundings } from './checked.ts'
-import { CHECKS } from './checks.ts'
+import { checkClientConfig } from '../../rules/client-config/index.ts'
+import { checkHigress } from '../../rules/higress/check.ts'
+import { checkServerJson } from '../../rules/server-json/index.ts'
+import { messageProblems } from '../message.ts'
+import { checkPaymentFile } from './check-payment.ts'
+import { checkToolFile } from './check-tools.ts'
 import { detectType } from './detect.ts'
-import type { Reading } from './reading.ts'
-import { conclude, type LintedFile } from './result.ts'
+import { chooseRevision, type FileCheck, ofJson, type Surroundings, syntaxError } from './file-check.ts'
+import { privateInConfig, privateInManifest } from './private-values.ts'
+import { beginsAsJson, type Reading } from './reading.ts'
+import { type LintedFile, lintAs } from './result.ts'
 import type { LintSetup } from './setup.ts'
+import type { LintType } from './types.ts'
+
+const CHECKS: Record<LintType, FileCheck> = {
+  tools: checkToolFile,
+  payment: checkPaymentFile,
+  'server-json': ofJson((document, { text, packageJson }) => ({
+    problems: checkServerJson(document.value, packageJson?.()),
+    secrets: () => privateInManifest(document, text),
+  })),
+  'client-config'(input) {
+    const { source, name, text, parsed, hasBom } = input
+    if (!parsed.ok && parsed.cause === 'limit' && beginsAsJson(input)) return syntaxError(parsed, name)
+    const checked = checkClientConfig({ ...source, text, hasBom: hasBom || text !== source.text })
+    const { host, problems, document } = checked
+    const secrets = document && (() => checked.secrets.concat(privateInConfig(document, text, problems)))
+    return { problems, document, secrets: secrets ?? 'all', ...(host && { host }) }
+  },
+  higress(input) {
+    const { revision, notes } = chooseRevision(input)
+    const { problems, secrets } = checkHigress(input.text, { revision, profiles: input.profiles, mode: input.mode })
+    return { problems: notes.concat(problems), secrets }
+  },
+  message: ofJson((_document, input) => {
+    const { revision: protocolVersion, notes } = chooseRevision(input)
+    return { problems: notes.concat(messageProblems({ text: input.json, protocolVersion })), protocolVersion }
+  }),
+}
 
 /** `lint()` for callers whose arguments are checked already, and who may print source lines. */
 export function lintFile(reading: Reading, setup: LintSetup, surroundings: Surroundings = {}): LintedFile {
   const type = reading.source.type ?? detectType(reading)
-  return conclude(type, CHECKS[type](reading, setup, surroundings), reading, setup)
+  return lintAs(type, CHECKS[type], { ...reading, ...setup, ...surroundings })
 }

@@ -1,10 +1,8 @@
 import { type Excerpt, type Finding, verdictOf } from '../../model/finding.ts'
 import { finish } from '../../model/finish.ts'
-import type { Checked } from './checked.ts'
 import { excerptsOf } from './excerpts.ts'
+import type { FileCheck, FileInput } from './file-check.ts'
 import { toolFit } from './fit.ts'
-import type { Reading } from './reading.ts'
-import type { LintSetup } from './setup.ts'
 import type { LintResult, LintType } from './types.ts'
 
 export interface LintedFile {
@@ -16,13 +14,13 @@ function inTextOrder(a: Finding, b: Finding): number {
   return (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)
 }
 
-export function conclude(type: LintType, checked: Checked, { source, text }: Reading, setup: LintSetup): LintedFile {
-  const { problems, document, secrets = [], tools, ...facts } = checked
-  const findings = finish(problems, { text, document, file: source.filename, overrides: setup.overrides }).sort(
-    inTextOrder,
-  )
+/** Runs the check of one type, and makes the result from its problems. */
+export function lintAs(type: LintType, check: FileCheck, input: FileInput): LintedFile {
+  const { source, text, overrides, targets } = input
+  const { problems, document, secrets = [], tools, ...facts } = check(input)
+  const findings = finish(problems, { text, document, file: source.filename, overrides }).sort(inTextOrder)
   const result: LintResult = { type, verdict: verdictOf(findings), findings, ...facts }
   if (tools) result.toolCount = tools.length
-  if (tools && setup.targets.length > 0) result.fit = toolFit(tools, setup.targets, findings)
+  if (tools && targets.length > 0) result.fit = toolFit(tools, targets, findings)
   return { result, excerptOf: excerptsOf(text, secrets) }
 }

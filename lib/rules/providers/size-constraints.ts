@@ -1,4 +1,4 @@
-import { listOf } from '../../base/json/schema-fit.ts'
+import { listOf } from '../../base/json/value.ts'
 import { DEFINITION_KEYWORDS, IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
 import { type ConstraintCheck, type ConstraintChecks, hitAt, ofSchema, overLimit } from './constraint.ts'

@@ -1,6 +1,5 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
-import { listOf } from '../../base/json/schema-fit.ts'
-import { describeType, dig, isObject, type JsonObject } from '../../base/json/value.ts'
+import { describeType, dig, isObject, type JsonObject, listOf } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { LATEST_LEGACY, specUrl } from '../../model/revisions.ts'
 import { defineRules, type Hit } from '../../model/rule.ts'

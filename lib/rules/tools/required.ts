@@ -1,4 +1,4 @@
-import { isObject } from '../../base/json/value.ts'
+import { isObject, listOf, stringsOf } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
 import { defineRules, type Hit } from '../../model/rule.ts'
 import { DEFINITION_KEYWORDS, IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
@@ -64,8 +64,7 @@ function isRefinement(node: SchemaNode): boolean {
 
 function undeclaredNames({ schema }: SchemaNode): string[] {
   const properties = propertiesOf(schema)
-  const required: unknown[] = Array.isArray(schema.required) ? schema.required : []
-  return required.filter((name): name is string => typeof name === 'string' && !Object.hasOwn(properties, name))
+  return stringsOf(schema.required).filter((name) => !Object.hasOwn(properties, name))
 }
 
 function* unknownRequired(field: SchemaField, tree: SchemaTree): Iterable<Hit> {
@@ -87,7 +86,7 @@ function* unknownRequired(field: SchemaField, tree: SchemaTree): Iterable<Hit> {
         : 'A model cannot know what belongs there, and some hosts drop the name.'
     const message = `"required" names ${listSome(unknown.map((name) => quote(name)))}, which "properties" does not describe. ${effect}`
     yield {
-      path: [field, ...pathOf(node, 'required', (node.schema.required as unknown[]).indexOf(unknown[0]))],
+      path: [field, ...pathOf(node, 'required', listOf(node.schema.required).indexOf(unknown[0]))],
       message,
     }
   }

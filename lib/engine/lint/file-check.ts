@@ -10,7 +10,7 @@ import { LINT_RULES } from './rules.ts'
 import type { LintSetup } from './setup.ts'
 import type { LintResult } from './types.ts'
 
-/** What only some callers know. */
+/** Facts about a file that only the CLI knows. */
 export interface Surroundings {
   /** The revision to judge by when neither the caller nor the file names one. */
   baseline?: string
@@ -20,8 +20,10 @@ export interface Surroundings {
   packageJson?(): unknown
 }
 
-/** What the check of one type gives. */
-export interface Checked extends Pick<LintResult, 'host' | 'protocolVersion'> {
+/** All that the check of a file is given. */
+export type FileInput = Reading & LintSetup & Surroundings
+
+export interface FileProblems extends Pick<LintResult, 'host' | 'protocolVersion'> {
   problems: Problem[]
   /** Places the problems that have no offset. */
   document?: ParsedDocument
@@ -29,33 +31,30 @@ export interface Checked extends Pick<LintResult, 'host' | 'protocolVersion'> {
   tools?: unknown[]
 }
 
-export type CheckOfType = (reading: Reading, setup: LintSetup, surroundings: Surroundings) => Checked
+/** The check of one type of file. */
+export type FileCheck = (input: FileInput) => FileProblems
 
-/** The revision to judge by, with a note if it only stands in for the one that was named. */
-export function chooseRevision(version: string = LATEST_LEGACY): { revision: Revision; notes: Problem[] } {
+/** The revision to judge by, with a note if it only stands in for the one named. `shown` is the one that the file shows. */
+export function chooseRevision(
+  { source, baseline }: FileInput,
+  shown?: string,
+): { revision: Revision; notes: Problem[] } {
+  const version = source.protocolVersion ?? shown ?? baseline ?? LATEST_LEGACY
   if (isRevision(version)) return { revision: version, notes: [] }
   const revision = nearestRevision(version)
   const message = `MCP ${quote(version)} is no revision that we know, so the rules of ${revision} were used.`
   return { revision, notes: [{ rule: LINT_RULES.specVersion, path: [], message }] }
 }
 
-export type JsonCheck = (
-  document: ParsedDocument,
-  reading: Reading,
-  setup: LintSetup,
-  surroundings: Surroundings,
-) => Checked
-
-export function syntaxError({ cause, message, fix, offset, path = [] }: ParseFailure, { name }: Reading): Checked {
+export function syntaxError({ cause, message, fix, offset, path = [] }: ParseFailure, name: string): FileProblems {
   if (cause === 'limit') refuse(ARGUMENT_RULES.pastLimit, name, message)
   return { problems: [{ rule: LINT_RULES.parseError, path, offset, message, fix }], secrets: 'all' }
 }
 
-export function ofJson(check: JsonCheck): CheckOfType {
-  return (reading, setup, surroundings) => {
-    const { parsed } = reading
-    return parsed.ok
-      ? { document: parsed.document, ...check(parsed.document, reading, setup, surroundings) }
-      : syntaxError(parsed, reading)
+/** The check of a type that is always JSON. A text that does not parse gets a syntax error instead. */
+export function ofJson(check: (document: ParsedDocument, input: FileInput) => FileProblems): FileCheck {
+  return (input) => {
+    const { parsed, name } = input
+    return parsed.ok ? { document: parsed.document, ...check(parsed.document, input) } : syntaxError(parsed, name)
   }
 }
