@@ -1,8 +1,8 @@
 import { checkToolFile } from '../../lib/engine/lint/check-tools.ts'
 import type { Surroundings } from '../../lib/engine/lint/file-check.ts'
-import { readSource } from '../../lib/engine/lint/reading.ts'
 import { type LintedFile, lintAs } from '../../lib/engine/lint/result.ts'
-import type { LintSetup } from '../../lib/engine/lint/setup.ts'
+import type { LintSetup } from '../../lib/engine/lint/setup-of.ts'
+import { readSource } from '../../lib/engine/lint/source.ts'
 import type { LintSource, LintType } from '../../lib/engine/lint/types.ts'
 import { LINT_RENDERERS, type LintOutcome } from '../../lib/format/lint.ts'
 import { InputError, verdictOf } from '../../lib/model/finding.ts'
@@ -22,13 +22,13 @@ export interface NamedSource {
 
 /** Loading the parsers and rules of the other types takes longer than linting most tool lists, so it is put off. */
 async function lintLazily(source: LintSource, setup: LintSetup, surroundings: Surroundings): Promise<LintedFile> {
-  const reading = readSource(source)
-  const { parsed } = reading
+  const input = readSource(source)
+  const { parsed } = input
   if (source.type ? source.type === 'tools' : parsed.ok && isPlainlyTools(parsed.document.value)) {
-    return lintAs('tools', checkToolFile, { ...reading, ...setup, ...surroundings })
+    return lintAs('tools', checkToolFile, { ...input, ...setup, ...surroundings })
   }
   const { lintFile } = await import('../../lib/engine/lint/file.ts')
-  return lintFile(reading, setup, surroundings)
+  return lintFile(input, setup, surroundings)
 }
 
 export async function lintSource(

@@ -5,8 +5,8 @@ import { type ComparableSnapshot, sideOfSnapshot } from '../../lib/compare/compa
 import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { sideOfText } from '../../lib/compare/saved.ts'
 import { lintFile } from '../../lib/engine/lint/file.ts'
-import { readSource, WORKER_LIMITS } from '../../lib/engine/lint/reading.ts'
-import { setUpLint } from '../../lib/engine/lint/setup.ts'
+import { setUpLint } from '../../lib/engine/lint/options.ts'
+import { readSource, WORKER_LIMITS } from '../../lib/engine/lint/source.ts'
 import {
   COMPLIANCE_OPTIONS,
   LINT_FILE_OPTIONS,

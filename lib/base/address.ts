@@ -2,7 +2,7 @@ import ipaddr from 'ipaddr.js'
 
 const PRIVATE_SUFFIX = /(^|\.)(localhost|local|localdomain|internal|intranet|lan|home|corp|home\.arpa)$/
 
-/** Reserved for examples. They lead nowhere, so they are no way in. */
+/** The ranges that are reserved for documentation. They are not routed, so they cannot reach a private network. */
 const DOCUMENTATION_RANGES = ['192.0.2.0/24', '198.51.100.0/24', '203.0.113.0/24']
 
 export function isPrivateAddress(text: string): boolean {

@@ -5,7 +5,7 @@ import { finish } from '../model/finish.ts'
 import { parseInput } from '../model/parse-input.ts'
 import { LATEST_LEGACY } from '../model/revisions.ts'
 import { checkHigress } from '../rules/higress/check.ts'
-import { setUpLint } from './lint/setup.ts'
+import { setUpLint } from './lint/options.ts'
 import type { LintOptions } from './lint/types.ts'
 
 export interface HigressOptions extends LintOptions {

@@ -50,6 +50,10 @@ const BY_KIND: Partial<Record<SyntaxFault['kind'], Diagnosis>> = {
 
 /** What people leave in JSON, by how the stray text begins. */
 const BY_STRAY_TEXT: readonly [RegExp, Diagnosis][] = [
+  [
+    /^\0/,
+    { message: 'This is a NUL character, as in UTF-16 without a byte order mark.', fix: 'Save the file as UTF-8.' },
+  ],
   [/^'/, { message: 'JSON does not allow single quotes.', fix: 'Use double quotes.' }],
   [
     /^[“”‘’„]/,

@@ -9,8 +9,8 @@ import { hostOfPath, looksLikeClientConfig } from '../../rules/client-config/ind
 import { looksLikeHigress } from '../../rules/higress/check.ts'
 import { looksLikeServerJson } from '../../rules/server-json/index.ts'
 import { encodedPaymentIn, paymentRequiredIn } from './check-payment.ts'
-import { beginsAsJson, type Reading } from './reading.ts'
 import { LINT_RULES } from './rules.ts'
+import { beginsAsJson, type ParsedSource } from './source.ts'
 import type { LintType } from './types.ts'
 
 const KNOWN_SHAPES =
@@ -33,41 +33,41 @@ function isJsonRpc(value: unknown): boolean {
   return has('jsonrpc') || (has('id') && ['method', 'result', 'error'].some(has))
 }
 
-function typeOfName({ source: { filename, host } }: Reading): LintType | undefined {
+function typeOfName({ source: { filename, host } }: ParsedSource): LintType | undefined {
   if (filename !== undefined && /(?:^|[\\/])server\.json$/.test(filename)) return 'server-json'
   return host || (filename !== undefined && hostOfPath(filename)) ? 'client-config' : undefined
 }
 
-function typeOfValue(value: unknown, reading: Reading): LintType | undefined {
+function typeOfValue(value: unknown, input: ParsedSource): LintType | undefined {
   if (isPlainlyTools(value)) return 'tools'
   if (looksLikeServerJson(value)) return 'server-json'
   if (looksLikeClientConfig(value)) return 'client-config'
-  if (['server', 'toolSet'].some((key) => isObject(dig(value, key))) && looksLikeHigress(reading.text)) return 'higress'
+  if (['server', 'toolSet'].some((key) => isObject(dig(value, key))) && looksLikeHigress(input.text)) return 'higress'
   const list = findToolList(value)
   if (list && !list.single) return 'tools'
   if (paymentRequiredIn(value)) return 'payment'
   if (isJsonRpc(value) || (Array.isArray(value) && value.some(isJsonRpc))) return 'message'
   // A name and a description are a tool, unless the file's name says that they begin a server.json.
-  return dig(value, 'inputSchema') === undefined ? (typeOfName(reading) ?? (list && 'tools')) : 'tools'
+  return dig(value, 'inputSchema') === undefined ? (typeOfName(input) ?? (list && 'tools')) : 'tools'
 }
 
-function typeOfOtherText({ cause }: ParseFailure, reading: Reading): LintType | undefined {
-  const { json, text, source } = reading
+function typeOfOtherText({ cause }: ParseFailure, input: ParsedSource): LintType | undefined {
+  const { json, text, source } = input
   const mayBeJsonc = cause === 'comment' || cause === 'trailing-comma'
   const lenient = mayBeJsonc ? parseJson(json, { comments: true, trailingCommas: true }) : undefined
-  if (lenient?.ok) return typeOfValue(lenient.document.value, reading)
-  if (!beginsAsJson(reading) && looksLikeHigress(text)) return 'higress'
+  if (lenient?.ok) return typeOfValue(lenient.document.value, input)
+  if (!beginsAsJson(input) && looksLikeHigress(text)) return 'higress'
   const telltale = TELLTALES.find(([pattern]) => pattern.test(json))?.[1]
   if (/\.toml$/i.test(source.filename ?? '') || /^[ \t]*\[mcp_servers\b/m.test(text)) {
-    return telltale === 'client-config' ? telltale : typeOfName(reading)
+    return telltale === 'client-config' ? telltale : typeOfName(input)
   }
   // Broken JSON gets a finding at the fault, which helps more than a list of shapes.
-  const meantAsJson = beginsAsJson(reading) || json !== text || /\.jsonc?$/i.test(source.filename ?? '')
-  if (meantAsJson) return telltale ?? typeOfName(reading) ?? 'tools'
-  return typeOfName(reading) ?? (json.includes('{') ? telltale : undefined)
+  const meantAsJson = beginsAsJson(input) || json !== text || /\.jsonc?$/i.test(source.filename ?? '')
+  if (meantAsJson) return telltale ?? typeOfName(input) ?? 'tools'
+  return typeOfName(input) ?? (json.includes('{') ? telltale : undefined)
 }
 
-function describe({ parsed }: Reading): string {
+function describe({ parsed }: ParsedSource): string {
   if (!parsed.ok) return 'The text is not JSON, nor TOML or YAML of a known shape.'
   const { value } = parsed.document
   const keys = isObject(value) ? Object.keys(value).map((key) => quote(key, 30)) : []
@@ -75,13 +75,13 @@ function describe({ parsed }: Reading): string {
 }
 
 /** What a source is, by its shape first and its name second. Throws an `InputError` if neither tells. */
-export function detectType(reading: Reading): LintType {
-  const { parsed, name } = reading
-  if (!reading.text.trim()) {
-    return typeOfName(reading) ?? refuse(ARGUMENT_RULES.unreadable, name, `The text is empty. ${KNOWN_SHAPES}`)
+export function detectType(input: ParsedSource): LintType {
+  const { parsed, name } = input
+  if (!input.text.trim()) {
+    return typeOfName(input) ?? refuse(ARGUMENT_RULES.unreadable, name, `The text is empty. ${KNOWN_SHAPES}`)
   }
-  if (encodedPaymentIn(reading.text)) return 'payment'
-  if (!reading.json.trim()) refuse(ARGUMENT_RULES.unreadable, name, 'This capture holds no JSON reply.')
-  const type = parsed.ok ? typeOfValue(parsed.document.value, reading) : typeOfOtherText(parsed, reading)
-  return type ?? refuse(LINT_RULES.unknownShape, name, `${describe(reading)} ${KNOWN_SHAPES}`)
+  if (encodedPaymentIn(input.text)) return 'payment'
+  if (!input.json.trim()) refuse(ARGUMENT_RULES.unreadable, name, 'This capture holds no JSON reply.')
+  const type = parsed.ok ? typeOfValue(parsed.document.value, input) : typeOfOtherText(parsed, input)
+  return type ?? refuse(LINT_RULES.unknownShape, name, `${describe(input)} ${KNOWN_SHAPES}`)
 }

@@ -5,9 +5,9 @@ import { refuse } from '../../model/parse-input.ts'
 import { isRevision, LATEST_LEGACY, nearestRevision, type Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
 import type { Secrets } from './excerpts.ts'
-import type { Reading } from './reading.ts'
 import { LINT_RULES } from './rules.ts'
-import type { LintSetup } from './setup.ts'
+import type { LintSetup } from './setup-of.ts'
+import type { ParsedSource } from './source.ts'
 import type { LintResult } from './types.ts'
 
 /** Facts about a file that only the CLI knows. */
@@ -21,7 +21,7 @@ export interface Surroundings {
 }
 
 /** All that the check of a file is given. */
-export type FileInput = Reading & LintSetup & Surroundings
+export type FileInput = ParsedSource & LintSetup & Surroundings
 
 export interface FileProblems extends Pick<LintResult, 'host' | 'protocolVersion'> {
   problems: Problem[]

@@ -7,9 +7,9 @@ import { checkToolFile } from './check-tools.ts'
 import { detectType } from './detect.ts'
 import { chooseRevision, type FileCheck, ofJson, type Surroundings, syntaxError } from './file-check.ts'
 import { privateInConfig, privateInManifest } from './private-values.ts'
-import { beginsAsJson, type Reading } from './reading.ts'
 import { type LintedFile, lintAs } from './result.ts'
-import type { LintSetup } from './setup.ts'
+import type { LintSetup } from './setup-of.ts'
+import { beginsAsJson, type ParsedSource } from './source.ts'
 import type { LintType } from './types.ts'
 
 const CHECKS: Record<LintType, FileCheck> = {
@@ -39,7 +39,7 @@ const CHECKS: Record<LintType, FileCheck> = {
 }
 
 /** `lint()` for callers whose arguments are checked already, and who may print source lines. */
-export function lintFile(reading: Reading, setup: LintSetup, surroundings: Surroundings = {}): LintedFile {
-  const type = reading.source.type ?? detectType(reading)
-  return lintAs(type, CHECKS[type], { ...reading, ...setup, ...surroundings })
+export function lintFile(input: ParsedSource, setup: LintSetup, surroundings: Surroundings = {}): LintedFile {
+  const type = input.source.type ?? detectType(input)
+  return lintAs(type, CHECKS[type], { ...input, ...setup, ...surroundings })
 }

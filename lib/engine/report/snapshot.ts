@@ -5,6 +5,7 @@ import { type Access, accessOf, outcomeOf, retryAfterSeconds } from '../../model
 import type { EraEvidence, Evidence } from '../../model/evidence.ts'
 import { errorOf, resultOf, statusOf } from '../../model/exchange.ts'
 import { type Finding, type Verdict, verdictOf } from '../../model/finding.ts'
+import { finish } from '../../model/finish.ts'
 import {
   type Coverage,
   LIST_NAMES,
@@ -14,11 +15,11 @@ import {
   type State,
 } from '../../model/report.ts'
 import { LATEST_LEGACY } from '../../model/revisions.ts'
-import { findingAt, type Rule } from '../../model/rule.ts'
+import { type Problem, problemAt, type Rule } from '../../model/rule.ts'
 import type { ToolCall } from '../../model/tool-outcome.ts'
 import { isInconclusive } from '../../rules/compliance/probe.ts'
-import { accessFindings } from '../../rules/connection/access.ts'
-import { isComplete, listFindings } from '../../rules/connection/lists.ts'
+import { accessProblems } from '../../rules/connection/access.ts'
+import { isComplete, listProblems } from '../../rules/connection/lists.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
 import { judgeOAuth } from '../../rules/oauth/judge.ts'
 import { judgePayments, WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
@@ -72,15 +73,15 @@ function coverageOf({ eras: [main], calls, skipped }: Evidence, credentials: Cre
   }
 }
 
-function* probeFindings({ eras: [main], unsent }: Evidence, tools: JsonObject[], named: string[]): Generator<Finding> {
-  const finding = (rule: Rule, message: string): Finding => findingAt(rule, 'probe', message)
+function* probeProblems({ eras: [main], unsent }: Evidence, tools: JsonObject[], named: string[]): Generator<Problem> {
+  const problem = (rule: Rule, message: string): Problem => problemAt(rule, 'probe', message)
   if (unsent)
-    yield finding(CONNECTION.stopped, `${plural(unsent.count, 'tool')} went uncalled, because ${unsent.reason}.`)
+    yield problem(CONNECTION.stopped, `${plural(unsent.count, 'tool')} went uncalled, because ${unsent.reason}.`)
   if (!isComplete(main, 'tools')) return
-  if (tools.length === 0) yield finding(CONNECTION.noTools, 'The server lists no tools, so there is no price to find.')
+  if (tools.length === 0) yield problem(CONNECTION.noTools, 'The server lists no tools, so there is no price to find.')
   const listed = new Set(tools.map(({ name }) => name))
   for (const name of named.filter((wanted) => !listed.has(wanted))) {
-    yield finding(CONNECTION.noSuchTool, `The server lists no tool named ${quote(name)}, so it was not called.`)
+    yield problem(CONNECTION.noSuchTool, `The server lists no tool named ${quote(name)}, so it was not called.`)
   }
 }
 
@@ -107,12 +108,12 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
   const payments = judgePayments(paidCalls(evidence, access), main?.revision ?? LATEST_LEGACY)
   const oauth = evidence.oauth && judgeOAuth(evidence.oauth, credentials.url, credentials.names.length > 0)
   const retryAfter = retryAfterSeconds(evidence.throttled ?? access.exchange, Date.now())
-  const findings = [
-    ...accessFindings(evidence, access, retryAfter),
-    ...(oauth?.findings ?? []),
-    ...(main && state === 'up' ? [...listFindings(main), ...probeFindings(evidence, tools, probeTools ?? [])] : []),
-    ...payments.findings,
-  ]
+  const findings = finish([
+    ...accessProblems(evidence, access, retryAfter),
+    ...(oauth?.problems ?? []),
+    ...(main && state === 'up' ? [...listProblems(main), ...probeProblems(evidence, tools, probeTools ?? [])] : []),
+    ...payments.problems,
+  ])
   const capabilities = main?.capabilities ?? {}
   const offers = (key: string, extension: string): boolean =>
     Boolean(dig(capabilities, key) ?? dig(capabilities, 'extensions', extension))

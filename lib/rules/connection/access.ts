@@ -4,8 +4,7 @@ import { listSome, quote } from '../../base/text.ts'
 import { type Access, foreignVersions } from '../../model/access.ts'
 import type { Evidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, resultOf, statusOf } from '../../model/exchange.ts'
-import type { Finding } from '../../model/finding.ts'
-import { findingAt } from '../../model/rule.ts'
+import { type Problem, problemAt } from '../../model/rule.ts'
 import { CONNECTION } from './rules.ts'
 
 /** A clause that says why a handshake failed. */
@@ -34,52 +33,52 @@ function handshakeFix({ suggestedUrl }: Evidence, { state }: Access, exchange: E
     : CONNECTION.handshake.fix
 }
 
-function blockedFinding(exchange: Exchange): Finding {
+function blockedProblem(exchange: Exchange): Problem {
   const offered = foreignVersions(exchange)?.map((version) => quote(version))
-  if (offered) return findingAt(CONNECTION.foreignVersions, 'mcp', `The server speaks only ${listSome(offered)}.`)
+  if (offered) return problemAt(CONNECTION.foreignVersions, 'mcp', `The server speaks only ${listSome(offered)}.`)
   if (exchange.failure?.kind === 'stopped') {
-    return findingAt(CONNECTION.stopped, 'endpoint', `We could not look, because ${exchange.failure.message}.`)
+    return problemAt(CONNECTION.stopped, 'endpoint', `We could not look, because ${exchange.failure.message}.`)
   }
   const message = `Blocked at the edge: ${describeOutcome(exchange)}. We could not look, and MCP clients may be blocked too.`
-  return findingAt(CONNECTION.blocked, 'endpoint', message)
+  return problemAt(CONNECTION.blocked, 'endpoint', message)
 }
 
-/** The finding that says why the server could not be inspected. OAuth discovery explains `auth-required`. */
-function accessFinding(evidence: Evidence, access: Access): Finding | undefined {
+/** The problem that says why the server could not be inspected. OAuth discovery explains `auth-required`. */
+function accessProblem(evidence: Evidence, access: Access): Problem | undefined {
   const { state, exchange } = access
   if (!exchange || state === 'auth-required') return undefined
   if (state === 'blocked')
-    return statusOf(exchange) === 429 || (evidence.throttled && exchange.failure) ? undefined : blockedFinding(exchange)
+    return statusOf(exchange) === 429 || (evidence.throttled && exchange.failure) ? undefined : blockedProblem(exchange)
   if (state === 'payment-required') {
     const message = `The server wants payment before it answers ${exchange.rpc?.method ?? 'at all'}. We never pay, so we could not look.`
-    return findingAt(CONNECTION.paywalled, 'endpoint', message)
+    return problemAt(CONNECTION.paywalled, 'endpoint', message)
   }
   const why = describeHandshakeFailure(exchange)
   if (!evidence.contact.reachable)
-    return findingAt(CONNECTION.unreachable, 'endpoint', `The server is not reachable: ${why}.`)
+    return problemAt(CONNECTION.unreachable, 'endpoint', `The server is not reachable: ${why}.`)
   const hint = evidence.suggestedUrl ? ` ${evidence.suggestedUrl} does answer.` : ''
-  return findingAt(CONNECTION.handshake, 'mcp', `The handshake failed: ${why}.${hint}`, {
+  return problemAt(CONNECTION.handshake, 'mcp', `The handshake failed: ${why}.${hint}`, {
     fix: handshakeFix(evidence, access, exchange),
   })
 }
 
-function throttleFinding(retryAfter: number | undefined): Finding {
+function throttleProblem(retryAfter: number | undefined): Problem {
   const wait = retryAfter === undefined ? '' : ` It asks for a pause of ${retryAfter} s.`
   const message = `The server answered 429 (too many requests), so we sent no more.${wait}`
-  return findingAt(CONNECTION.throttled, 'endpoint', message)
+  return problemAt(CONNECTION.throttled, 'endpoint', message)
 }
 
-function plainHttpFinding({ contact: { initialize } }: Evidence): Finding | undefined {
+function plainHttpProblem({ contact: { initialize } }: Evidence): Problem | undefined {
   const { protocol, hostname } = new URL(initialize.request.url)
   if (protocol !== 'http:' || isPrivateHost(hostname)) return undefined
   const message = 'Anyone on the path can read and change this traffic, tokens and payment addresses included.'
-  return findingAt(CONNECTION.plainHttp, 'endpoint', message)
+  return problemAt(CONNECTION.plainHttp, 'endpoint', message)
 }
 
-export function accessFindings(evidence: Evidence, access: Access, retryAfter: number | undefined): Finding[] {
+export function accessProblems(evidence: Evidence, access: Access, retryAfter: number | undefined): Problem[] {
   return [
-    accessFinding(evidence, access),
-    evidence.throttled && throttleFinding(retryAfter),
-    access.state === 'up' ? plainHttpFinding(evidence) : undefined,
-  ].filter((finding) => finding !== undefined)
+    accessProblem(evidence, access),
+    evidence.throttled && throttleProblem(retryAfter),
+    access.state === 'up' ? plainHttpProblem(evidence) : undefined,
+  ].filter((problem) => problem !== undefined)
 }

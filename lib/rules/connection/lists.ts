@@ -3,9 +3,8 @@ import { LIMITS } from '../../base/limits.ts'
 import { listSome, plural } from '../../base/text.ts'
 import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf, statusOf } from '../../model/exchange.ts'
-import type { Finding } from '../../model/finding.ts'
 import { declares, type ListName } from '../../model/report.ts'
-import { findingAt, type Rule } from '../../model/rule.ts'
+import { type Problem, problemAt, type Rule } from '../../model/rule.ts'
 import { CONNECTION } from './rules.ts'
 
 export function lastPage({ exchanges }: ListEvidence): Exchange {
@@ -47,12 +46,12 @@ const FAILURE_RULES = {
   prompts: CONNECTION.promptsFailed,
 }
 
-function endFinding(name: ListName, list: ListEvidence): Finding | undefined {
+function endProblem(name: ListName, list: ListEvidence): Problem | undefined {
   const method = LIST_METHODS[name]
   const page = lastPage(list)
   const soFar =
     list.items.length > 0 ? ` The report holds the ${plural(list.items.length, 'entry', 'entries')} read so far.` : ''
-  const say = (rule: Rule, text: string): Finding => findingAt(rule, method, `${text}.${soFar}`)
+  const say = (rule: Rule, text: string): Problem => problemAt(rule, method, `${text}.${soFar}`)
   switch (list.end) {
     case 'complete':
       return undefined
@@ -84,14 +83,14 @@ function endFinding(name: ListName, list: ListEvidence): Finding | undefined {
   }
 }
 
-function entryFinding(tools: readonly unknown[]): Finding | undefined {
+function entryProblem(tools: readonly unknown[]): Problem | undefined {
   const malformed = tools.flatMap((tool, index) => toolFaults(tool).map((fault) => `tools[${index}] ${fault}`))
   if (malformed.length === 0) return undefined
   const message = `${listSome(malformed)}. Official clients drop the whole list over one such entry.`
-  return findingAt(CONNECTION.toolsMalformed, LIST_METHODS.tools, message)
+  return problemAt(CONNECTION.toolsMalformed, LIST_METHODS.tools, message)
 }
 
-export function listFindings({ lists }: EraEvidence): Finding[] {
-  const ends = (Object.keys(LIST_METHODS) as ListName[]).map((name) => lists[name] && endFinding(name, lists[name]))
-  return [...ends, entryFinding(lists.tools?.items ?? [])].filter((finding) => finding !== undefined)
+export function listProblems({ lists }: EraEvidence): Problem[] {
+  const ends = (Object.keys(LIST_METHODS) as ListName[]).map((name) => lists[name] && endProblem(name, lists[name]))
+  return [...ends, entryProblem(lists.tools?.items ?? [])].filter((problem) => problem !== undefined)
 }

@@ -5,9 +5,8 @@ import { stateAfter } from '../../model/access.ts'
 import { challengeParameter } from '../../model/challenge.ts'
 import type { MetadataSearch, OAuthEvidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, statusOf } from '../../model/exchange.ts'
-import type { Finding } from '../../model/finding.ts'
 import type { Auth, AuthorizationServer } from '../../model/report.ts'
-import { findingAt } from '../../model/rule.ts'
+import { type Problem, problemAt } from '../../model/rule.ts'
 import { OAUTH } from './rules.ts'
 
 type ServerSearch = OAuthEvidence['servers'][number]
@@ -25,9 +24,9 @@ function foundAt({ attempts, document }: MetadataSearch): string | null {
   return (document && attempts.at(-1)?.request.url) ?? null
 }
 
-function unread(attempt: Exchange, location: string): Finding {
+function unread(attempt: Exchange, location: string): Problem {
   const message = `${quoteUrl(attempt.request.url)} could not be read: ${describeOutcome(attempt)}.`
-  return findingAt(OAUTH.unread, location, message)
+  return problemAt(OAUTH.unread, location, message)
 }
 
 function pointerIn({ challenge }: OAuthEvidence): string | undefined {
@@ -39,7 +38,7 @@ function hasRenamedChallenge({ challenge }: OAuthEvidence): boolean {
 }
 
 /** The faults that keep a client from getting from the 401 to the resource metadata. */
-function* discoveryFindings(evidence: OAuthEvidence): Generator<Finding> {
+function* discoveryProblems(evidence: OAuthEvidence): Generator<Problem> {
   const { challenge, resource, servers } = evidence
   const named = pointerIn(evidence)
   const renamed = hasRenamedChallenge(evidence) ? ` A gateway renamed the header to ${RENAMED_HEADER}.` : ''
@@ -50,32 +49,32 @@ function* discoveryFindings(evidence: OAuthEvidence): Generator<Finding> {
     if (namedAttempt && namedAttempt === unclear) yield unread(namedAttempt, location)
     else if (namedAttempt && resource.attempts.length > 1) {
       const message = `The 401 points to ${quoteUrl(named)}, which holds no metadata. Clients that do not go on to the well-known URL fail.`
-      yield findingAt(OAUTH.notPointedTo, location, message)
+      yield problemAt(OAUTH.notPointedTo, location, message)
     } else if (!namedAttempt && statusOf(challenge) === 401) {
       const message = `The 401 has no WWW-Authenticate header with resource_metadata.${renamed} The well-known URL works, but clients of 2025-06-18 do not try it.`
-      yield findingAt(OAUTH.notPointedTo, location, message)
+      yield problemAt(OAUTH.notPointedTo, location, message)
     }
   } else if (unclear) {
     if (named !== undefined || renamed || servers.length > 0) yield unread(unclear, location)
   } else if (named !== undefined) {
     const message = `The 401 points to ${quoteUrl(named)}, but ${namedAttempt && describeOutcome(namedAttempt)}, and no well-known URL has the metadata. Clients cannot start to log in.`
-    yield findingAt(OAUTH.noResourceMetadata, location, message, { severity: servers.length > 0 ? 'warning' : 'error' })
+    yield problemAt(OAUTH.noResourceMetadata, location, message, { severity: servers.length > 0 ? 'warning' : 'error' })
   } else if (servers.length > 0) {
     const message = `Only an authorization server's metadata is served, as under 2025-03-26. Clients without that fallback cannot log in.`
-    yield findingAt(OAUTH.noResourceMetadata, location, message, { severity: 'warning' })
+    yield problemAt(OAUTH.noResourceMetadata, location, message, { severity: 'warning' })
   } else if (renamed) {
     const message = `The 401 has no WWW-Authenticate header, and no well-known URL has the metadata.${renamed} Clients cannot start to log in.`
-    yield findingAt(OAUTH.noResourceMetadata, location, message)
+    yield problemAt(OAUTH.noResourceMetadata, location, message)
   }
 }
 
 const withEndSlash = (path: string): string => (path.endsWith('/') ? path : `${path}/`)
 
-function resourceFinding(resource: unknown, endpoint: URL, { response }: Exchange): Finding | undefined {
+function resourceProblem(resource: unknown, endpoint: URL, { response }: Exchange): Problem | undefined {
   const endpoints = [endpoint, new URL(response?.url ?? endpoint)]
   const exact = endpoint.origin + endpoint.pathname
-  const say = (message: string, more: Partial<Finding> = {}): Finding =>
-    findingAt(OAUTH.resourceMismatch, 'auth.resource', message, { fix: `Set resource to "${exact}".`, ...more })
+  const say = (message: string, more: Partial<Problem> = {}): Problem =>
+    problemAt(OAUTH.resourceMismatch, 'auth.resource', message, { fix: `Set resource to "${exact}".`, ...more })
   if (typeof resource !== 'string')
     return say(`The metadata's resource is ${describeType(resource)}, so clients reject the metadata.`)
   const named = parseHttpUrl(resource)
@@ -105,72 +104,72 @@ function describeServer(search: ServerSearch): AuthorizationServer {
   }
 }
 
-function* serverFindings(search: ServerSearch, location: string, advertised: boolean): Generator<Finding> {
+function* serverProblems(search: ServerSearch, location: string, advertised: boolean): Generator<Problem> {
   const { document } = search
   const server = describeServer(search)
   const name = quoteUrl(server.url)
   if (!document) {
     const unclear = unclearAttempt(search)
     const why = unclear ? `could not be read: ${describeOutcome(unclear)}` : 'is at none of its well-known URLs'
-    yield findingAt(OAUTH.serverMetadata, location, `The metadata of ${name} ${why}.`)
+    yield problemAt(OAUTH.serverMetadata, location, `The metadata of ${name} ${why}.`)
     return
   }
   const missing = ['issuer', 'authorization_endpoint', 'token_endpoint'].filter(
     (key) => typeof document[key] !== 'string',
   )
   if (missing.length > 0)
-    yield findingAt(OAUTH.serverMetadata, location, `The metadata of ${name} lacks ${missing.join(' and ')}.`)
+    yield problemAt(OAUTH.serverMetadata, location, `The metadata of ${name} lacks ${missing.join(' and ')}.`)
   if (advertised && server.issuer !== null && server.issuer !== server.url) {
     const slash =
       withEndSlash(server.issuer) === withEndSlash(server.url)
         ? ' Only a trailing slash differs, but they must be identical.'
         : ''
     const message = `The resource names ${name}, whose metadata says that its issuer is ${quoteUrl(server.issuer)}.${slash} Clients that check this refuse to log in.`
-    yield findingAt(OAUTH.issuerMismatch, `${location}.issuer`, message)
+    yield problemAt(OAUTH.issuerMismatch, `${location}.issuer`, message)
   }
   if (!server.supportsPkceS256) {
     const message = `${name} does not list S256 in code_challenge_methods_supported, without which MCP clients must not go on.`
-    yield findingAt(OAUTH.pkce, location, message)
+    yield problemAt(OAUTH.pkce, location, message)
   }
   if (!server.registrationEndpoint && !server.supportsClientIdMetadata) {
     const message = `${name} offers neither dynamic registration nor client ID metadata documents, so each client needs an id issued by hand.`
-    yield findingAt(OAUTH.registration, location, message)
+    yield problemAt(OAUTH.registration, location, message)
   }
 }
 
-function* metadataFindings(evidence: OAuthEvidence, endpoint: URL, { scopes }: Auth): Generator<Finding> {
+function* metadataProblems(evidence: OAuthEvidence, endpoint: URL, { scopes }: Auth): Generator<Problem> {
   const { challenge, resource, servers } = evidence
-  const mismatch = resource.document && resourceFinding(resource.document.resource, endpoint, challenge)
+  const mismatch = resource.document && resourceProblem(resource.document.resource, endpoint, challenge)
   if (mismatch) yield mismatch
   if (resource.document && servers.length === 0) {
     const message = 'The resource metadata has no authorization_servers, so clients do not know where to log in.'
-    yield findingAt(OAUTH.noServers, 'auth.authorizationServers', message)
+    yield problemAt(OAUTH.noServers, 'auth.authorizationServers', message)
   }
   for (const [index, search] of servers.entries()) {
-    yield* serverFindings(search, `auth.authorizationServers[${index}]`, resource.document !== undefined)
+    yield* serverProblems(search, `auth.authorizationServers[${index}]`, resource.document !== undefined)
   }
   const quoted = scopes.map((scope) => quote(scope))
-  if (quoted.length > 0) yield findingAt(OAUTH.scopes, 'auth.scopes', `Scopes: ${listSome(quoted, 10)}.`)
+  if (quoted.length > 0) yield problemAt(OAUTH.scopes, 'auth.scopes', `Scopes: ${listSome(quoted, 10)}.`)
 }
 
-function requiredFinding({ challenge }: OAuthEvidence, auth: Auth, sentCredentials: boolean): Finding {
+function requiredProblem({ challenge }: OAuthEvidence, auth: Auth, sentCredentials: boolean): Problem {
   const what = challenge.rpc?.method === 'tools/call' ? 'Some tools require' : 'The server requires'
   const how = auth.oauth ? 'an OAuth token' : 'authentication, with no sign of OAuth, so probably an API key'
   const refusal = `${what} ${how}: ${describeOutcome(challenge)}.`
-  if (!sentCredentials) return findingAt(OAUTH.required, 'auth', refusal)
+  if (!sentCredentials) return problemAt(OAUTH.required, 'auth', refusal)
   const { origin } = new URL(challenge.response?.url ?? challenge.request.url)
   const fix =
     origin === new URL(challenge.request.url).origin
       ? 'Check the credential: it may be wrong or expired, or lack a scope.'
       : `The server redirected to ${origin}, and credentials do not follow to another origin. Use the final URL.`
-  return findingAt(OAUTH.required, 'auth', `${refusal} The credentials that we were given did not let us in.`, { fix })
+  return problemAt(OAUTH.required, 'auth', `${refusal} The credentials that we were given did not let us in.`, { fix })
 }
 
 export function judgeOAuth(
   evidence: OAuthEvidence,
   endpoint: URL,
   sentCredentials: boolean,
-): { auth: Auth; findings: Finding[] } {
+): { auth: Auth; problems: Problem[] } {
   const { challenge, resource, servers } = evidence
   const header = challenge.response?.headers['www-authenticate']
   const scopes = [
@@ -188,10 +187,10 @@ export function judgeOAuth(
     authorizationServers: servers.map(describeServer),
     complete: [resource, ...servers].every((search) => search.document || !unclearAttempt(search)),
   }
-  const findings = [
-    requiredFinding(evidence, auth, sentCredentials),
-    ...discoveryFindings(evidence),
-    ...metadataFindings(evidence, endpoint, auth),
+  const problems = [
+    requiredProblem(evidence, auth, sentCredentials),
+    ...discoveryProblems(evidence),
+    ...metadataProblems(evidence, endpoint, auth),
   ]
-  return { auth, findings }
+  return { auth, problems }
 }

@@ -1,8 +1,6 @@
 import { LIMITS } from '../../base/limits.ts'
 import { clip, plural, quote, visible } from '../../base/text.ts'
 import { keepWorst } from '../../model/cap.ts'
-import type { Finding } from '../../model/finding.ts'
-import { finish } from '../../model/finish.ts'
 import type { Categories, ToolPayment, X402Entries } from '../../model/report.ts'
 import type { Revision } from '../../model/revisions.ts'
 import { type Problem, problemAt } from '../../model/rule.ts'
@@ -16,7 +14,7 @@ export const WHOLE_ENDPOINT = '*'
 export const MAX_PAYMENT_FINDINGS = 1000
 
 export interface PaymentJudgement {
-  findings: Finding[]
+  problems: Problem[]
   x402: X402Entries
   categories: Pick<
     Categories,
@@ -76,7 +74,7 @@ export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJud
   const schemes = distinct(paymentOptions.map(({ scheme }) => scheme))
   const version = payments.find(({ x402Version }) => x402Version !== null)?.x402Version ?? null
   return {
-    findings: finish([...probed, ...keepWorst(ofPayments, MAX_PAYMENT_FINDINGS, tooMany)]),
+    problems: [...probed, ...keepWorst(ofPayments, MAX_PAYMENT_FINDINGS, tooMany)],
     x402: { version, restrictedCalls, paymentOptions, networks, schemes, perTool: Object.fromEntries(perTool) },
     categories: {
       supportsX402: restrictedCalls.length > 0,

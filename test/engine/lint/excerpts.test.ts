@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { lintFile } from '../../../lib/engine/lint/file.ts'
-import { readSource } from '../../../lib/engine/lint/reading.ts'
-import { setUpLint } from '../../../lib/engine/lint/setup.ts'
+import { setUpLint } from '../../../lib/engine/lint/options.ts'
+import { readSource } from '../../../lib/engine/lint/source.ts'
 import { MANIFEST, pretty, tool } from './samples.ts'
 
 const SECRET = 'k7Qz91mWv3Lp08RtYb52'

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { prepareToolLint } from '../../../lib/engine/lint/live.ts'
 import { LINT_TYPES } from '../../../lib/engine/lint/types.ts'
-import { InputError, lint } from '../../../lib/index.ts'
+import { InputError, lint, validate } from '../../../lib/index.ts'
+import { fake } from '../../support/servers.ts'
 import { CONFIG, MANIFEST, paymentRequired, pretty, textAt, tool } from './samples.ts'
 
 const DOTTED = tool('books.find')
@@ -267,10 +267,13 @@ describe('options', () => {
     }
   })
 
-  it('are checked at once for a live server, whose findings have no line', () => {
-    expect(() => prepareToolLint({ targets: ['nobody'] })).toThrow(InputError)
-    const live = prepareToolLint({ targets: ['anthropic'], rules: { 'provider/name-pattern': 'info' } })
-    const findings = live.run([tool(), DOTTED], { revision: '2025-11-25' })
+  it('are checked at once for a live server, whose findings have no line', async () => {
+    const { url: endpoint, log } = await fake({ tools: [tool(), DOTTED] })
+    await expect(validate({ endpoint, targets: ['nobody'] })).rejects.toThrow(InputError)
+    expect(log).toEqual([])
+    const rules = { 'provider/name-pattern': 'info' }
+    const report = await validate({ endpoint, probe: 'none', targets: ['anthropic'], rules })
+    const findings = report.findings.filter(({ tool }) => tool)
     expect(findings).toMatchObject([{ location: 'tools[1].name', severity: 'info', tool: 'books.find' }])
     expect(findings[0].line).toBeUndefined()
   })

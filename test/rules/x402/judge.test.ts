@@ -1,9 +1,15 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { finish } from '../../../lib/model/finish.ts'
 import { readToolReply } from '../../../lib/model/tool-outcome.ts'
 import { judgePayments, MAX_PAYMENT_FINDINGS } from '../../../lib/rules/x402/judge.ts'
 import { X402_RULES } from '../../../lib/rules/x402/rules.ts'
 import { EVM, evm, paymentRequired, SOLANA, v1 } from './payment-requests.ts'
+
+function judge(calls, revision) {
+  const { problems, ...judgement } = judgePayments(calls, revision)
+  return { ...judgement, findings: finish(problems) }
+}
 
 const PAYMENT_REQUIRED = paymentRequired({ error: 'Zahlung nötig' })
 const base64 = (value) => Buffer.from(JSON.stringify(value)).toString('base64')
@@ -17,9 +23,7 @@ const specified = (value) => failure({ structuredContent: value, content: text(v
 const call = (toolName, reply, tool) => ({ toolName, tool, outcome: readToolReply(reply) })
 
 function summaryOf(reply, { revision = '2025-11-25', tool } = {}) {
-  return judgePayments([call('find_books', reply, tool)], revision).findings.map(
-    ({ code, severity }) => `${code} ${severity}`,
-  )
+  return judge([call('find_books', reply, tool)], revision).findings.map(({ code, severity }) => `${code} ${severity}`)
 }
 
 const CARRIERS = [
@@ -239,7 +243,7 @@ describe('judgePayments', () => {
       call('a', specified(PAYMENT_REQUIRED)),
       call('__proto__', specified(second)),
     ]
-    const { findings, x402, categories } = judgePayments(calls, '2025-11-25')
+    const { findings, x402, categories } = judge(calls, '2025-11-25')
     expect(findings).toMatchObject([
       { code: 'PRB-007', location: 'probe(a)', message: '"a" asks for 0.01 USDC on Base over x402.' },
       { code: 'PRB-007', location: 'probe(__proto__)' },
@@ -253,7 +257,7 @@ describe('judgePayments', () => {
   })
 
   it('has nothing to say without a payment request', () => {
-    const { x402, categories } = judgePayments([call('free', result({}))], '2025-11-25')
+    const { x402, categories } = judge([call('free', result({}))], '2025-11-25')
     expect(x402).toEqual({
       version: null,
       restrictedCalls: [],
@@ -266,7 +270,7 @@ describe('judgePayments', () => {
   })
 
   it('judges an unpayable payment request for the whole endpoint', () => {
-    const { findings, categories } = judgePayments([call('*', http(402, v1({ extra: {} })))], '2025-11-25')
+    const { findings, categories } = judge([call('*', http(402, v1({ extra: {} })))], '2025-11-25')
     expect(findings[0]).toMatchObject({ location: 'probe(*)', message: expect.stringMatching(/^The endpoint /) })
     expect(findings.filter(({ tool }) => tool)).toEqual([])
     expect(categories).toMatchObject({ supportsX402: true, supportsEvm: true, hasValidPaymentRequirements: false })
@@ -275,7 +279,7 @@ describe('judgePayments', () => {
   it('bounds the findings of many floods', () => {
     const outcome = readToolReply(rpcError(402, paymentRequired({ accepts: Array(100_000).fill({}) })))
     const calls = Array.from({ length: 20 }, (_, index) => ({ toolName: `t${index}`, outcome }))
-    const { findings } = judgePayments(calls, '2025-11-25')
+    const { findings } = judge(calls, '2025-11-25')
     expect(findings).toHaveLength(20 + MAX_PAYMENT_FINDINGS + 1)
     expect(findings.at(-1).code).toBe('PAY-003')
   })

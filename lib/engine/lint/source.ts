@@ -18,7 +18,7 @@ const FILE_LIMITS: LintLimits = { values: 2_000_000, tools: 100_000 }
 export const WORKER_LIMITS: LintLimits = { values: LIMITS.jsonValues, tools: LIMITS.listItems }
 
 /** A source, parsed as JSON once for detection and for the checks. */
-export interface Reading {
+export interface ParsedSource {
   source: LintSource
   /** What a refusal calls the source. */
   name: string
@@ -30,7 +30,7 @@ export interface Reading {
   parsed: Parsed
 }
 
-export function readSource(source: LintSource, limits = FILE_LIMITS): Reading {
+export function readSource(source: LintSource, limits = FILE_LIMITS): ParsedSource {
   const name = source.filename ?? 'text'
   if (source.text.length > LIMITS.inputBytes) {
     refuse(ARGUMENT_RULES.pastLimit, name, `The text is larger than the limit of ${LIMITS.inputBytes / MIB} MiB.`)
@@ -42,6 +42,6 @@ export function readSource(source: LintSource, limits = FILE_LIMITS): Reading {
 }
 
 /** Whether the text opens an object or an array. A TOML table's header does not. */
-export function beginsAsJson({ json }: Reading): boolean {
+export function beginsAsJson({ json }: ParsedSource): boolean {
   return /^\s*(?:\{|\[(?!\[?[A-Za-z_]))/.test(json)
 }
