@@ -1,7 +1,7 @@
-import { LINT_OPTIONS } from '../option-table.ts'
-import { optionsSchema } from '../options.ts'
 import { parseInput } from '../../model/parse-input.ts'
 import { resolveProfiles } from '../../rules/providers/index.ts'
+import { LINT_OPTIONS } from '../option-table.ts'
+import { optionsSchema } from '../options.ts'
 import { type LintSetup, setupOf } from './setup-of.ts'
 import type { LintOptions } from './types.ts'
 

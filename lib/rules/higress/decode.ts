@@ -1,8 +1,8 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
 import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
-import { defineRules } from '../../model/rule.ts'
-import { type ConfigProblem, MAX_FINDINGS, SOURCES } from './problem.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
+import { MAX_FINDINGS, SOURCES } from './problem.ts'
 
 // Reads values into typed shapes as Go's encoding/json does: nothing is coerced, null always fits, keys match in any
 // case, and unknown keys are passed over.
@@ -30,7 +30,7 @@ export interface Misspelling {
 }
 
 export interface DecodeLog {
-  problems: ConfigProblem[]
+  problems: Problem[]
   misspellings: Misspelling[]
   mappings: number
 }

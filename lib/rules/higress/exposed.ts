@@ -6,7 +6,6 @@ import { severityOf } from '../../model/rule.ts'
 import { checkTools, type ToolCheckOptions } from '../tools/index.ts'
 import { asText, type Config, type RestArg, type RestTool, type ToolSet } from './config.ts'
 import { pathOf } from './decode.ts'
-import type { ConfigProblem } from './problem.ts'
 
 interface ExposedTool {
   definition: JsonObject & { name: string }
@@ -97,7 +96,7 @@ function softened(problem: Problem): Problem & { severity: Severity } {
 }
 
 /** Lints the tools that clients would be given. Of a proxy's and a toolSet's, the config decides only the names. */
-export function* exposedToolProblems(config: Config, options: ToolCheckOptions): Generator<ConfigProblem> {
+export function* exposedToolProblems(config: Config, options: ToolCheckOptions): Generator<Problem> {
   const tools = exposedTools(config)
   if (tools.length === 0) return
   const definitions = tools.map(({ definition }) => definition)

@@ -1,10 +1,10 @@
 import { LIMITS } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules } from '../../model/rule.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
 import { asText, type Config, type ProxyConfig, type RestTool } from './config.ts'
 import { isMistyped, pathOf } from './decode.ts'
 import { urlFault } from './go-url.ts'
-import { type ConfigProblem, SOURCES } from './problem.ts'
+import { SOURCES } from './problem.ts'
 import { readTemplate } from './template/faults.ts'
 import { isDirect, type ToolTemplate, templatesOf } from './tool-templates.ts'
 
@@ -76,7 +76,7 @@ export const LOADING = defineRules(
 export const ARGS_FLAGS = ['argsToJsonBody', 'argsToUrlParam', 'argsToFormBody'] as const
 const REFUSED = 'so Higress will not load the config'
 
-function* proxyRefusals({ server }: ProxyConfig): Generator<ConfigProblem> {
+function* proxyRefusals({ server }: ProxyConfig): Generator<Problem> {
   const transport = asText(server.transport)
   if (transport !== 'http' && transport !== 'sse') {
     const path = ['server', 'transport']
@@ -96,7 +96,7 @@ function* proxyRefusals({ server }: ProxyConfig): Generator<ConfigProblem> {
   }
 }
 
-export function* serverRefusals(config: Config): Generator<ConfigProblem> {
+export function* serverRefusals(config: Config): Generator<Problem> {
   if (config.mode === 'composed') return
   if (config.root.server === undefined) {
     const message = `There is neither a "server" nor a "toolSet", ${REFUSED}.`
@@ -108,7 +108,7 @@ export function* serverRefusals(config: Config): Generator<ConfigProblem> {
   if (config.mode === 'proxy') yield* proxyRefusals(config)
 }
 
-function* templateRefusals({ name, label, source, path }: ToolTemplate): Generator<ConfigProblem> {
+function* templateRefusals({ name, label, source, path }: ToolTemplate): Generator<Problem> {
   for (const { offset: index, cause, fix, pastLimit } of readTemplate(source, name).faults) {
     if (pastLimit) {
       const message = `The ${label} template nests ${cause} deeper than the limit of ${LIMITS.nesting} levels.`
@@ -125,7 +125,7 @@ function* templateRefusals({ name, label, source, path }: ToolTemplate): Generat
   }
 }
 
-export function* toolRefusals(tool: RestTool): Generator<ConfigProblem> {
+export function* toolRefusals(tool: RestTool): Generator<Problem> {
   const { requestTemplate: request, responseTemplate: response } = tool
   const flags = ARGS_FLAGS.filter((name) => request[name])
   if (!isDirect(tool) && flags[1]) {

@@ -1,7 +1,3 @@
-import type { Problem } from '../../model/rule.ts'
-
-export type ConfigProblem = Problem
-
 export const MAX_FINDINGS = 5000
 
 const GO_SOURCE = 'https://github.com/higress-group/wasm-go/blob/d153aa413bfa55139be9654fc2733dc3fa81976e/pkg/mcp'

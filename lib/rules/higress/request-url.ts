@@ -1,10 +1,10 @@
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules } from '../../model/rule.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
 import type { RestTool } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { urlFault } from './go-url.ts'
-import { type ConfigProblem, SOURCES } from './problem.ts'
+import { SOURCES } from './problem.ts'
 import { readTemplate } from './template/faults.ts'
 import { piecesOf } from './template/parse.ts'
 import type { ToolData } from './template-data.ts'
@@ -64,7 +64,7 @@ function* placeholdersIn(template: string): Generator<{ name: string; index: num
   }
 }
 
-function* placeholderProblems({ requestTemplate: request }: RestTool, data: ToolData): Generator<ConfigProblem> {
+function* placeholderProblems({ requestTemplate: request }: RestTool, data: ToolData): Generator<Problem> {
   const { args, usedArgs } = data
   if (!args) return
   const written = new Set(Array.from(request.url.matchAll(PLACEHOLDER), ([, name]) => name))
@@ -88,7 +88,7 @@ function* placeholderProblems({ requestTemplate: request }: RestTool, data: Tool
 }
 
 /** This check runs after the templates were traced, since it asks `data` which arguments they use. */
-export function* urlProblems(tool: RestTool, data: ToolData): Generator<ConfigProblem> {
+export function* urlProblems(tool: RestTool, data: ToolData): Generator<Problem> {
   const { requestTemplate: request } = tool
   if (readTemplate(request.url, 'url').faults.length > 0) return
   const fault = malformation(sampleUrl(request.url))

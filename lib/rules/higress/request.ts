@@ -2,11 +2,11 @@ import { toLocation } from '../../base/json/path.ts'
 import { dig } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules } from '../../model/rule.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
 import type { RestArg, RestConfig, RestTool } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { ARGS_FLAGS } from './loading.ts'
-import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
+import { repeats, SOURCES } from './problem.ts'
 import { urlProblems } from './request-url.ts'
 import { SERVER } from './server.ts'
 import type { ToolData } from './template-data.ts'
@@ -52,7 +52,7 @@ const METHODS = (
   'PROPFIND PROPPATCH MKCOL MKCALENDAR COPY MOVE MERGE LOCK UNLOCK'
 ).split(' ')
 
-function* methodProblems({ requestTemplate: request }: RestTool): Generator<ConfigProblem> {
+function* methodProblems({ requestTemplate: request }: RestTool): Generator<Problem> {
   const { method } = request
   if (METHODS.includes(method) || isUnread(request, 'method')) return
   const message = method
@@ -62,7 +62,7 @@ function* methodProblems({ requestTemplate: request }: RestTool): Generator<Conf
   yield { rule: REQUEST.method, path: pathOf(request, 'method'), message, fix: meant && `Write ${meant}.` }
 }
 
-function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<ConfigProblem> {
+function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<Problem> {
   for (const header of headers) {
     if (header.key || isUnread(header, 'key')) continue
     const message = 'The header has no key, so Higress skips it.'
@@ -74,7 +74,7 @@ function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<
   }
 }
 
-function* argNameProblems({ args }: RestTool): Generator<ConfigProblem> {
+function* argNameProblems({ args }: RestTool): Generator<Problem> {
   for (const arg of args) {
     if (arg.name || isUnread(arg, 'name')) continue
     yield {
@@ -89,11 +89,7 @@ function* argNameProblems({ args }: RestTool): Generator<ConfigProblem> {
   }
 }
 
-function routingProblem(
-  arg: RestArg,
-  { requestTemplate: request }: RestTool,
-  isUsed: boolean,
-): ConfigProblem | undefined {
+function routingProblem(arg: RestArg, { requestTemplate: request }: RestTool, isUsed: boolean): Problem | undefined {
   const name = quote(arg.name)
   const position = arg.position.toLowerCase()
   const isSent = isUsed || ARGS_FLAGS.some((flag) => request[flag]) || isUnread(request, ...ARGS_FLAGS)
@@ -111,7 +107,7 @@ function routingProblem(
   return { rule: REQUEST.unsent, path: pathOf(arg, 'name'), message }
 }
 
-function* routingProblems(tool: RestTool, data: ToolData): Generator<ConfigProblem> {
+function* routingProblems(tool: RestTool, data: ToolData): Generator<Problem> {
   const { requestTemplate: request } = tool
   const isUnsure =
     isUnread(request, 'body', 'headers') || request.headers.some((header) => isUnread(header, 'key', 'value'))
@@ -126,14 +122,14 @@ function* routingProblems(tool: RestTool, data: ToolData): Generator<ConfigProbl
   }
 }
 
-function* unsentRequestProblems({ requestTemplate: request, responseTemplate }: RestTool): Generator<ConfigProblem> {
+function* unsentRequestProblems({ requestTemplate: request, responseTemplate }: RestTool): Generator<Problem> {
   if (!responseTemplate.body || !(request.method || request.body || request.headers.length > 0)) return
   const message =
     'requestTemplate has no url, so no request is sent: the tool answers from responseTemplate.body alone.'
   yield { rule: SERVER.ignored, path: request.path, message, fix: 'Set the url, or remove requestTemplate.' }
 }
 
-function* toolProblems(tool: RestTool, config: unknown, unsetKeys: Set<string>): Generator<ConfigProblem> {
+function* toolProblems(tool: RestTool, config: unknown, unsetKeys: Set<string>): Generator<Problem> {
   yield* argNameProblems(tool)
   // Without the url it is unknown whether a request is meant at all.
   if (isUnread(tool, 'requestTemplate') || isUnread(tool.requestTemplate, 'url')) return
@@ -155,7 +151,7 @@ function* toolProblems(tool: RestTool, config: unknown, unsetKeys: Set<string>):
 }
 
 /** The problems that would show when the tools are called. */
-export function* callProblems({ server, tools }: RestConfig): Generator<ConfigProblem> {
+export function* callProblems({ server, tools }: RestConfig): Generator<Problem> {
   const unsetKeys = new Set<string>()
   for (const tool of tools) yield* toolProblems(tool, server.config, unsetKeys)
 }

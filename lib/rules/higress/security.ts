@@ -1,10 +1,10 @@
 import { toLocation } from '../../base/json/path.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules } from '../../model/rule.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
 import type { ProxyConfig, Requirement, RestConfig, Scheme } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
-import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
+import { repeats, SOURCES } from './problem.ts'
 import { isDirect } from './tool-templates.ts'
 
 export const SECURITY = defineRules(
@@ -41,7 +41,7 @@ function unsupportedField(scheme: Scheme): 'type' | 'scheme' | 'in' | 'name' | u
   return scheme.name ? undefined : 'name'
 }
 
-function* schemeProblems(schemes: Scheme[]): Generator<ConfigProblem> {
+function* schemeProblems(schemes: Scheme[]): Generator<Problem> {
   for (const scheme of schemes) {
     const field = unsupportedField(scheme)
     if (!field || isUnread(scheme, field)) continue
@@ -68,7 +68,7 @@ function callsOf(config: RestConfig | ProxyConfig): { downstream: Requirement; u
   }))
 }
 
-function* credentialProblems(config: RestConfig | ProxyConfig, schemes: Map<string, Scheme>): Generator<ConfigProblem> {
+function* credentialProblems(config: RestConfig | ProxyConfig, schemes: Map<string, Scheme>): Generator<Problem> {
   const lacking = new Set<Requirement>()
   for (const { downstream, upstream } of callsOf(config)) {
     const scheme = upstream.id ? schemes.get(upstream.id) : undefined
@@ -84,7 +84,7 @@ function* credentialProblems(config: RestConfig | ProxyConfig, schemes: Map<stri
   }
 }
 
-export function* securityProblems(config: RestConfig | ProxyConfig): Generator<ConfigProblem> {
+export function* securityProblems(config: RestConfig | ProxyConfig): Generator<Problem> {
   const { schemes, downstream, upstream } = config.security
   yield* schemeProblems(schemes)
   if (schemes.some((scheme) => isUnread(scheme, 'id'))) return

@@ -2,11 +2,11 @@ import { type Path, toLocation } from '../../base/json/path.ts'
 import { dig, isObject } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules } from '../../model/rule.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
 import type { ComposedConfig, Config, ProxyConfig, RestConfig } from './config.ts'
 import { isUnread, type Misspelling, pathOf } from './decode.ts'
 import { allowedTools, composedTools } from './exposed.ts'
-import { type ConfigProblem, repeats, SOURCES } from './problem.ts'
+import { repeats, SOURCES } from './problem.ts'
 
 /** Rules for a config that loads, but leaves the server with other tools or settings than were meant. */
 export const SERVER = defineRules(
@@ -39,20 +39,20 @@ export const SERVER = defineRules(
   },
 )
 
-export function* misspeltKeys(misspellings: readonly Misspelling[]): Generator<ConfigProblem> {
+export function* misspeltKeys(misspellings: readonly Misspelling[]): Generator<Problem> {
   for (const { path, meant } of misspellings) {
     const message = `Higress does not know the key ${quote(path.at(-1))} and ignores it.`
     yield { rule: SERVER.misspelt, path, atKey: true, message, fix: `Did you mean "${meant}"?` }
   }
 }
 
-function absentTool(name: string, path: Path, known: Iterable<string>, effect: string): ConfigProblem {
+function absentTool(name: string, path: Path, known: Iterable<string>, effect: string): Problem {
   const meant = likelyMeant(name, known)
   const message = `No tool is named ${quote(name)}, so ${effect}.`
   return { rule: SERVER.absentTool, path, message, fix: meant && `Did you mean ${quote(meant)}?` }
 }
 
-function* allowToolsProblems(config: RestConfig | ComposedConfig): Generator<ConfigProblem> {
+function* allowToolsProblems(config: RestConfig | ComposedConfig): Generator<Problem> {
   const tools = config.mode === 'rest' ? config.tools : composedTools(config.toolSet)
   const names = new Set(tools.map(({ name }) => name))
   for (const { name, path } of allowedTools(config) ?? []) {
@@ -63,7 +63,7 @@ function* allowToolsProblems(config: RestConfig | ComposedConfig): Generator<Con
   }
 }
 
-function* toolNameProblems({ mode, tools }: RestConfig | ProxyConfig): Generator<ConfigProblem> {
+function* toolNameProblems({ mode, tools }: RestConfig | ProxyConfig): Generator<Problem> {
   for (const tool of tools) {
     if (tool.name || isUnread(tool, 'name')) continue
     yield {
@@ -78,7 +78,7 @@ function* toolNameProblems({ mode, tools }: RestConfig | ProxyConfig): Generator
   }
 }
 
-function* toolSetProblems({ root, server, toolSet }: ComposedConfig): Generator<ConfigProblem> {
+function* toolSetProblems({ root, server, toolSet }: ComposedConfig): Generator<Problem> {
   const ownTools = Array.isArray(root.tools) ? root.tools : []
   if (ownTools.length > 0 || (root.toolSet === null && server.name !== undefined)) {
     const message = 'With a toolSet, even an empty one, Higress reads neither the server nor the tools of this config.'
@@ -111,7 +111,7 @@ function* toolSetProblems({ root, server, toolSet }: ComposedConfig): Generator<
   yield { rule: SERVER.elsewhere, path: pathOf(toolSet, 'serverTools'), message }
 }
 
-export function* serverProblems(config: Config): Generator<ConfigProblem> {
+export function* serverProblems(config: Config): Generator<Problem> {
   const { mode, root, server, name } = config
   if (mode === 'composed') yield* toolSetProblems(config)
   if (mode === 'rest' || mode === 'proxy') yield* toolNameProblems(config)

@@ -3,11 +3,11 @@ import type { Path } from '../../base/json/path.ts'
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { MIB } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules, type Rule } from '../../model/rule.ts'
+import { defineRules, type Problem, type Rule } from '../../model/rule.ts'
 import { asText, type Config, type RestTool } from './config.ts'
 import { describeYaml, pathOf } from './decode.ts'
 import { inputSchemaOf, placeInTool } from './exposed.ts'
-import { type ConfigProblem, SOURCES } from './problem.ts'
+import { SOURCES } from './problem.ts'
 
 /** Rules for a config that earlier versions of Higress load and 2.2.4 does not. */
 export const STRICTER = defineRules(
@@ -109,11 +109,11 @@ function* schemaFaults(schema: unknown, path: Path, depth: number, seen: { nodes
   }
 }
 
-function rejected(rule: Rule, path: Path, cause: string): ConfigProblem {
+function rejected(rule: Rule, path: Path, cause: string): Problem {
   return { rule, path, message: `Higress 2.2.4 will not load the config, though earlier versions do: ${cause}.` }
 }
 
-function* toolRejections(tool: RestTool): Generator<ConfigProblem> {
+function* toolRejections(tool: RestTool): Generator<Problem> {
   const { legacyOnly = false } = tool
   if (typeof legacyOnly !== 'boolean')
     yield rejected(STRICTER.setting, pathOf(tool, 'legacyOnly'), 'legacyOnly must be true or false')
@@ -129,7 +129,7 @@ function* toolRejections(tool: RestTool): Generator<ConfigProblem> {
   }
 }
 
-export function* newerVersionProblems(config: Config): Generator<ConfigProblem> {
+export function* newerVersionProblems(config: Config): Generator<Problem> {
   if (config.mode === 'rest') for (const tool of config.tools) yield* toolRejections(tool)
   if (config.mode === 'composed' && typeof (config.toolSet.version ?? '') !== 'string') {
     const problem = rejected(STRICTER.setting, pathOf(config.toolSet, 'version'), 'toolSet.version must be a string')

@@ -1,9 +1,9 @@
 import { dig, isObject } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { clip, quote, visible } from '../../base/text.ts'
-import { defineRules } from '../../model/rule.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
 import type { RestArg } from './config.ts'
-import { type ConfigProblem, SOURCES } from './problem.ts'
+import { SOURCES } from './problem.ts'
 import type { Read } from './template/trace.ts'
 import type { ToolTemplate } from './tool-templates.ts'
 
@@ -42,7 +42,7 @@ export interface ToolData {
   unsetKeys: Set<string>
 }
 
-type Mistake = Pick<ConfigProblem, 'rule' | 'message' | 'fix'>
+type Mistake = Pick<Problem, 'rule' | 'message' | 'fix'>
 
 function spell(path: readonly string[]): string {
   return visible(clip(`.${path.join('.')}`, 80))

@@ -1,6 +1,6 @@
 import { plural, quote } from '../../base/text.ts'
-import { defineRules } from '../../model/rule.ts'
-import { type ConfigProblem, SOURCES } from './problem.ts'
+import { defineRules, type Problem } from '../../model/rule.ts'
+import { SOURCES } from './problem.ts'
 import { readTemplate } from './template/faults.ts'
 import { DEAF_TO_PIPES, FUNCTIONS, JSON_ENCODERS } from './template/functions.ts'
 import type { Command } from './template/syntax.ts'
@@ -40,7 +40,7 @@ export const EVALUATION = defineRules(
   },
 )
 
-type Mistake = Pick<ConfigProblem, 'rule' | 'message' | 'fix'>
+type Mistake = Pick<Problem, 'rule' | 'message' | 'fix'>
 
 const FAILS = 'the template fails when it gets here'
 
@@ -93,7 +93,7 @@ function mistakeIn(
 }
 
 /** Data that is missing is reported once for each template, where it is first read. */
-export function* templateProblems(template: ToolTemplate, data: ToolData): Generator<ConfigProblem> {
+export function* templateProblems(template: ToolTemplate, data: ToolData): Generator<Problem> {
   const { faults, definitions } = readTemplate(template.source, template.name)
   if (faults.length > 0) {
     data.usesAllArgs ||= template.sees === 'call'
