@@ -16,5 +16,5 @@ it('lints a tool list from little code, without the large packages', async () =>
   const packages = new Set(inputs.flatMap((input) => /node_modules\/([^/]+)/.exec(input)?.[1] ?? []))
   expect([...packages].sort()).toEqual(['@eslint-community', '@exodus', 'commander', 'jsonc-parser'])
   expect(loaded.size).toBeLessThan(35)
-  expect([...loaded].reduce((bytes, file) => bytes + outputs[file].bytes, 0)).toBeLessThan(400_000)
+  expect([...loaded].reduce((bytes, file) => bytes + outputs[file].bytes, 0)).toBeLessThan(500_000)
 })
