@@ -11,11 +11,12 @@ import { finish } from '../model/finish.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { Revision } from '../model/revisions.ts'
 import type { Problem } from '../model/rule.ts'
-import { MessageArguments } from '../rules/message/arguments.ts'
 import { checkWholeMessage } from '../rules/message/message.ts'
 import { NOTICE, TEXT } from '../rules/message/rules.ts'
 import { checkToolDefinition } from '../rules/message/tools.ts'
 import { nameOf } from '../rules/message/wording.ts'
+import { MESSAGE_OPTIONS } from './option-table.ts'
+import { optionsSchema } from './options.ts'
 
 export interface CheckMessageOptions {
   /** The JSON text of one message, or of one tool definition. */
@@ -32,6 +33,8 @@ export interface MessageCheck {
   /** Errors first. Each `location` is a path such as `$.params.name`. */
   findings: Finding[]
 }
+
+const OptionsSchema = optionsSchema(MESSAGE_OPTIONS)
 
 const MESSAGE_LIMITS = { bytes: 1_000_000, values: 10_000, nesting: 64, findings: 256 } as const
 
@@ -98,7 +101,7 @@ export function messageProblems(options: CheckMessageOptions): Problem[] {
  * checkMessage({ text: '{"jsonrpc":"2.0","id":null,"method":"ping"}', protocolVersion: '2025-11-25' }).verdict // 'fail'
  */
 export function checkMessage(options: CheckMessageOptions): MessageCheck {
-  const { text: given, ...settings } = parseInput(MessageArguments, options)
+  const { text: given, ...settings } = parseInput(OptionsSchema, options)
   const text = withoutBom(given)
   const findings = finish(messageProblems({ text, ...settings }), { text })
   return { verdict: verdictOf(findings), findings }
