@@ -24,7 +24,7 @@ function pathOf(id: string): string {
 export function explain(error: UsageError, wanted: WantedMonitor | undefined): string {
   if (!wanted) return error.message
   const field = error instanceof InstanceRefusal ? /^\w+/.exec(error.findings[0]?.location ?? '')?.[0] : undefined
-  return `${wanted.placeOf(field)}: ${wanted.conceal(error.message)}`
+  return `${wanted.locationOf(field)}: ${wanted.conceal(error.message)}`
 }
 
 async function listMonitors(call: InstanceCall): Promise<MonitorView[]> {

@@ -3,8 +3,6 @@ import { endpointField } from '../../lib/engine/options.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 import { MonitorViewSchema } from '../../lib/monitor/view.ts'
 
-export { AttemptSchema, CheckSchema, EventSchema } from '../../lib/monitor/records.ts'
-
 export const MonitorSchema = MonitorViewSchema.extend({ badgeUrl: z.string(), statusUrl: z.string() }).meta({
   id: 'Monitor',
 })

@@ -128,7 +128,7 @@ export interface MonitorPast {
   attempts: Attempt[]
 }
 
-/** What export and import need beyond the rest of the store. */
+/** The methods that only export and import need. */
 export interface Archive {
   /** The first `limit` ids that follow `after`, in ascending order. */
   ids(after: string, limit: number): Promise<string[]>
@@ -141,7 +141,7 @@ export interface Archive {
   delivery(ref: DeliveryRef): Promise<Delivery | undefined>
   /** Stores a monitor that is not there, even one that was deleted. */
   restoreCore(core: MonitorCore): Promise<void>
-  /** Adds what is not there yet, within `RETENTION`. It may come before the core. */
+  /** Adds the records that are not stored yet, within `RETENTION`. It may run before `restoreCore`. */
   restorePast(id: string, past: MonitorPast): Promise<void>
 }
 

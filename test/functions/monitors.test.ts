@@ -1,7 +1,8 @@
 import { gunzipSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
-import * as schemas from '../../functions/schemas/monitor.ts'
+import { CreatedMonitorSchema } from '../../functions/schemas/monitor.ts'
 import { ReportSchema } from '../../functions/schemas/report.ts'
+import { AttemptSchema, CheckSchema, EventSchema } from '../../lib/monitor/records.ts'
 import { ADMIN_TOKEN, logged, startInstance, watch } from '../monitor/instance.ts'
 import { startReceiver } from '../monitor/receiver.ts'
 import { paymentRequired, plain } from '../servers/fake.ts'
@@ -18,7 +19,7 @@ const ownerRoutes = ({ id, webhooks }) => [
 describe('creating a monitor', () => {
   it('gives its defaults, its token and its secrets', async () => {
     const { monitor, server, receiver, get } = await watch()
-    expect(schemas.CreatedMonitorSchema.strict().parse(monitor)).toMatchObject({
+    expect(CreatedMonitorSchema.strict().parse(monitor)).toMatchObject({
       endpoint: server.url,
       intervalSeconds: 300,
       failureThreshold: 2,
@@ -258,9 +259,9 @@ it('events, checks and attempts fit their schemas', async () => {
   const { events } = await check()
   expect(events.map(({ type }) => type)).toEqual(['server.recovered', 'server.changed', 'verdict.changed'])
   for (const [route, key, schema] of [
-    ['/events', 'events', schemas.EventSchema],
-    ['/history', 'checks', schemas.CheckSchema],
-    ['/deliveries', 'deliveries', schemas.AttemptSchema],
+    ['/events', 'events', EventSchema],
+    ['/history', 'checks', CheckSchema],
+    ['/deliveries', 'deliveries', AttemptSchema],
   ] as const) {
     const items = (await get(route))[key]
     expect(schema.array().min(3).parse(items)).toEqual(items)

@@ -53,7 +53,7 @@ export interface CheckOptions {
   silent?: boolean
 }
 
-/** One check, up to the records that it leaves. It stores nothing. Throws `CutShort`. */
+/** Runs one check and gives the records to store, but stores nothing. Throws `CutShort`. */
 export async function runCheck(
   service: Service,
   input: CheckInput,

@@ -3,7 +3,7 @@ import type { StoreStats, Tally } from '../store.ts'
 
 export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8'
 
-/** A value alone, or one for each value of a label. */
+/** A metric's samples: one number, or one for each value of a label. */
 type Samples = number | { label: string; names: readonly string[]; tally: Tally<string> }
 
 /** Prometheus names a counter by its ending. Every label value is always there, so that no alert meets a gap. */
@@ -16,7 +16,7 @@ function family(suffix: string, help: string, samples: Samples): string[] {
   return [`# HELP ${name} ${help}`, `# TYPE ${name} ${suffix.endsWith('_total') ? 'counter' : 'gauge'}`, ...lines]
 }
 
-/** In Prometheus's text format. */
+/** The store's figures in Prometheus's text format. */
 export function statsAsMetrics(stats: StoreStats, now: number): string {
   const attempts = { label: 'status', names: ['delivered', 'retrying', 'failed'], tally: stats.attempts.tally }
   const lines = [

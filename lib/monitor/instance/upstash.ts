@@ -32,7 +32,7 @@ function baseUrl(name: string, text: string): string {
   throw new ConfigError(`${name} must be an http or https URL, with no query and no password.`)
 }
 
-/** Undefined if the instance keeps its monitors in KV. */
+/** The settings of Redis, or undefined if the instance keeps its monitors in KV. */
 export function redisSettings(env: Bindings): RedisSettings | undefined {
   const values = readGroup(env, REDIS, REDIS)
   if (!values) return undefined
@@ -40,7 +40,7 @@ export function redisSettings(env: Bindings): RedisSettings | undefined {
   return { url, token: values.UPSTASH_REDIS_REST_TOKEN }
 }
 
-/** Undefined if the cron trigger does its work itself. */
+/** The settings of QStash, or undefined if the cron trigger does its work itself. */
 export function qstashSettings(env: Bindings): QStashSettings | undefined {
   const values = readGroup(env, QSTASH, [...QSTASH, 'PUBLIC_URL'])
   if (!values) return undefined

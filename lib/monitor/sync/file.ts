@@ -17,8 +17,8 @@ import { concealer, type Environment, expand, type Mistake } from './variables.t
 
 export interface WantedMonitor {
   settings: FileMonitor
-  /** Where it, or one of its fields, stands: `monitors.yaml:3:5`. */
-  placeOf(field?: string): string
+  /** Where the monitor, or one of its fields, stands: `monitors.yaml:3:5`. */
+  locationOf(field?: string): string
   /** Hides the values that it took from the environment. */
   conceal(text: string): string
 }
@@ -38,7 +38,7 @@ function parse(text: string, name: string): Parsed {
   return { ...yaml, fix: `Between [ ] or { }, a value with \${NAME} needs quotes.` }
 }
 
-function shapeMistakes(root: unknown): Mistake[] {
+function rootMistakes(root: unknown): Mistake[] {
   if (Array.isArray(root)) return []
   if (!Array.isArray(dig(root, 'monitors'))) {
     return [{ path: ['monitors'], message: 'The file needs a list of monitors here. For none, write "monitors: []".' }]
@@ -98,23 +98,23 @@ function readMonitor(
   }
 }
 
-/** Reads a YAML or JSON file of monitors. Throws an `InputError` that places each mistake, and quotes no secret. */
+/** Reads a YAML or JSON file of monitors. Throws an `InputError` that locates each mistake, and quotes no secret. */
 export function readMonitorsFile(text: string, name: string, environment: Environment): WantedMonitor[] {
   const positionAt = positionsIn(text)
-  const placeAt = (offset: number): string => `${name}:${positionAt(offset).line}:${positionAt(offset).column}`
+  const locationAt = (offset: number): string => `${name}:${positionAt(offset).line}:${positionAt(offset).column}`
   const parsed = parse(text, name)
   if (!parsed.ok) {
     const rule = parsed.cause === 'limit' ? ARGUMENT_RULES.pastLimit : ARGUMENT_RULES.unreadable
-    throw new InputError([findingAt(rule, placeAt(parsed.offset), `${parsed.message} ${parsed.fix ?? ''}`.trim())])
+    throw new InputError([findingAt(rule, locationAt(parsed.offset), `${parsed.message} ${parsed.fix ?? ''}`.trim())])
   }
   const { value: root, offsetOf } = parsed.document
   const findings: Finding[] = []
   const note = ({ path, message, atKey }: Mistake): void => {
     if (findings.length === MAX_MISTAKES) return
-    const place = placeAt(offsetOf(path, atKey ? 'key' : 'value'))
-    findings.push(findingAt(ARGUMENT_RULES.invalid, place, `${toLocation(path)}: ${message}`))
+    const location = locationAt(offsetOf(path, atKey ? 'key' : 'value'))
+    findings.push(findingAt(ARGUMENT_RULES.invalid, location, `${toLocation(path)}: ${message}`))
   }
-  shapeMistakes(root).forEach(note)
+  rootMistakes(root).forEach(note)
 
   const listPath = Array.isArray(root) ? [] : ['monitors']
   const list = dig(root, ...listPath)
@@ -125,13 +125,13 @@ export function readMonitorsFile(text: string, name: string, environment: Enviro
     const { settings, mistakes, conceal } = readMonitor(written, environment)
     for (const mistake of mistakes) note({ ...mistake, path: [...at, ...mistake.path] })
     if (!settings) continue
-    const placeOf = (field?: string): string => placeAt(offsetOf(field ? [...at, field] : at))
+    const locationOf = (field?: string): string => locationAt(offsetOf(field ? [...at, field] : at))
     const earlier = wanted.get(settings.key)
-    if (!earlier) wanted.set(settings.key, { settings, placeOf, conceal })
+    if (!earlier) wanted.set(settings.key, { settings, locationOf, conceal })
     else
       note({
         path: [...at, 'key'],
-        message: `${quote(conceal(settings.key))} is the key at ${earlier.placeOf('key')} too.`,
+        message: `${quote(conceal(settings.key))} is the key at ${earlier.locationOf('key')} too.`,
       })
   }
   if (findings.length > 0) throw new InputError(findings)
