@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander'
-import { type ComparableSnapshot, sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
+import { type ComparableSnapshot, comparableFromSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { IMPACTS, type Impact, reachesImpact } from '../../lib/compare/kinds.ts'
 import { leavesListsUnread } from '../../lib/compare/rules.ts'
-import { sideOfText } from '../../lib/compare/saved.ts'
+import { comparableFromText } from '../../lib/compare/saved.ts'
 import { LIVE_OPTIONS, PROBE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { takeSnapshot, type ValidateOptions } from '../../lib/engine/validate.ts'
 import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
@@ -20,12 +20,12 @@ const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source
 async function savedSide(source: string, side: 'before' | 'after'): Promise<ComparableSnapshot | undefined> {
   if (isUrl(source)) return undefined
   const { text } = await readInput(source)
-  return sideOfText(text, side, inputName(source))
+  return comparableFromText(text, side, inputName(source))
 }
 
 async function liveSide(endpoint: string, options: LiveFlags): Promise<ComparableSnapshot> {
   const snapshot = await withProgress('Reading the server', (run) => takeSnapshot({ ...options, ...run, endpoint }))
-  return sideOfSnapshot({ ...snapshot })
+  return comparableFromSnapshot({ ...snapshot })
 }
 
 /** Files are read first, so that a bad one costs a server no request. */

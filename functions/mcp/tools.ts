@@ -1,9 +1,9 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import { NAME, VERSION } from '../../lib/base/version.ts'
-import { type ComparableSnapshot, sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
+import { type ComparableSnapshot, comparableFromSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSnapshots } from '../../lib/compare/compare.ts'
-import { sideOfText } from '../../lib/compare/saved.ts'
+import { comparableFromText } from '../../lib/compare/saved.ts'
 import { lintFile } from '../../lib/engine/lint/file.ts'
 import { setUpLint } from '../../lib/engine/lint/options.ts'
 import { readSource, WORKER_LIMITS } from '../../lib/engine/lint/source.ts'
@@ -84,9 +84,9 @@ async function answer(work: () => string | Promise<string>): Promise<CallToolRes
 }
 
 async function sideOf(c: AppContext, given: string | object, which: 'before' | 'after'): Promise<ComparableSnapshot> {
-  if (typeof given !== 'string') return sideOfText(JSON.stringify(given), which, which)
-  if (!/^\s*https?:/i.test(given)) return sideOfText(given, which, which)
-  return sideOfSnapshot({ ...(await snapshotFor(c, parseInput(ValidateRequest, { endpoint: given }))) })
+  if (typeof given !== 'string') return comparableFromText(JSON.stringify(given), which, which)
+  if (!/^\s*https?:/i.test(given)) return comparableFromText(given, which, which)
+  return comparableFromSnapshot({ ...(await snapshotFor(c, parseInput(ValidateRequest, { endpoint: given }))) })
 }
 
 /** A server for one request, bound by that caller's access and limits. */

@@ -1,4 +1,4 @@
-import { sideOfSnapshot } from '../../lib/compare/comparable-snapshot.ts'
+import { comparableFromSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { ALL_RULES } from '../../lib/engine/catalog.ts'
 import { validateHigressConfig } from '../../lib/engine/higress.ts'
@@ -39,7 +39,7 @@ addRoute(
     },
   },
   (c, { body, query }) => {
-    const comparison = compareSnapshots(sideOfSnapshot(body.before), sideOfSnapshot(body.after))
+    const comparison = compareSnapshots(comparableFromSnapshot(body.before), comparableFromSnapshot(body.after))
     return respondAs(c, query.format, comparison, COMPARISON_RENDERERS)
   },
 )

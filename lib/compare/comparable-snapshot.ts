@@ -112,7 +112,7 @@ function protocolOf({ protocol, entries }: JsonObject): ProtocolFields {
   }
 }
 
-export function sideOfSnapshot(snapshot: JsonObject): ComparableSnapshot {
+export function comparableFromSnapshot(snapshot: JsonObject): ComparableSnapshot {
   const entries = objectOf(snapshot.entries)
   const state = stateOf(snapshot)
   const paymentRequests = paymentRequestsOf(entries.x402)
@@ -133,7 +133,7 @@ export function sideOfSnapshot(snapshot: JsonObject): ComparableSnapshot {
   }
 }
 
-export function sideOfToolList(tools: readonly unknown[], complete: boolean): ComparableSnapshot {
+export function comparableFromToolList(tools: readonly unknown[], complete: boolean): ComparableSnapshot {
   return {
     toolsOnly: true,
     state: 'up',

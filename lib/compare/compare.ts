@@ -5,7 +5,7 @@ import { compareAuth } from './auth.ts'
 import { compareCapabilities } from './capabilities.ts'
 import { changesOf, worstChangeFirst } from './change.ts'
 import { type Comparability, comparabilityFindings, comparabilityOf } from './comparability.ts'
-import { type ComparableSnapshot, sideOfSnapshot } from './comparable-snapshot.ts'
+import { type ComparableSnapshot, comparableFromSnapshot } from './comparable-snapshot.ts'
 import { CompareInput } from './input.ts'
 import { worstImpact } from './kinds.ts'
 import { compareList } from './lists.ts'
@@ -100,5 +100,5 @@ export function compareSnapshots(before: ComparableSnapshot, after: ComparableSn
  */
 export function compare(options: CompareOptions): Comparison {
   const { before, after } = parseInput(CompareInput, options)
-  return compareSnapshots(sideOfSnapshot(before), sideOfSnapshot(after))
+  return compareSnapshots(comparableFromSnapshot(before), comparableFromSnapshot(after))
 }

@@ -6,7 +6,7 @@ import { jsonOfCapture } from '../base/parse/sse-capture.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { refuse } from '../model/parse-input.ts'
 import { findToolList } from '../model/tool-list.ts'
-import { type ComparableSnapshot, sideOfSnapshot, sideOfToolList } from './comparable-snapshot.ts'
+import { type ComparableSnapshot, comparableFromSnapshot, comparableFromToolList } from './comparable-snapshot.ts'
 import { faultOf } from './input.ts'
 
 /** A report gathers many replies, so the count of values that limits one reply does not apply. */
@@ -21,15 +21,15 @@ function jsonIn(text: string, name: string): unknown {
 }
 
 /** Reads a saved report or a `tools/list` dump. `name` is what a refusal calls it. */
-export function sideOfText(text: string, side: 'before' | 'after', name: string): ComparableSnapshot {
+export function comparableFromText(text: string, side: 'before' | 'after', name: string): ComparableSnapshot {
   const value = jsonIn(text, name)
   if (isObject(value) && (value.entries !== undefined || value.formatVersion !== undefined)) {
     const fault = faultOf(side, value)
-    return fault ? refuse(fault[0], name, fault[1]) : sideOfSnapshot(value)
+    return fault ? refuse(fault[0], name, fault[1]) : comparableFromSnapshot(value)
   }
   const list = findToolList(value)
   // Any object with a name and a description looks like one tool, and would make every real one look removed.
-  if (list && (!list.single || dig(value, 'inputSchema'))) return sideOfToolList(list.tools, list.complete)
+  if (list && (!list.single || dig(value, 'inputSchema'))) return comparableFromToolList(list.tools, list.complete)
   const message = dig(value, 'error')
     ? 'It holds an error reply, not a list of tools.'
     : 'It is neither a report (from validate --format json) nor a tools/list dump.'

@@ -1,5 +1,6 @@
 import type { Path } from '../../base/json/path.ts'
 import { dig, isObject } from '../../base/json/value.ts'
+import { anyOfPattern } from '../../base/text.ts'
 import { SettingsSchema } from '../settings.ts'
 
 export type Environment = Readonly<Record<string, string | undefined>>
@@ -69,6 +70,6 @@ export function concealer(used: ReadonlyMap<string, string>): (text: string) => 
     .sort(([a], [b]) => b.length - a.length)
   if (secrets.length === 0) return (text) => text
   const names = new Map(secrets.map(([value, name]) => [value.toLowerCase(), name]))
-  const anySecret = new RegExp(secrets.map(([value]) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'gi')
+  const anySecret = new RegExp(anyOfPattern(secrets.map(([value]) => value)), 'gi')
   return (text) => text.replace(anySecret, (value) => `\${${names.get(value.toLowerCase())}}`)
 }

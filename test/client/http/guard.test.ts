@@ -72,10 +72,10 @@ describe('the address guard', () => {
 
   it.each(PRIVATE_HOSTS)('refuses %s as the endpoint', async (host) => {
     const { fetch, sent } = recording(() => status(404))
-    for (const look of [validate, checkCompliance]) {
+    for (const check of [validate, checkCompliance]) {
       expect(
         codesOf(
-          await look({ endpoint: `http://${host}/mcp`, allowPrivate: false, fetch, resolve }).catch((error) => error),
+          await check({ endpoint: `http://${host}/mcp`, allowPrivate: false, fetch, resolve }).catch((error) => error),
         ),
       ).toEqual(['VAL-209'])
     }
