@@ -23,6 +23,7 @@ import { isComplete, listProblems } from '../../rules/connection/lists.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
 import { judgeOAuth } from '../../rules/oauth/judge.ts'
 import { judgePayments, WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
+import { isOfFamily } from '../catalog.ts'
 
 export interface SnapshotRun {
   endpoint: string
@@ -38,7 +39,9 @@ const HOW_TO_INCLUDE =
 export function verdictFor(state: State, findings: readonly Finding[]): Verdict {
   if (state === 'up') return verdictOf(findings)
   if (state === 'down' || state === 'not-mcp') return 'fail'
-  const badChallenge = findings.some(({ code, severity }) => severity === 'error' && /^(AUTH|PAY)-/.test(code))
+  const badChallenge = findings.some(
+    (finding) => finding.severity === 'error' && isOfFamily(finding, 'oauth', 'payment'),
+  )
   return badChallenge && state !== 'blocked' ? 'fail' : 'unknown'
 }
 

@@ -86,40 +86,6 @@ function contentTypeFault(exchange: Exchange): Judgement[] {
   return [warn(`A reply has ${label} instead of ${actual}. Official clients refuse such a reply.`, exchange)]
 }
 
-const contentType: Probe = {
-  id: 'content_type',
-  label: 'Content type',
-  rationale: 'Clients choose how to parse a reply by its content type, and know only JSON and SSE.',
-  fix: 'Send application/json for one JSON reply, and text/event-stream for a stream of events.',
-  section: SECTIONS.sending,
-  judge(era) {
-    if (!overHttp(era)) return pass('Replies come on a text/event-stream.', era.stream?.opening)
-    const faults = repliedExchanges(era).filter(isSuccess).flatMap(contentTypeFault)
-    return orPass(faults, `Replies come as ${mediaType(era.handshake)}.`)
-  },
-}
-
-const toolsList: Probe = {
-  id: 'tools/list',
-  label: 'Tool discovery',
-  rationale: 'A client learns what it can call from tools/list. An empty list is allowed.',
-  fix: 'Answer tools/list with { "tools": [...] }.',
-  section: { legacy: 'server/tools#listing-tools', modern: 'server/tools#listing-tools' },
-  judge({ lists: { tools: list } }) {
-    if (!list) return NO_TOOLS
-    return ifAnswered(list.exchanges[0], (page) => {
-      const result = resultOf(page)
-      if (Array.isArray(result?.tools)) return pass(`The server lists ${plural(list.items.length, 'tool')}.`)
-      if (!result) return fail(`Clients get no tools: ${describeOutcome(page)}.`, page, 'tools/list:envelope')
-      return fail(
-        `The result's tools is ${describeType(result.tools)}, not an array, so clients get no tools.`,
-        page,
-        'tools/list:tools',
-      )
-    })
-  },
-}
-
 function shapeFaults(tool: unknown, index: number, page: Exchange): Judgement[] {
   const name = dig(tool, 'name')
   const label = `tools[${index}]${typeof name === 'string' && name ? ` (${quote(name)})` : ''}`
@@ -128,32 +94,6 @@ function shapeFaults(tool: unknown, index: number, page: Exchange): Judgement[] 
   return dig(tool, 'inputSchema', 'type') === 'object'
     ? []
     : [warn(`${label} has an inputSchema whose type is not "object".`, page)]
-}
-
-const toolShape: Probe = {
-  id: 'tool_shape',
-  label: 'Tool shape',
-  rationale: 'Each tool needs a name and an inputSchema. Official clients drop the whole list over one bad entry.',
-  fix: 'Give each tool a non-empty name, and an inputSchema such as { "type": "object" }.',
-  section: { legacy: 'server/tools#tool', modern: 'server/tools#tool' },
-  judge({ lists: { tools: list } }) {
-    if (!list) return NO_TOOLS
-    const [first] = list.exchanges
-    if (!Array.isArray(resultOf(first)?.tools)) return unverified('there is no list of tools to look at', first)
-    const pageOf = new Map<unknown, Exchange>()
-    for (const page of list.exchanges) {
-      const { tools } = resultOf(page) ?? {}
-      for (const tool of Array.isArray(tools) ? tools : []) pageOf.set(tool, page)
-    }
-    const faults = list.items.flatMap((tool, index) => shapeFaults(tool, index, pageOf.get(tool) ?? first))
-    if (faults.length === 0 && list.end !== 'complete') {
-      return unverified(
-        `the ${plural(list.items.length, 'tool')} that we read are sound, but the list was not read to its end`,
-        first,
-      )
-    }
-    return orPass(faults, 'Every tool has a name and an inputSchema.', first)
-  },
 }
 
 function judgeRefusal(exchange: Exchange, what: string): Judgement {
@@ -174,38 +114,88 @@ function judgeRefusal(exchange: Exchange, what: string): Judgement {
   return pass(`${what} got error ${error.code}.`)
 }
 
-const unknownMethod: Probe = {
-  id: 'unknown_method',
-  label: 'Unknown method',
-  rationale: 'Clients try methods that a server may lack, and need a JSON-RPC error to carry on.',
-  fix: 'Answer a method that you do not know with { "error": { "code": -32601, "message": "Method not found" } }.',
-  section: SECTIONS.responses,
-  judge: (era) => ifRefused(era, 'unknownMethod', (exchange) => judgeRefusal(exchange, 'An unknown method')),
-}
-
-const bogusToolCall: Probe = {
-  id: 'bogus_tool_call',
-  label: 'Unknown tool',
-  rationale: 'Models make up tool names, and a client with a stale list calls tools that are gone.',
-  fix: 'Answer a call of an unknown tool with JSON-RPC error -32602.',
-  section: { legacy: 'server/tools#error-handling', modern: 'server/tools#error-handling' },
-  judge(era) {
-    if (!declares(era.capabilities, 'tools')) return NO_TOOLS
-    return ifRefused(era, 'unknownTool', (exchange) => {
-      const result = resultOf(exchange)
-      if (result?.isError === true) return sdkDefault('An unknown tool got an isError result, not a JSON-RPC error.')
-      if (!result) return judgeRefusal(exchange, 'An unknown tool')
-      const outcome = describeOutcome(exchange).replace(/^./, (first) => first.toUpperCase())
-      return fail(`${outcome}. A call of an unknown tool looks to clients as if it had worked.`)
-    })
-  },
-}
-
 export const CORE_PROBES: readonly Probe[] = [
   initialize,
-  contentType,
-  toolsList,
-  toolShape,
-  unknownMethod,
-  bogusToolCall,
+  {
+    id: 'content_type',
+    label: 'Content type',
+    rationale: 'Clients choose how to parse a reply by its content type, and know only JSON and SSE.',
+    fix: 'Send application/json for one JSON reply, and text/event-stream for a stream of events.',
+    section: SECTIONS.sending,
+    judge(era) {
+      if (!overHttp(era)) return pass('Replies come on a text/event-stream.', era.stream?.opening)
+      const faults = repliedExchanges(era).filter(isSuccess).flatMap(contentTypeFault)
+      return orPass(faults, `Replies come as ${mediaType(era.handshake)}.`)
+    },
+  },
+  {
+    id: 'tools/list',
+    label: 'Tool discovery',
+    rationale: 'A client learns what it can call from tools/list. An empty list is allowed.',
+    fix: 'Answer tools/list with { "tools": [...] }.',
+    section: { legacy: 'server/tools#listing-tools', modern: 'server/tools#listing-tools' },
+    judge({ lists: { tools: list } }) {
+      if (!list) return NO_TOOLS
+      return ifAnswered(list.exchanges[0], (page) => {
+        const result = resultOf(page)
+        if (Array.isArray(result?.tools)) return pass(`The server lists ${plural(list.items.length, 'tool')}.`)
+        if (!result) return fail(`Clients get no tools: ${describeOutcome(page)}.`, page, 'tools/list:envelope')
+        return fail(
+          `The result's tools is ${describeType(result.tools)}, not an array, so clients get no tools.`,
+          page,
+          'tools/list:tools',
+        )
+      })
+    },
+  },
+  {
+    id: 'tool_shape',
+    label: 'Tool shape',
+    rationale: 'Each tool needs a name and an inputSchema. Official clients drop the whole list over one bad entry.',
+    fix: 'Give each tool a non-empty name, and an inputSchema such as { "type": "object" }.',
+    section: { legacy: 'server/tools#tool', modern: 'server/tools#tool' },
+    judge({ lists: { tools: list } }) {
+      if (!list) return NO_TOOLS
+      const [first] = list.exchanges
+      if (!Array.isArray(resultOf(first)?.tools)) return unverified('there is no list of tools to look at', first)
+      const pageOf = new Map<unknown, Exchange>()
+      for (const page of list.exchanges) {
+        const { tools } = resultOf(page) ?? {}
+        for (const tool of Array.isArray(tools) ? tools : []) pageOf.set(tool, page)
+      }
+      const faults = list.items.flatMap((tool, index) => shapeFaults(tool, index, pageOf.get(tool) ?? first))
+      if (faults.length === 0 && list.end !== 'complete') {
+        return unverified(
+          `the ${plural(list.items.length, 'tool')} that we read are sound, but the list was not read to its end`,
+          first,
+        )
+      }
+      return orPass(faults, 'Every tool has a name and an inputSchema.', first)
+    },
+  },
+  {
+    id: 'unknown_method',
+    label: 'Unknown method',
+    rationale: 'Clients try methods that a server may lack, and need a JSON-RPC error to carry on.',
+    fix: 'Answer a method that you do not know with { "error": { "code": -32601, "message": "Method not found" } }.',
+    section: SECTIONS.responses,
+    judge: (era) => ifRefused(era, 'unknownMethod', (exchange) => judgeRefusal(exchange, 'An unknown method')),
+  },
+  {
+    id: 'bogus_tool_call',
+    label: 'Unknown tool',
+    rationale: 'Models make up tool names, and a client with a stale list calls tools that are gone.',
+    fix: 'Answer a call of an unknown tool with JSON-RPC error -32602.',
+    section: { legacy: 'server/tools#error-handling', modern: 'server/tools#error-handling' },
+    judge(era) {
+      if (!declares(era.capabilities, 'tools')) return NO_TOOLS
+      return ifRefused(era, 'unknownTool', (exchange) => {
+        const result = resultOf(exchange)
+        if (result?.isError === true) return sdkDefault('An unknown tool got an isError result, not a JSON-RPC error.')
+        if (!result) return judgeRefusal(exchange, 'An unknown tool')
+        const outcome = describeOutcome(exchange).replace(/^./, (first) => first.toUpperCase())
+        return fail(`${outcome}. A call of an unknown tool looks to clients as if it had worked.`)
+      })
+    },
+  },
 ]

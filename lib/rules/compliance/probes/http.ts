@@ -15,47 +15,6 @@ import {
 } from '../probe.ts'
 import { HTTP, SECTIONS } from '../sections.ts'
 
-const streamCloses: Probe = {
-  id: 'stream_closes',
-  label: 'Streams close',
-  rationale: "A client that reads a POST's stream to its end hangs if the stream stays open after the reply.",
-  fix: 'End the response once the reply is written, for errors too.',
-  section: { ...SECTIONS.sending, modern: `${HTTP}#receiving-messages` },
-  judge(era) {
-    if (!overHttp(era)) return undefined
-    const streams = repliedExchanges(era).filter(({ stream }) => stream)
-    const open = streams.filter(({ stream }) => stream?.closed === false)
-    const faults = open.map((exchange) =>
-      warn(`The stream stayed open after the reply to ${exchange.rpc?.method}.`, exchange),
-    )
-    const closed = streams.find(({ stream }) => stream?.closed)
-    if (streams.length > 0 && !closed && faults.length === 0) return unverified('no stream could be watched to its end')
-    return orPass(
-      faults,
-      closed ? 'Streams end after their reply.' : 'Replies are plain JSON, so no stream stays open.',
-      closed,
-    )
-  },
-}
-
-const origin: Probe = {
-  id: 'origin',
-  label: 'Origin check',
-  rationale: 'Without an Origin check, any web page can reach a local or intranet server by DNS rebinding.',
-  fix: 'Answer a request whose Origin you do not allow with HTTP 403.',
-  section: { legacy: 'basic/transports#security-warning', modern: `${HTTP}#security-%26-endpoint` },
-  judge({ complianceRequests: { foreignOrigin }, revision }) {
-    if (foreignOrigin && statusOf(foreignOrigin) === 403) return pass('A foreign Origin got 403.', foreignOrigin)
-    return ifAnswered(foreignOrigin, (exchange) => {
-      const status = statusOf(exchange)
-      if (isSuccess(exchange)) return sdkDefault('A request with a foreign Origin was served.')
-      if (!/origin/i.test(exchange.response?.excerpt ?? '')) return unverified(describeOutcome(exchange))
-      if (revision < '2025-11-25' && status < 500) return pass(`A foreign Origin got ${status}.`)
-      return warn(`A foreign Origin got ${status}, not 403.`)
-    })
-  },
-}
-
 export function judgeRedirects(exchange: Exchange): Judgement {
   const [first] = exchange.redirects
   if (!first) return pass('The endpoint answers without a redirect.', exchange)
@@ -89,35 +48,79 @@ export const redirect: Probe = {
   judge: ({ handshake, stream }) => judgeRedirects(stream?.opening ?? handshake),
 }
 
-const cors: Probe = {
-  id: 'cors',
-  label: 'CORS and sessions',
-  rationale: 'A client in a browser cannot read the session id unless CORS exposes its header.',
-  fix: 'Send Access-Control-Expose-Headers: Mcp-Session-Id.',
-  section: { ...SECTIONS.sessions, modern: `${HTTP}#security-%26-endpoint` },
-  judge(era) {
-    const { handshake, complianceRequests } = era
-    if (!overHttp(era)) return undefined
-    if (era.era === 'modern' || !sessionIdOf(handshake))
-      return pass('There is no session id that a browser would need to read.')
-    const fromPages = [complianceRequests.foreignOrigin, complianceRequests.ownOrigin].filter(
-      (exchange) => exchange && sessionIdOf(exchange),
-    )
-    const withCors = [...fromPages, handshake].find(
-      (exchange) => exchange?.response?.headers['access-control-allow-origin'],
-    )
-    if (!withCors) {
-      const answered =
-        fromPages.length > 0 || (complianceRequests.ownOrigin && statusOf(complianceRequests.ownOrigin) === 403)
-      return answered
-        ? pass('CORS is off.', fromPages[0])
-        : unverified('no handshake with an Origin was answered', complianceRequests.foreignOrigin)
-    }
-    const exposed = withCors.response?.headers['access-control-expose-headers']?.toLowerCase().split(',') ?? []
-    if (exposed.some((name) => ['mcp-session-id', '*'].includes(name.trim())))
-      return pass('CORS exposes Mcp-Session-Id.', withCors)
-    return warn('CORS is on but does not expose Mcp-Session-Id, so browser clients fail after the handshake.', withCors)
+export const HTTP_PROBES: readonly Probe[] = [
+  {
+    id: 'stream_closes',
+    label: 'Streams close',
+    rationale: "A client that reads a POST's stream to its end hangs if the stream stays open after the reply.",
+    fix: 'End the response once the reply is written, for errors too.',
+    section: { ...SECTIONS.sending, modern: `${HTTP}#receiving-messages` },
+    judge(era) {
+      if (!overHttp(era)) return undefined
+      const streams = repliedExchanges(era).filter(({ stream }) => stream)
+      const open = streams.filter(({ stream }) => stream?.closed === false)
+      const faults = open.map((exchange) =>
+        warn(`The stream stayed open after the reply to ${exchange.rpc?.method}.`, exchange),
+      )
+      const closed = streams.find(({ stream }) => stream?.closed)
+      if (streams.length > 0 && !closed && faults.length === 0)
+        return unverified('no stream could be watched to its end')
+      return orPass(
+        faults,
+        closed ? 'Streams end after their reply.' : 'Replies are plain JSON, so no stream stays open.',
+        closed,
+      )
+    },
   },
-}
-
-export const HTTP_PROBES: readonly Probe[] = [streamCloses, origin, redirect, cors]
+  {
+    id: 'origin',
+    label: 'Origin check',
+    rationale: 'Without an Origin check, any web page can reach a local or intranet server by DNS rebinding.',
+    fix: 'Answer a request whose Origin you do not allow with HTTP 403.',
+    section: { legacy: 'basic/transports#security-warning', modern: `${HTTP}#security-%26-endpoint` },
+    judge({ complianceRequests: { foreignOrigin }, revision }) {
+      if (foreignOrigin && statusOf(foreignOrigin) === 403) return pass('A foreign Origin got 403.', foreignOrigin)
+      return ifAnswered(foreignOrigin, (exchange) => {
+        const status = statusOf(exchange)
+        if (isSuccess(exchange)) return sdkDefault('A request with a foreign Origin was served.')
+        if (!/origin/i.test(exchange.response?.excerpt ?? '')) return unverified(describeOutcome(exchange))
+        if (revision < '2025-11-25' && status < 500) return pass(`A foreign Origin got ${status}.`)
+        return warn(`A foreign Origin got ${status}, not 403.`)
+      })
+    },
+  },
+  redirect,
+  {
+    id: 'cors',
+    label: 'CORS and sessions',
+    rationale: 'A client in a browser cannot read the session id unless CORS exposes its header.',
+    fix: 'Send Access-Control-Expose-Headers: Mcp-Session-Id.',
+    section: { ...SECTIONS.sessions, modern: `${HTTP}#security-%26-endpoint` },
+    judge(era) {
+      const { handshake, complianceRequests } = era
+      if (!overHttp(era)) return undefined
+      if (era.era === 'modern' || !sessionIdOf(handshake))
+        return pass('There is no session id that a browser would need to read.')
+      const fromPages = [complianceRequests.foreignOrigin, complianceRequests.ownOrigin].filter(
+        (exchange) => exchange && sessionIdOf(exchange),
+      )
+      const withCors = [...fromPages, handshake].find(
+        (exchange) => exchange?.response?.headers['access-control-allow-origin'],
+      )
+      if (!withCors) {
+        const answered =
+          fromPages.length > 0 || (complianceRequests.ownOrigin && statusOf(complianceRequests.ownOrigin) === 403)
+        return answered
+          ? pass('CORS is off.', fromPages[0])
+          : unverified('no handshake with an Origin was answered', complianceRequests.foreignOrigin)
+      }
+      const exposed = withCors.response?.headers['access-control-expose-headers']?.toLowerCase().split(',') ?? []
+      if (exposed.some((name) => ['mcp-session-id', '*'].includes(name.trim())))
+        return pass('CORS exposes Mcp-Session-Id.', withCors)
+      return warn(
+        'CORS is on but does not expose Mcp-Session-Id, so browser clients fail after the handshake.',
+        withCors,
+      )
+    },
+  },
+]

@@ -26,129 +26,6 @@ import { SECTIONS } from '../sections.ts'
 
 const hasSessions = (era: EraEvidence): boolean => overHttp(era) && sessionIdOf(era.handshake) !== undefined
 
-const notification202: Probe = {
-  id: 'notification_202',
-  label: 'Notifications get 202',
-  rationale: 'Some clients drop the connection when the initialized notification gets anything but an empty 202.',
-  fix: 'Answer a notification with HTTP 202 and no body.',
-  section: { legacy: SECTIONS.sending.legacy, since: '2025-03-26' },
-  judge(era) {
-    if (!overHttp(era)) return undefined
-    return ifAnswered(era.initialized, (exchange) => {
-      const status = statusOf(exchange)
-      if (status === 204) return warn('A notification got 204, not 202. Official clients put up with it.')
-      if (status !== 202)
-        return fail(
-          `A notification must get 202, but ${describeOutcome(exchange)}${isSuccess(exchange) && exchange.reply ? ` (HTTP ${status})` : ''}. Some clients drop the connection.`,
-        )
-      if (exchange.response?.format !== 'empty') return warn('A notification got 202, but with a body.')
-      return pass('A notification got an empty 202.')
-    })
-  },
-}
-
-const ping: Probe = {
-  id: 'ping',
-  label: 'Ping',
-  rationale: 'Clients ping to see that a connection is alive, and drop a server that does not answer.',
-  fix: 'Answer ping with the result {}.',
-  section: { legacy: 'basic/utilities/ping#behavior-requirements' },
-  judge: (era) =>
-    ifAnswered(era.ping, (exchange) => {
-      const result = resultOf(exchange)
-      if (!result)
-        return fail(
-          `Clients that ping take the server for dead: ${describeOutcome(exchange)}.`,
-          exchange,
-          'ping:envelope',
-        )
-      if (Object.keys(result).every((key) => key === '_meta')) return pass('ping got an empty result.')
-      return fail(
-        `ping got ${quote(result)}, and official clients refuse any result but {}.`,
-        exchange,
-        'ping:envelope',
-      )
-    }),
-}
-
-const versionNegotiation: Probe = {
-  id: 'version_negotiation',
-  label: 'Version negotiation',
-  rationale:
-    'A server that is offered a version it does not know must counter with its own, or newer clients cannot connect.',
-  fix: 'Answer initialize with the offered version if you support it, and otherwise with your latest.',
-  section: { legacy: 'basic/lifecycle#version-negotiation' },
-  turn: 'early',
-  judge({ refusedOffer, complianceRequests }) {
-    if (refusedOffer) {
-      return fail(
-        `Current clients cannot connect, since their version is refused, not countered: ${describeOutcome(refusedOffer)}.`,
-        refusedOffer,
-        refusedOffer,
-      )
-    }
-    return ifAnswered(complianceRequests.unknownVersion, (exchange) => {
-      const version = resultOf(exchange)?.protocolVersion
-      if (version === NO_SUCH_VERSION)
-        return warn(`The server agreed to ${NO_SUCH_VERSION}, so it claims any version that it is offered.`)
-      if (typeof version === 'string') return pass(`An unknown version was countered with ${quote(version)}.`)
-      if (!/version/i.test(JSON.stringify(errorOf(exchange) ?? exchange.response?.excerpt)))
-        return unverified(describeOutcome(exchange))
-      return warn(`An unknown version was refused, not countered: ${describeOutcome(exchange)}.`)
-    })
-  },
-}
-
-const versionHeader: Probe = {
-  id: 'version_header',
-  label: 'Protocol version header',
-  rationale: 'From 2025-06-18, a request that names a version which the server does not support must be refused.',
-  fix: 'Answer an unsupported MCP-Protocol-Version with HTTP 400.',
-  section: { legacy: 'basic/transports#protocol-version-header', since: '2025-06-18' },
-  judge(era) {
-    if (!overHttp(era) || era.revision < '2025-06-18') return undefined
-    return inOwnSession(era, 'unknownVersionHeader', (exchange) =>
-      statusOf(exchange) === 400
-        ? pass('An unsupported version header got 400.')
-        : warn(`An unsupported MCP-Protocol-Version got ${statusOf(exchange)}, not 400.`),
-    )
-  },
-}
-
-const sessionId: Probe = {
-  id: 'session_id',
-  label: 'Session id',
-  rationale: 'A session id travels in a header, so it must be visible ASCII, and it should be unique.',
-  fix: 'Use a new random UUID for each session.',
-  section: SECTIONS.sessions,
-  judge(era) {
-    if (!hasSessions(era)) return undefined
-    const id = sessionIdOf(era.handshake) as string
-    if (!/^[\x21-\x7e]+$/.test(id))
-      return fail(`The session id ${quote(id)} holds a character outside visible ASCII, which clients refuse or alter.`)
-    const second = era.complianceRequests.secondHandshake
-    if (second && sessionIdOf(second) === id)
-      return warn('Two handshakes got the same session id, so clients share a session.', second)
-    return pass('The session id is visible ASCII.')
-  },
-}
-
-const sessionRequired: Probe = {
-  id: 'session_required',
-  label: 'Missing session id',
-  rationale: 'A server that hands out sessions should refuse a request without one, so that the client notices.',
-  fix: 'Answer a request without Mcp-Session-Id, other than initialize, with HTTP 400.',
-  section: SECTIONS.sessions,
-  judge(era) {
-    if (!hasSessions(era)) return undefined
-    return ifAnswered(era.complianceRequests.noSession, (exchange) =>
-      statusOf(exchange) === 400
-        ? pass('A request without a session id got 400.')
-        : warn(`A request without a session id got ${statusOf(exchange)}, not 400.`),
-    )
-  },
-}
-
 function judgeDeadSession(exchange: Exchange, endedByUs: boolean): Judgement {
   const status = statusOf(exchange)
   const which = endedByUs ? 'A session that we had ended' : 'An unknown session id'
@@ -161,46 +38,155 @@ function judgeDeadSession(exchange: Exchange, endedByUs: boolean): Judgement {
   return endedByUs ? fail(message, exchange) : warn(message, exchange)
 }
 
-const sessionEnded: Probe = {
-  id: 'session_ended',
-  label: 'Ended session',
-  rationale: 'Only a 404 tells a client to start a new session, as it must after an expiry or a restart.',
-  fix: 'Answer an unknown or ended Mcp-Session-Id with HTTP 404.',
-  section: SECTIONS.sessions,
-  judge(era) {
-    if (!hasSessions(era)) return undefined
-    const { endSession, deadSession } = era.complianceRequests
-    if (endSession && deadSession) return judgeDeadSession(deadSession, isSuccess(endSession))
-    return inOwnSession(era, 'endSession', (exchange) =>
-      warn(`DELETE should end the session or get 405, but ${describeOutcome(exchange)}.`),
-    )
-  },
-}
-
-const getStream: Probe = {
-  id: 'get_stream',
-  label: 'GET stream',
-  rationale:
-    'Clients open a GET stream after the handshake. They expect a stream or 405, and log an error on anything else.',
-  fix: 'Answer GET with a text/event-stream, or with HTTP 405.',
-  section: { legacy: 'basic/transports#listening-for-messages-from-the-server', since: '2025-03-26' },
-  judge(era) {
-    if (!overHttp(era)) return undefined
-    return inOwnSession(era, 'getStream', (exchange) => {
-      if (statusOf(exchange) === 405) return pass('GET got 405: the server offers no stream.')
-      if (isSuccess(exchange) && mediaType(exchange) === 'text/event-stream') return pass('GET opened a stream.')
-      return warn(`GET got ${statusOf(exchange)} with ${quote(mediaType(exchange))}, neither a stream nor 405.`)
-    })
-  },
-}
-
 export const LEGACY_PROBES: readonly Probe[] = [
-  notification202,
-  ping,
-  versionNegotiation,
-  versionHeader,
-  sessionId,
-  sessionRequired,
-  sessionEnded,
-  getStream,
+  {
+    id: 'notification_202',
+    label: 'Notifications get 202',
+    rationale: 'Some clients drop the connection when the initialized notification gets anything but an empty 202.',
+    fix: 'Answer a notification with HTTP 202 and no body.',
+    section: { legacy: SECTIONS.sending.legacy, since: '2025-03-26' },
+    judge(era) {
+      if (!overHttp(era)) return undefined
+      return ifAnswered(era.initialized, (exchange) => {
+        const status = statusOf(exchange)
+        if (status === 204) return warn('A notification got 204, not 202. Official clients put up with it.')
+        if (status !== 202)
+          return fail(
+            `A notification must get 202, but ${describeOutcome(exchange)}${isSuccess(exchange) && exchange.reply ? ` (HTTP ${status})` : ''}. Some clients drop the connection.`,
+          )
+        if (exchange.response?.format !== 'empty') return warn('A notification got 202, but with a body.')
+        return pass('A notification got an empty 202.')
+      })
+    },
+  },
+  {
+    id: 'ping',
+    label: 'Ping',
+    rationale: 'Clients ping to see that a connection is alive, and drop a server that does not answer.',
+    fix: 'Answer ping with the result {}.',
+    section: { legacy: 'basic/utilities/ping#behavior-requirements' },
+    judge: (era) =>
+      ifAnswered(era.ping, (exchange) => {
+        const result = resultOf(exchange)
+        if (!result)
+          return fail(
+            `Clients that ping take the server for dead: ${describeOutcome(exchange)}.`,
+            exchange,
+            'ping:envelope',
+          )
+        if (Object.keys(result).every((key) => key === '_meta')) return pass('ping got an empty result.')
+        return fail(
+          `ping got ${quote(result)}, and official clients refuse any result but {}.`,
+          exchange,
+          'ping:envelope',
+        )
+      }),
+  },
+  {
+    id: 'version_negotiation',
+    label: 'Version negotiation',
+    rationale:
+      'A server that is offered a version it does not know must counter with its own, or newer clients cannot connect.',
+    fix: 'Answer initialize with the offered version if you support it, and otherwise with your latest.',
+    section: { legacy: 'basic/lifecycle#version-negotiation' },
+    turn: 'early',
+    judge({ refusedOffer, complianceRequests }) {
+      if (refusedOffer) {
+        return fail(
+          `Current clients cannot connect, since their version is refused, not countered: ${describeOutcome(refusedOffer)}.`,
+          refusedOffer,
+          refusedOffer,
+        )
+      }
+      return ifAnswered(complianceRequests.unknownVersion, (exchange) => {
+        const version = resultOf(exchange)?.protocolVersion
+        if (version === NO_SUCH_VERSION)
+          return warn(`The server agreed to ${NO_SUCH_VERSION}, so it claims any version that it is offered.`)
+        if (typeof version === 'string') return pass(`An unknown version was countered with ${quote(version)}.`)
+        if (!/version/i.test(JSON.stringify(errorOf(exchange) ?? exchange.response?.excerpt)))
+          return unverified(describeOutcome(exchange))
+        return warn(`An unknown version was refused, not countered: ${describeOutcome(exchange)}.`)
+      })
+    },
+  },
+  {
+    id: 'version_header',
+    label: 'Protocol version header',
+    rationale: 'From 2025-06-18, a request that names a version which the server does not support must be refused.',
+    fix: 'Answer an unsupported MCP-Protocol-Version with HTTP 400.',
+    section: { legacy: 'basic/transports#protocol-version-header', since: '2025-06-18' },
+    judge(era) {
+      if (!overHttp(era) || era.revision < '2025-06-18') return undefined
+      return inOwnSession(era, 'unknownVersionHeader', (exchange) =>
+        statusOf(exchange) === 400
+          ? pass('An unsupported version header got 400.')
+          : warn(`An unsupported MCP-Protocol-Version got ${statusOf(exchange)}, not 400.`),
+      )
+    },
+  },
+  {
+    id: 'session_id',
+    label: 'Session id',
+    rationale: 'A session id travels in a header, so it must be visible ASCII, and it should be unique.',
+    fix: 'Use a new random UUID for each session.',
+    section: SECTIONS.sessions,
+    judge(era) {
+      if (!hasSessions(era)) return undefined
+      const id = sessionIdOf(era.handshake) as string
+      if (!/^[\x21-\x7e]+$/.test(id))
+        return fail(
+          `The session id ${quote(id)} holds a character outside visible ASCII, which clients refuse or alter.`,
+        )
+      const second = era.complianceRequests.secondHandshake
+      if (second && sessionIdOf(second) === id)
+        return warn('Two handshakes got the same session id, so clients share a session.', second)
+      return pass('The session id is visible ASCII.')
+    },
+  },
+  {
+    id: 'session_required',
+    label: 'Missing session id',
+    rationale: 'A server that hands out sessions should refuse a request without one, so that the client notices.',
+    fix: 'Answer a request without Mcp-Session-Id, other than initialize, with HTTP 400.',
+    section: SECTIONS.sessions,
+    judge(era) {
+      if (!hasSessions(era)) return undefined
+      return ifAnswered(era.complianceRequests.noSession, (exchange) =>
+        statusOf(exchange) === 400
+          ? pass('A request without a session id got 400.')
+          : warn(`A request without a session id got ${statusOf(exchange)}, not 400.`),
+      )
+    },
+  },
+  {
+    id: 'session_ended',
+    label: 'Ended session',
+    rationale: 'Only a 404 tells a client to start a new session, as it must after an expiry or a restart.',
+    fix: 'Answer an unknown or ended Mcp-Session-Id with HTTP 404.',
+    section: SECTIONS.sessions,
+    judge(era) {
+      if (!hasSessions(era)) return undefined
+      const { endSession, deadSession } = era.complianceRequests
+      if (endSession && deadSession) return judgeDeadSession(deadSession, isSuccess(endSession))
+      return inOwnSession(era, 'endSession', (exchange) =>
+        warn(`DELETE should end the session or get 405, but ${describeOutcome(exchange)}.`),
+      )
+    },
+  },
+  {
+    id: 'get_stream',
+    label: 'GET stream',
+    rationale:
+      'Clients open a GET stream after the handshake. They expect a stream or 405, and log an error on anything else.',
+    fix: 'Answer GET with a text/event-stream, or with HTTP 405.',
+    section: { legacy: 'basic/transports#listening-for-messages-from-the-server', since: '2025-03-26' },
+    judge(era) {
+      if (!overHttp(era)) return undefined
+      return inOwnSession(era, 'getStream', (exchange) => {
+        if (statusOf(exchange) === 405) return pass('GET got 405: the server offers no stream.')
+        if (isSuccess(exchange) && mediaType(exchange) === 'text/event-stream') return pass('GET opened a stream.')
+        return warn(`GET got ${statusOf(exchange)} with ${quote(mediaType(exchange))}, neither a stream nor 405.`)
+      })
+    },
+  },
 ]

@@ -41,61 +41,12 @@ function* pagingFaults(name: ListName, list: ListEvidence): Generator<Judgement>
     yield warn(`${plural(list.repeats, 'entry', 'entries')} of ${method} came on more than one page.`, last)
 }
 
-const pagination: Probe = {
-  id: 'pagination',
-  label: 'Pagination',
-  rationale: 'Clients follow nextCursor until it is absent. A null or a repeated cursor loses the list or loops.',
-  fix: 'Send a new string as nextCursor while there are more entries, and leave it out of the last page.',
-  section: { legacy: `${PAGINATION}#response-format`, modern: `${PAGINATION}#response-format` },
-  judge({ lists }) {
-    const [first] = Object.values(lists)
-    if (!first) return undefined
-    const faults = LIST_NAMES.flatMap((name) => (lists[name] ? [...pagingFaults(name, lists[name])] : []))
-    const read = Object.values(lists).find(({ end }) => end === 'complete')
-    if (!read && faults.length === 0) return unverified('no list could be read', first.exchanges[0])
-    return orPass(faults, 'Every list ends, and no entry repeats.', read && lastPage(read))
-  },
-}
-
-const invalidCursor: Probe = {
-  id: 'invalid_cursor',
-  label: 'Invalid cursor',
-  rationale: 'A client that holds a stale cursor should be told so, not be handed the first page again.',
-  fix: 'Answer a cursor that you did not issue with error -32602.',
-  section: { legacy: `${PAGINATION}#error-handling`, modern: `${PAGINATION}#error-handling` },
-  judge({ lists, complianceRequests }) {
-    if (Object.keys(lists).length === 0) return undefined
-    return ifAnswered(complianceRequests.invalidCursor, (exchange) => {
-      if (errorCodeOf(exchange) === -32602) return pass('An invalid cursor got -32602.')
-      const message = `An invalid cursor should get error -32602, but ${describeOutcome(exchange)}.`
-      const issuesCursors = Object.values(lists).some(({ exchanges }) => exchanges.length > 1)
-      return resultOf(exchange) && !issuesCursors ? sdkDefault(message) : warn(message)
-    })
-  },
-}
-
 function judgeAnswer(name: ListName, page: Exchange): Judgement {
   const method = LIST_METHODS[name]
   if (resultOf(page)) return pass('')
   const message = `The server declares ${name}, but to ${method} ${describeOutcome(page)}.`
   if (name === 'tools' || errorCodeOf(page) === -32601) return fail(message, page, `${method}:envelope`)
   return warn(message)
-}
-
-const capabilitiesAnswer: Probe = {
-  id: 'capabilities_answer',
-  label: 'Declared capabilities',
-  rationale: 'Clients ask for each list that a server declares, and some give up on the server if one fails.',
-  fix: 'Answer the list, with an empty one if need be, or stop declaring the capability.',
-  section: { legacy: 'basic/lifecycle#capability-negotiation', modern: 'server/discover' },
-  turn: 'late',
-  judge({ lists }) {
-    const judged = (['tools', 'resources', 'prompts'] as const).flatMap((name) =>
-      lists[name] ? [ifAnswered(lists[name].exchanges[0], (page) => judgeAnswer(name, page))] : [],
-    )
-    const faults = judged.filter(({ status }) => status !== 'pass')
-    return orPass(faults, 'Every declared list is answered.', judged[0]?.exchange)
-  },
 }
 
 function judgeAbsent(exchange: Exchange, what: string, codes: unknown[]): Judgement {
@@ -114,42 +65,83 @@ function lacksHandlers(list: ListEvidence | undefined): Judgement | false {
   )
 }
 
-const unknownResource: Probe = {
-  id: 'unknown_resource',
-  label: 'Unknown resource',
-  rationale: 'A client must be able to tell a resource that does not exist from one that is empty.',
-  fix: 'Answer an unknown URI with error -32002, or -32602 from 2026-07-28.',
-  section: { legacy: 'server/resources#error-handling', modern: 'server/resources#error-handling' },
-  judge({ era, capabilities, lists, complianceRequests }) {
-    if (!declares(capabilities, 'resources')) return undefined
-    // Clients accept the other era's code too, and retired_error_codes reports -32002 where it is gone.
-    const codes = era === 'modern' ? [-32602, -32002] : [-32002, -32602]
-    return (
-      lacksHandlers(lists.resources) ||
-      ifAnswered(complianceRequests.unknownResource, (exchange) => judgeAbsent(exchange, 'An unknown resource', codes))
-    )
-  },
-}
-
-const unknownPrompt: Probe = {
-  id: 'unknown_prompt',
-  label: 'Unknown prompt',
-  rationale: 'A client with a stale list must learn that a prompt is gone.',
-  fix: 'Answer an unknown prompt name with error -32602.',
-  section: { legacy: 'server/prompts#error-handling', modern: 'server/prompts#error-handling' },
-  judge({ capabilities, lists, complianceRequests }) {
-    if (!declares(capabilities, 'prompts')) return undefined
-    return (
-      lacksHandlers(lists.prompts) ||
-      ifAnswered(complianceRequests.unknownPrompt, (exchange) => judgeAbsent(exchange, 'An unknown prompt', [-32602]))
-    )
-  },
-}
-
 export const LIST_PROBES: readonly Probe[] = [
-  pagination,
-  invalidCursor,
-  capabilitiesAnswer,
-  unknownResource,
-  unknownPrompt,
+  {
+    id: 'pagination',
+    label: 'Pagination',
+    rationale: 'Clients follow nextCursor until it is absent. A null or a repeated cursor loses the list or loops.',
+    fix: 'Send a new string as nextCursor while there are more entries, and leave it out of the last page.',
+    section: { legacy: `${PAGINATION}#response-format`, modern: `${PAGINATION}#response-format` },
+    judge({ lists }) {
+      const [first] = Object.values(lists)
+      if (!first) return undefined
+      const faults = LIST_NAMES.flatMap((name) => (lists[name] ? [...pagingFaults(name, lists[name])] : []))
+      const read = Object.values(lists).find(({ end }) => end === 'complete')
+      if (!read && faults.length === 0) return unverified('no list could be read', first.exchanges[0])
+      return orPass(faults, 'Every list ends, and no entry repeats.', read && lastPage(read))
+    },
+  },
+  {
+    id: 'invalid_cursor',
+    label: 'Invalid cursor',
+    rationale: 'A client that holds a stale cursor should be told so, not be handed the first page again.',
+    fix: 'Answer a cursor that you did not issue with error -32602.',
+    section: { legacy: `${PAGINATION}#error-handling`, modern: `${PAGINATION}#error-handling` },
+    judge({ lists, complianceRequests }) {
+      if (Object.keys(lists).length === 0) return undefined
+      return ifAnswered(complianceRequests.invalidCursor, (exchange) => {
+        if (errorCodeOf(exchange) === -32602) return pass('An invalid cursor got -32602.')
+        const message = `An invalid cursor should get error -32602, but ${describeOutcome(exchange)}.`
+        const issuesCursors = Object.values(lists).some(({ exchanges }) => exchanges.length > 1)
+        return resultOf(exchange) && !issuesCursors ? sdkDefault(message) : warn(message)
+      })
+    },
+  },
+  {
+    id: 'capabilities_answer',
+    label: 'Declared capabilities',
+    rationale: 'Clients ask for each list that a server declares, and some give up on the server if one fails.',
+    fix: 'Answer the list, with an empty one if need be, or stop declaring the capability.',
+    section: { legacy: 'basic/lifecycle#capability-negotiation', modern: 'server/discover' },
+    turn: 'late',
+    judge({ lists }) {
+      const judged = (['tools', 'resources', 'prompts'] as const).flatMap((name) =>
+        lists[name] ? [ifAnswered(lists[name].exchanges[0], (page) => judgeAnswer(name, page))] : [],
+      )
+      const faults = judged.filter(({ status }) => status !== 'pass')
+      return orPass(faults, 'Every declared list is answered.', judged[0]?.exchange)
+    },
+  },
+  {
+    id: 'unknown_resource',
+    label: 'Unknown resource',
+    rationale: 'A client must be able to tell a resource that does not exist from one that is empty.',
+    fix: 'Answer an unknown URI with error -32002, or -32602 from 2026-07-28.',
+    section: { legacy: 'server/resources#error-handling', modern: 'server/resources#error-handling' },
+    judge({ era, capabilities, lists, complianceRequests }) {
+      if (!declares(capabilities, 'resources')) return undefined
+      // Clients accept the other era's code too, and retired_error_codes reports -32002 where it is gone.
+      const codes = era === 'modern' ? [-32602, -32002] : [-32002, -32602]
+      return (
+        lacksHandlers(lists.resources) ||
+        ifAnswered(complianceRequests.unknownResource, (exchange) =>
+          judgeAbsent(exchange, 'An unknown resource', codes),
+        )
+      )
+    },
+  },
+  {
+    id: 'unknown_prompt',
+    label: 'Unknown prompt',
+    rationale: 'A client with a stale list must learn that a prompt is gone.',
+    fix: 'Answer an unknown prompt name with error -32602.',
+    section: { legacy: 'server/prompts#error-handling', modern: 'server/prompts#error-handling' },
+    judge({ capabilities, lists, complianceRequests }) {
+      if (!declares(capabilities, 'prompts')) return undefined
+      return (
+        lacksHandlers(lists.prompts) ||
+        ifAnswered(complianceRequests.unknownPrompt, (exchange) => judgeAbsent(exchange, 'An unknown prompt', [-32602]))
+      )
+    },
+  },
 ]

@@ -21,133 +21,122 @@ function expect400(exchange: Exchange, what: string, codes: number[]): Judgement
   return warn(`${what} must get HTTP 400 and error ${codes[0]}, but ${describeOutcome(exchange)}${status}.`)
 }
 
-const unsupportedVersion: Probe = {
-  id: 'unsupported_version',
-  label: 'Unsupported version',
-  rationale: 'A client of a later revision finds a common version only from the list in this error.',
-  fix: 'Answer an unsupported version with HTTP 400, error -32022 and your versions in data.supported.',
-  section: SECTIONS.versionHeader,
-  judge: ({ complianceRequests }) =>
-    ifAnswered(complianceRequests.unknownVersion, (exchange) => {
-      const judgement = expect400(exchange, 'An unsupported version', [-32022])
-      if (judgement.status !== 'pass' || stringsOf(dig(errorOf(exchange), 'data', 'supported')).length > 0)
-        return judgement
-      return warn('The error for an unsupported version lists no versions in data.supported.')
-    }),
-}
-
-const headerMismatch: Probe = {
-  id: 'header_mismatch',
-  label: 'Header mismatch',
-  rationale: 'Gateways route and authorise by Mcp-Method, so a body that says something else must be refused.',
-  fix: 'Compare Mcp-Method and Mcp-Name with the body, and answer a mismatch with HTTP 400 and error -32020.',
-  section: { modern: `${HTTP}#server-validation` },
-  judge: ({ complianceRequests }) =>
-    ifAnswered(complianceRequests.headerMismatch, (exchange) =>
-      expect400(exchange, 'An Mcp-Method that differs from the body', [-32020]),
-    ),
-}
-
-const missingMeta: Probe = {
-  id: 'missing_meta',
-  label: 'Missing _meta',
-  rationale: "Each request must carry the client's version and capabilities, since no handshake does.",
-  fix: 'Answer a request that lacks a required _meta field with HTTP 400 and error -32602.',
-  section: { modern: 'basic/index#meta' },
-  // With no version in the body, the header matches nothing, so that error is right too.
-  judge: ({ complianceRequests }) =>
-    ifAnswered(complianceRequests.missingMeta, (exchange) =>
-      expect400(exchange, 'A request without its required _meta', [-32602, -32020]),
-    ),
-}
-
-const unknownMethod404: Probe = {
-  id: 'unknown_method_404',
-  label: 'Status for an unknown method',
-  rationale: 'An unknown method gets HTTP 404 with a JSON-RPC error, so that proxies see it without reading the body.',
-  fix: 'Send error -32601 with HTTP 404.',
-  section: SECTIONS.versionHeader,
-  judge: ({ complianceRequests }) =>
-    ifAnswered(complianceRequests.unknownMethod, (exchange) => {
-      if (!errorOf(exchange)) return unverified('an unknown method got no JSON-RPC error')
-      if (statusOf(exchange) === 404) return pass('An unknown method got 404.')
-      return warn(`An unknown method got HTTP ${statusOf(exchange)}, not 404.`)
-    }),
-}
-
-const noSessions: Probe = {
-  id: 'no_sessions',
-  label: 'No sessions',
-  rationale: '2026-07-28 has no sessions. A server should neither hand out a session id nor mind one.',
-  fix: 'Ignore Mcp-Session-Id on modern requests, and do not send it.',
-  section: { modern: `${HTTP}#earlier-streamable-http-revisions` },
-  judge(era) {
-    const { staleSession } = era.complianceRequests
-    const minted = [...everydayExchanges(era), ...(staleSession ? [staleSession] : [])].find(sessionIdOf)
-    if (minted)
-      return warn(
-        `The reply to ${minted.rpc?.method} carries an Mcp-Session-Id, which modern clients never send back.`,
-        minted,
-      )
-    const worksWithout = resultOf(era.lists.tools?.exchanges[0] ?? era.handshake)
-    if (staleSession && worksWithout && [400, 404].includes(statusOf(staleSession))) {
-      return warn(`A stray Mcp-Session-Id should be ignored, but ${describeOutcome(staleSession)}.`, staleSession)
-    }
-    return pass('No reply carries a session id.')
-  },
-}
-
-const legacyHint: Probe = {
-  id: 'legacy_hint',
-  label: 'Hint for legacy clients',
-  rationale: 'The error to initialize is all that the user of a legacy client gets to see.',
-  fix: 'Name the supported versions in the error that answers initialize.',
-  section: { modern: 'basic/versioning#backward-compatibility-with-initialization-based-versions' },
-  judge({ dual }, { initialize }) {
-    if (dual) return undefined
-    return ifAnswered(initialize, (exchange) => {
-      if (JSON.stringify(errorOf(exchange) ?? null).includes(MODERN))
-        return pass(`The error to initialize names ${MODERN}.`)
-      return warn(`initialize should get an error that names the supported versions, but ${describeOutcome(exchange)}.`)
-    })
-  },
-}
-
 const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged'
 
-const listenAck: Probe = {
-  id: 'listen_ack',
-  label: 'Subscription acknowledgement',
-  rationale: 'A client waits for the acknowledgement before it trusts a subscriptions/listen stream.',
-  fix: `Send ${ACKNOWLEDGED} first, with the request's id in _meta["io.modelcontextprotocol/subscriptionId"].`,
-  section: { modern: 'basic/patterns/subscriptions#acknowledgment' },
-  judge: ({ capabilities, complianceRequests }) =>
-    ifAnswered(complianceRequests.listen, (exchange) => {
-      const method = dig(exchange.json, 'method')
-      if (method === ACKNOWLEDGED) {
-        const id = dig(exchange.json, 'params', '_meta', 'io.modelcontextprotocol/subscriptionId')
-        if (id === exchange.rpc?.id) return pass('The first message is the acknowledgement.')
-        return warn(`The acknowledgement's subscription id is ${quote(id)}, not the request's id.`)
-      }
-      if (method !== undefined)
-        return fail(
-          `The first message is ${quote(method)}, not the acknowledgement, so clients drop it or keep waiting.`,
-        )
-      const promisesChanges = Object.values(capabilities).some(
-        (capability) => dig(capability, 'listChanged') || dig(capability, 'subscribe'),
-      )
-      if (!promisesChanges && errorOf(exchange))
-        return pass('Not applicable: the server declares no change notifications.')
-      return warn(`subscriptions/listen was not acknowledged: ${describeOutcome(exchange)}.`)
-    }),
-}
-
 export const MODERN_REQUEST_PROBES: readonly Probe[] = [
-  unsupportedVersion,
-  headerMismatch,
-  missingMeta,
-  unknownMethod404,
-  noSessions,
-  legacyHint,
-  listenAck,
+  {
+    id: 'unsupported_version',
+    label: 'Unsupported version',
+    rationale: 'A client of a later revision finds a common version only from the list in this error.',
+    fix: 'Answer an unsupported version with HTTP 400, error -32022 and your versions in data.supported.',
+    section: SECTIONS.versionHeader,
+    judge: ({ complianceRequests }) =>
+      ifAnswered(complianceRequests.unknownVersion, (exchange) => {
+        const judgement = expect400(exchange, 'An unsupported version', [-32022])
+        if (judgement.status !== 'pass' || stringsOf(dig(errorOf(exchange), 'data', 'supported')).length > 0)
+          return judgement
+        return warn('The error for an unsupported version lists no versions in data.supported.')
+      }),
+  },
+  {
+    id: 'header_mismatch',
+    label: 'Header mismatch',
+    rationale: 'Gateways route and authorise by Mcp-Method, so a body that says something else must be refused.',
+    fix: 'Compare Mcp-Method and Mcp-Name with the body, and answer a mismatch with HTTP 400 and error -32020.',
+    section: { modern: `${HTTP}#server-validation` },
+    judge: ({ complianceRequests }) =>
+      ifAnswered(complianceRequests.headerMismatch, (exchange) =>
+        expect400(exchange, 'An Mcp-Method that differs from the body', [-32020]),
+      ),
+  },
+  {
+    id: 'missing_meta',
+    label: 'Missing _meta',
+    rationale: "Each request must carry the client's version and capabilities, since no handshake does.",
+    fix: 'Answer a request that lacks a required _meta field with HTTP 400 and error -32602.',
+    section: { modern: 'basic/index#meta' },
+    // With no version in the body, the header matches nothing, so that error is right too.
+    judge: ({ complianceRequests }) =>
+      ifAnswered(complianceRequests.missingMeta, (exchange) =>
+        expect400(exchange, 'A request without its required _meta', [-32602, -32020]),
+      ),
+  },
+  {
+    id: 'unknown_method_404',
+    label: 'Status for an unknown method',
+    rationale:
+      'An unknown method gets HTTP 404 with a JSON-RPC error, so that proxies see it without reading the body.',
+    fix: 'Send error -32601 with HTTP 404.',
+    section: SECTIONS.versionHeader,
+    judge: ({ complianceRequests }) =>
+      ifAnswered(complianceRequests.unknownMethod, (exchange) => {
+        if (!errorOf(exchange)) return unverified('an unknown method got no JSON-RPC error')
+        if (statusOf(exchange) === 404) return pass('An unknown method got 404.')
+        return warn(`An unknown method got HTTP ${statusOf(exchange)}, not 404.`)
+      }),
+  },
+  {
+    id: 'no_sessions',
+    label: 'No sessions',
+    rationale: '2026-07-28 has no sessions. A server should neither hand out a session id nor mind one.',
+    fix: 'Ignore Mcp-Session-Id on modern requests, and do not send it.',
+    section: { modern: `${HTTP}#earlier-streamable-http-revisions` },
+    judge(era) {
+      const { staleSession } = era.complianceRequests
+      const minted = [...everydayExchanges(era), ...(staleSession ? [staleSession] : [])].find(sessionIdOf)
+      if (minted)
+        return warn(
+          `The reply to ${minted.rpc?.method} carries an Mcp-Session-Id, which modern clients never send back.`,
+          minted,
+        )
+      const worksWithout = resultOf(era.lists.tools?.exchanges[0] ?? era.handshake)
+      if (staleSession && worksWithout && [400, 404].includes(statusOf(staleSession))) {
+        return warn(`A stray Mcp-Session-Id should be ignored, but ${describeOutcome(staleSession)}.`, staleSession)
+      }
+      return pass('No reply carries a session id.')
+    },
+  },
+  {
+    id: 'legacy_hint',
+    label: 'Hint for legacy clients',
+    rationale: 'The error to initialize is all that the user of a legacy client gets to see.',
+    fix: 'Name the supported versions in the error that answers initialize.',
+    section: { modern: 'basic/versioning#backward-compatibility-with-initialization-based-versions' },
+    judge({ dual }, { initialize }) {
+      if (dual) return undefined
+      return ifAnswered(initialize, (exchange) => {
+        if (JSON.stringify(errorOf(exchange) ?? null).includes(MODERN))
+          return pass(`The error to initialize names ${MODERN}.`)
+        return warn(
+          `initialize should get an error that names the supported versions, but ${describeOutcome(exchange)}.`,
+        )
+      })
+    },
+  },
+  {
+    id: 'listen_ack',
+    label: 'Subscription acknowledgement',
+    rationale: 'A client waits for the acknowledgement before it trusts a subscriptions/listen stream.',
+    fix: `Send ${ACKNOWLEDGED} first, with the request's id in _meta["io.modelcontextprotocol/subscriptionId"].`,
+    section: { modern: 'basic/patterns/subscriptions#acknowledgment' },
+    judge: ({ capabilities, complianceRequests }) =>
+      ifAnswered(complianceRequests.listen, (exchange) => {
+        const method = dig(exchange.json, 'method')
+        if (method === ACKNOWLEDGED) {
+          const id = dig(exchange.json, 'params', '_meta', 'io.modelcontextprotocol/subscriptionId')
+          if (id === exchange.rpc?.id) return pass('The first message is the acknowledgement.')
+          return warn(`The acknowledgement's subscription id is ${quote(id)}, not the request's id.`)
+        }
+        if (method !== undefined)
+          return fail(
+            `The first message is ${quote(method)}, not the acknowledgement, so clients drop it or keep waiting.`,
+          )
+        const promisesChanges = Object.values(capabilities).some(
+          (capability) => dig(capability, 'listChanged') || dig(capability, 'subscribe'),
+        )
+        if (!promisesChanges && errorOf(exchange))
+          return pass('Not applicable: the server declares no change notifications.')
+        return warn(`subscriptions/listen was not acknowledged: ${describeOutcome(exchange)}.`)
+      }),
+  },
 ]

@@ -28,152 +28,140 @@ function eachResult(
 
 const quoteOrMissing = (value: unknown): string => (value === undefined ? 'missing' : quote(value))
 
-const discover: Probe = {
-  id: 'discover',
-  label: 'Discovery',
-  rationale:
-    'Every modern server must answer server/discover, by which clients learn its era, versions and capabilities.',
-  fix: 'Answer server/discover with supportedVersions and capabilities.',
-  section: { modern: 'server/discover' },
-  turn: 'early',
-  judge({ handshake }) {
-    const result = resultOf(handshake)
-    if (!result)
-      return fail(
-        `Clients that ask first take the server for a legacy one: ${describeOutcome(handshake)}.`,
-        handshake,
-        'server/discover',
-      )
-    if (!stringsOf(result.supportedVersions).includes(MODERN)) {
-      return fail(
-        `supportedVersions is ${quoteOrMissing(result.supportedVersions)}, so clients find no version to use.`,
-        handshake,
-        'server/discover:supportedVersions',
-      )
-    }
-    if (isObject(result.capabilities)) return pass(`The server supports ${quote(result.supportedVersions)}.`)
-    return fail(
-      `capabilities is ${describeType(result.capabilities)}, not an object.`,
-      handshake,
-      'server/discover:capabilities',
-    )
-  },
-}
-
-const resultType: Probe = {
-  id: 'result_type',
-  label: 'resultType',
-  rationale: 'Every result says what kind it is. SDK 2 clients discard one that does not.',
-  fix: 'Add "resultType": "complete" to each result.',
-  section: { modern: 'basic/index#resulttype' },
-  judge(era) {
-    const faults = eachResult(era, ({ resultType: type }, method, exchange) =>
-      type === 'complete'
-        ? []
-        : [
-            fail(
-              `The resultType of ${method} is ${quoteOrMissing(type)}, not "complete".`,
-              exchange,
-              `${method}:resultType`,
-            ),
-          ],
-    )
-    return orPass(faults, 'Every result has its resultType.')
-  },
-}
-
-const cacheHints: Probe = {
-  id: 'cache_hints',
-  label: 'Cache hints',
-  rationale: 'Discovery and list results must carry ttlMs and cacheScope. SDK 2 clients lose a list that lacks them.',
-  fix: 'Add ttlMs (an integer, 0 or more) and cacheScope ("public" or "private") to each of these results.',
-  section: { modern: 'server/utilities/caching#cacheable-results' },
-  judge(era) {
-    const faults = eachResult(era, (result, method, exchange) => {
-      const { ttlMs, cacheScope } = result
-      const valid = {
-        ttlMs: Number.isSafeInteger(ttlMs) && Number(ttlMs) >= 0,
-        cacheScope: cacheScope === 'public' || cacheScope === 'private',
-      }
-      return Object.entries(valid).flatMap(([key, isValid]) =>
-        isValid
-          ? []
-          : [fail(`The ${key} of ${method} is ${quoteOrMissing(result[key])}.`, exchange, `${method}:${key}`)],
-      )
-    })
-    // Clients fall back to defaults for the discovery result alone.
-    const breaksLists = faults.some(({ exchange }) => exchange !== era.handshake)
-    return orPass(
-      breaksLists ? faults : faults.map((fault) => ({ ...fault, status: 'warn' })),
-      'Every cacheable result has its hints.',
-    )
-  },
-}
-
-const serverInfo: Probe = {
-  id: 'server_info',
-  label: 'Server identity',
-  rationale: 'With no handshake, a server should name itself in each result, for display and for logs.',
-  fix: 'Add _meta["io.modelcontextprotocol/serverInfo"], with a name and a version, to each result.',
-  section: { modern: 'basic/index#meta' },
-  judge(era) {
-    const faults = eachResult(era, (result, method, exchange) => {
-      const info = dig(result, '_meta', 'io.modelcontextprotocol/serverInfo')
-      const isNamed = typeof dig(info, 'name') === 'string' && typeof dig(info, 'version') === 'string'
-      return isNamed ? [] : [warn(`The result of ${method} does not give the server's name and version.`, exchange)]
-    })
-    return orPass(faults, 'Every result names the server.')
-  },
-}
-
 function namesOn(page: Exchange | undefined): (string | null)[] | undefined {
   const tools = resultOf(page)?.tools
   return Array.isArray(tools) ? tools.map((tool) => stringOrNull(dig(tool, 'name'))) : undefined
 }
 
-const toolOrder: Probe = {
-  id: 'tool_order',
-  label: 'Stable tool order',
-  rationale: "Tools that come in a new order each time defeat clients' caches and the model's prompt cache.",
-  fix: 'Sort the tools, or keep them in a list instead of a hash map.',
-  section: { modern: 'server/tools#capabilities' },
-  judge({ lists: { tools }, complianceRequests }) {
-    if (!tools) return undefined
-    const first = namesOn(tools.exchanges[0])
-    if (!first) return unverified('there is no list of tools to look at', tools.exchanges[0])
-    if (tools.items.length < 2) return pass('With fewer than two tools, the order cannot change.', tools.exchanges[0])
-    return ifAnswered(complianceRequests.toolsAgain, (exchange) => {
-      const second = namesOn(exchange)
-      if (JSON.stringify(first) === JSON.stringify(second)) return pass('Two reads gave the same order.')
-      const sameTools = JSON.stringify(first.toSorted()) === JSON.stringify(second?.toSorted())
-      return sameTools
-        ? warn('Two reads gave the same tools in another order.')
-        : unverified('a second read gave other tools')
-    })
-  },
-}
-
-const retiredErrorCodes: Probe = {
-  id: 'retired_error_codes',
-  label: 'Retired error codes',
-  rationale: '2026-07-28 forbids -32002 (resource not found) and -32042 (URL elicitation).',
-  fix: 'Use -32602 for an unknown resource, and an input_required result for elicitation.',
-  section: { modern: 'basic/index#error-codes' },
-  judge(era) {
-    const faults = [...everydayExchanges(era), ...Object.values(era.complianceRequests)]
-      .filter((exchange) => [-32002, -32042].includes(errorCodeOf(exchange) as number))
-      .map((exchange) =>
-        warn(`${exchange.rpc?.method ?? 'A request'} got the retired code ${errorCodeOf(exchange)}.`, exchange),
-      )
-    return orPass(faults, 'No reply uses a retired code.', era.complianceRequests.unknownResource)
-  },
-}
-
 export const MODERN_RESULT_PROBES: readonly Probe[] = [
-  discover,
-  resultType,
-  cacheHints,
-  serverInfo,
-  toolOrder,
-  retiredErrorCodes,
+  {
+    id: 'discover',
+    label: 'Discovery',
+    rationale:
+      'Every modern server must answer server/discover, by which clients learn its era, versions and capabilities.',
+    fix: 'Answer server/discover with supportedVersions and capabilities.',
+    section: { modern: 'server/discover' },
+    turn: 'early',
+    judge({ handshake }) {
+      const result = resultOf(handshake)
+      if (!result)
+        return fail(
+          `Clients that ask first take the server for a legacy one: ${describeOutcome(handshake)}.`,
+          handshake,
+          'server/discover',
+        )
+      if (!stringsOf(result.supportedVersions).includes(MODERN)) {
+        return fail(
+          `supportedVersions is ${quoteOrMissing(result.supportedVersions)}, so clients find no version to use.`,
+          handshake,
+          'server/discover:supportedVersions',
+        )
+      }
+      if (isObject(result.capabilities)) return pass(`The server supports ${quote(result.supportedVersions)}.`)
+      return fail(
+        `capabilities is ${describeType(result.capabilities)}, not an object.`,
+        handshake,
+        'server/discover:capabilities',
+      )
+    },
+  },
+  {
+    id: 'result_type',
+    label: 'resultType',
+    rationale: 'Every result says what kind it is. SDK 2 clients discard one that does not.',
+    fix: 'Add "resultType": "complete" to each result.',
+    section: { modern: 'basic/index#resulttype' },
+    judge(era) {
+      const faults = eachResult(era, ({ resultType: type }, method, exchange) =>
+        type === 'complete'
+          ? []
+          : [
+              fail(
+                `The resultType of ${method} is ${quoteOrMissing(type)}, not "complete".`,
+                exchange,
+                `${method}:resultType`,
+              ),
+            ],
+      )
+      return orPass(faults, 'Every result has its resultType.')
+    },
+  },
+  {
+    id: 'cache_hints',
+    label: 'Cache hints',
+    rationale: 'Discovery and list results must carry ttlMs and cacheScope. SDK 2 clients lose a list that lacks them.',
+    fix: 'Add ttlMs (an integer, 0 or more) and cacheScope ("public" or "private") to each of these results.',
+    section: { modern: 'server/utilities/caching#cacheable-results' },
+    judge(era) {
+      const faults = eachResult(era, (result, method, exchange) => {
+        const { ttlMs, cacheScope } = result
+        const valid = {
+          ttlMs: Number.isSafeInteger(ttlMs) && Number(ttlMs) >= 0,
+          cacheScope: cacheScope === 'public' || cacheScope === 'private',
+        }
+        return Object.entries(valid).flatMap(([key, isValid]) =>
+          isValid
+            ? []
+            : [fail(`The ${key} of ${method} is ${quoteOrMissing(result[key])}.`, exchange, `${method}:${key}`)],
+        )
+      })
+      // Clients fall back to defaults for the discovery result alone.
+      const breaksLists = faults.some(({ exchange }) => exchange !== era.handshake)
+      return orPass(
+        breaksLists ? faults : faults.map((fault) => ({ ...fault, status: 'warn' })),
+        'Every cacheable result has its hints.',
+      )
+    },
+  },
+  {
+    id: 'server_info',
+    label: 'Server identity',
+    rationale: 'With no handshake, a server should name itself in each result, for display and for logs.',
+    fix: 'Add _meta["io.modelcontextprotocol/serverInfo"], with a name and a version, to each result.',
+    section: { modern: 'basic/index#meta' },
+    judge(era) {
+      const faults = eachResult(era, (result, method, exchange) => {
+        const info = dig(result, '_meta', 'io.modelcontextprotocol/serverInfo')
+        const isNamed = typeof dig(info, 'name') === 'string' && typeof dig(info, 'version') === 'string'
+        return isNamed ? [] : [warn(`The result of ${method} does not give the server's name and version.`, exchange)]
+      })
+      return orPass(faults, 'Every result names the server.')
+    },
+  },
+  {
+    id: 'tool_order',
+    label: 'Stable tool order',
+    rationale: "Tools that come in a new order each time defeat clients' caches and the model's prompt cache.",
+    fix: 'Sort the tools, or keep them in a list instead of a hash map.',
+    section: { modern: 'server/tools#capabilities' },
+    judge({ lists: { tools }, complianceRequests }) {
+      if (!tools) return undefined
+      const first = namesOn(tools.exchanges[0])
+      if (!first) return unverified('there is no list of tools to look at', tools.exchanges[0])
+      if (tools.items.length < 2) return pass('With fewer than two tools, the order cannot change.', tools.exchanges[0])
+      return ifAnswered(complianceRequests.toolsAgain, (exchange) => {
+        const second = namesOn(exchange)
+        if (JSON.stringify(first) === JSON.stringify(second)) return pass('Two reads gave the same order.')
+        const sameTools = JSON.stringify(first.toSorted()) === JSON.stringify(second?.toSorted())
+        return sameTools
+          ? warn('Two reads gave the same tools in another order.')
+          : unverified('a second read gave other tools')
+      })
+    },
+  },
+  {
+    id: 'retired_error_codes',
+    label: 'Retired error codes',
+    rationale: '2026-07-28 forbids -32002 (resource not found) and -32042 (URL elicitation).',
+    fix: 'Use -32602 for an unknown resource, and an input_required result for elicitation.',
+    section: { modern: 'basic/index#error-codes' },
+    judge(era) {
+      const faults = [...everydayExchanges(era), ...Object.values(era.complianceRequests)]
+        .filter((exchange) => [-32002, -32042].includes(errorCodeOf(exchange) as number))
+        .map((exchange) =>
+          warn(`${exchange.rpc?.method ?? 'A request'} got the retired code ${errorCodeOf(exchange)}.`, exchange),
+        )
+      return orPass(faults, 'No reply uses a retired code.', era.complianceRequests.unknownResource)
+    },
+  },
 ]
