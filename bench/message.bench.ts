@@ -1,5 +1,5 @@
 import { type CheckMessageOptions, checkMessage } from '../lib/engine/message.ts'
-import { checkResult } from '../lib/rules/message/payload.ts'
+import { checkResult } from '../lib/rules/message/protocol/results.ts'
 import { goal, medianMs } from './measure.ts'
 
 const protocolVersion = '2025-11-25'

@@ -6,7 +6,7 @@ import { declaredDialect } from '../schema/dialect.ts'
 import { nodesWith, pathOf, walkSchema } from '../schema/walk.ts'
 import { checkTools } from '../tools/index.ts'
 import { notAnObject } from './envelope.ts'
-import { tool } from './protocol/tool.ts'
+import { tool } from './protocol/common.ts'
 import { NOTICE, TEXT } from './rules.ts'
 import { type MessageContext, problemsOf } from './wording.ts'
 

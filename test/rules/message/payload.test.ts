@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { toLocation } from '../../../lib/base/json/path.ts'
 import { REVISIONS } from '../../../lib/model/revisions.ts'
-import { checkResult } from '../../../lib/rules/message/payload.ts'
+import { checkResult } from '../../../lib/rules/message/protocol/results.ts'
 import {
   check,
   failure,

@@ -18,7 +18,7 @@ import { type Cursor, inside, type Shape, visit } from '../../../model/shape/wal
 import { REVISION } from '../rules.ts'
 import { problemAt } from '../wording.ts'
 import { clientCapabilities } from './capabilities.ts'
-import { urlRequest } from './elicitation.ts'
+import { urlRequest } from './client-features.ts'
 import { legacyRequest, taskRequest } from './params.ts'
 
 const URL_ELICITATION_REQUIRED = -32042
@@ -56,5 +56,5 @@ function* modernError(error: JsonObject, cursor: Cursor): Iterable<Problem> {
   yield* visit(MODERN_ERRORS.get(code), error, cursor)
 }
 
-/** What MCP's own error codes ask of an `error`, beyond JSON-RPC. */
+/** The shape that MCP's own error codes give an `error`, beyond JSON-RPC. */
 export const protocolError: Shape = since(MODERN, inspected(modernError), onlyIn(LATEST_LEGACY, chosen(novemberError)))

@@ -21,11 +21,21 @@ import {
 } from '../../../model/shape/shapes.ts'
 import { identifier } from '../ids.ts'
 import { clientCapabilities, serverCapabilities } from './capabilities.ts'
-import { ROOTS_RESULT, SAMPLING_RESULT, samplingParams } from './client-features.ts'
-import { DISPLAY, implementation, logLevel, role, uri, uriTemplate } from './common.ts'
-import { contentBlock, resource, resourceContents, resourceTemplate, TOOL_OUTCOME } from './content.ts'
-import { ELICIT_RESULT, elicitParams } from './elicitation.ts'
-import { tool } from './tool.ts'
+import { ELICIT_RESULT, elicitParams, ROOTS_RESULT, SAMPLING_RESULT, samplingParams } from './client-features.ts'
+import {
+  contentBlock,
+  DISPLAY,
+  implementation,
+  logLevel,
+  resource,
+  resourceContents,
+  resourceTemplate,
+  role,
+  TOOL_OUTCOME,
+  tool,
+  uri,
+  uriTemplate,
+} from './common.ts'
 
 /** A method's own fields. Those that methods share, such as `_meta`, follow from the flags. */
 export interface Method {

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/json/value.ts'
 import { quote } from '../../../base/text.ts'
-import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
+import { LATEST_LEGACY, MODERN, type Revision } from '../../../model/revisions.ts'
 import type { Problem } from '../../../model/rule.ts'
 import {
   allOf,
@@ -16,12 +16,12 @@ import {
 } from '../../../model/shape/shapes.ts'
 import { type Cursor, inside, type Shape, visit } from '../../../model/shape/walk.ts'
 import { FIELD, NOTICE, REVISION } from '../rules.ts'
-import { problemAt } from '../wording.ts'
+import { problemAt, problemsOf } from '../wording.ts'
 import { inputRequests } from './client-features.ts'
 import { implementation, META } from './common.ts'
 import { type Method, methodIn, task } from './methods.ts'
 
-/** What every result has, whatever it answers. */
+/** The fields of every result, whatever it answers. */
 export const anyResult: Shape = since(
   MODERN,
   object({ resultType: string }, { _meta: object({}, { 'io.modelcontextprotocol/serverInfo': implementation }) }),
@@ -93,4 +93,9 @@ export function resultOf(name: string): Shape {
     )
     return allOf(anyResult, body)
   }
+}
+
+/** Holds a result against the shape that the revision gives it. Paths start at the result. An unknown method has none. */
+export function checkResult(method: string, result: unknown, revision: Revision): Problem[] {
+  return problemsOf(resultOf(method), result, { revision })
 }
