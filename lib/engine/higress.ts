@@ -1,4 +1,3 @@
-import * as z from 'zod'
 import { withoutBom } from '../base/parse/decode.ts'
 import type { Finding } from '../model/finding.ts'
 import { finish } from '../model/finish.ts'
@@ -7,6 +6,8 @@ import { LATEST_LEGACY } from '../model/revisions.ts'
 import { checkHigress } from '../rules/higress/check.ts'
 import { setUpLint } from './lint/options.ts'
 import type { LintOptions } from './lint/types.ts'
+import { HIGRESS_OPTIONS } from './option-table.ts'
+import { optionsSchema } from './options.ts'
 
 export interface HigressOptions extends LintOptions {
   /** The config, as YAML or JSON. */
@@ -25,7 +26,8 @@ export interface HigressValidation {
   findings: Finding[]
 }
 
-const TextSchema = z.object({ text: z.string() })
+// `setUpLint` checks the other options.
+const TextSchema = optionsSchema(HIGRESS_OPTIONS).pick({ text: true })
 
 /**
  * Says whether the Higress gateway will load an MCP server config, and whether its requests will work. Nothing is
