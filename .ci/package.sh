@@ -27,11 +27,11 @@ diff /dev/null stderr.txt
 
 cat >use.ts <<'TS'
 import { type Report, validate } from 'mcp-lookout'
-export const look = (endpoint: string): Promise<Report> => validate({ endpoint, targets: ['openai'] })
+export const check = (endpoint: string): Promise<Report> => validate({ endpoint, targets: ['openai'] })
 TS
 "$root/node_modules/.bin/node" "$root/node_modules/typescript/bin/tsc" --strict --module nodenext --target es2022 use.ts
 node --input-type=module -e "
-  const { verdict } = await (await import('./use.js')).look('$endpoint')
+  const { verdict } = await (await import('./use.js')).check('$endpoint')
   console.log('Through import, on Node', process.version + ':', verdict)
   process.exitCode = verdict === 'pass' ? 0 : 1
 "

@@ -43,7 +43,7 @@ lint_files() {
 }
 
 # Runs once for both the log and the job summary, to spare the server.
-look_at_server() {
+run_and_summarise() {
   echo >>"$summary"
   lookout "$@" | tee -a "$summary"
   keep_first_failure $?
@@ -55,10 +55,10 @@ check_server() {
     if [ -n "${header//[[:space:]]/}" ]; then flags+=("--header=${header%$'\r'}"); fi
   done <<<"$INPUT_HEADERS"
 
-  look_at_server validate "${flags[@]}" ${INPUT_TARGETS:+"--target=$INPUT_TARGETS"} ${INPUT_MODE:+"--mode=$INPUT_MODE"} \
+  run_and_summarise validate "${flags[@]}" ${INPUT_TARGETS:+"--target=$INPUT_TARGETS"} ${INPUT_MODE:+"--mode=$INPUT_MODE"} \
     ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} -- "$INPUT_URL"
   if [ -n "$INPUT_SNAPSHOT" ]; then
-    look_at_server compare "${flags[@]}" ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} -- "$INPUT_SNAPSHOT" "$INPUT_URL"
+    run_and_summarise compare "${flags[@]}" ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} -- "$INPUT_SNAPSHOT" "$INPUT_URL"
   fi
 }
 

@@ -79,7 +79,7 @@ export class Connection {
 
   constructor(launch: Launch) {
     this.transcript = new Transcript(maskerOf(launch))
-    // In a process group of its own the whole tree can be stopped, but Ctrl-C no longer reaches it.
+    // The server has a process group of its own, which Ctrl-C does not reach, so signals are handled here.
     for (const signal of STOP_SIGNALS) process.on(signal, this.#onSignal)
     const child = startOrRefuse(launch)
     this.#child = child
@@ -132,13 +132,13 @@ export class Connection {
   }
 
   readonly #onSignal = (signal: NodeJS.Signals): void => {
-    // Nobody is told that the server ended, or they would start it again.
+    // Waiting requests are dropped, not failed, since a failure would start the server again.
     this.#waiters.clear()
     void this.stop().then(() => process.kill(process.pid, signal))
   }
 
   async #onExit(how: string): Promise<void> {
-    // Its last output may still be in the pipes, which a grandchild can hold open.
+    // The server's last output may still be in the pipes, which a grandchild can hold open.
     await within(STOP_STEP_MS, this.#closed)
     this.#endLine()
     this.#fail((method) => new ServerFailure('exit', `The server ${how} before it answered ${method}.`))

@@ -33,7 +33,7 @@ const HINTS: Partial<Record<ServerFailure['kind'], string>> = {
   silence: 'Check that it serves stdio rather than HTTP and flushes each line. If it is only slow, raise --timeout.',
 }
 
-/** A request's time. The first also covers the start of the process, which may download a package. */
+/** The first request's time, in timeouts. It covers the start of the process, which may download a package. */
 const STARTING_TIMEOUTS = 1.8
 
 function timeFor({ timeout, deadline }: Clock, timeouts = 1): number {
@@ -57,7 +57,7 @@ async function readTools(connection: Connection, session: Session, clock: Clock)
   return items
 }
 
-/** One life of the server's process. Gives the listing, or the way to open a second one. */
+/** Starts and stops the server once. Gives the listing, or the opening to use on a second start. */
 async function attempt(launch: Launch, opening: Opening, clock: Clock): Promise<Listing | Opening> {
   const connection = new Connection(launch)
   const { transcript } = connection

@@ -34,10 +34,10 @@ function cutFlowList(list: CST.FlowCollection): CST.FlowCollection {
  * put back in their list at the end.
  */
 export class NodeComposer {
-  /** The earliest in the text. The rest are mostly its echoes. */
+  /** The fault that is earliest in the text. Later ones mostly follow from it. */
   fault: SyntaxFault | undefined
   private readonly likeLibyaml: boolean
-  /** By the offset of their list. */
+  /** The items composed early, by the offset of their list. */
   private readonly earlyItems = new Map<number, unknown[]>()
   private previousLexeme = ''
 

@@ -56,7 +56,7 @@ class TokenMeter {
   /** Quoted letters are counted apart, since composing frees all that they take. */
   private waiting = { tokens: 0, letters: 0 }
   private composed = 0
-  /** What was waiting when each list began. */
+  /** The waiting counts at the start of each list. */
   private readonly marks = new WeakMap<CST.Token, typeof this.waiting>()
 
   get total(): number {
@@ -101,7 +101,7 @@ function firstDocument(text: string, lexemes: Iterable<string>, composer: NodeCo
   return { ok: true, root: composer.finish(tokens.concat([...parser.end()]), text.length), end: text.length }
 }
 
-/** Where the package's wording is obscure, or quotes the text. */
+/** Our wording for the faults that the package words obscurely, or with a quote from the text. */
 const CAUSES: Partial<Record<ErrorCode, string>> = {
   BAD_DQ_ESCAPE: 'a backslash in double quotes starts no known escape',
   BLOCK_AS_IMPLICIT_KEY: 'a value holds ": " without quotes, or the line below it is indented too far',
