@@ -19,7 +19,6 @@ export interface LocalWorker {
   /** Fires the cron trigger, which Miniflare never does by itself, and waits for it. */
   tick(): Promise<void>
   stop(): Promise<void>
-  miniflare: Miniflare
 }
 
 /** The same as in wrangler.toml, which a test checks. */
@@ -64,7 +63,6 @@ export async function startLocalWorker(options: LocalWorkerOptions): Promise<Loc
       await worker.scheduled({ cron: '* * * * *' })
     },
     stop: () => miniflare.dispose(),
-    miniflare,
   }
 }
 
