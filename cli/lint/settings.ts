@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { quote, visible } from '../../lib/base/text.ts'
 import { NAME } from '../../lib/base/version.ts'
-import { type LintSetup, setupOf } from '../../lib/engine/lint/setup-of.ts'
+import { type LintSetup, setupOf } from '../../lib/engine/lint/setup.ts'
 import type { LintOptions } from '../../lib/engine/lint/types.ts'
 import { SEVERITIES, type Severity } from '../../lib/model/finding.ts'
 import { chooseProfiles } from '../../lib/rules/providers/choose.ts'

@@ -1,5 +1,5 @@
 import { plural, visible } from '../base/text.ts'
-import type { LintedFile } from '../engine/lint/result.ts'
+import type { LintedFile } from '../engine/lint/file-check.ts'
 import { type Finding, verdictOf } from '../model/finding.ts'
 import { briefFindings } from './brief.ts'
 import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'

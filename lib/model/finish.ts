@@ -4,8 +4,10 @@ import { positionsIn } from '../base/parse/positions.ts'
 import type { Finding, Severity } from './finding.ts'
 import { findingAt, type Problem } from './rule.ts'
 
-/** Another severity for a rule, or `off`, by its code. `warn` means `warning`. */
-export type Overrides = Readonly<Record<string, Severity | 'warn' | 'off'>>
+/** Another severity for a rule, or `off`. `warn` means `warning`. */
+export type RuleSetting = Severity | 'warn' | 'off'
+/** The user's settings, by the rule's code. */
+export type Overrides = Readonly<Record<string, RuleSetting>>
 
 export interface Finishing {
   /** The text that was checked. With it, each finding gets a line and a column. */

@@ -1,6 +1,6 @@
 import { fromBase64, toBase64, utf8 } from '../base/bytes.ts'
 import { refuse } from '../model/parse-input.ts'
-import { MONITOR_RULES } from '../rules/monitor.ts'
+import { MONITOR_RULES } from '../rules/monitor/rules.ts'
 import { SealedError } from './errors.ts'
 
 /** A secret is sealed for one monitor, and opens for no other even if its record is copied. */

@@ -5,12 +5,12 @@ import { thousands } from '../text.ts'
 import type { Parsed, ParseFailure } from './document.ts'
 
 /** A value with its offsets. Tables and arrays have children. */
-interface Place {
+interface TomlNode {
   key: number
   value: number
   scalar?: unknown
   isArray?: boolean
-  children: Map<string, Place>
+  children: Map<string, TomlNode>
 }
 
 const TOO_DEEP = `The text is nested deeper than the limit of ${LIMITS.nesting} levels.`
@@ -44,7 +44,7 @@ function excessOf(text: string): string | undefined {
   return undefined
 }
 
-function descend(from: Place, path: Path, offset: number): Place {
+function descend(from: TomlNode, path: Path, offset: number): TomlNode {
   return path.reduce((parent, key) => {
     const child = parent.children.get(String(key)) ?? { key: offset, value: offset, children: new Map() }
     parent.children.set(String(key), child)
@@ -53,12 +53,12 @@ function descend(from: Place, path: Path, offset: number): Place {
   }, from)
 }
 
-function addPair(table: Place, { key, value }: AST.TOMLKeyValue): void {
+function addPair(table: TomlNode, { key, value }: AST.TOMLKeyValue): void {
   const names = key.keys.map((part) => (part.type === 'TOMLBare' ? part.name : part.value))
   fill(descend(table, names, key.range[0]), value)
 }
 
-function fill(place: Place, node: AST.TOMLContentNode): void {
+function fill(place: TomlNode, node: AST.TOMLContentNode): void {
   place.value = node.range[0]
   if (node.type === 'TOMLValue') place.scalar = 'datetime' in node ? node.datetime : node.value
   else if (node.type === 'TOMLInlineTable') for (const pair of node.body) addPair(place, pair)
@@ -68,8 +68,8 @@ function fill(place: Place, node: AST.TOMLContentNode): void {
   }
 }
 
-function placesIn(program: AST.TOMLProgram): Place {
-  const root: Place = { key: 0, value: 0, children: new Map() }
+function placesIn(program: AST.TOMLProgram): TomlNode {
+  const root: TomlNode = { key: 0, value: 0, children: new Map() }
   for (const node of program.body[0].body) {
     if (node.type === 'TOMLKeyValue') addPair(root, node)
     else {
@@ -82,11 +82,11 @@ function placesIn(program: AST.TOMLProgram): Place {
 
 class TooDeep extends Error {}
 
-function valueOfPlace({ scalar, isArray, children }: Place, depth: number): unknown {
+function valueOfNode({ scalar, isArray, children }: TomlNode, depth: number): unknown {
   if (scalar !== undefined) return scalar
   // Dotted keys nest without brackets, so only here is the depth known.
   if (depth > LIMITS.nesting) throw new TooDeep()
-  const entries = Array.from(children, ([key, child]) => [key, valueOfPlace(child, depth + 1)] as const)
+  const entries = Array.from(children, ([key, child]) => [key, valueOfNode(child, depth + 1)] as const)
   return isArray ? entries.map(([, item]) => item) : Object.fromEntries(entries)
 }
 
@@ -116,7 +116,7 @@ export function parseToml(text: string): Parsed {
       }
       return place[part]
     }
-    return { ok: true, document: { value: valueOfPlace(root, 1), offsetOf } }
+    return { ok: true, document: { value: valueOfNode(root, 1), offsetOf } }
   } catch (error) {
     return failureOf(error)
   }

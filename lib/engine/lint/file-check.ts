@@ -1,14 +1,17 @@
 import type { ParsedDocument, ParseFailure } from '../../base/parse/document.ts'
 import { quote } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
+import { type Excerpt, type Finding, verdictOf } from '../../model/finding.ts'
+import { finish } from '../../model/finish.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { isRevision, LATEST_LEGACY, nearestRevision, type Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
-import type { Secrets } from './excerpts.ts'
+import { excerptsOf, type Secrets } from './excerpts.ts'
+import { toolFit } from './fit.ts'
 import { LINT_RULES } from './rules.ts'
-import type { LintSetup } from './setup-of.ts'
+import type { LintSetup } from './setup.ts'
 import type { ParsedSource } from './source.ts'
-import type { LintResult } from './types.ts'
+import type { LintResult, LintType } from './types.ts'
 
 /** Facts about a file that only the CLI knows. */
 export interface Surroundings {
@@ -57,4 +60,24 @@ export function ofJson(check: (document: ParsedDocument, input: FileInput) => Fi
     const { parsed, name } = input
     return parsed.ok ? { document: parsed.document, ...check(parsed.document, input) } : syntaxError(parsed, name)
   }
+}
+
+export interface LintedFile {
+  result: LintResult
+  excerptOf(finding: Finding): Excerpt | undefined
+}
+
+function inTextOrder(a: Finding, b: Finding): number {
+  return (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)
+}
+
+/** Runs the check of one type, and makes the result from its problems. */
+export function lintAs(type: LintType, check: FileCheck, input: FileInput): LintedFile {
+  const { source, text, overrides, targets } = input
+  const { problems, document, secrets = [], tools, ...facts } = check(input)
+  const findings = finish(problems, { text, document, file: source.filename, overrides }).sort(inTextOrder)
+  const result: LintResult = { type, verdict: verdictOf(findings), findings, ...facts }
+  if (tools) result.toolCount = tools.length
+  if (tools && targets.length > 0) result.fit = toolFit(tools, targets, findings)
+  return { result, excerptOf: excerptsOf(text, secrets) }
 }

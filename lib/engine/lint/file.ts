@@ -5,10 +5,17 @@ import { messageProblems } from '../message.ts'
 import { checkPaymentFile } from './check-payment.ts'
 import { checkToolFile } from './check-tools.ts'
 import { detectType } from './detect.ts'
-import { chooseRevision, type FileCheck, ofJson, type Surroundings, syntaxError } from './file-check.ts'
+import {
+  chooseRevision,
+  type FileCheck,
+  type LintedFile,
+  lintAs,
+  ofJson,
+  type Surroundings,
+  syntaxError,
+} from './file-check.ts'
 import { privateInConfig, privateInManifest } from './private-values.ts'
-import { type LintedFile, lintAs } from './result.ts'
-import type { LintSetup } from './setup-of.ts'
+import type { LintSetup } from './setup.ts'
 import { beginsAsJson, type ParsedSource } from './source.ts'
 import type { LintType } from './types.ts'
 

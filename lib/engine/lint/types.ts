@@ -1,9 +1,9 @@
-import type { Finding, Severity, Verdict } from '../../model/finding.ts'
+import type { Finding, Verdict } from '../../model/finding.ts'
+import type { RuleSetting } from '../../model/finish.ts'
 import type { Host } from '../../rules/client-config/hosts.ts'
 import type { Fit } from './fit.ts'
 
-/** `warn` means `warning`. */
-export type RuleSetting = Severity | 'warn' | 'off'
+export type { RuleSetting }
 
 export interface LintOptions {
   /** The providers and hosts that tools must work with, such as `anthropic` and `openai`. */

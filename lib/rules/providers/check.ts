@@ -1,7 +1,7 @@
 import { firstPerTool } from '../../model/cap.ts'
-import type { Problem, Rule } from '../../model/rule.ts'
+import type { Problem } from '../../model/rule.ts'
 import type { ToolSubject } from '../tools/subject.ts'
-import { type ConstraintCheck, type ConstraintChecks, overLimit, type ToolJudge } from './constraint.ts'
+import { type ConstraintCheck, type ConstraintChecks, overLimit } from './constraint.ts'
 import { KEYWORD_CONSTRAINTS } from './keyword-constraints.ts'
 import { oncePerMistake } from './once.ts'
 import { type Constraint, effectOf, isUnconfirmed, type Mode, type Profile } from './profile.ts'
@@ -26,24 +26,14 @@ export interface ProfileCheck {
   checkList(): Problem[]
 }
 
-/** A constraint on a sum over the whole list. */
-interface ListTotal {
-  measure(subject: ToolSubject): number
-  noun: string
-  max: number
-  count: number
-  constraint: Constraint
-  rule: Rule
-}
+type Applied = { constraint: Constraint; effect: string }
 
-/** The rule with the severity and the source that a profile's constraint gives it. */
-function ruleFor(usual: Rule, constraint: Constraint, profile: Profile): Rule {
-  const { severity = usual.severity, source = usual.source } = constraint
-  return {
-    ...usual,
-    source,
-    severity: severity === 'error' && isUnconfirmed(constraint, profile) ? 'warning' : severity,
-  }
+/** A constraint's check, with the severity, source and effect that its profile gives it. */
+function checkOf(constraint: Constraint, profile: Profile): ConstraintCheck<Constraint> & Applied {
+  const check = CHECKS[constraint.kind] as ConstraintCheck<Constraint>
+  const { severity: asked = check.rule.severity, source = check.rule.source } = constraint
+  const severity = asked === 'error' && isUnconfirmed(constraint, profile) ? 'warning' : asked
+  return { ...check, rule: { ...check.rule, source, severity }, constraint, effect: effectOf(constraint, profile) }
 }
 
 function unverifiedNote({ id, name }: Profile): Problem {
@@ -52,40 +42,30 @@ function unverifiedNote({ id, name }: Profile): Problem {
 }
 
 export function prepareProfileCheck(profile: Profile, mode: Mode, serverName?: string): ProfileCheck {
-  const judges: { judge: ToolJudge<Constraint>; constraint: Constraint; rule: Rule }[] = []
-  const totals: ListTotal[] = []
-  for (const constraint of profile.constraints) {
-    if (constraint.mode && constraint.mode !== mode) continue
-    const check = CHECKS[constraint.kind] as ConstraintCheck<Constraint>
-    const rule = ruleFor(check.rule, constraint, profile)
-    if ('judge' in check) judges.push({ judge: check.judge, constraint, rule })
-    else if ('max' in constraint) totals.push({ ...check, max: constraint.max, count: 0, constraint, rule })
-  }
-  const withEffect = (problem: Problem, constraint: Constraint): Problem => ({
-    ...problem,
-    target: profile.id,
-    message: `${problem.message} ${effectOf(constraint, profile)}`,
-  })
+  const target = profile.id
+  const checks = profile.constraints.filter((one) => (one.mode ?? mode) === mode).map((one) => checkOf(one, profile))
+  const judges = checks.filter((check) => 'judge' in check)
+  const totals = checks.filter((check) => 'measure' in check).map((check) => ({ ...check, count: 0 }))
   let foundAny = false
 
   return {
     checkTool(subject, general) {
       for (const total of totals) total.count += total.measure(subject)
       const problems: Problem[] = []
-      for (const { judge, constraint, rule } of judges) {
-        for (const problem of firstPerTool(judge(subject, constraint, serverName), rule))
-          problems.push(withEffect(problem, constraint))
+      for (const { judge, constraint, rule, effect } of judges) {
+        for (const problem of firstPerTool(judge(subject, constraint, serverName), rule)) {
+          problems.push({ ...problem, target, message: `${problem.message} ${effect}` })
+        }
       }
       const kept = oncePerMistake(problems, general)
       foundAny ||= kept.length > 0
       return kept
     },
     checkList() {
-      const exceeded = totals
-        .filter(({ count, max }) => count > max)
-        .map(({ count, max, noun, constraint, rule }) =>
-          withEffect({ rule, path: [], message: `The list has ${overLimit(count, max, noun)}.` }, constraint),
-        )
+      const exceeded = totals.flatMap(({ count, noun, constraint, rule, effect }) => {
+        if (!('max' in constraint) || count <= constraint.max) return []
+        return { rule, path: [], target, message: `The list has ${overLimit(count, constraint.max, noun)}. ${effect}` }
+      })
       const problems = oncePerMistake(exceeded, [])
       const needsNote = profile.verified === false && (foundAny || problems.length > 0)
       return needsNote ? [...problems, unverifiedNote(profile)] : problems

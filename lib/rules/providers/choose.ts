@@ -34,13 +34,8 @@ export interface TargetChoice {
 export function chooseProfiles({ targets = [], portable }: TargetChoice, own: readonly Profile[] = []): Profile[] {
   const known = new Map([...BUILT_IN_PROFILES, ...own].map((profile) => [profile.id, profile]))
   const ids = new Set(portable ? [...targets, PORTABLE.id, ...own.map(({ id }) => id)] : targets)
-  return [...ids].map(
-    (id) =>
-      known.get(id) ??
-      refuse(
-        RULES.unknownTarget,
-        'targets',
-        `There is no target ${quote(id)}. The known ones are ${[...known.keys()].join(', ')}.`,
-      ),
-  )
+  return [...ids].map((id) => {
+    const message = `There is no target ${quote(id)}. The known ones are ${[...known.keys()].join(', ')}.`
+    return known.get(id) ?? refuse(RULES.unknownTarget, 'targets', message)
+  })
 }

@@ -2,7 +2,7 @@ import type { Path } from '../../base/json/path.ts'
 import { type JsonObject, stringsOf } from '../../base/json/value.ts'
 import { plural, thousands } from '../../base/text.ts'
 import type { Hit, Rule } from '../../model/rule.ts'
-import { pathOf, propertiesOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
+import { nodesWith, pathOf, propertiesOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
 import type { ToolSubject } from '../tools/subject.ts'
 import type { ConstraintKind, ConstraintParameters } from './parameters.ts'
 
@@ -27,6 +27,20 @@ export function ofSchema<Parameters>(
   check: (tree: SchemaTree, parameters: Parameters) => Iterable<Hit>,
 ): ConstraintCheck<Parameters> {
   return ofTool(rule, ({ inputSchema }, parameters) => (inputSchema ? check(inputSchema, parameters) : []))
+}
+
+/** A check of one keyword wherever it stands. `faultOf` gives the message, or nothing if all is well. */
+export function ofKeyword<Parameters>(
+  rule: Rule,
+  keyword: string,
+  faultOf: (node: SchemaNode, parameters: Parameters) => string | false | undefined,
+): ConstraintCheck<Parameters> {
+  return ofSchema(rule, function* (tree, parameters) {
+    for (const node of nodesWith(tree, keyword)) {
+      const message = faultOf(node, parameters)
+      if (message) yield hitAt(node, [keyword], message)
+    }
+  })
 }
 
 export function hitAt(node: SchemaNode, inside: Path, message: string, fix?: string): Hit {

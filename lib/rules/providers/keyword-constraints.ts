@@ -1,10 +1,11 @@
+import { listOf } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
 import type { Hit } from '../../model/rule.ts'
 import { declaredDialect } from '../schema/dialect.ts'
 import { LARGE_RANGE, type PatternFeature, patternFeatures } from '../schema/pattern.ts'
 import { brief, describeFault, findFaults, fixForFault } from '../schema/validity.ts'
 import { nodesWith, type SchemaTree } from '../schema/walk.ts'
-import { type ConstraintChecks, hitAt, ofSchema } from './constraint.ts'
+import { type ConstraintChecks, hitAt, ofKeyword, ofSchema } from './constraint.ts'
 import { RULES } from './rules.ts'
 
 const FEATURE_NAMES: Record<PatternFeature, string> = {
@@ -42,10 +43,6 @@ function* uses(tree: SchemaTree, keywords: readonly string[]): Iterable<Hit> {
   }
 }
 
-function typeOfValue(value: unknown): string {
-  return value === null ? 'null' : typeof value
-}
-
 /** Constraints on which keywords a schema uses, and with which values. */
 export const KEYWORD_CONSTRAINTS = {
   dialect: ofSchema(RULES.dialect, function* (tree, { dialect, unlessDeclared }) {
@@ -80,26 +77,20 @@ export const KEYWORD_CONSTRAINTS = {
       yield hitAt(node, ['format'], `The schema uses the format ${quote(format)}.`, fix)
     }
   }),
-  'min-items': ofSchema(RULES.unsupportedKeyword, function* (tree, { max }) {
-    for (const node of nodesWith(tree, 'minItems')) {
-      const { minItems } = node.schema
-      if (typeof minItems !== 'number' || minItems <= max) continue
-      yield hitAt(node, ['minItems'], `"minItems" is ${minItems}, over the limit of ${max}.`)
-    }
+  'min-items': ofKeyword(RULES.unsupportedKeyword, 'minItems', ({ schema: { minItems } }, { max }) => {
+    return typeof minItems === 'number' && minItems > max && `"minItems" is ${minItems}, over the limit of ${max}.`
   }),
-  'pattern-features': ofSchema(RULES.pattern, function* (tree, { features }) {
-    for (const node of nodesWith(tree, 'pattern')) {
-      const { pattern } = node.schema
-      const used = typeof pattern === 'string' ? patternFeatures(pattern) : undefined
-      const names = features.filter((feature) => used?.has(feature)).map((feature) => FEATURE_NAMES[feature])
-      if (names.length > 0) yield hitAt(node, ['pattern'], `The pattern ${quote(pattern)} uses ${names.join(' and ')}.`)
-    }
+  'pattern-features': ofKeyword(RULES.pattern, 'pattern', ({ schema: { pattern } }, { features }) => {
+    const used = typeof pattern === 'string' ? patternFeatures(pattern) : undefined
+    const names = features.filter((feature) => used?.has(feature)).map((feature) => FEATURE_NAMES[feature])
+    return names.length > 0 && `The pattern ${quote(pattern)} uses ${names.join(' and ')}.`
   }),
   'enum-values': ofSchema(RULES.enumValues, function* (tree, { types }) {
-    const isRefused = (value: unknown): boolean => !(types as readonly string[]).includes(typeOfValue(value))
+    const isRefused = (value: unknown): boolean =>
+      !(types as readonly string[]).includes(value === null ? 'null' : typeof value)
     const allowed = `only values of type ${types.join(' or ')} are allowed`
     for (const node of nodesWith(tree, 'enum')) {
-      const refused = Array.isArray(node.schema.enum) ? node.schema.enum.find(isRefused) : undefined
+      const refused = listOf(node.schema.enum).find(isRefused)
       if (refused !== undefined) yield hitAt(node, ['enum'], `"enum" holds ${brief(refused)}, where ${allowed}.`)
     }
     for (const node of nodesWith(tree, 'const')) {

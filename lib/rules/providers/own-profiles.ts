@@ -46,11 +46,8 @@ function profileSchema(): z.ZodType<Profile> {
 function entriesOf(profiles: unknown): [Path, unknown][] {
   if (Array.isArray(profiles)) return profiles.map((profile, index) => [[index], profile])
   if (!isObject(profiles)) {
-    refuse(
-      RULES.badProfile,
-      'profiles',
-      `Expected a list of profiles or a map by id, but it is ${describeType(profiles)}.`,
-    )
+    const message = `Expected a list of profiles or a map by id, but it is ${describeType(profiles)}.`
+    refuse(RULES.badProfile, 'profiles', message)
   }
   if (typeof profiles.id === 'string') return [[[], profiles]]
   return Object.entries(profiles).map(([id, profile]) => [[id], isObject(profile) ? { ...profile, id } : profile])
@@ -60,7 +57,8 @@ function compiled(constraint: Constraint): Constraint {
   return 'pattern' in constraint ? { ...constraint, ...compileNamePattern(constraint.pattern) } : constraint
 }
 
-function parseProfile(schema: z.ZodType<Profile>, profile: unknown, place: Path): Profile {
+function parseProfile(profile: unknown, place: Path): Profile {
+  const schema = isObject(profile) && 'constraints' in profile ? profileSchema() : McpconformSchema
   const parsed = schema.safeParse(profile)
   if (parsed.success) return { ...parsed.data, constraints: parsed.data.constraints.map(compiled) }
   const id = isObject(profile) && typeof profile.id === 'string' ? ` "${profile.id}"` : ''
@@ -81,8 +79,5 @@ export function parseOwnProfiles(profiles: unknown): Profile[] {
   if (entries.length > MAX_PROFILES) {
     refuse(RULES.badProfile, 'profiles', `There are ${entries.length} profiles, over the limit of ${MAX_PROFILES}.`)
   }
-  return entries.map(([place, profile]) => {
-    const schema = isObject(profile) && 'constraints' in profile ? profileSchema() : McpconformSchema
-    return parseProfile(schema, profile, place)
-  })
+  return entries.map(([place, profile]) => parseProfile(profile, place))
 }

@@ -1,9 +1,9 @@
-import { isObject, type JsonObject } from '../../base/json/value.ts'
+import { isObject, type JsonObject, listOf } from '../../base/json/value.ts'
 import { listSome, quote, visible } from '../../base/text.ts'
 import { IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { hasType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
 import { conflictIn } from './all-of.ts'
-import { type ConstraintChecks, hitAt, ofSchema, optionalNames } from './constraint.ts'
+import { type ConstraintChecks, hitAt, ofKeyword, ofSchema, optionalNames } from './constraint.ts'
 import { matchesName } from './name-pattern.ts'
 import { RULES } from './rules.ts'
 
@@ -44,15 +44,11 @@ export const SHAPE_CONSTRAINTS = {
       yield hitAt(node, [], `${labelOf(node)} is an array without "items".`)
     }
   }),
-  'no-tuples': ofSchema(RULES.arrayItems, function* (tree) {
-    for (const node of nodesWith(tree, 'items')) {
-      if (Array.isArray(node.schema.items)) yield hitAt(node, ['items'], '"items" is a list of schemas, a tuple.')
-    }
+  'no-tuples': ofKeyword(RULES.arrayItems, 'items', ({ schema }) => {
+    return Array.isArray(schema.items) && '"items" is a list of schemas, a tuple.'
   }),
-  'single-type': ofSchema(RULES.type, function* (tree) {
-    for (const node of nodesWith(tree, 'type')) {
-      if (Array.isArray(node.schema.type)) yield hitAt(node, ['type'], `${labelOf(node)} has a list of types.`)
-    }
+  'single-type': ofKeyword(RULES.type, 'type', (node) => {
+    return Array.isArray(node.schema.type) && `${labelOf(node)} has a list of types.`
   }),
   'typed-nodes': ofSchema(RULES.type, function* ({ nodes }) {
     for (const node of nodes) {
@@ -81,19 +77,15 @@ export const SHAPE_CONSTRAINTS = {
       yield hitAt(node, ['required'], `"required" leaves out ${listSome(optional.map((key) => quote(key)))}.`)
     }
   }),
-  'lone-any-of': ofSchema(RULES.combinator, function* (tree) {
-    for (const node of nodesWith(tree, 'anyOf')) {
-      const beside = present(node.schema, ['type', 'properties'])
-      if (beside) yield hitAt(node, ['anyOf'], `"anyOf" stands beside "${beside}".`)
-    }
+  'lone-any-of': ofKeyword(RULES.combinator, 'anyOf', ({ schema }) => {
+    const beside = present(schema, ['type', 'properties'])
+    return beside && `"anyOf" stands beside "${beside}".`
   }),
-  'simple-all-of': ofSchema(RULES.combinator, function* (tree) {
-    for (const node of nodesWith(tree, 'allOf')) {
-      const branches = Array.isArray(node.schema.allOf) ? node.schema.allOf.filter(isObject) : []
-      if (branches.length < 2) continue
-      const nested = branches.map((branch) => present(branch, ['$ref', 'anyOf', 'allOf'])).find(Boolean)
-      const trouble = nested ? `has several branches, and one holds "${nested}"` : conflictIn(branches)
-      if (trouble) yield hitAt(node, ['allOf'], `"allOf" ${trouble}.`)
-    }
+  'simple-all-of': ofKeyword(RULES.combinator, 'allOf', ({ schema }) => {
+    const branches = listOf(schema.allOf).filter(isObject)
+    if (branches.length < 2) return undefined
+    const nested = branches.map((branch) => present(branch, ['$ref', 'anyOf', 'allOf'])).find(Boolean)
+    const trouble = nested ? `has several branches, and one holds "${nested}"` : conflictIn(branches)
+    return trouble && `"allOf" ${trouble}.`
   }),
 } satisfies Partial<ConstraintChecks>

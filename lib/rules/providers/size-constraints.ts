@@ -1,7 +1,7 @@
 import { listOf } from '../../base/json/value.ts'
 import { DEFINITION_KEYWORDS, IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
-import { nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
-import { type ConstraintCheck, type ConstraintChecks, hitAt, ofSchema, overLimit } from './constraint.ts'
+import { propertiesOf, type SchemaNode } from '../schema/walk.ts'
+import { type ConstraintCheck, type ConstraintChecks, hitAt, ofKeyword, ofSchema, overLimit } from './constraint.ts'
 import { RULES } from './rules.ts'
 
 const ARRAY_KEYWORDS = ['items', 'prefixItems', 'additionalItems', 'unevaluatedItems', 'contains']
@@ -40,16 +40,9 @@ export const SIZE_CONSTRAINTS = {
   'property-count': total(({ schema }) => Object.keys(propertiesOf(schema)).length, 'property', 'properties'),
   'enum-count': total(({ schema }) => listOf(schema.enum).length, 'enum value', 'enum values'),
   'schema-characters': total(charactersOf, 'character of names and values', 'characters of names and values'),
-  'enum-characters': ofSchema(RULES.size, function* (tree, { max, overValues }) {
-    for (const node of nodesWith(tree, 'enum')) {
-      const values = listOf(node.schema.enum)
-      const length = values.length > overValues ? lengthOfStrings(values) : 0
-      if (length <= max) continue
-      yield hitAt(
-        node,
-        ['enum'],
-        `This enum of more than ${overValues} values has ${overLimit(length, max, 'character')}.`,
-      )
-    }
+  'enum-characters': ofKeyword(RULES.size, 'enum', ({ schema }, { max, overValues }) => {
+    const values = listOf(schema.enum)
+    const length = values.length > overValues ? lengthOfStrings(values) : 0
+    return length > max && `This enum of more than ${overValues} values has ${overLimit(length, max, 'character')}.`
   }),
 } satisfies Partial<ConstraintChecks>

@@ -21,15 +21,6 @@ export interface ToolCheckOptions {
 /** Every problem repeats its tool's name, so an absurd one is cut. */
 const MAX_LABEL_LENGTH = 512
 
-function checkDefinition(subject: ToolSubject): Problem[] {
-  const problems: Problem[] = []
-  for (const rule of TOOL_CHECKS) {
-    if (rule.revisions && !rule.revisions.includes(subject.revision)) continue
-    problems.push(...firstPerTool(rule.check(subject), rule))
-  }
-  return problems
-}
-
 function repeatedName({ name }: ToolSubject, index: number, firstIndex: Map<string, number>): Problem[] {
   if (!name) return []
   const first = firstIndex.get(name)
@@ -41,32 +32,30 @@ function repeatedName({ name }: ToolSubject, index: number, firstIndex: Map<stri
   return [{ rule: NAME_RULES.nameUnique, path: ['name'], message }]
 }
 
-function notATool(entry: unknown, index: number): Problem {
-  const message = `The entry is ${brief(entry)}, but a tool must be an object with a name. ${LOSES_LIST}`
-  return {
-    rule: NAME_RULES.nameRequired,
-    path: [index],
-    message,
-    fix: 'Remove the entry, or make it a tool definition.',
-  }
-}
-
 function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iterable<Problem> {
-  const targets = options.profiles.map((profile) => prepareProfileCheck(profile, options.mode, options.serverName))
+  const profileChecks = options.profiles.map((profile) =>
+    prepareProfileCheck(profile, options.mode, options.serverName),
+  )
+  const rules = TOOL_CHECKS.filter(({ revisions }) => revisions?.includes(options.revision) ?? true)
   const firstIndex = new Map<string, number>()
   for (const [index, tool] of tools.entries()) {
     if (!isObject(tool)) {
-      yield notATool(tool, index)
+      const message = `The entry is ${brief(tool)}, but a tool must be an object with a name. ${LOSES_LIST}`
+      const fix = 'Remove the entry, or make it a tool definition.'
+      yield { rule: NAME_RULES.nameRequired, path: [index], message, fix }
       continue
     }
     const subject = toSubject(tool, options.revision)
-    const general = [...repeatedName(subject, index, firstIndex), ...checkDefinition(subject)]
+    const general = [
+      ...repeatedName(subject, index, firstIndex),
+      ...rules.flatMap((rule) => firstPerTool(rule.check(subject), rule)),
+    ]
     const named = subject.name && { tool: clip(subject.name, MAX_LABEL_LENGTH) }
-    for (const problem of general.concat(...targets.map((target) => target.checkTool(subject, general)))) {
+    for (const problem of general.concat(...profileChecks.map((check) => check.checkTool(subject, general)))) {
       yield { ...problem, ...named, path: [index, ...problem.path] }
     }
   }
-  for (const target of targets) yield* target.checkList()
+  for (const check of profileChecks) yield* check.checkList()
 }
 
 /**

@@ -1,4 +1,4 @@
-import { defineRules } from '../model/rule.ts'
+import { defineRules } from '../../model/rule.ts'
 
 export const MONITOR_RULES = defineRules(
   { family: 'argument', severity: 'error' },
