@@ -1,4 +1,5 @@
 import './jitless.ts'
+import { withoutBom } from '../../../lib/base/parse/decode.ts'
 import { jsonOfCapture } from '../../../lib/base/parse/sse-capture.ts'
 import type { Fit } from '../../../lib/engine/lint/fit.ts'
 import { type LintArguments, type LintResult, lint } from '../../../lib/engine/lint/index.ts'
@@ -23,7 +24,7 @@ function check({ method, ...request }: CheckRequest): Result {
   try {
     const result = lint(request)
     if (result.type !== 'message' || !method) return result
-    const text = jsonOfCapture(request.text) ?? request.text
+    const text = jsonOfCapture(withoutBom(request.text)) ?? request.text
     return { ...result, ...checkMessage({ text, method, protocolVersion: nearestRevision(result.protocolVersion) }) }
   } catch (error) {
     if (error instanceof InputError) return { verdict: 'fail', findings: error.findings }
