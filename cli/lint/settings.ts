@@ -31,7 +31,7 @@ export function printNotice(message: string): void {
 
 async function noteUnknownRules(codes: readonly string[]): Promise<void> {
   for (const code of codes) {
-    const { ruleOf } = await import('../../lib/format/rule-of.ts')
+    const { ruleOf } = await import('../../lib/engine/catalog.ts')
     if (!ruleOf(code)) printNotice(`There is no rule ${quote(code)}, so its setting does nothing.`)
   }
 }

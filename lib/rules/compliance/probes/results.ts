@@ -20,55 +20,54 @@ function describePath(exchange: Exchange, path: Path): string {
   return `${exchange.rpc?.method} ${visible(clip(toLocation(path) || 'reply', 120))}`
 }
 
-const resultShape: Probe = {
-  id: 'result_shape',
-  label: 'Shape of results',
-  rationale: 'Each result must have the fields that the schema of its revision requires, with the right types.',
-  fix: 'Correct the field. Leave an optional field out instead of sending null.',
-  section: SECTIONS.schema,
-  turn: 'late',
-  judge(era) {
-    const faults = everydayExchanges(era).flatMap((exchange): Judgement[] => {
-      const result = resultOf(exchange)
-      if (!result) return []
-      const errors = firstFaults(result, (part) =>
-        checkResult(exchange.rpc?.method ?? '', part, era.revision).filter(isError),
-      )
-      if (errors.length === 0) return []
-      const rejected = new Set(sdkRejections(exchange, era.era).map(({ path }) => causeAt(exchange, path)))
-      return errors.map(({ path, message }) => {
-        const cause = causeAt(exchange, ['result', ...path])
-        // A departure that official clients overlook breaks no ordinary use. sdk_accepts fails a refused tool.
-        const status = rejected.has(cause) && path[0] !== 'tools' ? 'fail' : 'warn'
-        return { status, message: `${describePath(exchange, ['result', ...path])}: ${message}`, exchange, cause }
+export const RESULT_PROBES: readonly Probe[] = [
+  {
+    id: 'result_shape',
+    label: 'Shape of results',
+    rationale: 'Each result must have the fields that the schema of its revision requires, with the right types.',
+    fix: 'Correct the field. Leave an optional field out instead of sending null.',
+    section: SECTIONS.schema,
+    turn: 'late',
+    judge(era) {
+      const faults = everydayExchanges(era).flatMap((exchange): Judgement[] => {
+        const result = resultOf(exchange)
+        if (!result) return []
+        const errors = firstFaults(result, (part) =>
+          checkResult(exchange.rpc?.method ?? '', part, era.revision).filter(isError),
+        )
+        if (errors.length === 0) return []
+        const rejected = new Set(sdkRejections(exchange, era.era).map(({ path }) => causeAt(exchange, path)))
+        return errors.map(({ path, message }) => {
+          const cause = causeAt(exchange, ['result', ...path])
+          // A departure that official clients overlook breaks no ordinary use. sdk_accepts fails a refused tool.
+          const status = rejected.has(cause) && path[0] !== 'tools' ? 'fail' : 'warn'
+          return { status, message: `${describePath(exchange, ['result', ...path])}: ${message}`, exchange, cause }
+        })
       })
-    })
-    return orPass(faults, `The results fit the schema of ${era.revision}.`)
+      return orPass(faults, `The results fit the schema of ${era.revision}.`)
+    },
   },
-}
-
-const sdkAccepts: Probe = {
-  id: 'sdk_accepts',
-  label: 'Official clients accept the replies',
-  rationale: 'Most hosts use the official TypeScript client, which discards a whole reply that fails its schemas.',
-  fix: 'Correct the field that the message names.',
-  section: SECTIONS.schema,
-  turn: 'late',
-  judge(era) {
-    const sdk = era.era === 'legacy' ? 'SDK 1' : 'SDK 2'
-    const faults = everydayExchanges(era)
-      .filter((exchange) => exchange.reply && isSuccess(exchange))
-      .flatMap((exchange) =>
-        sdkRejections(exchange, era.era).map(({ path, message }) =>
-          fail(
-            `${sdk} refuses ${describePath(exchange, path)}: ${visible(clip(message, 160))}.`,
-            exchange,
-            causeAt(exchange, path),
+  {
+    id: 'sdk_accepts',
+    label: 'Official clients accept the replies',
+    rationale: 'Most hosts use the official TypeScript client, which discards a whole reply that fails its schemas.',
+    fix: 'Correct the field that the message names.',
+    section: SECTIONS.schema,
+    turn: 'late',
+    judge(era) {
+      const sdk = era.era === 'legacy' ? 'SDK 1' : 'SDK 2'
+      const faults = everydayExchanges(era)
+        .filter((exchange) => exchange.reply && isSuccess(exchange))
+        .flatMap((exchange) =>
+          sdkRejections(exchange, era.era).map(({ path, message }) =>
+            fail(
+              `${sdk} refuses ${describePath(exchange, path)}: ${visible(clip(message, 160))}.`,
+              exchange,
+              causeAt(exchange, path),
+            ),
           ),
-        ),
-      )
-    return orPass(faults, `The schemas of ${sdk} accept the handshake and every list.`)
+        )
+      return orPass(faults, `The schemas of ${sdk} accept the handshake and every list.`)
+    },
   },
-}
-
-export const RESULT_PROBES: readonly Probe[] = [resultShape, sdkAccepts]
+]

@@ -1,1 +1,0 @@
-export { ruleOf } from '../engine/catalog.ts'
