@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
+import { likelyMeant } from '../../lib/base/spelling.ts'
 import { quote } from '../../lib/base/text.ts'
 import { NAME, VERSION } from '../../lib/base/version.ts'
 import { LINT_FILE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { intendedName } from '../../lib/rules/client-config/spelling.ts'
 import { type FileFlags, lintFiles } from '../lint/files.ts'
 import { withLintFlags } from '../lint/flags.ts'
 import { UsageError } from '../output.ts'
@@ -17,7 +17,7 @@ function refuseMistakes(program: Command): void {
     throw new UsageError(`lint reads files, not URLs. To check a live server, run: ${NAME} validate URL`)
   }
   if (!/^[a-z][a-z-]*$/i.test(first) || commands.includes(first) || existsSync(first)) return
-  const intended = intendedName(first, commands)
+  const intended = likelyMeant(first, commands)
   const hint = intended ? `Did you mean "${intended}"?` : `The commands are ${commands.join(', ')}.`
   throw new UsageError(`There is no command or file named ${quote(first)}. ${hint}`)
 }

@@ -23,7 +23,7 @@ const NOT_EVALUATED = [
 
 type Visit = (value: unknown, schema: unknown) => Fit
 
-function hasType(value: unknown, type: unknown): boolean {
+export function hasType(value: unknown, type: unknown): boolean {
   if (type === 'integer') return Number.isInteger(value)
   if (value === null) return type === 'null'
   return type === (Array.isArray(value) ? 'array' : typeof value)

@@ -1,5 +1,6 @@
 import { utf8 } from '../../base/bytes.ts'
 import type { Path } from '../../base/json/path.ts'
+import { hasType } from '../../base/json/schema-fit.ts'
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { MIB } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
@@ -28,13 +29,7 @@ export const STRICTER = defineRules(
 
 const MAX = { depth: 64, nodes: 4096, enumValues: 256, bytes: MIB }
 
-const PRIMITIVES = new Map<unknown, (value: unknown) => boolean>([
-  ['string', (value) => typeof value === 'string'],
-  ['number', (value) => typeof value === 'number'],
-  ['integer', Number.isInteger],
-  ['boolean', (value) => typeof value === 'boolean'],
-  ['null', (value) => value === null],
-])
+const PRIMITIVES = new Set<unknown>(['string', 'number', 'integer', 'boolean', 'null'])
 
 const NEEDED_TYPES = new Map([
   ['properties', 'object'],
@@ -55,9 +50,9 @@ function enumFault(values: unknown, type: unknown): string | undefined {
   if (!Array.isArray(values) || values.length === 0 || values.length > MAX.enumValues) {
     return `enum must list 1 to ${MAX.enumValues} values`
   }
-  const matches = PRIMITIVES.get(type)
-  if (!matches) return type === undefined || isType(type) ? 'enum needs a primitive type beside it' : undefined
-  if (!values.every(matches)) return `enum has a value that is not of type ${type}`
+  if (!PRIMITIVES.has(type))
+    return type === undefined || isType(type) ? 'enum needs a primitive type beside it' : undefined
+  if (!values.every((value) => hasType(value, type))) return `enum has a value that is not of type ${type}`
   return hasRepeats(values) ? 'enum repeats a value' : undefined
 }
 

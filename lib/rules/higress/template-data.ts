@@ -42,7 +42,7 @@ export interface ToolData {
   unsetKeys: Set<string>
 }
 
-type Mistake = Pick<Problem, 'rule' | 'message' | 'fix'>
+export type Mistake = Pick<Problem, 'rule' | 'message' | 'fix'>
 
 function spell(path: readonly string[]): string {
   return visible(clip(`.${path.join('.')}`, 80))

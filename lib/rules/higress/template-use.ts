@@ -5,7 +5,7 @@ import { readTemplate } from './template/faults.ts'
 import { DEAF_TO_PIPES, FUNCTIONS, JSON_ENCODERS } from './template/functions.ts'
 import type { Command } from './template/syntax.ts'
 import { type Step, traceTemplate } from './template/trace.ts'
-import { isCollection, readMistake, type ToolData } from './template-data.ts'
+import { isCollection, type Mistake, readMistake, type ToolData } from './template-data.ts'
 import type { ToolTemplate } from './tool-templates.ts'
 
 /** Rules for a template that parses, but goes wrong when it runs. */
@@ -39,8 +39,6 @@ export const EVALUATION = defineRules(
     },
   },
 )
-
-type Mistake = Pick<Problem, 'rule' | 'message' | 'fix'>
 
 const FAILS = 'the template fails when it gets here'
 
@@ -102,8 +100,7 @@ export function* templateProblems(template: ToolTemplate, data: ToolData): Gener
   const missing = new Set<string>()
   for (const step of traceTemplate(template.source)) {
     const mistake = mistakeIn(step, template, data, definitions)
-    if (!mistake) continue
-    if (missing.has(mistake.message)) continue
+    if (!mistake || missing.has(mistake.message)) continue
     if (step.kind === 'read') missing.add(mistake.message)
     yield { ...mistake, path: template.path, index: step.kind === 'command' ? step.command[0].offset : step.offset }
   }

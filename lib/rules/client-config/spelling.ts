@@ -1,1 +1,0 @@
-export { likelyMeant as intendedName } from '../../base/spelling.ts'
