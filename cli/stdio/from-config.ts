@@ -4,7 +4,7 @@ import { dig, isObject, type JsonObject } from '../../lib/base/json/value.ts'
 import { positionsIn } from '../../lib/base/parse/positions.ts'
 import { listSome, quote } from '../../lib/base/text.ts'
 import type { Format } from '../../lib/rules/client-config/formats.ts'
-import { type Host, hostOfPath } from '../../lib/rules/client-config/hosts.ts'
+import { hostOfPath, type McpHost } from '../../lib/rules/client-config/hosts.ts'
 import { readConfig } from '../../lib/rules/client-config/reading.ts'
 import { REFERENCE, variableOf } from '../../lib/rules/client-config/references.ts'
 import { serversPath } from '../../lib/rules/client-config/servers.ts'
@@ -15,7 +15,7 @@ import { type Environment, type Launch, readEnvFile } from './launch.ts'
 export interface ConfigChoice {
   from: string
   name?: string
-  host?: Host
+  host?: McpHost
 }
 
 interface Scope {

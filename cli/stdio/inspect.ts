@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { clip, plural } from '../../lib/base/text.ts'
 import { asJson } from '../../lib/format/render.ts'
 import { MODERN } from '../../lib/model/revisions.ts'
-import type { Host } from '../../lib/rules/client-config/hosts.ts'
+import type { McpHost } from '../../lib/rules/client-config/hosts.ts'
 import type { LintFlags } from '../lint/flags.ts'
 import { lintAndPrint } from '../lint/run.ts'
 import { loadLintSettings, printNotice } from '../lint/settings.ts'
@@ -16,7 +16,7 @@ export interface InspectFlags extends LintFlags {
   envFile?: string[]
   from?: string
   name?: string
-  host?: Host
+  host?: McpHost
   dump?: string
   minTools?: number
   timeout: number

@@ -1,11 +1,11 @@
-import type { Host } from '../../lib/rules/client-config/hosts.ts'
+import type { McpHost } from '../../lib/rules/client-config/hosts.ts'
 
 /** A text for `/check` with a mistake that people really make, and the choices that show it. */
 export interface Example {
   label: string
   text: string
   method?: string
-  host?: Host
+  host?: McpHost
   targets?: string[]
 }
 

@@ -1,6 +1,6 @@
 import type { Finding, Verdict } from '../../model/finding.ts'
 import type { RuleSetting } from '../../model/finish.ts'
-import type { Host } from '../../rules/client-config/hosts.ts'
+import type { McpHost } from '../../rules/client-config/hosts.ts'
 import type { Fit } from './fit.ts'
 
 export type { RuleSetting }
@@ -28,7 +28,7 @@ export interface LintSource {
   /** Detected from the shape when absent. */
   type?: LintType
   /** The program that reads a client config, such as `vscode`. Inferred from `filename` when absent. */
-  host?: Host
+  host?: McpHost
   /** The MCP revision to judge by. When absent, the one that the file shows, or else 2025-11-25. */
   protocolVersion?: string
 }

@@ -10,14 +10,14 @@ import {
   number,
   string,
 } from '../../model/shape/shapes.ts'
-import type { Host } from './hosts.ts'
+import type { McpHost } from './hosts.ts'
 import { RULES } from './rules.ts'
 
 export type Transport = 'local' | 'remote'
 
 /** How a host reads its config. */
 export interface Format {
-  host?: Host
+  host?: McpHost
   label: string
   syntax: { toml?: boolean; comments?: boolean; trailingCommas?: boolean }
   /** The top-level key that holds the servers. */
@@ -62,7 +62,7 @@ const VSCODE_ONLY =
   /(?:input|config|command|workspaceFolder(?:Basename)?|extensionInstallFolder):.+|workspaceRoot|cwd|execPath|(?:relativeF|f)ile(?:[A-Z]\w*)?|lineNumber|columnNumber|selectedText|defaultBuildTask/
     .source
 
-export const FORMATS: Record<Host, Format> = {
+export const FORMATS: Record<McpHost, Format> = {
   'claude-code': {
     host: 'claude-code',
     label: 'Claude Code',

@@ -8,9 +8,9 @@ export const HOSTS = [
   'zed',
   'opencode',
 ] as const
-export type Host = (typeof HOSTS)[number]
+export type McpHost = (typeof HOSTS)[number]
 
-const PATHS: Record<Host, RegExp> = {
+const PATHS: Record<McpHost, RegExp> = {
   'claude-code': /\/\.(mcp|claude)\.json$/,
   'claude-desktop': /\/claude_desktop_config\.json$/,
   vscode: /\/(\.vscode|code( - insiders)?\/user(\/profiles\/[^/]+)?)\/(mcp|settings)\.json$/,
@@ -22,7 +22,7 @@ const PATHS: Record<Host, RegExp> = {
 }
 
 /** The host that reads a file at this path, POSIX or Windows. */
-export function hostOfPath(filename: string): Host | undefined {
+export function hostOfPath(filename: string): McpHost | undefined {
   const path = `/${filename.replaceAll('\\', '/').toLowerCase()}`
   return HOSTS.find((host) => PATHS[host].test(path))
 }

@@ -5,17 +5,17 @@ import { withinLimit } from '../../model/cap.ts'
 import type { Problem } from '../../model/rule.ts'
 import { capitalised } from './entry.ts'
 import type { Format } from './formats.ts'
-import type { Host } from './hosts.ts'
+import type { McpHost } from './hosts.ts'
 import { type ConfigSource, hostOfShape, readConfig } from './reading.ts'
 import { RULES } from './rules.ts'
 import { mergeSpans, type Span, secretsInText, stringSpanAt } from './secrets.ts'
 import { checkServers, holdsServers, serverKeysOf } from './servers.ts'
 
-export { HOSTS, type Host, hostOfPath } from './hosts.ts'
+export { HOSTS, hostOfPath, type McpHost } from './hosts.ts'
 
 export interface ClientConfigResult {
   /** The host that the file was judged for. Undefined if several could read it. */
-  host: Host | undefined
+  host: McpHost | undefined
   problems: Problem[]
   document?: ParsedDocument
   /** The parts of the text that an excerpt must mask, in order and without overlap. Worked out when read. */

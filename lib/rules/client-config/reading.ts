@@ -3,7 +3,7 @@ import type { Parsed } from '../../base/parse/document.ts'
 import { parseJson } from '../../base/parse/json.ts'
 import { parseToml } from '../../base/parse/toml.ts'
 import { ANY_HOST, FORMATS, type Format } from './formats.ts'
-import { type Host, hostOfPath } from './hosts.ts'
+import { hostOfPath, type McpHost } from './hosts.ts'
 import { holdsServers } from './servers.ts'
 
 export interface ConfigSource {
@@ -11,7 +11,7 @@ export interface ConfigSource {
   /** Whether a byte order mark stood before the text. */
   hasBom?: boolean
   filename?: string
-  host?: Host
+  host?: McpHost
 }
 
 export interface Reading {
@@ -26,7 +26,7 @@ const TOML_TABLE = /^[ \t]*(\[ *mcp_?servers *[.\]]|mcp_servers *[.=])/im
 const GEMINI_ONLY_KEYS = ['httpUrl', 'includeTools', 'excludeTools', 'authProviderType']
 
 /** The host that a config's shape is certain to be for. Four hosts share `mcpServers`. */
-export function hostOfShape(config: unknown): Host | undefined {
+export function hostOfShape(config: unknown): McpHost | undefined {
   const shared = dig(config, 'mcpServers')
   if (shared !== undefined) {
     const entries = isObject(shared) ? Object.values(shared) : []

@@ -5,13 +5,13 @@ import { toFinding } from '../../../lib/model/finish.ts'
 import {
   checkClientConfig,
   HOSTS,
-  type Host,
   hostOfPath,
   looksLikeClientConfig,
+  type McpHost,
 } from '../../../lib/rules/client-config/index.ts'
 import { CLIENT_CONFIG_RULES } from '../../../lib/rules/client-config/rules.ts'
 
-const TOPS: Partial<Record<Host, string>> = { vscode: 'servers', zed: 'context_servers', opencode: 'mcp' }
+const TOPS: Partial<Record<McpHost, string>> = { vscode: 'servers', zed: 'context_servers', opencode: 'mcp' }
 const URL = 'https://books.example.com/mcp'
 const RUN = { command: 'node' }
 const WEB = { type: 'http', url: URL }
@@ -21,7 +21,7 @@ const args = (...list: unknown[]) => ({ ...RUN, args: list })
 const toml = (lines: string) => `[mcp_servers.s]\n${lines}`
 
 /** A string is a whole file, and an object the file's one server. */
-function findings(host: Host | undefined, input: string | object, filename?: string) {
+function findings(host: McpHost | undefined, input: string | object, filename?: string) {
   const top = (host && TOPS[host]) ?? 'mcpServers'
   const text = typeof input === 'string' ? input : JSON.stringify({ [top]: { s: input } })
   return checkClientConfig({ ...decodeText(Buffer.from(text)), host, filename })
@@ -32,7 +32,7 @@ function findings(host: Host | undefined, input: string | object, filename?: str
 }
 
 /** The one finding, where `.` is the server, then what raises it, and a near miss that raises nothing. */
-type Case = [host: Host | undefined, finding: string, raises: string | object, nearMiss: string | object]
+type Case = [host: McpHost | undefined, finding: string, raises: string | object, nearMiss: string | object]
 
 const CASES: Case[] = [
   ['cursor', 'error valid-json .', PLAIN.replace('"}', '",}'), PLAIN],
