@@ -100,6 +100,12 @@ describe('settings', () => {
 })
 
 describe('input', () => {
+  it('reports the byte order mark of a client config', async () => {
+    const { json } = project({ 'marked.json': `\uFEFF${pretty(CONFIG)}` })
+    const { findings } = await json('marked.json')
+    expect(findings).toContainEqual(expect.objectContaining({ code: 'client-config/byte-order-mark', column: 1 }))
+  })
+
   it('reads UTF-16 and standard input like a plain file', async () => {
     const { json } = project({ 'wide.json': Buffer.from(`\uFEFF${TOOLS.replaceAll('\n', '\r\n')}`, 'utf16le') })
     const places = async (file: string) =>
