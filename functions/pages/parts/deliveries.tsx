@@ -28,7 +28,7 @@ export function Deliveries({ attempts, webhooks }: { attempts: Attempt[]; webhoo
                 <strong class="mono">{attempt.eventType}</strong>
                 <Time iso={attempt.at} />
               </div>
-              <p class="hint">{detailsOf(attempt, webhooks)} </p>
+              <p class="hint">{detailsOf(attempt, webhooks)}</p>
             </li>
           ))}
         </ul>
