@@ -59,8 +59,8 @@ function badgeServiceOf(c: AppContext): BadgeService {
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error
     const { platform, settings } = c.var
-    const wire = { fetch: platform.fetch, resolve: platform.resolve, allowPrivate: settings.allowPrivate }
-    return { wire, now: () => Date.now(), sleep }
+    const http = { fetch: platform.fetch, resolve: platform.resolve, allowPrivate: settings.allowPrivate }
+    return { http, now: () => Date.now(), sleep }
   }
 }
 
@@ -84,7 +84,7 @@ addRoute(
     memories.set(platform, memory)
     const admit = async (): Promise<void> => {
       if (!settings.apiToken) await limitClient(c)
-      await assertAllowed(endpoint, service.wire)
+      await assertAllowed(endpoint, service.http)
       await limitTarget(c, endpoint)
     }
     const badge = await seeThrough(c, endpointBadge(service, memory, { endpoint, admit }))

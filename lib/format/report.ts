@@ -1,6 +1,4 @@
 import { clip, plural, visible } from '../base/text.ts'
-import { isOfFamily } from '../engine/catalog.ts'
-import { type Fit, toolFit } from '../engine/lint/fit.ts'
 import { worstFirst } from '../model/finding.ts'
 import type { Report } from '../model/report.ts'
 import { briefFindings, briefSection } from './brief.ts'
@@ -8,6 +6,7 @@ import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts
 import { fitAsMarkdown, fitAsText } from './fit.ts'
 import { markdownCode, markdownTable, markdownText } from './markdown.ts'
 import { headline, serverFacts, type ToolRow, toolRows } from './overview.ts'
+import { fitOf } from './report-fit.ts'
 import { type Style, TONES } from './style.ts'
 
 const MAX_TOOLS = 100
@@ -20,12 +19,6 @@ function shownTools(report: Report): { rows: ToolRow[]; notes: string[] } {
     rows: all.slice(0, MAX_TOOLS),
     notes: [more, report.coverage.hint].filter((note) => typeof note === 'string'),
   }
-}
-
-export function fitOf({ entries, targets = [], findings }: Report): Fit {
-  // A faulty payment request says nothing about what a provider accepts.
-  const relevant = findings.filter((finding) => !isOfFamily(finding, 'payment', 'tool-call'))
-  return toolFit(entries.tools, targets, relevant)
 }
 
 function toolsAsText(report: Report, style: Style): string {

@@ -53,7 +53,7 @@ async function editAddress(service: Service, monitor: Monitor, edit: MonitorEdit
   const changed = (['endpoint', 'headers'] as const).filter((field) => !isSame(address[field], before?.[field]))
   if (changed.length === 0) return { monitor, changed }
 
-  await assertAllowed(endpoint, service.wire)
+  await assertAllowed(endpoint, service.http)
   const [masked, headerNames] = [maskEndpoint(endpoint), Object.keys(address.headers)]
   const secretField = headerNames.length > 0 ? 'headers' : masked !== endpoint && 'endpoint'
   const sealed = secretField ? await service.vault.seal(monitor.id, address, secretField) : null
@@ -84,7 +84,7 @@ async function editWebhooks(
       continue
     }
     if (!url) refuse(ARGUMENT_RULES.invalid, location, 'Give the full URL of the webhook, or the id of one to keep.')
-    await assertAllowed(url, { ...service.wire, location })
+    await assertAllowed(url, { ...service.http, location })
     const secrets: WebhookSecrets = { url, secret: newWebhookSecret() }
     const sealed = await service.vault.seal(monitor.id, secrets, location)
     const webhook = { id: randomName('wh', 8), origin: new URL(url).origin, ...choices, sealed }

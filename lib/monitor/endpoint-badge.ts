@@ -25,7 +25,7 @@ export type BadgeMemory = Map<string, Entry>
 /** The part of the service that a badge needs. Without a store, it is cached in this process alone. */
 export interface BadgeService extends Pick<Service, 'now' | 'sleep'> {
   store?: CacheStore
-  wire: Network & { allowPrivate: boolean }
+  http: Network & { allowPrivate: boolean }
 }
 
 function nullIfStoreIsAway(error: unknown): null {
@@ -44,7 +44,7 @@ async function loadEntry(
   if (stored && stored.until > service.now()) return stored
   await admit()
   const options = { endpoint, timeout: TIMEOUT_MS, probe: 'none', compliance: false, lint: true } as const
-  const { report, cutShort } = await inspectServer({ ...service.wire, ...options })
+  const { report, cutShort } = await inspectServer({ ...service.http, ...options })
   if (cutShort) throw new CutShort()
   const tools = report.coverage.complete.tools ? report.entries.tools.length : null
   const seconds = Math.min(Math.max(BADGE_SECONDS, Math.ceil(report.retryAfterSeconds ?? 0)), 3600)

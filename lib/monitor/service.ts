@@ -26,8 +26,8 @@ export interface Service {
   store: Store
   vault: Vault
   /** Network options, to be spread into every call that sends a request. */
-  wire: Network & { allowPrivate: boolean; limiter: Limiter; budget: Budget; timeout: number }
-  /** The requests that `wire.limiter` lets run at once. */
+  http: Network & { allowPrivate: boolean; limiter: Limiter; budget: Budget; timeout: number }
+  /** The requests that `http.limiter` lets run at once. */
   connections: number
   /** The most scheduled checks of one host that run at once. */
   checksPerHost: number

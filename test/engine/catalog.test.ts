@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { isOfFamily, ruleOf } from '../../lib/engine/catalog.ts'
-import { fitOf } from '../../lib/format/report.ts'
+import { fitOf } from '../../lib/format/report-fit.ts'
 import type { Finding } from '../../lib/model/finding.ts'
 import type { Report } from '../../lib/model/report.ts'
 

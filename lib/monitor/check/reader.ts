@@ -36,7 +36,7 @@ export function createReader(service: Service, monitor: Monitor, concurrency?: n
   const signal = AbortSignal.timeout(CHECK_MS)
   const { probe, probeTools, targets } = monitor
   const policy = { probe: probe ?? undefined, probeTools, targets: targets.length > 0 ? targets : undefined }
-  const options = { ...service.wire, ...policy, lint: true, concurrency, signal }
+  const options = { ...service.http, ...policy, lint: true, concurrency, signal }
   const read = async (depth: { compliance: boolean; onlyTools?: string[] }): Promise<Report> => {
     const address = await addressOf(service, monitor)
     const { report, requests, cutShort } = await inspectServer({ ...options, ...address, ...depth })

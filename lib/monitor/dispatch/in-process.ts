@@ -24,7 +24,7 @@ async function dueChecks({ store }: Service, now: number): Promise<Check[]> {
 
 /** Runs the checks in lanes, one for each connection. A check whose host is busy waits in that host's lanes alone. */
 async function runChecks(service: Service, checks: Check[]): Promise<void> {
-  const affordable = Math.max(1, Math.floor(service.wire.budget.left / REQUESTS_FOR_A_LANE))
+  const affordable = Math.max(1, Math.floor(service.http.budget.left / REQUESTS_FOR_A_LANE))
   const lanes = Math.min(service.connections, checks.length, affordable)
   const connections = Math.floor(service.connections / lanes)
   const queue = checks.values()

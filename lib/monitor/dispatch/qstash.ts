@@ -48,7 +48,7 @@ function deliveryWorkMessages(deliveries: DueDelivery[]): WorkMessage<DueDeliver
 export function qstashDispatcher(service: Service, settings: QStashSettings): Dispatcher {
   /** Gives the work that was not taken. */
   async function send<Item>(batch: WorkMessage<Item>[]): Promise<Item[]> {
-    service.wire.budget.take()
+    service.http.budget.take()
     const { taken, problem } = await publish(settings, batch)
     const failed = batch.filter((_, index) => !taken[index])
     if (failed.length > 0) service.log({ event: 'publish-failed', messages: failed.length, detail: problem })

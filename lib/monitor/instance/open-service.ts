@@ -69,7 +69,7 @@ export function openService(env: Bindings, runtime: Runtime): Service {
     store,
     connections,
     vault: createVault(encryptionKey(env)),
-    wire: { fetch, resolve, allowPrivate, timeout, budget, limiter: createLimiter(connections) },
+    http: { fetch, resolve, allowPrivate, timeout, budget, limiter: createLimiter(connections) },
     minIntervalSeconds: countSetting(env, 'MIN_INTERVAL_SECONDS', 120),
     checksPerHost: Math.max(1, countSetting(env, 'MAX_CHECKS_PER_HOST', 3)),
     maxMonitors: countSetting(env, 'MAX_MONITORS', store.capacity),

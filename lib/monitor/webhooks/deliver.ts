@@ -75,7 +75,7 @@ async function post(
     'webhook-timestamp': String(Math.floor(sentAt.getTime() / 1000)),
     'webhook-signature': new Signer(secrets.secret).sign(event.id, sentAt, body),
   }
-  const http = createHttpClient({ ...service.wire, endpoint: secrets.url })
+  const http = createHttpClient({ ...service.http, endpoint: secrets.url })
   const exchange = await http.send({ method: 'POST', headers, body, followRedirects: false, read: 'headers' })
   return exchange.failure?.kind === 'stopped' ? undefined : answerIn(exchange)
 }
