@@ -13,7 +13,7 @@ export default defineConfig(({ mode }) => ({
     setupFiles: ['test/support/no-dns.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // `npm run test:unit` also leaves out the corpus suites, which are long.
-    ...(mode === 'unit' && { include: unitFiles(), testNamePattern: /^(?!.*corpus)/is }),
+    // `npm run test:unit` also leaves out the corpus suites, which are long, and loads each module once.
+    ...(mode === 'unit' && { include: unitFiles(), testNamePattern: /^(?!.*corpus)/is, isolate: false }),
   },
 }))

@@ -6,7 +6,9 @@ import { localVariables } from '../../cli/local/variables.ts'
 import { ROOT } from '../support/needs.ts'
 
 it('passes on to a local instance every setting that the Worker reads', async () => {
-  const sources = globSync('{functions,cron}/**/*.ts', { cwd: ROOT }).filter((file) => !file.endsWith('deno.ts'))
+  const sources = globSync('{functions,cron,lib/monitor}/**/*.ts', { cwd: ROOT }).filter(
+    (file) => !file.endsWith('deno.ts'),
+  )
   const names = sources.flatMap((file) =>
     Array.from(readFileSync(join(ROOT, file), 'utf8').matchAll(/Setting\([^,]+, '([A-Z_]+)'/g), ([, name]) => name),
   )
