@@ -51,5 +51,5 @@ export async function lintFiles(paths: readonly string[], flags: FileFlags): Pro
   const settings = await loadLintSettings(flags)
   const outcomes: LintOutcome[] = []
   for (const path of new Set(paths)) outcomes.push(await lintPath(path, flags, settings))
-  return printOutcomes(outcomes, flags)
+  return printOutcomes(outcomes, flags, settings)
 }

@@ -44,7 +44,8 @@ async function configOf({ config, profile }: LintFlags): Promise<Config> {
   return loadConfig(path, profile)
 }
 
-async function load(flags: LintFlags): Promise<LintSettings> {
+/** Reads the config file and the profiles. A command calls it first, so that a mistake in them costs no work. */
+export async function loadLintSettings(flags: LintFlags): Promise<LintSettings> {
   const { own, ownTargets = [], ...config } = await configOf(flags)
   const merged = { ...config, ...flags }
   const rules = { ...config.rules, ...flags.rules }
@@ -65,13 +66,4 @@ async function load(flags: LintFlags): Promise<LintSettings> {
     baseline: config.specBaseline?.replace(/^mcp-/, ''),
     minTools: config.minTools ?? undefined,
   }
-}
-
-const loaded = new WeakMap<LintFlags, Promise<LintSettings>>()
-
-/** Reads the config file and the profiles, once for a set of flags, so that a command can check them before its work. */
-export function loadLintSettings(flags: LintFlags): Promise<LintSettings> {
-  const settings = loaded.get(flags) ?? load(flags)
-  loaded.set(flags, settings)
-  return settings
 }

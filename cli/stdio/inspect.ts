@@ -4,7 +4,7 @@ import { asJson } from '../../lib/format/render.ts'
 import { MODERN } from '../../lib/model/revisions.ts'
 import type { McpHost } from '../../lib/rules/client-config/hosts.ts'
 import type { LintFlags } from '../lint/flags.ts'
-import { lintAndPrint } from '../lint/run.ts'
+import { lintSource, printOutcomes } from '../lint/run.ts'
 import { loadLintSettings, printNotice } from '../lint/settings.ts'
 import { UsageError } from '../output.ts'
 import { launchFromConfig } from './from-config.ts'
@@ -62,6 +62,6 @@ export async function inspect(words: readonly string[], flags: InspectFlags): Pr
       `The server lists ${plural(tools.length, 'tool')}, and --min-tools asks for at least ${minTools}. Check that all of its tools are imported and registered.`,
     )
   }
-  const source = { name: dump ?? `inspect:${name}`, text, protocolVersion }
-  return lintAndPrint([{ ...source, type: 'tools' }], flags)
+  const outcome = await lintSource({ name: dump ?? `inspect:${name}`, text, protocolVersion, type: 'tools' }, settings)
+  return printOutcomes([outcome], flags, settings)
 }

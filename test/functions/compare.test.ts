@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest'
-import { compareRoutes } from '../../functions/routes/compare.ts'
+import { offlineRoutes } from '../../functions/routes/offline.ts'
 import { ComparisonSchema } from '../../functions/schemas/comparison.ts'
 import { compare } from '../../lib/compare/index.ts'
 import { edited, report, STRANGER } from '../compare/snapshots.ts'
@@ -53,7 +53,7 @@ describe('POST /v1/compare', () => {
   })
 
   it('describes its body for the API reference', () => {
-    const { components } = compareRoutes.getOpenAPI31Document({ openapi: '3.1.0', info: { title: 't', version: '1' } })
+    const { components } = offlineRoutes.getOpenAPI31Document({ openapi: '3.1.0', info: { title: 't', version: '1' } })
     const snapshot = { type: 'object', required: ['categories', 'entries'] }
     expect(components.schemas.CompareRequest).toMatchObject({
       required: ['before', 'after'],
