@@ -45,11 +45,7 @@ export function CheckedView({ checked }: { checked: Checked }): View {
   return (
     <>
       {type && <p class="basis">{`Read as: ${basis.filter(Boolean).join(', ')}`}</p>}
-      {total > 0 ? (
-        <FindingList groups={findings.map((first) => ({ first, others: [], collapsed: false }))} total={total} />
-      ) : (
-        <Empty title="Nothing to fix">No rule had anything to say.</Empty>
-      )}
+      <FindingList groups={findings.map((first) => ({ first, others: [], collapsed: false }))} total={total} />
       {fit && <FitList fit={fit} />}
     </>
   )

@@ -2,7 +2,7 @@ import { clip, listSome, plural, visible } from '../../../lib/base/text.ts'
 import type { FindingGroup } from '../../../lib/format/groups.ts'
 import type { Finding } from '../../../lib/model/finding.ts'
 import { TONE_OF } from '../tones.ts'
-import { Pill, Prose, SourceLink, type View } from './basics.tsx'
+import { Empty, Pill, Prose, SourceLink, type View } from './basics.tsx'
 
 /** The most findings to show. More would make the page slow. */
 export const MAX_FINDINGS = 300
@@ -45,6 +45,7 @@ function FindingItem({ group: { first, others } }: { group: FindingGroup }): Vie
 
 /** `total` is the number of groups, where not all are given. */
 export function FindingList({ groups, total = groups.length }: { groups: FindingGroup[]; total?: number }): View {
+  if (total === 0) return <Empty title="Nothing to fix">No rule had anything to say.</Empty>
   const shown = groups.slice(0, MAX_FINDINGS)
   return (
     <ul class="items">

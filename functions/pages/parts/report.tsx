@@ -5,7 +5,7 @@ import { headline, serverFacts } from '../../../lib/format/overview.ts'
 import { fitOf } from '../../../lib/format/report-fit.ts'
 import type { Finding } from '../../../lib/model/finding.ts'
 import type { Report } from '../../../lib/model/report.ts'
-import { Card, Empty, Facts, type View } from './basics.tsx'
+import { Card, Facts, type View } from './basics.tsx'
 import { ComplianceCard } from './compliance.tsx'
 import { FindingList } from './findings.tsx'
 import { Tools } from './tools.tsx'
@@ -34,11 +34,7 @@ function Verdict({ report }: { report: Report }): View {
 export function FindingsCard({ findings }: { findings: Finding[] }): View {
   return (
     <Card title="Findings" aside={countFindings(findings)}>
-      {findings.length > 0 ? (
-        <FindingList groups={groupRepeats(findings)} />
-      ) : (
-        <Empty title="Nothing to fix">No rule had anything to say.</Empty>
-      )}
+      <FindingList groups={groupRepeats(findings)} />
     </Card>
   )
 }
