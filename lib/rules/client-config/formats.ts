@@ -62,35 +62,28 @@ const VSCODE_ONLY =
   /(?:input|config|command|workspaceFolder(?:Basename)?|extensionInstallFolder):.+|workspaceRoot|cwd|execPath|(?:relativeF|f)ile(?:[A-Z]\w*)?|lineNumber|columnNumber|selectedText|defaultBuildTask/
     .source
 
+/** Unless it says otherwise, a host reads strict JSON, with its servers under `mcpServers` and their address in `url`. */
+function format(host: McpHost, label: string, own: Pick<Format, 'keys'> & Partial<Format>): Format {
+  return { host, label, syntax: {}, top: 'mcpServers', addresses: ['url'], ...own }
+}
+
 export const FORMATS: Record<McpHost, Format> = {
-  'claude-code': {
-    host: 'claude-code',
-    label: 'Claude Code',
-    syntax: {},
-    top: 'mcpServers',
+  'claude-code': format('claude-code', 'Claude Code', {
     keys: {
       local: PROCESS,
       remote: { ...ENDPOINT, headersHelper: string, oauth: anyObject },
       shared: { type: anything, timeout: anything, alwaysLoad: anything },
     },
     types: { ...STANDARD_TYPES, 'streamable-http': 'remote', ws: 'remote' },
-    addresses: ['url'],
     schemes: ['ws', 'wss'],
     variables: new RegExp(`^\\$\\{(?!workspaceFolder\\}|userHome\\})${SHELL_STYLE}\\}$`),
     reference: dollar('NAME'),
-  },
-  'claude-desktop': {
-    host: 'claude-desktop',
-    label: 'Claude Desktop',
-    syntax: {},
-    top: 'mcpServers',
+  }),
+  'claude-desktop': format('claude-desktop', 'Claude Desktop', {
     // The remote keys get one finding of their own, that this host starts local servers only.
     keys: { local: PROCESS, remote: ENDPOINT, shared: { type: anything } },
-    addresses: ['url'],
-  },
-  vscode: {
-    host: 'vscode',
-    label: 'VS Code',
+  }),
+  vscode: format('vscode', 'VS Code', {
     syntax: JSONC,
     top: 'servers',
     keys: {
@@ -99,30 +92,21 @@ export const FORMATS: Record<McpHost, Format> = {
       shared: { type: anything, dev: anyObject, gallery: anything, version: anything },
     },
     types: STANDARD_TYPES,
-    addresses: ['url'],
     schemes: ['unix', 'pipe'],
     variables: new RegExp(`^\\$\\{(?:${EDITOR_STYLE}|${VSCODE_ONLY})\\}$`),
     reference: dollar('env:NAME'),
-  },
-  cursor: {
-    host: 'cursor',
-    label: 'Cursor',
-    syntax: {},
-    top: 'mcpServers',
+  }),
+  cursor: format('cursor', 'Cursor', {
     keys: {
       local: { ...PROCESS, envFile: anything },
       remote: { ...ENDPOINT, auth: anything },
       shared: { type: anything },
     },
-    addresses: ['url'],
     variables: new RegExp(`^\\$\\{(?:${EDITOR_STYLE})\\}$`),
     reference: dollar('env:NAME'),
-  },
-  'gemini-cli': {
-    host: 'gemini-cli',
-    label: 'Gemini CLI',
+  }),
+  'gemini-cli': format('gemini-cli', 'Gemini CLI', {
     syntax: { comments: true },
-    top: 'mcpServers',
     keys: {
       local: { ...PROCESS, cwd: string },
       remote: {
@@ -148,10 +132,8 @@ export const FORMATS: Record<McpHost, Format> = {
     addresses: ['httpUrl', 'url', 'tcp'],
     variables: new RegExp(`^\\$(?:\\w+|\\{(?!workspaceFolder\\}|userHome\\})${SHELL_STYLE}\\})$`),
     reference: dollar('NAME'),
-  },
-  codex: {
-    host: 'codex',
-    label: 'Codex',
+  }),
+  codex: format('codex', 'Codex', {
     syntax: { toml: true },
     top: 'mcp_servers',
     keys: {
@@ -175,11 +157,8 @@ export const FORMATS: Record<McpHost, Format> = {
         default_tools_approval_mode: anything,
       },
     },
-    addresses: ['url'],
-  },
-  zed: {
-    host: 'zed',
-    label: 'Zed',
+  }),
+  zed: format('zed', 'Zed', {
     syntax: JSONC,
     top: 'context_servers',
     keys: {
@@ -187,11 +166,8 @@ export const FORMATS: Record<McpHost, Format> = {
       remote: { ...ENDPOINT, oauth: anything },
       shared: { enabled: boolean, settings: anything, source: anything, timeout: anything, remote: anything },
     },
-    addresses: ['url'],
-  },
-  opencode: {
-    host: 'opencode',
-    label: 'opencode',
+  }),
+  opencode: format('opencode', 'opencode', {
     syntax: JSONC,
     top: 'mcp',
     keys: {
@@ -200,10 +176,9 @@ export const FORMATS: Record<McpHost, Format> = {
       shared: { type: anything, enabled: boolean, timeout: number },
     },
     types: { local: 'local', remote: 'remote' },
-    addresses: ['url'],
     variables: /^\{(?:env|file):.+\}$/,
     reference: '{env:NAME}',
-  },
+  }),
 }
 
 /** Keys of hosts beyond ours that also read `mcpServers`, such as Cline and Windsurf. */

@@ -1,16 +1,5 @@
-export const HOSTS = [
-  'claude-code',
-  'claude-desktop',
-  'vscode',
-  'cursor',
-  'gemini-cli',
-  'codex',
-  'zed',
-  'opencode',
-] as const
-export type McpHost = (typeof HOSTS)[number]
-
-const PATHS: Record<McpHost, RegExp> = {
+/** The hosts, each with the paths of its config files. */
+const PATHS = {
   'claude-code': /\/\.(mcp|claude)\.json$/,
   'claude-desktop': /\/claude_desktop_config\.json$/,
   vscode: /\/(\.vscode|code( - insiders)?\/user(\/profiles\/[^/]+)?)\/(mcp|settings)\.json$/,
@@ -20,6 +9,9 @@ const PATHS: Record<McpHost, RegExp> = {
   zed: /\/\.?zed\/settings\.json$/,
   opencode: /\/opencode\.jsonc?$/,
 }
+
+export type McpHost = keyof typeof PATHS
+export const HOSTS = Object.keys(PATHS) as readonly McpHost[]
 
 /** The host that reads a file at this path, POSIX or Windows. */
 export function hostOfPath(filename: string): McpHost | undefined {

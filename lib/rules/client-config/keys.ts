@@ -4,7 +4,7 @@ import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import { anything, boolean, listOf, object, string } from '../../model/shape/shapes.ts'
-import { type Cursor, type Fields, type Mismatch, visit, type Wording } from '../../model/shape/walk.ts'
+import { type Cursor, type Fields, type FixedShape, visit, type Wording } from '../../model/shape/walk.ts'
 import { capitalised, type Entry, nestedCommand } from './entry.ts'
 import { type Format, ONLY_STRINGS, ZED_COMMAND } from './formats.ts'
 import { RULES } from './rules.ts'
@@ -29,11 +29,7 @@ const COMMENT_KEY = /^(\/\/|[_$#]|comment)/
 const LABEL_KEY = /^(description|name|notes?)$/
 const INPUTS = listOf(object({ id: string, type: string }, { password: boolean }))
 
-function* mismatchesIn(
-  { host, label }: Format,
-  { value, shape }: Omit<Mismatch, 'kind'>,
-  path: Path,
-): Iterable<Problem> {
+function* mismatchesIn({ host, label }: Format, value: unknown, shape: FixedShape, path: Path): Iterable<Problem> {
   const at = { rule: shape.rule ?? RULES.valueType, path }
   const found = describeType(value)
   if (shape.expected === ONLY_STRINGS) {
@@ -48,9 +44,9 @@ function* mismatchesIn(
 
 function cursorAt(path: Path, format: Format): Cursor {
   const wording: Wording = {
-    mismatch: (mismatch, at) => mismatchesIn(format, mismatch, at.path),
+    mismatch: ({ value, shape }, at) => mismatchesIn(format, value, shape, at.path),
     absent: ({ key, shape, isRequired }, at) =>
-      isRequired ? mismatchesIn(format, { value: undefined, shape }, [...at.path, key]) : [],
+      isRequired ? mismatchesIn(format, undefined, shape, [...at.path, key]) : [],
   }
   return { path, wording, revision: '' }
 }
@@ -69,13 +65,9 @@ function* checkAgainst(settings: JsonObject, known: Fields, parent: Path, format
     if (Object.hasOwn(known, key)) yield* visit(known[key], value, cursorAt(path, format))
     else if (!COMMENT_KEY.test(key)) {
       const shown = secretsIn(key).length > 0 ? 'this key' : quote(key)
-      yield {
-        rule: RULES.knownKeys,
-        path,
-        message: `${capitalised(format)} does not read ${shown} in a server, so it has no effect.`,
-        fix: fixFor(key, Object.keys(known), format),
-        ...(LABEL_KEY.test(key) && { severity: 'info' }),
-      }
+      const message = `${capitalised(format)} does not read ${shown} in a server, so it has no effect.`
+      const fix = fixFor(key, Object.keys(known), format)
+      yield { rule: RULES.knownKeys, path, message, fix, ...(LABEL_KEY.test(key) && { severity: 'info' }) }
     }
   }
 }

@@ -1,4 +1,4 @@
-import { dig, isObject } from '../../base/json/value.ts'
+import { dig, isObject, objectOf } from '../../base/json/value.ts'
 import type { Parsed } from '../../base/parse/document.ts'
 import { parseJson } from '../../base/parse/json.ts'
 import { parseToml } from '../../base/parse/toml.ts'
@@ -29,7 +29,7 @@ const GEMINI_ONLY_KEYS = ['httpUrl', 'includeTools', 'excludeTools', 'authProvid
 export function hostOfShape(config: unknown): McpHost | undefined {
   const shared = dig(config, 'mcpServers')
   if (shared !== undefined) {
-    const entries = isObject(shared) ? Object.values(shared) : []
+    const entries = Object.values(objectOf(shared))
     const onlyGemini = entries.some((entry) => GEMINI_ONLY_KEYS.some((key) => dig(entry, key) !== undefined))
     return onlyGemini ? 'gemini-cli' : undefined
   }
@@ -56,9 +56,6 @@ export function readConfig(source: ConfigSource): Reading {
   const format = host ? FORMATS[host] : ANY_HOST
   // Without a host, a file that is broken anyway or named .jsonc is not blamed for its commas.
   const unjudged = !host && (!lenient.ok || /\.jsonc$/i.test(filename ?? ''))
-  return {
-    format,
-    lenient,
-    parsed: unjudged || format.syntax.trailingCommas ? lenient : parseJson(text, format.syntax),
-  }
+  const parsed = unjudged || format.syntax.trailingCommas ? lenient : parseJson(text, format.syntax)
+  return { format, parsed, lenient }
 }

@@ -52,10 +52,8 @@ function unexpanded(reference: string, format: Format): Pick<Problem, 'message' 
   const literal = format.variables
     ? undefined
     : 'Write the value itself, or start the server from a script that sets it.'
-  return {
-    message: `${capitalised(format)} is not known to expand ${shown}, so the server may get that text in place of a value.`,
-    fix: isFolder ? 'Write the path itself.' : (adviceOnVariables(format, name) ?? literal),
-  }
+  const message = `${capitalised(format)} is not known to expand ${shown}, so the server may get that text in place of a value.`
+  return { message, fix: isFolder ? 'Write the path itself.' : (adviceOnVariables(format, name) ?? literal) }
 }
 
 function faultIn(text: Text, entry: Entry, shell: boolean): Pick<Problem, 'message' | 'fix'> | undefined {
@@ -65,10 +63,8 @@ function faultIn(text: Text, entry: Entry, shell: boolean): Pick<Problem, 'messa
     const input = format.host === 'vscode' ? /^\$\{input:([\w.-]{1,80})\}$/.exec(reference)?.[1] : undefined
     if (input && !inputs.has(input)) {
       const message = `No entry of "inputs" has the id ${quote(input)}, so VS Code cannot ask for the value.`
-      return {
-        message,
-        fix: `Add { "type": "promptString", "id": ${quote(input)}, "description": "..." } to "inputs".`,
-      }
+      const fix = `Add { "type": "promptString", "id": ${quote(input)}, "description": "..." } to "inputs".`
+      return { message, fix }
     }
     if (format.variables?.test(reference)) continue
     // A shell expands its own arguments, and so do bridges such as mcp-remote, from the entry's environment.

@@ -1,5 +1,5 @@
 import type { Path } from '../../base/json/path.ts'
-import { describeType, dig, isObject, type JsonObject } from '../../base/json/value.ts'
+import { describeType, dig, isObject, type JsonObject, listOf, objectOf } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
@@ -52,7 +52,7 @@ function* checkServerMap(config: JsonObject, path: Path, format: Format): Iterab
   const inputsPath = [...path.slice(0, -1), 'inputs']
   const declared = dig(config, ...inputsPath)
   if (format.host === 'vscode') yield* checkInputs(declared, inputsPath, format)
-  const inputs = new Set(Array.isArray(declared) ? declared.map((input) => dig(input, 'id')) : [])
+  const inputs = new Set(listOf(declared).map((input) => dig(input, 'id')))
   for (const [name, settings] of Object.entries(servers)) {
     const entryPath = [...path, name]
     if (!isObject(settings)) {
@@ -71,15 +71,11 @@ function* checkMisplaced(config: JsonObject, key: string, format: Format, certai
   // Visual Studio reads "servers" from a file of the same name as Claude Code's.
   const mayBeVisualStudio = !certain && format.host === 'claude-code' && key === 'servers'
   const harmless = mayBeVisualStudio || format.top in config
-  yield {
-    rule: RULES.serversKey,
-    path: [key],
-    message: `${capitalised(format)} reads its servers from "${format.top}", so it does not load those under ${quote(key)}.`,
-    fix: `Move them to "${format.top}"${mayBeVisualStudio ? ', unless the file is for Visual Studio' : ''}.`,
-    ...(harmless && { severity: 'warning' }),
-  }
+  const message = `${capitalised(format)} reads its servers from "${format.top}", so it does not load those under ${quote(key)}.`
+  const fix = `Move them to "${format.top}"${mayBeVisualStudio ? ', unless the file is for Visual Studio' : ''}.`
+  yield { rule: RULES.serversKey, path: [key], message, fix, ...(harmless && { severity: 'warning' }) }
   for (const [name, settings] of Object.entries(servers)) {
-    const entry = { settings: isObject(settings) ? settings : {}, path: [key, name], format, inputs: new Set() }
+    const entry = { settings: objectOf(settings), path: [key, name], format, inputs: new Set() }
     yield* checkSecrets(entry, textsOf(entry))
   }
 }

@@ -63,11 +63,8 @@ function* checkChoice(entry: Entry): Iterable<Problem> {
   const local = given(settings.command)
   const rule = RULES.oneTransport
   if (local && address) {
-    yield {
-      rule,
-      path,
-      message: `The server has both "command" and "${address}", and ${format.label} can use only one.`,
-    }
+    const message = `The server has both "command" and "${address}", and ${format.label} can use only one.`
+    yield { rule, path, message }
   } else if (!address && ((declared === 'remote' && (format.types || !local)) || (!local && 'url' in settings))) {
     const message = `The server is remote but has no URL, so ${format.label} cannot connect to it.`
     yield { rule: RULES.url, path: [...path, 'url'], message }
@@ -81,13 +78,10 @@ function* checkChoice(entry: Entry): Iterable<Problem> {
     const message = `${capitalised(format)} uses "${address}" and ignores "${secondAddress}".`
     yield { rule, path: [...path, secondAddress], message, severity: 'warning', fix: 'Keep one of them.' }
   } else if (address && format.host === 'claude-desktop') {
-    yield {
-      rule,
-      path: [...path, address],
-      severity: 'warning',
-      message: 'Claude Desktop is known to start only local servers from this file, so it may not load a URL entry.',
-      fix: 'Add the server as a connector in the settings, or start a local bridge to it with "command".',
-    }
+    const message =
+      'Claude Desktop is known to start only local servers from this file, so it may not load a URL entry.'
+    const fix = 'Add the server as a connector in the settings, or start a local bridge to it with "command".'
+    yield { rule, path: [...path, address], severity: 'warning', message, fix }
   }
 }
 
@@ -95,21 +89,17 @@ function* checkUrl({ settings, path, format }: Entry, key: string): Iterable<Pro
   const template = settings[key]
   // What a leading variable holds is not known here.
   if (typeof template !== 'string' || key === 'tcp' || /^(\$|\{(env|file):)/.test(template)) return
-  const at = { path: [...path, key] }
+  const at = { rule: RULES.url, path: [...path, key] }
   const scheme = /^([a-z]+):\/\//i.exec(template.trim())?.[1]?.toLowerCase() ?? ''
   const schemes = ['http', 'https', ...(format.schemes ?? [])]
   const url = parseUrlTemplate(template, VARIABLE)
   if (/^(<.*>|[A-Z_]+)$/.test(template)) {
-    yield { ...at, rule: RULES.url, severity: 'warning', message: 'The URL is a placeholder that is not filled in.' }
+    yield { ...at, severity: 'warning', message: 'The URL is a placeholder that is not filled in.' }
   } else if (!schemes.includes(scheme)) {
     const starts = schemes.map((name) => `${name}://`).join(', ')
-    yield {
-      ...at,
-      rule: RULES.url,
-      message: `The URL starts with none of ${starts}, so ${format.label} cannot use it.`,
-    }
+    yield { ...at, message: `The URL starts with none of ${starts}, so ${format.label} cannot use it.` }
   } else if (!url && scheme.startsWith('http') && !template.includes('${')) {
-    yield { ...at, rule: RULES.url, message: `The URL is malformed, so ${format.label} cannot use it.` }
+    yield { ...at, message: `The URL is malformed, so ${format.label} cannot use it.` }
   } else if (url && isPlainRemote(url)) {
     const message = 'The URL leads to another machine without TLS, so credentials and tool results travel unencrypted.'
     yield { ...at, rule: RULES.https, message }

@@ -52,11 +52,8 @@ export function* checkSecrets({ format }: Entry, texts: readonly Text[]): Iterab
     if (secretsIn(value, setting === 'env_http_headers' ? '' : name).length === 0) continue
     const shown = /^[\w-]{1,64}$/.test(name) && secretsIn(name).length === 0 ? name : undefined
     const advice = adviceOnVariables(format, /^[A-Z_\d]+$/.test(shown ?? '') ? shown : undefined)
-    yield {
-      rule: RULES.secret,
-      path,
-      message: `${shown ? `The value of ${quote(shown)}` : 'This value'} seems to hold a credential, which anyone who sees the file can use.`,
-      fix: advice && `${advice} Rotate the credential if the file was ever shared.`,
-    }
+    const message = `${shown ? `The value of ${quote(shown)}` : 'This value'} seems to hold a credential, which anyone who sees the file can use.`
+    const fix = advice && `${advice} Rotate the credential if the file was ever shared.`
+    yield { rule: RULES.secret, path, message, fix }
   }
 }

@@ -10,15 +10,15 @@ import type { Problem } from '../../model/rule.ts'
 import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import type { ToolCheckOptions } from '../tools/index.ts'
 import { type Config, readConfig } from './config.ts'
-import { type DecodeLog, MAX_MAPPINGS, type Misspelling } from './decode.ts'
+import { type DecodeLog, MAX_FINDINGS, MAX_MAPPINGS, type Misspelling } from './decode.ts'
 import { exposedToolProblems } from './exposed.ts'
 import { readGoYaml } from './go-yaml.ts'
-import { LOADING, serverRefusals, toolRefusals } from './loading.ts'
-import { MAX_FINDINGS } from './problem.ts'
+import { serverRefusals, toolRefusals } from './loading.ts'
 import { callProblems } from './request.ts'
+import { LOADING, SERVER } from './rules.ts'
 import { secretsOfBrokenText, secretsOfDocument } from './secrets.ts'
 import { securityProblems } from './security.ts'
-import { misspeltKeys, SERVER, serverProblems } from './server.ts'
+import { misspeltKeys, serverProblems } from './server.ts'
 import { newerVersionProblems } from './stricter.ts'
 import { templatesOf } from './tool-templates.ts'
 
@@ -53,13 +53,8 @@ function* refusalsOf(config: Config, mistyped: Problem[]): Generator<Problem> {
 function* warningsOf(config: Config, { nextDocument }: YamlReading): Generator<Problem> {
   if (nextDocument !== undefined) {
     const message = 'Higress reads only the first YAML document, so the rest of the text is ignored.'
-    yield {
-      rule: SERVER.ignored,
-      path: [],
-      offset: nextDocument,
-      message,
-      fix: 'Put each config in a file of its own.',
-    }
+    const fix = 'Put each config in a file of its own.'
+    yield { rule: SERVER.ignored, path: [], offset: nextDocument, message, fix }
   }
   yield* serverProblems(config)
   if (config.mode === 'rest' || config.mode === 'proxy') yield* securityProblems(config)

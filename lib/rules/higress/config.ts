@@ -1,5 +1,5 @@
 import type { Path } from '../../base/json/path.ts'
-import { dig, isObject, type JsonObject } from '../../base/json/value.ts'
+import { dig, isObject, type JsonObject, objectOf } from '../../base/json/value.ts'
 import {
   anyList,
   anyMapping,
@@ -110,8 +110,8 @@ function misspeltIn(mapping: JsonObject, known: readonly string[], path: Path): 
 
 /** Chooses the mode as Higress does, and reads only what that mode reads. */
 export function readConfig(value: unknown, log: DecodeLog): Config {
-  const root = isObject(value) ? value : {}
-  const server = isObject(root.server) ? root.server : {}
+  const root = objectOf(value)
+  const server = objectOf(root.server)
   log.misspellings = misspeltIn(root, ROOT_KEYS, []).concat(misspeltIn(server, SERVER_KEYS, ['server']))
   const common = { root, server, name: asText(server.name) }
   if (root.toolSet !== undefined) {

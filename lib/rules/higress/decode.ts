@@ -1,25 +1,13 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
-import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
+import { describeType, isObject, type JsonObject, objectOf } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
-import { defineRules, type Problem } from '../../model/rule.ts'
-import { MAX_FINDINGS, SOURCES } from './problem.ts'
+import type { Problem } from '../../model/rule.ts'
+import { LOADING } from './rules.ts'
 
 // Reads values into typed shapes as Go's encoding/json does: nothing is coerced, null always fits, keys match in any
 // case, and unknown keys are passed over.
 
-export const DECODING = defineRules(
-  { family: 'higress' },
-  {
-    wrongType: {
-      code: 'higress/wrong-type',
-      severity: 'error',
-      title: 'A value has the wrong type',
-      source: SOURCES.plugin,
-      fix: 'Give a value of the type that the message names. Higress converts nothing.',
-    },
-  },
-)
-
+export const MAX_FINDINGS = 5000
 /** Each mapping costs several objects here, so their number is bounded on its own. */
 export const MAX_MAPPINGS = 100_000
 
@@ -68,6 +56,22 @@ export function isUnread<Holder extends Decoded>(holder: Holder, ...keys: (keyof
   return isMistyped(holder, ...keys) || keys.some((key) => holder.misspelt?.some(({ meant }) => meant === key))
 }
 
+/** The items that leave `key` empty, and have no finding for it yet. */
+export function lacking<Item extends Decoded>(items: readonly Item[], key: keyof Item & string): Item[] {
+  return items.filter((item) => !item[key] && !isUnread(item, key))
+}
+
+/** Each item whose key an earlier one has, with that earlier one. Empty keys are left out. */
+export function* repeats<Item>(items: readonly Item[], keyOf: (item: Item) => string): Generator<[Item, Item]> {
+  const firsts = new Map<string, Item>()
+  for (const item of items) {
+    const key = keyOf(item)
+    const first = firsts.get(key)
+    if (first) yield [item, first]
+    else if (key) firsts.set(key, item)
+  }
+}
+
 export function describeYaml(value: unknown): string {
   if (Array.isArray(value)) return 'a list'
   return isObject(value) ? 'a mapping' : describeType(value)
@@ -81,7 +85,7 @@ export function decode<Value>(reader: Reader<Value>, value: unknown, path: Path,
   if (isMisfit(reader, value) && log.problems.length <= MAX_FINDINGS) {
     const message = `${toLocation(path)} is ${describeYaml(value)}, but Higress only loads ${reader.expected} there.`
     const fix = typeof value === 'object' ? undefined : reader.fixForScalar
-    log.problems.push({ rule: DECODING.wrongType, path, message, fix })
+    log.problems.push({ rule: LOADING.wrongType, path, message, fix })
   }
   return reader.read(value ?? undefined, path, log)
 }
@@ -142,7 +146,7 @@ export function struct<Readers extends Fields>(fields: Readers): Reader<Struct<R
 
   function read(value: unknown, path: Path, log: DecodeLog): Struct<Readers> {
     log.mappings++
-    const given = isObject(value) ? value : {}
+    const given = objectOf(value)
     const result: Decoded & JsonObject = { path }
     if (value !== undefined && !isObject(value)) result.mistyped = names
     const unknown: string[] = []

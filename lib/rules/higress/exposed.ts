@@ -1,8 +1,7 @@
 import type { Path } from '../../base/json/path.ts'
 import type { JsonObject } from '../../base/json/value.ts'
-import { type Severity, worstFirst } from '../../model/finding.ts'
-import type { Problem } from '../../model/rule.ts'
-import { severityOf } from '../../model/rule.ts'
+import { bySeverity } from '../../model/cap.ts'
+import { isError, type Problem } from '../../model/rule.ts'
 import { checkTools, type ToolCheckOptions } from '../tools/index.ts'
 import { asText, type Config, type RestArg, type RestTool, type ToolSet } from './config.ts'
 import { pathOf } from './decode.ts'
@@ -90,9 +89,8 @@ function exposedTools(config: Config): ExposedTool[] {
 }
 
 /** Higress loads the config all the same, so only a target that was asked for can make a problem an error. */
-function softened(problem: Problem): Problem & { severity: Severity } {
-  const severity = severityOf(problem)
-  return { ...problem, severity: severity === 'error' && !problem.target ? 'warning' : severity }
+function softened(problem: Problem): Problem {
+  return isError(problem) && !problem.target ? { ...problem, severity: 'warning' } : problem
 }
 
 /** Lints the tools that clients would be given. Of a proxy's and a toolSet's, the config decides only the names. */
@@ -100,7 +98,9 @@ export function* exposedToolProblems(config: Config, options: ToolCheckOptions):
   const tools = exposedTools(config)
   if (tools.length === 0) return
   const definitions = tools.map(({ definition }) => definition)
-  for (const problem of worstFirst(checkTools(definitions, { ...options, serverName: config.name }).map(softened))) {
+  for (const problem of checkTools(definitions, { ...options, serverName: config.name })
+    .map(softened)
+    .sort(bySeverity)) {
     const [index, ...rest] = problem.path
     const tool = tools[index as number]
     if (tool && config.mode !== 'rest' && rest[0] !== 'name') continue

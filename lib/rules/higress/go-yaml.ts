@@ -96,10 +96,8 @@ function spellingFlaw(scalar: Scalar.Parsed, written: string, { inFlow }: Scalar
   }
   if (scalar.type !== 'QUOTE_DOUBLE' || !written.includes('\\')) return undefined
   if (!/\\(?:\/|(?:u|U0000)[dD][89a-fA-F])/.test(written.replaceAll('\\\\', ''))) return undefined
-  return {
-    message: "Go's YAML reader knows neither the escape \\/ nor surrogate escapes such as \\ud83d.",
-    fix: 'Write the character itself.',
-  }
+  const message = "Go's YAML reader knows neither the escape \\/ nor surrogate escapes such as \\ud83d."
+  return { message, fix: 'Write the character itself.' }
 }
 
 export function readGoYaml(text: string): YamlReading | ParseFailure {

@@ -1,29 +1,13 @@
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules, type Problem } from '../../model/rule.ts'
+import type { Problem } from '../../model/rule.ts'
 import type { RestTool } from './config.ts'
 import { isUnread, pathOf } from './decode.ts'
 import { urlFault } from './go-url.ts'
-import { SOURCES } from './problem.ts'
+import { REQUEST } from './rules.ts'
 import { readTemplate } from './template/faults.ts'
 import { piecesOf } from './template/parse.ts'
 import type { ToolData } from './template-data.ts'
-
-export const REQUEST_URL = defineRules(
-  { family: 'higress', severity: 'warning', source: SOURCES.rest },
-  {
-    malformed: {
-      code: 'higress/request-url',
-      title: 'The request url is malformed',
-      fix: 'Write a full HTTP or HTTPS URL, or a path that starts with "/".',
-    },
-    placeholder: {
-      code: 'higress/path-placeholder',
-      title: 'A path argument and the url do not match',
-      fix: 'Give each argument with position: path a {name} in the url, and each {name} such an argument.',
-    },
-  },
-)
 
 const PLACEHOLDER = /\{([^{}]*)\}/g
 const NAME_LIKE = /^[\p{L}_][\p{L}\p{Nd}_.-]*$/u
@@ -78,12 +62,12 @@ function* placeholderProblems({ requestTemplate: request }: RestTool, data: Tool
     usedArgs.add(meant ?? name)
     const message = `No argument ${quote(name)} has position: path, so the placeholder is sent as written.`
     const fix = arg ? `Set position: path on ${quote(name)}.` : meant && `Did you mean ${quote(`{${meant}}`)}?`
-    yield { rule: REQUEST_URL.placeholder, path: pathOf(request, 'url'), index, message, fix }
+    yield { rule: REQUEST.placeholder, path: pathOf(request, 'url'), index, message, fix }
   }
   for (const [name, arg] of unplaced) {
     if (usedArgs.has(name) || data.usesAllArgs) continue
     const message = `${quote(name)} has position: path, but the url has no ${quote(`{${name}}`)}, so it is never sent.`
-    yield { rule: REQUEST_URL.placeholder, path: pathOf(arg, 'position'), message }
+    yield { rule: REQUEST.placeholder, path: pathOf(arg, 'position'), message }
   }
 }
 
@@ -96,7 +80,7 @@ export function* urlProblems(tool: RestTool, data: ToolData): Generator<Problem>
     const fix = request.url.endsWith('\n')
       ? 'Write the url on one line, or start its block with ">-" or "|-".'
       : undefined
-    yield { rule: REQUEST_URL.malformed, path: pathOf(request, 'url'), message: `The url ${fault}.`, fix }
+    yield { rule: REQUEST.malformed, path: pathOf(request, 'url'), message: `The url ${fault}.`, fix }
   }
   yield* placeholderProblems(tool, data)
 }

@@ -2,49 +2,15 @@ import { toLocation } from '../../base/json/path.ts'
 import { dig } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules, type Problem } from '../../model/rule.ts'
+import type { Problem } from '../../model/rule.ts'
 import type { RestArg, RestConfig, RestTool } from './config.ts'
-import { isUnread, pathOf } from './decode.ts'
+import { isUnread, lacking, pathOf, repeats } from './decode.ts'
 import { ARGS_FLAGS } from './loading.ts'
-import { repeats, SOURCES } from './problem.ts'
 import { urlProblems } from './request-url.ts'
-import { SERVER } from './server.ts'
+import { REQUEST, SERVER } from './rules.ts'
 import type { ToolData } from './template-data.ts'
 import { templateProblems } from './template-use.ts'
 import { isDirect, templatesOf } from './tool-templates.ts'
-
-/** Rules for a config that loads, but sends another request than was meant. */
-export const REQUEST = defineRules(
-  { family: 'higress', severity: 'warning', source: SOURCES.rest },
-  {
-    method: {
-      code: 'higress/request-method',
-      title: 'The request method is missing or unknown',
-      fix: 'Set requestTemplate.method to an HTTP method in capitals, such as GET or POST.',
-    },
-    duplicateHeader: {
-      code: 'higress/duplicate-header',
-      title: 'Two headers have one key',
-      fix: 'Join them into one.',
-    },
-    duplicateArg: { code: 'higress/duplicate-arg', title: 'Two arguments have one name', fix: 'Rename or remove one.' },
-    position: {
-      code: 'higress/unknown-position',
-      title: "An argument's position is unknown",
-      fix: 'Use query, path, header, cookie or body.',
-    },
-    unsent: {
-      code: 'higress/arg-not-sent',
-      title: 'An argument never reaches the backend',
-      fix: 'Give it a position, use it in a template, or set argsToUrlParam, argsToJsonBody or argsToFormBody.',
-    },
-    overridden: {
-      code: 'higress/body-overrides-args',
-      title: 'An explicit body overrides a body flag or a body argument',
-      fix: 'Remove requestTemplate.body, or write the arguments into it.',
-    },
-  },
-)
 
 const POSITIONS = ['query', 'path', 'header', 'cookie', 'body']
 const METHODS = (
@@ -63,8 +29,7 @@ function* methodProblems({ requestTemplate: request }: RestTool): Generator<Prob
 }
 
 function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<Problem> {
-  for (const header of headers) {
-    if (header.key || isUnread(header, 'key')) continue
+  for (const header of lacking(headers, 'key')) {
     const message = 'The header has no key, so Higress skips it.'
     yield { rule: SERVER.ignored, path: header.path, message, fix: 'Write a header as {key: NAME, value: VALUE}.' }
   }
@@ -75,13 +40,9 @@ function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<
 }
 
 function* argNameProblems({ args }: RestTool): Generator<Problem> {
-  for (const arg of args) {
-    if (arg.name || isUnread(arg, 'name')) continue
-    yield {
-      rule: SERVER.unnamed,
-      path: pathOf(arg, 'name'),
-      message: 'The argument has no name, so clients see a parameter named "".',
-    }
+  for (const arg of lacking(args, 'name')) {
+    const message = 'The argument has no name, so clients see a parameter named "".'
+    yield { rule: SERVER.unnamed, path: pathOf(arg, 'name'), message }
   }
   for (const [arg, first] of repeats(args, ({ name }) => name)) {
     const message = `The name ${quote(arg.name)} is also that of ${toLocation(first.path)}. Clients see only the last.`

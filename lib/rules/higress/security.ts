@@ -1,38 +1,11 @@
 import { toLocation } from '../../base/json/path.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules, type Problem } from '../../model/rule.ts'
+import type { Problem } from '../../model/rule.ts'
 import type { ProxyConfig, Requirement, RestConfig, Scheme } from './config.ts'
-import { isUnread, pathOf } from './decode.ts'
-import { repeats, SOURCES } from './problem.ts'
+import { isUnread, pathOf, repeats } from './decode.ts'
+import { SECURITY } from './rules.ts'
 import { isDirect } from './tool-templates.ts'
-
-export const SECURITY = defineRules(
-  { family: 'higress', severity: 'warning', source: SOURCES.auth },
-  {
-    unknown: {
-      code: 'higress/unknown-security-scheme',
-      title: 'A security requirement names no scheme',
-      fix: 'Use the id of an entry in server.securitySchemes.',
-    },
-    unsupported: {
-      code: 'higress/unsupported-security-scheme',
-      title: 'Higress cannot apply a security scheme',
-      fix: 'Use type http with scheme basic or bearer, or type apiKey with a name and with in: header or query.',
-    },
-    duplicate: {
-      code: 'higress/duplicate-security-scheme',
-      title: 'Two security schemes have one id',
-      source: SOURCES.rest,
-      fix: 'Give each scheme its own id.',
-    },
-    credential: {
-      code: 'higress/missing-credential',
-      title: 'An upstream requirement has no credential',
-      fix: "Set its credential or the scheme's defaultCredential, or set passthrough: true on the downstream requirement.",
-    },
-  },
-)
 
 function unsupportedField(scheme: Scheme): 'type' | 'scheme' | 'in' | 'name' | undefined {
   if (scheme.type === 'http') return scheme.scheme === 'basic' || scheme.scheme === 'bearer' ? undefined : 'scheme'
@@ -93,12 +66,9 @@ export function* securityProblems(config: RestConfig | ProxyConfig): Generator<P
   for (const requirement of [downstream, upstream].concat(ofTools)) {
     if (!requirement.id || byId.has(requirement.id)) continue
     const meant = likelyMeant(requirement.id, byId.keys())
-    yield {
-      rule: SECURITY.unknown,
-      path: pathOf(requirement, 'id'),
-      message: `No security scheme has the id ${quote(requirement.id, 40)}. Higress only logs that, and the call goes on without the credential.`,
-      fix: meant && `Did you mean ${quote(meant)}?`,
-    }
+    const message = `No security scheme has the id ${quote(requirement.id, 40)}. Higress only logs that, and the call goes on without the credential.`
+    const fix = meant && `Did you mean ${quote(meant)}?`
+    yield { rule: SECURITY.unknown, path: pathOf(requirement, 'id'), message, fix }
   }
   yield* credentialProblems(config, byId)
 }

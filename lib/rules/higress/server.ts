@@ -1,43 +1,12 @@
 import { type Path, toLocation } from '../../base/json/path.ts'
-import { dig, isObject } from '../../base/json/value.ts'
+import { dig, listOf, objectsOf, stringsOf } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules, type Problem } from '../../model/rule.ts'
-import type { ComposedConfig, Config, ProxyConfig, RestConfig } from './config.ts'
-import { isUnread, type Misspelling, pathOf } from './decode.ts'
+import type { Problem } from '../../model/rule.ts'
+import type { ComposedConfig, Config, ProxyConfig, ProxyTool, RestConfig, RestTool } from './config.ts'
+import { isUnread, lacking, type Misspelling, pathOf, repeats } from './decode.ts'
 import { allowedTools, composedTools } from './exposed.ts'
-import { repeats, SOURCES } from './problem.ts'
-
-/** Rules for a config that loads, but leaves the server with other tools or settings than were meant. */
-export const SERVER = defineRules(
-  { family: 'higress', severity: 'warning', source: SOURCES.plugin },
-  {
-    ignored: { code: 'higress/ignored-setting', title: 'A setting has no effect', fix: 'Remove it.' },
-    misspelt: {
-      code: 'higress/misspelt-key',
-      title: 'An unknown key is close to one that Higress reads',
-      fix: 'Correct the spelling.',
-    },
-    unnamed: {
-      code: 'higress/missing-name',
-      title: 'A tool, argument or toolSet has no name',
-      source: SOURCES.rest,
-      fix: 'Give it a name.',
-    },
-    duplicateTool: { code: 'higress/duplicate-tool', title: 'Two tools have one name', fix: 'Rename or remove one.' },
-    absentTool: {
-      code: 'higress/unknown-tool',
-      title: 'allowTools or a toolSet names a tool that is not there',
-      fix: 'Correct the name, or remove the entry.',
-    },
-    elsewhere: {
-      code: 'higress/defined-elsewhere',
-      severity: 'info',
-      title: 'The tools are defined outside this config, so they were not checked',
-      fix: 'Check that the gateway has each server and tool that is named here.',
-    },
-  },
-)
+import { SERVER } from './rules.ts'
 
 export function* misspeltKeys(misspellings: readonly Misspelling[]): Generator<Problem> {
   for (const { path, meant } of misspellings) {
@@ -64,36 +33,27 @@ function* allowToolsProblems(config: RestConfig | ComposedConfig): Generator<Pro
 }
 
 function* toolNameProblems({ mode, tools }: RestConfig | ProxyConfig): Generator<Problem> {
-  for (const tool of tools) {
-    if (tool.name || isUnread(tool, 'name')) continue
-    yield {
-      rule: SERVER.unnamed,
-      path: pathOf(tool, 'name'),
-      message: 'The tool has no name, so no client can call it.',
-    }
+  for (const tool of lacking<ProxyTool | RestTool>(tools, 'name')) {
+    const message = 'The tool has no name, so no client can call it.'
+    yield { rule: SERVER.unnamed, path: pathOf(tool, 'name'), message }
   }
-  for (const [tool, first] of repeats<(typeof tools)[number]>(tools, ({ name }) => name)) {
+  for (const [tool, first] of repeats<ProxyTool | RestTool>(tools, ({ name }) => name)) {
     const message = `The name ${quote(tool.name)} is also that of ${toLocation(first.path)}. Higress uses only the ${mode === 'rest' ? 'first' : 'last'}.`
     yield { rule: SERVER.duplicateTool, path: pathOf(tool, 'name'), message }
   }
 }
 
 function* toolSetProblems({ root, server, toolSet }: ComposedConfig): Generator<Problem> {
-  const ownTools = Array.isArray(root.tools) ? root.tools : []
+  const ownTools = listOf(root.tools)
   if (ownTools.length > 0 || (root.toolSet === null && server.name !== undefined)) {
     const message = 'With a toolSet, even an empty one, Higress reads neither the server nor the tools of this config.'
-    yield {
-      rule: SERVER.ignored,
-      path: ['toolSet'],
-      atKey: true,
-      message,
-      fix: 'Move the toolSet to a config of its own.',
-    }
+    const fix = 'Move the toolSet to a config of its own.'
+    yield { rule: SERVER.ignored, path: ['toolSet'], atKey: true, message, fix }
   } else if (!toolSet.name && !isUnread(toolSet, 'name')) {
     const message = 'The toolSet has no name, so the server introduces itself to clients without one.'
     yield { rule: SERVER.unnamed, path: pathOf(toolSet, 'name'), message }
   }
-  const ownNames = new Set(ownTools.map((tool) => dig(tool, 'name')).filter((name) => typeof name === 'string'))
+  const ownNames = new Set(stringsOf(ownTools.map((tool) => dig(tool, 'name'))))
   for (const entry of toolSet.serverTools) {
     if (!entry.serverName && !isUnread(entry, 'serverName')) {
       const message = 'The entry has no serverName, so Higress finds none of its tools.'
@@ -118,18 +78,14 @@ export function* serverProblems(config: Config): Generator<Problem> {
   if (mode === 'rest' || mode === 'composed') yield* allowToolsProblems(config)
   if (root.allowTools === null) {
     const message = 'allowTools has no value, which Higress takes as an empty list: every tool is hidden.'
-    yield {
-      rule: SERVER.absentTool,
-      path: ['allowTools'],
-      message,
-      fix: 'List the tools, or remove the key to allow all.',
-    }
+    const fix = 'List the tools, or remove the key to allow all.'
+    yield { rule: SERVER.absentTool, path: ['allowTools'], message, fix }
   }
   if (mode === 'proxy' || mode === 'composed') return
   if (server.mcpServerURL !== undefined) {
     const message = 'mcpServerURL is ignored, since server.type is not exactly "mcp-proxy".'
     yield { rule: SERVER.ignored, path: ['server', 'mcpServerURL'], atKey: true, message, fix: 'Set type: mcp-proxy.' }
-  } else if (mode === 'pre-registered' && Array.isArray(server.tools) && server.tools.some(isObject)) {
+  } else if (mode === 'pre-registered' && objectsOf(server.tools).length > 0) {
     const message = 'Higress does not read tools under server, so this server has none.'
     yield { rule: SERVER.ignored, path: ['server', 'tools'], atKey: true, message, fix: 'Move tools to the top level.' }
   } else if (mode === 'pre-registered' && name) {

@@ -4,28 +4,11 @@ import { hasType } from '../../base/json/schema-fit.ts'
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { MIB } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
-import { defineRules, type Problem, type Rule } from '../../model/rule.ts'
+import type { Problem, Rule } from '../../model/rule.ts'
 import { asText, type Config, type RestTool } from './config.ts'
 import { describeYaml, pathOf } from './decode.ts'
 import { inputSchemaOf, placeInTool } from './exposed.ts'
-import { SOURCES } from './problem.ts'
-
-/** Rules for a config that earlier versions of Higress load and 2.2.4 does not. */
-export const STRICTER = defineRules(
-  { family: 'higress', severity: 'warning', source: SOURCES.stricter },
-  {
-    setting: {
-      code: 'higress/newer-version-setting',
-      title: 'Higress 2.2.4 rejects the value of a setting',
-      fix: 'Correct the value before you upgrade.',
-    },
-    schema: {
-      code: 'higress/newer-version-schema',
-      title: "Higress 2.2.4 rejects a tool's argument schema",
-      fix: 'Correct the schema, or set legacyOnly: true on the tool.',
-    },
-  },
-)
+import { STRICTER } from './rules.ts'
 
 const MAX = { depth: 64, nodes: 4096, enumValues: 256, bytes: MIB }
 

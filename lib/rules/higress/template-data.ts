@@ -1,33 +1,11 @@
 import { dig, isObject } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { clip, quote, visible } from '../../base/text.ts'
-import { defineRules, type Problem } from '../../model/rule.ts'
+import type { Problem } from '../../model/rule.ts'
 import type { RestArg } from './config.ts'
-import { SOURCES } from './problem.ts'
+import { DATA } from './rules.ts'
 import type { Read } from './template/trace.ts'
 import type { ToolTemplate } from './tool-templates.ts'
-
-/** Rules for data that a template reads and will never find. */
-export const DATA = defineRules(
-  { family: 'higress', severity: 'warning', source: SOURCES.rest },
-  {
-    arg: {
-      code: 'higress/undeclared-arg',
-      title: 'A template reads an argument that the tool does not declare',
-      fix: 'Correct the name, or declare the argument under args.',
-    },
-    config: {
-      code: 'higress/unset-config',
-      title: 'A template reads a value that server.config does not set',
-      fix: 'Set it under server.config, or give a fallback with "default".',
-    },
-    reach: {
-      code: 'higress/data-out-of-reach',
-      title: 'A template reads data that is not there at that place',
-      fix: "A request sees .args and .config, and a response sees the backend's JSON.",
-    },
-  },
-)
 
 /** The data that one tool's templates can see, and the part that they use. */
 export interface ToolData {
@@ -128,11 +106,8 @@ function responseMistake(read: Read, data: ToolData, sees: ToolTemplate['sees'])
   const [head = ''] = path
   if (dig(data.responseKeys, head) !== undefined) return undefined
   if (head === '_headers' && read.path && sees === 'response') {
-    return {
-      rule: DATA.reach,
-      message: `Only errorResponseTemplate sees ._headers, so here ${effectOf(read)}.`,
-      fix: 'Remove it.',
-    }
+    const message = `Only errorResponseTemplate sees ._headers, so here ${effectOf(read)}.`
+    return { rule: DATA.reach, message, fix: 'Remove it.' }
   }
   if (!namesCallData(path, data) && !(head === 'args' && read.path)) return undefined
   return {

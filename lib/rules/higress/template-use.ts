@@ -1,44 +1,12 @@
 import { plural, quote } from '../../base/text.ts'
-import { defineRules, type Problem } from '../../model/rule.ts'
-import { SOURCES } from './problem.ts'
+import type { Problem } from '../../model/rule.ts'
+import { EVALUATION } from './rules.ts'
 import { readTemplate } from './template/faults.ts'
 import { DEAF_TO_PIPES, FUNCTIONS, JSON_ENCODERS } from './template/functions.ts'
 import type { Command } from './template/syntax.ts'
 import { type Step, traceTemplate } from './template/trace.ts'
 import { isCollection, type Mistake, readMistake, type ToolData } from './template-data.ts'
 import type { ToolTemplate } from './tool-templates.ts'
-
-/** Rules for a template that parses, but goes wrong when it runs. */
-export const EVALUATION = defineRules(
-  { family: 'higress', severity: 'warning', source: SOURCES.evaluation },
-  {
-    pipe: {
-      code: 'higress/unsupported-pipe',
-      title: 'A value is piped into a function that cannot take it',
-      fix: 'Write the value as an argument.',
-    },
-    count: {
-      code: 'higress/argument-count',
-      title: 'A template passes the wrong number of arguments',
-      fix: 'Correct the arguments. A call that is itself an argument needs parentheses.',
-    },
-    json: {
-      code: 'higress/double-encoded-json',
-      title: 'toJson is given a list or a mapping',
-      fix: 'Remove the function: a list or a mapping is printed as JSON already.',
-    },
-    template: {
-      code: 'higress/undefined-template',
-      title: 'A template calls one that is not defined',
-      fix: 'Define it in the same string, with {{define}}.',
-    },
-    variable: {
-      code: 'higress/undeclared-variable',
-      title: 'A variable is used before it is declared',
-      fix: 'Declare it with := first.',
-    },
-  },
-)
 
 const FAILS = 'the template fails when it gets here'
 
@@ -54,11 +22,8 @@ function commandMistake([head, ...args]: Command, isPiped: boolean): Mistake | u
   const { least = 0, most = Infinity } = FUNCTIONS.get(name) ?? {}
   if (isPiped && (DEAF_TO_PIPES.has(name) || (name === 'printf' && args.length !== 1))) {
     const message = `In Higress, ${name} never receives a piped value, so ${args.length < least ? FAILS : 'the value is lost'}.`
-    return {
-      rule: EVALUATION.pipe,
-      message,
-      fix: `Write the value as its last argument: {{${name} ${args.length > 0 ? '... ' : ''}VALUE}}.`,
-    }
+    const fix = `Write the value as its last argument: {{${name} ${args.length > 0 ? '... ' : ''}VALUE}}.`
+    return { rule: EVALUATION.pipe, message, fix }
   }
   const count = args.length + Number(isPiped)
   if (count >= least && count <= most) return undefined

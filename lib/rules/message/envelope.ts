@@ -49,11 +49,8 @@ function* checkCallId({ id, method }: JsonObject, cursor: Cursor): Iterable<Prob
     const predicate = `is missing, so this ${quote(method)} request reads as a notification and gets no answer.`
     yield problemAt(cursor, ENVELOPE.id, predicate, { fix: 'Add an `id`, as a string or an integer.' })
   } else if (role === 'notification') {
-    yield problemAt(
-      cursor,
-      ENVELOPE.notificationId,
-      `makes the notification ${quote(method)} read as an unknown request.`,
-    )
+    const predicate = `makes the notification ${quote(method)} read as an unknown request.`
+    yield problemAt(cursor, ENVELOPE.notificationId, predicate)
   } else yield* visit(identifier, id, cursor)
 }
 

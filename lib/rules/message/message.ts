@@ -42,11 +42,8 @@ function checkCall(message: JsonObject, name: string, context: MessageContext): 
 }
 
 function uncheckedResult(reason: string): Omit<Problem, 'path'> {
-  return {
-    rule: NOTICE.scope,
-    message: `${reason}, so the result's own fields were not checked.`,
-    fix: 'Give the method of the request that this answers, such as tools/list.',
-  }
+  const message = `${reason}, so the result's own fields were not checked.`
+  return { rule: NOTICE.scope, message, fix: 'Give the method of the request that this answers, such as tools/list.' }
 }
 
 function checkAnswer(message: JsonObject, name: string | undefined, context: MessageContext): Problem[] {

@@ -1,8 +1,8 @@
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
-import { MODERN, type Revision } from '../../model/revisions.ts'
+import { MODERN, REVISIONS, type Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
-import { METHODS, methodIn, revisionsWith } from './protocol/methods.ts'
+import { METHODS, methodIn } from './protocol/methods.ts'
 import { NOTICE, REVISION } from './rules.ts'
 
 /** Methods that left the core protocol in 2026-07-28 and live on in its tasks extension. */
@@ -14,11 +14,8 @@ function stem(name: string): string {
 }
 
 function unknownMethod(name: string, revision: Revision): Omit<Problem, 'path'> {
-  const meant = likelyMeant(
-    name,
-    [...METHODS.keys()].filter((known) => methodIn(known, revision)),
-    stem,
-  )
+  const known = [...METHODS.keys()].filter((method) => methodIn(method, revision))
+  const meant = likelyMeant(name, known, stem)
   return {
     rule: NOTICE.scope,
     message: `${quote(name)} is no method of MCP ${revision}, so only the envelope was checked.`,
@@ -37,7 +34,7 @@ export function remarkOnMethod(name: string, revision: Revision): Omit<Problem, 
       fix: 'Ask in the `inputRequests` of an "input_required" result, and answer in the `inputResponses` of the retry.',
     }
   }
-  const others = revisionsWith(name).join(', ')
+  const others = REVISIONS.filter((other) => methodIn(name, other)).join(', ')
   if (!others) return unknownMethod(name, revision)
   const origin = `${quote(name)} is a method of another revision (${others}), not of ${revision}`
   if (revision >= MODERN && TASKS_EXTENSION.includes(name)) {

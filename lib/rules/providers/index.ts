@@ -3,9 +3,8 @@ import { parseOwnProfiles } from './own-profiles.ts'
 import type { Profile } from './profile.ts'
 
 export { BUILT_IN_PROFILES } from './choose.ts'
-export type { Constraint, Evidence, Profile } from './profile.ts'
 
-export interface ProfileChoice extends TargetChoice {
+interface ProfileChoice extends TargetChoice {
   /** The user's own: a list, or a map by id, in our format or mcpconform's. One replaces a built-in of its id. */
   profiles?: unknown
 }

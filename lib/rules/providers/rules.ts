@@ -1,9 +1,8 @@
 import { defineRules, type Rule } from '../../model/rule.ts'
 
-/** A finding takes its source, and may take a lower severity, from the profile's constraint that raised it. */
-
 const FEWER_TOOLS = 'Merge or remove tools, or split them over several servers.'
 
+/** A finding takes its source, and may take a lower severity, from the profile's constraint that raised it. */
 export const RULES = defineRules(
   { family: 'provider', severity: 'error' },
   {

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, listOf } from '../../base/json/value.ts'
+import { isObject, type JsonObject, objectsOf } from '../../base/json/value.ts'
 import { listSome, quote, visible } from '../../base/text.ts'
 import { IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { hasType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
@@ -82,7 +82,7 @@ export const SHAPE_CONSTRAINTS = {
     return beside && `"anyOf" stands beside "${beside}".`
   }),
   'simple-all-of': ofKeyword(RULES.combinator, 'allOf', ({ schema }) => {
-    const branches = listOf(schema.allOf).filter(isObject)
+    const branches = objectsOf(schema.allOf)
     if (branches.length < 2) return undefined
     const nested = branches.map((branch) => present(branch, ['$ref', 'anyOf', 'allOf'])).find(Boolean)
     const trouble = nested ? `has several branches, and one holds "${nested}"` : conflictIn(branches)

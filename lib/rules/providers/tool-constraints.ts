@@ -11,8 +11,7 @@ function charactersIn(text: string): number {
 }
 
 function countOptional({ inputSchema }: ToolSubject): number {
-  const objects = inputSchema ? nodesWith(inputSchema, 'properties') : []
-  return objects.reduce((count, { schema }) => count + optionalNames(schema).length, 0)
+  return nodesWith(inputSchema, 'properties').reduce((count, { schema }) => count + optionalNames(schema).length, 0)
 }
 
 function countUnions({ inputSchema }: ToolSubject): number {

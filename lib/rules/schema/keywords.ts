@@ -1,29 +1,8 @@
 import { isObject } from '../../base/json/value.ts'
 import { DIALECTS, type Dialect } from './dialect.ts'
 
-/** What a keyword's value must be. */
-export type KeywordType =
-  | 'schema'
-  | 'schema-or-boolean'
-  | 'schema-or-list'
-  | 'schema-list'
-  | 'schema-map'
-  | 'dependencies'
-  | 'names'
-  | 'names-map'
-  | 'type'
-  | 'array'
-  | 'string'
-  | 'boolean'
-  | 'boolean-map'
-  | 'number'
-  | 'positive'
-  | 'count'
-  | 'id'
-  | 'anchor'
-
 /** Keywords, their type, and the first and last dialect in which they have it. */
-const VOCABULARY: readonly [keywords: string, type: KeywordType, from?: Dialect, to?: Dialect][] = [
+const VOCABULARY = [
   ['not', 'schema'],
   ['contains propertyNames', 'schema', 'draft-06'],
   ['if then else', 'schema', 'draft-07'],
@@ -62,13 +41,16 @@ const VOCABULARY: readonly [keywords: string, type: KeywordType, from?: Dialect,
   ['multipleOf', 'positive'],
   ['minLength maxLength minItems maxItems minProperties maxProperties', 'count'],
   ['minContains maxContains', 'count', '2019-09'],
-]
+] as const satisfies [keywords: string, type: string, from?: Dialect, to?: Dialect][]
+
+/** What a keyword's value must be. */
+export type KeywordType = (typeof VOCABULARY)[number][1]
 
 function keywordsIn(dialect: Dialect): Map<string, KeywordType> {
   const at = DIALECTS.indexOf(dialect)
-  const rows = VOCABULARY.filter(
-    ([, , from = 'draft-04', to = '2020-12']) => DIALECTS.indexOf(from) <= at && at <= DIALECTS.indexOf(to),
-  )
+  const isWithin = (from: Dialect = 'draft-04', to: Dialect = '2020-12'): boolean =>
+    DIALECTS.indexOf(from) <= at && at <= DIALECTS.indexOf(to)
+  const rows = VOCABULARY.filter(([, , from, to]) => isWithin(from, to))
   return new Map(rows.flatMap(([keywords, type]) => keywords.split(' ').map((keyword) => [keyword, type] as const)))
 }
 

@@ -1,5 +1,5 @@
 import type { Path } from '../../base/json/path.ts'
-import { isObject, type JsonObject } from '../../base/json/value.ts'
+import { isObject, type JsonObject, objectOf } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { DEFINITION_KEYWORDS, holdsSchemas } from './keywords.ts'
 
@@ -66,8 +66,8 @@ export function walkSchema(schema: JsonObject): SchemaTree {
   return tree
 }
 
-export function nodesWith(tree: SchemaTree, keyword: string): readonly SchemaNode[] {
-  return tree.byKeyword.get(keyword) ?? []
+export function nodesWith(tree: SchemaTree | undefined, keyword: string): readonly SchemaNode[] {
+  return tree?.byKeyword.get(keyword) ?? []
 }
 
 /** The path from the schema's root to a node, or to a place inside it. */
@@ -85,5 +85,5 @@ export function hasType({ type }: JsonObject, name: string): boolean {
 }
 
 export function propertiesOf({ properties }: JsonObject): JsonObject {
-  return isObject(properties) ? properties : {}
+  return objectOf(properties)
 }

@@ -1,5 +1,5 @@
 import type { Path } from '../../base/json/path.ts'
-import { dig } from '../../base/json/value.ts'
+import { dig, listOf } from '../../base/json/value.ts'
 import type { Hit, Problem, Rule } from '../../model/rule.ts'
 
 /** A place in the manifest, and what stands there, if anything. */
@@ -28,7 +28,7 @@ export function fieldOf(parent: Field, key: string): Field {
 }
 
 export function itemsOf({ value, path }: Field): Field[] {
-  return Array.isArray(value) ? value.map((item, index) => ({ value: item, path: [...path, index] })) : []
+  return listOf(value).map((item, index) => ({ value: item, path: [...path, index] }))
 }
 
 export function textOf({ value }: Field): string | undefined {

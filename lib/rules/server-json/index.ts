@@ -1,5 +1,5 @@
 import { toPointer } from '../../base/json/path.ts'
-import { dig, isObject } from '../../base/json/value.ts'
+import { dig, isObject, listOf } from '../../base/json/value.ts'
 import { STOPPED, withinLimit } from '../../model/cap.ts'
 import { isError, type Problem } from '../../model/rule.ts'
 import { visit } from '../../model/shape/walk.ts'
@@ -19,7 +19,7 @@ export function looksLikeServerJson(value: unknown): boolean {
     return true
   }
   const holds = (key: string, ...marks: string[]): boolean =>
-    itemsOf({ value: value[key], path: [] }).some((item) => marks.some((mark) => dig(item.value, mark) !== undefined))
+    listOf(value[key]).some((item) => marks.some((mark) => dig(item, mark) !== undefined))
   if (holds('packages', 'registryType', 'registry_type', 'registry_name', 'transport')) return true
   if (typeof name !== 'string' || 'inputSchema' in value) return false
   const hasLists = holds('remotes', 'type', 'url') || holds('packages', 'identifier')
@@ -42,9 +42,7 @@ export function checkServerJson(value: unknown, packageJson?: unknown): Problem[
     checkNpmSource(manifest, packageJson),
   )
   // One mistake gives one finding: a value that the schema refuses is not judged again.
-  const refusals = structural.filter(isError)
-  const refused = new Set(
-    refusals.filter(({ rule }) => rule !== RULES.fieldOutdated).map(({ path }) => toPointer(path)),
-  )
+  const refusals = structural.filter((problem) => isError(problem) && problem.rule !== RULES.fieldOutdated)
+  const refused = new Set(refusals.map(({ path }) => toPointer(path)))
   return [...structural, ...further.filter(({ path }) => !refused.has(toPointer(path)))]
 }

@@ -68,11 +68,8 @@ function* checkIdentifier(field: Field, type: string): Iterable<Problem> {
     yield problemAt(field, RULES.identifier, `${quote(field.value)} holds a space, which the registry refuses.`)
   } else if (type === 'mcpb' && identifier !== 'placeholder') {
     if (!RELEASE_ASSET.test(identifier)) {
-      yield problemAt(
-        field,
-        RULES.mcpbUrl,
-        'The registry takes MCPB files only from HTTPS URLs of GitHub or GitLab releases.',
-      )
+      const message = 'The registry takes MCPB files only from HTTPS URLs of GitHub or GitLab releases.'
+      yield problemAt(field, RULES.mcpbUrl, message)
     } else if (!/mcp/i.test(identifier)) {
       yield problemAt(field, RULES.mcpbUrl, 'The registry refuses an MCPB URL that does not contain "mcp".')
     }

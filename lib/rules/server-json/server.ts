@@ -1,5 +1,5 @@
 import { utf8 } from '../../base/bytes.ts'
-import { describeType, dig, isObject } from '../../base/json/value.ts'
+import { describeType, dig, isObject, objectOf } from '../../base/json/value.ts'
 import { plural, quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import { type Field, fieldOf, itemsOf, problemAt, textOf } from './field.ts'
@@ -89,7 +89,7 @@ function* checkDisplay(manifest: Field): Iterable<Problem> {
 }
 
 function* checkMeta({ value: meta, path }: Field): Iterable<Problem> {
-  for (const [key, value] of Object.entries(isObject(meta) ? meta : {})) {
+  for (const [key, value] of Object.entries(objectOf(meta))) {
     const field = { value, path: [...path, key] }
     if (key !== PUBLISHER_META) {
       yield problemAt(field, RULES.metaKeys, `The registry drops ${quote(key)}: it keeps only "${PUBLISHER_META}".`)

@@ -1,4 +1,4 @@
-import { isObject } from '../../base/json/value.ts'
+import { objectOf } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import { isLocalHost, isPlainRemote, parseUrlTemplate } from '../client-config/url-template.ts'
@@ -56,7 +56,7 @@ export function checkRemote(remote: Field): Iterable<Problem> {
   const variables = fieldOf(remote, 'variables').value
   return checkHttpTransport(remote, {
     remote: true,
-    declared: new Set(isObject(variables) ? Object.keys(variables) : []),
+    declared: new Set(Object.keys(objectOf(variables))),
     declaration: 'declared in the "variables" of this remote',
   })
 }

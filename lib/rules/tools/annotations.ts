@@ -5,8 +5,6 @@ import { defineRules } from '../../model/rule.ts'
 import { DESTRUCTIVE_VERBS, readVerbOf, wordsOf } from '../../model/tool-verbs.ts'
 import type { ToolSubject } from './subject.ts'
 
-const source = specUrl(LATEST_LEGACY, 'schema#toolannotations')
-
 const DESTROYS = new Set([...DESTRUCTIVE_VERBS, 'revoke', 'uninstall'])
 /** These destroy only as the first word: `drop_table`, but not `drag_and_drop`. */
 const DESTROYS_WHEN_FIRST = new Set(['drop', 'truncate', 'cancel', 'reset'])
@@ -27,7 +25,7 @@ function destructiveVerbOf(name: string): string | undefined {
 }
 
 export const ANNOTATION_RULES = defineRules(
-  { family: 'tool', source },
+  { family: 'tool', source: specUrl(LATEST_LEGACY, 'schema#toolannotations') },
   {
     destructiveNeedsAnnotation: {
       code: 'tool/destructive-needs-annotation',

@@ -78,7 +78,7 @@ export const DESCRIPTION_RULES = defineRules(
       source: 'https://json-schema.org/understanding-json-schema/reference/enum',
       fix: 'If those are the only values, list them in "enum".',
       *check({ inputSchema }: ToolSubject) {
-        for (const node of inputSchema ? nodesWith(inputSchema, 'description') : []) {
+        for (const node of nodesWith(inputSchema, 'description')) {
           if (node.keyword !== 'properties' || !listsItsValues(node.schema)) continue
           const message = `The description of ${quote(node.key)} seems to list its values, but the schema takes any string.`
           yield { path: ['inputSchema', ...pathOf(node)], message }

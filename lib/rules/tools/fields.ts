@@ -6,29 +6,24 @@ import { defineRules, type Hit } from '../../model/rule.ts'
 import { brief } from '../schema/validity.ts'
 import { LEGACY_REVISIONS, LOSES_LIST, type ToolSubject } from './subject.ts'
 
-type FieldTypes = readonly [field: string, type: string][]
+type FieldTypes = Record<string, string>
 
-const TOOL_FIELDS: FieldTypes = [
-  ['title', 'a string'],
-  ['description', 'a string'],
-  ['annotations', 'an object'],
-  ['execution', 'an object'],
-  ['icons', 'an array'],
-  ['_meta', 'an object'],
-]
-const ANNOTATION_FIELDS: FieldTypes = [
-  ['title', 'a string'],
-  ['readOnlyHint', 'a boolean'],
-  ['destructiveHint', 'a boolean'],
-  ['idempotentHint', 'a boolean'],
-  ['openWorldHint', 'a boolean'],
-]
-const ICON_FIELDS: FieldTypes = [
-  ['mimeType', 'a string'],
-  ['sizes', 'an array'],
-]
+const TOOL_FIELDS: FieldTypes = {
+  title: 'a string',
+  description: 'a string',
+  annotations: 'an object',
+  execution: 'an object',
+  icons: 'an array',
+  _meta: 'an object',
+}
+const ANNOTATION_FIELDS: FieldTypes = {
+  title: 'a string',
+  readOnlyHint: 'a boolean',
+  destructiveHint: 'a boolean',
+  idempotentHint: 'a boolean',
+  openWorldHint: 'a boolean',
+}
 
-const ICONS_SPEC = specUrl(LATEST_LEGACY, 'basic#icons')
 const TASK_SUPPORT: readonly unknown[] = ['forbidden', 'optional', 'required']
 
 function wrongType(path: Path, value: unknown, expected: string): Hit {
@@ -36,7 +31,7 @@ function wrongType(path: Path, value: unknown, expected: string): Hit {
 }
 
 function wrongTypes(holder: JsonObject, fields: FieldTypes, ...path: Path): Hit[] {
-  return fields
+  return Object.entries(fields)
     .filter(([field, type]) => holder[field] !== undefined && describeType(holder[field]) !== type)
     .map(([field, type]) => wrongType([...path, field], holder[field], type))
 }
@@ -45,7 +40,7 @@ function* wrongIconTypes(icon: unknown, ...path: Path): Iterable<Hit> {
   if (!isObject(icon)) return yield wrongType(path, icon, 'an object')
   const { src, sizes, theme } = icon
   if (typeof src !== 'string') yield wrongType([...path, 'src'], src, 'a string')
-  yield* wrongTypes(icon, ICON_FIELDS, ...path)
+  yield* wrongTypes(icon, { mimeType: 'a string', sizes: 'an array' }, ...path)
   if (Array.isArray(sizes) && sizes.some((size) => typeof size !== 'string')) {
     yield wrongType([...path, 'sizes'], sizes, 'a list of strings such as "48x48"')
   }
@@ -62,7 +57,7 @@ function isOptionalFormat(icon: unknown): boolean {
 }
 
 export const FIELD_RULES = defineRules(
-  { family: 'tool', severity: 'error', source: ICONS_SPEC },
+  { family: 'tool', severity: 'error', source: specUrl(LATEST_LEGACY, 'basic#icons') },
   {
     fieldType: {
       code: 'tool/field-type',

@@ -8,15 +8,10 @@ import { nodesWith, pathOf, type SchemaNode } from '../schema/walk.ts'
 import type { ToolSubject } from './subject.ts'
 
 const KEYWORD = 'x-mcp-header'
-const source = specUrl(MODERN, `server/tools#${KEYWORD}`)
 const DROPPED = 'HTTP clients must leave the tool out.'
 
 const HEADER_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/
 const HEADER_TYPES: readonly unknown[] = ['string', 'integer', 'boolean']
-
-function annotatedNodes({ inputSchema }: ToolSubject): readonly SchemaNode[] {
-  return inputSchema ? nodesWith(inputSchema, KEYWORD) : []
-}
 
 function hitAt(node: SchemaNode, message: string): Hit {
   return { path: ['inputSchema', ...pathOf(node, KEYWORD)], message }
@@ -47,7 +42,7 @@ function annotationFault(node: SchemaNode, taken: Set<string>): Hit | undefined 
 }
 
 export const HEADER_RULES = defineRules(
-  { family: 'tool', source },
+  { family: 'tool', source: specUrl(MODERN, `server/tools#${KEYWORD}`) },
   {
     headerAnnotation: {
       code: 'tool/header-annotation',
@@ -55,9 +50,9 @@ export const HEADER_RULES = defineRules(
       title: `An ${KEYWORD} annotation breaks its constraints`,
       fix: 'Put it on a string, integer or boolean property outside lists, combinators and references, with a unique name such as "Region".',
       revisions: [MODERN],
-      *check(subject: ToolSubject) {
+      *check({ inputSchema }: ToolSubject) {
         const taken = new Set<string>()
-        for (const node of annotatedNodes(subject)) {
+        for (const node of nodesWith(inputSchema, KEYWORD)) {
           const hit = annotationFault(node, taken)
           if (hit) yield hit
         }
@@ -69,13 +64,11 @@ export const HEADER_RULES = defineRules(
       title: 'A secret parameter is copied into a header',
       fix: `Remove ${KEYWORD} from this parameter.`,
       revisions: [MODERN],
-      *check(subject: ToolSubject) {
-        for (const node of annotatedNodes(subject)) {
+      *check({ inputSchema }: ToolSubject) {
+        for (const node of nodesWith(inputSchema, KEYWORD)) {
           if (node.schema.format !== 'password' && !isSecretParameter(wordsOf(String(node.key)))) continue
-          yield hitAt(
-            node,
-            `${quote(node.key)} looks like a secret, and proxies can read and log the header that it goes in.`,
-          )
+          const message = `${quote(node.key)} looks like a secret, and proxies can read and log the header that it goes in.`
+          yield hitAt(node, message)
         }
       },
     },

@@ -8,7 +8,7 @@ import type { Mode, Profile } from '../providers/profile.ts'
 import { brief } from '../schema/validity.ts'
 import { NAME_RULES } from './names.ts'
 import { TOOL_CHECKS } from './rules.ts'
-import { LOSES_LIST, type ToolSubject, toSubject } from './subject.ts'
+import { LOSES_LIST, toSubject } from './subject.ts'
 
 export interface ToolCheckOptions {
   revision: Revision
@@ -21,15 +21,9 @@ export interface ToolCheckOptions {
 /** Every problem repeats its tool's name, so an absurd one is cut. */
 const MAX_LABEL_LENGTH = 512
 
-function repeatedName({ name }: ToolSubject, index: number, firstIndex: Map<string, number>): Problem[] {
-  if (!name) return []
-  const first = firstIndex.get(name)
-  if (first === undefined) {
-    firstIndex.set(name, index)
-    return []
-  }
+function repeatedName(name: string, first: number): Problem {
   const message = `The tool at index ${first} is also named ${quote(name)}, so a call can reach only one of them.`
-  return [{ rule: NAME_RULES.nameUnique, path: ['name'], message }]
+  return { rule: NAME_RULES.nameUnique, path: ['name'], message }
 }
 
 function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iterable<Problem> {
@@ -46,11 +40,12 @@ function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iter
       continue
     }
     const subject = toSubject(tool, options.revision)
-    const general = [
-      ...repeatedName(subject, index, firstIndex),
-      ...rules.flatMap((rule) => firstPerTool(rule.check(subject), rule)),
-    ]
-    const named = subject.name && { tool: clip(subject.name, MAX_LABEL_LENGTH) }
+    const { name } = subject
+    const general = rules.flatMap((rule) => firstPerTool(rule.check(subject), rule))
+    const first = name ? firstIndex.get(name) : undefined
+    if (name && first !== undefined) general.unshift(repeatedName(name, first))
+    else if (name) firstIndex.set(name, index)
+    const named = name && { tool: clip(name, MAX_LABEL_LENGTH) }
     for (const problem of general.concat(...profileChecks.map((check) => check.checkTool(subject, general)))) {
       yield { ...problem, ...named, path: [index, ...problem.path] }
     }

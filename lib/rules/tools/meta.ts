@@ -1,17 +1,15 @@
-import { isObject } from '../../base/json/value.ts'
+import { objectOf } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
 import { LATEST_LEGACY, type Revision, specUrl } from '../../model/revisions.ts'
 import { defineRules } from '../../model/rule.ts'
 import type { ToolSubject } from './subject.ts'
-
-const source = specUrl(LATEST_LEGACY, 'basic#_meta')
 
 /** Keys that MCP's own extensions define. */
 const OFFICIAL = /^(?:ui|io\.modelcontextprotocol\/(?:ui|tasks)(?:[/.].*)?)$/
 const RESERVED_LABELS = ['mcp', 'modelcontextprotocol']
 
 function keysOf({ tool: { _meta } }: ToolSubject): string[] {
-  return isObject(_meta) ? Object.keys(_meta).filter((key) => !OFFICIAL.test(key)) : []
+  return Object.keys(objectOf(_meta)).filter((key) => !OFFICIAL.test(key))
 }
 
 function isReserved(key: string, revision: Revision): boolean {
@@ -24,7 +22,7 @@ function isReserved(key: string, revision: Revision): boolean {
 }
 
 export const META_RULES = defineRules(
-  { family: 'tool', source },
+  { family: 'tool', source: specUrl(LATEST_LEGACY, 'basic#_meta') },
   {
     metaReservedKeys: {
       code: 'tool/meta-reserved-keys',

@@ -3,11 +3,10 @@ import { defineRules } from '../../model/rule.ts'
 import { brief } from '../schema/validity.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
-const source = `${TOOLS_SPEC}#tool-names`
 const MAX_NAME_LENGTH = 128
 
 export const NAME_RULES = defineRules(
-  { family: 'tool', source },
+  { family: 'tool', severity: 'warning', source: `${TOOLS_SPEC}#tool-names` },
   {
     nameRequired: {
       code: 'tool/name-required',
@@ -27,7 +26,6 @@ export const NAME_RULES = defineRules(
     },
     nameCharset: {
       code: 'tool/name-charset',
-      severity: 'warning',
       title: 'A name has characters that MCP advises against',
       fix: 'Use only ASCII letters, digits, "_", "-" and ".".',
       *check({ name }: ToolSubject) {
@@ -39,7 +37,6 @@ export const NAME_RULES = defineRules(
     },
     nameLength: {
       code: 'tool/name-length',
-      severity: 'warning',
       title: `A name is longer than ${MAX_NAME_LENGTH} characters`,
       fix: 'Shorten the name, and move the detail to the description.',
       *check({ name }: ToolSubject) {
@@ -57,10 +54,8 @@ export const NAME_RULES = defineRules(
       aggregate: true,
       *check({ tool, name }: ToolSubject) {
         if (!name || tool.title !== name) return
-        yield {
-          path: ['title'],
-          message: 'The title repeats the name, which hosts show anyway when there is no title.',
-        }
+        const message = 'The title repeats the name, which hosts show anyway when there is no title.'
+        yield { path: ['title'], message }
       },
     },
   },

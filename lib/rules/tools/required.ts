@@ -62,15 +62,10 @@ function isRefinement(node: SchemaNode): boolean {
   return false
 }
 
-function undeclaredNames({ schema }: SchemaNode): string[] {
-  const properties = propertiesOf(schema)
-  return stringsOf(schema.required).filter((name) => !Object.hasOwn(properties, name))
-}
-
 function* unknownRequired(field: SchemaField, tree: SchemaTree): Iterable<Hit> {
   let scopeOf: ((node: SchemaNode) => Scope) | undefined
   for (const node of nodesWith(tree, 'required')) {
-    const undeclared = undeclaredNames(node)
+    const undeclared = stringsOf(node.schema.required).filter((name) => !Object.hasOwn(propertiesOf(node.schema), name))
     if (undeclared.length === 0 || isRefinement(node)) continue
     // A result may be one of several kinds, and a branch may tell its kind by the required names alone.
     if (field === 'outputSchema' && IN_PLACE_KEYWORDS.has(node.keyword) && !node.schema.properties) continue
@@ -85,10 +80,7 @@ function* unknownRequired(field: SchemaField, tree: SchemaTree): Iterable<Hit> {
         ? 'No other property is allowed, so no value can pass.'
         : 'A model cannot know what belongs there, and some hosts drop the name.'
     const message = `"required" names ${listSome(unknown.map((name) => quote(name)))}, which "properties" does not describe. ${effect}`
-    yield {
-      path: [field, ...pathOf(node, 'required', listOf(node.schema.required).indexOf(unknown[0]))],
-      message,
-    }
+    yield { path: [field, ...pathOf(node, 'required', listOf(node.schema.required).indexOf(unknown[0]))], message }
   }
 }
 

@@ -1,9 +1,9 @@
-import { isObject, type JsonObject } from '../../base/json/value.ts'
+import { isObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { MODERN } from '../../model/revisions.ts'
 import { defineRules, type Hit } from '../../model/rule.ts'
 import { brief } from '../schema/validity.ts'
-import { propertiesOf } from '../schema/walk.ts'
+import { propertiesOf, type SchemaTree } from '../schema/walk.ts'
 import { LOSES_LIST, type SchemaField, TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
 /** What the providers' own APIs call the field. */
@@ -11,12 +11,15 @@ const OTHER_SPELLINGS = ['input_schema', 'parameters']
 /** Keywords of a root that says nothing about its arguments. */
 const SILENT_KEYWORDS = new Set(['type', '$schema', '$id', 'title', 'description'])
 
-function* wrongRootType(field: SchemaField, { type }: JsonObject): Iterable<Hit> {
-  if (type === 'object') return
-  yield {
-    path: [field, 'type'],
-    message: `The type of ${field} is ${brief(type)}, but must be "object". ${LOSES_LIST}`,
-  }
+function* wrongRootType(field: SchemaField, tree: SchemaTree | undefined): Iterable<Hit> {
+  const schema = tree?.root.schema
+  if (!schema || schema.type === 'object') return
+  const message = `The type of ${field} is ${brief(schema.type)}, but must be "object". ${LOSES_LIST}`
+  yield { path: [field, 'type'], message }
+}
+
+function notASchema(field: SchemaField, value: unknown, fix: string | undefined): Hit {
+  return { path: [field], message: `${field} is ${brief(value)}, but must be a JSON Schema object. ${LOSES_LIST}`, fix }
 }
 
 /** What MCP itself demands of the top level of a tool's schemas. */
@@ -30,19 +33,14 @@ export const SCHEMA_ROOT_RULES = defineRules(
       *check({ tool, inputSchema }: ToolSubject) {
         if (inputSchema) return
         const spelling = OTHER_SPELLINGS.find((key) => isObject(tool[key]))
-        yield {
-          path: ['inputSchema'],
-          message: `inputSchema is ${brief(tool.inputSchema)}, but must be a JSON Schema object. ${LOSES_LIST}`,
-          fix: spelling && `Rename "${spelling}" to "inputSchema".`,
-        }
+        yield notASchema('inputSchema', tool.inputSchema, spelling && `Rename "${spelling}" to "inputSchema".`)
       },
     },
     inputSchemaRootObject: {
       code: 'tool/input-schema-root-object',
       title: 'An input schema does not have type "object"',
       fix: 'Set "type": "object" at the root, and describe each argument under "properties".',
-      check: ({ inputSchema }: ToolSubject) =>
-        inputSchema ? wrongRootType('inputSchema', inputSchema.root.schema) : [],
+      check: ({ inputSchema }: ToolSubject) => wrongRootType('inputSchema', inputSchema),
     },
     outputSchemaRootObject: {
       code: 'tool/output-schema-root-object',
@@ -50,13 +48,9 @@ export const SCHEMA_ROOT_RULES = defineRules(
       source: `${TOOLS_SPEC}#output-schema`,
       fix: `Wrap the result in an object schema, or remove outputSchema. Other types are legal from ${MODERN} on.`,
       *check({ tool, outputSchema, revision }: ToolSubject) {
-        if (outputSchema && revision < MODERN) yield* wrongRootType('outputSchema', outputSchema.root.schema)
+        if (revision < MODERN) yield* wrongRootType('outputSchema', outputSchema)
         if (outputSchema || tool.outputSchema === undefined) return
-        yield {
-          path: ['outputSchema'],
-          message: `outputSchema is ${brief(tool.outputSchema)}, but must be a JSON Schema object. ${LOSES_LIST}`,
-          fix: 'Give a schema object, or leave the field out.',
-        }
+        yield notASchema('outputSchema', tool.outputSchema, 'Give a schema object, or leave the field out.')
       },
     },
     booleanPropertySchema: {
@@ -66,18 +60,13 @@ export const SCHEMA_ROOT_RULES = defineRules(
       fix: 'Write {} for true. For false, remove the property.',
       *check({ schemas, revision }: ToolSubject) {
         for (const [field, { root }] of schemas) {
-          const properties = propertiesOf(root.schema)
-          for (const key of Object.keys(properties)) {
-            if (typeof properties[key] !== 'boolean') continue
+          for (const [key, schema] of Object.entries(propertiesOf(root.schema))) {
+            if (typeof schema !== 'boolean') continue
             const path = [field, 'properties', key]
-            const fact = `The schema of ${quote(key)} is ${properties[key]}`
+            const fact = `The schema of ${quote(key)} is ${schema}`
+            const warning = `${fact}. That is legal now, but older clients refuse the whole tool list.`
             if (revision < MODERN) yield { path, message: `${fact}, but MCP needs an object here. ${LOSES_LIST}` }
-            else
-              yield {
-                path,
-                severity: 'warning',
-                message: `${fact}. That is legal now, but older clients refuse the whole tool list.`,
-              }
+            else yield { path, severity: 'warning', message: warning }
           }
         }
       },

@@ -9,7 +9,6 @@ import { describeFault, type Fault, findCommonFaults, fixForFault } from '../sch
 import { nodesWith, pathOf, type SchemaTree } from '../schema/walk.ts'
 import type { SchemaField, ToolSubject } from './subject.ts'
 
-const source = specUrl(LATEST_LEGACY, 'basic#json-schema-usage')
 const FIX_KEYWORD = 'Give the keyword a value of the kind that the message names.'
 
 /** A fault counts only if it is one in every dialect that the schema may be written in. */
@@ -55,13 +54,12 @@ function patternTrouble(pattern: string, field: SchemaField): string | undefined
 
 /** Whether a tool's schemas are sound as JSON Schema. */
 export const SCHEMA_VALIDITY_RULES = defineRules(
-  { family: 'tool', severity: 'warning' },
+  { family: 'tool', severity: 'warning', source: specUrl(LATEST_LEGACY, 'basic#json-schema-usage') },
   {
     inputSchemaValid: {
       code: 'tool/input-schema-valid',
       severity: 'error',
       title: 'An input schema is not valid in its dialect',
-      source,
       fix: FIX_KEYWORD,
       check: (subject: ToolSubject) => invalidKeywords(subject, 'inputSchema'),
     },
@@ -69,7 +67,6 @@ export const SCHEMA_VALIDITY_RULES = defineRules(
       code: 'tool/output-schema-valid',
       severity: 'error',
       title: 'An output schema is not valid in its dialect',
-      source,
       fix: FIX_KEYWORD,
       check: (subject: ToolSubject) => invalidKeywords(subject, 'outputSchema'),
     },

@@ -107,11 +107,8 @@ class Structure {
     const block = this.open.at(-1)
     const opened = block?.opener.kind
     if (!block || opened === 'define' || opened === 'block') {
-      this.report(
-        offset,
-        `{{${kind}}} belongs to no {{if}}, {{range}} or {{with}}`,
-        'Remove it, or the {{end}} before it.',
-      )
+      const cause = `{{${kind}}} belongs to no {{if}}, {{range}} or {{with}}`
+      this.report(offset, cause, 'Remove it, or the {{end}} before it.')
       this.isLost = true
     } else if (block.inElse) {
       this.report(offset, `{{${kind}}} follows the block's {{else}}`, 'Make {{else}} the last branch.')

@@ -42,12 +42,7 @@ const BY_ARITY: readonly (readonly [least: number, most: number, names: string])
   [3, Infinity, 'dig'],
 ]
 
-export interface Arity {
-  least: number
-  most: number
-}
-
-export const FUNCTIONS: ReadonlyMap<string, Arity> = new Map(
+export const FUNCTIONS: ReadonlyMap<string, { least: number; most: number }> = new Map(
   BY_ARITY.flatMap(([least, most, names]) => names.split(/\s+/).map((name) => [name, { least, most }] as const)),
 )
 

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../base/limits.ts'
-import { fail, Scanner, Unreadable } from './scanner.ts'
+import { CLOSE, fail, Scanner, Unreadable } from './scanner.ts'
 import { type Action, type Command, KEYWORDS, type Keyword, type Operand, type Piece, type Pipeline } from './syntax.ts'
 
 const BLANKS = ' \t\r\n'
@@ -165,7 +165,7 @@ function readBraces(scanner: Scanner): Action | undefined {
     scanner.at = scanner.sees(braces) ? braces.lastIndex : scanner.source.length
     return action
   }
-  if (scanner.takeClose() !== '}}') scanner.take(/[ \t\r\n]*/y)
+  if (scanner.take(CLOSE) !== '}}') scanner.take(/[ \t\r\n]*/y)
   return isComment ? undefined : action
 }
 

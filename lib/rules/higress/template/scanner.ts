@@ -3,7 +3,7 @@ import { isGoComplex, isGoNumber } from '../go-numbers.ts'
 import type { TemplateFault } from './syntax.ts'
 
 const SPACE = /[ \t\r\n]*/y
-const CLOSE = /(?:[ \t\r\n]-)?\}\}/y
+export const CLOSE = /(?:[ \t\r\n]-)?\}\}/y
 const NAME = /[\p{L}\p{Nd}_]*/uy
 const AFTER_NAME = /[ \t\r\n.,|:()]|\}\}|$/y
 const NUMBER =
@@ -62,10 +62,6 @@ export class Scanner {
 
   atClose(): boolean {
     return this.sees(CLOSE)
-  }
-
-  takeClose(): string {
-    return this.take(CLOSE)
   }
 
   /** The last blank before `-}}` belongs to that mark, and is left. */

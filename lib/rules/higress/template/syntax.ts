@@ -41,7 +41,7 @@ export interface Action {
   fault?: TemplateFault
 }
 
-export interface Text {
+interface Text {
   kind: 'text'
   offset: number
   /** The text, without the blanks that `{{-` and `-}}` remove. */

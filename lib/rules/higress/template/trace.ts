@@ -33,7 +33,7 @@ interface Frame {
   guardMark: number
 }
 
-type Use = { isGuarded: boolean; isRanged: boolean }
+type Use = Pick<Read, 'isGuarded' | 'isRanged'>
 
 const FALLBACKS = new Set(['default', 'coalesce', 'or', 'empty'])
 const PLAIN_KEY = /^[\p{L}\p{Nd}_-]+$/u

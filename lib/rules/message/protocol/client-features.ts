@@ -8,7 +8,6 @@ import {
   chosen,
   either,
   integer,
-  limited,
   listOf,
   mapOf,
   number,
@@ -22,8 +21,7 @@ import {
   strings,
   tagged,
 } from '../../../model/shape/shapes.ts'
-import { FIELD } from '../rules.ts'
-import { fraction, META, role, samplingContent, tool, uri } from './common.ts'
+import { formatted, fraction, META, role, samplingContent, tool, uri } from './common.ts'
 
 // The things that a server asks of a client: in requests of their own up to 2025-11-25, and inside results after it.
 
@@ -126,7 +124,7 @@ export const SAMPLING_RESULT: ObjectFields = [
   { stopReason: string, ...META },
 ]
 
-const fileUri = limited(string, 'a file:// URI', (text: string) => text.startsWith('file://'), FIELD.format)
+const fileUri = formatted('a file:// URI', (text) => text.startsWith('file://'))
 
 export const ROOTS_RESULT: ObjectFields = [{ roots: listOf(object({ uri: fileUri }, { name: string, ...META })) }]
 

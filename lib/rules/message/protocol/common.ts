@@ -26,22 +26,17 @@ import { FIELD } from '../rules.ts'
 
 // The data that many methods carry: formats, tools, resources and content.
 
-export const uri: Shape = limited(
-  string,
-  'a URI with a scheme',
-  (text: string) => /^[a-z][a-z\d+.-]*:/i.test(text),
-  FIELD.format,
-)
+/** A string in a format. A malformed one is only warned about. */
+export function formatted(expected: string, isWellFormed: (text: string) => boolean): Shape {
+  return limited(string, expected, isWellFormed, FIELD.format)
+}
 
-export const uriTemplate: Shape = limited(
-  string,
-  'a URI template with matching braces',
-  (text: string) => !/[{}]/.test(text.replace(/\{[^{}]+\}/g, '')),
-  FIELD.format,
-)
+export const uri = formatted('a URI with a scheme', (text) => /^[a-z][a-z\d+.-]*:/i.test(text))
 
-const isBase64 = (text: string): boolean => !/[-_]/.test(text) && fromBase64(text) !== undefined
-const base64 = limited(string, 'a base64 string', isBase64, FIELD.format)
+const hasMatchingBraces = (text: string): boolean => !/[{}]/.test(text.replace(/\{[^{}]+\}/g, ''))
+export const uriTemplate = formatted('a URI template with matching braces', hasMatchingBraces)
+
+const base64 = formatted('a base64 string', (text) => !/[-_]/.test(text) && fromBase64(text) !== undefined)
 
 export const fraction: Shape = limited(number, 'a number from 0 to 1', (value: number) => value >= 0 && value <= 1)
 

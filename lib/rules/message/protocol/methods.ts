@@ -1,4 +1,4 @@
-import { LATEST_LEGACY, MODERN, REVISIONS, type Revision } from '../../../model/revisions.ts'
+import { LATEST_LEGACY, MODERN, type Revision } from '../../../model/revisions.ts'
 import {
   advisory,
   also,
@@ -209,8 +209,4 @@ export const METHODS: ReadonlyMap<string, Method> = new Map([
 export function methodIn(name: string, revision: string): Method | undefined {
   const method = METHODS.get(name)
   return method && (method.first ?? revision) <= revision && revision <= (method.last ?? revision) ? method : undefined
-}
-
-export function revisionsWith(name: string): Revision[] {
-  return REVISIONS.filter((revision) => methodIn(name, revision))
 }
