@@ -1,82 +1,66 @@
 import type { JsonObject } from '../../../base/json/value.ts'
 import { LATEST_LEGACY } from '../../../model/revisions.ts'
-import {
-  advisory,
-  anyObject,
-  bestFit,
-  boolean,
-  chosen,
-  either,
-  integer,
-  listOf,
-  mapOf,
-  number,
-  type ObjectFields,
-  object,
-  oneOf,
-  onlyIn,
-  type Shape,
-  since,
-  string,
-  strings,
-  tagged,
-} from '../../../model/shape/shapes.ts'
+import type { ObjectFields, Shape } from '../../../model/shape/shapes.ts'
+import * as s from '../../../model/shape/shapes.ts'
 import { formatted, fraction, META, role, samplingContent, tool, uri } from './common.ts'
 
 // The things that a server asks of a client: in requests of their own up to 2025-11-25, and inside results after it.
 
-const LABELS = { title: string, description: string }
-const TEXT_LABELS = { ...LABELS, default: since(LATEST_LEGACY, string) }
+const LABELS = { title: s.string, description: s.string }
+const TEXT_LABELS = { ...LABELS, default: s.since(LATEST_LEGACY, s.string) }
 
-const titledOptions = listOf(object({ const: string, title: string }))
+const titledOptions = s.listOf(s.object({ const: s.string, title: s.string }))
 
-const freeText = object(
+const freeText = s.object(
   {},
-  { ...TEXT_LABELS, minLength: integer, maxLength: integer, format: oneOf('email', 'uri', 'date', 'date-time') },
+  { ...TEXT_LABELS, minLength: s.integer, maxLength: s.integer, format: s.oneOf('email', 'uri', 'date', 'date-time') },
 )
 
 // The official schema reads a choice with broken options as free text, so those are only warned about.
-const singleChoice = object(
+const singleChoice = s.object(
   {},
   {
     ...TEXT_LABELS,
-    enum: advisory(strings),
-    enumNames: advisory(strings),
-    oneOf: since(LATEST_LEGACY, advisory(titledOptions)),
+    enum: s.advisory(s.strings),
+    enumNames: s.advisory(s.strings),
+    oneOf: s.since(LATEST_LEGACY, s.advisory(titledOptions)),
   },
 )
 
-const multipleChoice = object(
-  { items: bestFit([{ anyOf: titledOptions }], [{ type: oneOf('string'), enum: strings }]) },
-  { ...LABELS, minItems: integer, maxItems: integer, default: strings },
+const multipleChoice = s.object(
+  { items: s.bestFit([{ anyOf: titledOptions }], [{ type: s.oneOf('string'), enum: s.strings }]) },
+  { ...LABELS, minItems: s.integer, maxItems: s.integer, default: s.strings },
 )
 
-const numeric = object({}, { ...LABELS, minimum: number, maximum: number, default: since(LATEST_LEGACY, number) })
+const numeric = s.object(
+  {},
+  { ...LABELS, minimum: s.number, maximum: s.number, default: s.since(LATEST_LEGACY, s.number) },
+)
 
-const formField = tagged('type', {
-  string: chosen((field) => ('enum' in field || 'oneOf' in field ? singleChoice : freeText)),
+const formField = s.tagged('type', {
+  string: s.chosen((field) => ('enum' in field || 'oneOf' in field ? singleChoice : freeText)),
   number: numeric,
   integer: numeric,
-  boolean: object({}, { ...LABELS, default: boolean }),
-  array: since(LATEST_LEGACY, multipleChoice),
+  boolean: s.object({}, { ...LABELS, default: s.boolean }),
+  array: s.since(LATEST_LEGACY, multipleChoice),
 })
 
-const formRequest = object(
+const formRequest = s.object(
   {
-    message: string,
-    requestedSchema: object(
-      { type: oneOf('object'), properties: mapOf(formField) },
-      { $schema: since(LATEST_LEGACY, string), required: strings },
+    message: s.string,
+    requestedSchema: s.object(
+      { type: s.oneOf('object'), properties: s.mapOf(formField) },
+      { $schema: s.since(LATEST_LEGACY, s.string), required: s.strings },
     ),
   },
-  { mode: since(LATEST_LEGACY, oneOf('form', 'url')) },
+  { mode: s.since(LATEST_LEGACY, s.oneOf('form', 'url')) },
 )
 
-export const urlRequest: Shape = object({
-  mode: oneOf('url'),
-  message: string,
+export const urlRequest: Shape = s.object({
+  mode: s.oneOf('url'),
+  message: s.string,
   url: uri,
-  elicitationId: onlyIn(LATEST_LEGACY, string),
+  elicitationId: s.onlyIn(LATEST_LEGACY, s.string),
 })
 
 /** Goes by the other fields when the mode is absent or wrong, so that only the mode is reported. */
@@ -84,56 +68,59 @@ function asksForUrl(params: JsonObject): boolean {
   return params.mode === 'url' || ('url' in params && !('requestedSchema' in params))
 }
 
-export const elicitParams: Shape = since(
+export const elicitParams: Shape = s.since(
   LATEST_LEGACY,
-  chosen((params) => (asksForUrl(params) ? urlRequest : formRequest)),
+  s.chosen((params) => (asksForUrl(params) ? urlRequest : formRequest)),
   formRequest,
 )
 
 export const ELICIT_RESULT: ObjectFields = [
-  { action: oneOf('accept', 'decline', 'cancel') },
-  { content: mapOf(either(string, number, boolean, since(LATEST_LEGACY, strings))) },
+  { action: s.oneOf('accept', 'decline', 'cancel') },
+  { content: s.mapOf(s.either(s.string, s.number, s.boolean, s.since(LATEST_LEGACY, s.strings))) },
 ]
 
 const SAMPLING_MESSAGE = { role, content: samplingContent }
 
-export const samplingParams: Shape = object(
-  { messages: listOf(object(SAMPLING_MESSAGE, { _meta: since(LATEST_LEGACY, anyObject) })), maxTokens: integer },
+export const samplingParams: Shape = s.object(
   {
-    modelPreferences: object(
+    messages: s.listOf(s.object(SAMPLING_MESSAGE, { _meta: s.since(LATEST_LEGACY, s.anyObject) })),
+    maxTokens: s.integer,
+  },
+  {
+    modelPreferences: s.object(
       {},
       {
-        hints: listOf(object({}, { name: string })),
+        hints: s.listOf(s.object({}, { name: s.string })),
         costPriority: fraction,
         speedPriority: fraction,
         intelligencePriority: fraction,
       },
     ),
-    systemPrompt: string,
-    includeContext: oneOf('none', 'thisServer', 'allServers'),
-    temperature: number,
-    stopSequences: strings,
-    metadata: anyObject,
-    tools: since(LATEST_LEGACY, listOf(tool)),
-    toolChoice: since(LATEST_LEGACY, object({}, { mode: oneOf('auto', 'required', 'none') })),
+    systemPrompt: s.string,
+    includeContext: s.oneOf('none', 'thisServer', 'allServers'),
+    temperature: s.number,
+    stopSequences: s.strings,
+    metadata: s.anyObject,
+    tools: s.since(LATEST_LEGACY, s.listOf(tool)),
+    toolChoice: s.since(LATEST_LEGACY, s.object({}, { mode: s.oneOf('auto', 'required', 'none') })),
   },
 )
 
 export const SAMPLING_RESULT: ObjectFields = [
-  { ...SAMPLING_MESSAGE, model: string },
-  { stopReason: string, ...META },
+  { ...SAMPLING_MESSAGE, model: s.string },
+  { stopReason: s.string, ...META },
 ]
 
 const fileUri = formatted('a file:// URI', (text) => text.startsWith('file://'))
 
-export const ROOTS_RESULT: ObjectFields = [{ roots: listOf(object({ uri: fileUri }, { name: string, ...META })) }]
+export const ROOTS_RESULT: ObjectFields = [{ roots: s.listOf(s.object({ uri: fileUri }, { name: s.string, ...META })) }]
 
-export const inputRequests: Shape = mapOf(
-  tagged('method', {
-    'elicitation/create': object({ params: elicitParams }),
-    'sampling/createMessage': object({ params: samplingParams }),
-    'roots/list': object({}, { params: object({}, META) }),
+export const inputRequests: Shape = s.mapOf(
+  s.tagged('method', {
+    'elicitation/create': s.object({ params: elicitParams }),
+    'sampling/createMessage': s.object({ params: samplingParams }),
+    'roots/list': s.object({}, { params: s.object({}, META) }),
   }),
 )
 
-export const inputResponses: Shape = mapOf(bestFit(ELICIT_RESULT, SAMPLING_RESULT, ROOTS_RESULT))
+export const inputResponses: Shape = s.mapOf(s.bestFit(ELICIT_RESULT, SAMPLING_RESULT, ROOTS_RESULT))

@@ -1,34 +1,14 @@
 import { fromBase64 } from '../../../base/bytes.ts'
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
-import {
-  anyObject,
-  anything,
-  before,
-  bestFit,
-  boolean,
-  either,
-  type Fields,
-  integer,
-  limited,
-  listOf,
-  mapOf,
-  number,
-  object,
-  oneOf,
-  onlyIn,
-  type Shape,
-  since,
-  string,
-  strings,
-  tagged,
-} from '../../../model/shape/shapes.ts'
+import type { Fields, Shape } from '../../../model/shape/shapes.ts'
+import * as s from '../../../model/shape/shapes.ts'
 import { FIELD } from '../rules.ts'
 
 // The data that many methods carry: formats, tools, resources and content.
 
 /** A string in a format. A malformed one is only warned about. */
 export function formatted(expected: string, isWellFormed: (text: string) => boolean): Shape {
-  return limited(string, expected, isWellFormed, FIELD.format)
+  return s.limited(s.string, expected, isWellFormed, FIELD.format)
 }
 
 export const uri = formatted('a URI with a scheme', (text) => /^[a-z][a-z\d+.-]*:/i.test(text))
@@ -38,88 +18,88 @@ export const uriTemplate = formatted('a URI template with matching braces', hasM
 
 const base64 = formatted('a base64 string', (text) => !/[-_]/.test(text) && fromBase64(text) !== undefined)
 
-export const fraction: Shape = limited(number, 'a number from 0 to 1', (value: number) => value >= 0 && value <= 1)
+export const fraction: Shape = s.limited(s.number, 'a number from 0 to 1', (value: number) => value >= 0 && value <= 1)
 
-export const role: Shape = oneOf('user', 'assistant')
+export const role: Shape = s.oneOf('user', 'assistant')
 
-export const logLevel: Shape = oneOf('debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency')
+export const logLevel: Shape = s.oneOf('debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency')
 
-export const META: Fields = { _meta: anyObject }
+export const META: Fields = { _meta: s.anyObject }
 
-const icon = object({ src: uri }, { mimeType: string, sizes: strings, theme: oneOf('light', 'dark') })
+const icon = s.object({ src: uri }, { mimeType: s.string, sizes: s.strings, theme: s.oneOf('light', 'dark') })
 
-const icons: Shape = since(LATEST_LEGACY, listOf(icon))
+const icons: Shape = s.since(LATEST_LEGACY, s.listOf(icon))
 
 /** The fields in which tools, prompts and resources describe themselves. */
-export const DISPLAY: Fields = { title: string, description: string, icons, ...META }
+export const DISPLAY: Fields = { title: s.string, description: s.string, icons, ...META }
 
-export const implementation: Shape = object(
-  { name: string, version: string },
-  { title: string, icons, description: since(LATEST_LEGACY, string), websiteUrl: since(LATEST_LEGACY, uri) },
+export const implementation: Shape = s.object(
+  { name: s.string, version: s.string },
+  { title: s.string, icons, description: s.since(LATEST_LEGACY, s.string), websiteUrl: s.since(LATEST_LEGACY, uri) },
 )
 
-const objectRoot = oneOf('object')
+const objectRoot = s.oneOf('object')
 
 const SCHEMA_KEYWORDS = {
-  $schema: since(LATEST_LEGACY, string),
-  properties: before(MODERN, mapOf(anyObject)),
-  required: before(MODERN, strings),
+  $schema: s.since(LATEST_LEGACY, s.string),
+  properties: s.before(MODERN, s.mapOf(s.anyObject)),
+  required: s.before(MODERN, s.strings),
 }
 
-export const tool: Shape = object(
-  { name: string, inputSchema: object({ type: objectRoot }, SCHEMA_KEYWORDS) },
+export const tool: Shape = s.object(
+  { name: s.string, inputSchema: s.object({ type: objectRoot }, SCHEMA_KEYWORDS) },
   {
     ...DISPLAY,
-    outputSchema: object({ type: before(MODERN, objectRoot) }, SCHEMA_KEYWORDS),
-    annotations: object(
+    outputSchema: s.object({ type: s.before(MODERN, objectRoot) }, SCHEMA_KEYWORDS),
+    annotations: s.object(
       {},
       {
-        title: string,
-        readOnlyHint: boolean,
-        destructiveHint: boolean,
-        idempotentHint: boolean,
-        openWorldHint: boolean,
+        title: s.string,
+        readOnlyHint: s.boolean,
+        destructiveHint: s.boolean,
+        idempotentHint: s.boolean,
+        openWorldHint: s.boolean,
       },
     ),
-    execution: onlyIn(LATEST_LEGACY, object({}, { taskSupport: oneOf('forbidden', 'optional', 'required') })),
+    execution: s.onlyIn(LATEST_LEGACY, s.object({}, { taskSupport: s.oneOf('forbidden', 'optional', 'required') })),
   },
 )
 
-const annotations = object({}, { audience: listOf(role), priority: fraction, lastModified: string })
+const annotations = s.object({}, { audience: s.listOf(role), priority: fraction, lastModified: s.string })
 
 const ANNOTATED = { annotations, ...META }
-const ABOUT_RESOURCE = { ...DISPLAY, mimeType: string, annotations }
-const ABOUT_CONTENTS = { mimeType: string, ...META }
+const ABOUT_RESOURCE = { ...DISPLAY, mimeType: s.string, annotations }
+const ABOUT_CONTENTS = { mimeType: s.string, ...META }
 
-export const resource: Shape = object({ uri, name: string }, { ...ABOUT_RESOURCE, size: integer })
+export const resource: Shape = s.object({ uri, name: s.string }, { ...ABOUT_RESOURCE, size: s.integer })
 
-export const resourceTemplate: Shape = object({ uriTemplate, name: string }, ABOUT_RESOURCE)
+export const resourceTemplate: Shape = s.object({ uriTemplate, name: s.string }, ABOUT_RESOURCE)
 
-export const resourceContents: Shape = bestFit(
-  [{ uri, text: string }, ABOUT_CONTENTS],
+export const resourceContents: Shape = s.bestFit(
+  [{ uri, text: s.string }, ABOUT_CONTENTS],
   [{ uri, blob: base64 }, ABOUT_CONTENTS],
 )
 
-const binary = object({ data: base64, mimeType: string }, ANNOTATED)
+const binary = s.object({ data: base64, mimeType: s.string }, ANNOTATED)
 
-const MEDIA = { text: object({ text: string }, ANNOTATED), image: binary, audio: binary }
+const MEDIA = { text: s.object({ text: s.string }, ANNOTATED), image: binary, audio: binary }
 
-export const contentBlock: Shape = tagged('type', {
+export const contentBlock: Shape = s.tagged('type', {
   ...MEDIA,
   resource_link: resource,
-  resource: object({ resource: resourceContents }, ANNOTATED),
+  resource: s.object({ resource: resourceContents }, ANNOTATED),
 })
 
 /** The fields that may stand beside the `content` that a tool returns. */
-export const TOOL_OUTCOME: Fields = { structuredContent: since(MODERN, anything, anyObject), isError: boolean }
+export const TOOL_OUTCOME: Fields = { structuredContent: s.since(MODERN, s.anything, s.anyObject), isError: s.boolean }
 
-const samplingBlock = tagged('type', {
+const samplingBlock = s.tagged('type', {
   ...MEDIA,
-  tool_use: since(LATEST_LEGACY, object({ id: string, name: string, input: anyObject }, META)),
-  tool_result: since(
+  tool_use: s.since(LATEST_LEGACY, s.object({ id: s.string, name: s.string, input: s.anyObject }, META)),
+  tool_result: s.since(
     LATEST_LEGACY,
-    object({ toolUseId: string, content: listOf(contentBlock) }, { ...TOOL_OUTCOME, ...META }),
+    s.object({ toolUseId: s.string, content: s.listOf(contentBlock) }, { ...TOOL_OUTCOME, ...META }),
   ),
 })
 
-export const samplingContent: Shape = either(samplingBlock, since(LATEST_LEGACY, listOf(samplingBlock)))
+export const samplingContent: Shape = s.either(samplingBlock, s.since(LATEST_LEGACY, s.listOf(samplingBlock)))

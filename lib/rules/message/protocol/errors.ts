@@ -1,19 +1,7 @@
 import { dig, type JsonObject } from '../../../base/json/value.ts'
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
 import type { Problem } from '../../../model/rule.ts'
-import {
-  advisory,
-  allOf,
-  anyObject,
-  chosen,
-  inspected,
-  listOf,
-  object,
-  onlyIn,
-  since,
-  string,
-  strings,
-} from '../../../model/shape/shapes.ts'
+import * as s from '../../../model/shape/shapes.ts'
 import { type Cursor, inside, type Shape, visit } from '../../../model/shape/walk.ts'
 import { REVISION } from '../rules.ts'
 import { problemAt } from '../wording.ts'
@@ -24,9 +12,9 @@ import { legacyRequest, taskRequest } from './params.ts'
 const URL_ELICITATION_REQUIRED = -32042
 
 const MODERN_ERRORS = new Map<number, Shape>([
-  [-32020, anyObject],
-  [-32021, object({ data: object({ requiredCapabilities: clientCapabilities }) })],
-  [-32022, object({ data: object({ supported: strings, requested: string }) })],
+  [-32020, s.anyObject],
+  [-32021, s.object({ data: s.object({ requiredCapabilities: clientCapabilities }) })],
+  [-32022, s.object({ data: s.object({ supported: s.strings, requested: s.string }) })],
 ])
 
 const RETIRED_CODES = new Map([
@@ -34,14 +22,14 @@ const RETIRED_CODES = new Map([
   [URL_ELICITATION_REQUIRED, 'Ask for a URL elicitation in an "input_required" result.'],
 ])
 
-const urlElicitationRequired = object({
-  data: object({ elicitations: listOf(allOf(urlRequest, legacyRequest, taskRequest)) }),
+const urlElicitationRequired = s.object({
+  data: s.object({ elicitations: s.listOf(s.allOf(urlRequest, legacyRequest, taskRequest)) }),
 })
 
 function novemberError({ code, data }: JsonObject): Shape | undefined {
   // Payment schemes use this code too, so it alone does not prove that an elicitation was meant.
   if (code !== URL_ELICITATION_REQUIRED || dig(data, 'x402Version') !== undefined) return undefined
-  return dig(data, 'elicitations') === undefined ? advisory(urlElicitationRequired) : urlElicitationRequired
+  return dig(data, 'elicitations') === undefined ? s.advisory(urlElicitationRequired) : urlElicitationRequired
 }
 
 function* modernError(error: JsonObject, cursor: Cursor): Iterable<Problem> {
@@ -57,4 +45,8 @@ function* modernError(error: JsonObject, cursor: Cursor): Iterable<Problem> {
 }
 
 /** The shape that MCP's own error codes give an `error`, beyond JSON-RPC. */
-export const protocolError: Shape = since(MODERN, inspected(modernError), onlyIn(LATEST_LEGACY, chosen(novemberError)))
+export const protocolError: Shape = s.since(
+  MODERN,
+  s.inspected(modernError),
+  s.onlyIn(LATEST_LEGACY, s.chosen(novemberError)),
+)

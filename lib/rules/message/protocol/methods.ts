@@ -1,24 +1,6 @@
 import { LATEST_LEGACY, MODERN, type Revision } from '../../../model/revisions.ts'
-import {
-  advisory,
-  also,
-  anyObject,
-  anything,
-  boolean,
-  either,
-  integer,
-  listOf,
-  mapOf,
-  nothing,
-  number,
-  object,
-  oneOf,
-  type Shape,
-  since,
-  string,
-  strings,
-  tagged,
-} from '../../../model/shape/shapes.ts'
+import type { Shape } from '../../../model/shape/shapes.ts'
+import * as s from '../../../model/shape/shapes.ts'
 import { identifier } from '../ids.ts'
 import { clientCapabilities, serverCapabilities } from './capabilities.ts'
 import { ELICIT_RESULT, elicitParams, ROOTS_RESULT, SAMPLING_RESULT, samplingParams } from './client-features.ts'
@@ -62,43 +44,43 @@ const NOVEMBER = { first: LATEST_LEGACY, last: LATEST_LEGACY } as const
 
 function list(key: string, item: Shape): Omit<Method, 'role'> {
   return {
-    params: object({}, { cursor: string }),
-    result: object({ [key]: listOf(item) }, { nextCursor: string }),
+    params: s.object({}, { cursor: s.string }),
+    result: s.object({ [key]: s.listOf(item) }, { nextCursor: s.string }),
     cacheable: true,
   }
 }
 
-export const task: Shape = object(
+export const task: Shape = s.object(
   {
-    taskId: string,
-    status: oneOf('working', 'input_required', 'completed', 'failed', 'cancelled'),
-    createdAt: string,
-    lastUpdatedAt: string,
-    ttl: either(integer, nothing),
+    taskId: s.string,
+    status: s.oneOf('working', 'input_required', 'completed', 'failed', 'cancelled'),
+    createdAt: s.string,
+    lastUpdatedAt: s.string,
+    ttl: s.either(s.integer, s.nothing),
   },
-  { statusMessage: string, pollInterval: integer },
+  { statusMessage: s.string, pollInterval: s.integer },
 )
 
-const promptArgument = object({ name: string }, { title: string, description: string, required: boolean })
-const prompt = object({ name: string }, { ...DISPLAY, arguments: listOf(promptArgument) })
-const byUri = object({ uri })
-const byTaskId = object({ taskId: string })
+const promptArgument = s.object({ name: s.string }, { title: s.string, description: s.string, required: s.boolean })
+const prompt = s.object({ name: s.string }, { ...DISPLAY, arguments: s.listOf(promptArgument) })
+const byUri = s.object({ uri })
+const byTaskId = s.object({ taskId: s.string })
 
 const MAX_COMPLETIONS = 100
-const completions = since(
+const completions = s.since(
   MODERN,
-  listOf(string, MAX_COMPLETIONS),
-  also(strings, advisory(listOf(anything, MAX_COMPLETIONS))),
+  s.listOf(s.string, MAX_COMPLETIONS),
+  s.also(s.strings, s.advisory(s.listOf(s.anything, MAX_COMPLETIONS))),
 )
 
-const subscription = object({
-  notifications: object(
+const subscription = s.object({
+  notifications: s.object(
     {},
     {
-      toolsListChanged: boolean,
-      promptsListChanged: boolean,
-      resourcesListChanged: boolean,
-      resourceSubscriptions: strings,
+      toolsListChanged: s.boolean,
+      promptsListChanged: s.boolean,
+      resourcesListChanged: s.boolean,
+      resourceSubscriptions: s.strings,
     },
   ),
 })
@@ -106,69 +88,74 @@ const subscription = object({
 const REQUESTS: Record<string, Omit<Method, 'role'>> = {
   initialize: {
     ...LEGACY,
-    params: object({ protocolVersion: string, capabilities: clientCapabilities, clientInfo: implementation }),
-    result: object(
-      { protocolVersion: string, capabilities: serverCapabilities, serverInfo: implementation },
-      { instructions: string },
+    params: s.object({ protocolVersion: s.string, capabilities: clientCapabilities, clientInfo: implementation }),
+    result: s.object(
+      { protocolVersion: s.string, capabilities: serverCapabilities, serverInfo: implementation },
+      { instructions: s.string },
     ),
   },
   ping: LEGACY,
   'server/discover': {
     first: MODERN,
-    result: object({ supportedVersions: strings, capabilities: serverCapabilities }, { instructions: string }),
+    result: s.object({ supportedVersions: s.strings, capabilities: serverCapabilities }, { instructions: s.string }),
     cacheable: true,
   },
   'subscriptions/listen': {
     first: MODERN,
     params: subscription,
-    result: object({ _meta: object({ 'io.modelcontextprotocol/subscriptionId': identifier }) }),
+    result: s.object({ _meta: s.object({ 'io.modelcontextprotocol/subscriptionId': identifier }) }),
   },
   'tools/list': list('tools', tool),
   'tools/call': {
-    params: object({ name: string }, { arguments: anyObject }),
-    result: object({ content: listOf(contentBlock) }, TOOL_OUTCOME),
+    params: s.object({ name: s.string }, { arguments: s.anyObject }),
+    result: s.object({ content: s.listOf(contentBlock) }, TOOL_OUTCOME),
     asTask: true,
     mayNeedInput: true,
   },
   'prompts/list': list('prompts', prompt),
   'prompts/get': {
-    params: object({ name: string }, { arguments: mapOf(string) }),
-    result: object({ messages: listOf(object({ role, content: contentBlock })) }, { description: string }),
+    params: s.object({ name: s.string }, { arguments: s.mapOf(s.string) }),
+    result: s.object({ messages: s.listOf(s.object({ role, content: contentBlock })) }, { description: s.string }),
     mayNeedInput: true,
   },
   'resources/list': list('resources', resource),
   'resources/templates/list': list('resourceTemplates', resourceTemplate),
   'resources/read': {
     params: byUri,
-    result: object({ contents: listOf(resourceContents) }),
+    result: s.object({ contents: s.listOf(resourceContents) }),
     cacheable: true,
     mayNeedInput: true,
   },
   'resources/subscribe': { ...LEGACY, params: byUri },
   'resources/unsubscribe': { ...LEGACY, params: byUri },
   'completion/complete': {
-    params: object(
+    params: s.object(
       {
-        ref: tagged('type', {
-          'ref/prompt': object({ name: string }, { title: string }),
-          'ref/resource': object({ uri: uriTemplate }),
+        ref: s.tagged('type', {
+          'ref/prompt': s.object({ name: s.string }, { title: s.string }),
+          'ref/resource': s.object({ uri: uriTemplate }),
         }),
-        argument: object({ name: string, value: string }),
+        argument: s.object({ name: s.string, value: s.string }),
       },
-      { context: object({}, { arguments: mapOf(string) }) },
+      { context: s.object({}, { arguments: s.mapOf(s.string) }) },
     ),
-    result: object({ completion: object({ values: completions }, { total: integer, hasMore: boolean }) }),
+    result: s.object({ completion: s.object({ values: completions }, { total: s.integer, hasMore: s.boolean }) }),
   },
-  'logging/setLevel': { ...LEGACY, params: object({ level: logLevel }) },
-  'sampling/createMessage': { params: samplingParams, result: object(...SAMPLING_RESULT), asTask: true, isInput: true },
-  'elicitation/create': {
-    first: '2025-06-18',
-    params: elicitParams,
-    result: object(...ELICIT_RESULT),
+  'logging/setLevel': { ...LEGACY, params: s.object({ level: logLevel }) },
+  'sampling/createMessage': {
+    params: samplingParams,
+    result: s.object(...SAMPLING_RESULT),
     asTask: true,
     isInput: true,
   },
-  'roots/list': { result: object(...ROOTS_RESULT), isInput: true },
+  'elicitation/create': {
+    first: '2025-06-18',
+    params: elicitParams,
+    result: s.object(...ELICIT_RESULT),
+    asTask: true,
+    isInput: true,
+  },
+  'roots/list': { result: s.object(...ROOTS_RESULT), isInput: true },
   'tasks/get': { ...NOVEMBER, params: byTaskId, result: task },
   'tasks/result': { ...NOVEMBER, params: byTaskId },
   'tasks/cancel': { ...NOVEMBER, params: byTaskId, result: task },
@@ -179,22 +166,22 @@ const NOTIFICATIONS: Record<string, Omit<Method, 'role'>> = {
   'notifications/initialized': LEGACY,
   'notifications/cancelled': {
     needsParams: true,
-    params: object(
+    params: s.object(
       { requestId: (revision) => (revision === LATEST_LEGACY ? undefined : identifier) },
-      { requestId: identifier, reason: string },
+      { requestId: identifier, reason: s.string },
     ),
   },
   'notifications/progress': {
-    params: object({ progressToken: identifier, progress: number }, { total: number, message: string }),
+    params: s.object({ progressToken: identifier, progress: s.number }, { total: s.number, message: s.string }),
   },
-  'notifications/message': { params: object({ level: logLevel, data: anything }, { logger: string }) },
+  'notifications/message': { params: s.object({ level: logLevel, data: s.anything }, { logger: s.string }) },
   'notifications/tools/list_changed': {},
   'notifications/prompts/list_changed': {},
   'notifications/resources/list_changed': {},
   'notifications/resources/updated': { params: byUri },
   'notifications/roots/list_changed': LEGACY,
   'notifications/tasks/status': { ...NOVEMBER, params: task },
-  'notifications/elicitation/complete': { ...NOVEMBER, params: object({ elicitationId: string }) },
+  'notifications/elicitation/complete': { ...NOVEMBER, params: s.object({ elicitationId: s.string }) },
   'notifications/subscriptions/acknowledged': { first: MODERN, params: subscription },
 }
 

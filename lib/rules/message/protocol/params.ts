@@ -1,14 +1,6 @@
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
-import {
-  allOf,
-  type FixedShape,
-  integer,
-  object,
-  onlyIn,
-  type Shape,
-  since,
-  string,
-} from '../../../model/shape/shapes.ts'
+import type { FixedShape, Shape } from '../../../model/shape/shapes.ts'
+import * as s from '../../../model/shape/shapes.ts'
 import { identifier } from '../ids.ts'
 import { clientCapabilities } from './capabilities.ts'
 import { inputResponses } from './client-features.ts'
@@ -17,11 +9,11 @@ import type { Method } from './methods.ts'
 
 export const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion'
 
-export const legacyRequest: Shape = object({}, { _meta: object({}, { progressToken: identifier }) })
+export const legacyRequest: Shape = s.object({}, { _meta: s.object({}, { progressToken: identifier }) })
 
-const modernRequest = object({
-  _meta: object(
-    { [VERSION_KEY]: string, 'io.modelcontextprotocol/clientCapabilities': clientCapabilities },
+const modernRequest = s.object({
+  _meta: s.object(
+    { [VERSION_KEY]: s.string, 'io.modelcontextprotocol/clientCapabilities': clientCapabilities },
     {
       'io.modelcontextprotocol/clientInfo': implementation,
       'io.modelcontextprotocol/logLevel': logLevel,
@@ -30,20 +22,20 @@ const modernRequest = object({
   ),
 })
 
-const notification = object(
+const notification = s.object(
   {},
-  { _meta: object({}, { 'io.modelcontextprotocol/subscriptionId': since(MODERN, identifier) }) },
+  { _meta: s.object({}, { 'io.modelcontextprotocol/subscriptionId': s.since(MODERN, identifier) }) },
 )
 
-export const taskRequest: Shape = onlyIn(LATEST_LEGACY, object({}, { task: object({}, { ttl: integer }) }))
+export const taskRequest: Shape = s.onlyIn(LATEST_LEGACY, s.object({}, { task: s.object({}, { ttl: s.integer }) }))
 
-const retry = since(MODERN, object({}, { inputResponses, requestState: string }))
+const retry = s.since(MODERN, s.object({}, { inputResponses, requestState: s.string }))
 
 export function paramsOf(method: Method): FixedShape {
-  if (method.role === 'notification') return allOf(method.params, notification)
-  return allOf(
+  if (method.role === 'notification') return s.allOf(method.params, notification)
+  return s.allOf(
     method.params,
-    method.isInput ? legacyRequest : since(MODERN, modernRequest, legacyRequest),
+    method.isInput ? legacyRequest : s.since(MODERN, modernRequest, legacyRequest),
     method.asTask ? taskRequest : undefined,
     method.mayNeedInput ? retry : undefined,
   )

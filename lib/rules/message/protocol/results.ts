@@ -2,18 +2,7 @@ import type { JsonObject } from '../../../base/json/value.ts'
 import { quote } from '../../../base/text.ts'
 import { LATEST_LEGACY, MODERN, type Revision } from '../../../model/revisions.ts'
 import type { Problem } from '../../../model/rule.ts'
-import {
-  allOf,
-  anyObject,
-  fits,
-  inspected,
-  integer,
-  limited,
-  object,
-  oneOf,
-  since,
-  string,
-} from '../../../model/shape/shapes.ts'
+import * as s from '../../../model/shape/shapes.ts'
 import { type Cursor, inside, type Shape, visit } from '../../../model/shape/walk.ts'
 import { FIELD, NOTICE, REVISION } from '../rules.ts'
 import { problemAt, problemsOf } from '../wording.ts'
@@ -22,20 +11,20 @@ import { implementation, META } from './common.ts'
 import { type Method, methodIn, task } from './methods.ts'
 
 /** The fields of every result, whatever it answers. */
-export const anyResult: Shape = since(
+export const anyResult: Shape = s.since(
   MODERN,
-  object({ resultType: string }, { _meta: object({}, { 'io.modelcontextprotocol/serverInfo': implementation }) }),
-  object({}, META),
+  s.object({ resultType: s.string }, { _meta: s.object({}, { 'io.modelcontextprotocol/serverInfo': implementation }) }),
+  s.object({}, META),
 )
 
-const cacheHints = object({
-  ttlMs: limited(integer, 'an integer of 0 or more', (value: number) => value >= 0),
-  cacheScope: oneOf('public', 'private'),
+const cacheHints = s.object({
+  ttlMs: s.limited(s.integer, 'an integer of 0 or more', (value: number) => value >= 0),
+  cacheScope: s.oneOf('public', 'private'),
 })
 
-const createdTask = object({ task })
+const createdTask = s.object({ task })
 
-const inputRequired = object({}, { inputRequests, requestState: string })
+const inputRequired = s.object({}, { inputRequests, requestState: s.string })
 
 function asksForInput(result: JsonObject): boolean {
   return 'inputRequests' in result || 'requestState' in result
@@ -49,7 +38,7 @@ function* checkComplete(name: string, method: Method, result: JsonObject, cursor
     const fix = 'Add both, such as "ttlMs": 0 and "cacheScope": "private".'
     yield problemAt(inside(cursor, 'ttlMs'), FIELD.missing, predicate, { severity: 'info', fix })
   }
-  yield* visit(method.cacheable && !isExcused ? allOf(method.result, cacheHints) : method.result, result, cursor)
+  yield* visit(method.cacheable && !isExcused ? s.allOf(method.result, cacheHints) : method.result, result, cursor)
 }
 
 function* checkModern(name: string, method: Method, result: JsonObject, cursor: Cursor): Iterable<Problem> {
@@ -77,7 +66,7 @@ function* checkModern(name: string, method: Method, result: JsonObject, cursor: 
 
 function checkLegacy(method: Method, result: JsonObject, cursor: Cursor): Iterable<Problem> {
   const mayBeTask = method.asTask && cursor.revision === LATEST_LEGACY && 'task' in result
-  const isTask = mayBeTask && !fits(method.result ?? anyObject, result, cursor)
+  const isTask = mayBeTask && !s.fits(method.result ?? s.anyObject, result, cursor)
   return visit(isTask ? createdTask : method.result, result, cursor)
 }
 
@@ -88,10 +77,10 @@ export function resultOf(name: string): Shape {
     if (method?.role !== 'request') return undefined
     const isModern = revision >= MODERN
     if (isModern && method.isInput) return method.result
-    const body = inspected((result, cursor) =>
+    const body = s.inspected((result, cursor) =>
       isModern ? checkModern(name, method, result, cursor) : checkLegacy(method, result, cursor),
     )
-    return allOf(anyResult, body)
+    return s.allOf(anyResult, body)
   }
 }
 
