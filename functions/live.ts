@@ -18,7 +18,7 @@ export const ValidateRequest = optionsSchema(VALIDATE_OPTIONS, instanceField)
 export const ComplianceRequest = optionsSchema(COMPLIANCE_OPTIONS, instanceField)
 
 /** The options that come from the instance, never from a request. */
-function instanceOptions(c: AppContext): Network & { allowPrivate: boolean } {
+export function instanceOptions(c: AppContext): Network & { allowPrivate: boolean } {
   const { fetch, resolve } = c.var.platform
   return { fetch, resolve, allowPrivate: c.var.settings.allowPrivate }
 }

@@ -83,15 +83,17 @@ export const REGISTRATION: Access = {
   admit: (c) => (flagSetting(c.env ?? {}, 'OPEN_REGISTRATION', false) ? limitGuest(c) : ADMIN.admit(c)),
 }
 
-type OwnerInput<Body, Query> = StoredMonitor & { service: Service; body: z.output<Body>; query: z.output<Query> }
+type Owned = StoredMonitor & { service: Service }
 
 /** Adds a route for a monitor's owner. The handler is given the monitor and the service. */
 export function addOwnerRoute<Body extends z.ZodType = z.ZodUndefined, Query extends z.ZodObject = z.ZodObject>(
   router: Router,
-  spec: Omit<RouteSpec<Body, Query>, 'tag' | 'access'> & { tag?: string },
-  handler: (c: AppContext, input: OwnerInput<Body, Query>) => Promise<Response>,
+  spec: Omit<RouteSpec<Body, Query, Owned>, 'tag' | 'access'> & { tag?: string },
 ): void {
-  addRoute(router, { tag: 'Monitors', ...spec, access: OWNER }, async (c, input) =>
-    handler(c, { ...input, ...(await monitorOf(c)), service: serviceOf(c) }),
-  )
+  addRoute<Body, Query>(router, {
+    tag: 'Monitors',
+    ...spec,
+    access: OWNER,
+    handle: async (c, input) => spec.handle(c, { ...input, ...(await monitorOf(c)), service: serviceOf(c) }),
+  })
 }

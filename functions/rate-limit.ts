@@ -17,13 +17,11 @@ function redisIfSet(c: AppContext): RedisSettings | undefined {
   }
 }
 
-function createLimiter(redis: RedisSettings | undefined): RateLimiter {
-  const own = createMemoryRateLimiter()
-  return redis ? withFallback(createRedisRateLimiter(redis), own) : own
-}
-
 function limiterOf(c: AppContext): RateLimiter {
-  const limiter = limiters.get(c.var.platform) ?? createLimiter(redisIfSet(c))
+  const known = limiters.get(c.var.platform)
+  if (known) return known
+  const [redis, own] = [redisIfSet(c), createMemoryRateLimiter()]
+  const limiter = redis ? withFallback(createRedisRateLimiter(redis), own) : own
   limiters.set(c.var.platform, limiter)
   return limiter
 }

@@ -12,7 +12,7 @@ export function createRouter(): Router {
   return new OpenAPIHono<AppEnv>()
 }
 
-export interface RouteSpec<Body extends z.ZodType, Query extends z.ZodObject> {
+export interface RouteSpec<Body extends z.ZodType, Query extends z.ZodObject, Extra = unknown> {
   method: 'get' | 'post' | 'patch' | 'delete'
   /** As OpenAPI writes it: `/v1/monitors/{id}`. */
   path: string
@@ -26,30 +26,25 @@ export interface RouteSpec<Body extends z.ZodType, Query extends z.ZodObject> {
   body?: Body
   /** By status. `json` is the schema of a JSON answer, and `text` lists other media types. */
   responses: Record<string, { description: string; json?: z.ZodType; text?: readonly string[] }>
+  handle(c: AppContext, input: { body: z.output<Body>; query: z.output<Query> } & Extra): Response | Promise<Response>
 }
-
-type Handler<Body extends z.ZodType, Query extends z.ZodObject> = (
-  c: AppContext,
-  input: { body: z.output<Body>; query: z.output<Query> },
-) => Response | Promise<Response>
 
 /**
  * Serves a route and enters it in the OpenAPI document, from one declaration. Access is checked before the body is read.
  *
  * @example
- * addRoute(router, { method: 'post', path: '/v1/echo', access: ONE_SHOT, body: Echo, ... }, (c, { body }) => c.json(body))
+ * addRoute(router, { method: 'post', path: '/v1/echo', access: ONE_SHOT, body: Echo, handle: (c, { body }) => c.json(body), ... })
  */
 export function addRoute<Body extends z.ZodType = z.ZodUndefined, Query extends z.ZodObject = z.ZodObject>(
   router: Router,
   spec: RouteSpec<Body, Query>,
-  handler: Handler<Body, Query>,
 ): void {
   router.openAPIRegistry.registerPath(describe(spec))
   router.on(spec.method, spec.pattern ?? spec.path.replace(/\{(\w+)\}/g, ':$1'), async (c) => {
     await spec.access.admit(c)
     const query = spec.query && parseInput(spec.query, c.req.query())
     const body = spec.body && parseInput(spec.body, await readJsonBody(c.req.raw))
-    return handler(c, { body, query } as Parameters<typeof handler>[1])
+    return spec.handle(c, { body, query } as Parameters<typeof spec.handle>[1])
   })
 }
 

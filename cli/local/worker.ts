@@ -59,13 +59,11 @@ export async function startLocalWorker(options: LocalWorkerOptions): Promise<Loc
   return {
     url: origin,
     async tick() {
-      const worker = (await miniflare.getWorker()) as unknown as CronTarget
+      const worker = (await miniflare.getWorker()) as unknown as {
+        scheduled(trigger: { cron: string }): Promise<unknown>
+      }
       await worker.scheduled({ cron: '* * * * *' })
     },
     stop: () => miniflare.dispose(),
   }
-}
-
-interface CronTarget {
-  scheduled(trigger: { cron: string }): Promise<unknown>
 }

@@ -1,14 +1,10 @@
 import type { Step } from '../../lib/monitor/sync/result.ts'
-import type { WebhookView } from '../../lib/monitor/view.ts'
+import type { MonitorView } from '../../lib/monitor/view.ts'
 import type { InstanceCall } from '../instance.ts'
 import { UsageError } from '../output.ts'
 import { explain, type PlannedStep } from './plan.ts'
 
-interface Answer {
-  id: string
-  token?: string
-  webhooks: WebhookView[]
-}
+type Answer = Pick<MonitorView, 'id' | 'webhooks'> & { token?: string }
 
 async function applyStep(call: InstanceCall, { step, wanted, request }: PlannedStep): Promise<Step> {
   if (!request) return step

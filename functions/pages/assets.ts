@@ -14,12 +14,8 @@ export type AssetName = keyof typeof ASSET_SOURCES
 
 export const MEDIA_TYPES = { css: 'text/css', js: 'text/javascript', svg: 'image/svg+xml' } as const
 
-export function assetNamed(name: AssetName): Asset | undefined {
-  return ASSETS[name]
-}
-
 export function assetUrl(name: AssetName): string {
-  return `/assets/${assetNamed(name)?.file ?? name}`
+  return `/assets/${ASSETS[name]?.file ?? name}`
 }
 
 export function assetAt(file: string | undefined): Asset | undefined {

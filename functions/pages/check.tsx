@@ -36,7 +36,7 @@ function Editor(): View {
       <div class="card-head">
         <label for="text">Text to check</label>
         <fieldset class="examples">
-          <legend>Examples</legend>
+          <legend class="hint">Examples</legend>
           {EXAMPLES.map(({ label }, index) => (
             <button type="button" class="small" data-example={index}>
               {label}
@@ -67,7 +67,13 @@ export function CheckPage(): View {
         <h1>Check a message or a file</h1>
         <p>It is checked in your browser as you type. The text never leaves this page.</p>
       </div>
-      <form id="check-form" class="workbench" method="post" autocomplete="off" data-checker={assetUrl('checker.js')}>
+      <form
+        id="check-form"
+        class="columns workbench"
+        method="post"
+        autocomplete="off"
+        data-checker={assetUrl('checker.js')}
+      >
         <Editor />
         <section class="card flush checked" aria-labelledby="results-title">
           <div class="card-head">

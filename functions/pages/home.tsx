@@ -112,7 +112,7 @@ export function HomePage({ isLocal }: { isLocal: boolean }): View {
           </div>
         ))}
       </div>
-      <div id="outcome" class="with-sidebar" hidden>
+      <div id="outcome" class="columns with-sidebar" hidden>
         <div id="report" class="stack" />
         <div class="sidebar">
           <MonitorForm />

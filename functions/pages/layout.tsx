@@ -59,7 +59,7 @@ export function Layout({ title, path, script, head, children }: LayoutProps): Vi
           )}
           {children}
         </main>
-        <footer class="wrap">
+        <footer class="wrap hint">
           <span>{`${NAME} ${VERSION}`}</span>
           <span>No cookies, no trackers, and nothing from another site.</span>
         </footer>

@@ -1,28 +1,23 @@
 import { anyOfPattern, percentDecoded } from '../../lib/base/text.ts'
 import type { CheckRecord, MonitorEvent } from '../../lib/monitor/records.ts'
-import type { MonitorStatus, MonitorView } from '../../lib/monitor/view.ts'
+import type { MonitorView } from '../../lib/monitor/view.ts'
 import { type TimelineEntry, timelineEntry } from './timeline.ts'
 
 /** All that a status page or a feed shows. Lists are newest first. */
-export interface StatusPage {
-  id: string
-  name: string
+export interface StatusPage
+  extends Pick<MonitorView, 'id' | 'name' | 'paused' | 'intervalSeconds' | 'createdAt' | 'status'> {
   address: string
-  paused: boolean
-  intervalSeconds: number
-  createdAt: string
-  status: MonitorStatus
   checks: CheckRecord[]
   timeline: TimelineEntry[]
 }
 
-export interface MonitorPast {
+export interface MonitorHistory {
   monitor: MonitorView
   checks: CheckRecord[]
   events: MonitorEvent[]
 }
 
-export function ownersStatus({ monitor, checks, events }: MonitorPast): StatusPage {
+export function ownersStatus({ monitor, checks, events }: MonitorHistory): StatusPage {
   const { id, name, endpoint, paused, intervalSeconds, createdAt, status } = monitor
   const timeline = events.map(timelineEntry)
   return { id, name, address: endpoint, paused, intervalSeconds, createdAt, status, checks, timeline }
@@ -52,7 +47,7 @@ export function hidingPaths(endpoints: readonly string[]): (text: string) => str
 }
 
 /** The public status page. It shows only the origin of the endpoint, and of earlier ones. */
-export function publicStatus(past: MonitorPast): StatusPage {
+export function publicStatus(past: MonitorHistory): StatusPage {
   const page = ownersStatus(past)
   const hide = hidingPaths([page.address, ...past.events.map(({ data }) => data.endpoint)])
   return {

@@ -124,13 +124,14 @@ function SchemaView({ name, schema }: { name: string; schema: Schema }): View {
 export function ReferencePage({ document }: { document: OpenApiDocument }): View {
   const groups = [...groupBy(operationsOf(document), ({ tags }) => tags.join(', '))]
   const schemas = (document.components?.schemas ?? {}) as Schemas
+  const names = Object.keys(schemas).sort()
   return (
     <Layout title="API reference" path="/docs">
       <div class="hero">
         <h1>API reference</h1>
         <Paragraph text={document.info.description} />
       </div>
-      <div class="with-contents">
+      <div class="columns with-contents">
         <nav class="contents" aria-label="Contents">
           {[...groups.map(([tag]) => tag), 'Schemas'].map((title) => (
             <a href={`#${anchorOf(title)}`}>{title}</a>
@@ -149,11 +150,9 @@ export function ReferencePage({ document }: { document: OpenApiDocument }): View
           ))}
           <div id="schemas">
             <Card title="Schemas">
-              {Object.keys(schemas)
-                .sort()
-                .map((name) => (
-                  <SchemaView name={name} schema={schemas[name] as Schema} />
-                ))}
+              {names.map((name) => (
+                <SchemaView name={name} schema={schemas[name] as Schema} />
+              ))}
             </Card>
           </div>
         </div>

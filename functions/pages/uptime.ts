@@ -26,7 +26,7 @@ export function medianLatency(checks: readonly CheckRecord[]): number | undefine
   return sorted[Math.floor((sorted.length - 1) / 2)]
 }
 
-/** At max `max` runs of neighbouring checks, oldest first, from a list that is newest first. */
+/** At most `max` runs of neighbouring checks, oldest first, from a list that is newest first. */
 export function inSlots(checks: readonly CheckRecord[], max: number): CheckRecord[][] {
   const oldestFirst = checks.toReversed()
   const count = Math.min(max, checks.length)

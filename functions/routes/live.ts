@@ -35,39 +35,36 @@ const VALIDATE = {
   responses: { 200: { description: 'The report, for a broken server too.', json: ReportSchema, text: TEXT_TYPES } },
 }
 
-addRoute(
-  liveRoutes,
-  { ...VALIDATE, method: 'get', summary: 'Validate a live server', query: ValidateQuery },
-  async (c, { query }) => respondAs(c, query.format, await validateFor(c, query), REPORT_RENDERERS),
-)
+addRoute(liveRoutes, {
+  ...VALIDATE,
+  method: 'get',
+  summary: 'Validate a live server',
+  query: ValidateQuery,
+  handle: async (c, { query }) => respondAs(c, query.format, await validateFor(c, query), REPORT_RENDERERS),
+})
 
-addRoute(
-  liveRoutes,
-  {
-    ...VALIDATE,
-    method: 'post',
-    summary: 'Validate a live server, with every option',
-    query: FormatQuery,
-    body: ValidateRequest.extend({ format: formatField }).meta({ id: 'ValidateRequest' }),
-  },
-  async (c, { query, body }) => respondAs(c, query.format ?? body.format, await validateFor(c, body), REPORT_RENDERERS),
-)
+addRoute(liveRoutes, {
+  ...VALIDATE,
+  method: 'post',
+  summary: 'Validate a live server, with every option',
+  query: FormatQuery,
+  body: ValidateRequest.extend({ format: formatField }).meta({ id: 'ValidateRequest' }),
+  handle: async (c, { query, body }) =>
+    respondAs(c, query.format ?? body.format, await validateFor(c, body), REPORT_RENDERERS),
+})
 
-addRoute(
-  liveRoutes,
-  {
-    method: 'post',
-    path: '/v1/compliance',
-    tag: 'Live servers',
-    summary: 'Check how a server follows the specification',
-    description: "None of the server's tools is called.",
-    access: ONE_SHOT,
-    query: FormatQuery,
-    body: ComplianceRequest.extend({ format: formatField }).meta({ id: 'ComplianceRequest' }),
-    responses: {
-      200: { description: 'The results, for a broken server too.', json: ComplianceSchema, text: TEXT_TYPES },
-    },
+addRoute(liveRoutes, {
+  method: 'post',
+  path: '/v1/compliance',
+  tag: 'Live servers',
+  summary: 'Check how a server follows the specification',
+  description: "None of the server's tools is called.",
+  access: ONE_SHOT,
+  query: FormatQuery,
+  body: ComplianceRequest.extend({ format: formatField }).meta({ id: 'ComplianceRequest' }),
+  responses: {
+    200: { description: 'The results, for a broken server too.', json: ComplianceSchema, text: TEXT_TYPES },
   },
-  async (c, { query, body }) =>
+  handle: async (c, { query, body }) =>
     respondAs(c, query.format ?? body.format, await checkComplianceFor(c, body), COMPLIANCE_RENDERERS),
-)
+})

@@ -30,21 +30,18 @@ async function serve(c: AppContext): Promise<Response> {
   return createMcpHandler(() => lookoutServer(c)).fetch(request, { parsedBody: reading.value })
 }
 
-addRoute(
-  mcpRoutes,
-  {
-    method: 'post',
-    path: '/mcp',
-    tag: 'Instance',
-    summary: 'mcp-lookout as an MCP server',
-    description:
-      'Streamable HTTP in both eras, without sessions. The body is a JSON-RPC message. The tools are `validate`, `check_compliance`, `compare` and `lint`.',
-    access: ONE_SHOT,
-    responses: {
-      200: { description: 'The JSON-RPC reply.', json: JsonObjectSchema, text: ['text/event-stream'] },
-      202: { description: 'A notification was taken.' },
-      '4XX': { description: 'A JSON-RPC error. A refusal by the instance is problem+json.', json: JsonObjectSchema },
-    },
+addRoute(mcpRoutes, {
+  method: 'post',
+  path: '/mcp',
+  tag: 'Instance',
+  summary: 'mcp-lookout as an MCP server',
+  description:
+    'Streamable HTTP in both eras, without sessions. The body is a JSON-RPC message. The tools are `validate`, `check_compliance`, `compare` and `lint`.',
+  access: ONE_SHOT,
+  responses: {
+    200: { description: 'The JSON-RPC reply.', json: JsonObjectSchema, text: ['text/event-stream'] },
+    202: { description: 'A notification was taken.' },
+    '4XX': { description: 'A JSON-RPC error. A refusal by the instance is problem+json.', json: JsonObjectSchema },
   },
-  serve,
-)
+  handle: serve,
+})

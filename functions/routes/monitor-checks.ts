@@ -15,89 +15,74 @@ export const monitorCheckRoutes: Router = createRouter()
 /** How long the answer waits for the first deliveries, so that a slow receiver does not hold it up. */
 const DELIVERY_PATIENCE_MS = 2000
 
-addOwnerRoute(
-  monitorCheckRoutes,
-  {
-    method: 'post',
-    path: '/v1/monitors/{id}/check',
-    summary: 'Run a full check now',
-    responses: {
-      200: {
-        description: 'What it saw, and the events that it gave.',
-        json: z.object({ report: ReportSchema, events: z.array(EventSchema) }),
-      },
+addOwnerRoute(monitorCheckRoutes, {
+  method: 'post',
+  path: '/v1/monitors/{id}/check',
+  summary: 'Run a full check now',
+  responses: {
+    200: {
+      description: 'What it saw, and the events that it gave.',
+      json: z.object({ report: ReportSchema, events: z.array(EventSchema) }),
     },
   },
-  async (c, { service, monitor }) => {
+  handle: async (c, { service, monitor }) => {
     await limitCall(c, monitor.endpoint)
     const { report, events, attempted } = await seeThrough(c, checkNow(service, monitor.id))
     if (events.length > 0) await Promise.race([attempted, service.sleep(DELIVERY_PATIENCE_MS)])
     return c.json({ report, events } as object)
   },
-)
+})
 
-addOwnerRoute(
-  monitorCheckRoutes,
-  {
-    method: 'post',
-    path: '/api/mcp/{id}/inspect/compliance',
-    summary: "Run the core compliance suite on a monitor's endpoint",
-    description: 'It uses the stored credentials, and stores nothing.',
-    responses: { 200: { description: 'The six probes.', json: ComplianceSchema } },
-  },
-  async (c, { service, monitor }) => {
+addOwnerRoute(monitorCheckRoutes, {
+  method: 'post',
+  path: '/api/mcp/{id}/inspect/compliance',
+  summary: "Run the core compliance suite on a monitor's endpoint",
+  description: 'It uses the stored credentials, and stores nothing.',
+  responses: { 200: { description: 'The six probes.', json: ComplianceSchema } },
+  handle: async (c, { service, monitor }) => {
     await limitGuest(c)
     const address = await addressOf(service, monitor)
     return c.json(await checkComplianceFor(c, { ...address, suite: 'core' }))
   },
-)
+})
 
-addOwnerRoute(
-  monitorCheckRoutes,
-  {
-    method: 'get',
-    path: '/v1/monitors/{id}/snapshot',
-    summary: 'The last good report',
-    description: 'It is the baseline: what a check did not see has its last seen value.',
-    responses: { 200: { description: 'As of the last full check or change.', json: ReportSchema } },
-  },
-  async (c, { service, monitor }) => {
+addOwnerRoute(monitorCheckRoutes, {
+  method: 'get',
+  path: '/v1/monitors/{id}/snapshot',
+  summary: 'The last good report',
+  description: 'It is the baseline: what a check did not see has its last seen value.',
+  responses: { 200: { description: 'As of the last full check or change.', json: ReportSchema } },
+  handle: async (c, { service, monitor }) => {
     const baseline = await service.store.baseline(monitor.id)
     if (baseline?.report && baseline.targetVersion === monitor.targetVersion) return c.json(baseline.report as object)
     throw new HttpProblem(404, 'There is no snapshot yet, since no check has had an answer from this server.')
   },
-)
+})
 
-addOwnerRoute(
-  monitorCheckRoutes,
-  {
-    method: 'get',
-    path: '/v1/monitors/{id}/events',
-    summary: "A monitor's events",
-    query: EventsQuerySchema,
-    responses: {
-      200: {
-        description: `The last ${RETENTION.events}, newest first.`,
-        json: z.object({ events: z.array(EventSchema) }),
-      },
+addOwnerRoute(monitorCheckRoutes, {
+  method: 'get',
+  path: '/v1/monitors/{id}/events',
+  summary: "A monitor's events",
+  query: EventsQuerySchema,
+  responses: {
+    200: {
+      description: `The last ${RETENTION.events}, newest first.`,
+      json: z.object({ events: z.array(EventSchema) }),
     },
   },
-  async (c, { service, monitor, query }) =>
+  handle: async (c, { service, monitor, query }) =>
     c.json({ events: await service.store.events(monitor.id, query.limit) } as object),
-)
+})
 
-addOwnerRoute(
-  monitorCheckRoutes,
-  {
-    method: 'get',
-    path: '/v1/monitors/{id}/history',
-    summary: "A monitor's checks",
-    responses: {
-      200: {
-        description: `The last ${RETENTION.checks}, newest first.`,
-        json: z.object({ checks: z.array(CheckSchema) }),
-      },
+addOwnerRoute(monitorCheckRoutes, {
+  method: 'get',
+  path: '/v1/monitors/{id}/history',
+  summary: "A monitor's checks",
+  responses: {
+    200: {
+      description: `The last ${RETENTION.checks}, newest first.`,
+      json: z.object({ checks: z.array(CheckSchema) }),
     },
   },
-  async (c, { service, monitor }) => c.json({ checks: await service.store.checks(monitor.id) }),
-)
+  handle: async (c, { service, monitor }) => c.json({ checks: await service.store.checks(monitor.id) }),
+})

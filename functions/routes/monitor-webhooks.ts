@@ -11,51 +11,42 @@ export const monitorWebhookRoutes: Router = createRouter()
 
 const tag = 'Webhooks'
 
-addOwnerRoute(
-  monitorWebhookRoutes,
-  {
-    method: 'get',
-    path: '/v1/monitors/{id}/deliveries',
-    tag,
-    summary: "The attempts to deliver a monitor's events",
-    responses: {
-      200: {
-        description: `The last ${RETENTION.attempts}, newest first.`,
-        json: z.object({ deliveries: z.array(AttemptSchema) }),
-      },
+addOwnerRoute(monitorWebhookRoutes, {
+  method: 'get',
+  path: '/v1/monitors/{id}/deliveries',
+  tag,
+  summary: "The attempts to deliver a monitor's events",
+  responses: {
+    200: {
+      description: `The last ${RETENTION.attempts}, newest first.`,
+      json: z.object({ deliveries: z.array(AttemptSchema) }),
     },
   },
-  async (c, { service, monitor }) => c.json({ deliveries: await service.store.attempts(monitor.id) }),
-)
+  handle: async (c, { service, monitor }) => c.json({ deliveries: await service.store.attempts(monitor.id) }),
+})
 
-addOwnerRoute(
-  monitorWebhookRoutes,
-  {
-    method: 'post',
-    path: '/v1/monitors/{id}/webhooks/{webhookId}/test',
-    tag,
-    summary: 'Send a test event',
-    description: 'Its type is `webhook.test`. It is not retried.',
-    responses: { 200: { description: 'How the attempt went.', json: AttemptSchema } },
-  },
-  async (c, { service, monitor }) => {
+addOwnerRoute(monitorWebhookRoutes, {
+  method: 'post',
+  path: '/v1/monitors/{id}/webhooks/{webhookId}/test',
+  tag,
+  summary: 'Send a test event',
+  description: 'Its type is `webhook.test`. It is not retried.',
+  responses: { 200: { description: 'How the attempt went.', json: AttemptSchema } },
+  handle: async (c, { service, monitor }) => {
     const webhook = webhookOf(monitor, c.req.param('webhookId'))
     await limitCall(c, webhook.origin)
     return c.json(await sendTest(service, monitor, webhook))
   },
-)
+})
 
-addOwnerRoute(
-  monitorWebhookRoutes,
-  {
-    method: 'post',
-    path: '/v1/monitors/{id}/webhooks/{webhookId}/rotate',
-    tag,
-    summary: "Replace a webhook's secret",
-    responses: { 200: { description: 'Every later attempt is signed with the new secret.', json: WebhookSchema } },
-  },
-  async (c, { service, monitor }) => {
+addOwnerRoute(monitorWebhookRoutes, {
+  method: 'post',
+  path: '/v1/monitors/{id}/webhooks/{webhookId}/rotate',
+  tag,
+  summary: "Replace a webhook's secret",
+  responses: { 200: { description: 'Every later attempt is signed with the new secret.', json: WebhookSchema } },
+  handle: async (c, { service, monitor }) => {
     await limitGuest(c)
     return c.json(await rotateSecret(service, monitor, webhookOf(monitor, c.req.param('webhookId'))))
   },
-)
+})

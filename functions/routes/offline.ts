@@ -25,77 +25,62 @@ export const offlineRoutes: Router = createRouter()
 
 const OFFLINE_CHECK = { method: 'post', tag: 'Offline checks', access: ONE_SHOT } as const
 
-addRoute(
-  offlineRoutes,
-  {
-    ...OFFLINE_CHECK,
-    path: '/v1/compare',
-    summary: 'Compare two snapshots of a server',
-    description: 'Lists what changed and whom each change can hurt. It sends no request to the server.',
-    query: FormatQuery,
-    body: CompareRequestSchema,
-    responses: {
-      200: { description: 'The comparison.', json: ComparisonSchema, text: TEXT_TYPES },
-    },
+addRoute(offlineRoutes, {
+  ...OFFLINE_CHECK,
+  path: '/v1/compare',
+  summary: 'Compare two snapshots of a server',
+  description: 'Lists what changed and whom each change can hurt. It sends no request to the server.',
+  query: FormatQuery,
+  body: CompareRequestSchema,
+  responses: {
+    200: { description: 'The comparison.', json: ComparisonSchema, text: TEXT_TYPES },
   },
-  (c, { body, query }) => {
+  handle: (c, { body, query }) => {
     const comparison = compareSnapshots(comparableFromSnapshot(body.before), comparableFromSnapshot(body.after))
     return respondAs(c, query.format, comparison, COMPARISON_RENDERERS)
   },
-)
+})
 
-addRoute(
-  offlineRoutes,
-  {
-    ...OFFLINE_CHECK,
-    path: '/v1/lint',
-    summary: 'Lint tool definitions, a server.json, a client config or an x402 payment request',
-    description: 'Nothing is contacted. A syntax error gives a 200 with an error finding, and an unknown shape a 400.',
-    body: LintRequestSchema,
-    responses: { 200: { description: 'The type, the verdict and the findings.', json: LintResultSchema } },
-  },
-  (c, { body }) => c.json(lintFile(readSource(body, WORKER_LIMITS), setUpLint(body)).result),
-)
+addRoute(offlineRoutes, {
+  ...OFFLINE_CHECK,
+  path: '/v1/lint',
+  summary: 'Lint tool definitions, a server.json, a client config or an x402 payment request',
+  description: 'Nothing is contacted. A syntax error gives a 200 with an error finding, and an unknown shape a 400.',
+  body: LintRequestSchema,
+  responses: { 200: { description: 'The type, the verdict and the findings.', json: LintResultSchema } },
+  handle: (c, { body }) => c.json(lintFile(readSource(body, WORKER_LIMITS), setUpLint(body)).result),
+})
 
-addRoute(
-  offlineRoutes,
-  {
-    method: 'get',
-    path: '/v1/rules',
-    tag: 'Instance',
-    summary: 'Every rule that can give a finding',
-    access: PUBLIC,
-    responses: { 200: { description: 'The rules.', json: RuleListSchema } },
-  },
-  // Parsing leaves out what a rule holds for its check alone.
-  (c) => c.json(RuleListSchema.parse({ rules: ALL_RULES })),
-)
+addRoute(offlineRoutes, {
+  method: 'get',
+  path: '/v1/rules',
+  tag: 'Instance',
+  summary: 'Every rule that can give a finding',
+  access: PUBLIC,
+  responses: { 200: { description: 'The rules.', json: RuleListSchema } },
+  handle: // Parsing leaves out what a rule holds for its check alone.
+    (c) => c.json(RuleListSchema.parse({ rules: ALL_RULES })),
+})
 
-addRoute(
-  offlineRoutes,
-  {
-    ...OFFLINE_CHECK,
-    path: '/v1/message',
-    summary: 'Check one MCP message or tool definition',
-    description:
-      'Nothing is contacted. Text that is broken, or past a limit of the checker, gives a 200 with an error finding.',
-    body: MessageRequestSchema,
-    responses: { 200: { description: 'The verdict and the findings.', json: MessageCheckSchema } },
-  },
-  (c, { body }) => c.json(checkMessage(body)),
-)
+addRoute(offlineRoutes, {
+  ...OFFLINE_CHECK,
+  path: '/v1/message',
+  summary: 'Check one MCP message or tool definition',
+  description:
+    'Nothing is contacted. Text that is broken, or past a limit of the checker, gives a 200 with an error finding.',
+  body: MessageRequestSchema,
+  responses: { 200: { description: 'The verdict and the findings.', json: MessageCheckSchema } },
+  handle: (c, { body }) => c.json(checkMessage(body)),
+})
 
-addRoute(
-  offlineRoutes,
-  {
-    ...OFFLINE_CHECK,
-    path: '/v1/higress',
-    summary: 'Check a Higress MCP server config',
-    description:
-      'Says whether the gateway loads the config and whether its requests will work, and lints the tools that it exposes. ' +
-      'A config that is broken, or past a limit of the checker, gives a 200 with `isValid` false.',
-    body: HigressRequestSchema,
-    responses: { 200: { description: 'The verdict and the findings.', json: HigressValidationSchema } },
-  },
-  (c, { body }) => c.json(validateHigressConfig(body)),
-)
+addRoute(offlineRoutes, {
+  ...OFFLINE_CHECK,
+  path: '/v1/higress',
+  summary: 'Check a Higress MCP server config',
+  description:
+    'Says whether the gateway loads the config and whether its requests will work, and lints the tools that it exposes. ' +
+    'A config that is broken, or past a limit of the checker, gives a 200 with `isValid` false.',
+  body: HigressRequestSchema,
+  responses: { 200: { description: 'The verdict and the findings.', json: HigressValidationSchema } },
+  handle: (c, { body }) => c.json(validateHigressConfig(body)),
+})

@@ -25,17 +25,14 @@ export function addOpenApiRoute(app: Router): () => OpenApiDocument {
     scheme: 'bearer',
     description: "The API token, the admin token or a monitor's token, as each route says.",
   })
-  addRoute(
-    app,
-    {
-      method: 'get',
-      path: '/openapi.json',
-      tag: 'Instance',
-      summary: 'This API, in OpenAPI 3.1',
-      access: PUBLIC,
-      responses: { 200: { description: 'The document.', json: JsonObjectSchema } },
-    },
-    (c) => c.json(describeApi() as object),
-  )
+  addRoute(app, {
+    method: 'get',
+    path: '/openapi.json',
+    tag: 'Instance',
+    summary: 'This API, in OpenAPI 3.1',
+    access: PUBLIC,
+    responses: { 200: { description: 'The document.', json: JsonObjectSchema } },
+    handle: (c) => c.json(describeApi() as object),
+  })
   return describeApi
 }

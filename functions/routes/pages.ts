@@ -1,5 +1,5 @@
-import { assetAt, assetNamed, MEDIA_TYPES, mediaTypeOf } from '../pages/assets.ts'
-import type { Asset } from '../pages/embedded.ts'
+import { assetAt, MEDIA_TYPES, mediaTypeOf } from '../pages/assets.ts'
+import { ASSETS, type Asset } from '../pages/embedded.ts'
 import { securityHeaders } from '../pages/policy.ts'
 import { PAGE_ROUTE, pageResponse } from '../pages/respond.ts'
 import { HttpProblem } from '../problem.ts'
@@ -9,14 +9,21 @@ import { statusPageRoutes } from './status-page.ts'
 
 export const pageRoutes: Router = createRouter()
 
-addRoute(pageRoutes, { ...PAGE_ROUTE, path: '/', summary: 'Validate a server, and start monitoring it' }, (c) =>
-  pageResponse(({ HomePage }) => HomePage({ isLocal: c.var.settings.localOnly }), { allow: "connect-src 'self'" }),
-)
+addRoute(pageRoutes, {
+  ...PAGE_ROUTE,
+  path: '/',
+  summary: 'Validate a server, and start monitoring it',
+  handle: (c) =>
+    pageResponse(({ HomePage }) => HomePage({ isLocal: c.var.settings.localOnly }), { allow: "connect-src 'self'" }),
+})
 
 // With no `connect-src`, the browser itself sees to it that the text stays on the page.
-addRoute(pageRoutes, { ...PAGE_ROUTE, path: '/check', summary: 'Check a message or a file in the browser' }, () =>
-  pageResponse(({ CheckPage }) => CheckPage(), { allow: "worker-src 'self'" }),
-)
+addRoute(pageRoutes, {
+  ...PAGE_ROUTE,
+  path: '/check',
+  summary: 'Check a message or a file in the browser',
+  handle: () => pageResponse(({ CheckPage }) => CheckPage(), { allow: "worker-src 'self'" }),
+})
 
 pageRoutes.route('/', statusPageRoutes)
 
@@ -27,30 +34,27 @@ function assetResponse(asset: Asset | undefined, caching: string): Response {
   return new Response(asset.text, { headers })
 }
 
-addRoute(
-  pageRoutes,
-  {
-    ...PAGE_ROUTE,
-    path: '/assets/{file}',
-    summary: 'A script, style sheet or image of the pages',
-    responses: { 200: { description: 'Its name changes when it does.', text: Object.values(MEDIA_TYPES) } },
-  },
-  (c) => assetResponse(assetAt(c.req.param('file')), 'public, max-age=31536000, immutable'),
-)
+addRoute(pageRoutes, {
+  ...PAGE_ROUTE,
+  path: '/assets/{file}',
+  summary: 'A script, style sheet or image of the pages',
+  responses: { 200: { description: 'Its name changes when it does.', text: Object.values(MEDIA_TYPES) } },
+  handle: (c) => assetResponse(assetAt(c.req.param('file')), 'public, max-age=31536000, immutable'),
+})
 
-addRoute(
-  pageRoutes,
-  {
-    ...PAGE_ROUTE,
-    path: '/favicon.ico',
-    summary: 'The icon, where browsers look for it',
-    responses: { 200: { description: 'The icon.', text: [MEDIA_TYPES.svg] } },
-  },
-  () => assetResponse(assetNamed('icon.svg'), 'public, max-age=86400'),
-)
+addRoute(pageRoutes, {
+  ...PAGE_ROUTE,
+  path: '/favicon.ico',
+  summary: 'The icon, where browsers look for it',
+  responses: { 200: { description: 'The icon.', text: [MEDIA_TYPES.svg] } },
+  handle: () => assetResponse(ASSETS['icon.svg'], 'public, max-age=86400'),
+})
 
 export function addReferenceRoute(app: Router, describeApi: () => OpenApiDocument): void {
-  addRoute(app, { ...PAGE_ROUTE, path: '/docs', summary: 'This API, as a page' }, () =>
-    pageResponse(({ ReferencePage }) => ReferencePage({ document: describeApi() })),
-  )
+  addRoute(app, {
+    ...PAGE_ROUTE,
+    path: '/docs',
+    summary: 'This API, as a page',
+    handle: () => pageResponse(({ ReferencePage }) => ReferencePage({ document: describeApi() })),
+  })
 }

@@ -32,21 +32,18 @@ async function signedBody(c: AppContext): Promise<string> {
   throw new HttpProblem(401, 'This needs an Upstash-Signature that fits this body, PUBLIC_URL and a signing key.')
 }
 
-addRoute(
-  qstashRoutes,
-  {
-    method: 'post',
-    path: QSTASH_PATH,
-    tag: 'Instance',
-    summary: 'Where QStash hands over a check or deliveries that are due',
-    description: 'The body is a message that the cron trigger published. What is no longer due is left alone.',
-    access: SIGNED,
-    responses: { 204: { description: 'The work is done, or was not needed.' } },
-  },
-  async (c) => {
+addRoute(qstashRoutes, {
+  method: 'post',
+  path: QSTASH_PATH,
+  tag: 'Instance',
+  summary: 'Where QStash hands over a check or deliveries that are due',
+  description: 'The body is a message that the cron trigger published. What is no longer due is left alone.',
+  access: SIGNED,
+  responses: { 204: { description: 'The work is done, or was not needed.' } },
+  handle: async (c) => {
     const body = await signedBody(c)
     const work = parseInput(WorkSchema, await readJsonBody(new Request(c.req.url, { method: 'POST', body })))
     await seeThrough(c, doWork(serviceOf(c), work))
     return c.body(null, 204)
   },
-)
+})

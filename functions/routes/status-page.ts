@@ -24,16 +24,13 @@ function problemPage({ status, message, extras }: HttpProblem): Promise<Response
   return pageResponse(({ ProblemPage }) => ProblemPage({ title, detail: message }), { status, headers: extras.headers })
 }
 
-addRoute(
-  statusPageRoutes,
-  {
-    ...PAGE_ROUTE,
-    path: '/m/{id}',
-    summary: "A monitor's status page",
-    description: "A public monitor's page shows the origin of its endpoint. A private one's asks for the token.",
-    responses: { ...PAGE_ROUTE.responses, 404: { description: 'There is no such monitor.', text: ['text/html'] } },
-  },
-  async (c) => {
+addRoute(statusPageRoutes, {
+  ...PAGE_ROUTE,
+  path: '/m/{id}',
+  summary: "A monitor's status page",
+  description: "A public monitor's page shows the origin of its endpoint. A private one's asks for the token.",
+  responses: { ...PAGE_ROUTE.responses, 404: { description: 'There is no such monitor.', text: ['text/html'] } },
+  handle: async (c) => {
     try {
       const stored = await monitorOf(c)
       const props = { id: stored.monitor.id, page: await readPublicStatus(c, stored) }
@@ -42,17 +39,14 @@ addRoute(
       return problemPage(toProblem(error))
     }
   },
-)
+})
 
-addRoute(
-  statusPageRoutes,
-  {
-    ...PAGE_ROUTE,
-    path: feedPath('{id}'),
-    summary: "A public monitor's events, as an Atom feed",
-    responses: { 200: { description: 'Newest first.', text: [ATOM_TYPE] } },
-  },
-  async (c) => {
+addRoute(statusPageRoutes, {
+  ...PAGE_ROUTE,
+  path: feedPath('{id}'),
+  summary: "A public monitor's events, as an Atom feed",
+  responses: { 200: { description: 'Newest first.', text: [ATOM_TYPE] } },
+  handle: async (c) => {
     const page = await readPublicStatus(c, await monitorOf(c))
     if (!page) throw new HttpProblem(404, 'Only a public monitor has a feed.')
     return c.body(atomFeed(page, publicUrl(c)), 200, {
@@ -60,4 +54,4 @@ addRoute(
       ...securityHeaders(),
     })
   },
-)
+})

@@ -15,10 +15,6 @@ export const EditedMonitorSchema = MonitorSchema.extend({
   changed: z.array(z.string()).describe('The settings that differed from the stored ones, secret ones included.'),
 }).meta({ id: 'EditedMonitor' })
 
-export const BadgeSchema = z
-  .object({ schemaVersion: z.literal(1), label: z.string(), message: z.string(), color: z.string() })
-  .meta({ id: 'Badge' })
-
 const MAX_PAGE_LENGTH = 100
 
 export const EditQuerySchema = z.object({
@@ -35,9 +31,7 @@ export const PageQuerySchema = z.object({
   limit: limitField(MAX_PAGE_LENGTH),
 })
 
-export const EventsQuerySchema = z.object({
-  limit: limitField(RETENTION.events),
-})
+export const EventsQuerySchema = z.object({ limit: limitField(RETENTION.events) })
 
 export const BadgeQuerySchema = z.object({
   endpoint: endpointField,

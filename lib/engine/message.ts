@@ -1,6 +1,5 @@
 import { utf8 } from '../base/bytes.ts'
-import type { Path } from '../base/json/path.ts'
-import { shortened } from '../base/json/path.ts'
+import { type Path, shortened } from '../base/json/path.ts'
 import { withoutBom } from '../base/parse/decode.ts'
 import type { ParsedDocument } from '../base/parse/document.ts'
 import { duplicateKeys, parseJson } from '../base/parse/json.ts'

@@ -51,11 +51,8 @@ function headerMistake(name: string, value: string): Mistake {
   if (/^(host|content-length|transfer-encoding|connection|upgrade|expect|keep-alive|mcp-session-id)$/i.test(name)) {
     return [ARGUMENT_RULES.invalid, `${name} belongs to the transport and cannot be set`]
   }
-  if (/^[\t\x20-\x7e\xa0-\xff]*$/.test(value.trim())) return undefined
-  return [
-    ARGUMENT_RULES.invalid,
-    `The value of ${name} holds a line break or another character that HTTP does not allow`,
-  ]
+  const message = `The value of ${name} holds a line break or another character that HTTP does not allow`
+  return /^[\t\x20-\x7e\xa0-\xff]*$/.test(value.trim()) ? undefined : [ARGUMENT_RULES.invalid, message]
 }
 
 const MAX_HEADERS = 32

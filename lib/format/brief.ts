@@ -1,5 +1,5 @@
 import { clip, plural, visible } from '../base/text.ts'
-import { type Finding, worstFirst } from '../model/finding.ts'
+import type { Finding } from '../model/finding.ts'
 import { countFindings, placeOf } from './findings.ts'
 import { groupRepeats } from './groups.ts'
 
@@ -22,7 +22,7 @@ export function briefSection(title: string, items: readonly string[], noun: stri
 }
 
 export function briefFindings(findings: readonly Finding[]): string[] {
-  const lines = groupRepeats(worstFirst(findings)).map(({ first, others }) => {
+  const lines = groupRepeats(findings).map(({ first, others }) => {
     const places = `${placeOf(first)}${others.length > 0 ? ` and ${plural(others.length, 'more place')}` : ''}`
     const target = first.target ? ` for ${first.target}` : ''
     const fix = first.fix && first.severity !== 'info' ? ` Fix: ${first.fix}` : ''

@@ -46,17 +46,10 @@ function shownMisses({ results }: Compliance): ProbeResult[] {
 }
 
 function missAsText(miss: ProbeResult, style: Style): string {
-  return [
-    `${style.bold(style[TONES[miss.status]](miss.status))}  ${style.bold(miss.id)}  ${miss.label}`,
-    visible(miss.message),
-    style.dim(`${miss.rationale}\n  ${miss.spec}`),
-    '',
-    ...exchangeLines(miss).map(style.dim),
-    '',
-    miss.curl,
-  ]
-    .map((line, index) => (index === 0 || !line ? line : `  ${line}`))
-    .join('\n')
+  const heading = `${style.bold(style[TONES[miss.status]](miss.status))}  ${style.bold(miss.id)}  ${miss.label}`
+  const reason = style.dim(`${miss.rationale}\n  ${miss.spec}`)
+  const body = [visible(miss.message), reason, '', ...exchangeLines(miss).map(style.dim), '', miss.curl]
+  return [heading, ...body.map((line) => line && `  ${line}`)].join('\n')
 }
 
 export function complianceAsText(compliance: Compliance, style: Style): string {

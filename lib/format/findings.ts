@@ -1,6 +1,5 @@
 import { clip, listSome, plural, visible } from '../base/text.ts'
-import type { Excerpt } from '../model/finding.ts'
-import { type Finding, SEVERITIES } from '../model/finding.ts'
+import { type Excerpt, type Finding, SEVERITIES } from '../model/finding.ts'
 import { type FindingGroup, type GroupOptions, groupRepeats, toolsOf } from './groups.ts'
 import { markdownCode, markdownText } from './markdown.ts'
 import { type Style, TONES } from './style.ts'

@@ -6,7 +6,7 @@ import { type Style, TONES } from './style.ts'
 /** Past this many rows, the tools that fit everywhere are only counted. */
 const MAX_ROWS = 20
 const MAX_NAME_LENGTH = 64
-const LABELS: Record<FitVerdict, string> = { pass: 'ok', warn: 'warning', fail: 'error' }
+export const FIT_LABELS: Record<FitVerdict, string> = { pass: 'ok', warn: 'warning', fail: 'error' }
 
 function shownRows({ targets, rows }: Fit, showName: (name: string) => string): [string, FitVerdict[]][] {
   const misfits = rows.filter(({ verdicts }) => verdicts.some((verdict) => verdict !== 'pass'))
@@ -28,10 +28,10 @@ export function fitAsText(fit: Fit, style: Style): string {
   const targets = fit.targets.map(visible)
   const nameWidth = rows.reduce((widest, [name]) => Math.max(widest, name.length), 'Tool'.length)
   const cell = (text: string, column: number): string =>
-    column === targets.length - 1 ? text : text.padEnd(Math.max(LABELS.warn.length, targets[column]?.length ?? 0))
+    column === targets.length - 1 ? text : text.padEnd(Math.max(FIT_LABELS.warn.length, targets[column]?.length ?? 0))
   const lines = rows.map(([name, verdicts]) => [
     name.padEnd(nameWidth),
-    ...verdicts.map((verdict, column) => style[TONES[verdict]](cell(LABELS[verdict], column))),
+    ...verdicts.map((verdict, column) => style[TONES[verdict]](cell(FIT_LABELS[verdict], column))),
   ])
   const head = ['Tool'.padEnd(nameWidth), ...targets.map(cell)].map(style.bold)
   return [head, ...lines].map((cells) => cells.join('  ')).join('\n')
@@ -42,7 +42,7 @@ export function fitAsMarkdown(fit: Fit): string {
   if (fit.rows.length === 0 || fit.targets.length === 0) return ''
   const rows = shownRows(fit, markdownCode).map(([name, verdicts]) => [
     name,
-    ...verdicts.map((verdict) => (verdict === 'fail' ? `**${LABELS.fail}**` : LABELS[verdict])),
+    ...verdicts.map((verdict) => (verdict === 'fail' ? `**${FIT_LABELS.fail}**` : FIT_LABELS[verdict])),
   ])
   return markdownTable(['Tool', ...fit.targets.map(markdownText)], rows)
 }

@@ -30,7 +30,7 @@ function wording({ message, fix, tool, severity }: Finding): string {
   return tool ? text.replaceAll(`"${tool}"`, '""') : text
 }
 
-function groupBy(findings: readonly Finding[], keyOf: (finding: Finding) => unknown[] | undefined): FindingGroup[] {
+function groupAlike(findings: readonly Finding[], keyOf: (finding: Finding) => unknown[] | undefined): FindingGroup[] {
   const alike = new Map<string, Finding[]>()
   const listOfEach = findings.map((finding) => {
     const parts = keyOf(finding)
@@ -57,7 +57,7 @@ export function toolsOf(findings: readonly Finding[]): string[] {
 
 /** The groups that people see: errors first, with a group for each `aggregate` rule and each repeated message. */
 export function groupRepeats(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
-  return groupBy(worstFirst(findings), (finding) => {
+  return groupAlike(worstFirst(findings), (finding) => {
     if (expand) return undefined
     return isAggregate(finding) ? [] : [wording(finding)]
   })
@@ -65,5 +65,5 @@ export function groupRepeats(findings: readonly Finding[], { expand }: GroupOpti
 
 /** The groups for programs, which want every place: only the hits of an `aggregate` rule become one. */
 export function groupAggregates(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
-  return groupBy(findings, (finding) => (!expand && isAggregate(finding) ? [] : undefined))
+  return groupAlike(findings, (finding) => (!expand && isAggregate(finding) ? [] : undefined))
 }

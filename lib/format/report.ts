@@ -1,5 +1,4 @@
 import { clip, plural, visible } from '../base/text.ts'
-import { worstFirst } from '../model/finding.ts'
 import type { Report } from '../model/report.ts'
 import { briefFindings, briefSection } from './brief.ts'
 import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
@@ -48,7 +47,7 @@ export function reportAsText(report: Report, style: Style): string {
     toolsAsText(report, style),
     fit && `${style.bold('Targets')}\n${fit}`,
     findings.length > 0
-      ? `${style.bold(`Findings: ${countFindings(findings)}`)}\n\n${findingsAsText(worstFirst(findings), style)}`
+      ? `${style.bold(`Findings: ${countFindings(findings)}`)}\n\n${findingsAsText(findings, style)}`
       : 'No findings.',
   ]
   return `${sections.filter(Boolean).join('\n\n')}\n`
@@ -71,14 +70,14 @@ export function reportAsMarkdown(report: Report): string {
     rows.length > 0 && ['### Tools', markdownTable(['Tool', 'Price'], prices), ...notes].join('\n\n'),
     fit && `### Targets\n\n${fit}`,
     findings.length > 0
-      ? `### Findings: ${countFindings(findings)}\n\n${findingsAsMarkdown(worstFirst(findings))}`
+      ? `### Findings: ${countFindings(findings)}\n\n${findingsAsMarkdown(findings)}`
       : 'No findings.',
   ]
   return `${sections.filter(Boolean).join('\n\n')}\n`
 }
 
 export function briefReport(report: Report): string {
-  const tools = toolRows(report).map(({ name, lines }) => `${clip(name, 64)}: ${lines.join('; ')}`)
+  const tools = toolRows(report).map(({ name, lines }) => `${clip(name, MAX_NAME_LENGTH)}: ${lines.join('; ')}`)
   return [
     `Verdict: ${report.verdict}. State: ${report.state}. ${headline(report)}`,
     ...serverFacts(report).map(([label, text]) => `${label}: ${visible(text)}`),

@@ -1,16 +1,15 @@
 import { badgen } from 'badgen'
+import * as z from 'zod'
 import { plural } from '../base/text.ts'
 import type { Verdict } from '../model/finding.ts'
 import type { State } from '../model/report.ts'
 import type { MonitorStatus } from './view.ts'
 
 /** shields.io's endpoint format. It holds no text of a server's or a user's. */
-export interface Badge {
-  schemaVersion: 1
-  label: string
-  message: string
-  color: string
-}
+export const BadgeSchema = z
+  .object({ schemaVersion: z.literal(1), label: z.string(), message: z.string(), color: z.string() })
+  .meta({ id: 'Badge' })
+export type Badge = z.infer<typeof BadgeSchema>
 
 const GREY = 'lightgrey'
 const COLOURS: Record<Verdict, string> = { pass: 'brightgreen', warn: 'yellow', fail: 'red', unknown: GREY }

@@ -98,11 +98,8 @@ export async function applyEdit(service: Service, before: Monitor, given: Monito
   const least = service.minIntervalSeconds
   const edit = given.intervalSeconds === null ? { ...given, intervalSeconds: defaultInterval(least) } : given
   if (edit.intervalSeconds && edit.intervalSeconds < least) {
-    refuse(
-      MONITOR_RULES.intervalTooShort,
-      'intervalSeconds',
-      `Must be at least ${least} on this instance (MIN_INTERVAL_SECONDS).`,
-    )
+    const message = `Must be at least ${least} on this instance (MIN_INTERVAL_SECONDS).`
+    refuse(MONITOR_RULES.intervalTooShort, 'intervalSeconds', message)
   }
   if (edit.targets?.length) resolveProfiles({ targets: edit.targets })
   const plain = PLAIN_FIELDS.filter((field) => edit[field] !== undefined && !isSame(edit[field], before[field]))

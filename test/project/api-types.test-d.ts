@@ -1,13 +1,11 @@
 import { expectTypeOf } from 'vitest'
 import type * as z from 'zod'
 import type { ComparisonSchema } from '../../functions/schemas/comparison.ts'
-import type { BadgeSchema } from '../../functions/schemas/monitor.ts'
 import type { HigressValidationSchema, LintResultSchema, MessageCheckSchema } from '../../functions/schemas/offline.ts'
 import type { ComplianceSchema, ReportSchema } from '../../functions/schemas/report.ts'
 import type * as tables from '../../lib/engine/option-table.ts'
 import type { OptionsSchema, runtimeFields } from '../../lib/engine/options.ts'
 import type * as api from '../../lib/index.ts'
-import type { Badge } from '../../lib/monitor/badge.ts'
 
 // The public types are written out, so that the package names no zod and keeps its doc comments. `tsc` checks this file,
 // and fails when a type and its schema differ in any field, optional ones included.
@@ -33,4 +31,3 @@ expectTypeOf<z.output<typeof ComparisonSchema>>().toEqualTypeOf<api.Comparison>(
 expectTypeOf<z.output<typeof LintResultSchema>>().toEqualTypeOf<api.LintResult>()
 expectTypeOf<z.output<typeof MessageCheckSchema>>().toEqualTypeOf<api.MessageCheck>()
 expectTypeOf<z.output<typeof HigressValidationSchema>>().toEqualTypeOf<api.HigressValidation>()
-expectTypeOf<z.output<typeof BadgeSchema>>().toEqualTypeOf<Badge>()

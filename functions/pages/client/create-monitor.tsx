@@ -1,5 +1,7 @@
 import { render } from 'hono/jsx/dom'
+import type * as z from 'zod'
 import type { WebhookFormat } from '../../../lib/monitor/records.ts'
+import type { CreatedMonitorSchema } from '../../schemas/monitor.ts'
 import { Snippet, type View } from '../parts/basics.tsx'
 import { api } from './api.ts'
 import { announce, byId, focusHeading, inputValue, onSubmit, whileBusy } from './dom.ts'
@@ -12,13 +14,7 @@ export interface Subject {
   targets: string[]
 }
 
-interface Created {
-  id: string
-  token: string
-  webhooks: { secret: string }[]
-  badgeUrl: string
-  statusUrl: string
-}
+type Created = z.infer<typeof CreatedMonitorSchema>
 
 const form = byId('monitor-form')
 let subject: Subject | undefined
@@ -30,7 +26,7 @@ function CreatedView({ created: { id, token, webhooks, badgeUrl, statusUrl } }: 
       <h2>Monitor created</h2>
       <p class="notice warn">Save these now. They are shown only once.</p>
       <Snippet label="Token" text={token} copy />
-      {webhooks.map(({ secret }) => (
+      {webhooks.map(({ secret = '' }) => (
         <Snippet label="Webhook secret" text={secret} copy />
       ))}
       <Snippet label="Badge Markdown" text={`[![MCP status](${absolute(badgeUrl)})](${absolute(statusUrl)})`} copy />

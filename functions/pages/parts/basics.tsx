@@ -73,7 +73,7 @@ export function Empty({ title, children }: { title: string; children: Child }): 
 export function Snippet({ label, text, copy }: { label: string; text: string; copy?: boolean }): View {
   return (
     <div class="snippet">
-      <div class="snippet-head">
+      <div class="snippet-head hint">
         <span>{label}</span>
         {copy && (
           <button type="button" class="small" data-copy={label}>
@@ -94,7 +94,7 @@ export function Facts({ facts }: { facts: [label: string, value: Child][] }): Vi
     <dl class="facts">
       {known.map(([label, value]) => (
         <div>
-          <dt>{label}</dt>
+          <dt class="hint">{label}</dt>
           <dd>{value}</dd>
         </div>
       ))}

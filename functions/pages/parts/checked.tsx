@@ -44,7 +44,7 @@ export function CheckedView({ checked }: { checked: Checked }): View {
   const basis = [type && TYPE_NAMES[type], host && `for ${host}`, protocolVersion && `MCP ${protocolVersion}`]
   return (
     <>
-      {type && <p class="basis">{`Read as: ${basis.filter(Boolean).join(', ')}`}</p>}
+      {type && <p class="basis hint">{`Read as: ${basis.filter(Boolean).join(', ')}`}</p>}
       <FindingList groups={findings.map((first) => ({ first, others: [], collapsed: false }))} total={total} />
       {fit && <FitList fit={fit} />}
     </>

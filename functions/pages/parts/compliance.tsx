@@ -32,6 +32,7 @@ function Probe({ result }: { result: ProbeResult }): View {
 
 export function ComplianceCard({ compliance }: { compliance: Compliance }): View {
   const { results, state } = compliance
+  const worstFirst = results.toSorted((a, b) => byRank(b, a))
   return (
     <Card title="Compliance" aside={summaryOf(compliance)}>
       <div class="tally" aria-hidden="true">
@@ -40,11 +41,9 @@ export function ComplianceCard({ compliance }: { compliance: Compliance }): View
         ))}
       </div>
       {state !== 'up' && <p class="inset muted">{STATE_SENTENCES[state]}</p>}
-      {results
-        .toSorted((a, b) => byRank(b, a))
-        .map((result) => (
-          <Probe result={result} />
-        ))}
+      {worstFirst.map((result) => (
+        <Probe result={result} />
+      ))}
     </Card>
   )
 }

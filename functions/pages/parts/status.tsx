@@ -1,6 +1,5 @@
 import { visible } from '../../../lib/base/text.ts'
 import { headline } from '../../../lib/format/overview.ts'
-import type { MonitorStatus } from '../../../lib/monitor/view.ts'
 import type { StatusPage } from '../monitor-status.ts'
 import { durationText } from '../timeline.ts'
 import type { Tone } from '../tones.ts'
@@ -15,7 +14,9 @@ interface Banner {
   sentence: string
 }
 
-function bannerOfStatus({ state, verdict, downSince, tools }: MonitorStatus): Banner {
+function bannerOf({ paused, status: { stale, state, verdict, downSince, tools } }: StatusPage): Banner {
+  if (paused) return { tone: 'unknown', word: 'paused', sentence: 'This monitor is paused.' }
+  if (stale) return { tone: 'unknown', word: 'stale', sentence: 'Checks are overdue, so the state is unknown.' }
   if (state === null) return { tone: 'unknown', word: 'unknown', sentence: 'The server has not been checked yet.' }
   // As on the badge: failures below the monitor's threshold are no outage yet.
   if (PRESENCE[state] === 'down' && downSince === null && tools !== null) {
@@ -26,12 +27,6 @@ function bannerOfStatus({ state, verdict, downSince, tools }: MonitorStatus): Ba
     }
   }
   return { tone: verdict ?? 'unknown', word: state, sentence: headline({ state, verdict: verdict ?? 'unknown' }) }
-}
-
-function bannerOf({ paused, status }: StatusPage): Banner {
-  if (paused) return { tone: 'unknown', word: 'paused', sentence: 'This monitor is paused.' }
-  if (status.stale) return { tone: 'unknown', word: 'stale', sentence: 'Checks are overdue, so the state is unknown.' }
-  return bannerOfStatus(status)
 }
 
 export function StatusHeading({ page }: { page: StatusPage }): View {

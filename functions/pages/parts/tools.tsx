@@ -1,5 +1,7 @@
+import { stringOrNull } from '../../../lib/base/json/value.ts'
 import { clip, plural, visible } from '../../../lib/base/text.ts'
 import type { Fit, FitVerdict } from '../../../lib/engine/lint/fit.ts'
+import { FIT_LABELS } from '../../../lib/format/fit.ts'
 import { type ToolRow, toolRows } from '../../../lib/format/overview.ts'
 import type { Report } from '../../../lib/model/report.ts'
 import type { Tone } from '../tones.ts'
@@ -9,14 +11,13 @@ export const MAX_TOOLS = 300
 const MAX_NAME_LENGTH = 160
 const MAX_DESCRIPTION_LENGTH = 400
 
-const FIT_WORDS: Record<FitVerdict, string> = { pass: 'ok', warn: 'warning', fail: 'error' }
 const KIND_TONES: Record<ToolRow['kind'], Tone> = { paid: 'info', free: 'pass', unknown: 'unknown' }
 
 function FitPills({ targets, verdicts }: { targets: string[]; verdicts: FitVerdict[] }): View {
   return (
     <div class="row">
       {verdicts.map((verdict, index) => (
-        <span class={`fit ${verdict}`}>{`${targets[index]}: ${FIT_WORDS[verdict]}`}</span>
+        <span class={`fit ${verdict}`}>{`${targets[index]}: ${FIT_LABELS[verdict]}`}</span>
       ))}
     </div>
   )
@@ -35,17 +36,11 @@ export function FitList({ fit: { targets, rows } }: { fit: Fit }): View {
   )
 }
 
-function descriptionText(description: unknown): string {
-  return typeof description === 'string'
-    ? visible(clip(description, MAX_DESCRIPTION_LENGTH).replace(/[\t\n\r]/g, ' '))
-    : ''
-}
-
 export function Tools({ report, fit }: { report: Report; fit: Fit }): View | null {
   const { entries, targets = [], coverage } = report
   const rows = toolRows(report)
   if (rows.length === 0) return null
-  const descriptions = new Map(entries.tools.map(({ name, description }) => [name, description]))
+  const descriptions = new Map(entries.tools.map(({ name, description }) => [name, stringOrNull(description)]))
   const fits = new Map(fit.rows.map(({ tool, verdicts }) => [tool, verdicts]))
   const wholeList = fits.get(null)
   const paid = rows.filter(({ kind }) => kind === 'paid').length
@@ -59,7 +54,9 @@ export function Tools({ report, fit }: { report: Report; fit: Fit }): View | nul
               <strong class="mono">{visible(clip(name, MAX_NAME_LENGTH))}</strong>
               <Pill tone={KIND_TONES[kind]}>{kind === 'unknown' ? 'price unknown' : kind}</Pill>
             </div>
-            <p class="muted">{descriptionText(descriptions.get(name))}</p>
+            <p class="muted">
+              {visible(clip(descriptions.get(name) ?? '', MAX_DESCRIPTION_LENGTH).replace(/[\t\n\r]/g, ' '))}
+            </p>
             {lines.map((line) => line !== kind && <p class={kind === 'paid' ? 'price' : 'hint'}>{visible(line)}</p>)}
             {targets.length > 0 && <FitPills targets={targets} verdicts={fits.get(name) ?? []} />}
           </li>

@@ -45,7 +45,7 @@ function pathTo(isIt: (value: unknown) => boolean, value: unknown, depth = 0): P
   return undefined
 }
 
-/** What a live probe would say of the way that the payment request arrived. */
+/** The notes that a live probe would give on how the payment request arrived. */
 function carrierProblems(outcome: PaymentOutcome, revision: Revision, value: unknown, holder: Path): Problem[] {
   const codePath = dig(value, 'error', 'code') === undefined ? ['code'] : ['error', 'code']
   const path = outcome.carrier === 'rpc-error' ? codePath : holder

@@ -1,4 +1,5 @@
 import { chunks } from '../../base/chunks.ts'
+import { groupBy } from '../../base/collections.ts'
 import { checkIfDue } from '../check/claim.ts'
 import type { Service } from '../service.ts'
 import { type DueCheck, type DueDelivery, MIN_HOLD_SECONDS } from '../stores/due-queue.ts'
@@ -32,9 +33,7 @@ function checkWorkMessages(checks: DueCheck[], checksPerHost: number): WorkMessa
 
 /** One webhook's deliveries travel together, which keeps them in order. */
 function deliveryWorkMessages(deliveries: DueDelivery[]): WorkMessage<DueDelivery>[] {
-  const byWebhook = new Map<string, DueDelivery[]>()
-  for (const due of deliveries) byWebhook.set(due.ref.webhookId, [...(byWebhook.get(due.ref.webhookId) ?? []), due])
-  return [...byWebhook].flatMap(([webhookId, all]) =>
+  return [...groupBy(deliveries, ({ ref }) => ref.webhookId)].flatMap(([webhookId, all]) =>
     chunks(all, DELIVERIES_IN_A_MESSAGE).map((items) => ({
       items,
       work: { checks: [], deliveries: items.map(({ ref }) => ref) },

@@ -18,35 +18,23 @@ function family(suffix: string, help: string, samples: Samples): string[] {
 
 /** The store's figures in Prometheus's text format. */
 export function statsAsMetrics(stats: StoreStats, now: number): string {
-  const attempts = { label: 'status', names: ['delivered', 'retrying', 'failed'], tally: stats.attempts.tally }
+  const { monitors, checks, attempts, lastCheckLagMs } = stats
+  const byState = { label: 'state', names: [...STATES, 'unchecked', 'paused'], tally: monitors }
+  const byStatus = { label: 'status', names: ['delivered', 'retrying', 'failed'], tally: attempts.tally }
+  const lagSeconds = Math.round(now - (stats.overdueSince ?? now)) / 1000
+  const noRetry = 'After a failed one there is no retry.'
   const lines = [
-    family('monitors', 'Monitors, by the state that their last check found.', {
-      label: 'state',
-      names: [...STATES, 'unchecked', 'paused'],
-      tally: stats.monitors,
-    }),
-    family('checks_total', 'Checks, by the state that they found.', {
-      label: 'state',
-      names: STATES,
-      tally: stats.checks,
-    }),
+    family('monitors', 'Monitors, by the state that their last check found.', byState),
+    family('checks_total', 'Checks, by the state that they found.', { label: 'state', names: STATES, tally: checks }),
     family('checks_due', 'Monitors whose check is due.', stats.dueChecks),
-    family(
-      'scheduling_lag_seconds',
-      'For how long the longest overdue check has been due.',
-      Math.round(now - (stats.overdueSince ?? now)) / 1000,
-    ),
-    stats.lastCheckLagMs === undefined
+    family('scheduling_lag_seconds', 'For how long the longest overdue check has been due.', lagSeconds),
+    lastCheckLagMs === undefined
       ? []
-      : family('last_check_lag_seconds', 'How late the last scheduled check began.', stats.lastCheckLagMs / 1000),
+      : family('last_check_lag_seconds', 'How late the last scheduled check began.', lastCheckLagMs / 1000),
     family('deliveries_pending', 'Events that a webhook has yet to accept.', stats.pendingDeliveries),
-    stats.attempts.of === 'all'
-      ? family('delivery_attempts_total', 'Attempts at a delivery. After a failed one there is no retry.', attempts)
-      : family(
-          'delivery_attempts_logged',
-          'Attempts at a delivery in the log. After a failed one there is no retry.',
-          attempts,
-        ),
+    attempts.of === 'all'
+      ? family('delivery_attempts_total', `Attempts at a delivery. ${noRetry}`, byStatus)
+      : family('delivery_attempts_logged', `Attempts at a delivery in the log. ${noRetry}`, byStatus),
   ]
   return `${lines.flat().join('\n')}\n`
 }

@@ -1,6 +1,6 @@
 import type * as z from 'zod'
 import { type Path, toLocation } from '../../base/json/path.ts'
-import { describeType, dig, isObject } from '../../base/json/value.ts'
+import { describeType, dig, isObject, listOf } from '../../base/json/value.ts'
 import type { Parsed } from '../../base/parse/document.ts'
 import { duplicateKeys, parseJson } from '../../base/parse/json.ts'
 import { positionsIn } from '../../base/parse/positions.ts'
@@ -117,9 +117,8 @@ export function readMonitorsFile(text: string, name: string, environment: Enviro
   rootMistakes(root).forEach(note)
 
   const listPath = Array.isArray(root) ? [] : ['monitors']
-  const list = dig(root, ...listPath)
   const wanted = new Map<string, WantedMonitor>()
-  for (const [index, written] of Array.isArray(list) ? list.entries() : []) {
+  for (const [index, written] of listOf(dig(root, ...listPath)).entries()) {
     if (findings.length === MAX_MISTAKES) break
     const at = [...listPath, index]
     const { settings, mistakes, conceal } = readMonitor(written, environment)
@@ -127,12 +126,10 @@ export function readMonitorsFile(text: string, name: string, environment: Enviro
     if (!settings) continue
     const locationOf = (field?: string): string => locationAt(offsetOf(field ? [...at, field] : at))
     const earlier = wanted.get(settings.key)
-    if (!earlier) wanted.set(settings.key, { settings, locationOf, conceal })
-    else
-      note({
-        path: [...at, 'key'],
-        message: `${quote(conceal(settings.key))} is the key at ${earlier.locationOf('key')} too.`,
-      })
+    if (earlier) {
+      const message = `${quote(conceal(settings.key))} is the key at ${earlier.locationOf('key')} too.`
+      note({ path: [...at, 'key'], message })
+    } else wanted.set(settings.key, { settings, locationOf, conceal })
   }
   if (findings.length > 0) throw new InputError(findings)
   return [...wanted.values()]

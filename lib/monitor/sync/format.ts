@@ -50,20 +50,12 @@ function syncAsText(result: SyncResult, style: Style): string {
   const lines = worthALine(result).map((step) => {
     const [mark, tone] = MARKS[step.action]
     const id = step.id && style.dim(visible(step.id))
-    const cells = [
-      style[tone](`${mark} ${step.action.padEnd(6)}`),
-      visible(step.key),
-      id,
-      visible(noteOf(step, result.dryRun)),
-    ]
-    return cells.filter(Boolean).join('  ')
+    const action = style[tone](`${mark} ${step.action.padEnd(6)}`)
+    return [action, visible(step.key), id, visible(noteOf(step, result.dryRun))].filter(Boolean).join('  ')
   })
   const secrets = result.steps.flatMap(secretsOf).map((cells) => `  ${cells.map(visible).join('  ')}`)
   const blocks = [lines, secrets.length > 0 ? [style.bold(SHOWN_ONCE), ...secrets] : [], [summaryOf(result)]]
-  return blocks
-    .map((block) => block.join('\n'))
-    .filter(Boolean)
-    .join('\n\n')
+  return blocks.flatMap((block) => block.join('\n') || []).join('\n\n')
 }
 
 function syncAsMarkdown(result: SyncResult): string {

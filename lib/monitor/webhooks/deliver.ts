@@ -3,7 +3,7 @@ import { createHttpClient } from '../../client/http/client.ts'
 import { createLimiter, type Limiter } from '../../client/http/limiter.ts'
 import type { Exchange } from '../../model/exchange.ts'
 import { eventOf } from '../check/events.ts'
-import { CutShort, SealedError } from '../errors.ts'
+import { CutShort, SealedError, unlessSealed } from '../errors.ts'
 import {
   type Attempt,
   type DeliveryRef,
@@ -60,13 +60,8 @@ async function post(
   webhook: Webhook,
   event: MonitorEvent,
 ): Promise<Answer | undefined> {
-  let secrets: WebhookSecrets
-  try {
-    secrets = await service.vault.open<WebhookSecrets>(monitorId, webhook.sealed)
-  } catch (error) {
-    if (error instanceof SealedError) return { httpStatus: null, error: error.message }
-    throw error
-  }
+  const secrets = await unlessSealed(service.vault.open<WebhookSecrets>(monitorId, webhook.sealed))
+  if (!secrets) return { httpStatus: null, error: new SealedError().message }
   const body = JSON.stringify(BODIES[webhook.format](event))
   const sentAt = new Date(service.now())
   const headers = {

@@ -21,31 +21,24 @@ export const SHARED_KEYS = {
   counters: `${PREFIX}:counters`,
 } as const
 
-export interface MonitorKeys {
-  /**
-   * A hash of `monitor` and `state` (JSON), `baseline` (gzip in base64), `key` (the owner's), `paused` (1 or 0),
-   * `status` (the last check's STATE), `stamp` (new with each write) and `lease`.
-   */
-  record: string
-  /** A list of `CheckRecord`s, newest first. It may run a little past `RETENTION`. */
-  checks: string
-  /** A list of event ids, newest first. */
-  eventIds: string
-  /** A hash from the id to the event. */
-  events: string
-  /** A list of `Attempt`s, newest first. */
-  attempts: string
-  /** A hash from `deliveryName()` to the `Delivery`, and from `lease:NAME` to its lease. */
-  outbox: string
-}
+export type MonitorKeys = Record<'record' | 'checks' | 'eventIds' | 'events' | 'attempts' | 'outbox', string>
 
 export function monitorKeys(id: string): MonitorKeys {
   return {
+    /**
+     * A hash of `monitor` and `state` (JSON), `baseline` (gzip in base64), `key` (the owner's), `paused` (1 or 0),
+     * `status` (the last check's STATE), `stamp` (new with each write) and `lease`.
+     */
     record: `${PREFIX}:monitor:${id}`,
+    /** A list of `CheckRecord`s, newest first. It may run a little past `RETENTION`. */
     checks: `${PREFIX}:checks:${id}`,
+    /** A list of event ids, newest first. */
     eventIds: `${PREFIX}:event-ids:${id}`,
+    /** A hash from the id to the event. */
     events: `${PREFIX}:events:${id}`,
+    /** A list of `Attempt`s, newest first. */
     attempts: `${PREFIX}:attempts:${id}`,
+    /** A hash from `deliveryName()` to the `Delivery`, and from `lease:NAME` to its lease. */
     outbox: `${PREFIX}:outbox:${id}`,
   }
 }
