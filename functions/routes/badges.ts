@@ -33,9 +33,7 @@ for (const format of ['svg', 'json'] as const) {
     summary: format === 'svg' ? "A monitor's badge" : "A monitor's badge, in shields.io's endpoint format",
     description: 'It reads stored state only, and says so when that is stale.',
     access: PUBLIC,
-    responses: {
-      200: { description: 'The badge.', ...(format === 'svg' ? { text: [SVG] } : { json: BadgeSchema }) },
-    },
+    responses: { 200: { description: 'The badge.', ...(format === 'svg' ? { text: [SVG] } : { json: BadgeSchema }) } },
     handle: async (c) => {
       const stored = await monitorOf(c, c.req.param('file')?.slice(0, -`.${format}`.length))
       const badge = monitorBadge(statusOf(stored, serviceOf(c).now()), stored.monitor)

@@ -13,9 +13,7 @@ addRoute(healthRoutes, {
   summary: 'Whether this instance is running',
   description: 'It fails if the variables of Redis or of QStash are half set. It does not ask the store.',
   access: PUBLIC,
-  responses: {
-    200: { description: 'It is.', json: z.object({ status: z.literal('ok'), version: z.string() }) },
-  },
+  responses: { 200: { description: 'It is.', json: z.object({ status: z.literal('ok'), version: z.string() }) } },
   handle: (c) => {
     upstashSettings(c.env ?? {})
     return c.json({ status: 'ok', version: VERSION })

@@ -32,9 +32,7 @@ addRoute(offlineRoutes, {
   description: 'Lists what changed and whom each change can hurt. It sends no request to the server.',
   query: FormatQuery,
   body: CompareRequestSchema,
-  responses: {
-    200: { description: 'The comparison.', json: ComparisonSchema, text: TEXT_TYPES },
-  },
+  responses: { 200: { description: 'The comparison.', json: ComparisonSchema, text: TEXT_TYPES } },
   handle: (c, { body, query }) => {
     const comparison = compareSnapshots(comparableFromSnapshot(body.before), comparableFromSnapshot(body.after))
     return respondAs(c, query.format, comparison, COMPARISON_RENDERERS)
