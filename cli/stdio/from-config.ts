@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { basename, dirname, resolve, sep } from 'node:path'
-import { dig, isObject, type JsonObject } from '../../lib/base/json/value.ts'
+import { dig, isObject, type JsonObject, listOf, objectOf } from '../../lib/base/json/value.ts'
 import { positionsIn } from '../../lib/base/parse/positions.ts'
 import { listSome, quote } from '../../lib/base/text.ts'
 import type { Format } from '../../lib/rules/client-config/formats.ts'
@@ -35,7 +35,7 @@ function projectOf(path: string): string {
 }
 
 function inputValue(id: string, { given, inputs }: Scope): string {
-  const declared = Array.isArray(inputs) ? inputs.find((input) => dig(input, 'id') === id) : undefined
+  const declared = listOf(inputs).find((input) => dig(input, 'id') === id)
   const value = dig(given, id) ?? dig(declared, 'default')
   if (typeof value === 'string') return value
   throw new UsageError(`The server needs the input ${quote(id)}. Give it with --env ${id}=VALUE.`)
@@ -63,10 +63,10 @@ function expandReference(reference: string, scope: Scope): string {
 }
 
 function chooseServer(servers: unknown, { from, name }: ConfigChoice, { top }: Format): [string, JsonObject] {
-  const entries = Object.entries(isObject(servers) ? servers : {})
+  const entries = Object.entries(objectOf(servers))
   if (entries.length === 0) throw new UsageError(`${inputName(from)} has no servers under "${top}".`)
   const chosen = name === undefined && entries.length === 1 ? entries[0] : entries.find(([key]) => key === name)
-  if (chosen) return [chosen[0], isObject(chosen[1]) ? chosen[1] : {}]
+  if (chosen) return [chosen[0], objectOf(chosen[1])]
   const names = listSome(
     entries.map(([key]) => quote(key)),
     20,
@@ -88,7 +88,7 @@ async function launchOf(name: string, entry: JsonObject, scope: Scope): Promise<
   if (typeof program !== 'string' || program === '') {
     throw new UsageError(`${quote(name)} has no usable "command" and "args". Lint the file to see why.`)
   }
-  const variables = Object.entries({ ...(isObject(env) && env), ...(isObject(environment) && environment) })
+  const variables = Object.entries({ ...objectOf(env), ...objectOf(environment) })
   const own = variables.filter(([key, value]) => value !== null && !Object.hasOwn(scope.given, key))
   return {
     command: expand(program),

@@ -27,7 +27,7 @@ export interface Session {
 export const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' }
 export const STREAM_HEADERS = { accept: 'text/event-stream' }
 
-export function withOverrides(headers: Partial<HeaderMap>, overrides: RequestOverrides): HeaderMap {
+export function withOverrides(headers: Partial<HeaderMap>, overrides: RequestOverrides = {}): HeaderMap {
   const entries = Object.entries({ ...headers, ...overrides.headers })
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'))
 }

@@ -126,10 +126,6 @@ export function createStreamableClient(http: HttpClient): StreamableClient {
   }
 }
 
-function headersOf(
-  { version, sessionId }: SessionAddress,
-  base?: HeaderMap,
-  overrides: RequestOverrides = {},
-): HeaderMap {
+function headersOf({ version, sessionId }: SessionAddress, base?: HeaderMap, overrides?: RequestOverrides): HeaderMap {
   return withOverrides({ ...base, 'mcp-protocol-version': version, 'mcp-session-id': sessionId }, overrides)
 }

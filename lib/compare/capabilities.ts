@@ -1,5 +1,5 @@
 import { type Path, toLocation } from '../base/json/path.ts'
-import { dig, isObject } from '../base/json/value.ts'
+import { dig, isObject, objectOf } from '../base/json/value.ts'
 import { type Draft, isTooLongToRepeat, valueDraft } from './change.ts'
 import type { Comparability } from './comparability.ts'
 import { compareMetadata } from './metadata.ts'
@@ -10,7 +10,7 @@ import { sortedUnion } from './values.ts'
 const HOLDERS: readonly unknown[] = ['experimental', 'extensions']
 
 function keysOf(before: unknown, after: unknown): string[] {
-  return sortedUnion(isObject(before) ? Object.keys(before) : [], isObject(after) ? Object.keys(after) : [])
+  return sortedUnion(Object.keys(objectOf(before)), Object.keys(objectOf(after)))
 }
 
 /** `path` begins below `capabilities`. A flag that is false is the same as an absent one. */

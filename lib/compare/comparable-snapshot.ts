@@ -134,16 +134,6 @@ export function comparableFromSnapshot(snapshot: JsonObject): ComparableSnapshot
 }
 
 export function comparableFromToolList(tools: readonly unknown[], complete: boolean): ComparableSnapshot {
-  return {
-    toolsOnly: true,
-    state: 'up',
-    categories: {},
-    entries: {},
-    lists: { tools: listOf('tools', tools, complete) },
-    paymentRequests: new Map(),
-    isFree: () => false,
-    transport: null,
-    revision: null,
-    revisions: [],
-  }
+  const lists = { tools: listOf('tools', tools, complete) }
+  return { ...comparableFromSnapshot({}), toolsOnly: true, lists, isFree: () => false }
 }

@@ -1,6 +1,6 @@
+import { groupByKey } from '../base/collections.ts'
 import { toLocation } from '../base/json/path.ts'
 import type { JsonObject } from '../base/json/value.ts'
-import { objectsOf } from '../base/json/value.ts'
 import { quote } from '../base/text.ts'
 import { compareTexts, type Draft } from './change.ts'
 import type { ChangeKind } from './kinds.ts'
@@ -8,11 +8,6 @@ import type { ListJudge } from './lists.ts'
 import { compareDescriptions, compareMetadata } from './metadata.ts'
 import { INPUT } from './schema/changes.ts'
 import { sortedUnion } from './values.ts'
-
-function argumentsOf(prompt: JsonObject): Map<string, JsonObject> {
-  const named = objectsOf(prompt.arguments).filter(({ name }) => typeof name === 'string')
-  return new Map(named.map((argument) => [argument.name as string, argument]))
-}
 
 function compareArgument(name: string, before: JsonObject | undefined, after: JsonObject | undefined): Draft[] {
   const path = toLocation(['arguments', name])
@@ -35,10 +30,11 @@ export const PROMPTS: ListJudge = {
   removed: 'prompt-removed',
   added: () => ({ kind: 'prompt-added', text: 'it was added' }),
   modified(before, after) {
-    const [was, is] = [argumentsOf(before), argumentsOf(after)]
+    const [was, is] = [groupByKey(before.arguments, 'name'), groupByKey(after.arguments, 'name')]
+    const names = sortedUnion(was.keys(), is.keys())
     return [
       ...compareDescriptions(before, after),
-      ...sortedUnion(was.keys(), is.keys()).flatMap((name) => compareArgument(name, was.get(name), is.get(name))),
+      ...names.flatMap((name) => compareArgument(name, was.get(name)?.at(-1), is.get(name)?.at(-1))),
       ...compareMetadata([], before, after, ['name', 'title', 'description', 'arguments']),
     ]
   },

@@ -20,3 +20,18 @@ export interface ParseFailure {
 }
 
 export type Parsed = { ok: true; document: ParsedDocument } | ParseFailure
+
+/** The node at a path, or its nearest existing ancestor. */
+export function nearestNode<Node>(
+  root: Node,
+  path: Path,
+  childOf: (node: Node, key: string) => Node | undefined,
+): Node {
+  let node = root
+  for (const key of path) {
+    const child = childOf(node, String(key))
+    if (!child) break
+    node = child
+  }
+  return node
+}

@@ -1,7 +1,7 @@
 import { createScanner } from 'jsonc-parser'
 import { type JsonLimits, parseBoundedJson } from '../json/bounded.ts'
 import type { Path } from '../json/path.ts'
-import type { Parsed, ParsedDocument } from './document.ts'
+import { nearestNode, type Parsed, type ParsedDocument } from './document.ts'
 import { type Member, membersIn } from './json-places.ts'
 import { explainSyntaxError } from './json-syntax.ts'
 
@@ -41,24 +41,18 @@ function documentOf(json: string, value: unknown): ParsedDocument {
   let membersAt: ReturnType<typeof membersIn> | undefined
   let root: Omit<Member, 'name'> | undefined
   const visited = new Map<number, Map<string, Member>>()
-  const memberOf = (offset: number, key: string | number): Member | undefined => {
+  const memberOf = (offset: number, key: string): Member | undefined => {
     membersAt ??= membersIn(json)
     // Of two equal keys the last counts, as in JSON.parse.
     const members = visited.get(offset) ?? new Map(membersAt(offset).map((member) => [String(member.name), member]))
     visited.set(offset, members)
-    return members.get(String(key))
+    return members.get(key)
   }
   return {
     value,
     offsetOf(path, part = 'value') {
       root ??= { key: json.search(/\S/), value: json.search(/\S/) }
-      let place = root
-      for (const key of path) {
-        const member = memberOf(place.value, key)
-        if (!member) break
-        place = member
-      }
-      return place[part]
+      return nearestNode(root, path, (parent, key) => memberOf(parent.value, key))[part]
     },
   }
 }

@@ -2,7 +2,7 @@ import { type AST, ParseError, parseTOML } from 'toml-eslint-parser'
 import type { Path } from '../json/path.ts'
 import { LIMITS } from '../limits.ts'
 import { thousands } from '../text.ts'
-import type { Parsed, ParseFailure } from './document.ts'
+import { nearestNode, type Parsed, type ParsedDocument, type ParseFailure } from './document.ts'
 
 /** A value with its offsets. Tables and arrays have children. */
 interface TomlNode {
@@ -107,15 +107,8 @@ export function parseToml(text: string): Parsed {
   if (excess) return { ok: false, cause: 'limit', offset: 0, message: excess }
   try {
     const root = placesIn(parseTOML(text, { tomlVersion: '1.1' }))
-    const offsetOf = (path: Path, part: 'key' | 'value' = 'value'): number => {
-      let place = root
-      for (const key of path) {
-        const child = place.children.get(String(key))
-        if (!child) break
-        place = child
-      }
-      return place[part]
-    }
+    const offsetOf: ParsedDocument['offsetOf'] = (path, part = 'value') =>
+      nearestNode(root, path, ({ children }, key) => children.get(key))[part]
     return { ok: true, document: { value: valueOfNode(root, 1), offsetOf } }
   } catch (error) {
     return failureOf(error)

@@ -7,7 +7,7 @@ import type { HeaderMap } from '../../model/exchange.ts'
 import type { Finding } from '../../model/finding.ts'
 import { findingAt } from '../../model/rule.ts'
 import { judgeCompliance, type Ruling } from '../../rules/compliance/judge.ts'
-import { sectionUrl } from '../../rules/compliance/probe.ts'
+import { sectionUrl } from '../../rules/compliance/sections.ts'
 import { probeRule, SUITES } from '../../rules/compliance/suites.ts'
 import { curlLine } from './curl.ts'
 

@@ -1,26 +1,8 @@
 import { isAccessDenied } from '../../model/access.ts'
-import type { ProbeResult, ProbeStatus } from '../../model/compliance.ts'
 import type { ComplianceRequestName, Contact, EraEvidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorMessageOf, errorOf, statusOf } from '../../model/exchange.ts'
-import { MODERN, type Revision, specUrl } from '../../model/revisions.ts'
-
-export interface Judgement {
-  status: ProbeStatus
-  message: string
-  /** The exchange to show as evidence. When absent: the one that `ifAnswered` judged, or else the handshake. */
-  exchange?: Exchange
-  excuse?: ProbeResult['excuse']
-  /** Of the judgements with an identical cause, only the first probe's is a failure. */
-  cause?: unknown
-}
-
-/** The section of each era's specification that a probe enforces. A probe applies to the eras that it has a section for. */
-export interface Section {
-  legacy?: string
-  modern?: string
-  /** The first revision that has the legacy section. */
-  since?: Revision
-}
+import { type Judgement, unverified } from './judgement.ts'
+import type { Section } from './sections.ts'
 
 export interface Probe {
   id: string
@@ -32,28 +14,6 @@ export interface Probe {
   turn?: 'early' | 'late'
   /** Undefined where the probe does not apply to this server. */
   judge(era: EraEvidence, contact: Contact): Judgement | Judgement[] | undefined
-}
-
-export function sectionUrl({ legacy, modern, since }: Section, revision: Revision): string {
-  if (modern && (revision === MODERN || !legacy)) return specUrl(MODERN, modern)
-  return specUrl(since && since > revision ? since : revision, legacy as string)
-}
-
-export const pass = (message: string, exchange?: Exchange): Judgement => ({ status: 'pass', message, exchange })
-
-export const warn = (message: string, exchange?: Exchange): Judgement => ({ status: 'warn', message, exchange })
-
-/** A failure is given only where a client that follows the specification misbehaves in ordinary use. */
-export function fail(message: string, exchange?: Exchange, cause?: unknown): Judgement {
-  return { status: 'fail', message, exchange, cause }
-}
-
-export function sdkDefault(message: string): Judgement {
-  return { status: 'warn', message: `${message} An official SDK does this by default.`, excuse: 'sdk-default' }
-}
-
-export function unverified(reason: string, exchange?: Exchange): Judgement {
-  return { status: 'warn', message: `Not verified: ${reason}.`, exchange, excuse: 'unverified' }
 }
 
 /** A server may end a session at any time, and a load balancer may send us to an instance that never knew it. */
@@ -117,9 +77,4 @@ export function repliedExchanges(era: EraEvidence): Exchange[] {
   return [...everydayExchanges(era), ...complianceRequests].filter(
     (exchange) => exchange.reply && !isInconclusive(exchange) && !lostSession(exchange),
   )
-}
-
-/** The faults, or a pass if there are none. */
-export function orPass(faults: Judgement[], message: string, exchange?: Exchange): Judgement[] {
-  return faults.length > 0 ? faults : [pass(message, exchange)]
 }

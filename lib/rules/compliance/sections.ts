@@ -1,4 +1,17 @@
-import type { Section } from './probe.ts'
+import { MODERN, type Revision, specUrl } from '../../model/revisions.ts'
+
+/** The section of each era's specification that a probe enforces. A probe applies to the eras that it has a section for. */
+export interface Section {
+  legacy?: string
+  modern?: string
+  /** The first revision that has the legacy section. */
+  since?: Revision
+}
+
+export function sectionUrl({ legacy, modern, since }: Section, revision: Revision): string {
+  if (modern && (revision === MODERN || !legacy)) return specUrl(MODERN, modern)
+  return specUrl(since && since > revision ? since : revision, legacy as string)
+}
 
 export const HTTP = 'basic/transports/streamable-http'
 

@@ -1,7 +1,7 @@
 import type { Suite } from '../../model/compliance.ts'
 import { LATEST_LEGACY, MODERN, REVISIONS } from '../../model/revisions.ts'
 import type { Rule } from '../../model/rule.ts'
-import { type Probe, sectionUrl } from './probe.ts'
+import type { Probe } from './probe.ts'
 import { CORE_PROBES } from './probes/core.ts'
 import { HTTP_PROBES } from './probes/http.ts'
 import { JSONRPC_PROBES } from './probes/jsonrpc.ts'
@@ -10,6 +10,7 @@ import { LIST_PROBES } from './probes/lists.ts'
 import { MODERN_REQUEST_PROBES } from './probes/modern-requests.ts'
 import { MODERN_RESULT_PROBES } from './probes/modern-results.ts'
 import { RESULT_PROBES } from './probes/results.ts'
+import { sectionUrl } from './sections.ts'
 
 export const SUITES: Record<Suite, readonly Probe[]> = {
   core: CORE_PROBES,

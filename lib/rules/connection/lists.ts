@@ -3,7 +3,7 @@ import { LIMITS } from '../../base/limits.ts'
 import { listSome, plural } from '../../base/text.ts'
 import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf, statusOf } from '../../model/exchange.ts'
-import { declares, type ListName } from '../../model/report.ts'
+import { declares, LIST_NAMES, type ListName } from '../../model/report.ts'
 import { type Problem, problemAt, type Rule } from '../../model/rule.ts'
 import { CONNECTION } from './rules.ts'
 
@@ -91,6 +91,6 @@ function entryProblem(tools: readonly unknown[]): Problem | undefined {
 }
 
 export function listProblems({ lists }: EraEvidence): Problem[] {
-  const ends = (Object.keys(LIST_METHODS) as ListName[]).map((name) => lists[name] && endProblem(name, lists[name]))
+  const ends = LIST_NAMES.map((name) => lists[name] && endProblem(name, lists[name]))
   return [...ends, entryProblem(lists.tools?.items ?? [])].filter((problem) => problem !== undefined)
 }

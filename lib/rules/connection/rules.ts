@@ -5,7 +5,7 @@ const TRANSPORT = specUrl(MODERN, 'basic/transports/streamable-http')
 
 /** The rules about reaching a server, reading its lists and choosing the tools to call. */
 export const CONNECTION = defineRules(
-  { family: 'connection' },
+  { family: 'connection', severity: 'warning' },
   {
     unreachable: {
       code: 'CON-201',
@@ -22,14 +22,12 @@ export const CONNECTION = defineRules(
     },
     toolsFailed: {
       code: 'CON-208',
-      severity: 'warning',
       title: 'tools/list failed',
       source: specUrl(MODERN, 'server/tools'),
       fix: 'Answer tools/list, or stop declaring tools.',
     },
     toolsMalformed: {
       code: 'CON-209',
-      severity: 'warning',
       title: 'The reply to tools/list is malformed',
       source: specUrl(MODERN, 'server/tools'),
       fix: 'Answer with { "tools": [...] }, each entry an object with a name and an inputSchema.',
@@ -50,7 +48,6 @@ export const CONNECTION = defineRules(
     },
     blocked: {
       code: 'CON-212',
-      severity: 'warning',
       title: 'Blocked at the edge by a bot wall',
       source: TRANSPORT,
       fix: 'If the server is yours, exempt its MCP path from bot protection: MCP clients are not browsers.',
@@ -64,7 +61,6 @@ export const CONNECTION = defineRules(
     },
     limit: {
       code: 'CON-214',
-      severity: 'warning',
       title: 'A list is past one of our limits',
       fix: 'Serve smaller pages or fewer entries, and end the last page with no nextCursor.',
     },
@@ -76,14 +72,12 @@ export const CONNECTION = defineRules(
     },
     cursorRepeats: {
       code: 'CON-216',
-      severity: 'warning',
       title: 'The pages of a list never end',
       source: specUrl(MODERN, 'server/utilities/pagination'),
       fix: 'Leave nextCursor out of the last page.',
     },
     plainHttp: {
       code: 'CON-217',
-      severity: 'warning',
       title: 'A public endpoint uses plain HTTP',
       fix: 'Serve the endpoint over HTTPS.',
     },
@@ -110,7 +104,6 @@ export const CONNECTION = defineRules(
     noSuchTool: {
       code: 'PRB-020',
       family: 'tool-call',
-      severity: 'warning',
       title: 'A tool that was asked for is not listed',
       fix: 'Check the name given with --probe-tool (probeTools).',
     },

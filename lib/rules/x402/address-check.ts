@@ -68,17 +68,12 @@ function foreignTokenProblem(asset: string, network: string | null): Problem | u
   const local = suggestToken(network, foreign.symbol)
   const fact = `asset is the address of ${foreign.symbol} on ${networkName(foreign.network) ?? foreign.network}, but the network is ${here}`
   const hit = { rule: ASSET_RULES.foreign, path: ['asset'] }
-  if (!local)
-    return {
-      ...hit,
-      severity: 'warning',
-      message: `${fact}. Unless a token has that address there too, no payment will arrive.`,
-    }
-  return {
-    ...hit,
-    message: `${fact}, so no payment will arrive.`,
-    fix: `Set it to "${local.address}", which is ${local.symbol} on ${here}, or change the network.`,
+  if (!local) {
+    const message = `${fact}. Unless a token has that address there too, no payment will arrive.`
+    return { ...hit, severity: 'warning', message }
   }
+  const fix = `Set it to "${local.address}", which is ${local.symbol} on ${here}, or change the network.`
+  return { ...hit, message: `${fact}, so no payment will arrive.`, fix }
 }
 
 export function assetProblem(asset: unknown, network: string | null): Problem | undefined {

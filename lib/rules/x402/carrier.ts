@@ -88,14 +88,9 @@ const CARRIERS: Record<Exclude<PaymentCarrier, 'result' | 'rpc-error'>, Note> = 
 function rpcErrorNote(code: number | undefined, revision: Revision): Note {
   const rule = PROBE_RULES.rpcError
   const sends = `sends its payment request as JSON-RPC error ${code}`
-  if (code === -32402)
-    return {
-      rule,
-      severity: 'error',
-      message: `${sends}, a code from a closed proposal that x402 clients do not read.`,
-    }
-  if (code === -32042 && revision >= MODERN)
-    return { rule, severity: 'error', message: `${sends}, a code that MCP ${MODERN} forbids.` }
+  const error = (why: string): Note => ({ rule, severity: 'error', message: `${sends}, ${why}.` })
+  if (code === -32402) return error('a code from a closed proposal that x402 clients do not read')
+  if (code === -32042 && revision >= MODERN) return error(`a code that MCP ${MODERN} forbids`)
   return { rule, message: `${sends}, so clients that read only tool results cannot pay.` }
 }
 

@@ -1,4 +1,5 @@
-import { describeType, isObject, type JsonObject } from '../../base/json/value.ts'
+import { utf8 } from '../../base/bytes.ts'
+import { describeType, isObject, type JsonObject, objectOf } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import type { PaymentTerms } from '../../model/report.ts'
 import { defineRules, type Problem } from '../../model/rule.ts'
@@ -135,7 +136,7 @@ function* checkExactSolana({ feePayer, memo }: JsonObject, network: string | nul
     const message = `extra.feePayer is ${found}, so no client can build the transaction.`
     yield { rule: EXTRA_RULES.noFeePayer, path: ['extra', 'feePayer'], message }
   }
-  if (typeof memo === 'string' && new TextEncoder().encode(memo).length > MAX_MEMO_BYTES) {
+  if (typeof memo === 'string' && utf8(memo).length > MAX_MEMO_BYTES) {
     const message = `extra.memo is longer than ${MAX_MEMO_BYTES} bytes, so clients refuse to build the transaction.`
     yield { rule: EXTRA_RULES.longMemo, path: ['extra', 'memo'], message }
   }
@@ -151,7 +152,7 @@ export function* checkExtra(
     const message = `extra is ${describeType(value)}, not an object, so clients can read nothing from it.`
     yield { rule: EXTRA_RULES.wrongType, path: ['extra'], message }
   }
-  const extra = isObject(value) ? value : {}
+  const extra = objectOf(value)
   const family = networkFamily(network)
   if (family === 'evm' && scheme === 'exact') yield* checkExactEvm(extra, findToken(network, asset))
   if (family === 'evm' && scheme === 'upto') yield* checkUptoEvm(extra, findToken(network, asset))

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, stringOrNull } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import type { PaymentOption, PaymentTerms } from '../../model/report.ts'
-import { defineRules, isError, type Problem } from '../../model/rule.ts'
+import { defineRules, isError, type Problem, type Rule } from '../../model/rule.ts'
 import { assetProblem, payToProblem } from './address-check.ts'
 import { checkExtra } from './extra.ts'
 import { fieldProblem, isAbsent, type X402Version } from './fields.ts'
@@ -54,11 +54,8 @@ function schemeProblem(scheme: unknown): Problem | undefined {
   const path = ['scheme']
   if (typeof scheme !== 'string') return fieldProblem(scheme, 'string', path, SCHEME_RULES)
   if (SCHEMES.includes(scheme)) return undefined
-  return {
-    rule: SCHEME_RULES.unknown,
-    path,
-    message: `scheme is ${quote(scheme)}, which x402 does not define, so clients cannot choose this option.`,
-  }
+  const message = `scheme is ${quote(scheme)}, which x402 does not define, so clients cannot choose this option.`
+  return { rule: SCHEME_RULES.unknown, path, message }
 }
 
 function amountProblem(option: JsonObject, version: X402Version, network: string | null): Problem | undefined {
@@ -69,22 +66,14 @@ function amountProblem(option: JsonObject, version: X402Version, network: string
     const fix = `Rename ${otherField} to ${field}, its name in version ${version}.`
     return { ...fieldProblem(amount, 'string', path, AMOUNT_RULES), ...(misnamed && { fix }) }
   }
-  const found = `${field} is ${quote(amount)}`
+  const say = (rule: Rule, why: string): Problem => ({ rule, path, message: `${field} is ${quote(amount)}, ${why}.` })
   if (!(takesDecimalAmount(network, option.asset) ? /^\d+(?:\.\d+)?$/ : /^\d+$/).test(amount)) {
-    return {
-      rule: AMOUNT_RULES.notDigits,
-      path,
-      message: `${found}, but clients read it as a whole number of atomic units, and fail.`,
-    }
+    return say(AMOUNT_RULES.notDigits, 'but clients read it as a whole number of atomic units, and fail')
   }
-  if (!/[1-9]/.test(amount)) return { rule: AMOUNT_RULES.zero, path, message: `${found}, so there is nothing to pay.` }
+  if (!/[1-9]/.test(amount)) return say(AMOUNT_RULES.zero, 'so there is nothing to pay')
   const [units, bits] = [atomicUnits(amount), AMOUNT_BITS[networkFamily(network)]]
   if (!bits || (units !== undefined && units < 1n << bits)) return undefined
-  return {
-    rule: AMOUNT_RULES.overflow,
-    path,
-    message: `${found}, which does not fit in the ${bits} bits of a transfer, so nobody can pay.`,
-  }
+  return say(AMOUNT_RULES.overflow, `which does not fit in the ${bits} bits of a transfer, so nobody can pay`)
 }
 
 function timeoutProblem(seconds: unknown, network: string | null): Problem | undefined {
@@ -96,11 +85,8 @@ function timeoutProblem(seconds: unknown, network: string | null): Problem | und
   if (!(seconds > 0))
     return { rule: TIMEOUT_RULES.notPositive, path, message: `${found}, so a payment expires before it is sent.` }
   if (Number.isInteger(seconds)) return undefined
-  return {
-    rule: TIMEOUT_RULES.fraction,
-    path,
-    message: `${found}. Clients that add it to a whole-second deadline fail on a fraction.`,
-  }
+  const message = `${found}. Clients that add it to a whole-second deadline fail on a fraction.`
+  return { rule: TIMEOUT_RULES.fraction, path, message }
 }
 
 /** Checks one entry of `accepts`. Paths are relative to it. */

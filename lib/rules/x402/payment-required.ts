@@ -1,4 +1,4 @@
-import { describeType, dig, isObject, type JsonObject } from '../../base/json/value.ts'
+import { describeType, dig, isObject, type JsonObject, listOf } from '../../base/json/value.ts'
 import { plural } from '../../base/text.ts'
 import { keepWorst } from '../../model/cap.ts'
 import type { PaymentOption, PaymentTerms, ToolPayment } from '../../model/report.ts'
@@ -63,16 +63,13 @@ function versionProblem(version: unknown): Problem | undefined {
 
 function acceptsProblem(accepts: unknown, maxOptions: number): Problem | undefined {
   const path = ['accepts']
-  if (!Array.isArray(accepts)) {
-    const rule = isAbsent(accepts) ? PAYMENT_REQUIRED_RULES.noAccepts : PAYMENT_REQUIRED_RULES.acceptsType
-    return { rule, path, message: `accepts is ${describeType(accepts)}, so the payment request lists no way to pay.` }
+  if (!Array.isArray(accepts) || accepts.length === 0) {
+    const { noAccepts, acceptsType, emptyAccepts } = PAYMENT_REQUIRED_RULES
+    const [rule, found] = Array.isArray(accepts)
+      ? [emptyAccepts, 'empty']
+      : [isAbsent(accepts) ? noAccepts : acceptsType, describeType(accepts)]
+    return { rule, path, message: `accepts is ${found}, so the payment request lists no way to pay.` }
   }
-  if (accepts.length === 0)
-    return {
-      rule: PAYMENT_REQUIRED_RULES.emptyAccepts,
-      path,
-      message: 'accepts is empty, so the payment request lists no way to pay.',
-    }
   if (accepts.length <= maxOptions) return undefined
   const limit =
     maxOptions === MAX_OPTIONS ? "the reference client's limit" : "this payment request's share of the run's limit"
@@ -130,10 +127,7 @@ export function checkPaymentRequired(
     return { problems: [{ rule, path: [], message }], payment: summarise(null, null, []) }
   }
   const version = effectiveVersion(paymentRequired)
-  const { problems, options } = checkOptions(
-    Array.isArray(paymentRequired.accepts) ? paymentRequired.accepts.slice(0, maxOptions) : [],
-    version,
-  )
+  const { problems, options } = checkOptions(listOf(paymentRequired.accepts).slice(0, maxOptions), version)
   const general = [
     versionProblem(paymentRequired.x402Version),
     ...(version === 2 ? checkResource(paymentRequired.resource) : []),

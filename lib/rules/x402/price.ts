@@ -1,14 +1,10 @@
 import { formatUnits } from 'viem'
 import { clip, visible } from '../../base/text.ts'
+import type { PaymentOption } from '../../model/report.ts'
 import { networkName, takesDecimalAmount } from './networks.ts'
 import { findToken } from './tokens.ts'
 
-export interface PricedOffer {
-  scheme?: string | null
-  network: string | null
-  amount: string | null
-  asset: string | null
-}
+type PricedOffer = Pick<PaymentOption, 'network' | 'amount' | 'asset'> & { scheme?: string | null }
 
 /** An amount's value, if it is a string of digits of a length that a chain could hold. */
 export function atomicUnits(amount: string | null): bigint | undefined {

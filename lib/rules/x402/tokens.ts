@@ -1,4 +1,5 @@
 import { eurc, usdc } from 'viem/tokens'
+import { groupBy } from '../../base/collections.ts'
 import { comparableAddress } from './addresses.ts'
 import { SOLANA_DEVNET, SOLANA_MAINNET, SOLANA_TESTNET, toCaip2 } from './networks.ts'
 
@@ -117,11 +118,7 @@ export const TOKENS: readonly Token[] = [
   ),
 ]
 
-const BY_ADDRESS = new Map<string, Token[]>()
-for (const token of TOKENS) {
-  const key = comparableAddress(token.address)
-  BY_ADDRESS.set(key, [...(BY_ADDRESS.get(key) ?? []), token])
-}
+const BY_ADDRESS = groupBy(TOKENS, ({ address }) => comparableAddress(address))
 
 export function findToken(network: string | null, address: string | null): Token | undefined {
   if (network === null || address === null) return undefined

@@ -1,4 +1,4 @@
-import { describeType, dig, isObject } from '../../../base/json/value.ts'
+import { describeType, dig, isObject, listOf } from '../../../base/json/value.ts'
 import { plural, quote } from '../../../base/text.ts'
 import {
   describeOutcome,
@@ -12,20 +12,8 @@ import {
 import { declares } from '../../../model/report.ts'
 import { isRevision, MODERN } from '../../../model/revisions.ts'
 import { toolFaults } from '../../connection/lists.ts'
-import {
-  fail,
-  ifAnswered,
-  ifRefused,
-  type Judgement,
-  orPass,
-  overHttp,
-  type Probe,
-  pass,
-  repliedExchanges,
-  sdkDefault,
-  unverified,
-  warn,
-} from '../probe.ts'
+import { fail, failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
+import { ifAnswered, ifRefused, overHttp, type Probe, repliedExchanges } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 const NO_TOOLS = pass('Not applicable: the server declares no tools.')
@@ -43,11 +31,8 @@ export const initialize: Probe = {
     const result = resultOf(handshake)
     if (!result) return fail(`server/discover failed: ${describeOutcome(handshake)}.`, handshake, 'server/discover')
     if (!isObject(result.capabilities)) {
-      return fail(
-        `The result's capabilities is ${describeType(result.capabilities)}, not an object.`,
-        handshake,
-        `${handshake.rpc?.method}:capabilities`,
-      )
+      const message = `The result's capabilities is ${describeType(result.capabilities)}, not an object.`
+      return failIn(handshake, 'capabilities', message)
     }
     if (era === 'modern') return pass(`server/discover answered for ${version}.`)
     if ((!isRevision(version) && version !== EARLY_DRAFT) || version >= MODERN) {
@@ -60,30 +45,25 @@ export const initialize: Probe = {
     const lacking = ['name', 'version'].find((key) => typeof dig(result, 'serverInfo', key) !== 'string')
     if (!lacking) return pass(`The server negotiated ${version}.`)
     const type = describeType(dig(result, 'serverInfo', lacking))
-    return fail(
-      `The result's serverInfo.${lacking} is ${type}, so official clients refuse to connect.`,
-      handshake,
-      'initialize:serverInfo',
-    )
+    const message = `The result's serverInfo.${lacking} is ${type}, so official clients refuse to connect.`
+    return failIn(handshake, 'serverInfo', message)
   },
 }
 
 const MEDIA_TYPES = { json: 'application/json', sse: 'text/event-stream' }
 
-function contentTypeFault(exchange: Exchange): Judgement[] {
+function contentTypeFault(exchange: Exchange): Judgement | undefined {
   const declared = mediaType(exchange)
   const actual = exchange.response?.format === 'sse' ? MEDIA_TYPES.sse : MEDIA_TYPES.json
   if (exchange.stream?.unterminated) {
-    return [
-      fail('The last event of a stream has no blank line after it, so clients drop the reply and wait.', exchange),
-    ]
+    return fail('The last event of a stream has no blank line after it, so clients drop the reply and wait.', exchange)
   }
-  if (declared === actual) return []
+  if (declared === actual) return undefined
   if (Object.values(MEDIA_TYPES).includes(declared)) {
-    return [fail(`A reply is labelled ${declared}, but its body is ${actual}, so clients cannot parse it.`, exchange)]
+    return fail(`A reply is labelled ${declared}, but its body is ${actual}, so clients cannot parse it.`, exchange)
   }
   const label = declared ? `the content type ${quote(declared)}` : 'no content type'
-  return [warn(`A reply has ${label} instead of ${actual}. Official clients refuse such a reply.`, exchange)]
+  return warn(`A reply has ${label} instead of ${actual}. Official clients refuse such a reply.`, exchange)
 }
 
 function shapeFaults(tool: unknown, index: number, page: Exchange): Judgement[] {
@@ -98,14 +78,13 @@ function shapeFaults(tool: unknown, index: number, page: Exchange): Judgement[] 
 
 function judgeRefusal(exchange: Exchange, what: string): Judgement {
   const error = errorOf(exchange)
-  const method = exchange.rpc?.method
   if (!error)
-    return fail(`${what} must get a JSON-RPC error, but ${describeOutcome(exchange)}.`, exchange, `${method}:envelope`)
+    return failIn(exchange, 'envelope', `${what} must get a JSON-RPC error, but ${describeOutcome(exchange)}.`)
   if (!Number.isInteger(error.code) || typeof error.message !== 'string') {
-    return fail(
-      'The error lacks an integer code or a string message, so clients cannot read it.',
+    return failIn(
       exchange,
-      `${method}:envelope`,
+      'envelope',
+      'The error lacks an integer code or a string message, so clients cannot read it.',
     )
   }
   if (statusOf(exchange) >= 500) {
@@ -124,7 +103,7 @@ export const CORE_PROBES: readonly Probe[] = [
     section: SECTIONS.sending,
     judge(era) {
       if (!overHttp(era)) return pass('Replies come on a text/event-stream.', era.stream?.opening)
-      const faults = repliedExchanges(era).filter(isSuccess).flatMap(contentTypeFault)
+      const faults = repliedExchanges(era).filter(isSuccess).map(contentTypeFault)
       return orPass(faults, `Replies come as ${mediaType(era.handshake)}.`)
     },
   },
@@ -139,12 +118,9 @@ export const CORE_PROBES: readonly Probe[] = [
       return ifAnswered(list.exchanges[0], (page) => {
         const result = resultOf(page)
         if (Array.isArray(result?.tools)) return pass(`The server lists ${plural(list.items.length, 'tool')}.`)
-        if (!result) return fail(`Clients get no tools: ${describeOutcome(page)}.`, page, 'tools/list:envelope')
-        return fail(
-          `The result's tools is ${describeType(result.tools)}, not an array, so clients get no tools.`,
-          page,
-          'tools/list:tools',
-        )
+        if (!result) return failIn(page, 'envelope', `Clients get no tools: ${describeOutcome(page)}.`)
+        const type = describeType(result.tools)
+        return failIn(page, 'tools', `The result's tools is ${type}, not an array, so clients get no tools.`)
       })
     },
   },
@@ -158,11 +134,9 @@ export const CORE_PROBES: readonly Probe[] = [
       if (!list) return NO_TOOLS
       const [first] = list.exchanges
       if (!Array.isArray(resultOf(first)?.tools)) return unverified('there is no list of tools to look at', first)
-      const pageOf = new Map<unknown, Exchange>()
-      for (const page of list.exchanges) {
-        const { tools } = resultOf(page) ?? {}
-        for (const tool of Array.isArray(tools) ? tools : []) pageOf.set(tool, page)
-      }
+      const pageOf = new Map(
+        list.exchanges.flatMap((page) => listOf(resultOf(page)?.tools).map((tool) => [tool, page])),
+      )
       const faults = list.items.flatMap((tool, index) => shapeFaults(tool, index, pageOf.get(tool) ?? first))
       if (faults.length === 0 && list.end !== 'complete') {
         return unverified(

@@ -1,31 +1,18 @@
 import { clip } from '../../../base/text.ts'
 import { describeOutcome, type Exchange, isSuccess, sessionIdOf, statusOf } from '../../../model/exchange.ts'
-import {
-  fail,
-  ifAnswered,
-  type Judgement,
-  orPass,
-  overHttp,
-  type Probe,
-  pass,
-  repliedExchanges,
-  sdkDefault,
-  unverified,
-  warn,
-} from '../probe.ts'
+import { fail, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
+import { ifAnswered, overHttp, type Probe, repliedExchanges } from '../probe.ts'
 import { HTTP, SECTIONS } from '../sections.ts'
 
 export function judgeRedirects(exchange: Exchange): Judgement {
   const [first] = exchange.redirects
   if (!first) return pass('The endpoint answers without a redirect.', exchange)
-  const response = {
-    status: first.status,
-    url: first.from,
-    headers: first.headers,
-    excerpt: '',
-    format: 'empty' as const,
+  const { status, from: url, headers } = first
+  const shown: Exchange = {
+    ...exchange,
+    redirects: [],
+    response: { status, url, headers, excerpt: '', format: 'empty' },
   }
-  const shown: Exchange = { ...exchange, redirects: [], response }
   const final = clip(exchange.redirects.at(-1)?.to ?? '', 300)
   if (exchange.failure?.kind === 'refused')
     return fail(`Clients cannot connect: ${exchange.failure.message}.`, shown, exchange)
@@ -97,22 +84,19 @@ export const HTTP_PROBES: readonly Probe[] = [
     fix: 'Send Access-Control-Expose-Headers: Mcp-Session-Id.',
     section: { ...SECTIONS.sessions, modern: `${HTTP}#security-%26-endpoint` },
     judge(era) {
-      const { handshake, complianceRequests } = era
+      const { handshake } = era
+      const { foreignOrigin, ownOrigin } = era.complianceRequests
       if (!overHttp(era)) return undefined
       if (era.era === 'modern' || !sessionIdOf(handshake))
         return pass('There is no session id that a browser would need to read.')
-      const fromPages = [complianceRequests.foreignOrigin, complianceRequests.ownOrigin].filter(
-        (exchange) => exchange && sessionIdOf(exchange),
-      )
+      const fromPages = [foreignOrigin, ownOrigin].filter((exchange) => exchange && sessionIdOf(exchange))
       const withCors = [...fromPages, handshake].find(
         (exchange) => exchange?.response?.headers['access-control-allow-origin'],
       )
       if (!withCors) {
-        const answered =
-          fromPages.length > 0 || (complianceRequests.ownOrigin && statusOf(complianceRequests.ownOrigin) === 403)
-        return answered
-          ? pass('CORS is off.', fromPages[0])
-          : unverified('no handshake with an Origin was answered', complianceRequests.foreignOrigin)
+        if (fromPages.length > 0 || (ownOrigin && statusOf(ownOrigin) === 403))
+          return pass('CORS is off.', fromPages[0])
+        return unverified('no handshake with an Origin was answered', foreignOrigin)
       }
       const exposed = withCors.response?.headers['access-control-expose-headers']?.toLowerCase().split(',') ?? []
       if (exposed.some((name) => ['mcp-session-id', '*'].includes(name.trim())))

@@ -2,19 +2,8 @@ import { quote } from '../../../base/text.ts'
 import { describeOutcome, type Exchange, errorCodeOf, errorOf, isSuccess, statusOf } from '../../../model/exchange.ts'
 import { isError } from '../../../model/rule.ts'
 import { checkEnvelope } from '../../message/envelope.ts'
-import {
-  fail,
-  ifAnswered,
-  inOwnSession,
-  type Judgement,
-  orPass,
-  type Probe,
-  pass,
-  repliedExchanges,
-  sdkDefault,
-  unverified,
-  warn,
-} from '../probe.ts'
+import { fail, failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
+import { ifAnswered, inOwnSession, type Probe, repliedExchanges } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 function idFault(exchange: Exchange): Judgement[] {
@@ -24,7 +13,7 @@ function idFault(exchange: Exchange): Judgement[] {
   const message = `A request with id ${quote(sent)} got a reply with ${echoed === undefined ? 'no id' : `id ${quote(echoed)}`}`
   // With an HTTP error, clients fail the request without reading the id.
   if (!isSuccess(exchange)) return [warn(`${message}.`, exchange)]
-  return [fail(`${message}, so clients cannot match them and wait for ever.`, exchange, `${exchange.rpc?.method}:id`)]
+  return [failIn(exchange, 'id', `${message}, so clients cannot match them and wait for ever.`)]
 }
 
 function judgeMalformed(exchange: Exchange, what: string, expected: number, sdkCodes: unknown[]): Judgement {
@@ -44,16 +33,13 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     section: SECTIONS.responses,
     turn: 'early',
     judge(era) {
-      const faults = repliedExchanges(era).flatMap((exchange) => {
-        const method = exchange.rpc?.method
-        const problems = checkEnvelope(exchange.reply, era.revision)
+      const faults = repliedExchanges(era).flatMap((exchange) =>
+        checkEnvelope(exchange.reply, era.revision)
           .filter(isError)
-          .filter(
-            // id_echo judges the id, and the probes of results judge what is inside one.
-            ({ path }) => path[0] !== 'id' && !(path[0] === 'result' && path.length > 1),
-          )
-        return problems.map(({ message }) => fail(message, exchange, `${method}:envelope`))
-      })
+          // id_echo judges the id, and the probes of results judge what is inside one.
+          .filter(({ path }) => path[0] !== 'id' && !(path[0] === 'result' && path.length > 1))
+          .map(({ message }) => failIn(exchange, 'envelope', message)),
+      )
       return orPass(faults, 'Every reply is a well-formed JSON-RPC response.')
     },
   },

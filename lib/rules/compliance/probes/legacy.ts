@@ -10,18 +10,8 @@ import {
   sessionIdOf,
   statusOf,
 } from '../../../model/exchange.ts'
-import {
-  fail,
-  ifAnswered,
-  inOwnSession,
-  isInconclusive,
-  type Judgement,
-  overHttp,
-  type Probe,
-  pass,
-  unverified,
-  warn,
-} from '../probe.ts'
+import { fail, failIn, type Judgement, pass, unverified, warn } from '../judgement.ts'
+import { ifAnswered, inOwnSession, isInconclusive, overHttp, type Probe } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 const hasSessions = (era: EraEvidence): boolean => overHttp(era) && sessionIdOf(era.handshake) !== undefined
@@ -68,18 +58,11 @@ export const LEGACY_PROBES: readonly Probe[] = [
     judge: (era) =>
       ifAnswered(era.ping, (exchange) => {
         const result = resultOf(exchange)
-        if (!result)
-          return fail(
-            `Clients that ping take the server for dead: ${describeOutcome(exchange)}.`,
-            exchange,
-            'ping:envelope',
-          )
-        if (Object.keys(result).every((key) => key === '_meta')) return pass('ping got an empty result.')
-        return fail(
-          `ping got ${quote(result)}, and official clients refuse any result but {}.`,
-          exchange,
-          'ping:envelope',
-        )
+        if (result && Object.keys(result).every((key) => key === '_meta')) return pass('ping got an empty result.')
+        const message = result
+          ? `ping got ${quote(result)}, and official clients refuse any result but {}.`
+          : `Clients that ping take the server for dead: ${describeOutcome(exchange)}.`
+        return failIn(exchange, 'envelope', message)
       }),
   },
   {

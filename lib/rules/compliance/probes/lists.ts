@@ -4,7 +4,8 @@ import { LIST_METHODS, type ListEvidence } from '../../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../model/exchange.ts'
 import { declares, LIST_NAMES, type ListName } from '../../../model/report.ts'
 import { lastPage } from '../../connection/lists.ts'
-import { fail, ifAnswered, type Judgement, orPass, type Probe, pass, sdkDefault, unverified, warn } from '../probe.ts'
+import { failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
+import { ifAnswered, type Probe } from '../probe.ts'
 
 const PAGINATION = 'server/utilities/pagination'
 
@@ -12,26 +13,19 @@ function* pagingFaults(name: ListName, list: ListEvidence): Generator<Judgement>
   const method = LIST_METHODS[name]
   const last = lastPage(list)
   const cursor = resultOf(last)?.nextCursor
-  const cause = `${method}:nextCursor`
   if (list.end === 'cursor-repeats') {
-    yield fail(
-      `${method} gave a cursor a second time, so clients loop, listing its entries again and again.`,
-      last,
-      cause,
-    )
+    const message = `${method} gave a cursor a second time, so clients loop, listing its entries again and again.`
+    yield failIn(last, 'nextCursor', message)
     return
   }
   if (cursor !== undefined && typeof cursor !== 'string') {
-    yield fail(
-      `The nextCursor of ${method} is ${describeType(cursor)}, so official clients drop the whole list.`,
-      last,
-      cause,
-    )
+    const message = `The nextCursor of ${method} is ${describeType(cursor)}, so official clients drop the whole list.`
+    yield failIn(last, 'nextCursor', message)
   } else if (list.end === 'page-limit' || list.end === 'item-limit') {
     yield unverified(`${method} is longer than our limits`, last)
   } else if (list.end !== 'complete' && list.exchanges.length > 1) {
     yield ifAnswered(last, () =>
-      fail(`Following the cursor of ${method} gave no page: ${describeOutcome(last)}.`, last, `${method}:${name}`),
+      failIn(last, name, `Following the cursor of ${method} gave no page: ${describeOutcome(last)}.`),
     )
   }
   const blank = list.exchanges.find((page) => resultOf(page)?.nextCursor === '')
@@ -45,24 +39,27 @@ function judgeAnswer(name: ListName, page: Exchange): Judgement {
   const method = LIST_METHODS[name]
   if (resultOf(page)) return pass('')
   const message = `The server declares ${name}, but to ${method} ${describeOutcome(page)}.`
-  if (name === 'tools' || errorCodeOf(page) === -32601) return fail(message, page, `${method}:envelope`)
+  if (name === 'tools' || errorCodeOf(page) === -32601) return failIn(page, 'envelope', message)
   return warn(message)
 }
 
-function judgeAbsent(exchange: Exchange, what: string, codes: unknown[]): Judgement {
-  const code = errorCodeOf(exchange)
-  if (codes.includes(code)) return pass(`${what} got error ${code}.`)
-  const message = `${what} should get error ${codes[0]}, but ${describeOutcome(exchange)}.`
-  // The Python SDK gives any exception the code 0.
-  return code === 0 ? sdkDefault(message) : warn(message)
-}
-
-/** A missing handler is for capabilities_answer to report. */
-function lacksHandlers(list: ListEvidence | undefined): Judgement | false {
-  return (
-    errorCodeOf(list?.exchanges[0]) === -32601 &&
-    unverified('the server does not serve what it declares', list?.exchanges[0])
-  )
+/** Judges the request for a resource or prompt that does not exist. */
+function judgeAbsent(
+  list: ListEvidence | undefined,
+  request: Exchange | undefined,
+  what: string,
+  codes: unknown[],
+): Judgement {
+  // A missing handler is for capabilities_answer to report.
+  const page = list?.exchanges[0]
+  if (errorCodeOf(page) === -32601) return unverified('the server does not serve what it declares', page)
+  return ifAnswered(request, (exchange) => {
+    const code = errorCodeOf(exchange)
+    if (codes.includes(code)) return pass(`${what} got error ${code}.`)
+    const message = `${what} should get error ${codes[0]}, but ${describeOutcome(exchange)}.`
+    // The Python SDK gives any exception the code 0.
+    return code === 0 ? sdkDefault(message) : warn(message)
+  })
 }
 
 export const LIST_PROBES: readonly Probe[] = [
@@ -122,12 +119,7 @@ export const LIST_PROBES: readonly Probe[] = [
       if (!declares(capabilities, 'resources')) return undefined
       // Clients accept the other era's code too, and retired_error_codes reports -32002 where it is gone.
       const codes = era === 'modern' ? [-32602, -32002] : [-32002, -32602]
-      return (
-        lacksHandlers(lists.resources) ||
-        ifAnswered(complianceRequests.unknownResource, (exchange) =>
-          judgeAbsent(exchange, 'An unknown resource', codes),
-        )
-      )
+      return judgeAbsent(lists.resources, complianceRequests.unknownResource, 'An unknown resource', codes)
     },
   },
   {
@@ -138,10 +130,7 @@ export const LIST_PROBES: readonly Probe[] = [
     section: { legacy: 'server/prompts#error-handling', modern: 'server/prompts#error-handling' },
     judge({ capabilities, lists, complianceRequests }) {
       if (!declares(capabilities, 'prompts')) return undefined
-      return (
-        lacksHandlers(lists.prompts) ||
-        ifAnswered(complianceRequests.unknownPrompt, (exchange) => judgeAbsent(exchange, 'An unknown prompt', [-32602]))
-      )
+      return judgeAbsent(lists.prompts, complianceRequests.unknownPrompt, 'An unknown prompt', [-32602])
     },
   },
 ]

@@ -11,7 +11,8 @@ import {
   statusOf,
 } from '../../../model/exchange.ts'
 import { MODERN } from '../../../model/revisions.ts'
-import { everydayExchanges, fail, ifAnswered, type Judgement, type Probe, pass, unverified, warn } from '../probe.ts'
+import { fail, type Judgement, pass, unverified, warn } from '../judgement.ts'
+import { everydayExchanges, ifAnswered, type Probe } from '../probe.ts'
 import { HTTP, SECTIONS } from '../sections.ts'
 
 function expect400(exchange: Exchange, what: string, codes: number[]): Judgement {

@@ -3,26 +3,14 @@ import { quote } from '../../../base/text.ts'
 import type { EraEvidence } from '../../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../model/exchange.ts'
 import { MODERN } from '../../../model/revisions.ts'
-import {
-  everydayExchanges,
-  fail,
-  ifAnswered,
-  type Judgement,
-  orPass,
-  type Probe,
-  pass,
-  unverified,
-  warn,
-} from '../probe.ts'
+import { fail, failIn, orPass, pass, unverified, warn } from '../judgement.ts'
+import { everydayExchanges, ifAnswered, type Probe } from '../probe.ts'
 
-/** Judges the discovery result and every page of every list. */
-function eachResult(
-  era: EraEvidence,
-  judge: (result: JsonObject, method: string, exchange: Exchange) => Judgement[],
-): Judgement[] {
+/** The discovery result and every page of every list. */
+function resultsOf(era: EraEvidence): { result: JsonObject; method: string; exchange: Exchange }[] {
   return everydayExchanges(era).flatMap((exchange) => {
     const result = resultOf(exchange)
-    return result ? judge(result, exchange.rpc?.method ?? '', exchange) : []
+    return result ? { result, method: exchange.rpc?.method ?? '', exchange } : []
   })
 }
 
@@ -31,6 +19,11 @@ const quoteOrMissing = (value: unknown): string => (value === undefined ? 'missi
 function namesOn(page: Exchange | undefined): (string | null)[] | undefined {
   const tools = resultOf(page)?.tools
   return Array.isArray(tools) ? tools.map((tool) => stringOrNull(dig(tool, 'name'))) : undefined
+}
+
+const CACHE_HINTS: Record<string, (value: unknown) => boolean> = {
+  ttlMs: (value) => Number.isSafeInteger(value) && Number(value) >= 0,
+  cacheScope: (value) => value === 'public' || value === 'private',
 }
 
 export const MODERN_RESULT_PROBES: readonly Probe[] = [
@@ -44,25 +37,17 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     turn: 'early',
     judge({ handshake }) {
       const result = resultOf(handshake)
-      if (!result)
-        return fail(
-          `Clients that ask first take the server for a legacy one: ${describeOutcome(handshake)}.`,
-          handshake,
-          'server/discover',
-        )
-      if (!stringsOf(result.supportedVersions).includes(MODERN)) {
-        return fail(
-          `supportedVersions is ${quoteOrMissing(result.supportedVersions)}, so clients find no version to use.`,
-          handshake,
-          'server/discover:supportedVersions',
-        )
+      if (!result) {
+        const message = `Clients that ask first take the server for a legacy one: ${describeOutcome(handshake)}.`
+        return fail(message, handshake, 'server/discover')
       }
-      if (isObject(result.capabilities)) return pass(`The server supports ${quote(result.supportedVersions)}.`)
-      return fail(
-        `capabilities is ${describeType(result.capabilities)}, not an object.`,
-        handshake,
-        'server/discover:capabilities',
-      )
+      const { supportedVersions, capabilities } = result
+      if (!stringsOf(supportedVersions).includes(MODERN)) {
+        const message = `supportedVersions is ${quoteOrMissing(supportedVersions)}, so clients find no version to use.`
+        return failIn(handshake, 'supportedVersions', message)
+      }
+      if (isObject(capabilities)) return pass(`The server supports ${quote(supportedVersions)}.`)
+      return failIn(handshake, 'capabilities', `capabilities is ${describeType(capabilities)}, not an object.`)
     },
   },
   {
@@ -72,17 +57,10 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     fix: 'Add "resultType": "complete" to each result.',
     section: { modern: 'basic/index#resulttype' },
     judge(era) {
-      const faults = eachResult(era, ({ resultType: type }, method, exchange) =>
-        type === 'complete'
-          ? []
-          : [
-              fail(
-                `The resultType of ${method} is ${quoteOrMissing(type)}, not "complete".`,
-                exchange,
-                `${method}:resultType`,
-              ),
-            ],
-      )
+      const faults = resultsOf(era).map(({ result: { resultType: type }, method, exchange }) => {
+        if (type === 'complete') return undefined
+        return failIn(exchange, 'resultType', `The resultType of ${method} is ${quoteOrMissing(type)}, not "complete".`)
+      })
       return orPass(faults, 'Every result has its resultType.')
     },
   },
@@ -93,18 +71,11 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     fix: 'Add ttlMs (an integer, 0 or more) and cacheScope ("public" or "private") to each of these results.',
     section: { modern: 'server/utilities/caching#cacheable-results' },
     judge(era) {
-      const faults = eachResult(era, (result, method, exchange) => {
-        const { ttlMs, cacheScope } = result
-        const valid = {
-          ttlMs: Number.isSafeInteger(ttlMs) && Number(ttlMs) >= 0,
-          cacheScope: cacheScope === 'public' || cacheScope === 'private',
-        }
-        return Object.entries(valid).flatMap(([key, isValid]) =>
-          isValid
-            ? []
-            : [fail(`The ${key} of ${method} is ${quoteOrMissing(result[key])}.`, exchange, `${method}:${key}`)],
-        )
-      })
+      const faults = resultsOf(era).flatMap(({ result, method, exchange }) =>
+        Object.entries(CACHE_HINTS)
+          .filter(([key, isValid]) => !isValid(result[key]))
+          .map(([key]) => failIn(exchange, key, `The ${key} of ${method} is ${quoteOrMissing(result[key])}.`)),
+      )
       // Clients fall back to defaults for the discovery result alone.
       const breaksLists = faults.some(({ exchange }) => exchange !== era.handshake)
       return orPass(
@@ -120,7 +91,7 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     fix: 'Add _meta["io.modelcontextprotocol/serverInfo"], with a name and a version, to each result.',
     section: { modern: 'basic/index#meta' },
     judge(era) {
-      const faults = eachResult(era, (result, method, exchange) => {
+      const faults = resultsOf(era).flatMap(({ result, method, exchange }) => {
         const info = dig(result, '_meta', 'io.modelcontextprotocol/serverInfo')
         const isNamed = typeof dig(info, 'name') === 'string' && typeof dig(info, 'version') === 'string'
         return isNamed ? [] : [warn(`The result of ${method} does not give the server's name and version.`, exchange)]
