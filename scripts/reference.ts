@@ -2,7 +2,7 @@ import { ALL_RULES } from '../lib/engine/catalog.ts'
 import { markdownTable } from '../lib/format/markdown.ts'
 import { LATEST_LEGACY, MODERN, REVISIONS } from '../lib/model/revisions.ts'
 import type { Family, Rule } from '../lib/model/rule.ts'
-import { type Probe } from '../lib/rules/compliance/probe.ts'
+import type { Probe } from '../lib/rules/compliance/probe.ts'
 import { sectionUrl } from '../lib/rules/compliance/sections.ts'
 import { SUITES } from '../lib/rules/compliance/suites.ts'
 

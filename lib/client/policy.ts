@@ -43,13 +43,10 @@ export function chooseTools(
   const skipped: ToolNote[] = []
   for (const [name, definitions] of listed) {
     const [tool] = definitions
-    if (named.has(name)) {
-      allowed.push({ name, tool, rank: 0 })
-      continue
-    }
     // We cannot know which of two definitions the server runs, so each must be safe.
     const reason = definitions.map((definition) => reasonToSkip(name, definition, probe)).find(Boolean)
-    if (reason) skipped.push({ name, reason })
+    if (named.has(name)) allowed.push({ name, tool, rank: 0 })
+    else if (reason) skipped.push({ name, reason })
     else allowed.push({ name, tool, rank: definitions.some(advertisesPrice) ? 1 : 2 })
   }
   allowed.sort((a, b) => a.rank - b.rank)

@@ -8,8 +8,6 @@ import { CMP } from './rules.ts'
 import type { FieldsDiff } from './types.ts'
 import { sortedUnion } from './values.ts'
 
-type AuthComparison = { diff: FieldsDiff; drafts: Draft[]; findings: Finding[] }
-
 /** The fields that say where a user signs in, and where the code and the tokens go. */
 const ENDPOINTS = ['issuer', 'authorizationEndpoint', 'tokenEndpoint']
 const SETTINGS = ['registrationEndpoint', 'supportsPkceS256', 'supportsClientIdMetadata']
@@ -48,7 +46,11 @@ function fieldDrafts(before: JsonObject, after: JsonObject): Draft[] {
  * A snapshot has `auth` only if the server denied it access, so there is nothing to compare unless both have. The
  * challenge itself is left out, since it can carry a nonce.
  */
-export function compareAuth({ before, after }: Comparability): AuthComparison {
+export function compareAuth({ before, after }: Comparability): {
+  diff: FieldsDiff
+  drafts: Draft[]
+  findings: Finding[]
+} {
   const [was, is] = [before.auth, after.auth]
   if (!was || !is) return { diff: { changed: {} }, drafts: [], findings: [] }
   const isPartial = was.complete === false || is.complete === false

@@ -119,15 +119,11 @@ export function allOf(...parts: (Shape | undefined)[]): FixedShape {
 export function either(...branches: Shape[]): Shape {
   return (revision) => {
     const shapes = branches.flatMap((branch) => resolve(branch, revision) ?? [])
+    const branchOf = (value: unknown): FixedShape | undefined => shapes.find((shape) => shape.hasType(value))
     return {
       expected: alternatives(shapes.map(({ expected }) => expected)),
-      hasType: (value) => shapes.some((shape) => shape.hasType(value)),
-      inspect: (value, cursor) =>
-        visit(
-          shapes.find((shape) => shape.hasType(value)),
-          value,
-          cursor,
-        ),
+      hasType: (value) => branchOf(value) !== undefined,
+      inspect: (value, cursor) => visit(branchOf(value), value, cursor),
     }
   }
 }

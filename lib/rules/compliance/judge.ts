@@ -98,9 +98,8 @@ export function judgeCompliance(evidence: Evidence, access: Access, suite: Suite
   return probes.flatMap((probe) => {
     const rulings = eras.flatMap(({ era, judged }): Ruling[] => {
       const judgement = judged.get(probe)
-      return judgement
-        ? [{ ...judgement, probe, era, revision: era.revision, exchange: judgement.exchange ?? era.handshake }]
-        : []
+      if (!judgement) return []
+      return [{ ...judgement, probe, era, revision: era.revision, exchange: judgement.exchange ?? era.handshake }]
     })
     return rulings.length > 0 ? [acrossEras(rulings, eras.length > 1)] : []
   })

@@ -1,6 +1,6 @@
 import { isAccessDenied } from '../../model/access.ts'
 import type { ComplianceRequestName, Contact, EraEvidence } from '../../model/evidence.ts'
-import { describeOutcome, type Exchange, errorMessageOf, errorOf, statusOf } from '../../model/exchange.ts'
+import { describeOutcome, type Exchange, errorMessageOf, errorOf, isSuccess, statusOf } from '../../model/exchange.ts'
 import { type Judgement, unverified } from './judgement.ts'
 import type { Section } from './sections.ts'
 
@@ -37,6 +37,11 @@ export function ifAnswered(exchange: Exchange | undefined, judge: Judge): Judgem
   return { ...judge(exchange), exchange }
 }
 
+/** The `judge` of a probe that rests on the answer to one compliance request. */
+export function byAnswerTo(name: ComplianceRequestName, judge: Judge): Probe['judge'] {
+  return (era) => ifAnswered(era.complianceRequests[name], judge)
+}
+
 /** As `ifAnswered`, for a request that a server may answer with a bare 404, which otherwise means a lost session. */
 export function ifRefused(era: EraEvidence, name: ComplianceRequestName, judge: Judge): Judgement {
   const exchange = era.complianceRequests[name]
@@ -53,6 +58,11 @@ export function inOwnSession(era: EraEvidence, name: ComplianceRequestName, judg
   const { [name]: exchange, secondHandshake } = era.complianceRequests
   if (exchange) return ifAnswered(exchange, judge)
   return unverified('this needs a session of its own, and no second one could be opened', secondHandshake)
+}
+
+/** As `describeOutcome`, and with the status of a successful reply too, for a probe that is about the status. */
+export function describeWithStatus(exchange: Exchange): string {
+  return describeOutcome(exchange) + (isSuccess(exchange) && exchange.reply ? ` (HTTP ${statusOf(exchange)})` : '')
 }
 
 export const overHttp = (era: EraEvidence): boolean => era.transport === 'streamable-http'

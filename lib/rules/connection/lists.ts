@@ -48,6 +48,8 @@ const FAILURE_RULES = {
 
 function endProblem(name: ListName, list: ListEvidence): Problem | undefined {
   const method = LIST_METHODS[name]
+  const { limit, stopped, cursorRepeats, toolsMalformed } = CONNECTION
+  const failed = FAILURE_RULES[name]
   const page = lastPage(list)
   const soFar =
     list.items.length > 0 ? ` The report holds the ${plural(list.items.length, 'entry', 'entries')} read so far.` : ''
@@ -56,30 +58,26 @@ function endProblem(name: ListName, list: ListEvidence): Problem | undefined {
     case 'complete':
       return undefined
     case 'page-limit':
-      return say(CONNECTION.limit, `The list has more than the limit of ${LIMITS.listPages} pages`)
+      return say(limit, `The list has more than the limit of ${LIMITS.listPages} pages`)
     case 'item-limit':
-      return say(CONNECTION.limit, `The list has more than the limit of ${plural(LIMITS.listItems, 'item')}`)
+      return say(limit, `The list has more than the limit of ${plural(LIMITS.listItems, 'item')}`)
     case 'cursor-repeats':
-      return say(
-        CONNECTION.cursorRepeats,
-        'A cursor came a second time, so a client that follows cursors never finishes',
-      )
+      return say(cursorRepeats, 'A cursor came a second time, so a client that follows cursors never finishes')
     case 'malformed':
       return say(
-        name === 'tools' ? CONNECTION.toolsMalformed : FAILURE_RULES[name],
+        name === 'tools' ? toolsMalformed : failed,
         `The result is malformed: ${describeMalformed(name, list)}`,
       )
     case 'failed':
       if (hasNoTemplates(name, list)) return undefined
-      if (page.failure?.kind === 'limit')
-        return say(CONNECTION.limit, `The list was not read to its end: ${page.failure.message}`)
+      if (page.failure?.kind === 'limit') return say(limit, `The list was not read to its end: ${page.failure.message}`)
       if (page.failure?.kind === 'stopped' || statusOf(page) === 429) {
-        return say(CONNECTION.stopped, `The list was not read to its end: ${describeOutcome(page)}`)
+        return say(stopped, `The list was not read to its end: ${describeOutcome(page)}`)
       }
       if (name === 'tools' && page.reply && 'result' in page.reply && !page.reply.error) {
-        return say(CONNECTION.toolsMalformed, `The result is ${describeType(page.reply.result)}, not an object`)
+        return say(toolsMalformed, `The result is ${describeType(page.reply.result)}, not an object`)
       }
-      return say(FAILURE_RULES[name], `The request failed: ${describeOutcome(page)}`)
+      return say(failed, `The request failed: ${describeOutcome(page)}`)
   }
 }
 

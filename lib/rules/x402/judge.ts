@@ -29,12 +29,9 @@ function toolField(toolName: string): Pick<Problem, 'tool'> {
 function probeProblems({ toolName, tool, outcome }: ToolCall, revision: Revision, payment?: ToolPayment): Problem[] {
   const subject = toolName === WHOLE_ENDPOINT ? 'The endpoint' : quote(toolName)
   const price = payment?.options.find(({ valid }) => valid)?.price
-  return probeNotes(outcome, { price, revision, tool }).map(({ rule, message, ...severity }) =>
-    problemAt(rule, `probe(${visible(clip(toolName, 256))})`, `${subject} ${message}`, {
-      ...toolField(toolName),
-      ...severity,
-    }),
-  )
+  const place = { path: [], location: `probe(${visible(clip(toolName, 256))})`, ...toolField(toolName) }
+  const notes = probeNotes(outcome, { price, revision, tool })
+  return notes.map((note) => ({ ...note, ...place, message: `${subject} ${note.message}` }))
 }
 
 function tooMany(leftOut: number): Problem {

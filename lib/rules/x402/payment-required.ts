@@ -78,22 +78,17 @@ function acceptsProblem(accepts: unknown, maxOptions: number): Problem | undefin
 }
 
 function checkOptions(accepts: unknown[], version: X402Version): { problems: Problem[]; options: PaymentOption[] } {
-  const problems: Problem[] = []
   const options: PaymentOption[] = []
-  for (const [index, entry] of accepts.entries()) {
+  const problems = accepts.flatMap((entry, index) => {
     const path = ['accepts', index]
     if (!isObject(entry)) {
-      problems.push({
-        rule: PAYMENT_REQUIRED_RULES.optionType,
-        path,
-        message: `This option is ${describeType(entry)}, not an object, so clients reject the payment request.`,
-      })
-      continue
+      const message = `This option is ${describeType(entry)}, not an object, so clients reject the payment request.`
+      return { rule: PAYMENT_REQUIRED_RULES.optionType, path, message }
     }
     const checked = checkOption(entry, version)
     options.push(checked.option)
-    for (const problem of checked.problems) problems.push({ ...problem, path: [...path, ...problem.path] })
-  }
+    return checked.problems.map((problem): Problem => ({ ...problem, path: [...path, ...problem.path] }))
+  })
   return { problems, options }
 }
 

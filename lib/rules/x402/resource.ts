@@ -35,14 +35,10 @@ const MAX_UNKNOWN_FIELDS = 10
 function urlProblem(url: unknown, path: Path): Problem | undefined {
   const { empty, urlType, urlFormat } = RESOURCE_RULES
   if (typeof url !== 'string') return fieldProblem(url, 'string', path, { missing: empty, wrongType: urlType })
-  if (url.trim() === '')
-    return { rule: empty, path, message: 'The resource URL is empty, so clients reject the payment request.' }
   if (URL.canParse(url)) return undefined
-  return {
-    rule: urlFormat,
-    path,
-    message: `${quote(url)} is not an absolute URL, so a payer cannot tell what is sold.`,
-  }
+  return url.trim() === ''
+    ? { rule: empty, path, message: 'The resource URL is empty, so clients reject the payment request.' }
+    : { rule: urlFormat, path, message: `${quote(url)} is not an absolute URL, so a payer cannot tell what is sold.` }
 }
 
 /** Version 2 names the resource once, for the whole payment request. */

@@ -1,6 +1,6 @@
 import { clip } from '../../../base/text.ts'
 import { describeOutcome, type Exchange, isSuccess, sessionIdOf, statusOf } from '../../../model/exchange.ts'
-import { fail, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
+import { fail, type Judgement, pass, sdkDefault, unverified, warn } from '../judgement.ts'
 import { ifAnswered, overHttp, type Probe, repliedExchanges } from '../probe.ts'
 import { HTTP, SECTIONS } from '../sections.ts'
 
@@ -46,17 +46,16 @@ export const HTTP_PROBES: readonly Probe[] = [
       if (!overHttp(era)) return undefined
       const streams = repliedExchanges(era).filter(({ stream }) => stream)
       const open = streams.filter(({ stream }) => stream?.closed === false)
-      const faults = open.map((exchange) =>
-        warn(`The stream stayed open after the reply to ${exchange.rpc?.method}.`, exchange),
-      )
+      if (open.length > 0) {
+        return open.map((exchange) =>
+          warn(`The stream stayed open after the reply to ${exchange.rpc?.method}.`, exchange),
+        )
+      }
+      if (streams.length === 0) return pass('Replies are plain JSON, so no stream stays open.')
       const closed = streams.find(({ stream }) => stream?.closed)
-      if (streams.length > 0 && !closed && faults.length === 0)
-        return unverified('no stream could be watched to its end')
-      return orPass(
-        faults,
-        closed ? 'Streams end after their reply.' : 'Replies are plain JSON, so no stream stays open.',
-        closed,
-      )
+      return closed
+        ? pass('Streams end after their reply.', closed)
+        : unverified('no stream could be watched to its end')
     },
   },
   {

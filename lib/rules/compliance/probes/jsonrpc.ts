@@ -3,7 +3,7 @@ import { describeOutcome, type Exchange, errorCodeOf, errorOf, isSuccess, status
 import { isError } from '../../../model/rule.ts'
 import { checkEnvelope } from '../../message/envelope.ts'
 import { fail, failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
-import { ifAnswered, inOwnSession, type Probe, repliedExchanges } from '../probe.ts'
+import { byAnswerTo, ifAnswered, inOwnSession, type Probe, repliedExchanges } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 function idFault(exchange: Exchange): Judgement[] {
@@ -91,14 +91,13 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     rationale: 'Clients take -32601 to mean "not supported" and carry on. Another code reads as a real failure.',
     fix: 'Use the code -32601 for a method that you do not know.',
     section: SECTIONS.errors,
-    judge: ({ complianceRequests }) =>
-      ifAnswered(complianceRequests.unknownMethod, (exchange) => {
-        const error = errorOf(exchange)
-        if (!Number.isInteger(error?.code)) return unverified('there is no error code to look at')
-        if (error?.code === -32601) return pass('An unknown method got -32601.')
-        const message = `An unknown method got ${error?.code}, not -32601.`
-        const isPythonSdk = error?.code === -32602 && error.message === 'Invalid request parameters'
-        return isPythonSdk ? sdkDefault(message) : warn(message)
-      }),
+    judge: byAnswerTo('unknownMethod', (exchange) => {
+      const error = errorOf(exchange)
+      if (!Number.isInteger(error?.code)) return unverified('there is no error code to look at')
+      if (error?.code === -32601) return pass('An unknown method got -32601.')
+      const message = `An unknown method got ${error?.code}, not -32601.`
+      const isPythonSdk = error?.code === -32602 && error.message === 'Invalid request parameters'
+      return isPythonSdk ? sdkDefault(message) : warn(message)
+    }),
   },
 ]

@@ -11,7 +11,7 @@ import {
   statusOf,
 } from '../../../model/exchange.ts'
 import { fail, failIn, type Judgement, pass, unverified, warn } from '../judgement.ts'
-import { ifAnswered, inOwnSession, isInconclusive, overHttp, type Probe } from '../probe.ts'
+import { describeWithStatus, ifAnswered, inOwnSession, isInconclusive, overHttp, type Probe } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 const hasSessions = (era: EraEvidence): boolean => overHttp(era) && sessionIdOf(era.handshake) !== undefined
@@ -42,7 +42,7 @@ export const LEGACY_PROBES: readonly Probe[] = [
         if (status === 204) return warn('A notification got 204, not 202. Official clients put up with it.')
         if (status !== 202)
           return fail(
-            `A notification must get 202, but ${describeOutcome(exchange)}${isSuccess(exchange) && exchange.reply ? ` (HTTP ${status})` : ''}. Some clients drop the connection.`,
+            `A notification must get 202, but ${describeWithStatus(exchange)}. Some clients drop the connection.`,
           )
         if (exchange.response?.format !== 'empty') return warn('A notification got 202, but with a body.')
         return pass('A notification got an empty 202.')
@@ -75,11 +75,8 @@ export const LEGACY_PROBES: readonly Probe[] = [
     turn: 'early',
     judge({ refusedOffer, complianceRequests }) {
       if (refusedOffer) {
-        return fail(
-          `Current clients cannot connect, since their version is refused, not countered: ${describeOutcome(refusedOffer)}.`,
-          refusedOffer,
-          refusedOffer,
-        )
+        const message = `Current clients cannot connect, since their version is refused, not countered: ${describeOutcome(refusedOffer)}.`
+        return fail(message, refusedOffer, refusedOffer)
       }
       return ifAnswered(complianceRequests.unknownVersion, (exchange) => {
         const version = resultOf(exchange)?.protocolVersion

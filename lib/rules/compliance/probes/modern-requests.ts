@@ -5,21 +5,19 @@ import {
   type Exchange,
   errorCodeOf,
   errorOf,
-  isSuccess,
   resultOf,
   sessionIdOf,
   statusOf,
 } from '../../../model/exchange.ts'
 import { MODERN } from '../../../model/revisions.ts'
 import { fail, type Judgement, pass, unverified, warn } from '../judgement.ts'
-import { everydayExchanges, ifAnswered, type Probe } from '../probe.ts'
+import { byAnswerTo, describeWithStatus, everydayExchanges, ifAnswered, type Probe } from '../probe.ts'
 import { HTTP, SECTIONS } from '../sections.ts'
 
 function expect400(exchange: Exchange, what: string, codes: number[]): Judgement {
   const code = errorCodeOf(exchange) as number
   if (statusOf(exchange) === 400 && codes.includes(code)) return pass(`${what} got 400 and error ${code}.`)
-  const status = isSuccess(exchange) && exchange.reply ? ` (HTTP ${statusOf(exchange)})` : ''
-  return warn(`${what} must get HTTP 400 and error ${codes[0]}, but ${describeOutcome(exchange)}${status}.`)
+  return warn(`${what} must get HTTP 400 and error ${codes[0]}, but ${describeWithStatus(exchange)}.`)
 }
 
 const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged'
@@ -31,13 +29,12 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     rationale: 'A client of a later revision finds a common version only from the list in this error.',
     fix: 'Answer an unsupported version with HTTP 400, error -32022 and your versions in data.supported.',
     section: SECTIONS.versionHeader,
-    judge: ({ complianceRequests }) =>
-      ifAnswered(complianceRequests.unknownVersion, (exchange) => {
-        const judgement = expect400(exchange, 'An unsupported version', [-32022])
-        if (judgement.status !== 'pass' || stringsOf(dig(errorOf(exchange), 'data', 'supported')).length > 0)
-          return judgement
-        return warn('The error for an unsupported version lists no versions in data.supported.')
-      }),
+    judge: byAnswerTo('unknownVersion', (exchange) => {
+      const judgement = expect400(exchange, 'An unsupported version', [-32022])
+      if (judgement.status !== 'pass' || stringsOf(dig(errorOf(exchange), 'data', 'supported')).length > 0)
+        return judgement
+      return warn('The error for an unsupported version lists no versions in data.supported.')
+    }),
   },
   {
     id: 'header_mismatch',
@@ -45,10 +42,9 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     rationale: 'Gateways route and authorise by Mcp-Method, so a body that says something else must be refused.',
     fix: 'Compare Mcp-Method and Mcp-Name with the body, and answer a mismatch with HTTP 400 and error -32020.',
     section: { modern: `${HTTP}#server-validation` },
-    judge: ({ complianceRequests }) =>
-      ifAnswered(complianceRequests.headerMismatch, (exchange) =>
-        expect400(exchange, 'An Mcp-Method that differs from the body', [-32020]),
-      ),
+    judge: byAnswerTo('headerMismatch', (exchange) =>
+      expect400(exchange, 'An Mcp-Method that differs from the body', [-32020]),
+    ),
   },
   {
     id: 'missing_meta',
@@ -57,10 +53,9 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     fix: 'Answer a request that lacks a required _meta field with HTTP 400 and error -32602.',
     section: { modern: 'basic/index#meta' },
     // With no version in the body, the header matches nothing, so that error is right too.
-    judge: ({ complianceRequests }) =>
-      ifAnswered(complianceRequests.missingMeta, (exchange) =>
-        expect400(exchange, 'A request without its required _meta', [-32602, -32020]),
-      ),
+    judge: byAnswerTo('missingMeta', (exchange) =>
+      expect400(exchange, 'A request without its required _meta', [-32602, -32020]),
+    ),
   },
   {
     id: 'unknown_method_404',
@@ -69,12 +64,11 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
       'An unknown method gets HTTP 404 with a JSON-RPC error, so that proxies see it without reading the body.',
     fix: 'Send error -32601 with HTTP 404.',
     section: SECTIONS.versionHeader,
-    judge: ({ complianceRequests }) =>
-      ifAnswered(complianceRequests.unknownMethod, (exchange) => {
-        if (!errorOf(exchange)) return unverified('an unknown method got no JSON-RPC error')
-        if (statusOf(exchange) === 404) return pass('An unknown method got 404.')
-        return warn(`An unknown method got HTTP ${statusOf(exchange)}, not 404.`)
-      }),
+    judge: byAnswerTo('unknownMethod', (exchange) => {
+      if (!errorOf(exchange)) return unverified('an unknown method got no JSON-RPC error')
+      if (statusOf(exchange) === 404) return pass('An unknown method got 404.')
+      return warn(`An unknown method got HTTP ${statusOf(exchange)}, not 404.`)
+    }),
   },
   {
     id: 'no_sessions',

@@ -3,7 +3,7 @@ import { quote } from '../../../base/text.ts'
 import type { EraEvidence } from '../../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../model/exchange.ts'
 import { MODERN } from '../../../model/revisions.ts'
-import { fail, failIn, orPass, pass, unverified, warn } from '../judgement.ts'
+import { fail, failIn, type Judgement, orPass, pass, unverified, warn } from '../judgement.ts'
 import { everydayExchanges, ifAnswered, type Probe } from '../probe.ts'
 
 /** The discovery result and every page of every list. */
@@ -77,11 +77,9 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
           .map(([key]) => failIn(exchange, key, `The ${key} of ${method} is ${quoteOrMissing(result[key])}.`)),
       )
       // Clients fall back to defaults for the discovery result alone.
-      const breaksLists = faults.some(({ exchange }) => exchange !== era.handshake)
-      return orPass(
-        breaksLists ? faults : faults.map((fault) => ({ ...fault, status: 'warn' })),
-        'Every cacheable result has its hints.',
-      )
+      if (faults.some(({ exchange }) => exchange !== era.handshake)) return faults
+      const warnings = faults.map((fault): Judgement => ({ ...fault, status: 'warn' }))
+      return orPass(warnings, 'Every cacheable result has its hints.')
     },
   },
   {

@@ -60,13 +60,10 @@ export const RESULT_PROBES: readonly Probe[] = [
       const faults = everydayExchanges(era)
         .filter((exchange) => exchange.reply && isSuccess(exchange))
         .flatMap((exchange) =>
-          sdkRejections(exchange, era.era).map(({ path, message }) =>
-            fail(
-              `${sdk} refuses ${describePath(exchange, path)}: ${visible(clip(message, 160))}.`,
-              exchange,
-              causeAt(exchange, path),
-            ),
-          ),
+          sdkRejections(exchange, era.era).map(({ path, message }) => {
+            const refusal = `${sdk} refuses ${describePath(exchange, path)}: ${visible(clip(message, 160))}.`
+            return fail(refusal, exchange, causeAt(exchange, path))
+          }),
         )
       return orPass(faults, `The schemas of ${sdk} accept the handshake and every list.`)
     },
