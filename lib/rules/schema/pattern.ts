@@ -1,5 +1,3 @@
-import { RegExpValidator } from '@eslint-community/regexpp'
-
 export const PATTERN_FEATURES = [
   'lookaround',
   'backreference',
@@ -12,27 +10,27 @@ export type PatternFeature = (typeof PATTERN_FEATURES)[number]
 /** Providers that refuse "large" repetition counts do not say where large begins. */
 export const LARGE_RANGE = 256
 
-/** The group openers and flags that would stop the parser, such as `(?P<name>`, `(?>`, `(?i:` and `(?i)`. */
-const FOREIGN_GROUP = /\(\?(?:P<\w+>|>|[a-z-]+:|[a-z-]+(?=\)))/g
+/** The tokens that show a feature. A parser would stop at other languages' syntax, such as `\d++`, and miss the rest. */
+const TOKEN = /\\(?:[pP]\{|k<|[\s\S])|\(\?<?[=!]|\{\d{1,16}(?:,\d{0,16})?\}|[[\]]/g
 
-/** The features that a regular expression uses, up to its first syntax error. The pattern is never run. */
+function featureOf(token: string, inClass: boolean): PatternFeature | undefined {
+  if (token === '\\p{' || token === '\\P{') return 'unicode-property'
+  if (inClass) return undefined
+  if (token.startsWith('(')) return 'lookaround'
+  if (token === '\\b' || token === '\\B') return 'word-boundary'
+  if (/^\\(?:[1-9]|k<)/.test(token)) return 'backreference'
+  const counts = token.startsWith('{') ? token.slice(1, -1).split(',') : []
+  return counts.some((count) => Number(count) > LARGE_RANGE) ? 'large-range' : undefined
+}
+
+/** The features that a regular expression uses, by reading it. An escaped or bracketed look-alike is none. */
 export function patternFeatures(pattern: string): Set<PatternFeature> {
   const features = new Set<PatternFeature>()
-  const source = pattern.replace(FOREIGN_GROUP, '(')
-  const validator = new RegExpValidator({
-    ecmaVersion: 2024,
-    onLookaroundAssertionEnter: () => features.add('lookaround'),
-    onBackreference: () => features.add('backreference'),
-    onWordBoundaryAssertion: () => features.add('word-boundary'),
-    // Only the lenient mode reads what other languages allow, and there `\p{L}` begins with an escaped letter.
-    onCharacter: (start) => /\\p\{/i.test(source.slice(start, start + 3)) && features.add('unicode-property'),
-    onQuantifier: (_start, _end, min, max) =>
-      (max === Infinity ? min : max) > LARGE_RANGE && features.add('large-range'),
-  })
-  try {
-    validator.validatePattern(source)
-  } catch {
-    // A syntax error has a rule of its own.
+  let inClass = false
+  for (const [token] of pattern.matchAll(TOKEN)) {
+    if (token === '[' || token === ']') inClass = token === '['
+    const feature = featureOf(token, inClass)
+    if (feature) features.add(feature)
   }
   return features
 }

@@ -10,6 +10,8 @@ it.each([
   ['(?i)(?P<n>a)(?s:.)(?>b)\\_(?!c)', ['lookaround']],
   ['(?<n>a)\\k<n>', ['backreference']],
   ['\\b(a', ['word-boundary']],
+  ['\\d++(?=x)', ['lookaround']],
+  ['a{2}+(?#note)b)\\b{1,999}', ['word-boundary', 'large-range']],
   ['a{300,}b+', ['large-range']],
   ['a{1,5000}', ['large-range']],
   ['a{1,256}\\{999}', []],
