@@ -46,10 +46,8 @@ async function readTools(connection: Connection, session: Session, clock: Clock)
     const waitMs = timeFor(clock)
     const reply = await answered('tools/list', request, waitMs).catch((failure: ServerFailure) => {
       if (failure.kind !== 'silence' || waitMs === clock.timeout) throw failure
-      throw new ServerFailure(
-        'silence',
-        `The tools were not all read within ${LIMITS.timeoutsPerRun} times the timeout.`,
-      )
+      const message = `The tools were not all read within ${LIMITS.timeoutsPerRun} times the timeout.`
+      throw new ServerFailure('silence', message)
     })
     return reply.error && !session.declaresTools && !page ? { tools: [] } : resultOf(connection, 'tools/list', reply)
   })

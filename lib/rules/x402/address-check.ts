@@ -94,11 +94,8 @@ export function payToProblem(payTo: unknown, network: string | null, asset: stri
     return { rule: PAY_TO_RULES.zero, path, message: 'payTo is the zero address, so a payment is refused or burned.' }
   }
   if (asset !== null && comparableAddress(payTo) === comparableAddress(asset)) {
-    return {
-      rule: PAY_TO_RULES.token,
-      path,
-      message: 'payTo is the same address as asset, so a payment goes to the token itself and is refused or lost.',
-    }
+    const message = 'payTo is the same address as asset, so a payment goes to the token itself and is refused or lost.'
+    return { rule: PAY_TO_RULES.token, path, message }
   }
   return checksumProblem('payTo', payTo, network, PAY_TO_RULES.checksum)
 }

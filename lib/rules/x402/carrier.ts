@@ -109,10 +109,8 @@ function* paymentNotes(outcome: PaymentOutcome, { price, revision, tool }: CallC
   if (copy === 'differs') {
     const places =
       carrier === 'http-402' ? 'the PAYMENT-REQUIRED header and the body' : 'structuredContent and the text'
-    yield {
-      rule: PROBE_RULES.copiesDiffer,
-      message: `gives different terms in ${places}, so what a client pays depends on which it reads.`,
-    }
+    const message = `gives different terms in ${places}, so what a client pays depends on which it reads.`
+    yield { rule: PROBE_RULES.copiesDiffer, message }
   }
   const isStructuredContent = carrier === 'result' || carrier === 'result-without-text'
   if (isStructuredContent && isObject(tool?.outputSchema) && schemaFit(tool.outputSchema)(paymentRequired) === false) {

@@ -74,14 +74,14 @@ const LEGACY_TOKENS: readonly Row[] = [
   [324705682, '0x2e08028E3C4c2356572E096d8EF835cD5C6030bD', 'USDC.e', 6, 'Bridged USDC (SKALE Bridge)'],
 ]
 
-const SOLANA_TOKENS = [
+const SOLANA_TOKENS: readonly (readonly [network: string, address: string, symbol: string, decimals: number])[] = [
   [SOLANA_MAINNET, 'EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v', 'USDC', 6],
   [SOLANA_MAINNET, 'Es9vMFrzaCERmJfrF4H2FYD4KCoNkY11McCe8BenwNYB', 'USDT', 6],
   [SOLANA_MAINNET, '2u1tszSeqZ3qBWF3uNGPFc8TzMk2tdiwknnRMWGWjGWH', 'USDG', 6],
   [SOLANA_MAINNET, '2b1kV6DkPAnxd5ixfnxCpjxmKwqjjaYmCZfHsFu24GXo', 'PYUSD', 6],
   [SOLANA_DEVNET, '4zMMC9srt5Ri5X14GAgXhaHii3GnPAEERYPJgZJDncDU', 'USDC', 6],
   [SOLANA_TESTNET, '4zMMC9srt5Ri5X14GAgXhaHii3GnPAEERYPJgZJDncDU', 'USDC', 6],
-] as const
+]
 
 function evmTokens(rows: readonly Row[], shared: Pick<Token, 'source' | 'unconfirmed' | 'lacksEip3009'>): Token[] {
   return rows.map(([chainId, address, symbol, decimals, name, version]) => ({
@@ -94,27 +94,21 @@ function evmTokens(rows: readonly Row[], shared: Pick<Token, 'source' | 'unconfi
   }))
 }
 
+function tokenWithoutDomain(source: string, network: string, address: string, symbol: string, decimals: number): Token {
+  return { network, address, symbol, decimals, source }
+}
+
 /** The known tokens. Where two entries name one token, the first counts. */
 export const TOKENS: readonly Token[] = [
   ...evmTokens(EIP3009_TOKENS, { source: X402_EVM }),
   ...evmTokens(PERMIT2_TOKENS, { source: X402_EVM, lacksEip3009: true }),
   ...evmTokens(X402_RS_TOKENS, { source: X402_RS }),
   ...evmTokens(LEGACY_TOKENS, { source: X402_LEGACY, unconfirmed: true }),
-  ...SOLANA_TOKENS.map(([network, address, symbol, decimals]) => ({
-    network,
-    address,
-    symbol,
-    decimals,
-    source: X402_SVM,
-  })),
+  ...SOLANA_TOKENS.map((row) => tokenWithoutDomain(X402_SVM, ...row)),
   ...[usdc, eurc].flatMap(({ addresses, symbol, decimals }) =>
-    Object.entries(addresses).map(([chainId, address]) => ({
-      network: `eip155:${chainId}`,
-      address,
-      symbol,
-      decimals,
-      source: VIEM,
-    })),
+    Object.entries(addresses).map(([id, address]) =>
+      tokenWithoutDomain(VIEM, `eip155:${id}`, address, symbol, decimals),
+    ),
   ),
 ]
 

@@ -19,10 +19,7 @@ export function judgeRedirects(exchange: Exchange): Judgement {
   const lossy = exchange.redirects.find(({ status }) => status < 307 && exchange.request.method === 'POST')
   if (lossy)
     return fail(`The endpoint answers ${lossy.status} to ${final}, which clients follow with a GET and no body.`, shown)
-  return warn(
-    `The endpoint answers ${first.status} to ${final}, and some clients and gateways do not repeat a POST.`,
-    shown,
-  )
+  return warn(`The endpoint answers ${status} to ${final}, and some clients and gateways do not repeat a POST.`, shown)
 }
 
 export const redirect: Probe = {

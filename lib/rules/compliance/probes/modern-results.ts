@@ -1,3 +1,4 @@
+import { sameJson } from '../../../base/json/equal.ts'
 import { describeType, dig, isObject, type JsonObject, stringOrNull, stringsOf } from '../../../base/json/value.ts'
 import { quote } from '../../../base/text.ts'
 import type { EraEvidence } from '../../../model/evidence.ts'
@@ -110,11 +111,9 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
       if (tools.items.length < 2) return pass('With fewer than two tools, the order cannot change.', tools.exchanges[0])
       return ifAnswered(complianceRequests.toolsAgain, (exchange) => {
         const second = namesOn(exchange)
-        if (JSON.stringify(first) === JSON.stringify(second)) return pass('Two reads gave the same order.')
-        const sameTools = JSON.stringify(first.toSorted()) === JSON.stringify(second?.toSorted())
-        return sameTools
-          ? warn('Two reads gave the same tools in another order.')
-          : unverified('a second read gave other tools')
+        if (sameJson(first, second)) return pass('Two reads gave the same order.')
+        if (!sameJson(first.toSorted(), second?.toSorted())) return unverified('a second read gave other tools')
+        return warn('Two reads gave the same tools in another order.')
       })
     },
   },
