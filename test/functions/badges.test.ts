@@ -36,7 +36,7 @@ describe("a monitor's badge", () => {
 describe('the badge of an endpoint', () => {
   const handshakes = (server) => server.log.filter(({ method }) => method === 'initialize').length
 
-  it('calls no tool, and looks once for many viewers, who are not rate limited', async () => {
+  it('calls no tool, and checks once for many viewers, who are not rate limited', async () => {
     const server = await fake()
     const { call, kv } = startInstance({ RATE_LIMIT_PER_MINUTE: '3' })
     const path = `/badge?endpoint=${encodeURIComponent(`${server.url}?key=query-secret`)}`

@@ -64,7 +64,7 @@ it('an event outlives a restart while its receiver is down, and keeps its id', a
   expect(heard()).toEqual(events)
 })
 
-it('the real bundle retries without a tick, and looks once for many viewers of a badge', async () => {
+it('the real bundle retries without a tick, and checks once for many viewers of a badge', async () => {
   const worker = await startWorker()
   const { server, receiver, monitor, heard } = await register(worker)
   receiver.reply.status = 503

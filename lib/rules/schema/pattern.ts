@@ -1,3 +1,5 @@
+import { RegExpSyntaxError, RegExpValidator } from '@eslint-community/regexpp'
+
 export const PATTERN_FEATURES = [
   'lookaround',
   'backreference',
@@ -10,27 +12,34 @@ export type PatternFeature = (typeof PATTERN_FEATURES)[number]
 /** Providers that refuse "large" repetition counts do not say where large begins. */
 export const LARGE_RANGE = 256
 
-/** The tokens that show a feature. A parser would stop at other languages' syntax, such as `\d++`, and miss the rest. */
-const TOKEN = /\\(?:[pP]\{|k<|[\s\S])|\(\?<?[=!]|\{\d{1,16}(?:,\d{0,16})?\}|[[\]]/g
+/** The group openers and flags that would stop the parser, such as `(?P<name>`, `(?>`, `(?i:` and `(?i)`. */
+const FOREIGN_GROUP = /\(\?(?:P<\w+>|>|[a-z-]+:|[a-z-]+(?=\)))/g
 
-function featureOf(token: string, inClass: boolean): PatternFeature | undefined {
-  if (token === '\\p{' || token === '\\P{') return 'unicode-property'
-  if (inClass) return undefined
-  if (token.startsWith('(')) return 'lookaround'
-  if (token === '\\b' || token === '\\B') return 'word-boundary'
-  if (/^\\(?:[1-9]|k<)/.test(token)) return 'backreference'
-  const counts = token.startsWith('{') ? token.slice(1, -1).split(',') : []
-  return counts.some((count) => Number(count) > LARGE_RANGE) ? 'large-range' : undefined
-}
+const MAX_SYNTAX_ERRORS = 16
 
-/** The features that a regular expression uses, by reading it. An escaped or bracketed look-alike is none. */
+/** The features that a regular expression uses. The pattern is never run. */
 export function patternFeatures(pattern: string): Set<PatternFeature> {
   const features = new Set<PatternFeature>()
-  let inClass = false
-  for (const [token] of pattern.matchAll(TOKEN)) {
-    if (token === '[' || token === ']') inClass = token === '['
-    const feature = featureOf(token, inClass)
-    if (feature) features.add(feature)
+  const source = pattern.replace(FOREIGN_GROUP, '(')
+  const validator = new RegExpValidator({
+    ecmaVersion: 2024,
+    onLookaroundAssertionEnter: () => features.add('lookaround'),
+    onBackreference: () => features.add('backreference'),
+    onWordBoundaryAssertion: () => features.add('word-boundary'),
+    // Only the lenient mode reads what other languages allow, and there `\p{L}` begins with an escaped letter.
+    onCharacter: (start) => /\\p\{/i.test(source.slice(start, start + 3)) && features.add('unicode-property'),
+    onQuantifier: (_start, _end, min, max) =>
+      (max === Infinity ? min : max) > LARGE_RANGE && features.add('large-range'),
+  })
+  // Reading goes on after a syntax error, which may be another language's syntax, such as `\d++`.
+  for (let start = 0, errors = 0; start < source.length && errors < MAX_SYNTAX_ERRORS; errors++) {
+    try {
+      validator.validatePattern(source, start)
+      break
+    } catch (error) {
+      if (!(error instanceof RegExpSyntaxError)) break
+      start = Math.max(error.index, start + 1)
+    }
   }
   return features
 }

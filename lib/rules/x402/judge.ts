@@ -51,14 +51,14 @@ export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJud
   const perTool = new Map<string, ToolPayment>()
   // The options of a run are one list in its report, so its payment requests share a list's limit.
   const paymentRequests = calls.filter(({ outcome }) => outcome.kind === 'payment-required').length
-  const mostOptions = Math.min(MAX_OPTIONS, Math.floor(LIMITS.listItems / paymentRequests))
+  const maxOptions = Math.min(MAX_OPTIONS, Math.floor(LIMITS.listItems / paymentRequests))
   for (const call of calls) {
     const { toolName, outcome } = call
     if (outcome.kind !== 'payment-required') {
       probed.push(...probeProblems(call, revision))
       continue
     }
-    const { problems, payment } = checkPaymentRequired(outcome.paymentRequired, mostOptions)
+    const { problems, payment } = checkPaymentRequired(outcome.paymentRequired, maxOptions)
     const root = `restrictedCalls[${restrictedCalls.length}]`
     probed.push(...probeProblems(call, revision, payment))
     for (const problem of problems) ofPayments.push({ ...problem, root, ...toolField(toolName) })

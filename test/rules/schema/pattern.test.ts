@@ -11,7 +11,7 @@ it.each([
   ['(?<n>a)\\k<n>', ['backreference']],
   ['\\b(a', ['word-boundary']],
   ['\\d++(?=x)', ['lookaround']],
-  ['a{2}+(?#note)b)\\b{1,999}', ['word-boundary', 'large-range']],
+  ['a{2}+(?#note)b)\\bc{1,999}', ['word-boundary', 'large-range']],
   ['a{300,}b+', ['large-range']],
   ['a{1,5000}', ['large-range']],
   ['a{1,256}\\{999}', []],

@@ -207,7 +207,7 @@ const RULES = [
   ],
 ]
 
-describe('checkBill', () => {
+describe('checkPaymentRequired', () => {
   it.each(RULES)('raises %s alone, and not on a near miss', (finding, broken, nearMiss) => {
     expect(summaryOf(broken)).toEqual([finding])
     expect(summaryOf(nearMiss)).toEqual([])
