@@ -1,6 +1,7 @@
 import { plural } from '../../lib/base/text.ts'
 import type { WordRun } from '../../lib/compare/types.ts'
 import { leadOf } from '../../lib/format/comparison.ts'
+import { REASON_TITLES } from '../../lib/monitor/health.ts'
 import type { MonitorChange, MonitorEvent } from '../../lib/monitor/records.ts'
 import { TONE_OF, type Tone } from './tones.ts'
 
@@ -54,6 +55,13 @@ function describeEvent(event: MonitorEvent): Omit<TimelineEntry, 'id' | 'at'> {
     case 'server.recovered': {
       const items = [remark(`It was down for ${durationText(event.data.downtimeSeconds)}.`)]
       return { tone: 'pass', title: 'The server recovered', items }
+    }
+    case 'server.degraded':
+      return { tone: 'warn', title: REASON_TITLES[event.data.reason], items: [remark(event.data.message)] }
+    case 'server.restored': {
+      const { reason, degradedSeconds } = event.data
+      const items = [remark(`It was degraded (${reason}) for ${durationText(degradedSeconds)}.`)]
+      return { tone: 'pass', title: 'The server is no longer degraded', items }
     }
     case 'verdict.changed': {
       const { before, after, findings } = event.data

@@ -10,7 +10,7 @@ import { addressOf } from './check/reader.ts'
 import { unlessSealed } from './errors.ts'
 import type { Monitor, ServerAddress, Webhook, WebhookSecrets } from './records.ts'
 import type { Service } from './service.ts'
-import { defaultInterval, type EditMonitorSchema, PLAIN_FIELDS } from './settings.ts'
+import { defaultInterval, type EditMonitorSchema, PLAIN_FIELDS, plainSettingsOf } from './settings.ts'
 import { newWebhookSecret, randomName } from './vault.ts'
 import { type WebhookView, webhookView } from './view.ts'
 
@@ -102,7 +102,8 @@ export async function applyEdit(service: Service, before: Monitor, given: Monito
     refuse(MONITOR_RULES.intervalTooShort, 'intervalSeconds', message)
   }
   if (edit.targets?.length) resolveProfiles({ targets: edit.targets })
-  const plain = PLAIN_FIELDS.filter((field) => edit[field] !== undefined && !isSame(edit[field], before[field]))
+  const stored = plainSettingsOf(before)
+  const plain = PLAIN_FIELDS.filter((field) => edit[field] !== undefined && !isSame(edit[field], stored[field]))
   const readdressed = await editAddress(service, before, edit)
   const pairs = edit.webhooks && (await editWebhooks(service, before, edit.webhooks))
   const webhooks = pairs?.map(([webhook]) => webhook) ?? before.webhooks

@@ -3,6 +3,7 @@ import type { Impact } from '../compare/kinds.ts'
 import { ChangeSchema, DiffSchema, ImpactSchema } from '../compare/schemas.ts'
 import type { Report } from '../model/report.ts'
 import { FindingSchema, StateSchema, VerdictSchema } from '../model/schemas.ts'
+import { DEGRADED_REASONS, type DegradedReason } from './health.ts'
 import { MONITOR_KINDS, type PlainSettings, type WEBHOOK_FORMATS } from './settings.ts'
 
 export const FORMAT_VERSION = 1
@@ -65,6 +66,22 @@ export interface UnstableField {
   heldFor: number
 }
 
+export const ReasonSchema = z.enum(DEGRADED_REASONS)
+
+/** Why a monitor's silence cannot be trusted, although its server is not down. */
+export const DegradationSchema = z.object({
+  reason: ReasonSchema,
+  since: z.string().describe('When the first check that met it began.'),
+  message: z.string(),
+})
+export type Degradation = z.infer<typeof DegradationSchema>
+
+/** Checks in a row that met the same trouble. */
+export interface Streak {
+  checks: number
+  since: number
+}
+
 /** The state of the server that subscribers have been told of. It is written only when it changes, so a stale read cannot undo an event. */
 export interface Baseline extends Versioned {
   /** Goes up with every event, whose id is made from it. */
@@ -76,6 +93,14 @@ export interface Baseline extends Versioned {
   report: Report | null
   /** Set from `server.down` to `server.recovered`. */
   downSince: string | null
+  /** Set from `server.degraded` to `server.restored`. */
+  degraded?: Degradation
+  /** When each of the latest outages began, oldest first. They tell a server that is flapping. */
+  outages?: number[]
+  /** The time of the last `server.changed`. */
+  changedAt?: string
+  /** The `RULES_STAMP` of the release that gave the verdict. */
+  rules?: string
   unstable: UnstableField[]
 }
 
@@ -99,6 +124,10 @@ export interface CheckState extends Versioned {
   /** Checks in a row that found the server `down` or `not-mcp`, and when the first began. */
   failures: number
   failingSince: number | null
+  /** The troubles that the latest checks met. */
+  streaks?: Partial<Record<DegradedReason, Streak>>
+  /** The tool that the last check had no time for, in each kind of check. The next of that kind begins with it. */
+  resumeAt?: Partial<Record<CheckRecord['kind'], string>>
   /** A digest of the errors and warnings that were last seen. A routine check that sees others calls for a full one. */
   findingsDigest: string | null
   /** A digest of changes that the server gave us no time to read again. The next check is their second read. */
@@ -114,6 +143,9 @@ export const StatusSchema = z.object({
   tools: z.number().nullable(),
   downSince: text.describe('Set from `server.down` to `server.recovered`.'),
   problem: text.describe("Why this instance could not do the last check. Never the server's fault."),
+  degraded: DegradationSchema.optional().describe('Present from `server.degraded` to `server.restored`.'),
+  changedAt: text.optional(),
+  unwatchedPrices: z.array(z.string()).optional(),
 })
 
 export const CheckSchema = z
@@ -126,6 +158,7 @@ export const CheckSchema = z
     requests: z.number(),
     partial: z.boolean().describe('A list or a known price could not be read, and kept its last seen value.'),
     events: z.number(),
+    degraded: ReasonSchema.optional().describe('Why the monitor was degraded after this check, which is no uptime.'),
   })
   .meta({ id: 'Check' })
 export type CheckRecord = z.infer<typeof CheckSchema>
@@ -147,6 +180,8 @@ export const EventSchema = z
     }),
     eventSchema('server.down', { state: StateSchema, since: z.string(), failures: z.number(), reason: text }),
     eventSchema('server.recovered', { state: StateSchema, since: z.string(), downtimeSeconds: z.number() }),
+    eventSchema('server.degraded', DegradationSchema.shape),
+    eventSchema('server.restored', { reason: ReasonSchema, since: z.string(), degradedSeconds: z.number() }),
     eventSchema('verdict.changed', { before: VerdictSchema, after: VerdictSchema, findings: z.array(FindingSchema) }),
     eventSchema('webhook.test', {}),
   ])

@@ -2,9 +2,11 @@ import * as z from 'zod'
 import { parseHttpUrl } from '../base/address.ts'
 import { LIMITS } from '../base/limits.ts'
 import { CHANGE_KINDS, IMPACTS } from '../compare/kinds.ts'
-import { endpointField, headersField, probeField, probeToolsField } from '../engine/options.ts'
+import { LIVE_OPTIONS } from '../engine/option-table.ts'
+import { endpointField, fieldOf, headersField, probeField, probeToolsField } from '../engine/options.ts'
 
 const MAX_INTERVAL_SECONDS = 366 * 86_400
+const MAX_TIMEOUT_MS = LIVE_OPTIONS.timeout.instanceMax
 
 export const WEBHOOK_FORMATS = ['json', 'slack', 'discord'] as const
 
@@ -58,6 +60,22 @@ const SETTINGS = {
     .max(1000)
     .describe('Failed checks in a row that make an outage. 2 by default.')
     .default(2),
+  fullIntervalSeconds: z
+    .int()
+    .min(1)
+    .max(MAX_INTERVAL_SECONDS)
+    .describe('The time between full checks. 86,400 by default.')
+    .default(86_400),
+  timeout: fieldOf({ ...LIVE_OPTIONS.timeout, max: MAX_TIMEOUT_MS })
+    .nullable()
+    .default(null),
+  slowMs: z
+    .int()
+    .min(1)
+    .max(MAX_TIMEOUT_MS)
+    .nullable()
+    .describe('Handshakes that take longer than this make the monitor degraded. Off by default.')
+    .default(null),
   headers: headersField.default({}),
   probe: probeField.nullable().default(null),
   probeTools: probeToolsField.default([]),
@@ -83,8 +101,11 @@ export const PlainSettingsSchema = z.object(fields).omit({ headers: true }).exte
 export type PlainSettings = z.infer<typeof PlainSettingsSchema>
 export const PLAIN_FIELDS = PlainSettingsSchema.keyof().options
 
+/** A setting that is newer than the stored record has its default. */
 export function plainSettingsOf(source: PlainSettings): PlainSettings {
-  return Object.fromEntries(PLAIN_FIELDS.map((field) => [field, source[field]])) as PlainSettings
+  return Object.fromEntries(
+    PLAIN_FIELDS.map((field) => [field, source[field] ?? DEFAULT_SETTINGS[field]]),
+  ) as PlainSettings
 }
 
 const WebhookRequestSchema = NewWebhookSchema.partial()

@@ -1,4 +1,5 @@
 import { clip, plural, visible } from '../../base/text.ts'
+import { REASON_TITLES } from '../health.ts'
 import type { MonitorEvent } from '../records.ts'
 
 const MAX_LINES = 10
@@ -16,6 +17,10 @@ function summarize(event: MonitorEvent): { title: string; details: string[] } {
       return { title: 'MCP server is down', details: [event.data.reason ?? `Its state is ${event.data.state}.`] }
     case 'server.recovered':
       return { title: 'MCP server recovered', details: [`It was down since ${event.data.since}.`] }
+    case 'server.degraded':
+      return { title: REASON_TITLES[event.data.reason], details: [event.data.message] }
+    case 'server.restored':
+      return { title: 'MCP server is no longer degraded', details: [`It was degraded since ${event.data.since}.`] }
     case 'verdict.changed': {
       const { before, after, findings } = event.data
       const details = findings.map(({ code, message }) => `${code}: ${message}`)
