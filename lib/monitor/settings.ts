@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { parseHttpUrl } from '../base/address.ts'
 import { LIMITS } from '../base/limits.ts'
 import { CHANGE_KINDS, IMPACTS } from '../compare/kinds.ts'
+import { PAYMENTS } from '../compare/select.ts'
 import { LIVE_OPTIONS } from '../engine/option-table.ts'
 import { endpointField, fieldOf, headersField, probeField, probeToolsField } from '../engine/options.ts'
 
@@ -36,7 +37,7 @@ export function webhooksField<Webhook extends z.ZodType>(webhook: Webhook): z.Zo
 
 const IgnoreRuleSchema = z
   .strictObject({
-    kind: z.enum(MONITOR_KINDS),
+    kind: z.enum([...MONITOR_KINDS, PAYMENTS]),
     subject: z.string().max(2048).optional().describe('A tool, a prompt, a URI or `server`. All, when absent.'),
   })
   .meta({ id: 'IgnoreRule' })

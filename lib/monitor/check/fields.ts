@@ -1,6 +1,7 @@
 import { sha256Hex } from '../../base/bytes.ts'
 import { quote } from '../../base/text.ts'
 import type { Impact } from '../../compare/kinds.ts'
+import { isIgnoredBy } from '../../compare/select.ts'
 import { canonical } from '../../compare/values.ts'
 import type { Report } from '../../model/report.ts'
 import type { Monitor, MonitorChange, UnstableField } from '../records.ts'
@@ -21,7 +22,7 @@ export function fieldKey({ subjectType, subject, path }: MonitorChange): string 
 
 export function isIgnored(monitor: Pick<Monitor, 'ignore' | 'watchResources'>, change: MonitorChange): boolean {
   if (change.subjectType === 'resource' && !monitor.watchResources) return true
-  return monitor.ignore.some(({ kind, subject = change.subject }) => kind === change.kind && subject === change.subject)
+  return isIgnoredBy(change, monitor.ignore)
 }
 
 /** A digest that is equal for the same changes, in whatever order the server listed things. */
