@@ -130,7 +130,7 @@ export const ReportSchema = z
       timestamp: z.string(),
     }),
     protocol: z.object({
-      transport: z.enum(['streamable-http', 'sse']).nullable(),
+      transport: z.enum(['streamable-http', 'sse', 'stdio']).nullable(),
       era: z.enum(['legacy', 'modern', 'dual']).nullable(),
       versions: strings,
       unconfirmedEra: z.enum(['legacy', 'modern']).optional(),

@@ -4,7 +4,7 @@ import type { ToolNote } from '../model/report.ts'
 import type { ToolCall } from '../model/tool-outcome.ts'
 import { harmlessArguments } from './arguments.ts'
 import type { OpenedSession } from './connect.ts'
-import type { HttpClient } from './http/client.ts'
+import type { Run } from './connector.ts'
 import { parameterHeaders, rpcNotification } from './http/jsonrpc.ts'
 import type { ChosenTool } from './policy.ts'
 
@@ -17,13 +17,13 @@ interface ToolCalls {
 }
 
 /** Calls each tool once, without payment. Of a reply only its payment request is kept. */
-export async function callTools(http: HttpClient, opened: OpenedSession, chosen: ChosenTool[]): Promise<ToolCalls> {
+export async function callTools(run: Run, opened: OpenedSession, chosen: ChosenTool[]): Promise<ToolCalls> {
   const { session, facts } = opened
   const results: (ToolCall | ToolNote)[] = []
   let challenge: Exchange | undefined
 
   async function call({ name, tool }: ChosenTool): Promise<ToolCall | ToolNote> {
-    const reason = http.stopReason()
+    const reason = run.stopReason()
     if (reason) return { name, reason }
     const args = harmlessArguments(tool.inputSchema)
     const headers = facts.era === 'modern' ? parameterHeaders(tool.inputSchema, args) : {}
@@ -33,7 +33,7 @@ export async function callTools(http: HttpClient, opened: OpenedSession, chosen:
     if (facts.era === 'legacy' && exchange.failure?.kind === 'timeout') {
       // In this era hanging up is no cancellation, and the server would go on working.
       const params = { requestId: exchange.rpc?.id, reason: 'timeout' }
-      await session.post(rpcNotification('notifications/cancelled', params), { timeout: http.timeout / 10 })
+      await session.post(rpcNotification('notifications/cancelled', params), { timeout: run.timeout / 10 })
     }
     return { toolName: name, tool, outcome: outcomeOf(exchange) }
   }
@@ -43,7 +43,7 @@ export async function callTools(http: HttpClient, opened: OpenedSession, chosen:
   const worker = async (): Promise<void> => {
     for (const [index, tool] of queue) results[index] = await call(tool)
   }
-  await Promise.all(Array.from({ length: Math.min(http.concurrency, chosen.length) }, worker))
+  await Promise.all(Array.from({ length: Math.min(run.concurrency, chosen.length) }, worker))
   return {
     calls: results.filter((result) => 'outcome' in result),
     unsent: results.filter((result) => 'reason' in result),

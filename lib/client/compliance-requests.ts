@@ -4,9 +4,12 @@ import { type ComplianceRequestName, type EraEvidence, LIST_METHODS, NO_SUCH_VER
 import { type Exchange, isSuccess, resultOf, statusOf } from '../model/exchange.ts'
 import { declares, LIST_NAMES } from '../model/report.ts'
 import { MODERN } from '../model/revisions.ts'
-import { openedOverHttp, openOverSse, shortTimeout } from './connect.ts'
+import { openOverSse } from './connect.ts'
+import { type Connector, type Run, shortTimeout } from './connector.ts'
+import { legacyFacts } from './era.ts'
 import type { HttpClient } from './http/client.ts'
 import { initializeParams, modernParams, rpcRequest } from './http/jsonrpc.ts'
+import { httpSessionAfter } from './http-connector.ts'
 import { sendInitialized } from './lists.ts'
 import type { Session } from './session.ts'
 import type { StreamableClient, StreamableSession } from './streamable-client.ts'
@@ -56,7 +59,7 @@ function absentToolName({ lists }: EraEvidence): string {
 
 /** The compliance check's own requests for one era. None of them names a real tool, resource or prompt. */
 export async function sendComplianceRequests(
-  client: StreamableClient,
+  connector: Connector,
   session: Session,
   evidence: EraEvidence,
   suite: Suite,
@@ -69,8 +72,11 @@ export async function sendComplianceRequests(
       session.request('tools/call', { name: absentToolName(evidence), arguments: {} }),
   })
   if (suite === 'core') return core
-  const overHttp = era === 'modern' ? modernRequests : legacyRequests
-  const ofEra = transport === 'streamable-http' && overHttp(client, session as StreamableSession, evidence)
+  const client = transport === 'streamable-http' ? connector.streamable : undefined
+  const ofEra =
+    era === 'modern'
+      ? [modernRequests(connector, session, evidence), client && modernHttpRequests(session, evidence)]
+      : [client && legacyRequests(client, session as StreamableSession, evidence)]
   const paged = LIST_NAMES.find((name) => evidence.lists[name] && resultOf(evidence.lists[name].exchanges[0]))
   const shared = record(evidence, {
     stringId: session.request(cheapMethod(evidence), undefined, { id: 'mcp-lookout-id', watchClose: true }),
@@ -80,30 +86,36 @@ export async function sendComplianceRequests(
       session.request('resources/read', { uri: 'mcp-lookout://no-such-resource' }),
     unknownPrompt: declares(capabilities, 'prompts') && session.request('prompts/get', { name: NO_SUCH_NAME }),
   })
-  await Promise.all([core, ofEra, shared])
+  await Promise.all([core, ...ofEra, shared])
 }
 
-function modernRequests({ http }: StreamableClient, session: Session, evidence: EraEvidence): Promise<void> {
+function modernHttpRequests(session: Session, evidence: EraEvidence): Promise<void> {
   const method = ordinaryMethod(evidence)
   const headers = { 'mcp-method': method }
-  const withoutCapabilities: JsonObject = { _meta: { 'io.modelcontextprotocol/protocolVersion': MODERN } }
-  const toolCount = evidence.lists.tools?.items.length ?? 0
   return record(evidence, {
     notJson: session.post(NOT_JSON, { headers }),
     notRequest: session.post(NOT_A_REQUEST, { headers }),
     foreignOrigin: session.request('server/discover', {}, { headers: { origin: FOREIGN_ORIGIN } }),
+    headerMismatch: session.request(method, {}, { headers: { 'mcp-method': 'prompts/list' } }),
+    staleSession: !evidence.dual && session.request(method, {}, { headers: { 'mcp-session-id': NO_SUCH_NAME } }),
+  })
+}
+
+function modernRequests(run: Run, session: Session, evidence: EraEvidence): Promise<void> {
+  const method = ordinaryMethod(evidence)
+  const withoutCapabilities: JsonObject = { _meta: { 'io.modelcontextprotocol/protocolVersion': MODERN } }
+  const toolCount = evidence.lists.tools?.items.length ?? 0
+  return record(evidence, {
     toolsAgain: toolCount > 1 && session.request('tools/list'),
     unknownVersion: session.post(rpcRequest(7001, method, modernParams({}, NO_SUCH_VERSION)), {
       headers: { 'mcp-protocol-version': NO_SUCH_VERSION },
     }),
-    headerMismatch: session.request(method, {}, { headers: { 'mcp-method': 'prompts/list' } }),
     // A dual-era server may take a request with no _meta at all for a legacy one.
     missingMeta: session.post(rpcRequest(7002, method, evidence.dual ? withoutCapabilities : {})),
-    staleSession: !evidence.dual && session.request(method, {}, { headers: { 'mcp-session-id': NO_SUCH_NAME } }),
     listen: session.request(
       'subscriptions/listen',
       { notifications: { toolsListChanged: true } },
-      { firstMessage: true, timeout: shortTimeout(http, evidence.handshake) },
+      { firstMessage: true, timeout: shortTimeout(run, evidence.handshake) },
     ),
   })
 }
@@ -144,8 +156,8 @@ async function sendDisruptive(http: HttpClient, session: StreamableSession, evid
 }
 
 /** Malformed requests come last in their session, since they are the likeliest to end it. */
-function sendMalformed(http: HttpClient, session: Session, evidence: EraEvidence): Promise<void> {
-  const overrides = { timeout: shortTimeout(http, evidence.handshake) }
+function sendMalformed(run: Run, session: Session, evidence: EraEvidence): Promise<void> {
+  const overrides = { timeout: shortTimeout(run, evidence.handshake) }
   return record(evidence, {
     notRequest: session.post(NOT_A_REQUEST, overrides),
     notJson: session.post(NOT_JSON, overrides),
@@ -159,7 +171,11 @@ async function probeSecondSession(
   evidence: EraEvidence,
 ): Promise<void> {
   evidence.complianceRequests.secondHandshake = await handshake
-  const second = openedOverHttp(client, evidence.complianceRequests.secondHandshake)
+  const facts = legacyFacts(evidence.complianceRequests.secondHandshake)
+  const second = facts && {
+    facts: { ...facts, transport: evidence.transport },
+    session: httpSessionAfter(client, facts),
+  }
   // Under the same id it would be the session that the rest of the run is using.
   if (!second || (second.session.address.sessionId ?? mainId) === mainId) return
   await sendInitialized(client.http, second)

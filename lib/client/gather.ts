@@ -2,14 +2,15 @@ import { objectsOf } from '../base/json/value.ts'
 import { accessOf, isAccessDenied, stateAfter } from '../model/access.ts'
 import type { Suite } from '../model/compliance.ts'
 import type { EraEvidence, Evidence } from '../model/evidence.ts'
+import { isHttp } from '../model/exchange.ts'
 import { callTools } from './calls.ts'
 import { runSecondSseSession, sendComplianceRequests } from './compliance-requests.ts'
 import { type Connection, connect, type OpenedSession } from './connect.ts'
-import type { HttpClient } from './http/client.ts'
+import type { Connector } from './connector.ts'
+import { greetOverHttp } from './http-connector.ts'
 import { readEra } from './lists.ts'
 import { discoverOAuth } from './oauth.ts'
 import { chooseTools, type ProbePolicy } from './policy.ts'
-import { createStreamableClient, type StreamableClient } from './streamable-client.ts'
 
 interface GatherPlan {
   suite?: Suite
@@ -18,28 +19,28 @@ interface GatherPlan {
 }
 
 /** Does all the I/O of one run against a server. Every session that it opens is ended. */
-export async function gather(http: HttpClient, plan: GatherPlan): Promise<Evidence> {
-  const client = createStreamableClient(http)
-  const connection = await connect(client)
+export async function gather(connector: Connector, plan: GatherPlan): Promise<Evidence> {
+  const http = connector.streamable?.http
+  const connection = await connect(connector)
   const evidence: Evidence = { contact: connection.contact, eras: [], calls: [], skipped: [] }
   try {
-    if (connection.eras.length > 0) await readServer(client, connection, plan, evidence)
-    else if (plan.snapshot) evidence.suggestedUrl = await findNearbyEndpoint(client, connection)
+    if (connection.eras.length > 0) await readServer(connector, connection, plan, evidence)
+    else if (plan.snapshot) evidence.suggestedUrl = await findNearbyEndpoint(connector, connection)
     const { state, exchange } = accessOf(evidence)
     const challenge = state === 'auth-required' ? exchange : evidence.toolChallenge
-    if (plan.snapshot && challenge) evidence.oauth = await discoverOAuth(http, challenge)
+    if (plan.snapshot && http && challenge && isHttp(challenge)) evidence.oauth = await discoverOAuth(http, challenge)
   } finally {
-    await Promise.all([client.closeAll(), ...connection.eras.map(({ session }) => session.close())])
+    await Promise.all([connector.closeAll(), ...connection.eras.map(({ session }) => session.close())])
   }
   const [first] = evidence.eras
-  if (plan.suite === 'full' && first?.transport === 'sse' && accessOf(evidence).state === 'up')
+  if (plan.suite === 'full' && http && first?.transport === 'sse' && accessOf(evidence).state === 'up')
     await runSecondSseSession(http, first)
-  evidence.throttled = http.stats.throttled
+  evidence.throttled = connector.stats.throttled
   return evidence
 }
 
 async function readServer(
-  client: StreamableClient,
+  connector: Connector,
   { eras }: Connection,
   plan: GatherPlan,
   evidence: Evidence,
@@ -47,7 +48,7 @@ async function readServer(
   const { suite, snapshot } = plan
   const isBrief = suite === 'core' && !snapshot
   const read = async (opened: OpenedSession): Promise<EraEvidence> => ({
-    ...(await readEra(client.http, opened, isBrief)),
+    ...(await readEra(connector, opened, isBrief)),
     dual: eras.length > 1,
   })
   const [main, other] = eras as [OpenedSession, OpenedSession?]
@@ -62,18 +63,18 @@ async function readServer(
     const otherEvidence: EraEvidence =
       suite && hasAccess ? await read(opened) : { ...opened.facts, dual: true, lists: {}, complianceRequests: {} }
     evidence.eras.push(otherEvidence)
-    if (suite && hasAccess) await sendComplianceRequests(client, opened.session, otherEvidence, suite)
+    if (suite && hasAccess) await sendComplianceRequests(connector, opened.session, otherEvidence, suite)
     await opened.session.close()
   }
   await Promise.all([
     other && readOtherEra(other),
-    suite && hasAccess && sendComplianceRequests(client, main.session, mainEvidence, suite),
-    snapshot && findPrices(client.http, main, mainEvidence, snapshot, evidence),
+    suite && hasAccess && sendComplianceRequests(connector, main.session, mainEvidence, suite),
+    snapshot && findPrices(connector, main, mainEvidence, snapshot, evidence),
   ])
 }
 
 async function findPrices(
-  http: HttpClient,
+  connector: Connector,
   opened: OpenedSession,
   { lists }: EraEvidence,
   { onlyTools, ...policy }: NonNullable<GatherPlan['snapshot']>,
@@ -81,7 +82,7 @@ async function findPrices(
 ): Promise<void> {
   const { call, skipped } = chooseTools(objectsOf(lists.tools?.items), policy)
   const isWanted = ({ name }: { name: string }): boolean => !onlyTools || onlyTools.includes(name)
-  const { calls, unsent, challenge } = await callTools(http, opened, call.filter(isWanted))
+  const { calls, unsent, challenge } = await callTools(connector, opened, call.filter(isWanted))
   const unwanted = call
     .filter((tool) => !isWanted(tool))
     .map(({ name }) => ({ name, reason: 'this lighter check calls only tools known to be paid' }))
@@ -90,11 +91,11 @@ async function findPrices(
 }
 
 /** Tries `/mcp`, since people often give a site's root for its endpoint. */
-async function findNearbyEndpoint(client: StreamableClient, { contact }: Connection): Promise<string | undefined> {
-  const url = new URL(client.http.credentials.url)
-  if (url.pathname !== '/' || stateAfter(contact.decisive) !== 'not-mcp') return undefined
+async function findNearbyEndpoint(connector: Connector, { contact }: Connection): Promise<string | undefined> {
+  const url = new URL(connector.credentials.url)
+  if (!connector.streamable || url.pathname !== '/' || stateAfter(contact.decisive) !== 'not-mcp') return undefined
   url.pathname = '/mcp'
-  const nearby = await connect(client, url.href)
+  const nearby = await connect(connector, await greetOverHttp(connector.streamable, url.href))
   const answers =
     nearby.eras.length > 0 || ['auth-required', 'payment-required'].includes(stateAfter(nearby.contact.decisive))
   return answers ? url.origin + url.pathname : undefined

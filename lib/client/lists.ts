@@ -1,8 +1,8 @@
 import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../model/evidence.ts'
 import { type Exchange, resultOf } from '../model/exchange.ts'
 import { declares, LIST_NAMES, type ListName } from '../model/report.ts'
-import { type OpenedSession, shortTimeout } from './connect.ts'
-import type { HttpClient } from './http/client.ts'
+import type { OpenedSession } from './connect.ts'
+import { type Run, shortTimeout } from './connector.ts'
 import { rpcNotification } from './http/jsonrpc.ts'
 import { readPages } from './pages.ts'
 import type { Session } from './session.ts'
@@ -18,23 +18,23 @@ async function readList(session: Session, name: ListName): Promise<ListEvidence>
 }
 
 /** Tells a legacy server that the handshake is over. */
-export function sendInitialized(http: HttpClient, { facts, session }: OpenedSession): Promise<Exchange> {
-  return session.post(rpcNotification('notifications/initialized'), { timeout: shortTimeout(http, facts.handshake) })
+export function sendInitialized(run: Run, { facts, session }: OpenedSession): Promise<Exchange> {
+  return session.post(rpcNotification('notifications/initialized'), { timeout: shortTimeout(run, facts.handshake) })
 }
 
 /** Reads every page of each declared list and pings, as a client does. With `brief`, it only reads the tools. */
-export async function readEra(http: HttpClient, opened: OpenedSession, brief: boolean): Promise<EraEvidence> {
+export async function readEra(run: Run, opened: OpenedSession, brief: boolean): Promise<EraEvidence> {
   const names: readonly ListName[] = brief ? ['tools'] : LIST_NAMES
   const { facts, session } = opened
   const evidence: EraEvidence = { ...facts, lists: {}, complianceRequests: {} }
-  if (facts.era === 'legacy') evidence.initialized = await sendInitialized(http, opened)
+  if (facts.era === 'legacy') evidence.initialized = await sendInitialized(run, opened)
   const reading = names
     .filter((name) => declares(facts.capabilities, name))
     .map(async (name) => {
       evidence.lists[name] = await readList(session, name)
     })
   if (!brief && facts.era === 'legacy') {
-    evidence.ping = await session.request('ping', undefined, { timeout: shortTimeout(http, facts.handshake) })
+    evidence.ping = await session.request('ping', undefined, { timeout: shortTimeout(run, facts.handshake) })
   }
   await Promise.all(reading)
   return evidence

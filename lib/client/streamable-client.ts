@@ -53,7 +53,7 @@ export function createStreamableClient(http: HttpClient): StreamableClient {
 
   function noteSession(exchange: Exchange, { era }: SessionAddress): void {
     const sessionId = sessionIdOf(exchange)
-    if (!sessionId || sessionId === exchange.request.headers['mcp-session-id'] || opened.has(sessionId)) return
+    if (!sessionId || sessionId === exchange.request?.headers['mcp-session-id'] || opened.has(sessionId)) return
     // A strict server refuses a DELETE that does not name the version which it negotiated.
     const negotiated = resultOf(exchange)?.protocolVersion
     const version = isRevision(negotiated) ? negotiated : undefined

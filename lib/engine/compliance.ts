@@ -1,7 +1,8 @@
+import type { Connector } from '../client/connector.ts'
 import { gather } from '../client/gather.ts'
-import { createHttpClient } from '../client/http/client.ts'
 import { scrub } from '../client/http/credentials.ts'
 import { assertAllowed } from '../client/http/guard.ts'
+import { createHttpConnector } from '../client/http-connector.ts'
 import type { Compliance, Suite } from '../model/compliance.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { LiveOptions } from './live-options.ts'
@@ -24,12 +25,19 @@ const OptionsSchema = optionsSchema(COMPLIANCE_OPTIONS).extend(runtimeFields)
  */
 export async function checkCompliance(input: ComplianceOptions): Promise<Compliance> {
   const options = parseInput(OptionsSchema, input ?? {})
-  const { endpoint, suite = 'core', allowPrivate = true, resolve, signal } = options
+  const { endpoint, allowPrivate = true, resolve } = options
   await assertAllowed(endpoint, { allowPrivate, resolve })
+  return complianceThrough(createHttpConnector(options), options)
+}
+
+/** Runs a compliance suite over any transport. The options are already checked. */
+export async function complianceThrough(
+  connector: Connector,
+  { suite = 'core', signal }: Pick<ComplianceOptions, 'suite' | 'signal'>,
+): Promise<Compliance> {
+  const { endpoint, credentials } = connector
   const startedAt = new Date().toISOString()
-  const http = createHttpClient(options)
-  const { credentials } = http
-  const evidence = await gather(http, { suite })
+  const evidence = await gather(connector, { suite })
   signal?.throwIfAborted()
   return scrub(buildCompliance(evidence, { endpoint, suite, credentials, startedAt }), credentials)
 }

@@ -1,6 +1,8 @@
+import type { Connector } from '../client/connector.ts'
 import { gather } from '../client/gather.ts'
-import { createHttpClient, type HttpOptions } from '../client/http/client.ts'
+import type { HttpOptions } from '../client/http/client.ts'
 import { scrub } from '../client/http/credentials.ts'
+import { createHttpConnector } from '../client/http-connector.ts'
 import type { ProbePolicy } from '../client/policy.ts'
 import { accessOf } from '../model/access.ts'
 import { applyOverrides, finish } from '../model/finish.ts'
@@ -11,7 +13,8 @@ import type { LintOptions } from './lint/types.ts'
 import { buildCompliance, complianceFindings } from './report/compliance.ts'
 import { buildSnapshot, verdictFor } from './report/snapshot.ts'
 
-export interface InspectOptions extends HttpOptions, LintOptions {
+/** What to look at, whatever the transport. */
+export interface InspectPlan extends LintOptions {
   probe?: ProbePolicy
   probeTools?: string[]
   /** Of the tools that the policy allows, call only these. */
@@ -22,6 +25,8 @@ export interface InspectOptions extends HttpOptions, LintOptions {
   lint: boolean
 }
 
+export interface InspectOptions extends HttpOptions, InspectPlan {}
+
 export interface Inspection {
   report: Report
   /** Our own budget, signal or time ended the run, not the server, so the report must not count. */
@@ -29,16 +34,20 @@ export interface Inspection {
   requests: number
 }
 
-/** Inspects a server once. The options are already checked. Whatever the server does, the result is a report. */
+/** Inspects the server at an HTTP endpoint once. */
 export async function inspectServer(options: InspectOptions): Promise<Inspection> {
-  const { endpoint, probeTools, onlyTools } = options
+  return inspectThrough(createHttpConnector(options), options)
+}
+
+/** Inspects a server once. The options are already checked. Whatever the server does, the result is a report. */
+export async function inspectThrough(connector: Connector, options: InspectPlan): Promise<Inspection> {
+  const { probeTools, onlyTools } = options
   // Bad lint options throw here, before the server is contacted.
   const { targets, profiles, mode, overrides } = setUpLint(options)
   const startedAt = new Date().toISOString()
-  const http = createHttpClient(options)
-  const { credentials } = http
+  const { endpoint, credentials } = connector
   const probe = options.probe ?? (credentials.names.length > 0 ? 'read-only' : 'auto')
-  const evidence = await gather(http, {
+  const evidence = await gather(connector, {
     suite: options.compliance ? 'full' : undefined,
     snapshot: { probe, probeTools, onlyTools },
   })
@@ -65,7 +74,7 @@ export async function inspectServer(options: InspectOptions): Promise<Inspection
   const { tools, x402 } = report.entries
   return {
     report: scrub(report, credentials, new Set([...tools.map(({ name }) => name), ...x402.networks])),
-    cutShort: http.stats.interrupted || gaveUp,
-    requests: http.stats.requests,
+    cutShort: connector.stats.interrupted || gaveUp,
+    requests: connector.stats.requests,
   }
 }

@@ -43,7 +43,7 @@ function offersOf({ entries, resourceTemplates, coverage }: Report): string {
 }
 
 const ERAS = { legacy: 'legacy era', modern: 'modern era', dual: 'both eras' }
-const TRANSPORTS = { 'streamable-http': 'Streamable HTTP', sse: 'HTTP+SSE' }
+const TRANSPORTS = { 'streamable-http': 'Streamable HTTP', sse: 'HTTP+SSE', stdio: 'stdio' }
 
 /** What the server is, as labelled lines. */
 export function serverFacts(report: Report): [label: string, text: string][] {

@@ -1,6 +1,6 @@
 import { dig, stringsOf } from '../base/json/value.ts'
 import type { Evidence } from './evidence.ts'
-import { describeOutcome, type Exchange, errorCodeOf, errorOf, mediaType, statusOf } from './exchange.ts'
+import { describeOutcome, type Exchange, errorCodeOf, errorOf, mediaType, statusOf, wasAnswered } from './exchange.ts'
 import type { State } from './report.ts'
 import { isRevision } from './revisions.ts'
 import { readToolReply, type ToolOutcome } from './tool-outcome.ts'
@@ -44,8 +44,9 @@ export function foreignVersions(exchange: Exchange): string[] | undefined {
 export function outcomeOf(exchange: Exchange): ToolOutcome {
   const { response, failure } = exchange
   if (failure?.kind === 'stopped') return { kind: 'refused', reason: failure.message }
-  if (failure || !response) return { kind: 'exception', reason: describeOutcome(exchange) }
-  return readToolReply({ status: response.status, headers: response.headers, body: exchange.reply ?? exchange.json })
+  if (failure || !wasAnswered(exchange)) return { kind: 'exception', reason: describeOutcome(exchange) }
+  const { status = 200, headers = {} } = response ?? {}
+  return readToolReply({ status, headers, body: exchange.reply ?? exchange.json })
 }
 
 /** The state of a server that answered an ordinary request in this way, and not with its result. */
@@ -58,7 +59,7 @@ export function stateAfter(exchange: Exchange): Exclude<State, 'up'> {
     return 'payment-required'
   if (wantsCredentials(exchange)) return 'auth-required'
   if (foreignVersions(exchange)) return 'blocked'
-  if (status === 0 || failure?.kind === 'network' || failure?.kind === 'timeout') return 'down'
+  if (!wasAnswered(exchange) || failure?.kind === 'network' || failure?.kind === 'timeout') return 'down'
   return (status >= 500 && status !== 501) || status === 408 || errorCodeOf(exchange) === -32603 ? 'down' : 'not-mcp'
 }
 

@@ -1,11 +1,12 @@
 import type { JsonObject } from '../base/json/value.ts'
-import type { Exchange } from './exchange.ts'
+import type { Exchange, HttpExchange } from './exchange.ts'
 import type { ListName, ToolNote } from './report.ts'
 import type { Revision } from './revisions.ts'
 import type { ToolCall } from './tool-outcome.ts'
 
 export type Era = 'legacy' | 'modern'
-export type Transport = 'streamable-http' | 'sse'
+export const TRANSPORTS = ['streamable-http', 'sse', 'stdio'] as const
+export type Transport = (typeof TRANSPORTS)[number]
 
 export const LIST_METHODS: Record<ListName, string> = {
   tools: 'tools/list',
@@ -87,22 +88,24 @@ export interface EraEvidence extends Handshake {
 
 /** The exchanges of the first attempt to connect. */
 export interface Contact {
+  /** The transport that was tried first. */
+  transport: Transport
   initialize: Exchange
   discover: Exchange
   /** The exchange that best explains why no era could be opened. */
   decisive: Exchange
-  /** Whether any HTTP answer came. */
+  /** Whether any answer came. */
   reachable: boolean
 }
 
 export interface MetadataSearch {
   /** The last one holds the document, if one was found. */
-  attempts: Exchange[]
+  attempts: HttpExchange[]
   document?: JsonObject
 }
 
 export interface OAuthEvidence {
-  challenge: Exchange
+  challenge: HttpExchange
   resource: MetadataSearch
   servers: (MetadataSearch & { issuer: string })[]
 }

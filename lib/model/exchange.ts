@@ -37,9 +37,19 @@ export interface RecordedResponse {
   format: 'empty' | 'json' | 'sse' | 'other'
 }
 
+export interface RecordedRequest {
+  method: string
+  url: string
+  headers: HeaderMap
+  body: string | null
+}
+
 /** One request and what came of it. Credentials are still in it; they are masked on the way out. */
 export interface Exchange {
-  request: { method: string; url: string; headers: HeaderMap; body: string | null }
+  /** Over HTTP only, as are `response`, `redirects` and `stream`. */
+  request: RecordedRequest
+  /** Over stdio only: the line that we wrote, and the start of the line that answered it. */
+  lines?: { written: string; read?: string }
   /** The JSON-RPC request that the body holds, if it holds a well-formed one. */
   rpc?: { method: string; id?: string | number }
   /** False if the run had stopped before its turn came. */
@@ -55,6 +65,8 @@ export interface Exchange {
   latencyMs: number
 }
 
+export type HttpExchange = Exchange & { request: RecordedRequest }
+
 export interface StreamFacts {
   /** Whether it ended after the reply. Absent if we did not wait to see. */
   closed?: boolean
@@ -64,15 +76,27 @@ export interface StreamFacts {
   retryMs?: number
 }
 
+export function isHttp(exchange: Exchange): boolean {
+  return exchange.lines === undefined
+}
+
+/** Whether anything came back: an HTTP response, or a reply over stdio. */
+export function wasAnswered({ response, reply }: Exchange): boolean {
+  return response !== undefined || reply !== undefined
+}
+
 export function mediaType(exchange: Exchange): string {
   return (exchange.response?.headers['content-type'] ?? '').replace(/;.*/s, '').trim().toLowerCase()
 }
 
+/** 0 if no HTTP response came, which over stdio is always so. */
 export function statusOf(exchange: Exchange): number {
   return exchange.response?.status ?? 0
 }
 
+/** Whether the transport carried the request, whatever the reply says. Over HTTP that is a 2xx status. */
 export function isSuccess(exchange: Exchange): boolean {
+  if (!isHttp(exchange)) return exchange.sent && !exchange.failure
   return statusOf(exchange) >= 200 && statusOf(exchange) < 300
 }
 
@@ -114,11 +138,12 @@ export function isResponseMessage(message: unknown): message is JsonObject {
 /** A clause for a message, such as `the server answered HTTP 500 with text/html`. */
 export function describeOutcome(exchange: Exchange): string {
   const { failure, response, reply } = exchange
-  if (failure || !response) return failure?.message ?? 'no answer came'
-  const status = isSuccess(exchange) ? '' : `HTTP ${response.status} with `
+  if (failure) return failure.message
+  const status = isSuccess(exchange) ? '' : `HTTP ${statusOf(exchange)} with `
   const error = errorOf(exchange)
   if (error) return `the server answered ${status}error ${quote(error.code)}, ${quote(error.message, 160)}`
   if (reply) return `the server answered ${status}${'result' in reply ? 'a result' : 'neither a result nor an error'}`
+  if (!response) return 'no answer came'
   return `the server answered HTTP ${response.status} with ${describeBody(exchange, response)}`
 }
 

@@ -82,7 +82,7 @@ export interface Entries {
 
 /** Null and empty when no handshake succeeded. */
 export interface Protocol {
-  transport: 'streamable-http' | 'sse' | null
+  transport: 'streamable-http' | 'sse' | 'stdio' | null
   era: 'legacy' | 'modern' | 'dual' | null
   /** The revisions that the server advertised or negotiated, newest first. */
   versions: string[]

@@ -1,7 +1,8 @@
 import { LIMITS } from '../../base/limits.ts'
 import { NAME, VERSION } from '../../base/version.ts'
-import type { Exchange, Failure, HeaderMap } from '../../model/exchange.ts'
-import { type Credentials, credentialsOf } from './credentials.ts'
+import type { Exchange, Failure, HeaderMap, HttpExchange } from '../../model/exchange.ts'
+import type { Run, RunStats } from '../connector.ts'
+import { credentialsOf } from './credentials.ts'
 import { createDeadline, type Deadline } from './deadline.ts'
 import { createLimiter, type Limiter, type RequestBudget } from './limiter.ts'
 import type { Network } from './network.ts'
@@ -41,24 +42,10 @@ interface HttpRequest {
 }
 
 /** The HTTP client of one run against one server. It never throws: a failure is recorded in the exchange. */
-export interface HttpClient {
-  send(request: HttpRequest): Promise<Exchange>
-  readonly credentials: Credentials
-  readonly timeout: number
-  readonly concurrency: number
-  /** Why no further request would be sent, if that is so. */
-  stopReason(): string | undefined
+export interface HttpClient extends Run {
+  send(request: HttpRequest): Promise<HttpExchange>
   /** Milliseconds until the run stops sending. */
   timeLeft(): number
-  readonly stats: RunStats
-}
-
-interface RunStats {
-  requests: number
-  /** The caller's signal or budget ended the run. */
-  interrupted: boolean
-  /** The first exchange that was answered with 429. */
-  throttled?: Exchange
 }
 
 const MAX_CLOSE_TIMEOUT_MS = 2000
@@ -96,10 +83,10 @@ export function createHttpClient(options: HttpOptions): HttpClient {
     return Date.now() >= workEndsAt ? outOfTime : undefined
   }
 
-  async function send(request: HttpRequest): Promise<Exchange> {
+  async function send(request: HttpRequest): Promise<HttpExchange> {
     const { method, url = credentials.url.href, body = null, rpc, closing } = request
     const headers = { 'user-agent': `${NAME}/${VERSION}`, ...request.headers }
-    const exchange: Exchange = {
+    const exchange: HttpExchange = {
       request: { method, url, headers, body },
       rpc,
       sent: false,
@@ -136,7 +123,7 @@ export function createHttpClient(options: HttpOptions): HttpClient {
 
   async function perform(
     request: HttpRequest,
-    exchange: Exchange,
+    exchange: HttpExchange,
     deadline: Deadline,
     keepOpen: IncomingResponse['keepOpen'],
   ): Promise<void> {

@@ -2,7 +2,7 @@ import { parseHttpUrl } from '../../base/address.ts'
 import { dig } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { clip, quote } from '../../base/text.ts'
-import type { Exchange, HeaderMap } from '../../model/exchange.ts'
+import type { HeaderMap, HttpExchange } from '../../model/exchange.ts'
 import { type Credentials, maskEndpoint, withoutCredentials } from './credentials.ts'
 import { leadsToPrivate } from './guard.ts'
 import type { RequestBudget } from './limiter.ts'
@@ -20,7 +20,7 @@ interface RedirectOptions extends Network {
 }
 
 interface OutgoingRequest {
-  exchange: Exchange
+  exchange: HttpExchange
   /** Our own headers, without the user's. */
   headers: HeaderMap
   withCredentials: boolean
@@ -85,7 +85,7 @@ export function createRedirectFollower(options: RedirectOptions): (request: Outg
   }
 }
 
-function redirectTarget(exchange: Exchange, from: URL, status: number, headers: HeaderMap): URL {
+function redirectTarget(exchange: HttpExchange, from: URL, status: number, headers: HeaderMap): URL {
   const to = parseHttpUrl(headers.location as string, from)
   if (!to) throw new RequestRefused(`the server redirects to ${quote(headers.location)}, which is no HTTP address`)
   to.username = ''

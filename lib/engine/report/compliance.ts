@@ -1,5 +1,5 @@
 import { clip } from '../../base/text.ts'
-import { type Credentials, MASK, maskEndpoint, scrub } from '../../client/http/credentials.ts'
+import { type Credentials, MASK, scrub } from '../../client/http/credentials.ts'
 import { accessOf } from '../../model/access.ts'
 import type { Compliance, ProbeResult, Suite } from '../../model/compliance.ts'
 import type { Evidence } from '../../model/evidence.ts'
@@ -25,7 +25,8 @@ function toResult(ruling: Ruling, credentials: Credentials): ProbeResult {
         return [name, isSecret && name !== 'accept' && name !== 'content-type' ? MASK : clip(value, SHOWN_HEADER)]
       }),
     )
-  const { request, response, latencyMs } = exchange
+  const { response, latencyMs } = exchange
+  const request = exchange.request ?? { method: 'STDIN', url: '', headers: {}, body: exchange.lines?.written ?? null }
   // The line is masked before it is quoted for the shell, which would change how a credential is spelled.
   const curl = curlLine(exchange, era, mask, (text) => scrub(text, credentials))
   return {
@@ -60,7 +61,7 @@ export function buildCompliance(evidence: Evidence, run: ComplianceRun): Complia
   const count = (status: string): number => results.filter((result) => result.status === status).length
   const summary = { pass: count('pass'), warn: count('warn'), fail: count('fail'), total: results.length }
   const finishedAt = new Date().toISOString()
-  return { endpoint: maskEndpoint(endpoint), suite, state: access.state, results, summary, startedAt, finishedAt }
+  return { endpoint, suite, state: access.state, results, summary, startedAt, finishedAt }
 }
 
 export function complianceFindings({ results }: Compliance): Finding[] {

@@ -33,7 +33,11 @@ export function curlLine(
   mask: (headers: HeaderMap) => HeaderMap,
   scrub: (text: string) => string,
 ): string {
+  const { request: shownRequest } = exchange
+  if (!shownRequest) return ''
+
   function command({ request, redirects, response }: Exchange, { flags, url, freshSession }: CurlOptions): string {
+    if (!request) return ':'
     const headers = Object.entries(mask(request.headers)).map(([name, value]) =>
       freshSession && name === SESSION_HEADER ? `-H "${name}:$sid"` : `-H ${shellQuote(`${name}: ${value}`)}`,
     )
@@ -47,7 +51,7 @@ export function curlLine(
     (step): step is Exchange => step !== undefined && step !== exchange && !isHandshake,
   )
 
-  if (era?.stream && exchange.request.method === 'POST') {
+  if (era?.stream && era.handshake.request && shownRequest.method === 'POST') {
     const { opening, endpointEvent } = era.stream
     const posted = era.handshake.request.url
     const isRelative = !/^(\/|https?:)/.test(endpointEvent) && posted.endsWith(endpointEvent)
@@ -65,11 +69,11 @@ export function curlLine(
   const ours = [era?.handshake, era?.complianceRequests.secondHandshake].map(
     (handshake) => handshake && sessionIdOf(handshake),
   )
-  const sent = exchange.request.headers[SESSION_HEADER]
+  const sent = shownRequest.headers[SESSION_HEADER]
   if (!era || era.era === 'modern' || !sent || !ours.includes(sent)) return command(exchange, { flags: '-i' })
-  const { 'content-type': _type, accept: _accept, ...headers } = (era.initialized ?? exchange).request.headers
+  const { 'content-type': _type, accept: _accept, ...headers } = (era.initialized?.request ?? shownRequest).headers
   const ending = command(
-    { ...exchange, request: { ...exchange.request, method: 'DELETE', headers, body: null } },
+    { ...exchange, request: { ...shownRequest, method: 'DELETE', headers, body: null } },
     { flags: QUIET, freshSession: true },
   )
   const endsFirst =

@@ -1,6 +1,6 @@
 import { dig, type JsonObject, objectsOf, stringOrNull, stringsOf } from '../../base/json/value.ts'
 import { plural, quote } from '../../base/text.ts'
-import { type Credentials, maskEndpoint } from '../../client/http/credentials.ts'
+import type { Credentials } from '../../client/http/credentials.ts'
 import { type Access, accessOf, outcomeOf, retryAfterSeconds } from '../../model/access.ts'
 import type { EraEvidence, Evidence } from '../../model/evidence.ts'
 import { errorOf, resultOf, statusOf } from '../../model/exchange.ts'
@@ -26,6 +26,7 @@ import { judgePayments, WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
 import { isOfFamily } from '../catalog.ts'
 
 export interface SnapshotRun {
+  /** With its credentials masked. */
   endpoint: string
   credentials: Credentials
   probeTools?: string[]
@@ -140,7 +141,7 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
       supportsMcpApps: offers('mcpApps', 'io.modelcontextprotocol/ui'),
     },
     entries: {
-      endpoint: maskEndpoint(endpoint),
+      endpoint,
       serverName: stringOrNull(dig(info, 'name')),
       serverVersion: stringOrNull(dig(info, 'version')),
       serverDescription: stringOrNull(dig(info, 'description')),

@@ -1,6 +1,6 @@
 import type { Access } from '../../model/access.ts'
 import type { ProbeStatus, Suite } from '../../model/compliance.ts'
-import type { EraEvidence, Evidence } from '../../model/evidence.ts'
+import type { EraEvidence, Evidence, Transport } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange } from '../../model/exchange.ts'
 import { LATEST_LEGACY, type Revision } from '../../model/revisions.ts'
 import { describeHandshakeFailure } from '../connection/access.ts'
@@ -41,7 +41,8 @@ function judgeEra(era: EraEvidence, evidence: Evidence, probes: readonly Probe[]
   const owners = new Map<unknown, Probe>()
   const judged = new Map<Probe, Judgement[]>()
   for (const probe of probes.toSorted((a, b) => TURNS[a.turn ?? 'usual'] - TURNS[b.turn ?? 'usual'])) {
-    const judgements = [probe.section[era.era] ? (probe.judge(era, evidence.contact) ?? []) : []].flat()
+    const applies = probe.section[era.era] && probe.transports.includes(era.transport)
+    const judgements = [applies ? (probe.judge(era, evidence.contact) ?? []) : []].flat()
     if (judgements.length > 0) judged.set(probe, judgements)
     for (const { cause, status } of judgements) {
       if (status === 'fail' && cause !== undefined && !owners.has(cause)) owners.set(cause, probe)
@@ -71,7 +72,7 @@ function acrossEras(rulings: readonly Ruling[], isDual: boolean): Ruling {
 }
 
 /** The rulings when no handshake succeeded: only the handshake can be judged, and the rest are unverified. */
-function judgeFailedAccess({ state }: Access, exchange: Exchange, suite: Suite): Ruling[] {
+function judgeFailedAccess({ state }: Access, exchange: Exchange, suite: Suite, transport: Transport): Ruling[] {
   const ruling = (probe: Probe, judgement: Judgement): Ruling => ({
     probe,
     revision: LATEST_LEGACY,
@@ -83,7 +84,8 @@ function judgeFailedAccess({ state }: Access, exchange: Exchange, suite: Suite):
   const reason = isBroken
     ? 'the handshake failed'
     : `the server would not let us in (${state}): ${describeOutcome(exchange)}`
-  const rulings = SUITES.core.map((probe) => {
+  const probes = SUITES.core.filter(({ transports }) => transports.includes(transport))
+  const rulings = probes.map((probe) => {
     const fails = probe === initialize && isBroken && !badRedirect
     if (!fails) return ruling(probe, unverified(reason))
     return ruling(probe, fail(`The handshake failed: ${describeHandshakeFailure(exchange)}.`))
@@ -92,7 +94,7 @@ function judgeFailedAccess({ state }: Access, exchange: Exchange, suite: Suite):
 }
 
 export function judgeCompliance(evidence: Evidence, access: Access, suite: Suite): Ruling[] {
-  if (access.exchange) return judgeFailedAccess(access, access.exchange, suite)
+  if (access.exchange) return judgeFailedAccess(access, access.exchange, suite, evidence.contact.transport)
   const probes = SUITES[suite]
   const eras = evidence.eras.map((era) => ({ era, judged: judgeEra(era, evidence, probes) }))
   return probes.flatMap((probe) => {

@@ -1,8 +1,12 @@
 import { isAccessDenied } from '../../model/access.ts'
-import type { ComplianceRequestName, Contact, EraEvidence } from '../../model/evidence.ts'
+import type { ComplianceRequestName, Contact, EraEvidence, Transport } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorMessageOf, errorOf, isSuccess, statusOf } from '../../model/exchange.ts'
 import { type Judgement, unverified } from './judgement.ts'
 import type { Section } from './sections.ts'
+
+export { TRANSPORTS as ANY_TRANSPORT } from '../../model/evidence.ts'
+export const ANY_HTTP: readonly Transport[] = ['streamable-http', 'sse']
+export const STREAMABLE_HTTP: readonly Transport[] = ['streamable-http']
 
 export interface Probe {
   id: string
@@ -10,6 +14,8 @@ export interface Probe {
   rationale: string
   fix: string
   section: Section
+  /** The transports over which it is judged. Over any other it gives no result. */
+  transports: readonly Transport[]
   /** When one fault trips several probes, an `early` one reports it before the others, and a `late` one after. */
   turn?: 'early' | 'late'
   /** Undefined where the probe does not apply to this server. */
@@ -18,7 +24,7 @@ export interface Probe {
 
 /** A server may end a session at any time, and a load balancer may send us to an instance that never knew it. */
 function lostSession(exchange: Exchange): boolean {
-  if (!exchange.request.headers['mcp-session-id'] || ![400, 404].includes(statusOf(exchange))) return false
+  if (!exchange.request?.headers['mcp-session-id'] || ![400, 404].includes(statusOf(exchange))) return false
   if (!errorOf(exchange)) return statusOf(exchange) === 404 || /session/i.test(exchange.response?.excerpt ?? '')
   return /session/i.test(errorMessageOf(exchange))
 }
@@ -64,8 +70,6 @@ export function inOwnSession(era: EraEvidence, name: ComplianceRequestName, judg
 export function describeWithStatus(exchange: Exchange): string {
   return describeOutcome(exchange) + (isSuccess(exchange) && exchange.reply ? ` (HTTP ${statusOf(exchange)})` : '')
 }
-
-export const overHttp = (era: EraEvidence): boolean => era.transport === 'streamable-http'
 
 /** The handshake, the ping and the pages of the lists. */
 export function everydayExchanges({ handshake, ping, lists }: EraEvidence): Exchange[] {

@@ -69,6 +69,7 @@ function throttleProblem(retryAfter: number | undefined): Problem {
 }
 
 function plainHttpProblem({ contact: { initialize } }: Evidence): Problem | undefined {
+  if (!initialize.request) return undefined
   const { protocol, hostname } = new URL(initialize.request.url)
   if (protocol !== 'http:' || isPrivateHost(hostname)) return undefined
   const message = 'Anyone on the path can read and change this traffic, tokens and payment addresses included.'

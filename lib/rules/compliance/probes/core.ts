@@ -13,7 +13,7 @@ import { declares } from '../../../model/report.ts'
 import { isRevision, MODERN } from '../../../model/revisions.ts'
 import { toolFaults } from '../../connection/lists.ts'
 import { fail, failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
-import { ifAnswered, ifRefused, overHttp, type Probe, repliedExchanges } from '../probe.ts'
+import { ANY_HTTP, ANY_TRANSPORT, ifAnswered, ifRefused, type Probe, repliedExchanges } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 const NO_TOOLS = pass('Not applicable: the server declares no tools.')
@@ -27,6 +27,7 @@ export const initialize: Probe = {
   rationale: 'Every client starts here: with initialize up to 2025-11-25, and with server/discover from 2026-07-28.',
   fix: 'Answer with protocolVersion, capabilities and a serverInfo that has a name and a version.',
   section: { legacy: 'basic/lifecycle#initialization', modern: 'server/discover' },
+  transports: ANY_TRANSPORT,
   judge({ era, handshake, version, refusedOffer }) {
     const result = resultOf(handshake)
     if (!result) return fail(`server/discover failed: ${describeOutcome(handshake)}.`, handshake, 'server/discover')
@@ -101,8 +102,9 @@ export const CORE_PROBES: readonly Probe[] = [
     rationale: 'Clients choose how to parse a reply by its content type, and know only JSON and SSE.',
     fix: 'Send application/json for one JSON reply, and text/event-stream for a stream of events.',
     section: SECTIONS.sending,
+    transports: ANY_HTTP,
     judge(era) {
-      if (!overHttp(era)) return pass('Replies come on a text/event-stream.', era.stream?.opening)
+      if (era.transport === 'sse') return pass('Replies come on a text/event-stream.', era.stream?.opening)
       const faults = repliedExchanges(era).filter(isSuccess).map(contentTypeFault)
       return orPass(faults, `Replies come as ${mediaType(era.handshake)}.`)
     },
@@ -113,6 +115,7 @@ export const CORE_PROBES: readonly Probe[] = [
     rationale: 'A client learns what it can call from tools/list. An empty list is allowed.',
     fix: 'Answer tools/list with { "tools": [...] }.',
     section: { legacy: 'server/tools#listing-tools', modern: 'server/tools#listing-tools' },
+    transports: ANY_TRANSPORT,
     judge({ lists: { tools: list } }) {
       if (!list) return NO_TOOLS
       return ifAnswered(list.exchanges[0], (page) => {
@@ -130,6 +133,7 @@ export const CORE_PROBES: readonly Probe[] = [
     rationale: 'Each tool needs a name and an inputSchema. Official clients drop the whole list over one bad entry.',
     fix: 'Give each tool a non-empty name, and an inputSchema such as { "type": "object" }.',
     section: { legacy: 'server/tools#tool', modern: 'server/tools#tool' },
+    transports: ANY_TRANSPORT,
     judge({ lists: { tools: list } }) {
       if (!list) return NO_TOOLS
       const [first] = list.exchanges
@@ -153,6 +157,7 @@ export const CORE_PROBES: readonly Probe[] = [
     rationale: 'Clients try methods that a server may lack, and need a JSON-RPC error to carry on.',
     fix: 'Answer a method that you do not know with { "error": { "code": -32601, "message": "Method not found" } }.',
     section: SECTIONS.responses,
+    transports: ANY_TRANSPORT,
     judge: (era) => ifRefused(era, 'unknownMethod', (exchange) => judgeRefusal(exchange, 'An unknown method')),
   },
   {
@@ -161,6 +166,7 @@ export const CORE_PROBES: readonly Probe[] = [
     rationale: 'Models make up tool names, and a client with a stale list calls tools that are gone.',
     fix: 'Answer a call of an unknown tool with JSON-RPC error -32602.',
     section: { legacy: 'server/tools#error-handling', modern: 'server/tools#error-handling' },
+    transports: ANY_TRANSPORT,
     judge(era) {
       if (!declares(era.capabilities, 'tools')) return NO_TOOLS
       return ifRefused(era, 'unknownTool', (exchange) => {

@@ -1,7 +1,7 @@
 import { clip } from '../../../base/text.ts'
 import { describeOutcome, type Exchange, isSuccess, sessionIdOf, statusOf } from '../../../model/exchange.ts'
 import { fail, type Judgement, pass, sdkDefault, unverified, warn } from '../judgement.ts'
-import { ifAnswered, overHttp, type Probe, repliedExchanges } from '../probe.ts'
+import { ANY_HTTP, ifAnswered, type Probe, repliedExchanges, STREAMABLE_HTTP } from '../probe.ts'
 import { HTTP, SECTIONS } from '../sections.ts'
 
 export function judgeRedirects(exchange: Exchange): Judgement {
@@ -16,7 +16,7 @@ export function judgeRedirects(exchange: Exchange): Judgement {
   const final = clip(exchange.redirects.at(-1)?.to ?? '', 300)
   if (exchange.failure?.kind === 'refused')
     return fail(`Clients cannot connect: ${exchange.failure.message}.`, shown, exchange)
-  const lossy = exchange.redirects.find(({ status }) => status < 307 && exchange.request.method === 'POST')
+  const lossy = exchange.redirects.find(({ status }) => status < 307 && exchange.request?.method === 'POST')
   if (lossy)
     return fail(`The endpoint answers ${lossy.status} to ${final}, which clients follow with a GET and no body.`, shown)
   return warn(`The endpoint answers ${status} to ${final}, and some clients and gateways do not repeat a POST.`, shown)
@@ -28,6 +28,7 @@ export const redirect: Probe = {
   rationale: 'Many clients do not repeat a POST after a redirect, and one from HTTPS to HTTP exposes tokens.',
   fix: 'Serve the published URL directly, with and without a trailing slash, or publish the final URL.',
   section: SECTIONS.sending,
+  transports: ANY_HTTP,
   turn: 'early',
   judge: ({ handshake, stream }) => judgeRedirects(stream?.opening ?? handshake),
 }
@@ -39,8 +40,8 @@ export const HTTP_PROBES: readonly Probe[] = [
     rationale: "A client that reads a POST's stream to its end hangs if the stream stays open after the reply.",
     fix: 'End the response once the reply is written, for errors too.',
     section: { ...SECTIONS.sending, modern: `${HTTP}#receiving-messages` },
+    transports: STREAMABLE_HTTP,
     judge(era) {
-      if (!overHttp(era)) return undefined
       const streams = repliedExchanges(era).filter(({ stream }) => stream)
       const open = streams.filter(({ stream }) => stream?.closed === false)
       if (open.length > 0) {
@@ -61,6 +62,7 @@ export const HTTP_PROBES: readonly Probe[] = [
     rationale: 'Without an Origin check, any web page can reach a local or intranet server by DNS rebinding.',
     fix: 'Answer a request whose Origin you do not allow with HTTP 403.',
     section: { legacy: 'basic/transports#security-warning', modern: `${HTTP}#security-%26-endpoint` },
+    transports: ANY_HTTP,
     judge({ complianceRequests: { foreignOrigin }, revision }) {
       if (foreignOrigin && statusOf(foreignOrigin) === 403) return pass('A foreign Origin got 403.', foreignOrigin)
       return ifAnswered(foreignOrigin, (exchange) => {
@@ -79,10 +81,10 @@ export const HTTP_PROBES: readonly Probe[] = [
     rationale: 'A client in a browser cannot read the session id unless CORS exposes its header.',
     fix: 'Send Access-Control-Expose-Headers: Mcp-Session-Id.',
     section: { ...SECTIONS.sessions, modern: `${HTTP}#security-%26-endpoint` },
+    transports: STREAMABLE_HTTP,
     judge(era) {
       const { handshake } = era
       const { foreignOrigin, ownOrigin } = era.complianceRequests
-      if (!overHttp(era)) return undefined
       if (era.era === 'modern' || !sessionIdOf(handshake))
         return pass('There is no session id that a browser would need to read.')
       const fromPages = [foreignOrigin, ownOrigin].filter((exchange) => exchange && sessionIdOf(exchange))

@@ -3,7 +3,15 @@ import { describeOutcome, type Exchange, errorCodeOf, errorOf, isSuccess, status
 import { isError } from '../../../model/rule.ts'
 import { checkEnvelope } from '../../message/envelope.ts'
 import { fail, failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
-import { byAnswerTo, ifAnswered, inOwnSession, type Probe, repliedExchanges } from '../probe.ts'
+import {
+  ANY_HTTP,
+  ANY_TRANSPORT,
+  byAnswerTo,
+  ifAnswered,
+  inOwnSession,
+  type Probe,
+  repliedExchanges,
+} from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 function idFault(exchange: Exchange): Judgement[] {
@@ -31,6 +39,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
       'A reply has jsonrpc "2.0" and either a result or an error with a code and a message. Clients discard any other.',
     fix: 'Send { "jsonrpc": "2.0", "id": ..., "result": {...} }, or "error" in place of "result".',
     section: SECTIONS.responses,
+    transports: ANY_TRANSPORT,
     turn: 'early',
     judge(era) {
       const faults = repliedExchanges(era).flatMap((exchange) =>
@@ -49,6 +58,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     rationale: 'Clients match a reply to its request by the id, which may be a number (0 too) or a string.',
     fix: 'Copy the id from the request unchanged, type included.',
     section: SECTIONS.responses,
+    transports: ANY_TRANSPORT,
     judge(era) {
       const faults = repliedExchanges(era).flatMap(idFault)
       if (faults.length > 0) return faults
@@ -66,6 +76,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     rationale: 'A body that is cut short or is not JSON should be refused as such, not crash the server.',
     fix: 'Answer a body that is not JSON with HTTP 400 and error -32700.',
     section: SECTIONS.errors,
+    transports: ANY_HTTP,
     // The SDK's Express app and its SSE transport refuse such a body with a bare 400.
     judge: (era) =>
       inOwnSession(era, 'notJson', (exchange) =>
@@ -78,6 +89,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     rationale: 'JSON that is no JSON-RPC message should be refused, so that a broken client learns why.',
     fix: 'Answer JSON that is no request, notification or response with HTTP 400 and error -32600.',
     section: SECTIONS.errors,
+    transports: ANY_HTTP,
     judge: (era) =>
       inOwnSession(era, 'notRequest', (exchange) => {
         if (era.era === 'modern' && errorCodeOf(exchange) === -32020)
@@ -91,6 +103,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     rationale: 'Clients take -32601 to mean "not supported" and carry on. Another code reads as a real failure.',
     fix: 'Use the code -32601 for a method that you do not know.',
     section: SECTIONS.errors,
+    transports: ANY_TRANSPORT,
     judge: byAnswerTo('unknownMethod', (exchange) => {
       const error = errorOf(exchange)
       if (!Number.isInteger(error?.code)) return unverified('there is no error code to look at')

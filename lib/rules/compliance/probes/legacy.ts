@@ -11,10 +11,18 @@ import {
   statusOf,
 } from '../../../model/exchange.ts'
 import { fail, failIn, type Judgement, pass, unverified, warn } from '../judgement.ts'
-import { describeWithStatus, ifAnswered, inOwnSession, isInconclusive, overHttp, type Probe } from '../probe.ts'
+import {
+  ANY_TRANSPORT,
+  describeWithStatus,
+  ifAnswered,
+  inOwnSession,
+  isInconclusive,
+  type Probe,
+  STREAMABLE_HTTP,
+} from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
-const hasSessions = (era: EraEvidence): boolean => overHttp(era) && sessionIdOf(era.handshake) !== undefined
+const hasSessions = (era: EraEvidence): boolean => sessionIdOf(era.handshake) !== undefined
 
 function judgeDeadSession(exchange: Exchange, endedByUs: boolean): Judgement {
   const status = statusOf(exchange)
@@ -35,8 +43,8 @@ export const LEGACY_PROBES: readonly Probe[] = [
     rationale: 'Some clients drop the connection when the initialized notification gets anything but an empty 202.',
     fix: 'Answer a notification with HTTP 202 and no body.',
     section: { legacy: SECTIONS.sending.legacy, since: '2025-03-26' },
+    transports: STREAMABLE_HTTP,
     judge(era) {
-      if (!overHttp(era)) return undefined
       return ifAnswered(era.initialized, (exchange) => {
         const status = statusOf(exchange)
         if (status === 204) return warn('A notification got 204, not 202. Official clients put up with it.')
@@ -55,6 +63,7 @@ export const LEGACY_PROBES: readonly Probe[] = [
     rationale: 'Clients ping to see that a connection is alive, and drop a server that does not answer.',
     fix: 'Answer ping with the result {}.',
     section: { legacy: 'basic/utilities/ping#behavior-requirements' },
+    transports: ANY_TRANSPORT,
     judge: (era) =>
       ifAnswered(era.ping, (exchange) => {
         const result = resultOf(exchange)
@@ -72,6 +81,7 @@ export const LEGACY_PROBES: readonly Probe[] = [
       'A server that is offered a version it does not know must counter with its own, or newer clients cannot connect.',
     fix: 'Answer initialize with the offered version if you support it, and otherwise with your latest.',
     section: { legacy: 'basic/lifecycle#version-negotiation' },
+    transports: ANY_TRANSPORT,
     turn: 'early',
     judge({ refusedOffer, complianceRequests }) {
       if (refusedOffer) {
@@ -95,8 +105,9 @@ export const LEGACY_PROBES: readonly Probe[] = [
     rationale: 'From 2025-06-18, a request that names a version which the server does not support must be refused.',
     fix: 'Answer an unsupported MCP-Protocol-Version with HTTP 400.',
     section: { legacy: 'basic/transports#protocol-version-header', since: '2025-06-18' },
+    transports: STREAMABLE_HTTP,
     judge(era) {
-      if (!overHttp(era) || era.revision < '2025-06-18') return undefined
+      if (era.revision < '2025-06-18') return undefined
       return inOwnSession(era, 'unknownVersionHeader', (exchange) =>
         statusOf(exchange) === 400
           ? pass('An unsupported version header got 400.')
@@ -110,6 +121,7 @@ export const LEGACY_PROBES: readonly Probe[] = [
     rationale: 'A session id travels in a header, so it must be visible ASCII, and it should be unique.',
     fix: 'Use a new random UUID for each session.',
     section: SECTIONS.sessions,
+    transports: STREAMABLE_HTTP,
     judge(era) {
       if (!hasSessions(era)) return undefined
       const id = sessionIdOf(era.handshake) as string
@@ -129,6 +141,7 @@ export const LEGACY_PROBES: readonly Probe[] = [
     rationale: 'A server that hands out sessions should refuse a request without one, so that the client notices.',
     fix: 'Answer a request without Mcp-Session-Id, other than initialize, with HTTP 400.',
     section: SECTIONS.sessions,
+    transports: STREAMABLE_HTTP,
     judge(era) {
       if (!hasSessions(era)) return undefined
       return ifAnswered(era.complianceRequests.noSession, (exchange) =>
@@ -144,6 +157,7 @@ export const LEGACY_PROBES: readonly Probe[] = [
     rationale: 'Only a 404 tells a client to start a new session, as it must after an expiry or a restart.',
     fix: 'Answer an unknown or ended Mcp-Session-Id with HTTP 404.',
     section: SECTIONS.sessions,
+    transports: STREAMABLE_HTTP,
     judge(era) {
       if (!hasSessions(era)) return undefined
       const { endSession, deadSession } = era.complianceRequests
@@ -160,8 +174,8 @@ export const LEGACY_PROBES: readonly Probe[] = [
       'Clients open a GET stream after the handshake. They expect a stream or 405, and log an error on anything else.',
     fix: 'Answer GET with a text/event-stream, or with HTTP 405.',
     section: { legacy: 'basic/transports#listening-for-messages-from-the-server', since: '2025-03-26' },
+    transports: STREAMABLE_HTTP,
     judge(era) {
-      if (!overHttp(era)) return undefined
       return inOwnSession(era, 'getStream', (exchange) => {
         if (statusOf(exchange) === 405) return pass('GET got 405: the server offers no stream.')
         if (isSuccess(exchange) && mediaType(exchange) === 'text/event-stream') return pass('GET opened a stream.')

@@ -5,7 +5,7 @@ import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../
 import { declares, LIST_NAMES, type ListName } from '../../../model/report.ts'
 import { lastPage } from '../../connection/lists.ts'
 import { failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
-import { ifAnswered, type Probe } from '../probe.ts'
+import { ANY_TRANSPORT, ifAnswered, type Probe } from '../probe.ts'
 
 const PAGINATION = 'server/utilities/pagination'
 
@@ -69,6 +69,7 @@ export const LIST_PROBES: readonly Probe[] = [
     rationale: 'Clients follow nextCursor until it is absent. A null or a repeated cursor loses the list or loops.',
     fix: 'Send a new string as nextCursor while there are more entries, and leave it out of the last page.',
     section: { legacy: `${PAGINATION}#response-format`, modern: `${PAGINATION}#response-format` },
+    transports: ANY_TRANSPORT,
     judge({ lists }) {
       const [first] = Object.values(lists)
       if (!first) return undefined
@@ -84,6 +85,7 @@ export const LIST_PROBES: readonly Probe[] = [
     rationale: 'A client that holds a stale cursor should be told so, not be handed the first page again.',
     fix: 'Answer a cursor that you did not issue with error -32602.',
     section: { legacy: `${PAGINATION}#error-handling`, modern: `${PAGINATION}#error-handling` },
+    transports: ANY_TRANSPORT,
     judge({ lists, complianceRequests }) {
       if (Object.keys(lists).length === 0) return undefined
       return ifAnswered(complianceRequests.invalidCursor, (exchange) => {
@@ -100,6 +102,7 @@ export const LIST_PROBES: readonly Probe[] = [
     rationale: 'Clients ask for each list that a server declares, and some give up on the server if one fails.',
     fix: 'Answer the list, with an empty one if need be, or stop declaring the capability.',
     section: { legacy: 'basic/lifecycle#capability-negotiation', modern: 'server/discover' },
+    transports: ANY_TRANSPORT,
     turn: 'late',
     judge({ lists }) {
       const judged = (['tools', 'resources', 'prompts'] as const).flatMap((name) =>
@@ -115,6 +118,7 @@ export const LIST_PROBES: readonly Probe[] = [
     rationale: 'A client must be able to tell a resource that does not exist from one that is empty.',
     fix: 'Answer an unknown URI with error -32002, or -32602 from 2026-07-28.',
     section: { legacy: 'server/resources#error-handling', modern: 'server/resources#error-handling' },
+    transports: ANY_TRANSPORT,
     judge({ era, capabilities, lists, complianceRequests }) {
       if (!declares(capabilities, 'resources')) return undefined
       // Clients accept the other era's code too, and retired_error_codes reports -32002 where it is gone.
@@ -128,6 +132,7 @@ export const LIST_PROBES: readonly Probe[] = [
     rationale: 'A client with a stale list must learn that a prompt is gone.',
     fix: 'Answer an unknown prompt name with error -32602.',
     section: { legacy: 'server/prompts#error-handling', modern: 'server/prompts#error-handling' },
+    transports: ANY_TRANSPORT,
     judge({ capabilities, lists, complianceRequests }) {
       if (!declares(capabilities, 'prompts')) return undefined
       return judgeAbsent(lists.prompts, complianceRequests.unknownPrompt, 'An unknown prompt', [-32602])

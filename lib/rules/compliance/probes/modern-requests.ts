@@ -5,17 +5,30 @@ import {
   type Exchange,
   errorCodeOf,
   errorOf,
+  isHttp,
   resultOf,
   sessionIdOf,
   statusOf,
 } from '../../../model/exchange.ts'
 import { MODERN } from '../../../model/revisions.ts'
 import { fail, type Judgement, pass, unverified, warn } from '../judgement.ts'
-import { byAnswerTo, describeWithStatus, everydayExchanges, ifAnswered, type Probe } from '../probe.ts'
+import {
+  ANY_TRANSPORT,
+  byAnswerTo,
+  describeWithStatus,
+  everydayExchanges,
+  ifAnswered,
+  type Probe,
+  STREAMABLE_HTTP,
+} from '../probe.ts'
 import { HTTP, SECTIONS } from '../sections.ts'
 
 function expect400(exchange: Exchange, what: string, codes: number[]): Judgement {
   const code = errorCodeOf(exchange) as number
+  if (!isHttp(exchange)) {
+    if (codes.includes(code)) return pass(`${what} got error ${code}.`)
+    return warn(`${what} must get error ${codes[0]}, but ${describeOutcome(exchange)}.`)
+  }
   if (statusOf(exchange) === 400 && codes.includes(code)) return pass(`${what} got 400 and error ${code}.`)
   return warn(`${what} must get HTTP 400 and error ${codes[0]}, but ${describeWithStatus(exchange)}.`)
 }
@@ -29,6 +42,7 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     rationale: 'A client of a later revision finds a common version only from the list in this error.',
     fix: 'Answer an unsupported version with HTTP 400, error -32022 and your versions in data.supported.',
     section: SECTIONS.versionHeader,
+    transports: ANY_TRANSPORT,
     judge: byAnswerTo('unknownVersion', (exchange) => {
       const judgement = expect400(exchange, 'An unsupported version', [-32022])
       if (judgement.status !== 'pass' || stringsOf(dig(errorOf(exchange), 'data', 'supported')).length > 0)
@@ -42,6 +56,7 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     rationale: 'Gateways route and authorise by Mcp-Method, so a body that says something else must be refused.',
     fix: 'Compare Mcp-Method and Mcp-Name with the body, and answer a mismatch with HTTP 400 and error -32020.',
     section: { modern: `${HTTP}#server-validation` },
+    transports: STREAMABLE_HTTP,
     judge: byAnswerTo('headerMismatch', (exchange) =>
       expect400(exchange, 'An Mcp-Method that differs from the body', [-32020]),
     ),
@@ -52,6 +67,7 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     rationale: "Each request must carry the client's version and capabilities, since no handshake does.",
     fix: 'Answer a request that lacks a required _meta field with HTTP 400 and error -32602.',
     section: { modern: 'basic/index#meta' },
+    transports: ANY_TRANSPORT,
     // With no version in the body, the header matches nothing, so that error is right too.
     judge: byAnswerTo('missingMeta', (exchange) =>
       expect400(exchange, 'A request without its required _meta', [-32602, -32020]),
@@ -64,6 +80,7 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
       'An unknown method gets HTTP 404 with a JSON-RPC error, so that proxies see it without reading the body.',
     fix: 'Send error -32601 with HTTP 404.',
     section: SECTIONS.versionHeader,
+    transports: STREAMABLE_HTTP,
     judge: byAnswerTo('unknownMethod', (exchange) => {
       if (!errorOf(exchange)) return unverified('an unknown method got no JSON-RPC error')
       if (statusOf(exchange) === 404) return pass('An unknown method got 404.')
@@ -76,6 +93,7 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     rationale: '2026-07-28 has no sessions. A server should neither hand out a session id nor mind one.',
     fix: 'Ignore Mcp-Session-Id on modern requests, and do not send it.',
     section: { modern: `${HTTP}#earlier-streamable-http-revisions` },
+    transports: STREAMABLE_HTTP,
     judge(era) {
       const { staleSession } = era.complianceRequests
       const minted = [...everydayExchanges(era), ...(staleSession ? [staleSession] : [])].find(sessionIdOf)
@@ -97,6 +115,7 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     rationale: 'The error to initialize is all that the user of a legacy client gets to see.',
     fix: 'Name the supported versions in the error that answers initialize.',
     section: { modern: 'basic/versioning#backward-compatibility-with-initialization-based-versions' },
+    transports: ANY_TRANSPORT,
     judge({ dual }, { initialize }) {
       if (dual) return undefined
       return ifAnswered(initialize, (exchange) => {
@@ -114,6 +133,7 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     rationale: 'A client waits for the acknowledgement before it trusts a subscriptions/listen stream.',
     fix: `Send ${ACKNOWLEDGED} first, with the request's id in _meta["io.modelcontextprotocol/subscriptionId"].`,
     section: { modern: 'basic/patterns/subscriptions#acknowledgment' },
+    transports: ANY_TRANSPORT,
     judge: ({ capabilities, complianceRequests }) =>
       ifAnswered(complianceRequests.listen, (exchange) => {
         const method = dig(exchange.json, 'method')

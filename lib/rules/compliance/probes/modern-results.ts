@@ -5,7 +5,7 @@ import type { EraEvidence } from '../../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf } from '../../../model/exchange.ts'
 import { MODERN } from '../../../model/revisions.ts'
 import { fail, failIn, type Judgement, orPass, pass, unverified, warn } from '../judgement.ts'
-import { everydayExchanges, ifAnswered, type Probe } from '../probe.ts'
+import { ANY_TRANSPORT, everydayExchanges, ifAnswered, type Probe } from '../probe.ts'
 
 /** The discovery result and every page of every list. */
 function resultsOf(era: EraEvidence): { result: JsonObject; method: string; exchange: Exchange }[] {
@@ -35,6 +35,7 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
       'Every modern server must answer server/discover, by which clients learn its era, versions and capabilities.',
     fix: 'Answer server/discover with supportedVersions and capabilities.',
     section: { modern: 'server/discover' },
+    transports: ANY_TRANSPORT,
     turn: 'early',
     judge({ handshake }) {
       const result = resultOf(handshake)
@@ -57,6 +58,7 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     rationale: 'Every result says what kind it is. SDK 2 clients discard one that does not.',
     fix: 'Add "resultType": "complete" to each result.',
     section: { modern: 'basic/index#resulttype' },
+    transports: ANY_TRANSPORT,
     judge(era) {
       const faults = resultsOf(era).map(({ result: { resultType: type }, method, exchange }) => {
         if (type === 'complete') return undefined
@@ -71,6 +73,7 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     rationale: 'Discovery and list results must carry ttlMs and cacheScope. SDK 2 clients lose a list that lacks them.',
     fix: 'Add ttlMs (an integer, 0 or more) and cacheScope ("public" or "private") to each of these results.',
     section: { modern: 'server/utilities/caching#cacheable-results' },
+    transports: ANY_TRANSPORT,
     judge(era) {
       const faults = resultsOf(era).flatMap(({ result, method, exchange }) =>
         Object.entries(CACHE_HINTS)
@@ -89,6 +92,7 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     rationale: 'With no handshake, a server should name itself in each result, for display and for logs.',
     fix: 'Add _meta["io.modelcontextprotocol/serverInfo"], with a name and a version, to each result.',
     section: { modern: 'basic/index#meta' },
+    transports: ANY_TRANSPORT,
     judge(era) {
       const faults = resultsOf(era).flatMap(({ result, method, exchange }) => {
         const info = dig(result, '_meta', 'io.modelcontextprotocol/serverInfo')
@@ -104,6 +108,7 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     rationale: "Tools that come in a new order each time defeat clients' caches and the model's prompt cache.",
     fix: 'Sort the tools, or keep them in a list instead of a hash map.',
     section: { modern: 'server/tools#capabilities' },
+    transports: ANY_TRANSPORT,
     judge({ lists: { tools }, complianceRequests }) {
       if (!tools) return undefined
       const first = namesOn(tools.exchanges[0])
@@ -123,6 +128,7 @@ export const MODERN_RESULT_PROBES: readonly Probe[] = [
     rationale: '2026-07-28 forbids -32002 (resource not found) and -32042 (URL elicitation).',
     fix: 'Use -32602 for an unknown resource, and an input_required result for elicitation.',
     section: { modern: 'basic/index#error-codes' },
+    transports: ANY_TRANSPORT,
     judge(era) {
       const faults = [...everydayExchanges(era), ...Object.values(era.complianceRequests)]
         .filter((exchange) => [-32002, -32042].includes(errorCodeOf(exchange) as number))

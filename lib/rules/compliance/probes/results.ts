@@ -6,7 +6,7 @@ import { isError } from '../../../model/rule.ts'
 import { checkResult } from '../../message/protocol/results.ts'
 import { firstFaults } from '../first-faults.ts'
 import { fail, type Judgement, orPass } from '../judgement.ts'
-import { everydayExchanges, type Probe } from '../probe.ts'
+import { ANY_TRANSPORT, everydayExchanges, type Probe } from '../probe.ts'
 import { sdkRejections } from '../sdk-schemas.ts'
 import { SECTIONS } from '../sections.ts'
 
@@ -28,6 +28,7 @@ export const RESULT_PROBES: readonly Probe[] = [
     rationale: 'Each result must have the fields that the schema of its revision requires, with the right types.',
     fix: 'Correct the field. Leave an optional field out instead of sending null.',
     section: SECTIONS.schema,
+    transports: ANY_TRANSPORT,
     turn: 'late',
     judge(era) {
       const faults = everydayExchanges(era).flatMap((exchange): Judgement[] => {
@@ -54,6 +55,7 @@ export const RESULT_PROBES: readonly Probe[] = [
     rationale: 'Most hosts use the official TypeScript client, which discards a whole reply that fails its schemas.',
     fix: 'Correct the field that the message names.',
     section: SECTIONS.schema,
+    transports: ANY_TRANSPORT,
     turn: 'late',
     judge(era) {
       const sdk = era.era === 'legacy' ? 'SDK 1' : 'SDK 2'

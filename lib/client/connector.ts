@@ -1,0 +1,50 @@
+import type { Era, Handshake, Transport } from '../model/evidence.ts'
+import type { Exchange } from '../model/exchange.ts'
+import type { Credentials } from './http/credentials.ts'
+import type { Session } from './session.ts'
+import type { StreamableClient } from './streamable-client.ts'
+
+export interface RunStats {
+  requests: number
+  /** The caller's signal or budget ended the run. */
+  interrupted: boolean
+  /** The first exchange that was answered with 429. */
+  throttled?: Exchange
+}
+
+/** The limits of one run against one server, and what it has used of them. */
+export interface Run {
+  readonly credentials: Credentials
+  readonly timeout: number
+  readonly concurrency: number
+  /** Why no further request would be sent, if that is so. */
+  stopReason(): string | undefined
+  readonly stats: RunStats
+}
+
+/** The opening request of each era, and the sessions in which to try again. */
+export interface Greeting {
+  initialize: Exchange
+  discover: Exchange
+  sessions: Record<Era, Session>
+}
+
+/** How one run reaches its server. It never throws over what the server does: a failure is recorded in the exchange. */
+export interface Connector extends Run {
+  readonly transport: Exclude<Transport, 'sse'>
+  /** The server's name in reports, with no credential in it. */
+  readonly endpoint: string
+  /** For what only HTTP has: headers, session ids, the HTTP+SSE transport and OAuth metadata. */
+  readonly streamable?: StreamableClient
+  /** Sends `initialize` and `server/discover`, in the order that the transport needs. `connect` judges the answers. */
+  greet(): Promise<Greeting>
+  /** The session that a successful handshake opened. */
+  sessionAfter(facts: Omit<Handshake, 'transport'>): Session
+  /** Ends every session that is still open. */
+  closeAll(): Promise<void>
+}
+
+/** The timeout for a reply that a correct server may never send. */
+export function shortTimeout({ timeout }: Pick<Run, 'timeout'>, sample: Exchange): number {
+  return Math.min(timeout, Math.max(2000, sample.latencyMs * 5))
+}
