@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.ts'
 import { NAME, VERSION } from '../../base/version.ts'
 import type { Exchange, Failure, HeaderMap, HttpExchange } from '../../model/exchange.ts'
-import type { Run, RunStats } from '../connector.ts'
+import type { Run, RunStats } from '../run.ts'
 import { credentialsOf } from './credentials.ts'
 import { createDeadline, type Deadline } from './deadline.ts'
 import { createLimiter, type Limiter, type RequestBudget } from './limiter.ts'
