@@ -140,7 +140,9 @@ export const ReportSchema = z
     coverage: z.object({
       complete: z.object({ tools: flag, resources: flag, resourceTemplates: flag, prompts: flag }),
       probed: strings,
-      skipped: notes,
+      skipped: z.array(
+        notes.element.extend({ priced: flag.optional().describe('True if the tool states or advertises a price.') }),
+      ),
       hint: z.string().optional(),
       inconclusive: notes,
       credentials: strings,

@@ -6,7 +6,7 @@ import { harmlessArguments } from './arguments.ts'
 import type { OpenedSession } from './connect.ts'
 import type { Run } from './connector.ts'
 import { parameterHeaders, rpcNotification } from './http/jsonrpc.ts'
-import type { ChosenTool } from './policy.ts'
+import { type ChosenTool, skippedTool } from './policy.ts'
 
 interface ToolCalls {
   calls: ToolCall[]
@@ -24,11 +24,11 @@ export async function callTools(run: Run, opened: OpenedSession, chosen: ChosenT
 
   async function call({ name, tool }: ChosenTool): Promise<ToolCall | ToolNote> {
     const reason = run.stopReason()
-    if (reason) return { name, reason }
+    if (reason) return skippedTool(name, reason, [tool])
     const args = harmlessArguments(tool.inputSchema)
     const headers = facts.era === 'modern' ? parameterHeaders(tool.inputSchema, args) : {}
     const exchange = await session.request('tools/call', { name, arguments: args }, { headers })
-    if (!exchange.sent) return { name, reason: describeOutcome(exchange) }
+    if (!exchange.sent) return skippedTool(name, describeOutcome(exchange), [tool])
     if (statusOf(exchange) === 401) challenge ??= exchange
     if (facts.era === 'legacy' && exchange.failure?.kind === 'timeout') {
       // In this era hanging up is no cancellation, and the server would go on working.

@@ -10,12 +10,12 @@ import type { Connector } from './connector.ts'
 import { greetOverHttp } from './http-connector.ts'
 import { readEra } from './lists.ts'
 import { discoverOAuth } from './oauth.ts'
-import { chooseTools, type ProbePolicy } from './policy.ts'
+import { chooseTools, type ToolPolicy } from './policy.ts'
 
 interface GatherPlan {
   suite?: Suite
   /** Present for a snapshot: all lists, the tools that may be called, OAuth discovery. */
-  snapshot?: { probe: ProbePolicy; probeTools?: string[]; onlyTools?: readonly string[] }
+  snapshot?: ToolPolicy
 }
 
 /** Does all the I/O of one run against a server. Every session that it opens is ended. */
@@ -77,16 +77,12 @@ async function findPrices(
   connector: Connector,
   opened: OpenedSession,
   { lists }: EraEvidence,
-  { onlyTools, ...policy }: NonNullable<GatherPlan['snapshot']>,
+  policy: ToolPolicy,
   evidence: Evidence,
 ): Promise<void> {
   const { call, skipped } = chooseTools(objectsOf(lists.tools?.items), policy)
-  const isWanted = ({ name }: { name: string }): boolean => !onlyTools || onlyTools.includes(name)
-  const { calls, unsent, challenge } = await callTools(connector, opened, call.filter(isWanted))
-  const unwanted = call
-    .filter((tool) => !isWanted(tool))
-    .map(({ name }) => ({ name, reason: 'this lighter check calls only tools known to be paid' }))
-  Object.assign(evidence, { calls, skipped: [...skipped, ...unsent, ...unwanted], toolChallenge: challenge })
+  const { calls, unsent, challenge } = await callTools(connector, opened, call)
+  Object.assign(evidence, { calls, skipped: [...skipped, ...unsent], toolChallenge: challenge })
   if (unsent[0]) evidence.unsent = { count: unsent.length, reason: unsent[0].reason }
 }
 

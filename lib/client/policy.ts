@@ -1,8 +1,10 @@
 import { groupByKey } from '../base/collections.ts'
 import { dig, type JsonObject } from '../base/json/value.ts'
 import { LIMITS } from '../base/limits.ts'
-import { advertisesPrice } from '../model/advertised-price.ts'
-import type { ToolNote } from '../model/report.ts'
+import { quote } from '../base/text.ts'
+import { seemsPaid } from '../model/advertised-price.ts'
+import type { SkippedTool } from '../model/report.ts'
+import { codeParameter, describedAction } from '../model/tool-effects.ts'
 import { changeVerbOf, mayChangeThings, readVerbOf } from '../model/tool-verbs.ts'
 
 export const PROBE_POLICIES = ['auto', 'read-only', 'all', 'none'] as const
@@ -23,38 +25,54 @@ function reasonToSkip(name: string, tool: JsonObject, probe: ProbePolicy): strin
     const verb = changeVerbOf(name)
     return verb ? `its name suggests a change ("${verb}")` : 'it is marked destructive'
   }
+  const action = describedAction(tool)
+  if (action) return `its description says that it acts ("${action}")`
+  const parameter = codeParameter(tool)
+  if (parameter) return `it takes something to run (${quote(parameter, 40)})`
   const readOnlyHint = dig(tool, 'annotations', 'readOnlyHint')
   if (readOnlyHint === true) return undefined
-  if (probe === 'auto' && advertisesPrice(tool)) return undefined
+  if (probe === 'auto' && seemsPaid(tool)) return undefined
   if (probe === 'read-only' || readOnlyHint !== undefined) return 'it is not marked read-only'
   return readVerbOf(name) ? undefined : 'neither its name nor its annotations say that it only reads'
+}
+
+export interface ToolPolicy {
+  probe: ProbePolicy
+  probeTools?: string[]
+  /** Of the tools that the policy allows, call only these. */
+  onlyTools?: readonly string[]
+}
+
+/** The note on a tool that is not called. */
+export function skippedTool(name: string, reason: string, definitions: JsonObject[]): SkippedTool {
+  return { name, reason, ...(definitions.some(seemsPaid) && { priced: true }) }
 }
 
 /** Which tools to call without payment, and why not the others. Named tools come first, then priced ones. */
 export function chooseTools(
   tools: JsonObject[],
-  { probe, probeTools = [] }: { probe: ProbePolicy; probeTools?: string[] },
-): { call: ChosenTool[]; skipped: ToolNote[] } {
+  { probe, probeTools = [], onlyTools }: ToolPolicy,
+): { call: ChosenTool[]; skipped: SkippedTool[] } {
   const named = new Set(probeTools)
+  const wanted = onlyTools && new Set(onlyTools)
   // A tool without a name cannot be called, so it is left out.
   const listed = groupByKey(tools, 'name')
   listed.delete('')
   const allowed: (ChosenTool & { rank: number })[] = []
-  const skipped: ToolNote[] = []
+  const skipped: SkippedTool[] = []
+  const skip = (name: string, reason: string): void => {
+    skipped.push(skippedTool(name, reason, listed.get(name) ?? []))
+  }
   for (const [name, definitions] of listed) {
-    const [tool] = definitions
     // We cannot know which of two definitions the server runs, so each must be safe.
-    const reason = definitions.map((definition) => reasonToSkip(name, definition, probe)).find(Boolean)
-    if (named.has(name)) allowed.push({ name, tool, rank: 0 })
-    else if (reason) skipped.push({ name, reason })
-    else allowed.push({ name, tool, rank: definitions.some(advertisesPrice) ? 1 : 2 })
+    const reason = !named.has(name) && definitions.map((tool) => reasonToSkip(name, tool, probe)).find(Boolean)
+    if (reason) skip(name, reason)
+    else if (wanted && !wanted.has(name)) skip(name, 'this lighter check calls only tools known to be paid')
+    else allowed.push({ name, tool: definitions[0], rank: named.has(name) ? 0 : definitions.some(seemsPaid) ? 1 : 2 })
   }
   allowed.sort((a, b) => a.rank - b.rank)
-  for (const { name } of allowed.slice(LIMITS.toolCalls)) {
-    skipped.push({ name, reason: `a run has a limit of ${LIMITS.toolCalls} tool calls` })
-  }
-  for (const name of named) {
-    if (!listed.has(name)) skipped.push({ name, reason: 'the server listed no tool of this name' })
-  }
+  for (const { name } of allowed.slice(LIMITS.toolCalls))
+    skip(name, `a run has a limit of ${LIMITS.toolCalls} tool calls`)
+  for (const name of named) if (!listed.has(name)) skip(name, 'the server listed no tool of this name')
   return { call: allowed.slice(0, LIMITS.toolCalls).map(({ name, tool }) => ({ name, tool })), skipped }
 }

@@ -39,3 +39,29 @@ export function advertisesPrice(tool: JsonObject): boolean {
   const signs = new Set(signsIn([tool._meta, tool.annotations], false, 0))
   return signs.has('paid') && !signs.has('free')
 }
+
+const MAX_DESCRIPTION_LENGTH = 4000
+const AMOUNT =
+  /[$€£] ?(\d{1,9}(?:\.\d{1,18})?)(?: ?usdc?\b)?|\b(\d{1,9}(?:\.\d{1,18})?) ?(?:usd[ct]?|eurc?|cents?|sats)\b/g
+const CHARGE_BEFORE =
+  /(?:^|[.;,([|—–-] ?|\b(?:tool|call|request|query|it|this|and|x402) )(?:costs?|charges|priced?|pricing|fee|paid(?: tool)?|pay|x402)(?: (?:is|of|at|per \w+))?[\s:=(,~—–-]*$|\b(?:requires|needs|payment(?: of| required)?)[\s:(]*$/
+const CHARGE_AFTER =
+  /^ ?(?:(?:\/|per |an? |each )(?:call|request|use|query|invocation|lookup|search)\b|(?:via|over|with|through|using) x402)/
+
+/** Whether the description says what a call costs. An amount that is only talked about, as in "under $50", is none. */
+export function statesPrice({ description }: JsonObject): boolean {
+  if (typeof description !== 'string') return false
+  const text = description.slice(0, MAX_DESCRIPTION_LENGTH).toLowerCase().replace(/[*_`]/g, '').replace(/\n/g, '. ')
+  return [...text.matchAll(AMOUNT)].some(({ 0: written, 1: afterSign, 2: beforeUnit, index }) => {
+    if (Number(afterSign ?? beforeUnit) === 0) return false
+    const before = text.slice(Math.max(0, index - 60), index)
+    const after = text.slice(index + written.length, index + written.length + 40)
+    const standsAlone = /(?:^|[([]|[.|—–-] )$/.test(before) && /^(?:[)\]]|\.?\s*$)/.test(after) && written.includes('.')
+    return standsAlone || CHARGE_BEFORE.test(before) || CHARGE_AFTER.test(after)
+  })
+}
+
+/** Whether a tool states or advertises a price. Only a call can show that it charges one. */
+export function seemsPaid(tool: JsonObject): boolean {
+  return advertisesPrice(tool) || statesPrice(tool)
+}

@@ -121,13 +121,18 @@ export interface ToolNote {
   reason: string
 }
 
+export interface SkippedTool extends ToolNote {
+  /** True if the tool states or advertises a price. */
+  priced?: boolean
+}
+
 export interface Coverage {
   /** Whether each list was read to its end. A list whose capability is not declared is complete and empty. */
   complete: Record<ListName, boolean>
   /** The tools that were called. */
   probed: string[]
   /** The tools that were not. Their price is unknown. */
-  skipped: ToolNote[]
+  skipped: SkippedTool[]
   /** How to include a skipped tool. Present when there is one. */
   hint?: string
   /** Called tools that gave neither a payment request nor a successful result. Their price is unknown too. */

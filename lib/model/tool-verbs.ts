@@ -98,6 +98,11 @@ function changeVerbOfClause(words: string[]): string | undefined {
   return undefined
 }
 
+/** Whether a word is a verb of change wherever it stands. */
+export function isVerbOfChange(word: string): boolean {
+  return CHANGES.has(word)
+}
+
 /** The first verb of change in a tool's name. It errs towards finding one, since a call cannot be taken back. */
 export function changeVerbOf(name: string): string | undefined {
   return clausesOf(name).map(changeVerbOfClause).find(Boolean)
