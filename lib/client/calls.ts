@@ -12,6 +12,8 @@ interface ToolCalls {
   calls: ToolCall[]
   /** The chosen tools that were not called, because the run stopped first. */
   unsent: ToolNote[]
+  /** The names of those, and of the tools whose call was cut off or answered with 429, in the order of calling. */
+  unfinished: string[]
   /** The first 401, for OAuth discovery. */
   challenge?: Exchange
 }
@@ -20,6 +22,7 @@ interface ToolCalls {
 export async function callTools(run: Run, opened: OpenedSession, chosen: ChosenTool[]): Promise<ToolCalls> {
   const { session, facts } = opened
   const results: (ToolCall | ToolNote)[] = []
+  const finished = new Set<string>()
   let challenge: Exchange | undefined
 
   async function call({ name, tool }: ChosenTool): Promise<ToolCall | ToolNote> {
@@ -29,6 +32,7 @@ export async function callTools(run: Run, opened: OpenedSession, chosen: ChosenT
     const headers = facts.era === 'modern' ? parameterHeaders(tool.inputSchema, args) : {}
     const exchange = await session.request('tools/call', { name, arguments: args }, { headers })
     if (!exchange.sent) return skippedTool(name, describeOutcome(exchange), [tool])
+    if (exchange.failure?.kind !== 'stopped' && statusOf(exchange) !== 429) finished.add(name)
     if (statusOf(exchange) === 401) challenge ??= exchange
     if (facts.era === 'legacy' && exchange.failure?.kind === 'timeout') {
       // In this era hanging up is no cancellation, and the server would go on working.
@@ -47,6 +51,7 @@ export async function callTools(run: Run, opened: OpenedSession, chosen: ChosenT
   return {
     calls: results.filter((result) => 'outcome' in result),
     unsent: results.filter((result) => 'reason' in result),
+    unfinished: chosen.map(({ name }) => name).filter((name) => !finished.has(name)),
     challenge,
   }
 }

@@ -80,9 +80,10 @@ async function findPrices(
   policy: ToolPolicy,
   evidence: Evidence,
 ): Promise<void> {
-  const { call, skipped } = chooseTools(objectsOf(lists.tools?.items), policy)
-  const { calls, unsent, challenge } = await callTools(connector, opened, call)
+  const { call, skipped, pastLimit = [] } = chooseTools(objectsOf(lists.tools?.items), policy)
+  const { calls, unsent, unfinished, challenge } = await callTools(connector, opened, call)
   Object.assign(evidence, { calls, skipped: [...skipped, ...unsent], toolChallenge: challenge })
+  evidence.unfinished = [...unfinished, ...pastLimit]
   if (unsent[0]) evidence.unsent = { count: unsent.length, reason: unsent[0].reason }
 }
 

@@ -41,6 +41,15 @@ export interface ToolPolicy {
   probeTools?: string[]
   /** Of the tools that the policy allows, call only these. */
   onlyTools?: readonly string[]
+  /** The tool to call first. Those that would have come before it come last. */
+  startAt?: string
+}
+
+interface ToolChoice {
+  call: ChosenTool[]
+  skipped: SkippedTool[]
+  /** Of the skipped tools, those that are only past the limit of a run. */
+  pastLimit?: string[]
 }
 
 /** The note on a tool that is not called. */
@@ -51,8 +60,8 @@ export function skippedTool(name: string, reason: string, definitions: JsonObjec
 /** Which tools to call without payment, and why not the others. Named tools come first, then priced ones. */
 export function chooseTools(
   tools: JsonObject[],
-  { probe, probeTools = [], onlyTools }: ToolPolicy,
-): { call: ChosenTool[]; skipped: SkippedTool[] } {
+  { probe, probeTools = [], onlyTools, startAt }: ToolPolicy,
+): ToolChoice {
   const named = new Set(probeTools)
   const wanted = onlyTools && new Set(onlyTools)
   // A tool without a name cannot be called, so it is left out.
@@ -71,8 +80,11 @@ export function chooseTools(
     else allowed.push({ name, tool: definitions[0], rank: named.has(name) ? 0 : definitions.some(seemsPaid) ? 1 : 2 })
   }
   allowed.sort((a, b) => a.rank - b.rank)
-  for (const { name } of allowed.slice(LIMITS.toolCalls))
-    skip(name, `a run has a limit of ${LIMITS.toolCalls} tool calls`)
+  const start = allowed.findIndex(({ name }) => name === startAt)
+  if (start > 0) allowed.push(...allowed.splice(0, start))
+  const pastLimit = allowed.slice(LIMITS.toolCalls).map(({ name }) => name)
+  for (const name of pastLimit) skip(name, `a run has a limit of ${LIMITS.toolCalls} tool calls`)
   for (const name of named) if (!listed.has(name)) skip(name, 'the server listed no tool of this name')
-  return { call: allowed.slice(0, LIMITS.toolCalls).map(({ name, tool }) => ({ name, tool })), skipped }
+  const call = allowed.slice(0, LIMITS.toolCalls).map(({ name, tool }) => ({ name, tool }))
+  return { call, skipped, ...(pastLimit.length > 0 && { pastLimit }) }
 }

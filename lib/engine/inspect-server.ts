@@ -19,6 +19,8 @@ export interface InspectPlan extends LintOptions {
   probeTools?: string[]
   /** Of the tools that the policy allows, call only these. */
   onlyTools?: readonly string[]
+  /** The tool to call first. */
+  startAt?: string
   /** Run the `full` suite too. */
   compliance: boolean
   /** Lint the tools that are found. */
@@ -32,6 +34,11 @@ export interface Inspection {
   /** Our own budget, signal or time ended the run, not the server, so the report must not count. */
   cutShort: boolean
   requests: number
+  /** The tools that a next run should begin with, since this one had no time or room for them. */
+  unfinished: string[]
+  /** How long the handshake took, whether or not it succeeded. */
+  handshakeMs: number
+  handshakeTimedOut: boolean
 }
 
 /** Inspects the server at an HTTP endpoint once. */
@@ -41,7 +48,7 @@ export async function inspectServer(options: InspectOptions): Promise<Inspection
 
 /** Inspects a server once. The options are already checked. Whatever the server does, the result is a report. */
 export async function inspectThrough(connector: Connector, options: InspectPlan): Promise<Inspection> {
-  const { probeTools, onlyTools } = options
+  const { probeTools, onlyTools, startAt } = options
   // Bad lint options throw here, before the server is contacted.
   const { targets, profiles, mode, overrides } = setUpLint(options)
   const startedAt = new Date().toISOString()
@@ -49,7 +56,7 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
   const probe = options.probe ?? (credentials.names.length > 0 ? 'read-only' : 'auto')
   const evidence = await gather(connector, {
     suite: options.compliance ? 'full' : undefined,
-    snapshot: { probe, probeTools, onlyTools },
+    snapshot: { probe, probeTools, onlyTools, startAt },
   })
 
   const report: Report = buildSnapshot(evidence, { endpoint, credentials, probeTools, startedAt })
@@ -71,10 +78,14 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
   report.verdict = verdictFor(report.state, report.findings)
 
   const gaveUp = accessOf(evidence).exchange?.failure?.kind === 'stopped' && !evidence.throttled
+  const handshake = main?.handshake ?? evidence.contact.decisive
   const { tools, x402 } = report.entries
   return {
     report: scrub(report, credentials, new Set([...tools.map(({ name }) => name), ...x402.networks])),
     cutShort: connector.stats.interrupted || gaveUp,
     requests: connector.stats.requests,
+    unfinished: evidence.unfinished ?? [],
+    handshakeMs: handshake.latencyMs,
+    handshakeTimedOut: handshake.failure?.kind === 'timeout',
   }
 }

@@ -119,6 +119,8 @@ export interface Evidence {
   skipped: ToolNote[]
   /** Of the skipped tools, those that we would have called if the run had not stopped. */
   unsent?: { count: number; reason: string }
+  /** The tools that may be called and that the run had no time or room to hear out, in the order of calling. */
+  unfinished?: string[]
   /** The first 401 that a tool call got. */
   toolChallenge?: Exchange
   oauth?: OAuthEvidence
