@@ -1,3 +1,5 @@
+import { mapStrings } from '../../lib/base/json/map-strings.ts'
+import { MIN_KEY_LENGTH, pathKeyMasker } from '../../lib/base/path-keys.ts'
 import { anyOfPattern, percentDecoded } from '../../lib/base/text.ts'
 import type { CheckRecord, MonitorEvent } from '../../lib/monitor/records.ts'
 import type { MonitorView } from '../../lib/monitor/view.ts'
@@ -23,8 +25,6 @@ export function ownersStatus({ monitor, checks, events }: MonitorHistory): Statu
   return { id, name, address: endpoint, paused, intervalSeconds, createdAt, status, checks, timeline }
 }
 
-/** A path segment this long may be a secret. */
-const MIN_SECRET_LENGTH = 8
 /** Outside a path, a segment such as `catalogue` is only a word. */
 const PLAIN_WORD = /^[a-z]{1,15}$/
 
@@ -33,29 +33,33 @@ export function hidingPaths(endpoints: readonly string[]): (text: string) => str
   const urls = Array.from(new Set(endpoints), (endpoint) => new URL(endpoint))
   const paths = urls.map(({ pathname }) => pathname.replace(/\/+$/, '')).filter(Boolean)
   const segments = paths.flatMap((path) => path.split('/').flatMap((segment) => [segment, percentDecoded(segment)]))
-  const secretLike = segments.filter(({ length }) => length >= MIN_SECRET_LENGTH)
+  const secretLike = segments.filter(({ length }) => length >= MIN_KEY_LENGTH)
   const rest = `(?:[^\\s"'<>\`]*[^\\s"'<>\`.,;:)\\]])?`
   const onHost = new RegExp(
     `(${anyOfPattern(urls.map(({ hostname }) => hostname))}(?::\\d+)?)(?:/|\\?(?=\\S))${rest}`,
     'gi',
   )
   // A message may have cut the path short, so the start of a segment is enough.
-  const cutShort = `/${anyOfPattern(secretLike.map((segment) => segment.slice(0, MIN_SECRET_LENGTH)))}${rest}`
+  const cutShort = `/${anyOfPattern(secretLike.map((segment) => segment.slice(0, MIN_KEY_LENGTH)))}${rest}`
   const keys = anyOfPattern(secretLike.filter((segment) => !PLAIN_WORD.test(segment)))
   const elsewhere = new RegExp(`${anyOfPattern(paths)}(?![\\w-])${rest}|${cutShort}|${keys}`, 'gi')
-  return (text) => text.replace(onHost, '$1').replace(elsewhere, '…')
+  const maskKeys = pathKeyMasker(endpoints)
+  return (text) => maskKeys(text.replace(onHost, '$1').replace(elsewhere, '…'))
 }
 
 /** The public status page. It shows only the origin of the endpoint, and of earlier ones. */
 export function publicStatus(past: MonitorHistory): StatusPage {
   const page = ownersStatus(past)
   const hide = hidingPaths([page.address, ...past.events.map(({ data }) => data.endpoint)])
+  const maskKeys = pathKeyMasker([page.address])
+  // Only a sentence quotes the server. A state or a time must stay as it is, even if the path spells it.
+  const status = mapStrings(page.status, (text) => (text.includes(' ') ? hide(text) : maskKeys(text)))
   return {
     ...page,
     // The owner chose the name for all to see, unless it is a pasted URL.
-    name: page.name.includes('/') ? hide(page.name) : page.name,
+    name: page.name.includes('/') ? hide(page.name) : maskKeys(page.name),
     address: new URL(page.address).origin,
-    status: { ...page.status, problem: page.status.problem && hide(page.status.problem) },
+    status: status as StatusPage['status'],
     timeline: page.timeline.map((entry) => ({
       ...entry,
       items: entry.items.map((item) => ({

@@ -1,10 +1,11 @@
 import { toBase64, utf8 } from '../../base/bytes.ts'
-import { isObject } from '../../base/json/value.ts'
+import { mapStrings } from '../../base/json/map-strings.ts'
+import { cutSecretMasker, MASK } from '../../base/mask.ts'
 import { isMaskedName } from '../../base/secret-names.ts'
 import { anyOfPattern, percentDecoded as decoded } from '../../base/text.ts'
 import type { HeaderMap } from '../../model/exchange.ts'
 
-export const MASK = '***'
+export { MASK }
 
 /** The headers, query and userinfo that a user gave. They go to the endpoint's origin only. */
 export interface Credentials {
@@ -102,45 +103,6 @@ function spellings(value: string): string[] {
   return [value, plain, inForm, inForm.replaceAll('+', '%20'), inJson, inJson.replaceAll('/', '\\/')]
 }
 
-/** Masks the start of a secret that a message cut short with an ellipsis. */
-function maskCutSecrets(text: string, secrets: readonly string[]): string {
-  const pieces = text.split('…')
-  return pieces
-    .map((piece, index) => {
-      if (index === pieces.length - 1) return piece
-      for (const secret of secrets) {
-        const start = secret.slice(0, 6)
-        for (
-          let at = piece.indexOf(start, piece.length - secret.length);
-          at !== -1;
-          at = piece.indexOf(start, at + 1)
-        ) {
-          if (secret.startsWith(piece.slice(at))) return piece.slice(0, at) + MASK
-        }
-      }
-      return piece
-    })
-    .join('…')
-}
-
-/** Copies only what changes, since a second copy of a large report would not fit in a Worker's memory. */
-function mapStrings(item: unknown, change: (text: string) => string): unknown {
-  if (typeof item === 'string') return change(item)
-  if (Array.isArray(item)) {
-    const mapped = item.map((inner) => mapStrings(inner, change))
-    return mapped.every((inner, index) => inner === item[index]) ? item : mapped
-  }
-  if (!isObject(item)) return item
-  const entries = Object.entries(item).map(
-    // Our own keys and JSON Schema's are short words, and a weak password must not rename them.
-    ([key, inner]) => [/^[a-z]+$/i.test(key) ? key : change(key), mapStrings(inner, change)] as const,
-  )
-  const keys = Object.keys(item)
-  return entries.every(([key, inner], index) => key === keys[index] && inner === item[key])
-    ? item
-    : Object.fromEntries(entries)
-}
-
 /**
  * `value` with the credentials masked in every string, since a server may echo them anywhere.
  * `published` are the tools and networks that the server names, which a query such as `?tools=search_web` may hold too.
@@ -153,9 +115,7 @@ export function scrub<T>(value: T, { url, secrets }: Credentials, published: Rea
   const values = [...new Set(hidden.flatMap((secret) => spellings(secret.value)))].sort((a, b) => b.length - a.length)
   const anywhere = new RegExp(anyOfPattern(values), 'g')
   const inQuery = new RegExp(`(?<=[?&])${anyOfPattern(queryParts(url))}(?![\\w%-])`, 'g')
-  const maskText = (text: string): string => {
-    const masked = text.replace(inQuery, maskPart).replace(anywhere, MASK)
-    return masked.includes('…') ? maskCutSecrets(masked, values) : masked
-  }
+  const maskCut = cutSecretMasker(values)
+  const maskText = (text: string): string => maskCut(text.replace(inQuery, maskPart).replace(anywhere, MASK))
   return mapStrings(value, maskText) as T
 }

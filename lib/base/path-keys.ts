@@ -1,0 +1,64 @@
+import { parseHttpUrl } from './address.ts'
+import { mapStrings } from './json/map-strings.ts'
+import { cutSecretMasker, MASK } from './mask.ts'
+import { secrecyOf } from './secret-names.ts'
+import { anyOfPattern, percentDecoded } from './text.ts'
+
+/** A shorter segment is no key, and a shorter part of a key may be chance. */
+export const MIN_KEY_LENGTH = 8
+
+const WORD = /^(?:@?[A-Z]?[a-z]{1,15}|v\d{1,3})$/
+const DATE = /^\d{4}-\d\d-\d\d$/
+
+/** Whether a text is made of ordinary words, as `weather-tools` is. */
+function isWords(text: string): boolean {
+  return text.split(/[-_.]/).every((part) => part === '' || WORD.test(part))
+}
+
+/** Words are a key only where they, or the segment before them, say so: `/key/open-sesame`. */
+function looksLikeKey(segment: string, before: string): boolean {
+  if (segment.length < MIN_KEY_LENGTH || DATE.test(segment)) return false
+  return (
+    !isWords(segment) ||
+    /^(?:k|s|keys?|tokens?)$/i.test(before) ||
+    secrecyOf(before) === 'yes' ||
+    /secret|^[ps]k[-_]/i.test(segment)
+  )
+}
+
+/** The segments of an endpoint's path that look like keys, each as it is written and decoded. */
+function keysIn(endpoint: string): string[] {
+  const segments = parseHttpUrl(endpoint)?.pathname.split('/') ?? []
+  return segments
+    .filter((segment, index) => looksLikeKey(segment, segments[index - 1] ?? ''))
+    .flatMap((key) => [key, percentDecoded(key)])
+    .filter(({ length }) => length >= MIN_KEY_LENGTH)
+}
+
+function partsOf(key: string): string[] {
+  return Array.from({ length: key.length - MIN_KEY_LENGTH + 1 }, (_, at) => key.slice(at, at + MIN_KEY_LENGTH))
+}
+
+/**
+ * Gives a function that masks the keys in these endpoints' paths, for a text that goes to other people. It finds a key
+ * in any case, and what is left of one that a server or a rule cut short. Call it before you cut a text yourself.
+ */
+export function pathKeyMasker(endpoints: readonly string[]): (text: string) => string {
+  const keys = [...new Set([...new Set(endpoints)].flatMap(keysIn))].sort((a, b) => b.length - a.length)
+  if (keys.length === 0) return (text) => text
+  const whole = new RegExp(anyOfPattern(keys), 'gi')
+  const maskCut = cutSecretMasker(keys)
+  // A run of places at each of which a part of a key begins, and the rest of the last part.
+  const run = new RegExp(
+    `(?:(?=${anyOfPattern([...new Set(keys.flatMap(partsOf))])}).)+.{${MIN_KEY_LENGTH - 1}}`,
+    'gis',
+  )
+  // A path such as `/weather-2024` shares a word with what its server says.
+  const maskRun = (found: string): string => (found.length <= 15 && isWords(found) ? found : MASK)
+  return (text) => maskCut(text.replace(whole, MASK)).replace(run, maskRun)
+}
+
+/** `value`, such as a report, with the keys in these endpoints' paths masked in every string. */
+export function withoutPathKeys<Value>(value: Value, endpoints: readonly string[]): Value {
+  return mapStrings(value, pathKeyMasker(endpoints)) as Value
+}
