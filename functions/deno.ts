@@ -27,8 +27,6 @@ declare const Deno: {
 }
 
 const DEFAULT_PORT = 8000
-/** Deno skips a tick while the last one runs, so one that a slow server holds up goes on in the background. */
-const MAX_TICK_MS = 55_000
 
 const env: Bindings = Deno.env.toObject()
 const background = new Set<Promise<unknown>>()
@@ -64,13 +62,21 @@ function checkSettings(): { port: number; hasRedis: boolean } {
   }
 }
 
+// Without this function no name is looked up, and one that leads to a private address would pass the guard.
+if (!(globalThis as { process?: { getBuiltinModule?: unknown } }).process?.getBuiltinModule) {
+  giveUp(
+    'This Deno lacks process.getBuiltinModule, which the look-up of private addresses needs. Use Deno 2.1 or later.',
+  )
+}
+
 const { port, hasRedis } = checkSettings()
 if (hasRedis && !Deno.cron) giveUp('Monitors need Deno.cron. Run Deno with --unstable-cron.')
 
 // Deno Deploy finds a cron only at the top level, and before the server starts.
 Deno.cron?.('mcp-lookout', '* * * * *', () => {
   if (!hasRedis || stopping) return undefined
-  return Promise.race([keepAlive(runScheduled(env)), new Promise((wake) => setTimeout(wake, MAX_TICK_MS))])
+  // The call lasts as long as the tick, since Deno Deploy may stop work that outlasts it.
+  return keepAlive(runScheduled(env))
 })
 
 // The address travels beside the request, since a caller can set any header.

@@ -4,7 +4,7 @@ import { type Finding, InputError } from '../lib/model/finding.ts'
 import { FindingSchema } from '../lib/model/schemas.ts'
 import { CutShort, Refusal, SealedError } from '../lib/monitor/errors.ts'
 import { ConfigError } from '../lib/monitor/instance/variables.ts'
-import { StoreError } from '../lib/monitor/store.ts'
+import { QuotaError, StoreError } from '../lib/monitor/store.ts'
 
 const TITLES = {
   400: 'Bad Request',
@@ -46,6 +46,10 @@ export class HttpProblem extends Error {
   }
 }
 
+function secondsToMidnight(): number {
+  return 86_400 - (Math.floor(Date.now() / 1000) % 86_400)
+}
+
 export function toProblem(error: unknown): HttpProblem {
   if (error instanceof HttpProblem) return error
   if (error instanceof ConfigError) return new HttpProblem(500, error.message)
@@ -53,7 +57,8 @@ export function toProblem(error: unknown): HttpProblem {
   if (error instanceof SealedError) return new HttpProblem(409, error.message)
   if (error instanceof StoreError || error instanceof CutShort) {
     const detail = `${error.message} This says nothing about the server.`
-    return new HttpProblem(503, detail, { headers: { 'retry-after': '10' } })
+    const seconds = error instanceof QuotaError ? secondsToMidnight() : 10
+    return new HttpProblem(503, detail, { headers: { 'retry-after': String(seconds) } })
   }
   if (error instanceof InputError) {
     const tooLarge = error.findings.some(({ code }) => code === ARGUMENT_RULES.pastLimit.code)

@@ -1,4 +1,5 @@
 import { createMcpHandler } from '@modelcontextprotocol/server'
+import { parseHttpUrl } from '../../lib/base/address.ts'
 import { parseBoundedJson } from '../../lib/base/json/bounded.ts'
 import { ARGUMENT_RULES } from '../../lib/model/argument-rules.ts'
 import { refuse } from '../../lib/model/parse-input.ts'
@@ -7,6 +8,7 @@ import { ONE_SHOT } from '../access.ts'
 import { readBodyText } from '../body.ts'
 import type { AppContext } from '../context.ts'
 import { lookoutServer } from '../mcp/tools.ts'
+import { publicUrl } from '../monitor-access.ts'
 import { HttpProblem } from '../problem.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 
@@ -18,7 +20,9 @@ function malformed(c: AppContext, code: number, message: string): Response {
 
 async function serve(c: AppContext): Promise<Response> {
   const origin = c.req.header('origin')
-  if (origin !== undefined && origin !== new URL(c.req.url).origin) {
+  // Behind a proxy, the request's own URL is not the one that a page knows.
+  const ownOrigins = [c.req.url, publicUrl(c)].map((url) => parseHttpUrl(url)?.origin)
+  if (origin !== undefined && !ownOrigins.includes(origin)) {
     throw new HttpProblem(403, "The MCP endpoint does not answer another site's page.")
   }
   const reading = parseBoundedJson(await readBodyText(c.req.raw))

@@ -7,7 +7,7 @@ import type { Access } from '../access.ts'
 import { readJsonBody } from '../body.ts'
 import type { AppContext } from '../context.ts'
 import { seeThrough, serviceOf } from '../monitor-access.ts'
-import { HttpProblem } from '../problem.ts'
+import { HttpProblem, toProblem } from '../problem.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 
 export const qstashRoutes: Router = createRouter()
@@ -32,6 +32,12 @@ async function signedBody(c: AppContext): Promise<string> {
   throw new HttpProblem(401, 'This needs an Upstash-Signature that fits this body, PUBLIC_URL and a signing key.')
 }
 
+/** QStash would obey our `Retry-After`, and spend its retries in seconds. Its own waits are 12 s and 2.5 minutes. */
+function failWithoutRetryAfter(error: unknown): never {
+  const { status, message } = toProblem(error)
+  throw new HttpProblem(status, message)
+}
+
 addRoute(qstashRoutes, {
   method: 'post',
   path: QSTASH_PATH,
@@ -43,7 +49,7 @@ addRoute(qstashRoutes, {
   handle: async (c) => {
     const body = await signedBody(c)
     const work = parseInput(WorkSchema, await readJsonBody(new Request(c.req.url, { method: 'POST', body })))
-    await seeThrough(c, doWork(serviceOf(c), work))
+    await seeThrough(c, doWork(serviceOf(c), work)).catch(failWithoutRetryAfter)
     return c.body(null, 204)
   },
 })

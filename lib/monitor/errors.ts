@@ -1,3 +1,5 @@
+import { plural } from '../base/text.ts'
+
 /** A request that is well formed, but that the monitors as they stand do not allow. */
 export class Refusal extends Error {
   override name = 'Refusal'
@@ -32,4 +34,9 @@ export function unlessSealed<Value>(opening: Promise<Value>): Promise<Value | un
 
 export function keyTaken(): Refusal {
   return new Refusal('conflict', 'Another monitor has this key. Give another, or change that monitor.')
+}
+
+export function noRoom(maxMonitors: number): Refusal {
+  const limit = plural(maxMonitors, 'monitor')
+  return new Refusal('conflict', `This instance has reached its limit of ${limit} (MAX_MONITORS). Delete one first.`)
 }

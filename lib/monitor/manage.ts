@@ -1,9 +1,8 @@
 import { sha256Hex } from '../base/bytes.ts'
-import { plural } from '../base/text.ts'
 import { checkNow, logCheck } from './check/claim.ts'
 import { afterCut, emptyBaseline, runCheck, stateFor } from './check/run.ts'
 import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
-import { CutShort, keyTaken, Refusal } from './errors.ts'
+import { CutShort, keyTaken, noRoom, Refusal } from './errors.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
 import { logFailure, type Service } from './service.ts'
 import { DEFAULT_SETTINGS, defaultInterval, plainSettingsOf } from './settings.ts'
@@ -26,10 +25,7 @@ async function assertKeyIsFree({ store }: Service, { id, key }: Monitor): Promis
 }
 
 async function assertRoomFor(service: Service, monitor: Monitor): Promise<void> {
-  if ((await service.store.count()) >= service.maxMonitors) {
-    const limit = plural(service.maxMonitors, 'monitor')
-    throw new Refusal('conflict', `This instance has reached its limit of ${limit} (MAX_MONITORS). Delete one first.`)
-  }
+  if ((await service.store.count()) >= service.maxMonitors) throw noRoom(service.maxMonitors)
   await assertKeyIsFree(service, monitor)
 }
 

@@ -25,6 +25,9 @@ export class StoreError extends Error {
   override name = 'StoreError'
 }
 
+/** The store's plan allows no more operations of some kind until 00:00 UTC. */
+export class QuotaError extends StoreError {}
+
 export interface StoredMonitor {
   monitor: Monitor
   /** Undefined while a store that is eventually consistent has yet to show it. */

@@ -7,7 +7,7 @@ interface DnsModule {
   promises: { lookup(name: string, options: { all: true }): Promise<{ address: string }[]> }
 }
 
-/** Node and Deno can look a name up. A Worker cannot, and relies on `global_fetch_strictly_public`. */
+/** Node and Deno can look a name up. A Worker cannot, but its requests leave from Cloudflare, not from a private network. */
 const runtimeResolve: Resolve = async (hostname) => {
   if (globalThis.navigator?.userAgent === 'Cloudflare-Workers') return []
   const runtime = globalThis as { process?: { getBuiltinModule?(name: string): unknown } }

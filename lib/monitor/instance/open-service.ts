@@ -6,7 +6,7 @@ import { type Budget, createBudget, type Service } from '../service.ts'
 import type { KvNamespace } from '../stores/kv/client.ts'
 import { KvStore } from '../stores/kv/store.ts'
 import { RedisClient, type RedisSettings } from '../stores/redis/client.ts'
-import { RedisStore } from '../stores/redis/store.ts'
+import { REDIS_CAPACITY, RedisStore } from '../stores/redis/store.ts'
 import { createVault } from '../vault.ts'
 import { upstashSettings } from './upstash.ts'
 import { type Bindings, ConfigError, countSetting, readSettings, textSetting } from './variables.ts'
@@ -39,9 +39,13 @@ function onKv(env: Bindings, subrequests: number): Backend {
 }
 
 /** Unlike KV, Redis is reached by subrequests. One connection is left to it, or it would wait behind servers that hang. */
-function onRedis(settings: RedisSettings, subrequests: number, now: () => number): Backend {
+function onRedis(env: Bindings, settings: RedisSettings, subrequests: number, now: () => number): Backend {
   const budget = createBudget(subrequests - Math.min(REQUESTS_KEPT_FOR_REDIS, Math.floor(subrequests / 5)))
-  const store = new RedisStore(new RedisClient(settings, budget.take), now)
+  const store = new RedisStore(
+    new RedisClient(settings, budget.take),
+    now,
+    countSetting(env, 'MAX_MONITORS', REDIS_CAPACITY),
+  )
   return { store, connections: LIMITS.inFlight - 1, budget }
 }
 
@@ -62,7 +66,7 @@ export function openService(env: Bindings, runtime: Runtime): Service {
   const { fetch, resolve, keepAlive, timeout = LIMITS.defaultTimeoutMs, now = () => Date.now() } = runtime
   const subrequests = countSetting(env, 'MAX_SUBREQUESTS', DEFAULT_SUBREQUESTS)
   const { redis } = upstashSettings(env)
-  const { store, connections, budget } = redis ? onRedis(redis, subrequests, now) : onKv(env, subrequests)
+  const { store, connections, budget } = redis ? onRedis(env, redis, subrequests, now) : onKv(env, subrequests)
   const closesAt = now() + (runtime.windowMs ?? Number.POSITIVE_INFINITY)
   const { allowPrivate } = readSettings(env)
   return {

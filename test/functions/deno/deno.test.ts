@@ -89,6 +89,12 @@ describe('Deno without Redis', () => {
     if (process.platform === 'linux') expect(await statusFrom('127.0.0.2', '192.0.2.1')).toBe(401)
   })
 
+  it('does not start where it cannot look a name up', async () => {
+    const deno = launch({}, ['--preload', join(ROOT, 'test/functions/deno/no-look-up.js')])
+    expect(await deno.exitCode).toBe(2)
+    expect(deno.output()).toContain('Use Deno 2.1 or later')
+  })
+
   it.each([
     [{ UPSTASH_REDIS_REST_URL: 'http://127.0.0.1:1' }, 'UPSTASH_REDIS_REST_TOKEN is not set'],
     [{ UPSTASH_REDIS_REST_URL: 'http://127.0.0.1:1', UPSTASH_REDIS_REST_TOKEN: 't' }, '--unstable-cron'],

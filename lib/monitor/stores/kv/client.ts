@@ -1,4 +1,4 @@
-import { StoreError } from '../../store.ts'
+import { QuotaError, StoreError } from '../../store.ts'
 import { parseRecord } from '../codec.ts'
 
 interface PutOptions {
@@ -30,6 +30,17 @@ export interface KvNamespace {
 
 const WRITE_TRIES = 3
 
+const QUOTAS: Record<string, string> = { get: 'reads', put: 'writes', delete: 'deletes', list: 'lists' }
+
+/** The error for a spent daily quota, which KV reports as "KV put() limit exceeded for the day." */
+function quotaErrorOf(cause: unknown): QuotaError | undefined {
+  const said = String(cause)
+  if (!/limit exceeded for the day|free usage limit/i.test(said)) return undefined
+  const operations = QUOTAS[/\b(get|put|delete|list)/i.exec(said)?.[1]?.toLowerCase() ?? ''] ?? 'operations'
+  const message = `The daily quota of Workers KV ${operations} is used up until 00:00 UTC. An instance needs Workers Paid, which has no such quota.`
+  return new QuotaError(message, { cause })
+}
+
 /** KV with its operations counted, its failures as `StoreError`s, and retries for its limit of one write per key a second. */
 export class KvClient {
   operations = 0
@@ -44,6 +55,8 @@ export class KvClient {
     try {
       return await operation()
     } catch (cause) {
+      const quotaError = quotaErrorOf(cause)
+      if (quotaError) throw quotaError
       if (tries === 1 || !/\b429\b/.test(String(cause))) throw new StoreError('Workers KV did not answer.', { cause })
       await new Promise((resolve) => setTimeout(resolve, 1050))
       return this.#call(operation, tries - 1)

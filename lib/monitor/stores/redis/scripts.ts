@@ -101,9 +101,10 @@ export type ScheduleArgs = Record<(typeof SCHEDULE_ARGS)[number], Argument>
 export type SettingsArgs = Record<(typeof SETTINGS_ARGS)[number], Argument>
 export type OutcomeArgs = Record<(typeof OUTCOME_ARGS)[number], Argument>
 
-export const create: Script<keyof (ScheduleArgs & SettingsArgs & OutcomeArgs)> = script(
-  [...SCHEDULE_ARGS, ...SETTINGS_ARGS, ...OUTCOME_ARGS],
+export const create: Script<'maxMonitors' | keyof (ScheduleArgs & SettingsArgs & OutcomeArgs)> = script(
+  ['maxMonitors', ...SCHEDULE_ARGS, ...SETTINGS_ARGS, ...OUTCOME_ARGS],
   `local stamp, status, paused, ownKey = ${READ_RECORD}
+  if not stamp and redis.call('ZCARD', key.ids) >= tonumber(arg.maxMonitors) then return 'full' end
   ${WRITE_SETTINGS}
   redis.call('ZADD', key.ids, 0, arg.id)
   ${WRITE_OUTCOME}

@@ -1,6 +1,6 @@
 import { fromBase64, toBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
-import { keyTaken } from '../../errors.ts'
+import { keyTaken, noRoom } from '../../errors.ts'
 import type {
   Attempt,
   Baseline,
@@ -38,6 +38,8 @@ import * as scripts from './scripts.ts'
 
 /** After this many failures in a row, an invocation leaves the rest of its work to the next. */
 const FAILURES_TO_GIVE_UP = 5
+
+export const REDIS_CAPACITY = 100_000
 
 type Value = string | null | undefined
 
@@ -90,14 +92,16 @@ function eventArgs({ events, deliveries }: Commit): Argument[] {
 
 /** The store on Upstash Redis. Each write is one script, so it is stored whole or not at all. */
 export class RedisStore implements Store {
-  readonly capacity = 100_000
+  readonly capacity: number
   readonly dueAt = spreadDueAt
   readonly dueQueue: DueQueue
   readonly archive: Archive
   readonly #client: RedisClient
   readonly #now: () => number
 
-  constructor(client: RedisClient, now: () => number = () => Date.now()) {
+  /** `capacity` is checked by the script that stores a monitor, so it holds when creations race. */
+  constructor(client: RedisClient, now: () => number = () => Date.now(), capacity: number = REDIS_CAPACITY) {
+    this.capacity = capacity
     this.dueQueue = redisDueQueue(client)
     this.archive = new RedisArchive(client, this)
     this.#client = client
@@ -123,8 +127,11 @@ export class RedisStore implements Store {
       ...this.#scheduleArgs({ monitor, state: first.state }, undefined),
       ...(await settingsArgs(monitor)),
       ...(await outcomeArgs(first, '')),
+      maxMonitors: this.capacity,
     }
-    if ((await scripts.create(this.#client, monitor.id, args, eventArgs(first))) === 'key-taken') throw keyTaken()
+    const answer = await scripts.create(this.#client, monitor.id, args, eventArgs(first))
+    if (answer === 'key-taken') throw keyTaken()
+    if (answer === 'full') throw noRoom(this.capacity)
   }
 
   async update(monitor: Monitor): Promise<void> {

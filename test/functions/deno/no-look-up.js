@@ -1,0 +1,2 @@
+// Deno 2.0 lacks this function.
+process.getBuiltinModule = undefined
