@@ -42,3 +42,9 @@ export function parseHttpUrl(text: string, base?: string | URL): URL | undefined
 export function withoutFragment(url: string): string {
   return new URL(url).href.replace(/#.*/, '')
 }
+
+/** Takes `URL.hostname`. */
+export function isLoopbackHost(hostname: string): boolean {
+  const host = bare(hostname)
+  return ipaddr.isValid(host) ? ipaddr.process(host).range() === 'loopback' : /(^|\.)localhost$/.test(host)
+}

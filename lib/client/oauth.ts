@@ -8,7 +8,10 @@ import type { HttpClient } from './http/client.ts'
 const MAX_SERVERS = 5
 const ACCEPT_JSON = { accept: 'application/json' }
 
-/** The first URL whose JSON has one of `keys`. A site may answer any path with its home page, or with `{}`. */
+/**
+ * The first URL whose JSON has one of `keys`. A site may answer any path with its home page, or with `{}`. The official
+ * clients stop at such an answer, and the rules tell that from `attempts`.
+ */
 async function search(http: HttpClient, urls: readonly string[], keys: readonly string[]): Promise<MetadataSearch> {
   const attempts: Exchange[] = []
   for (const url of new Set(urls)) {
@@ -55,7 +58,7 @@ export async function discoverOAuth(http: HttpClient, challenge: Exchange): Prom
   })
   if (!resource.document) {
     // Under 2025-03-26 a server was its own authorization server.
-    const own = await searchServer(endpoint.origin, serverMetadataUrls(endpoint.origin).slice(0, 1))
+    const own = await searchServer(endpoint.origin, serverMetadataUrls(endpoint.origin))
     return { challenge, resource, servers: own.document ? [own] : [] }
   }
   const issuers = [...new Set(stringsOf(resource.document.authorization_servers))].slice(0, MAX_SERVERS)

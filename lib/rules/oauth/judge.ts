@@ -1,28 +1,18 @@
 import { parseHttpUrl } from '../../base/address.ts'
 import { describeType, stringOrNull, stringsOf } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
-import { stateAfter } from '../../model/access.ts'
 import { challengeParameter } from '../../model/challenge.ts'
-import type { MetadataSearch, OAuthEvidence } from '../../model/evidence.ts'
+import type { OAuthEvidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, statusOf } from '../../model/exchange.ts'
 import type { Auth, AuthorizationServer } from '../../model/report.ts'
 import { type Problem, problemAt } from '../../model/rule.ts'
+import { loginProblems } from './login.ts'
 import { OAUTH } from './rules.ts'
+import { foundAt, quoteUrl, unclearAttempt } from './search.ts'
 
 type ServerSearch = OAuthEvidence['servers'][number]
 
 const RENAMED_HEADER = 'x-amzn-remapped-www-authenticate'
-
-const quoteUrl = (url: string | undefined): string => quote(url, 200)
-
-/** The request that leaves open whether the metadata exists. */
-function unclearAttempt({ attempts }: MetadataSearch): Exchange | undefined {
-  return attempts.find((attempt) => attempt.failure || ['down', 'blocked'].includes(stateAfter(attempt)))
-}
-
-function foundAt({ attempts, document }: MetadataSearch): string | null {
-  return (document && attempts.at(-1)?.request.url) ?? null
-}
 
 function unread(attempt: Exchange, location: string): Problem {
   const message = `${quoteUrl(attempt.request.url)} could not be read: ${describeOutcome(attempt)}.`
@@ -31,6 +21,10 @@ function unread(attempt: Exchange, location: string): Problem {
 
 function pointerIn({ challenge }: OAuthEvidence): string | undefined {
   return challengeParameter(challenge.response?.headers['www-authenticate'], 'resource_metadata')
+}
+
+function isPointerRead({ response }: Exchange, pointer: string): boolean {
+  return URL.canParse(pointer) && /^(bearer|dpop) /i.test(response?.headers['www-authenticate'] ?? '')
 }
 
 function hasRenamedChallenge({ challenge }: OAuthEvidence): boolean {
@@ -49,6 +43,9 @@ function* discoveryProblems(evidence: OAuthEvidence): Generator<Problem> {
     if (namedAttempt && namedAttempt === unclear) yield unread(namedAttempt, location)
     else if (namedAttempt && resource.attempts.length > 1) {
       const message = `The 401 points to ${quoteUrl(named)}, which holds no metadata. Clients that do not go on to the well-known URL fail.`
+      yield problemAt(OAUTH.notPointedTo, location, message)
+    } else if (named !== undefined && !isPointerRead(challenge, named)) {
+      const message = `The 401 points to ${quoteUrl(named)}, but the official clients read only an absolute URL, in a header that starts with Bearer. They are left with the well-known URLs.`
       yield problemAt(OAUTH.notPointedTo, location, message)
     } else if (!namedAttempt && statusOf(challenge) === 401) {
       const message = `The 401 has no WWW-Authenticate header with resource_metadata.${renamed} The well-known URL works, but clients of 2025-06-18 do not try it.`
@@ -104,6 +101,30 @@ function describeServer(search: ServerSearch): AuthorizationServer {
   }
 }
 
+function issuerProblem(
+  { url, issuer }: AuthorizationServer,
+  location: string,
+  advertised: boolean,
+): Problem | undefined {
+  if (issuer === null || issuer === url) return undefined
+  const warn = (message: string): Problem => problemAt(OAUTH.issuerMismatch, location, message, { severity: 'warning' })
+  const isSlash = withEndSlash(issuer) === withEndSlash(url)
+  if (!advertised) {
+    if (isSlash) return undefined
+    return warn(
+      `The metadata at ${quoteUrl(url)} says that its issuer is ${quoteUrl(issuer)}, so clients that check this, such as SDK 2's, refuse to log in.`,
+    )
+  }
+  const stated = `The resource names ${quoteUrl(url)}, whose metadata says that its issuer is ${quoteUrl(issuer)}.`
+  if (url === `${issuer}/`) {
+    return warn(
+      `${stated} Only a trailing slash differs, such as the Python SDK adds. The official clients allow it this way round, and strict ones refuse.`,
+    )
+  }
+  const slash = isSlash ? ' Only a trailing slash differs, but they must be identical.' : ''
+  return problemAt(OAUTH.issuerMismatch, location, `${stated}${slash} Clients that check this refuse to log in.`)
+}
+
 function* serverProblems(search: ServerSearch, location: string, advertised: boolean): Generator<Problem> {
   const { document } = search
   const server = describeServer(search)
@@ -119,14 +140,8 @@ function* serverProblems(search: ServerSearch, location: string, advertised: boo
   )
   if (missing.length > 0)
     yield problemAt(OAUTH.serverMetadata, location, `The metadata of ${name} lacks ${missing.join(' and ')}.`)
-  if (advertised && server.issuer !== null && server.issuer !== server.url) {
-    const slash =
-      withEndSlash(server.issuer) === withEndSlash(server.url)
-        ? ' Only a trailing slash differs, but they must be identical.'
-        : ''
-    const message = `The resource names ${name}, whose metadata says that its issuer is ${quoteUrl(server.issuer)}.${slash} Clients that check this refuse to log in.`
-    yield problemAt(OAUTH.issuerMismatch, `${location}.issuer`, message)
-  }
+  const mismatch = issuerProblem(server, `${location}.issuer`, advertised)
+  if (mismatch) yield mismatch
   if (!server.supportsPkceS256) {
     const message = `${name} does not list S256 in code_challenge_methods_supported, without which MCP clients must not go on.`
     yield problemAt(OAUTH.pkce, location, message)
@@ -191,6 +206,7 @@ export function judgeOAuth(
     requiredProblem(evidence, auth, sentCredentials),
     ...discoveryProblems(evidence),
     ...metadataProblems(evidence, endpoint, auth),
+    ...loginProblems(evidence, endpoint),
   ]
   return { auth, problems }
 }

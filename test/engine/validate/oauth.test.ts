@@ -6,6 +6,12 @@ import { fake } from '../../support/servers.ts'
 const PATH_METADATA = '/.well-known/oauth-protected-resource/mcp'
 const ROOT_METADATA = '/.well-known/oauth-protected-resource'
 const SERVER_METADATA = '/.well-known/oauth-authorization-server/tenant'
+const OPENID_METADATA = '/.well-known/openid-configuration/tenant'
+const OPENID = {
+  jwks_uri: 'https://id.example.com/keys',
+  subject_types_supported: ['public'],
+  id_token_signing_alg_values_supported: ['RS256'],
+}
 
 /** A correct OAuth setup, which `change` may then spoil. */
 async function oauthServer(change: (setup, origin: string) => unknown = () => {}) {
@@ -26,7 +32,9 @@ async function oauthServer(change: (setup, origin: string) => unknown = () => {}
     authorization_endpoint: `${issuer}/authorize`,
     token_endpoint: `${issuer}/token`,
     registration_endpoint: `${issuer}/register`,
+    response_types_supported: ['code'],
     code_challenge_methods_supported: ['S256'],
+    token_endpoint_auth_methods_supported: ['none'],
   }
   const setup = {
     resource,
@@ -70,17 +78,25 @@ describe('OAuth discovery', () => {
   })
 
   it.each([
-    ['no server metadata', set('pages', () => ({ [SERVER_METADATA]: undefined })), 'AUTH-002 info'],
-    ['no token endpoint', set('metadata', () => ({ token_endpoint: undefined })), 'AUTH-002 info'],
+    ['no server metadata', set('pages', () => ({ [SERVER_METADATA]: undefined })), 'AUTH-002 info, AUTH-014 error'],
+    ['no token endpoint', set('metadata', () => ({ token_endpoint: undefined })), 'AUTH-002 info, AUTH-013 error'],
     [
       'OpenID metadata alone',
       replace(({ resource, metadata }) => ({
-        pages: { [PATH_METADATA]: resource, '/tenant/.well-known/openid-configuration': metadata },
+        pages: { [PATH_METADATA]: resource, '/tenant/.well-known/openid-configuration': { ...metadata, ...OPENID } },
       })),
       '',
     ],
-    ['no S256', set('metadata', () => ({ code_challenge_methods_supported: ['plain'] })), 'AUTH-003 info'],
-    ['no authorization server', set('resource', () => ({ authorization_servers: [] })), 'AUTH-004 info'],
+    [
+      'no S256',
+      set('metadata', () => ({ code_challenge_methods_supported: ['plain'] })),
+      'AUTH-003 info, AUTH-016 error',
+    ],
+    [
+      'no authorization server',
+      set('resource', () => ({ authorization_servers: [] })),
+      'AUTH-004 info, AUTH-014 error',
+    ],
     ['no registration', set('metadata', () => ({ registration_endpoint: undefined })), 'AUTH-005 info'],
     [
       'client ID documents alone',
@@ -135,8 +151,31 @@ describe('OAuth discovery', () => {
     ['a header and no metadata', replace(() => ({ pages: {} })), 'AUTH-009 error'],
     [
       'the layout of 2025-03-26',
-      replace(({ metadata }) => ({ headers: {}, pages: { '/.well-known/oauth-authorization-server': metadata } })),
+      replace(({ metadata }, issuer) => ({
+        headers: {},
+        pages: { '/.well-known/oauth-authorization-server': { ...metadata, issuer } },
+      })),
       'AUTH-009 warning',
+    ],
+    [
+      'that layout, with the metadata of another issuer',
+      replace(({ metadata }) => ({ headers: {}, pages: { '/.well-known/oauth-authorization-server': metadata } })),
+      'AUTH-009 warning, AUTH-007 warning',
+    ],
+    [
+      'faulty OpenID metadata that nothing names',
+      replace(({ metadata }, issuer) => ({
+        headers: {},
+        pages: {
+          '/.well-known/openid-configuration': {
+            ...metadata,
+            ...OPENID,
+            issuer,
+            response_types_supported: ['id_token'],
+          },
+        },
+      })),
+      'AUTH-009 warning, AUTH-017 warning',
     ],
     [
       'an API key sent as a Bearer',
@@ -148,12 +187,87 @@ describe('OAuth discovery', () => {
       replace(() => ({ headers: {}, answers: { [PATH_METADATA]: html(200), [ROOT_METADATA]: plain(200, {}) } })),
       '',
     ],
+    [
+      'the slash that Python adds',
+      set('resource', (origin) => ({ authorization_servers: [`${origin}/tenant/`] })),
+      'AUTH-007 warning',
+    ],
+    [
+      'a relative pointer',
+      set('headers', () => ({ 'www-authenticate': `Bearer resource_metadata="${PATH_METADATA}"` })),
+      'AUTH-008 warning',
+    ],
+    ['a null list', set('resource', () => ({ bearer_methods_supported: null })), 'AUTH-013 error'],
+    [
+      'a null far down a list',
+      set('resource', () => ({ bearer_methods_supported: [...Array(500).fill('header'), null] })),
+      'AUTH-013 error',
+    ],
+    [
+      'a server with no scheme',
+      set('resource', () => ({ authorization_servers: ['id.example.com'] })),
+      'AUTH-002 info, AUTH-013 error',
+    ],
+    ['a relative endpoint', set('metadata', () => ({ token_endpoint: '/token' })), 'AUTH-013 error'],
+    [
+      'a plain-HTTP endpoint',
+      set('metadata', () => ({ token_endpoint: 'http://id.example.com/token' })),
+      'AUTH-015 error',
+    ],
+    ['plain HTTP on localhost', set('metadata', () => ({ token_endpoint: 'http://localhost:9/token' })), ''],
+    [
+      'no word on PKCE',
+      set('metadata', () => ({ code_challenge_methods_supported: undefined })),
+      'AUTH-003 info, AUTH-016 warning',
+    ],
+    ['no code flow', set('metadata', () => ({ response_types_supported: ['token'] })), 'AUTH-017 error'],
+    [
+      'a server for machines',
+      set('metadata', () => ({ authorization_endpoint: undefined, grant_types_supported: ['client_credentials'] })),
+      'AUTH-002 info, AUTH-013 warning, AUTH-017 warning',
+    ],
+    [
+      'a second server with no metadata',
+      (setup, origin) => setup.resource.authorization_servers.push(`${origin}/old`),
+      'AUTH-002 info, AUTH-014 warning',
+    ],
+    ['a server that is away for now', set('answers', () => ({ [SERVER_METADATA]: html(503) })), 'AUTH-002 info'],
+    ...[200, 500].map((status) => [
+      `HTTP ${status} before the metadata`,
+      replace(({ pages, metadata }) => ({
+        answers: { [SERVER_METADATA]: html(status) },
+        pages: { ...pages, [OPENID_METADATA]: { ...metadata, ...OPENID } },
+      })),
+      'AUTH-018 warning',
+    ]),
+    [
+      'OAuth metadata at the OpenID URL',
+      replace(({ resource, metadata }) => ({ pages: { [PATH_METADATA]: resource, [OPENID_METADATA]: metadata } })),
+      'AUTH-019 warning',
+    ],
+    [
+      'client ID documents without none',
+      set('metadata', () => ({
+        registration_endpoint: undefined,
+        client_id_metadata_document_supported: true,
+        token_endpoint_auth_methods_supported: ['private_key_jwt'],
+      })),
+      'AUTH-020 warning',
+    ],
+    [
+      'the same beside registration',
+      set('metadata', () => ({
+        client_id_metadata_document_supported: true,
+        token_endpoint_auth_methods_supported: ['private_key_jwt'],
+      })),
+      '',
+    ],
     ['scopes', set('resource', () => ({ scopes_supported: ['books:read'] })), 'AUTH-011 info'],
     ['metadata that is away for now', set('answers', () => ({ [PATH_METADATA]: html(503) })), 'AUTH-012 info'],
   ])('judges %s', async (_what, change, expected) => {
     const { findings, verdict } = await validate({ endpoint: (await oauthServer(change)).url })
-    expect(findings.map(({ code, severity }) => `${code} ${severity}`)).toEqual(
-      ['AUTH-010 info', expected].filter(Boolean),
+    expect(findings.map(({ code, severity }) => `${code} ${severity}`).sort()).toEqual(
+      ['AUTH-010 info', ...expected.split(', ')].filter(Boolean).sort(),
     )
     expect(verdict).toBe(expected.endsWith('error') ? 'fail' : 'unknown')
   })
