@@ -1,19 +1,22 @@
-import { type Command, Option } from 'commander'
+import { basename } from 'node:path'
+import type { Command } from 'commander'
 import { type ComparableSnapshot, comparableFromSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSnapshots } from '../../lib/compare/compare.ts'
-import { IMPACTS, type Impact, reachesImpact } from '../../lib/compare/kinds.ts'
+import { labelsOf } from '../../lib/compare/labels.ts'
 import { leavesListsUnread } from '../../lib/compare/rules.ts'
 import { comparableFromText } from '../../lib/compare/saved.ts'
+import { isSelected } from '../../lib/compare/select.ts'
 import { LIVE_OPTIONS, PROBE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { takeSnapshot, type ValidateOptions } from '../../lib/engine/validate.ts'
 import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
+import { type ChangeFlags, withChangeFlags } from '../change-flags.ts'
 import { withOptionFlags } from '../flags.ts'
 import { inputName, readInput } from '../input.ts'
 import { EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
 
 type LiveFlags = Omit<ValidateOptions, 'endpoint'>
-type CompareFlags = OutputFlags & LiveFlags & { failOn: Impact }
+type CompareFlags = OutputFlags & LiveFlags & ChangeFlags
 
 const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source)
 
@@ -42,12 +45,21 @@ async function readSides(
   return [before ?? (await liveSide(first, options)), after ?? (await liveSide(second, options))]
 }
 
+/** A changelog is published, so it names no folder, and no URL, which may hold a credential. */
+function sourceLabel(source: string): string {
+  return isUrl(source) ? 'live server' : basename(inputName(source))
+}
+
 async function runCompare(first: string, second: string, flags: CompareFlags): Promise<void> {
-  const comparison = compareSnapshots(...(await readSides(first, second, flags)))
+  const { failOn, ignore } = flags
+  const [before, after] = await readSides(first, second, flags)
+  const comparison = compareSnapshots(before, after, ignore)
+  const [was, is] = [sourceLabel(first), sourceLabel(second)]
+  const labels = labelsOf(before, after, was === is ? undefined : [was, is])
   // Code scanning shows a result on a file of the repository, and a URL may hold a credential.
   const file = [second, first].find((source) => source !== '-' && !isUrl(source))
-  await emit(flags, COMPARISON_RENDERERS, comparison, { failOn: flags.failOn, file })
-  if (comparison.changes.some(({ impact }) => reachesImpact(impact, flags.failOn))) process.exitCode = EXIT.failed
+  await emit(flags, COMPARISON_RENDERERS, comparison, { failOn, file, labels, ignore })
+  if (comparison.changes.some((change) => isSelected(change, failOn))) process.exitCode = EXIT.failed
   else process.exitCode = comparison.findings.some(leavesListsUnread) ? EXIT.unknown : EXIT.fine
 }
 
@@ -56,9 +68,7 @@ export function define(command: Command): void {
     .description('list what changed between two snapshots, and whether it breaks callers')
     .argument('<before>', 'a saved report, a tools/list dump, a URL, or - for standard input')
     .argument('<after>', 'the same, taken later')
-    .addOption(
-      new Option('--fail-on <impact>', 'the least impact that exits with 1').choices(IMPACTS).default('breaking'),
-    )
+  withChangeFlags(command, 'breaking')
   withOutputFlags(withOptionFlags(command, { ...LIVE_OPTIONS, ...PROBE_OPTIONS }), COMPARISON_RENDERERS).action(
     runCompare,
   )

@@ -5,6 +5,7 @@ import { type LintSetup, setupOf } from '../../lib/engine/lint/setup.ts'
 import type { LintOptions } from '../../lib/engine/lint/types.ts'
 import { SEVERITIES, type Severity } from '../../lib/model/finding.ts'
 import { chooseProfiles } from '../../lib/rules/providers/choose.ts'
+import { UsageError } from '../output.ts'
 import type { Config } from './config.ts'
 import type { LintFlags } from './flags.ts'
 
@@ -46,6 +47,11 @@ async function configOf({ config, profile }: LintFlags): Promise<Config> {
 
 /** Reads the config file and the profiles. A command calls it first, so that a mistake in them costs no work. */
 export async function loadLintSettings(flags: LintFlags): Promise<LintSettings> {
+  // The lint command starts without the library's checks, and a limit that is no number would let everything pass.
+  const { maxTokens = 1 } = flags
+  if (!Number.isSafeInteger(maxTokens) || maxTokens < 1) {
+    throw new UsageError('--max-tokens takes a whole number above 0, such as 10000.')
+  }
   const { own, ownTargets = [], ...config } = await configOf(flags)
   const merged = { ...config, ...flags }
   const rules = { ...config.rules, ...flags.rules }

@@ -1,14 +1,14 @@
 import { comparableFromSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSnapshots } from '../../lib/compare/compare.ts'
+import { labelsOf } from '../../lib/compare/labels.ts'
 import { ALL_RULES } from '../../lib/engine/catalog.ts'
 import { validateHigressConfig } from '../../lib/engine/higress.ts'
 import { lintFile } from '../../lib/engine/lint/file.ts'
 import { setUpLint } from '../../lib/engine/lint/options.ts'
 import { readSource, WORKER_LIMITS } from '../../lib/engine/lint/source.ts'
 import { checkMessage } from '../../lib/engine/message.ts'
-import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
 import { ONE_SHOT, PUBLIC } from '../access.ts'
-import { FormatQuery, respondAs, TEXT_TYPES } from '../formats.ts'
+import { ComparisonFormatQuery, respondWithComparison, TEXT_TYPES } from '../formats.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { CompareRequestSchema, ComparisonSchema } from '../schemas/comparison.ts'
 import {
@@ -30,12 +30,14 @@ addRoute(offlineRoutes, {
   path: '/v1/compare',
   summary: 'Compare two snapshots of a server',
   description: 'Lists what changed and whom each change can hurt. It sends no request to the server.',
-  query: FormatQuery,
+  query: ComparisonFormatQuery,
   body: CompareRequestSchema,
   responses: { 200: { description: 'The comparison.', json: ComparisonSchema, text: TEXT_TYPES } },
   handle: (c, { body, query }) => {
-    const comparison = compareSnapshots(comparableFromSnapshot(body.before), comparableFromSnapshot(body.after))
-    return respondAs(c, query.format, comparison, COMPARISON_RENDERERS)
+    const { ignore } = body
+    const [before, after] = [comparableFromSnapshot(body.before), comparableFromSnapshot(body.after)]
+    const context = { labels: labelsOf(before, after), ignore }
+    return respondWithComparison(c, query.format, compareSnapshots(before, after, ignore), context)
   },
 })
 

@@ -1,8 +1,8 @@
 import * as z from 'zod'
-import { snapshotInput } from '../../lib/compare/input.ts'
+import { ignoreField, snapshotInput } from '../../lib/compare/input.ts'
 import { IMPACTS } from '../../lib/compare/kinds.ts'
 import { ChangeSchema, DiffSchema } from '../../lib/compare/schemas.ts'
-import { FindingSchema } from '../../lib/model/schemas.ts'
+import { FindingSchema, TokensSchema } from '../../lib/model/schemas.ts'
 
 export const ComparisonSchema = z
   .object({
@@ -12,6 +12,8 @@ export const ComparisonSchema = z
     diff: DiffSchema,
     changes: z.array(ChangeSchema).describe('Worst first.'),
     impact: z.enum([...IMPACTS, 'none']),
+    ignored: z.number().optional().describe('How many changes `ignore` left out, if any. `diff` still has them.'),
+    tokens: z.object({ before: TokensSchema, after: TokensSchema }),
   })
   .meta({ id: 'Comparison' })
 
@@ -25,5 +27,5 @@ function snapshotSchema(side: 'before' | 'after'): ReturnType<typeof snapshotInp
 }
 
 export const CompareRequestSchema = z
-  .object({ before: snapshotSchema('before'), after: snapshotSchema('after') })
+  .object({ before: snapshotSchema('before'), after: snapshotSchema('after'), ignore: ignoreField })
   .meta({ id: 'CompareRequest' })

@@ -5,7 +5,7 @@ import { optionsSchema } from '../../lib/engine/options.ts'
 import { SEVERITIES } from '../../lib/model/finding.ts'
 import { REVISIONS } from '../../lib/model/revisions.ts'
 import type { Rule } from '../../lib/model/rule.ts'
-import { FindingSchema, VerdictSchema } from '../../lib/model/schemas.ts'
+import { FindingSchema, TokensSchema, VerdictSchema } from '../../lib/model/schemas.ts'
 
 const KnownVerdictSchema = VerdictSchema.exclude(['unknown'])
 
@@ -29,6 +29,7 @@ export const LintResultSchema = z
     host: z.string().optional().describe('The host that a client config was judged for, if one is known.'),
     protocolVersion: z.string().optional().describe('The MCP revision that tools or a message were judged by.'),
     toolCount: z.number().optional(),
+    tokens: TokensSchema.optional(),
     fit: FitSchema.optional().describe('The tools against the targets, when there are both.'),
   })
   .meta({ id: 'LintResult' })

@@ -64,9 +64,14 @@ function distinctDrafts(drafts: readonly Draft[], subject: string): readonly Dra
   return [...new Map(drafts.toReversed().map((draft) => [keyOf(draft), draft])).values()]
 }
 
+/** How each message about a subject begins, such as `Tool "search"`. */
+export function subjectLabel(subjectType: SubjectType, subject: string): string {
+  return subjectType === 'server' ? NOUNS.server : `${NOUNS[subjectType]} ${quote(subject, 120)}`
+}
+
 export function changesOf(subjectType: SubjectType, subject: string, drafts: readonly Draft[]): Change[] {
   if (drafts.length === 0) return []
-  const named = subjectType === 'server' ? NOUNS.server : `${NOUNS[subjectType]} ${quote(subject, 120)}`
+  const named = subjectLabel(subjectType, subject)
   return distinctDrafts(drafts, subject).map(({ kind, path, before, after, text, words }) => ({
     kind,
     impact: CHANGE_KINDS[kind],

@@ -1,6 +1,7 @@
 import { dig } from '../base/json/value.ts'
 import { parseInput } from '../model/parse-input.ts'
-import type { ListName } from '../model/report.ts'
+import type { ListName, Report } from '../model/report.ts'
+import { estimateTokens, type Tokens } from '../model/tokens.ts'
 import { compareAuth } from './auth.ts'
 import { compareCapabilities } from './capabilities.ts'
 import { changesOf, worstChangeFirst } from './change.ts'
@@ -12,6 +13,7 @@ import { compareList } from './lists.ts'
 import { comparePayments } from './payments.ts'
 import { PROMPTS } from './prompts.ts'
 import { RESOURCE_TEMPLATES, RESOURCES } from './resources.ts'
+import { type IgnoreRule, isIgnoredBy } from './select.ts'
 import { compareServers } from './server.ts'
 import { TOOLS } from './tools.ts'
 import type { CompareOptions, Comparison, FieldsDiff, LatencyDiff } from './types.ts'
@@ -56,7 +58,14 @@ function compareCategories(comparability: Comparability, sawAllPrices: boolean):
   return { changed: changedFields(seen.map((name) => [name, before.categories[name], after.categories[name]])) }
 }
 
-export function compareSnapshots(before: ComparableSnapshot, after: ComparableSnapshot): Comparison {
+/** A comparison without the sizes, which are no change and take a pass over every tool. */
+export type Difference = Omit<Comparison, 'tokens'>
+
+export function differenceOf(
+  before: ComparableSnapshot,
+  after: ComparableSnapshot,
+  ignore: readonly IgnoreRule[] = [],
+): Difference {
   const comparability = comparabilityOf(before, after)
   const server = compareServers(comparability)
   const capabilities = compareCapabilities(comparability)
@@ -66,10 +75,11 @@ export function compareSnapshots(before: ComparableSnapshot, after: ComparableSn
   const resources = compareList('resources', RESOURCES, comparability)
   const resourceTemplates = compareList('resourceTemplates', RESOURCE_TEMPLATES, comparability)
   const x402 = comparePayments(comparability, tools.diff)
-  const changes = [
+  const all = [
     ...changesOf('server', 'server', [...server.drafts, ...capabilities.drafts, ...auth.drafts]),
     ...[tools, prompts, resources, resourceTemplates, x402].flatMap((part) => part.changes),
-  ].sort(worstChangeFirst)
+  ]
+  const changes = all.filter((change) => !isIgnoredBy(change, ignore)).sort(worstChangeFirst)
   return {
     status: true,
     findings: [...comparabilityFindings(comparability), ...x402.findings, ...auth.findings],
@@ -88,7 +98,26 @@ export function compareSnapshots(before: ComparableSnapshot, after: ComparableSn
     },
     changes,
     impact: worstImpact(changes),
+    ...(all.length > changes.length && { ignored: all.length - changes.length }),
   }
+}
+
+/** The size is worked out from the tools, since a saved report may have no `tokens`, or those of another release. */
+function tokensOf({ lists: { tools }, state }: ComparableSnapshot): Tokens {
+  return estimateTokens([...(tools?.items.values() ?? [])].flat(), state === 'up' && tools?.complete === true)
+}
+
+export function compareSnapshots(
+  before: ComparableSnapshot,
+  after: ComparableSnapshot,
+  ignore?: readonly IgnoreRule[],
+): Comparison {
+  return { ...differenceOf(before, after, ignore), tokens: { before: tokensOf(before), after: tokensOf(after) } }
+}
+
+/** For two reports of our own, as a monitor has. */
+export function differenceOfReports(before: Report, after: Report): Difference {
+  return differenceOf(comparableFromSnapshot({ ...before }), comparableFromSnapshot({ ...after }))
 }
 
 /**
@@ -99,6 +128,6 @@ export function compareSnapshots(before: ComparableSnapshot, after: ComparableSn
  * if (impact === 'breaking') console.log(changes.map(({ message }) => message).join('\n'))
  */
 export function compare(options: CompareOptions): Comparison {
-  const { before, after } = parseInput(CompareInput, options)
-  return compareSnapshots(comparableFromSnapshot(before), comparableFromSnapshot(after))
+  const { before, after, ignore } = parseInput(CompareInput, options)
+  return compareSnapshots(comparableFromSnapshot(before), comparableFromSnapshot(after), ignore)
 }

@@ -6,6 +6,7 @@ import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { issueOf } from '../model/parse-input.ts'
 import type { Rule } from '../model/rule.ts'
 import { SNAPSHOT_RULES } from './rules.ts'
+import { KIND_NAMES } from './select.ts'
 
 const FORMAT_VERSION = 1
 /** A report holds a reply that is nested to the limit a few levels down. */
@@ -48,7 +49,15 @@ export function snapshotInput(side: 'before' | 'after'): z.ZodType<JsonObject> {
     .transform((value) => value as JsonObject)
 }
 
+const MAX_IGNORE_RULES = 200
+
+export const ignoreField = z
+  .array(z.strictObject({ kind: z.enum(KIND_NAMES), subject: z.string().optional() }))
+  .max(MAX_IGNORE_RULES)
+  .optional()
+  .describe('Changes to leave out: a kind or `payments`, of one subject or of all.')
+
 export const CompareInput = z.preprocess(
   (options) => ({ before: undefined, after: undefined, ...(isObject(options) && options) }),
-  z.object({ before: snapshotInput('before'), after: snapshotInput('after') }),
+  z.object({ before: snapshotInput('before'), after: snapshotInput('after'), ignore: ignoreField }),
 )

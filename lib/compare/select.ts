@@ -52,7 +52,7 @@ export function isIgnoredBy(change: Omit<AnyChange, 'impact'>, rules: readonly I
   return rules.some(({ kind, subject = change.subject }) => isOfKind(change, kind) && subject === change.subject)
 }
 
-const isImpact = (name: string): name is Impact => IMPACTS.some((impact) => impact === name)
+export const isImpact = (name: string): name is Impact => IMPACTS.some((impact) => impact === name)
 
 /** Whether a change reaches an impact, or is of a kind, in a list such as `['breaking', 'payments']`. */
 export function isSelected(change: Omit<AnyChange, 'subject'>, names: readonly string[]): boolean {

@@ -1,7 +1,9 @@
 import type { Finding } from '../model/finding.ts'
+import type { Tokens } from '../model/tokens.ts'
 import type { ChangeKind, Impact } from './kinds.ts'
+import type { IgnoreRule } from './select.ts'
 
-export type { ChangeKind, Impact }
+export type { ChangeKind, IgnoreRule, Impact }
 
 export const SUBJECT_TYPES = ['server', 'tool', 'prompt', 'resource', 'resourceTemplate'] as const
 export type SubjectType = (typeof SUBJECT_TYPES)[number]
@@ -15,6 +17,8 @@ export interface Comparable {
 export interface CompareOptions {
   before: Comparable
   after: Comparable
+  /** Changes to leave out of `changes`, `impact` and `hasChanges`. */
+  ignore?: IgnoreRule[]
 }
 
 /** A run of words, with its invisible characters spelled out. */
@@ -99,4 +103,8 @@ export interface Comparison {
   /** Worst first. */
   changes: Change[]
   impact: Impact | 'none'
+  /** How many changes `ignore` left out, if any. `diff` still has them. */
+  ignored?: number
+  /** The estimated size of each side's tools. */
+  tokens: { before: Tokens; after: Tokens }
 }

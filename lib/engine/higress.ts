@@ -38,8 +38,8 @@ const TextSchema = optionsSchema(HIGRESS_OPTIONS).pick({ text: true })
  */
 export function validateHigressConfig(options: HigressOptions): HigressValidation {
   const text = withoutBom(parseInput(TextSchema, options).text)
-  const { profiles, mode, overrides } = setUpLint(options)
-  const { problems, loaded } = checkHigress(text, { revision: LATEST_LEGACY, profiles, mode })
+  const { profiles, mode, maxTokens, overrides } = setUpLint(options)
+  const { problems, loaded } = checkHigress(text, { revision: LATEST_LEGACY, profiles, mode, maxTokens })
   return {
     isValid: loaded !== undefined,
     error: loaded ? null : (problems[0]?.message ?? null),

@@ -112,6 +112,12 @@ export const LINT_OPTIONS = {
     about: "`strict` adds the constraints of each target's strict mode.",
     flag: ['--mode <mode>', "strict adds each target's strict mode"],
   },
+  maxTokens: {
+    takes: 'count',
+    about: 'More tokens than this, in all the tools together, is an error. The count is an estimate.',
+    forModel: 'Fail if the tools together take more tokens than this.',
+    flag: ['--max-tokens <n>', 'fail if the tools together take more tokens than this (an estimate)'],
+  },
   rules: {
     takes: 'ruleSettings',
     about: 'Another severity for a rule, or `off`, by its code.',

@@ -1,17 +1,19 @@
 import { groupBy } from '../base/collections.ts'
 import { plural, thousands, visible } from '../base/text.ts'
-import { IMPACTS, reachesImpact } from '../compare/kinds.ts'
+import { IMPACTS } from '../compare/kinds.ts'
 import { leavesListsUnread } from '../compare/rules.ts'
+import { isSelected } from '../compare/select.ts'
 import type { Change, Comparison, Impact } from '../compare/types.ts'
 import { wordsAsLine } from '../compare/words.ts'
 import type { Finding } from '../model/finding.ts'
 import { briefFindings, briefSection } from './brief.ts'
 import { findingsAsMarkdown, findingsAsText } from './findings.ts'
 import { markdownCode, markdownText } from './markdown.ts'
+import { comparedSize } from './size.ts'
 import type { Style } from './style.ts'
 
 const TONES: Record<Impact, keyof Style> = { breaking: 'red', risky: 'yellow', safe: 'green' }
-const HEADINGS: Record<Impact, string> = { breaking: 'Breaking', risky: 'Risky', safe: 'Safe' }
+export const HEADINGS: Record<Impact, string> = { breaking: 'Breaking', risky: 'Risky', safe: 'Safe' }
 
 function byImpact(changes: readonly Change[]): [Impact, Change[]][] {
   const groups = groupBy(changes, ({ impact }) => impact)
@@ -19,11 +21,13 @@ function byImpact(changes: readonly Change[]): [Impact, Change[]][] {
 }
 
 /** "3 changes: 1 breaking, 2 safe." It never says that nothing changed where nothing could be seen. */
-function summaryOf({ changes, findings }: Comparison): string {
+export function summaryOf({ changes, findings, ignored }: Comparison): string {
   const isPartial = findings.some(leavesListsUnread)
-  if (changes.length === 0) return isPartial ? 'No changes seen, but not all could be compared.' : 'No changes.'
+  const besides = ignored ? ` besides ${thousands(ignored)} ignored` : ''
+  if (changes.length === 0)
+    return isPartial ? `No changes seen${besides}, but not all could be compared.` : `No changes${besides}.`
   const counts = byImpact(changes).map(([impact, own]) => `${thousands(own.length)} ${impact}`)
-  return `${plural(changes.length, 'change')}: ${counts.join(', ')}.${isPartial ? ' Not all could be compared.' : ''}`
+  return `${plural(changes.length, 'change')}${besides}: ${counts.join(', ')}.${isPartial ? ' Not all could be compared.' : ''}`
 }
 
 /** A message without the word diff that ends it, which each format shows in its own way. */
@@ -44,6 +48,7 @@ export function comparisonAsText(comparison: Comparison, style: Style): string {
   const blocks = [
     ...comparison.changes.map((change) => changeAsText(change, style)),
     findingsAsText(comparison.findings, style),
+    comparedSize(comparison.tokens),
     style.bold(summaryOf(comparison)),
   ]
   return blocks.filter(Boolean).join('\n\n')
@@ -60,14 +65,18 @@ export function comparisonAsMarkdown(comparison: Comparison): string {
     ([impact, own]) => `### ${HEADINGS[impact]}\n\n${own.map(changeAsMarkdown).join('\n')}`,
   )
   if (findings.length > 0) sections.push(`### Notes\n\n${findingsAsMarkdown(findings)}`)
-  return ['## MCP server comparison', summaryOf(comparison), ...sections].join('\n\n')
+  const size = markdownText(comparedSize(comparison.tokens))
+  return ['## MCP server comparison', summaryOf(comparison), size, ...sections].filter(Boolean).join('\n\n')
 }
 
 /** The changes as findings, for SARIF and JUnit. A change is an error exactly if it fails the run. */
-export function comparisonAsFindings({ changes, findings }: Comparison, failOn: Impact = 'breaking'): Finding[] {
+export function comparisonAsFindings(
+  { changes, findings }: Comparison,
+  failOn: readonly string[] = ['breaking'],
+): Finding[] {
   const asFinding = (change: Change): Finding => ({
     code: change.kind,
-    severity: reachesImpact(change.impact, failOn) ? 'error' : change.impact === 'safe' ? 'info' : 'warning',
+    severity: isSelected(change, failOn) ? 'error' : change.impact === 'safe' ? 'info' : 'warning',
     location: [change.subject, change.path].filter(Boolean).join(' '),
     message: change.message,
     ...(change.subjectType === 'tool' && { tool: change.subject }),
@@ -75,12 +84,12 @@ export function comparisonAsFindings({ changes, findings }: Comparison, failOn: 
   return [...changes.map(asFinding), ...findings]
 }
 
-export function briefComparison({ impact, changes, findings }: Comparison): string {
+export function briefComparison({ impact, changes, findings, tokens }: Comparison): string {
   const lines = byImpact(changes)
     .flatMap(([, own]) => own)
     .map((change) => `${change.impact} ${change.kind} (${change.subject}): ${change.message}`)
   return [
-    `Impact: ${impact}. ${plural(changes.length, 'change')}.`,
+    `Impact: ${impact}. ${plural(changes.length, 'change')}. ${comparedSize(tokens)}`.trimEnd(),
     ...briefSection('Changes:', lines, 'change'),
     ...briefFindings(findings),
   ].join('\n')

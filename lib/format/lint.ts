@@ -7,6 +7,7 @@ import { fitAsMarkdown, fitAsText } from './fit.ts'
 import { findingsAsSuite, junitXml } from './junit.ts'
 import { markdownCode, markdownText } from './markdown.ts'
 import { asJson, type Renderers } from './render.ts'
+import { sizeByTool } from './size.ts'
 import { type Style, TONES } from './style.ts'
 
 /** A file's findings, or with no `linted`, the reason that it was refused. */
@@ -50,6 +51,10 @@ function fitOf({ linted }: FileView): LintedFile['result']['fit'] {
   return fit && fit.targets.length > 1 ? fit : undefined
 }
 
+function sizeOf({ linted }: FileView, expand?: boolean): string {
+  return sizeByTool(linted?.result.tokens, expand ? Number.POSITIVE_INFINITY : undefined)
+}
+
 function asText({ views, targets, expand }: LintRun, style: Style): string {
   const details = views.flatMap((view) => {
     if (!view.linted) return []
@@ -62,7 +67,9 @@ function asText({ views, targets, expand }: LintRun, style: Style): string {
   })
   const summaries = views.map((view) => {
     const verdict = verdictOf(view.findings)
-    return `${style.bold(style[TONES[verdict]](verdict))}  ${visible(view.name)}  ${visible(describe(view, targets))}`
+    const line = `${style.bold(style[TONES[verdict]](verdict))}  ${visible(view.name)}  ${visible(describe(view, targets))}`
+    const size = sizeOf(view, expand)
+    return size ? `${line}\n      ${style.dim(size)}` : line
   })
   const ending = views.length > 1 ? style.bold(total(views)) : ''
   return [...details, summaries.join('\n'), ending].filter(Boolean).join('\n\n')
@@ -74,6 +81,7 @@ function asMarkdown({ views, targets, expand }: LintRun): string {
     return [
       `## ${markdownCode(view.name)}`,
       `**${verdictOf(view.findings)}**, ${markdownText(describe(view, targets))}`,
+      markdownText(sizeOf(view, expand)),
       findingsAsMarkdown(view.shown, { expand }),
       fit && fitAsMarkdown(fit),
     ]
@@ -105,9 +113,15 @@ async function asSarif({ views, expand }: LintRun): Promise<string> {
   return findingsAsSarif(findings, undefined, { expand })
 }
 
-function briefLines({ linted, shown }: FileView): string[] {
+function briefLines(view: FileView): string[] {
+  const { linted, shown } = view
+  const size = sizeOf(view)
   const basis = linted && `Checked as ${linted.result.type}, with ${countFindings(shown)}.`
-  return [linted ? `Verdict: ${linted.result.verdict}. ${basis}` : 'Not linted.', ...briefFindings(shown)]
+  return [
+    linted ? `Verdict: ${linted.result.verdict}. ${basis}` : 'Not linted.',
+    ...(size ? [`Size: ${size}`] : []),
+    ...briefFindings(shown),
+  ]
 }
 
 export const LINT_RENDERERS = {

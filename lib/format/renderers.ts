@@ -1,10 +1,10 @@
-import type { Impact } from '../compare/kinds.ts'
 import type { Comparison } from '../compare/types.ts'
 import { isOfFamily } from '../engine/catalog.ts'
 import type { MessageCheck } from '../engine/message.ts'
 import { complianceFindings } from '../engine/report/compliance.ts'
 import type { Compliance } from '../model/compliance.ts'
 import type { Report } from '../model/report.ts'
+import { type ChangelogContext, comparisonAsChangelog } from './changelog.ts'
 import { briefComparison, comparisonAsFindings, comparisonAsMarkdown, comparisonAsText } from './comparison.ts'
 import { briefCompliance, complianceAsMarkdown, complianceAsSuite, complianceAsText } from './compliance.ts'
 import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
@@ -40,15 +40,16 @@ export const COMPLIANCE_RENDERERS = {
   brief: briefCompliance,
 } satisfies Renderers<Compliance>
 
-/** `failOn` is the least impact that counts as an error, and `file` is where SARIF places the changes. */
+/** `failOn` names the changes that count as errors, and `file` is where SARIF places the changes. */
 export const COMPARISON_RENDERERS = {
   text: comparisonAsText,
   json: asJson,
   markdown: comparisonAsMarkdown,
+  changelog: (comparison, _style, run) => comparisonAsChangelog(comparison, run),
   sarif: (comparison, _style, run) => findingsAsSarif(comparisonAsFindings(comparison, run?.failOn), run?.file),
   junit: (comparison, _style, run) => findingsAsJunit('compare', comparisonAsFindings(comparison, run?.failOn)),
   brief: briefComparison,
-} satisfies Renderers<Comparison, { failOn: Impact; file?: string }>
+} satisfies Renderers<Comparison, ChangelogContext & { failOn: readonly string[]; file?: string }>
 
 interface MessageRun extends MessageCheck {
   protocolVersion: string

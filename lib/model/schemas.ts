@@ -24,3 +24,13 @@ export const FindingSchema = z
     pointer: z.string().optional(),
   })
   .meta({ id: 'Finding' })
+
+export const TokensSchema = z
+  .object({
+    total: z.number(),
+    byTool: z
+      .record(z.string(), z.number())
+      .describe("Each tool's `name`, `description` and `inputSchema` as compact JSON."),
+    partial: z.literal(true).optional().describe('Present if the list could not be read to its end.'),
+  })
+  .meta({ id: 'Tokens', description: "An estimate of what the tools take of a model's context." })

@@ -24,6 +24,8 @@ describe('as text', () => {
       '  Tool "search": the description changed:',
       '    Finds a [-city-]{+town+} by name.',
       '',
+      'Estimated tokens: 111 to 89, -20% (delete_alert -22).',
+      '',
       '2 changes: 1 breaking, 1 risky.',
     ])
     expect(comparisonAsText(reworded, COLOUR)).toContain(COLOUR.red('[-city-]') + COLOUR.green('{+town+}'))

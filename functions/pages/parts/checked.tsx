@@ -1,4 +1,5 @@
 import type { LintResult, LintType } from '../../../lib/engine/lint/types.ts'
+import { sizeByTool } from '../../../lib/format/size.ts'
 import type { Finding } from '../../../lib/model/finding.ts'
 import { Empty, Pill, type View } from './basics.tsx'
 import { FindingList } from './findings.tsx'
@@ -12,6 +13,8 @@ export const TYPE_NAMES: Record<LintType, string> = {
   payment: 'x402 payment request',
   higress: 'Higress config',
 }
+
+const MAX_SIZES = 20
 
 /** A result, cut to what a page can show. It has no type if the text's type could not be detected. */
 export interface Checked extends Omit<LintResult, 'type'> {
@@ -40,11 +43,13 @@ export function CheckedSummary({ checked: { verdict, counts } }: { checked: Chec
 }
 
 export function CheckedView({ checked }: { checked: Checked }): View {
-  const { type, host, protocolVersion, findings, total, fit } = checked
+  const { type, host, protocolVersion, findings, total, fit, tokens } = checked
+  const size = sizeByTool(tokens, MAX_SIZES)
   const basis = [type && TYPE_NAMES[type], host && `for ${host}`, protocolVersion && `MCP ${protocolVersion}`]
   return (
     <>
       {type && <p class="basis hint">{`Read as: ${basis.filter(Boolean).join(', ')}`}</p>}
+      {size && <p class="size hint">{`Size: ${size}`}</p>}
       <FindingList groups={findings.map((first) => ({ first, others: [], collapsed: false }))} total={total} />
       {fit && <FitList fit={fit} />}
     </>

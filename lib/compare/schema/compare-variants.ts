@@ -1,11 +1,13 @@
 import { groupBy } from '../../base/collections.ts'
 import { sameJson } from '../../base/json/equal.ts'
+import { isMultipleOf } from '../../base/json/multiple.ts'
 import { isObject } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
 import { canonical, sortedUnion } from '../values.ts'
 import { isOpaque, keywordsOf, NOTES } from './keywords.ts'
 import type { Delta, Edit, Effect, Walk } from './pair.ts'
 import type { Conjunction, SchemaReader } from './reader.ts'
+import { labelsByValue } from './spelling.ts'
 import {
   BOUNDS,
   type Bound,
@@ -51,11 +53,20 @@ function notesOf(parts: Conjunction, keyword: string): unknown {
   return sortedUnion(texts).join('\n') || undefined
 }
 
+/** The edit to a keyword's value, if there is one. Labels are compared by the values that they stand for. */
+function changedNote(keyword: string, before: Conjunction, after: Conjunction): Edit[] {
+  const [was, is] = [notesOf(before, keyword), notesOf(after, keyword)]
+  const [wasLabelled, isLabelled] = [before, after].map((parts) =>
+    parts.flatMap((part) => labelsByValue(part, keyword) ?? []),
+  )
+  if (!wasLabelled?.length || !isLabelled?.length) return sameJson(was, is) ? [] : [edit('note', keyword, was, is)]
+  if (sameJson(wasLabelled, isLabelled)) return []
+  return [sameJson(was, is) ? edit('note', keyword, wasLabelled, isLabelled) : edit('note', keyword, was, is)]
+}
+
 export function noteEdits(before: Conjunction, after: Conjunction): Edit[] {
   const keywords = [...before, ...after].flatMap((part) => Object.keys(part).filter((key) => NOTES.has(key)))
-  return sortedUnion(keywords)
-    .map((keyword) => edit('note', keyword, notesOf(before, keyword), notesOf(after, keyword)))
-    .filter((note) => !sameJson(note.before, note.after))
+  return sortedUnion(keywords).flatMap((keyword) => changedNote(keyword, before, after))
 }
 
 interface Opaque {
@@ -70,7 +81,9 @@ function opaqueKeywords(reader: SchemaReader, parts: Conjunction): Map<string, O
     const keywords = Object.keys(part).filter((key) => isOpaque(key, part[key], resolves))
     return keywords.map((keyword) => {
       // What `unevaluatedProperties` and `unevaluatedItems` admit depends on every keyword beside them.
-      const meaning = keyword.startsWith('unevaluated') ? part : { [keyword]: part[keyword] }
+      const meaning = keyword.startsWith('unevaluated')
+        ? part
+        : { [keyword]: labelsByValue(part, keyword) ?? part[keyword] }
       return { keyword, value: part[keyword], fingerprint: reader.fingerprint(meaning) }
     })
   })
@@ -120,7 +133,7 @@ function numberEdits(walk: Walk, before: Variant, after: Variant): Edit[] {
   const [was, is] = [keywordsOf(before.parts, 'multipleOf'), keywordsOf(after.parts, 'multipleOf')]
   walk.budget.spend(was.length * is.length)
   const implies = (variant: Variant, steps: number[], wanted: number): boolean =>
-    [...steps, ...(variant.integer ? [1] : [])].some((step) => Number.isInteger(step / wanted))
+    [...steps, ...(variant.integer ? [1] : [])].some((step) => isMultipleOf(step, wanted))
   const edits: Edit[] = []
   if (!is.every((step) => implies(before, was, step))) edits.push(edit('narrowed', 'multipleOf', shown(was), shown(is)))
   if (!was.every((step) => implies(after, is, step))) edits.push(edit('widened', 'multipleOf', shown(was), shown(is)))

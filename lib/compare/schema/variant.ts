@@ -1,3 +1,4 @@
+import { isMultipleOf } from '../../base/json/multiple.ts'
 import { dig, type JsonObject } from '../../base/json/value.ts'
 import { canonical, sortedUnion } from '../values.ts'
 import { FAMILIES, type Family, keywordOf, keywordsOf } from './keywords.ts'
@@ -118,7 +119,7 @@ function boundsTest(conjunction: TypedConjunction, budget: Budget): Variant['wit
   const steps = [...keywordsOf(conjunction.parts, 'multipleOf'), ...(conjunction.integer ? [1] : [])]
   return (value) => {
     budget.spend(steps.length + (typeof value === 'string' ? value.length >> 5 : 0))
-    if (typeof value === 'number' && !steps.every((step) => Number.isInteger(value / step))) return false
+    if (typeof value === 'number' && !steps.every((step) => isMultipleOf(value, step))) return false
     const point = { value: typeof value === 'string' ? [...value].length : Number(value), exclusive: false }
     return bounds.every(([keyword, bound]) => tightness(keyword, point, bound) >= 0)
   }

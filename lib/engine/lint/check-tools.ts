@@ -3,6 +3,7 @@ import { plural } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { MODERN } from '../../model/revisions.ts'
+import { estimateTokens } from '../../model/tokens.ts'
 import { findToolList, pathInDocument, type ToolList } from '../../model/tool-list.ts'
 import { checkTools } from '../../rules/tools/index.ts'
 import { chooseRevision, type FileCheck, ofJson } from './file-check.ts'
@@ -23,7 +24,7 @@ function versionShownBy(value: unknown, list: ToolList): string | undefined {
 }
 
 export const checkToolFile: FileCheck = ofJson(({ value }, input) => {
-  const { name, limits, profiles, mode } = input
+  const { name, limits, profiles, mode, maxTokens } = input
   const list = findToolList(value) ?? asToolList(value)
   if (!list) {
     const shapes = 'a tools/list reply, {"tools": [...]}, an array of tools, one tool, or a report of ours'
@@ -42,9 +43,14 @@ export const checkToolFile: FileCheck = ofJson(({ value }, input) => {
     notes.push({ rule: LINT_RULES.partialList, path: list.path, message })
   }
   const serverName = stringOrNull(dig(value, 'entries', 'serverName')) ?? undefined
-  const problems = checkTools(tools, { revision, profiles, mode, serverName }).map((problem) => ({
+  const problems = checkTools(tools, { revision, profiles, mode, serverName, maxTokens }).map((problem) => ({
     ...problem,
     path: pathInDocument(list, problem.path),
   }))
-  return { problems: notes.concat(problems), tools, protocolVersion: revision }
+  return {
+    problems: notes.concat(problems),
+    tools,
+    protocolVersion: revision,
+    tokens: estimateTokens(tools, list.complete),
+  }
 })

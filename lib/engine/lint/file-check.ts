@@ -26,7 +26,7 @@ export interface Surroundings {
 /** All that the check of a file is given. */
 export type FileInput = ParsedSource & LintSetup & Surroundings
 
-export interface FileProblems extends Pick<LintResult, 'host' | 'protocolVersion'> {
+export interface FileProblems extends Pick<LintResult, 'host' | 'protocolVersion' | 'tokens'> {
   problems: Problem[]
   /** Places the problems that have no offset. */
   document?: ParsedDocument

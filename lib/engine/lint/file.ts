@@ -36,7 +36,8 @@ const CHECKS: Record<LintType, FileCheck> = {
   },
   higress(input) {
     const { revision, notes } = chooseRevision(input)
-    const { problems, secrets } = checkHigress(input.text, { revision, profiles: input.profiles, mode: input.mode })
+    const { text, profiles, mode, maxTokens } = input
+    const { problems, secrets } = checkHigress(text, { revision, profiles, mode, maxTokens })
     return { problems: notes.concat(problems), secrets }
   },
   message: ofJson((_document, input) => {

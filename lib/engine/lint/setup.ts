@@ -7,10 +7,11 @@ export interface LintSetup {
   targets: string[]
   profiles: Profile[]
   mode: Mode
+  maxTokens?: number
   overrides: Overrides
 }
 
 /** For options that are checked already. It stands apart from `setUpLint` so that the CLI can start without zod. */
-export function setupOf(profiles: Profile[], { mode = 'default', rules = {} }: LintOptions): LintSetup {
-  return { targets: profiles.map(({ id }) => id), profiles, mode, overrides: rules }
+export function setupOf(profiles: Profile[], { mode = 'default', rules = {}, maxTokens }: LintOptions): LintSetup {
+  return { targets: profiles.map(({ id }) => id), profiles, mode, maxTokens, overrides: rules }
 }

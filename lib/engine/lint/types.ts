@@ -1,5 +1,6 @@
 import type { Finding, Verdict } from '../../model/finding.ts'
 import type { RuleSetting } from '../../model/finish.ts'
+import type { Tokens } from '../../model/tokens.ts'
 import type { McpHost } from '../../rules/client-config/hosts.ts'
 import type { Fit } from './fit.ts'
 
@@ -12,6 +13,8 @@ export interface LintOptions {
   portable?: boolean
   /** `strict` adds the constraints of each target's strict mode. */
   mode?: 'default' | 'strict'
+  /** More tokens than this, in all the tools together, is an error. The count is an estimate. */
+  maxTokens?: number
   /** Another severity for a rule, or `off`, by its code. */
   rules?: Record<string, RuleSetting>
   /** Your own profiles, as a list or by id, which `targets` can then name. */
@@ -45,6 +48,8 @@ export interface LintResult {
   /** The MCP revision that tools or a message were judged by. */
   protocolVersion?: string
   toolCount?: number
+  /** The estimated size of the tools. */
+  tokens?: Tokens
   /** The tools against the targets, when there are both. */
   fit?: Fit
 }

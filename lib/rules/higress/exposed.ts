@@ -3,6 +3,7 @@ import type { JsonObject } from '../../base/json/value.ts'
 import { bySeverity } from '../../model/cap.ts'
 import { isError, type Problem } from '../../model/rule.ts'
 import { checkTools, type ToolCheckOptions } from '../tools/index.ts'
+import { SIZE_RULES } from '../tools/size.ts'
 import { asText, type Config, type RestArg, type RestTool, type ToolSet } from './config.ts'
 import { pathOf } from './decode.ts'
 
@@ -88,9 +89,10 @@ function exposedTools(config: Config): ExposedTool[] {
   return [...byName.values()]
 }
 
-/** Higress loads the config all the same, so only a target that was asked for can make a problem an error. */
+/** Higress loads the config all the same, so only a target or a size that was asked for can make a problem an error. */
 function softened(problem: Problem): Problem {
-  return isError(problem) && !problem.target ? { ...problem, severity: 'warning' } : problem
+  const wasAskedFor = problem.target || problem.rule === SIZE_RULES.maxTokens
+  return isError(problem) && !wasAskedFor ? { ...problem, severity: 'warning' } : problem
 }
 
 /** Lints the tools that clients would be given. Of a proxy's and a toolSet's, the config decides only the names. */

@@ -3,11 +3,13 @@ import { clip, quote } from '../../base/text.ts'
 import { firstPerTool, STOPPED, withinLimit } from '../../model/cap.ts'
 import type { Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
+import { estimateTokens } from '../../model/tokens.ts'
 import { prepareProfileCheck } from '../providers/check.ts'
 import type { Mode, Profile } from '../providers/profile.ts'
 import { brief } from '../schema/validity.ts'
 import { NAME_RULES } from './names.ts'
 import { TOOL_CHECKS } from './rules.ts'
+import { sizeProblems } from './size.ts'
 import { LOSES_LIST, toSubject } from './subject.ts'
 
 export interface ToolCheckOptions {
@@ -16,6 +18,8 @@ export interface ToolCheckOptions {
   mode: Mode
   /** For hosts that put the server's name in front of each tool's. */
   serverName?: string
+  /** The most that the whole list may take of a model's context. */
+  maxTokens?: number
 }
 
 /** Every problem repeats its tool's name, so an absurd one is cut. */
@@ -27,6 +31,7 @@ function repeatedName(name: string, first: number): Problem {
 }
 
 function* problemsOf(tools: readonly unknown[], options: ToolCheckOptions): Iterable<Problem> {
+  if (options.maxTokens !== undefined) yield* sizeProblems(estimateTokens(tools), options.maxTokens)
   const profileChecks = options.profiles.map((profile) =>
     prepareProfileCheck(profile, options.mode, options.serverName),
   )

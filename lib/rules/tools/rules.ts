@@ -9,6 +9,7 @@ import { OUTPUT_RULES } from './output.ts'
 import { REQUIRED_RULES } from './required.ts'
 import { SCHEMA_ROOT_RULES } from './schema-roots.ts'
 import { SCHEMA_VALIDITY_RULES } from './schema-validity.ts'
+import { SIZE_RULES } from './size.ts'
 import type { ToolSubject } from './subject.ts'
 
 export const TOOL_RULES: readonly Rule[] = [
@@ -22,6 +23,7 @@ export const TOOL_RULES: readonly Rule[] = [
   HEADER_RULES,
   ANNOTATION_RULES,
   META_RULES,
+  SIZE_RULES,
 ].flatMap(Object.values)
 
 /** The rules that judge one tool at a time. */

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest'
+import { estimateTokens } from '../../../lib/model/tokens.ts'
+import { checkTools } from '../../../lib/rules/tools/index.ts'
 import { TOOL_RULES } from '../../../lib/rules/tools/rules.ts'
 import { alarms, check, closed, nested, open, summary, text, tool } from './support.ts'
 
@@ -87,8 +89,18 @@ describe('tool rules', () => {
     expect(alarms([tool(), tool({ name: 'FIND_BOOKS' }), tool()])).toEqual(['error tool/name-unique /2/name'])
   })
 
+  it('reports a list that is over maxTokens, and not one that meets it', () => {
+    const tools = [tool(), tool({ name: 'find_films' })]
+    const { total } = estimateTokens(tools)
+    const codes = (maxTokens) =>
+      checkTools(tools, { revision: '2025-11-25', profiles: [], mode: 'default', maxTokens }).map(
+        ({ rule }) => rule.code,
+      )
+    expect([codes(total), codes(total - 1)]).toEqual([[], ['tool/max-tokens']])
+  })
+
   it('has a case for every rule', () => {
-    const covered = new Set(['name-unique', ...TABLE.map(([label]) => label.split(' ')[1])])
+    const covered = new Set(['name-unique', 'max-tokens', ...TABLE.map(([label]) => label.split(' ')[1])])
     expect(TOOL_RULES.map(({ code }) => code.replace('tool/', '')).sort()).toEqual([...covered].sort())
   })
 
