@@ -18,7 +18,7 @@ function phraseOf(key: string | number): string {
 }
 
 /** A value without its rotating keys, and with its lists sorted. */
-function stablePart(value: unknown): unknown {
+export function stablePart(value: unknown): unknown {
   if (typeof value === 'string') return comparableAddress(value)
   if (Array.isArray(value)) {
     const keyed = value.map(stablePart).map((item) => [canonical(item), item] as const)

@@ -1,5 +1,5 @@
 import type { Report } from '../../model/report.ts'
-import type { MonitorChange } from '../records.ts'
+import type { Monitor, MonitorChange } from '../records.ts'
 import { confirmChanges } from './confirm.ts'
 import { type CheckContext, type CheckUpdate, combine } from './context.ts'
 import { isComparable, isFailure, isPartial, seesMoreLists, wasThrottled } from './coverage.ts'
@@ -7,15 +7,19 @@ import { changedContent, verdictContent } from './events.ts'
 import { fieldKey, isIgnored, trackUnstable, unstableChange } from './fields.ts'
 import { digestOfFaults, faultsOf, isNews, judgementOf, rejudge } from './verdict.ts'
 
-const DAY_MS = 86_400_000
 /** How soon a full check that settled nothing is tried again. */
 export const FULL_RETRY_MS = 3 * 3_600_000
+
+/** The time until the next full check, after one that settled the verdict or did not. */
+function fullWaitMs({ fullIntervalSeconds }: Monitor, isSettled: boolean): number {
+  return Math.min(fullIntervalSeconds * 1000, isSettled ? Number.POSITIVE_INFINITY : FULL_RETRY_MS)
+}
 
 /** Takes a read as the baseline, where there is none to compare it with. */
 function adopt({ monitor, read, full, at }: CheckContext): CheckUpdate {
   const isWhole = full && !wasThrottled(read)
   const { retryAfterSeconds: _, ...report } = read
-  const wait = !full || read.state !== 'up' ? 0 : isWhole ? DAY_MS : FULL_RETRY_MS
+  const wait = !full || read.state !== 'up' ? 0 : fullWaitMs(monitor, isWhole)
   return {
     baseline: { report, unstable: [], policyVersion: isWhole ? monitor.policyVersion : null },
     state: { fullAt: at + wait, findingsDigest: null, sighted: null },
@@ -52,8 +56,8 @@ async function updateSnapshot(context: CheckContext, base: Report): Promise<Chec
 /** Only a full check moves the verdict, and only if a second full read agrees. */
 async function updateVerdict(context: CheckContext, base: Report, merged: Report): Promise<CheckUpdate> {
   const { monitor, baseline, reader, read, at } = context
-  const unsettled: CheckUpdate = { baseline: { report: merged }, state: { fullAt: at + FULL_RETRY_MS } }
-  const state = { fullAt: at + DAY_MS }
+  const unsettled: CheckUpdate = { baseline: { report: merged }, state: { fullAt: at + fullWaitMs(monitor, false) } }
+  const state = { fullAt: at + fullWaitMs(monitor, true) }
   if (baseline.policyVersion !== monitor.policyVersion || seesMoreLists(read, base)) {
     // The settings or the coverage changed, not the server, so the verdict moves without an event.
     const report = { ...merged, ...judgementOf(read) }
@@ -95,7 +99,7 @@ export async function updateBaseline(context: CheckContext): Promise<CheckUpdate
   if (isFailure(read) || read.state === 'blocked') return {}
   if (!base || (base.state !== 'up' && base.state !== read.state)) return adopt(context)
   if (!isComparable(base, read))
-    return full && read.state === 'up' ? { state: { fullAt: context.at + FULL_RETRY_MS } } : {}
+    return full && read.state === 'up' ? { state: { fullAt: context.at + fullWaitMs(context.monitor, false) } } : {}
   const snapshot = await updateSnapshot(context, base)
   if (read.state !== 'up') {
     // Behind a login or a paywall there is no verdict to announce, but the badge follows it.
