@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { tokensOfReport } from '../../lib/model/tokens.ts'
 import { checkNow } from '../../lib/monitor/check/claim.ts'
 import { addressOf } from '../../lib/monitor/check/reader.ts'
 import { CheckSchema, EventSchema } from '../../lib/monitor/records.ts'
@@ -54,7 +55,9 @@ addOwnerRoute(monitorCheckRoutes, {
   responses: { 200: { description: 'As of the last full check or change.', json: ReportSchema } },
   handle: async (c, { service, monitor }) => {
     const baseline = await service.store.baseline(monitor.id)
-    if (baseline?.report && baseline.targetVersion === monitor.targetVersion) return c.json(baseline.report as object)
+    if (baseline?.report && baseline.targetVersion === monitor.targetVersion) {
+      return c.json({ ...baseline.report, tokens: tokensOfReport(baseline.report) } as object)
+    }
     throw new HttpProblem(404, 'There is no snapshot yet, since no check has had an answer from this server.')
   },
 })

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { COMPLIANCE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { FindingSchema, JsonObjectSchema, StateSchema, VerdictSchema } from '../../lib/model/schemas.ts'
+import { FindingSchema, JsonObjectSchema, StateSchema, TokensSchema, VerdictSchema } from '../../lib/model/schemas.ts'
 
 const text = z.string().nullable()
 const strings = z.array(z.string())
@@ -148,6 +148,7 @@ export const ReportSchema = z
       credentials: strings,
     }),
     retryAfterSeconds: z.number().optional(),
+    tokens: TokensSchema.optional(),
     compliance: ComplianceSchema.optional(),
     targets: strings.optional(),
   })

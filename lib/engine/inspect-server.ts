@@ -7,6 +7,7 @@ import type { ProbePolicy } from '../client/policy.ts'
 import { accessOf } from '../model/access.ts'
 import { applyOverrides, finish } from '../model/finish.ts'
 import type { Report } from '../model/report.ts'
+import { tokensOfReport } from '../model/tokens.ts'
 import { checkTools } from '../rules/tools/index.ts'
 import { setUpLint } from './lint/options.ts'
 import type { LintOptions } from './lint/types.ts'
@@ -25,6 +26,8 @@ export interface InspectPlan extends LintOptions {
   compliance: boolean
   /** Lint the tools that are found. */
   lint: boolean
+  /** False leaves `tokens` out. A monitor stores no size, which would go stale as its baseline is merged. */
+  tokens?: false
 }
 
 export interface InspectOptions extends HttpOptions, InspectPlan {}
@@ -50,7 +53,7 @@ export async function inspectServer(options: InspectOptions): Promise<Inspection
 export async function inspectThrough(connector: Connector, options: InspectPlan): Promise<Inspection> {
   const { probeTools, onlyTools, startAt } = options
   // Bad lint options throw here, before the server is contacted.
-  const { targets, profiles, mode, overrides } = setUpLint(options)
+  const { targets, profiles, mode, maxTokens, overrides } = setUpLint(options)
   const startedAt = new Date().toISOString()
   const { endpoint, credentials } = connector
   const probe = options.probe ?? (credentials.names.length > 0 ? 'read-only' : 'auto')
@@ -67,10 +70,17 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
     // Where we could not get in, a finding already says why.
     if (report.state === 'up') findings = findings.concat(complianceFindings(report.compliance))
   }
+  if (options.tokens !== false) report.tokens = tokensOfReport(report)
   if (options.lint) report.targets = targets
   if (options.lint && main) {
     const serverName = report.entries.serverName ?? undefined
-    const problems = checkTools(report.entries.tools, { revision: main.revision, profiles, mode, serverName })
+    const problems = checkTools(report.entries.tools, {
+      revision: main.revision,
+      profiles,
+      mode,
+      serverName,
+      maxTokens,
+    })
     findings = findings.concat(finish(problems.map((problem) => ({ ...problem, path: ['tools', ...problem.path] }))))
   }
   report.findings = applyOverrides(findings, overrides)

@@ -3,6 +3,8 @@ import { clip, listSome, plural } from '../base/text.ts'
 import type { Compliance } from '../model/compliance.ts'
 import type { Verdict } from '../model/finding.ts'
 import type { Report, State, ToolPayment } from '../model/report.ts'
+import { tokensOfReport } from '../model/tokens.ts'
+import { totalSize } from './size.ts'
 
 // What a report says, as plain text that may hold a server's words. Each format escapes it in its own way.
 
@@ -50,6 +52,7 @@ export function serverFacts(report: Report): [label: string, text: string][] {
   const { entries, protocol, auth, compliance, state } = report
   const { ping, listTools } = entries.latency
   const issuers = auth?.authorizationServers.map(({ url }) => url) ?? []
+  const tokens = report.tokens ?? tokensOfReport(report)
   const wholeEndpoint = entries.x402.perTool['*']
   const facts = {
     Server: [entries.serverName, entries.serverVersion].filter(Boolean).join(' '),
@@ -59,6 +62,7 @@ export function serverFacts(report: Report): [label: string, text: string][] {
       protocol.transport &&
       `${listSome(protocol.versions)} (${ERAS[protocol.era]}), ${TRANSPORTS[protocol.transport]}`,
     Offers: state === 'up' && offersOf(report),
+    Size: tokens.total > 0 && totalSize(tokens),
     Latency: [ping !== null && `ping ${ping} ms`, listTools !== null && `tools/list ${listTools} ms`]
       .filter(Boolean)
       .join(', '),
@@ -89,10 +93,14 @@ export interface ToolRow {
   kind: 'paid' | 'free' | 'unknown'
   /** A line for each offer, or else the reason why there is none. */
   lines: string[]
+  /** An estimate. */
+  tokens: number
 }
 
-/** Each named tool with its price, paid ones first. */
-export function toolRows({ entries, coverage, findings }: Report): ToolRow[] {
+/** Each named tool with its price and size, paid ones first. */
+export function toolRows(report: Report): ToolRow[] {
+  const { entries, coverage, findings } = report
+  const { byTool } = report.tokens ?? tokensOfReport(report)
   const unknown = new Map([
     ...coverage.skipped.map(({ name, reason }) => [name, `not called: ${reason}`] as const),
     ...coverage.inconclusive.map(({ name, reason }) => [name, `price unknown: ${reason}`] as const),
@@ -100,11 +108,12 @@ export function toolRows({ entries, coverage, findings }: Report): ToolRow[] {
   const pointers = new Set(findings.filter(({ code }) => code === 'PRB-010').map(({ tool }) => tool))
   const names = new Set(entries.tools.flatMap(({ name }) => (typeof name === 'string' && name ? [name] : [])))
   const rows = Array.from(names, (name): ToolRow => {
+    const tool = { name, tokens: Number(dig(byTool, name) ?? 0) }
     const payment = dig(entries.x402.perTool, name) as ToolPayment | undefined
-    if (payment) return { name, kind: 'paid', lines: pricesOf(payment) }
+    if (payment) return { ...tool, kind: 'paid', lines: pricesOf(payment) }
     const reason = unknown.get(name)
-    if (reason) return { name, kind: 'unknown', lines: [reason] }
-    return { name, kind: 'free', lines: [pointers.has(name) ? 'free, but points to a paid HTTP API' : 'free'] }
+    if (reason) return { ...tool, kind: 'unknown', lines: [reason] }
+    return { ...tool, kind: 'free', lines: [pointers.has(name) ? 'free, but points to a paid HTTP API' : 'free'] }
   })
   return [...rows.filter(({ kind }) => kind === 'paid'), ...rows.filter(({ kind }) => kind !== 'paid')]
 }

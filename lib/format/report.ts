@@ -1,4 +1,4 @@
-import { clip, plural, visible } from '../base/text.ts'
+import { clip, plural, thousands, visible } from '../base/text.ts'
 import type { Report } from '../model/report.ts'
 import { briefFindings, briefSection } from './brief.ts'
 import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
@@ -6,6 +6,7 @@ import { fitAsMarkdown, fitAsText } from './fit.ts'
 import { markdownCode, markdownTable, markdownText } from './markdown.ts'
 import { headline, serverFacts, type ToolRow, toolRows } from './overview.ts'
 import { fitOf } from './report-fit.ts'
+import { toolSize } from './size.ts'
 import { type Style, TONES } from './style.ts'
 
 const MAX_TOOLS = 100
@@ -25,11 +26,15 @@ function toolsAsText(report: Report, style: Style): string {
   if (rows.length === 0) return ''
   const names = rows.map(({ name }) => visible(clip(name, MAX_NAME_LENGTH)))
   const width = Math.max(...names.map(({ length }) => length))
+  const sizes = rows.map(({ tokens }) => toolSize(tokens))
+  const sizeWidth = Math.max(...sizes.map(({ length }) => length))
+  const labelOf = (row: number): string =>
+    `${style.dim(sizes[row]?.padStart(sizeWidth) ?? '')}  ${names[row]?.padEnd(width)}`
   const paints = { paid: style.yellow, free: style.green, unknown: style.dim }
   const lines = rows.flatMap(({ kind, lines: prices }, row) =>
     prices.map(
       (price, index) =>
-        `  ${(index === 0 ? (names[row] as string) : '').padEnd(width)}  ${paints[kind](visible(price))}`,
+        `  ${index === 0 ? labelOf(row) : ' '.repeat(width + 2 + sizeWidth)}  ${paints[kind](visible(price))}`,
     ),
   )
   return [style.bold('Tools'), ...lines, ...notes.map((note) => `  ${style.dim(note)}`)].join('\n')
@@ -56,9 +61,10 @@ export function reportAsText(report: Report, style: Style): string {
 export function reportAsMarkdown(report: Report): string {
   const { verdict, entries, findings } = report
   const { rows, notes } = shownTools(report)
-  const prices = rows.map(({ name, lines }) => [
+  const prices = rows.map(({ name, lines, tokens }) => [
     markdownCode(clip(name, MAX_NAME_LENGTH)),
     lines.map(markdownText).join('; '),
+    thousands(tokens),
   ])
   const fit = fitAsMarkdown(fitOf(report))
   const sections = [
@@ -67,7 +73,8 @@ export function reportAsMarkdown(report: Report): string {
     serverFacts(report)
       .map(([label, text]) => `- **${label}:** ${markdownText(text)}`)
       .join('\n'),
-    rows.length > 0 && ['### Tools', markdownTable(['Tool', 'Price'], prices), ...notes].join('\n\n'),
+    rows.length > 0 &&
+      ['### Tools', markdownTable(['Tool', 'Price', 'Tokens (estimate)'], prices), ...notes].join('\n\n'),
     fit && `### Targets\n\n${fit}`,
     findings.length > 0
       ? `### Findings: ${countFindings(findings)}\n\n${findingsAsMarkdown(findings)}`
@@ -77,7 +84,9 @@ export function reportAsMarkdown(report: Report): string {
 }
 
 export function briefReport(report: Report): string {
-  const tools = toolRows(report).map(({ name, lines }) => `${clip(name, MAX_NAME_LENGTH)}: ${lines.join('; ')}`)
+  const tools = toolRows(report).map(
+    ({ name, lines, tokens }) => `${clip(name, MAX_NAME_LENGTH)}: ${lines.join('; ')} (${toolSize(tokens)})`,
+  )
   return [
     `Verdict: ${report.verdict}. State: ${report.state}. ${headline(report)}`,
     ...serverFacts(report).map(([label, text]) => `${label}: ${visible(text)}`),

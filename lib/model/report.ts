@@ -2,6 +2,7 @@ import { dig, type JsonObject } from '../base/json/value.ts'
 import type { Compliance } from './compliance.ts'
 import type { Finding, Verdict } from './finding.ts'
 import { STATES, type State } from './state.ts'
+import type { Tokens } from './tokens.ts'
 
 export { STATES, type State }
 
@@ -157,6 +158,8 @@ export interface Snapshot {
   coverage: Coverage
   /** How long a server that answered 429 or 503 asked us to stay away. */
   retryAfterSeconds?: number
+  /** The estimated size of the tools. A report that an earlier release saved has none. */
+  tokens?: Tokens
 }
 
 export interface Report extends Snapshot {

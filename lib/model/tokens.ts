@@ -24,6 +24,17 @@ export function estimateTokens(tools: readonly unknown[], isComplete = true): To
   return { total, byTool: Object.fromEntries(byTool), ...(!isComplete && { partial: true }) }
 }
 
+/** The part of a report that its size follows from. */
+interface ListedTools {
+  state: string
+  entries: { tools: readonly unknown[] }
+  coverage: { complete: { tools: boolean } }
+}
+
+export function tokensOfReport({ state, entries, coverage }: ListedTools): Tokens {
+  return estimateTokens(entries.tools, state === 'up' && coverage.complete.tools)
+}
+
 const MAX_NAME_LENGTH = 64
 
 /** "search 310, fetch 120 and 4 more": the tools with the largest figures, whatever their sign. */

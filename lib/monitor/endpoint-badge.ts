@@ -44,7 +44,7 @@ async function loadEntry(
   if (stored && stored.until > service.now()) return stored
   await admit()
   const options = { endpoint, timeout: TIMEOUT_MS, probe: 'none', compliance: false, lint: true } as const
-  const { report, cutShort } = await inspectServer({ ...service.http, ...options })
+  const { report, cutShort } = await inspectServer({ ...service.http, ...options, tokens: false })
   if (cutShort) throw new CutShort()
   const tools = report.coverage.complete.tools ? report.entries.tools.length : null
   const seconds = Math.min(Math.max(BADGE_SECONDS, Math.ceil(report.retryAfterSeconds ?? 0)), 3600)

@@ -3,6 +3,7 @@ import { clip, plural, visible } from '../../../lib/base/text.ts'
 import type { Fit, FitVerdict } from '../../../lib/engine/lint/fit.ts'
 import { FIT_LABELS } from '../../../lib/format/fit.ts'
 import { type ToolRow, toolRows } from '../../../lib/format/overview.ts'
+import { toolSize } from '../../../lib/format/size.ts'
 import type { Report } from '../../../lib/model/report.ts'
 import type { Tone } from '../tones.ts'
 import { Card, Pill, Prose, type View } from './basics.tsx'
@@ -48,11 +49,12 @@ export function Tools({ report, fit }: { report: Report; fit: Fit }): View | nul
     <Card title="Tools" aside={`${plural(rows.length, 'tool')}${paid > 0 ? `, ${paid} paid` : ''}`}>
       {wholeList && <FitList fit={{ targets, rows: [{ tool: null, verdicts: wholeList }] }} />}
       <ul class="items">
-        {rows.slice(0, MAX_TOOLS).map(({ name, kind, lines }) => (
+        {rows.slice(0, MAX_TOOLS).map(({ name, kind, lines, tokens }) => (
           <li>
             <div class="row">
               <strong class="mono">{visible(clip(name, MAX_NAME_LENGTH))}</strong>
               <Pill tone={KIND_TONES[kind]}>{kind === 'unknown' ? 'price unknown' : kind}</Pill>
+              <span class="muted">{toolSize(tokens)}</span>
             </div>
             <p class="muted">
               {visible(clip(descriptions.get(name) ?? '', MAX_DESCRIPTION_LENGTH).replace(/[\t\n\r]/g, ' '))}
