@@ -1,22 +1,9 @@
-import type { State } from '../../lib/model/report.ts'
+import { presenceOf } from '../../lib/monitor/health.ts'
 import type { CheckRecord } from '../../lib/monitor/records.ts'
-
-type Presence = 'up' | 'down' | 'unseen'
-
-/** How each state counts for uptime. A server that asks for credentials or payment is up. */
-export const PRESENCE: Record<State, Presence> = {
-  up: 'up',
-  'auth-required': 'up',
-  'payment-required': 'up',
-  // Behind a bot wall, we cannot tell.
-  blocked: 'unseen',
-  'not-mcp': 'down',
-  down: 'down',
-}
 
 /** The uptime, rounded down so that only a clean record reads 100%. Undefined if no check could tell. */
 export function uptimePercent(checks: readonly CheckRecord[]): number | undefined {
-  const known = checks.map(({ state }) => PRESENCE[state]).filter((presence) => presence !== 'unseen')
+  const known = checks.map(presenceOf).filter((presence) => presence !== 'unseen')
   const up = known.filter((presence) => presence === 'up').length
   return known.length > 0 ? Math.floor((up * 10_000) / known.length) / 100 : undefined
 }

@@ -1,15 +1,9 @@
 import * as z from 'zod'
 import { applyEdit } from '../../lib/monitor/edit.ts'
-import {
-  draftMonitor,
-  needsNewBaseline,
-  registerMonitor,
-  rotateToken,
-  updateMonitor,
-} from '../../lib/monitor/manage.ts'
+import { draftMonitor, needsCheck, registerMonitor, rotateToken, updateMonitor } from '../../lib/monitor/manage.ts'
 import { CreateMonitorSchema, EditMonitorSchema } from '../../lib/monitor/settings.ts'
 import type { StoredMonitor } from '../../lib/monitor/store.ts'
-import { monitorView } from '../../lib/monitor/view.ts'
+import { monitorView, unwatchedHint } from '../../lib/monitor/view.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
 import type { AppContext } from '../context.ts'
 import {
@@ -55,7 +49,10 @@ addRoute(monitorSettingsRoutes, {
     const { monitor, token, webhooks } = await draftMonitor(serviceOf(c), body)
     await limitTarget(c, body.endpoint)
     const stored = await registerMonitor(serviceOf(c), monitor)
-    return c.json({ ...present(c, stored), token, webhooks }, 201, { location: `/v1/monitors/${monitor.id}` })
+    const view = present(c, stored)
+    return c.json({ ...view, token, webhooks, hint: unwatchedHint(view.status) }, 201, {
+      location: `/v1/monitors/${monitor.id}`,
+    })
   },
 })
 
@@ -105,7 +102,7 @@ addOwnerRoute(monitorSettingsRoutes, {
       await limitGuest(c)
       return c.json({ ...present(c, { ...before, monitor }), changed })
     }
-    await (needsNewBaseline(before.monitor, monitor) ? limitCall(c, monitor.endpoint) : limitGuest(c))
+    await (needsCheck(before.monitor, edited) ? limitCall(c, monitor.endpoint) : limitGuest(c))
     const stored = await seeThrough(c, updateMonitor(service, before, edited))
     return c.json({ ...present(c, stored), webhooks, changed })
   },

@@ -9,7 +9,9 @@ export const MonitorSchema = MonitorViewSchema.extend({ badgeUrl: z.string(), st
 
 export const TokenSchema = z.object({ token: z.string().describe("The monitor's token, shown this once.") })
 
-export const CreatedMonitorSchema = MonitorSchema.extend(TokenSchema.shape).meta({ id: 'CreatedMonitor' })
+const hint = z.string().optional().describe('How to include the tools of `status.unwatchedPrices`, if there are any.')
+
+export const CreatedMonitorSchema = MonitorSchema.extend({ ...TokenSchema.shape, hint }).meta({ id: 'CreatedMonitor' })
 
 export const EditedMonitorSchema = MonitorSchema.extend({
   changed: z.array(z.string()).describe('The settings that differed from the stored ones, secret ones included.'),

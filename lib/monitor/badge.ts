@@ -3,6 +3,7 @@ import * as z from 'zod'
 import { plural } from '../base/text.ts'
 import type { Verdict } from '../model/finding.ts'
 import type { State } from '../model/report.ts'
+import { checkedHealth } from './health.ts'
 import type { MonitorStatus } from './view.ts'
 
 /** shields.io's endpoint format. It holds no text of a server's or a user's. */
@@ -12,6 +13,7 @@ export const BadgeSchema = z
 export type Badge = z.infer<typeof BadgeSchema>
 
 const GREY = 'lightgrey'
+const ORANGE = 'orange'
 const COLOURS: Record<Verdict, string> = { pass: 'brightgreen', warn: 'yellow', fail: 'red', unknown: GREY }
 
 /** badgen's names for the colours that shields.io names otherwise. */
@@ -27,7 +29,9 @@ export function stateBadge(state: State, verdict: Verdict, tools: number | null)
   return badge(parts.join(' · '), COLOURS[verdict])
 }
 
-function lastKnown({ state, verdict, tools, downSince }: MonitorStatus, isPublic: boolean): Badge {
+function lastKnown(status: MonitorStatus, isPublic: boolean): Badge {
+  const { state, verdict, tools, downSince, degraded } = status
+  if (checkedHealth(status) === 'degraded') return badge(`degraded · ${degraded?.reason}`, ORANGE)
   if (state === null) return badge('unknown', GREY)
   if (downSince !== null) return stateBadge('down', 'fail', null)
   if (state !== 'down' && state !== 'not-mcp') return stateBadge(state, verdict ?? 'unknown', isPublic ? tools : null)
@@ -38,7 +42,7 @@ function lastKnown({ state, verdict, tools, downSince }: MonitorStatus, isPublic
 export function monitorBadge(status: MonitorStatus, monitor: { public: boolean; paused: boolean }): Badge {
   if (monitor.paused) return badge('paused', GREY)
   const known = lastKnown(status, monitor.public)
-  return status.stale ? badge(`stale (was ${known.message})`, GREY) : known
+  return status.health === 'stale' && status.stale ? badge(`stale (was ${known.message})`, GREY) : known
 }
 
 export function badgeSvg({ label, message, color }: Badge): string {

@@ -57,7 +57,9 @@ async function editAddress(service: Service, monitor: Monitor, edit: MonitorEdit
   const [masked, headerNames] = [maskEndpoint(endpoint), Object.keys(address.headers)]
   const secretField = headerNames.length > 0 ? 'headers' : masked !== endpoint && 'endpoint'
   const sealed = secretField ? await service.vault.seal(monitor.id, address, secretField) : null
-  const targetVersion = monitor.targetVersion + 1
+  // A new value for a header is as a rule a rotated token, and the same caller. So the baseline stays.
+  const keepsServer = before ? endpoint === before.endpoint : endpoint === monitor.endpoint && !endpoint.includes(MASK)
+  const targetVersion = monitor.targetVersion + Number(!keepsServer || !isSame(headerNames, monitor.headerNames))
   return { monitor: { ...monitor, endpoint: masked, headerNames, sealed, targetVersion }, changed }
 }
 

@@ -1,6 +1,7 @@
 import { sha256Hex } from '../base/bytes.ts'
 import { checkNow, logCheck } from './check/claim.ts'
-import { afterCut, emptyBaseline, runCheck, stateFor } from './check/run.ts'
+import { afterCut } from './check/problem.ts'
+import { emptyBaseline, runCheck, stateFor } from './check/run.ts'
 import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
 import { CutShort, keyTaken, noRoom, Refusal } from './errors.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
@@ -66,8 +67,8 @@ export async function registerMonitor(service: Service, monitor: Monitor): Promi
   const outcome = await runCheck(service, { monitor, baseline, state }, { full: true, silent: true }).then(
     (checked) => checked.outcome,
     (error: unknown): Commit => {
-      if (error instanceof CutShort) return afterCut(state, { full: true, now: service.now() })
-      throw error
+      if (!(error instanceof CutShort)) throw error
+      return { state: afterCut(state, { full: true, now: service.now() }), events: [], deliveries: [] }
     },
   )
   // The snapshot took a while, in which others may have been created.
@@ -84,16 +85,16 @@ async function save(service: Service, monitor: Monitor): Promise<Monitor> {
 }
 
 /** Whether an edit changes what we see, or how we judge it. */
-export function needsNewBaseline(before: Monitor, after: Monitor): boolean {
-  return after.targetVersion !== before.targetVersion || after.policyVersion !== before.policyVersion
+export function needsCheck(before: Monitor, { monitor, changed }: Edited): boolean {
+  return changed.includes('endpoint') || changed.includes('headers') || monitor.policyVersion !== before.policyVersion
 }
 
-/** Stores an edited monitor. A new baseline is taken at once, so that the server's next change is not missed. */
+/** Stores an edited monitor. It is checked at once where that is needed, so that the server's next change is not missed. */
 export async function updateMonitor(service: Service, before: StoredMonitor, edited: Edited): Promise<StoredMonitor> {
   if (edited.changed.length === 0) return before
   if (edited.changed.includes('key')) await assertKeyIsFree(service, edited.monitor)
   const monitor = await save(service, edited.monitor)
-  if (monitor.paused || !needsNewBaseline(before.monitor, monitor)) return { monitor, state: before.state }
+  if (monitor.paused || !needsCheck(before.monitor, edited)) return { monitor, state: before.state }
   await logFailure(service, monitor.id, checkNow(service, monitor.id))
   return { monitor, state: (await service.store.load(monitor.id))?.state }
 }

@@ -47,7 +47,7 @@ export interface Monitor extends Versioned, PlainSettings {
   /** The `ServerAddress`, encrypted. Null when it has no credentials, so that `endpoint` says it all. */
   sealed: string | null
   webhooks: Webhook[]
-  /** Goes up when the endpoint or the headers change. Reads from before cannot be compared with reads from after. */
+  /** Goes up when the endpoint or the names of the headers change. Reads from before cannot be compared with reads from after. */
   targetVersion: number
   /** Goes up when `probe`, `probeTools` or `targets` change. Verdicts from before cannot be compared. */
   policyVersion: number
@@ -78,6 +78,9 @@ export type Degradation = z.infer<typeof DegradationSchema>
 
 /** Checks in a row that met the same trouble. */
 export interface Streak {
+  reason: DegradedReason
+  /** The list or the tool, where a reason can hold for several. */
+  subject?: string
   checks: number
   since: number
 }
@@ -95,12 +98,16 @@ export interface Baseline extends Versioned {
   downSince: string | null
   /** Set from `server.degraded` to `server.restored`. */
   degraded?: Degradation
+  /** The reasons that `server.degraded` has given in that time. */
+  announced?: DegradedReason[]
   /** When each of the latest outages began, oldest first. They tell a server that is flapping. */
   outages?: number[]
   /** The time of the last `server.changed`. */
   changedAt?: string
-  /** The `RULES_STAMP` of the release that gave the verdict. */
+  /** The `rulesStamp()` of the release that last checked the server. */
   rules?: string
+  /** The tools that the verdict does not cover yet, since the check that started it did not get to them. */
+  unjudged?: string[]
   unstable: UnstableField[]
 }
 
@@ -125,9 +132,9 @@ export interface CheckState extends Versioned {
   failures: number
   failingSince: number | null
   /** The troubles that the latest checks met. */
-  streaks?: Partial<Record<DegradedReason, Streak>>
+  streaks?: Streak[]
   /** The tool that the last check had no time for, in each kind of check. The next of that kind begins with it. */
-  resumeAt?: Partial<Record<CheckRecord['kind'], string>>
+  resumeAt?: Partial<Record<CheckRecord['kind'], string>> & { repeated?: true }
   /** A digest of the errors and warnings that were last seen. A routine check that sees others calls for a full one. */
   findingsDigest: string | null
   /** A digest of changes that the server gave us no time to read again. The next check is their second read. */

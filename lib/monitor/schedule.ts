@@ -1,3 +1,4 @@
+import { type Condition, isDegraded } from './health.ts'
 import type { CheckState, Monitor } from './records.ts'
 
 export type Schedule = Pick<Monitor, 'intervalSeconds' | 'paused' | 'targetVersion'>
@@ -46,4 +47,18 @@ export function spreadDueAt({ monitor, state }: { monitor: Monitor; state: Progr
 /** Whether about three checks in a row have been missed. */
 export function isStale(schedule: Schedule, progress: Progress | undefined, now: number): boolean {
   return typeof progress?.checkedAt === 'number' && now > progress.checkedAt + schedule.intervalSeconds * 3000 + 5000
+}
+
+/** A monitor's condition now, given the one that its last check left. */
+export function conditionAt(
+  schedule: Schedule,
+  progress: Progress | undefined,
+  checked: Condition,
+  now: number,
+): Condition {
+  if (schedule.paused) return 'paused'
+  if (!progress || !isStale(schedule, progress, now)) return checked
+  // A degradation can itself be why checks are missed: a long `Retry-After`, or checks that we cannot do.
+  const isExplained = isDegraded(checked) && !isStale(schedule, { ...progress, checkedAt: progress.notBefore }, now)
+  return isExplained ? checked : 'stale'
 }

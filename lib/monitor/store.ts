@@ -1,4 +1,5 @@
 import type { State } from '../model/report.ts'
+import type { Condition } from './health.ts'
 import type {
   Attempt,
   Baseline,
@@ -150,10 +151,16 @@ export interface Archive {
 
 export type Tally<Name extends string> = Partial<Record<Name, number>>
 
+export function addTo<Name extends string>(tally: Tally<Name>, name: Name, count = 1): void {
+  tally[name] = (tally[name] ?? 0) + count
+}
+
 /** The figures that `/metrics` shows. */
 export interface StoreStats {
   /** Monitors, by the state of their last check. */
   monitors: Tally<State | 'unchecked' | 'paused'>
+  /** Monitors, by their health or the reason why they are degraded. */
+  conditions: Tally<Condition>
   dueChecks: number
   /** The earliest due time that has passed, of the monitors that have been checked before. */
   overdueSince: number | undefined

@@ -1,8 +1,10 @@
 import * as z from 'zod'
+import { listSome, plural, quote } from '../base/text.ts'
 import { MASK } from '../client/http/credentials.ts'
 import { ImpactSchema } from '../compare/schemas.ts'
-import { FORMAT_VERSION, type Monitor, StatusSchema, type Webhook } from './records.ts'
-import { dueAt, isStale } from './schedule.ts'
+import { conditionOf, HEALTHS, isDegraded } from './health.ts'
+import { type CheckState, FORMAT_VERSION, type Monitor, ReasonSchema, StatusSchema, type Webhook } from './records.ts'
+import { conditionAt, dueAt, isStale } from './schedule.ts'
 import { PlainSettingsSchema, plainSettingsOf, WEBHOOK_FORMATS } from './settings.ts'
 import type { StoredMonitor } from './store.ts'
 
@@ -29,6 +31,10 @@ export const MonitorViewSchema = z.object({
   createdAt: z.string(),
   updatedAt: z.string(),
   status: StatusSchema.extend({
+    health: z.enum(HEALTHS),
+    reason: ReasonSchema.nullable().describe('Why it is degraded. Null in any other health.'),
+    changedAt: z.string().nullable().describe('The time of the last `server.changed`.'),
+    unwatchedPrices: z.array(z.string()).describe('The tools that seem to be paid and are not called.'),
     failures: z.number().describe('Failed checks in a row.'),
     stale: z.boolean().describe('About three checks in a row have been missed.'),
     checkedAt: z.string().nullable(),
@@ -44,14 +50,32 @@ export function displayName({ name, endpoint }: Monitor): string {
 
 export function statusOf({ monitor, state: stored }: StoredMonitor, now: number): MonitorStatus {
   const state = stored?.targetVersion === monitor.targetVersion ? stored : undefined
-  const status = state?.status ?? { state: null, verdict: null, tools: null, downSince: null, problem: null }
+  const status: CheckState['status'] = state?.status ?? {
+    state: null,
+    verdict: null,
+    tools: null,
+    downSince: null,
+    problem: null,
+  }
+  const condition = conditionAt(monitor, state, conditionOf(status), now)
   return {
+    health: isDegraded(condition) ? 'degraded' : condition,
+    reason: isDegraded(condition) ? condition : null,
     ...status,
+    changedAt: stored?.status.changedAt ?? null,
+    unwatchedPrices: status.unwatchedPrices ?? [],
     failures: state?.failures ?? 0,
     stale: !monitor.paused && isStale(monitor, state, now),
     checkedAt: typeof state?.checkedAt === 'number' ? new Date(state.checkedAt).toISOString() : null,
     nextCheckAt: monitor.paused ? null : new Date(Math.max(now, dueAt(monitor, state))).toISOString(),
   }
+}
+
+/** How to have the prices watched that are not. Undefined if all are. */
+export function unwatchedHint({ unwatchedPrices: names }: MonitorStatus): string | undefined {
+  if (names.length === 0) return undefined
+  const some = listSome(names.map((name) => quote(name)))
+  return `The price and payee of ${plural(names.length, 'tool')} are not watched, since the monitor does not call ${some}. To include a tool that is safe to call without payment, name it in probeTools, which needs the admin token.`
 }
 
 export function webhookView({ id, origin, format, minImpact }: Webhook): WebhookView {

@@ -1,8 +1,9 @@
 import type { Child } from 'hono/jsx'
 import { plural } from '../../../lib/base/text.ts'
+import { isFailure, presenceOf } from '../../../lib/monitor/health.ts'
 import type { CheckRecord } from '../../../lib/monitor/records.ts'
 import type { Tone } from '../tones.ts'
-import { inSlots, medianLatency, PRESENCE, uptimePercent } from '../uptime.ts'
+import { inSlots, medianLatency, uptimePercent } from '../uptime.ts'
 import { Card, Empty, Time, timeText, type View } from './basics.tsx'
 
 const MAX_SLOTS = 60
@@ -30,20 +31,23 @@ function Chart({ kind, label, checks, top, children }: ChartProps): View {
   )
 }
 
-function toneOf(percent: number | undefined): Tone {
+function toneOf(checks: CheckRecord[]): Tone {
+  const percent = uptimePercent(checks)
   if (percent === undefined) return 'unknown'
   if (percent === 100) return 'pass'
-  return percent === 0 ? 'fail' : 'warn'
+  return percent === 0 && checks.some(isFailure) ? 'fail' : 'warn'
 }
 
 function Slot({ checks, index, count }: { checks: CheckRecord[]; index: number; count: number }): View {
   const pitch = (WIDTH + SLOT_GAP) / count
   const box = { x: (index * pitch).toFixed(1), width: (pitch - SLOT_GAP).toFixed(1) }
-  const states = [...new Set(checks.map(({ state }) => state))].join(', ')
+  const wordFor = (check: CheckRecord): string =>
+    presenceOf(check) === 'degraded' ? `degraded (${check.degraded})` : check.state
+  const states = [...new Set(checks.map(wordFor))].join(', ')
   // An outage is shorter as well as red, for those who cannot tell the colours apart.
-  const height = checks.some(({ state }) => PRESENCE[state] === 'down') ? HEIGHT / 2 : HEIGHT
+  const height = HEIGHT * (checks.some(isFailure) ? 0.5 : checks.some(({ degraded }) => degraded) ? 0.75 : 1)
   return (
-    <rect {...box} y={HEIGHT - height} height={height} class={toneOf(uptimePercent(checks))}>
+    <rect {...box} y={HEIGHT - height} height={height} class={toneOf(checks)}>
       <title>{`${timeText((checks[0] as CheckRecord).at)}: ${states}`}</title>
     </rect>
   )

@@ -1,9 +1,9 @@
 import { visible } from '../../../lib/base/text.ts'
 import { headline } from '../../../lib/format/overview.ts'
+import { isFailure, REASON_TITLES } from '../../../lib/monitor/health.ts'
 import type { StatusPage } from '../monitor-status.ts'
 import { durationText } from '../timeline.ts'
 import type { Tone } from '../tones.ts'
-import { PRESENCE } from '../uptime.ts'
 import { Facts, Time, type View } from './basics.tsx'
 import { LatencyChart, UptimeChart } from './charts.tsx'
 import { Timeline } from './timeline.tsx'
@@ -14,12 +14,17 @@ interface Banner {
   sentence: string
 }
 
-function bannerOf({ paused, status: { stale, state, verdict, downSince, tools } }: StatusPage): Banner {
-  if (paused) return { tone: 'unknown', word: 'paused', sentence: 'This monitor is paused.' }
-  if (stale) return { tone: 'unknown', word: 'stale', sentence: 'Checks are overdue, so the state is unknown.' }
+function bannerOf({ status: { health, reason, state, verdict } }: StatusPage): Banner {
+  if (health === 'paused') return { tone: 'unknown', word: 'paused', sentence: 'This monitor is paused.' }
+  if (reason) return { tone: 'warn', word: 'degraded', sentence: `${REASON_TITLES[reason]}.` }
   if (state === null) return { tone: 'unknown', word: 'unknown', sentence: 'The server has not been checked yet.' }
+  if (health === 'stale')
+    return { tone: 'unknown', word: 'stale', sentence: 'Checks are overdue, so the state is unknown.' }
+  if (health === 'down' && !isFailure({ state })) {
+    return { tone: 'fail', word: 'down', sentence: 'The server went down, and has not let us in since.' }
+  }
   // As on the badge: failures below the monitor's threshold are no outage yet.
-  if (PRESENCE[state] === 'down' && downSince === null && tools !== null) {
+  if (health === 'healthy' && isFailure({ state })) {
     return {
       tone: 'unknown',
       word: 'retrying',
@@ -40,7 +45,8 @@ export function StatusHeading({ page }: { page: StatusPage }): View {
 
 export function StatusView({ page }: { page: StatusPage }): View {
   const { tone, word, sentence } = bannerOf(page)
-  const { verdict, tools, checkedAt, downSince, problem } = page.status
+  const { verdict, tools, checkedAt, changedAt, downSince, problem, reason } = page.status
+  const degraded = reason ? page.status.degraded : undefined
   return (
     <>
       <section class="card flush">
@@ -48,15 +54,18 @@ export function StatusView({ page }: { page: StatusPage }): View {
           <span class="stamp">{word}</span>
           <div>
             <h2>{sentence}</h2>
-            {problem && <p>{visible(problem)}</p>}
+            {degraded && <p>{visible(degraded.message)}</p>}
+            {problem && problem !== degraded?.message && <p>{visible(problem)}</p>}
           </div>
         </div>
         <Facts
           facts={[
             ['Down since', downSince && <Time iso={downSince} />],
+            ['Degraded since', degraded && <Time iso={degraded.since} />],
             ['Verdict', verdict],
             ['Tools', tools?.toLocaleString('en-US')],
             ['Last checked', checkedAt && <Time iso={checkedAt} />],
+            ['Last changed', changedAt && <Time iso={changedAt} />],
             ['Interval', durationText(page.intervalSeconds)],
           ]}
         />

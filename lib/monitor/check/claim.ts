@@ -1,13 +1,15 @@
-import { InputError } from '../../model/finding.ts'
 import type { Report } from '../../model/report.ts'
-import { CutShort, Refusal, SealedError } from '../errors.ts'
+import { Refusal } from '../errors.ts'
 import type { MonitorEvent } from '../records.ts'
 import type { Service } from '../service.ts'
-import type { Claim, Commit } from '../store.ts'
+import { plainSettingsOf } from '../settings.ts'
+import { type Claim, type Commit, StoreError } from '../store.ts'
 import { deliverAll } from '../webhooks/deliver.ts'
 import type { CheckInput } from './context.ts'
+import { isOurProblem, outcomeOfProblem } from './problem.ts'
 import { createReader } from './reader.ts'
-import { afterCut, type CheckOptions, needsFullCheck, runCheck, stateFor } from './run.ts'
+import { type CheckOptions, needsFullCheck, runCheck, stateFor } from './run.ts'
+import { underOurRules } from './upgrade.ts'
 
 const CLAIM_PATIENCE_MS = 60_000
 /** Each try for a claim costs a store operation, so the pauses between them grow. */
@@ -27,7 +29,7 @@ function checkInputOf({ monitor, baseline, state }: Claim): CheckInput | undefin
   if (state && state.targetVersion > monitor.targetVersion) return undefined
   const wouldAdopt = !baseline.report || baseline.targetVersion < monitor.targetVersion
   if (wouldAdopt && state && state.revision > baseline.revision) return undefined
-  return { monitor, baseline, state: stateFor(monitor, state) }
+  return { monitor: { ...monitor, ...plainSettingsOf(monitor) }, baseline, state: stateFor(monitor, state) }
 }
 
 export function logCheck(service: Service, monitorId: string, { check, state }: Commit, startedAt: number): void {
@@ -35,35 +37,29 @@ export function logCheck(service: Service, monitorId: string, { check, state }: 
   service.log({ event: 'check', monitorId, ...result, durationMs: service.now() - startedAt })
 }
 
-/** Whether a failure is our own. It leaves a note on the monitor, and is never held against the server. */
-function isOurProblem(error: unknown): error is Error {
-  return error instanceof CutShort || error instanceof SealedError || error instanceof InputError
-}
-
-/** The outcome of a check that this instance could not do. */
-function outcomeOfProblem({ monitor, state }: CheckInput, error: Error, full: boolean, now: number): Commit {
-  if (error instanceof CutShort) return afterCut(state, { full, now })
-  const [notBefore, status] = [now + monitor.intervalSeconds * 1000, { ...state.status, problem: error.message }]
-  return { state: { ...state, notBefore, status }, events: [], deliveries: [] }
-}
-
 /** Checks the server, stores the outcome and alerts the webhooks. Undefined if the claim was lost meanwhile. */
 async function checkClaimed(
   service: Service,
   claim: Claim,
-  input: CheckInput,
-  options: CheckOptions,
+  stored: CheckInput,
+  { full, connections }: Partial<CheckOptions>,
 ): Promise<Checked | undefined> {
   const startedAt = service.now()
+  const input = await underOurRules(service, stored)
+  const options = { full: full ?? needsFullCheck(input, startedAt), connections }
+  // A baseline that has been taken over is stored even if the check leaves it as it is.
+  const commit = (outcome: Commit): Promise<boolean> =>
+    claim.commit(input === stored ? outcome : { ...outcome, baseline: outcome.baseline ?? input.baseline })
   try {
     const { report, outcome } = await runCheck(service, input, options)
-    if (!(await claim.commit(outcome))) return undefined
+    if (!(await commit(outcome))) return undefined
     logCheck(service, input.monitor.id, outcome, startedAt)
     return { report, events: outcome.events, attempted: deliverAll(service, outcome.deliveries) }
   } catch (error) {
-    if (!isOurProblem(error)) throw error
-    const outcome = outcomeOfProblem(input, error, options.full, service.now())
-    await claim.commit(outcome)
+    // After a failed write we cannot know what is stored, so nothing is written over it.
+    if (error instanceof StoreError) throw error
+    const outcome = await outcomeOfProblem(input, error, { full: options.full, now: service.now() })
+    if (await commit(outcome)) service.keepAlive(deliverAll(service, outcome.deliveries))
     logCheck(service, input.monitor.id, outcome, startedAt)
     throw error
   }
@@ -76,7 +72,7 @@ export async function checkIfDue(service: Service, id: string, connections?: num
   try {
     const input = checkInputOf(claim)
     if (!input || service.store.dueAt(claim) > service.now()) return
-    await checkClaimed(service, claim, input, { full: needsFullCheck(input, service.now()), connections })
+    await checkClaimed(service, claim, input, { connections })
   } catch (error) {
     if (!isOurProblem(error)) throw error
   } finally {

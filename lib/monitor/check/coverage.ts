@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json/value.ts'
+import { LIMITS } from '../../base/limits.ts'
 import type { SubjectType } from '../../compare/types.ts'
 import { LIST_NAMES, type ListName, type Report } from '../../model/report.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
@@ -58,8 +59,11 @@ export function seesMoreLists(one: Report, other: Report): boolean {
   return LIST_NAMES.some((list) => one.coverage.complete[list] && !other.coverage.complete[list])
 }
 
-export function isFailure({ state }: Pick<Report, 'state'>): boolean {
-  return state === 'down' || state === 'not-mcp'
+export { isFailure } from '../health.ts'
+
+/** Whether a read may have left out tools that the policy allows, for want of time or room. */
+export function stoppedEarly({ findings, coverage }: Report): boolean {
+  return coverage.probed.length >= LIMITS.toolCalls || findings.some(({ code }) => code === CONNECTION.stopped.code)
 }
 
 export function wasThrottled(read: Report): boolean {
@@ -75,5 +79,6 @@ export function missedTooMuch(base: Report, read: Report): boolean {
 export function isPartial(base: Report, read: Report): boolean {
   if (missedTooMuch(base, read)) return true
   const paid = new Set(paidTools(base))
-  return read.coverage.inconclusive.some(({ name }) => paid.has(name))
+  const unread = [...read.coverage.inconclusive, ...(stoppedEarly(read) ? read.coverage.skipped : [])]
+  return unread.some(({ name }) => paid.has(name))
 }

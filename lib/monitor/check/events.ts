@@ -12,7 +12,6 @@ import {
   type MonitorEvent,
 } from '../records.ts'
 import { displayName } from '../view.ts'
-import type { CheckContext } from './context.ts'
 import { digestOf, subjectKey } from './fields.ts'
 import { type Merge, mergeRead } from './merge.ts'
 
@@ -37,8 +36,8 @@ export function changedContent(reported: MonitorChange[], before: Report, merge:
   return { type: 'server.changed', data: { impact: worstImpact(changes) as Impact, changes, diff } }
 }
 
-function withinLimit(content: EventContent, read: Report): EventContent {
-  if (content.type !== 'server.changed' || JSON.stringify(content).length <= MAX_EVENT_LENGTH) return content
+function withinLimit(content: EventContent, read: Report | undefined): EventContent {
+  if (content.type !== 'server.changed' || !read || JSON.stringify(content).length <= MAX_EVENT_LENGTH) return content
   const { impact, changes } = content.data
   const some = changes.slice(0, CHANGES_IN_SHORT_EVENT).map(shortened)
   const { diff } = compare({ before: read, after: read })
@@ -62,7 +61,7 @@ export function eventOf(monitor: Monitor, content: EventContent, id: string, at:
  */
 export function eventsOf(
   contents: EventContent[],
-  { monitor, read }: CheckContext,
+  { monitor, read }: { monitor: Monitor; read?: Report },
   revision: number,
   at: number,
 ): Promise<MonitorEvent[]> {

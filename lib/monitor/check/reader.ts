@@ -1,20 +1,28 @@
-import { inspectServer } from '../../engine/inspect-server.ts'
+import { sameJson } from '../../base/json/equal.ts'
+import { type Inspection, inspectServer } from '../../engine/inspect-server.ts'
 import type { Report } from '../../model/report.ts'
 import { CutShort } from '../errors.ts'
 import type { Monitor, ServerAddress } from '../records.ts'
 import type { Service } from '../service.ts'
-import { isFailure, wasThrottled } from './coverage.ts'
+import { isFailure, paidTools, pricedTools, wasThrottled } from './coverage.ts'
 
 /** The deadline for all the reads of one check. It is shorter than a lease. */
 const CHECK_MS = 150_000
 const HOUR_MS = 3_600_000
 
+type Depth = { compliance: boolean; onlyTools?: string[] }
+
 /** The reads of one check. Each throws `CutShort` rather than give a report that must not count. */
 export interface Reader {
   /** Reads everything: compliance, and every tool that the policy allows. */
   full(): Promise<Report>
-  /** Reads the handshake, the lists, and the prices of these tools (by default, of all that the policy allows). */
+  /**
+   * Reads the handshake, the lists, and the prices of these tools (by default, of all that the policy allows). Once a
+   * read has had no time for them all, it leaves out those that no read has shown to differ from the baseline.
+   */
   light(tools?: string[]): Promise<Report>
+  /** What the check's first read knows besides its report. */
+  first: Pick<Inspection, 'unfinished' | 'handshakeMs'>
   requests: number
   /** Whether any read so far was told to slow down. */
   throttled: boolean
@@ -32,23 +40,63 @@ function retryAfterMs(read: Report): number {
   return Math.min((read.retryAfterSeconds ?? 0) * 1000, isFailure(read) ? HOUR_MS : 24 * HOUR_MS)
 }
 
-export function createReader(service: Service, monitor: Monitor, concurrency?: number): Reader {
+/** The tools whose payment request, or lack of one, a read shows to be other than the baseline's. */
+function repriced(base: Report, read: Report): string[] {
+  const [before, after] = [base, read].map(({ entries }) => new Map(Object.entries(entries.x402.perTool)))
+  return [...pricedTools(read)].filter((name) => !sameJson(before?.get(name) ?? null, after?.get(name) ?? null))
+}
+
+export interface ReaderOptions {
+  concurrency?: number
+  /** The tool that each read calls first. */
+  startAt?: string
+  base?: Report | null
+}
+
+export function createReader(
+  service: Service,
+  monitor: Monitor,
+  { concurrency, startAt, base }: ReaderOptions = {},
+): Reader {
   const signal = AbortSignal.timeout(CHECK_MS)
   const { probe, probeTools, targets } = monitor
   const policy = { probe: probe ?? undefined, probeTools, targets: targets.length > 0 ? targets : undefined }
-  const options = { ...service.http, ...policy, lint: true, concurrency, signal }
-  const read = async (depth: { compliance: boolean; onlyTools?: string[] }): Promise<Report> => {
-    const address = await addressOf(service, monitor)
-    const { report, requests, cutShort } = await inspectServer({ ...options, ...address, ...depth })
-    if (cutShort) throw new CutShort()
-    reader.requests += requests
+  const timeout = monitor.timeout ?? service.http.timeout
+  const options = { ...service.http, ...policy, lint: true, timeout, concurrency, startAt, signal }
+  const steady = new Set(base ? paidTools(base) : [])
+  let reads = 0
+  let isShortOfTime = false
+
+  async function inspect(depth: Depth): Promise<Inspection> {
+    const inspection = await inspectServer({ ...options, ...(await addressOf(service, monitor)), ...depth })
+    if (inspection.cutShort) throw new CutShort()
+    reader.requests += inspection.requests
+    return inspection
+  }
+
+  /** A handshake that times out is tried once more, since a server that had gone to sleep is awake by then. */
+  async function inspectPatiently(depth: Depth): Promise<Inspection> {
+    const first = await inspect(depth)
+    if (!first.handshakeTimedOut || wasThrottled(first.report)) return first
+    const second = await inspect(depth)
+    return { ...second, handshakeMs: first.handshakeMs + second.handshakeMs }
+  }
+
+  async function read(depth: Depth): Promise<Report> {
+    const { report, unfinished, handshakeMs } = await inspectPatiently(depth)
+    if (reads++ === 0) reader.first = { unfinished, handshakeMs }
+    isShortOfTime ||= unfinished.length > 0
+    for (const name of base ? repriced(base, report) : []) steady.delete(name)
     reader.throttled ||= wasThrottled(report)
     if (report.retryAfterSeconds) reader.notBefore = Math.max(reader.notBefore, service.now() + retryAfterMs(report))
     return report
   }
+
   const reader: Reader = {
     full: () => read({ compliance: true }),
-    light: (onlyTools) => read({ compliance: false, onlyTools }),
+    light: (tools) =>
+      read({ compliance: false, onlyTools: isShortOfTime ? tools?.filter((name) => !steady.has(name)) : tools }),
+    first: { unfinished: [], handshakeMs: 0 },
     requests: 0,
     throttled: false,
     notBefore: 0,

@@ -1,15 +1,19 @@
 import { LIMITS } from '../../base/limits.ts'
 import type { Report } from '../../model/report.ts'
-import { CutShort } from '../errors.ts'
 import { type Baseline, type CheckState, FORMAT_VERSION, type Monitor, type MonitorEvent } from '../records.ts'
 import type { Service } from '../service.ts'
 import type { Commit } from '../store.ts'
 import { type CheckContext, type CheckInput, type CheckUpdate, combine } from './context.ts'
 import { isPartial, paidTools } from './coverage.ts'
+import { trackDegradation } from './degradation.ts'
 import { deliveriesOf, eventsOf } from './events.ts'
 import { trackOutage } from './outage.ts'
 import { createReader } from './reader.ts'
-import { FULL_RETRY_MS, updateBaseline } from './update-baseline.ts'
+import { observe, wasLetIn } from './troubles.ts'
+import { nextTurn, unwatchedPrices } from './turns.ts'
+import { noteUnjudged, withFirstFindings } from './unjudged.ts'
+import { updateBaseline } from './update-baseline.ts'
+import { rulesStamp } from './upgrade.ts'
 
 /** A check of more requests than this takes several connections even when they are scarce, to end in time. */
 const MANY_REQUESTS = 20
@@ -20,9 +24,10 @@ export function emptyBaseline({ targetVersion }: Monitor): Baseline {
   return { formatVersion: FORMAT_VERSION, revision: 0, targetVersion, ...unseen }
 }
 
-/** The state that a check starts from. It starts afresh when the endpoint or the headers have changed. */
+/** The state that a check starts from. It starts afresh when the endpoint or the names of the headers have changed. */
 export function stateFor({ targetVersion }: Monitor, state: CheckState | undefined): CheckState {
   if (state?.targetVersion === targetVersion) return state
+  const { downSince = null, degraded, changedAt } = state?.status ?? {}
   return {
     formatVersion: FORMAT_VERSION,
     revision: state?.revision ?? 0,
@@ -36,7 +41,7 @@ export function stateFor({ targetVersion }: Monitor, state: CheckState | undefin
     failingSince: null,
     findingsDigest: null,
     sighted: null,
-    status: { state: null, verdict: null, tools: null, downSince: state?.status.downSince ?? null, problem: null },
+    status: { state: null, verdict: null, tools: null, downSince, problem: null, degraded, changedAt },
   }
 }
 
@@ -59,11 +64,21 @@ export async function runCheck(
   input: CheckInput,
   options: CheckOptions,
 ): Promise<{ report: Report; outcome: Commit }> {
-  const context = await readServer(service, input, options)
-  const outage = trackOutage(context, options.silent ? Number.POSITIVE_INFINITY : input.monitor.failureThreshold)
-  const update = combine(outage, await updateBaseline(context))
+  const context = withFirstFindings(await readServer(service, input, options))
+  const threshold = options.silent ? Number.POSITIVE_INFINITY : input.monitor.failureThreshold
+  const expectsAccess = wasLetIn(context) && !isAnotherServer(input)
+  const outage = trackOutage(context, { threshold, expectsAccess })
+  const compared = await updateBaseline(context)
+  const observation = observe(context, compared.baseline?.report ?? context.baseline.report, expectsAccess)
+  const degradation = trackDegradation(context, observation, { at: context.at, threshold, standing: outage.flapping })
+  const update = [outage, degradation, compared, noteUnjudged(context, compared)].reduce(combine)
   const events = await eventsOf(update.contents ?? [], context, input.baseline.revision, service.now())
   return { report: context.read, outcome: outcomeOf(input.baseline, context, update, events) }
+}
+
+/** Whether the monitor has been given an endpoint that is not the baseline's. */
+function isAnotherServer({ monitor, baseline }: CheckInput): boolean {
+  return baseline.targetVersion !== monitor.targetVersion && baseline.report?.entries.endpoint !== monitor.endpoint
 }
 
 async function readServer(
@@ -73,11 +88,17 @@ async function readServer(
 ): Promise<CheckContext> {
   const at = service.now()
   const isCurrent = stored.targetVersion === monitor.targetVersion
-  // An outage stays open across a change of endpoint, so that whoever heard of it hears of its end.
-  const baseline = isCurrent ? stored : { ...emptyBaseline(monitor), downSince: stored.downSince }
+  // An outage or a degradation stays open across a change of endpoint, so that whoever heard of it hears of its end.
+  const { downSince, degraded, announced, changedAt } = stored
+  const kept = isCurrent ? stored : { ...emptyBaseline(monitor), downSince, degraded, announced, changedAt }
+  const baseline = { ...kept, rules: await rulesStamp() }
   const tools = baseline.report?.state === 'up' ? paidTools(baseline.report) : undefined
   const isLong = tools !== undefined && (full || tools.length > MANY_REQUESTS)
-  const reader = createReader(service, monitor, Math.max(connections, isLong ? CONNECTIONS_FOR_MANY : 1))
+  const reader = createReader(service, monitor, {
+    concurrency: Math.max(connections, isLong ? CONNECTIONS_FOR_MANY : 1),
+    startAt: state.resumeAt?.[full ? 'full' : 'routine'],
+    base: baseline.report,
+  })
   const read = await (full ? reader.full() : reader.light(tools))
   return { monitor, baseline, state, reader, read, full, at }
 }
@@ -88,11 +109,15 @@ function outcomeOf(stored: Baseline, context: CheckContext, update: CheckUpdate,
   const isFirst = !baseline.report && update.baseline !== undefined
   const isNew = events.length > 0 || stored.targetVersion !== monitor.targetVersion || isFirst
   const revision = stored.revision + Number(isNew)
-  const next: Baseline = { ...baseline, ...update.baseline, revision }
+  const changedAt = events.find(({ type }) => type === 'server.changed')?.timestamp ?? baseline.changedAt
+  const next: Baseline = { ...baseline, ...update.baseline, revision, changedAt }
   const verdict = read.state === 'up' && next.report ? next.report.verdict : read.verdict
   const tools = next.report?.state === 'up' ? next.report.entries.tools.length : null
-  const status = { state: read.state, verdict, tools, downSince: next.downSince, problem: null }
-  const progress = { revision, checkedAt: at, notBefore: reader.notBefore, cuts: 0, status }
+  const { downSince, degraded } = next
+  const health = { downSince, problem: null, degraded, changedAt, unwatchedPrices: unwatchedPrices(context) }
+  const status = { state: read.state, verdict, tools, ...health }
+  const resumeAt = nextTurn(context, Boolean(update.state?.sighted))
+  const progress = { revision, checkedAt: at, notBefore: reader.notBefore, cuts: 0, resumeAt, status }
   return {
     state: { ...state, followUp: undefined, ...update.state, ...progress },
     check: {
@@ -104,20 +129,10 @@ function outcomeOf(stored: Baseline, context: CheckContext, update: CheckUpdate,
       requests: reader.requests,
       partial: read.state === 'up' && isPartial(baseline.report?.state === 'up' ? baseline.report : read, read),
       events: events.length,
+      degraded: degraded?.reason,
     },
     baseline: isNew || update.baseline ? next : undefined,
     events,
     deliveries: deliveriesOf(monitor, events, at),
   }
-}
-
-/**
- * The outcome of a check that was cut short: no failure and no event, and the monitor is still due.
- * After a second cut in a row the monitor gives way to others, so that it cannot use up every tick.
- */
-export function afterCut(state: CheckState, { full, now }: { full: boolean; now: number }): Commit {
-  const giveWay = full ? { noFullBefore: now + FULL_RETRY_MS } : { notBefore: now }
-  const status = { ...state.status, problem: new CutShort().message }
-  const next = state.cuts === 0 ? { ...state, cuts: 1 } : { ...state, ...giveWay, cuts: 0, status }
-  return { state: next, events: [], deliveries: [] }
 }

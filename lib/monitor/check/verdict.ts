@@ -2,7 +2,7 @@ import { sha256Hex } from '../../base/bytes.ts'
 import { isOfFamily } from '../../engine/catalog.ts'
 import { type Finding, verdictOf, worstFirst } from '../../model/finding.ts'
 import type { Report } from '../../model/report.ts'
-import { missedTooMuch, pricedTools } from './coverage.ts'
+import { missedTooMuch, pricedTools, stoppedEarly } from './coverage.ts'
 
 export type Judgement = Pick<Report, 'status' | 'verdict' | 'findings' | 'compliance' | 'targets'>
 
@@ -21,10 +21,12 @@ export function rejudge(base: Report, read: Report): Judgement | undefined {
   const unverified = new Set(
     read.compliance?.results.filter(({ excuse }) => excuse === 'unverified').map(({ id }) => `compliance/${id}`),
   )
+  const judged = new Set(read.findings.filter((one) => isOfFamily(one, 'payment', 'tool-call')).map(({ tool }) => tool))
+  const isStopped = stoppedEarly(read)
   const isUnseen = (finding: Finding): boolean => {
     const { code, tool } = finding
     if (tool === undefined || !isOfFamily(finding, 'payment', 'tool-call')) return unverified.has(code)
-    return listed.has(tool) && known.has(tool) && !fresh.has(tool)
+    return listed.has(tool) && !fresh.has(tool) && (known.has(tool) || (isStopped && !judged.has(tool)))
   }
   const findings = worstFirst([
     ...read.findings.filter((finding) => !isUnseen(finding)),

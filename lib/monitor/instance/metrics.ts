@@ -1,4 +1,5 @@
 import { STATES } from '../../model/report.ts'
+import { DEGRADED_REASONS, HEALTHS } from '../health.ts'
 import type { StoreStats, Tally } from '../store.ts'
 
 export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8'
@@ -18,13 +19,18 @@ function family(suffix: string, help: string, samples: Samples): string[] {
 
 /** The store's figures in Prometheus's text format. */
 export function statsAsMetrics(stats: StoreStats, now: number): string {
-  const { monitors, checks, attempts, lastCheckLagMs } = stats
+  const { monitors, conditions, checks, attempts, lastCheckLagMs } = stats
   const byState = { label: 'state', names: [...STATES, 'unchecked', 'paused'], tally: monitors }
+  const degraded = DEGRADED_REASONS.reduce((sum, reason) => sum + (conditions[reason] ?? 0), 0)
+  const byHealth = { label: 'health', names: HEALTHS, tally: { ...conditions, degraded } }
+  const byReason = { label: 'reason', names: DEGRADED_REASONS, tally: conditions }
   const byStatus = { label: 'status', names: ['delivered', 'retrying', 'failed'], tally: attempts.tally }
   const lagSeconds = Math.round(now - (stats.overdueSince ?? now)) / 1000
   const noRetry = 'After a failed one there is no retry.'
   const lines = [
     family('monitors', 'Monitors, by the state that their last check found.', byState),
+    family('monitors_by_health', 'Monitors, by their health.', byHealth),
+    family('monitors_degraded', 'Degraded monitors, by the reason.', byReason),
     family('checks_total', 'Checks, by the state that they found.', { label: 'state', names: STATES, tally: checks }),
     family('checks_due', 'Monitors whose check is due.', stats.dueChecks),
     family('scheduling_lag_seconds', 'For how long the longest overdue check has been due.', lagSeconds),

@@ -3,16 +3,18 @@ import { paymentRequired, plain, rpcError, tool } from '../../servers/fake.ts'
 import { fake } from '../../support/servers.ts'
 import { isCall, watch } from '../instance.ts'
 
+const DEGRADED = ['server.degraded', 'server.restored']
+
 describe('a partial check', () => {
   it.each([
-    ['the list of tools fails', (seen) => seen.method === 'tools/list' && rpcError(seen, -32603)],
-    ['its second page fails', (seen) => seen.method === 'tools/list' && seen.params?.cursor && plain(500)],
-    ['the paid tool fails', (seen) => isCall(seen) && plain(500)],
-    ['a tool is rate limited', (seen) => isCall(seen) && plain(429)],
-    ['the modern handshake fails', (seen) => seen.method === 'server/discover' && plain(503)],
-    ['the legacy handshake fails', (seen) => seen.method === 'initialize' && plain(503)],
-    ['the server asks for a login', () => plain(401)],
-  ])('moves neither the diff nor the verdict when %s', async (_, bend) => {
+    ['the list of tools fails', (seen) => seen.method === 'tools/list' && rpcError(seen, -32603), DEGRADED],
+    ['its second page fails', (seen) => seen.method === 'tools/list' && seen.params?.cursor && plain(500), DEGRADED],
+    ['the paid tool fails', (seen) => isCall(seen) && plain(500), DEGRADED],
+    ['a tool is rate limited', (seen) => isCall(seen) && plain(429), []],
+    ['the modern handshake fails', (seen) => seen.method === 'server/discover' && plain(503), DEGRADED],
+    ['the legacy handshake fails', (seen) => seen.method === 'initialize' && plain(503), []],
+    ['the server asks for a login', () => plain(401), DEGRADED],
+  ])('moves neither the diff nor the verdict when %s', async (_, bend, events) => {
     const paymentRequests = { find_book: paymentRequired({ extra: { name: 'USDC', version: '2' } }) }
     const { server, ticks, check, story, get } = await watch({ era: 'dual', pageSize: 1, paymentRequests })
     server.config.bend = bend
@@ -22,7 +24,7 @@ describe('a partial check', () => {
     server.config.bend = undefined
     await ticks(2)
     await check()
-    expect(story()).toEqual([])
+    expect(story()).toEqual(events)
   })
 
   it('does not hide a change made meanwhile', async () => {
@@ -33,7 +35,7 @@ describe('a partial check', () => {
     await ticks(1)
     server.config.bend = undefined
     await ticks(1)
-    expect(story()).toEqual(['pay-to-changed'])
+    expect(story()).toEqual([...DEGRADED, 'pay-to-changed'])
   })
 
   it('at creation is filled in without an event', async () => {
@@ -131,13 +133,12 @@ describe('a change of settings is no change of the server', () => {
     expect(story()).toEqual(['tool-removed'])
   })
 
-  it('for other headers, even while paused', async () => {
+  it('for headers of other names, even while paused', async () => {
     const bend = (seen, answer) => {
-      if (seen.method === 'tools/list' && seen.headers.authorization === 'Bearer guest-key')
-        answer.body.result?.tools.pop()
+      if (seen.method === 'tools/list' && seen.headers['x-guest-key']) answer.body.result?.tools.pop()
     }
     const { patch, ticks, story, get } = await watch({ bend }, { headers: { authorization: 'Bearer owner-key' } })
-    await patch({ headers: { authorization: 'Bearer guest-key' }, paused: true })
+    await patch({ headers: { 'x-guest-key': 'guest-key' }, paused: true })
     await patch({ paused: false })
     await ticks(2)
     expect((await get()).status.tools).toBe(1)

@@ -67,14 +67,14 @@ describe('an outage', () => {
 })
 
 describe('being turned away', () => {
-  it('by a bot wall is no event', async () => {
+  it('by a bot wall is no outage', async () => {
     const { server, ticks, story, get } = await watch({}, { failureThreshold: 1 })
     server.config.bend = () => html(403, '<html>Just a moment...</html>', { 'cf-mitigated': 'challenge' })
     await ticks(3)
     expect((await get()).status).toMatchObject({ state: 'blocked', verdict: 'unknown', downSince: null })
     server.config.bend = undefined
     await ticks(1)
-    expect(story()).toEqual([])
+    expect(story()).toEqual(['server.degraded', 'server.restored'])
   })
 
   it('with Retry-After keeps us away for that long', async () => {

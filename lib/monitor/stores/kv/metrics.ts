@@ -1,15 +1,12 @@
+import { usualCondition } from '../../health.ts'
 import type { Attempt } from '../../records.ts'
-import { dueAt } from '../../schedule.ts'
-import type { StoreStats, Tally } from '../../store.ts'
+import { conditionAt, dueAt } from '../../schedule.ts'
+import { addTo, type StoreStats } from '../../store.ts'
 import type { KvClient, Listed } from './client.ts'
 import { idIn, type MonitorMetadata, type StateMetadata } from './records.ts'
 
 /** The most keys of one kind to list. That takes a tenth of an invocation's operations at most, and fits its memory. */
 const MAX_KEYS = 20_000
-
-function add<Name extends string>(tally: Tally<Name>, name: Name, count = 1): void {
-  tally[name] = (tally[name] ?? 0) + count
-}
 
 function byId<Metadata>(keys: Listed<Metadata>[]): Map<string, Metadata> {
   return new Map(keys.map((listed) => [idIn(listed), listed.metadata]))
@@ -26,6 +23,7 @@ export async function kvStats(kv: KvClient, now: number): Promise<StoreStats> {
   ])
   const stats: StoreStats = {
     monitors: {},
+    conditions: {},
     dueChecks: 0,
     overdueSince: undefined,
     pendingDeliveries: outbox.length,
@@ -35,16 +33,18 @@ export async function kvStats(kv: KvClient, now: number): Promise<StoreStats> {
   for (const [id, schedule] of monitors) {
     if (tombstones.has(id)) continue
     const progress = states.get(id)
-    const state = progress?.targetVersion === schedule.targetVersion ? progress.state : undefined
-    add(stats.monitors, schedule.paused ? 'paused' : (state ?? 'unchecked'))
+    const current = progress?.targetVersion === schedule.targetVersion ? progress : undefined
+    const state = current?.state
+    addTo(stats.conditions, conditionAt(schedule, current, current?.condition ?? usualCondition(state), now))
+    addTo(stats.monitors, schedule.paused ? 'paused' : (state ?? 'unchecked'))
     const at = dueAt(schedule, progress)
     if (at > now) continue
     stats.dueChecks++
     if (at > 0) stats.overdueSince = Math.min(stats.overdueSince ?? at, at)
   }
   for (const metadata of new Map([...states, ...tombstones]).values()) {
-    for (const [state, count] of Object.entries(metadata?.tally ?? {})) add<string>(stats.checks, state, count)
+    for (const [state, count] of Object.entries(metadata?.tally ?? {})) addTo<string>(stats.checks, state, count)
   }
-  for (const { metadata } of attempts) add(stats.attempts.tally, metadata.status)
+  for (const { metadata } of attempts) addTo(stats.attempts.tally, metadata.status)
   return stats
 }

@@ -1,4 +1,5 @@
 import type { State } from '../../../model/report.ts'
+import { type Condition, conditionOf } from '../../health.ts'
 import type { Attempt, CheckRecord, CheckState, Delivery, DeliveryRef, Monitor, MonitorEvent } from '../../records.ts'
 import { type Progress, progressOf, type Schedule, scheduleOf } from '../../schedule.ts'
 import { RETENTION, type Tally } from '../../store.ts'
@@ -11,7 +12,7 @@ const END_OF_TIME = 1e14
 
 /** `tally` counts every check so far, by the state that it found. */
 export type StateRecord = CheckState & { history: CheckRecord[]; tally?: Tally<State> }
-export type StateMetadata = Progress & Pick<StateRecord, 'tally'> & { state?: State | null }
+export type StateMetadata = Progress & Pick<StateRecord, 'tally'> & { state?: State | null; condition?: Condition }
 export type MonitorMetadata = Schedule & Pick<Monitor, 'key'>
 
 export function idIn({ name }: Listed<unknown>): string {
@@ -36,7 +37,8 @@ export function putMonitor(kv: KvClient, monitor: Monitor): Promise<void> {
 }
 
 export function putState(kv: KvClient, id: string, record: StateRecord): Promise<void> {
-  const metadata: StateMetadata = { ...progressOf(record), state: record.status.state, tally: record.tally }
+  const { status, tally } = record
+  const metadata: StateMetadata = { ...progressOf(record), state: status.state, condition: conditionOf(status), tally }
   return kv.put(`state:${id}`, JSON.stringify(record), { metadata })
 }
 

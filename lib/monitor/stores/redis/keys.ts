@@ -15,7 +15,7 @@ export const SHARED_KEYS = {
   /** A hash from each `deliveryName()` to its `deliveryNote()`. */
   deliveryNotes: `${PREFIX}:delivery-notes`,
   /**
-   * A hash of `checks:STATE` (all that counted), `monitors:STATE` (as they stand, or `paused` or `unchecked`),
+   * A hash of `checks:STATE` (all that counted), `monitors:STATUS` (as they stand, or `paused` or `unchecked`),
    * `deliveries:STATUS` (attempts by their status) and `lagMs` (how late the last scheduled check began).
    */
   counters: `${PREFIX}:counters`,
@@ -27,7 +27,7 @@ export function monitorKeys(id: string): MonitorKeys {
   return {
     /**
      * A hash of `monitor` and `state` (JSON), `baseline` (gzip in base64), `key` (the owner's), `paused` (1 or 0),
-     * `status` (the last check's STATE), `stamp` (new with each write) and `lease`.
+     * `status` (the STATUS of `statusName()`), `stamp` (new with each write) and `lease`.
      */
     record: `${PREFIX}:monitor:${id}`,
     /** A list of `CheckRecord`s, newest first. It may run a little past `RETENTION`. */

@@ -33,7 +33,7 @@ import type { Argument, RedisClient } from './client.ts'
 import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'
 import { cacheKey, monitorKeys, SHARED_KEYS } from './keys.ts'
 import { takeLease } from './lease.ts'
-import { redisStats } from './metrics.ts'
+import { redisStats, statusName } from './metrics.ts'
 import * as scripts from './scripts.ts'
 
 /** After this many failures in a row, an invocation leaves the rest of its work to the next. */
@@ -73,7 +73,7 @@ function lagOf(before: StoredMonitor, check: CheckRecord | undefined): Argument 
 async function outcomeArgs({ state, check, baseline, events }: Commit, lagMs: Argument): Promise<scripts.OutcomeArgs> {
   return {
     state: JSON.stringify(state),
-    status: state.status.state ?? 'unchecked',
+    status: statusName(state.status),
     baseline: baseline ? toBase64(new Uint8Array(await packBaseline(baseline))) : '',
     check: jsonOf(check),
     checkState: check?.state ?? '',
@@ -109,7 +109,7 @@ export class RedisStore implements Store {
   }
 
   stats(now: number): Promise<StoreStats> {
-    return redisStats(this.#client, now)
+    return redisStats(this.#client, now, (ids) => this.#loadMany(ids))
   }
 
   hasRoom(): boolean {
@@ -150,10 +150,12 @@ export class RedisStore implements Store {
   }
 
   list(page: PageQuery): Promise<MonitorPage> {
-    return listPage(this.archive, page, async (ids) => {
-      const keys = ids.map((id) => monitorKeys(id).record)
-      return (await this.#client.script<Value[][]>(scripts.LOAD_MANY, keys)).map(storedIn)
-    })
+    return listPage(this.archive, page, (ids) => this.#loadMany(ids))
+  }
+
+  async #loadMany(ids: string[]): Promise<(StoredMonitor | undefined)[]> {
+    const keys = ids.map((id) => monitorKeys(id).record)
+    return (await this.#client.script<Value[][]>(scripts.LOAD_MANY, keys)).map(storedIn)
   }
 
   count(): Promise<number> {
