@@ -18,6 +18,7 @@ as JSON. The \`compliance/*\` codes are the [probes](probes.md).`
 const HEADINGS: Record<Exclude<Family, 'compliance'>, string> = {
   argument: 'Arguments',
   connection: 'Connection',
+  stdio: 'The process of a stdio server',
   oauth: 'OAuth discovery',
   'tool-call': 'Tool calls',
   payment: 'x402 payment requests',

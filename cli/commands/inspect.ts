@@ -1,9 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander'
+import { type Command, InvalidArgumentError } from 'commander'
 import { LIMITS } from '../../lib/base/limits.ts'
 import { LINT_FILE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
-import { collect } from '../flags.ts'
 import { withLintFlags } from '../lint/flags.ts'
+import { withLaunchFlags } from '../stdio/flags.ts'
 import { type InspectFlags, inspect } from '../stdio/inspect.ts'
 
 const MAX_TIMEOUT_MS = 3_600_000
@@ -20,11 +19,7 @@ export function define(command: Command): void {
     .description('start a stdio server and lint its tools')
     .usage('[options] -- <command...> | [options] --from <file> [--name <name>]')
     .argument('[command...]', 'the program that starts the server, and its arguments')
-    .option('--from <file>', 'start a server of this client config')
-    .option('--name <name>', 'which server of --from, if it has several')
-    .addOption(new Option('--host <host>', 'the host that reads --from, if its path does not tell').choices(HOSTS))
-    .option('--env <name=value>', 'set an environment variable for the server (repeatable)', collect)
-    .option('--env-file <file>', 'read such variables from a .env file (repeatable)', collect)
+  withLaunchFlags(command)
     .option('--dump <file>', 'also save the tools, to lint or compare later')
     .option('--min-tools <n>', 'exit with 2 if the server lists fewer tools', wholeNumber(0, LIMITS.listItems))
     .option('--timeout <ms>', 'how long to wait for an answer', wholeNumber(1, MAX_TIMEOUT_MS), LIMITS.defaultTimeoutMs)

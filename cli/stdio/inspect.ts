@@ -1,42 +1,30 @@
 import { writeFile } from 'node:fs/promises'
-import { clip, plural } from '../../lib/base/text.ts'
+import { plural } from '../../lib/base/text.ts'
+import type { LintOutcome } from '../../lib/format/lint.ts'
 import { asJson } from '../../lib/format/render.ts'
+import { verdictOf } from '../../lib/model/finding.ts'
+import { finish } from '../../lib/model/finish.ts'
 import { MODERN } from '../../lib/model/revisions.ts'
-import type { McpHost } from '../../lib/rules/client-config/hosts.ts'
+import type { Problem } from '../../lib/model/rule.ts'
 import type { LintFlags } from '../lint/flags.ts'
 import { lintSource, printOutcomes } from '../lint/run.ts'
-import { loadLintSettings, printNotice } from '../lint/settings.ts'
+import { type LintSettings, loadLintSettings, printNotice } from '../lint/settings.ts'
 import { UsageError } from '../output.ts'
-import { launchFromConfig } from './from-config.ts'
-import { type Launch, maskerOf, readEnvironment } from './launch.ts'
+import { chooseLaunch, type LaunchFlags } from './flags.ts'
 import { listTools } from './list-tools.ts'
 
-export interface InspectFlags extends LintFlags {
-  env?: string[]
-  envFile?: string[]
-  from?: string
-  name?: string
-  host?: McpHost
+export interface InspectFlags extends LintFlags, LaunchFlags {
   dump?: string
   minTools?: number
   timeout: number
 }
 
-async function chooseLaunch(words: readonly string[], flags: InspectFlags): Promise<{ name: string; launch: Launch }> {
-  const { from, name, host } = flags
-  const [command, ...args] = words
-  const env = await readEnvironment(flags.envFile ?? [], flags.env ?? [])
-  if (from !== undefined) {
-    if (command !== undefined) throw new UsageError('Give either a command or --from, not both.')
-    return launchFromConfig({ from, name, host }, env)
-  }
-  if (name !== undefined || host !== undefined) throw new UsageError('--name and --host need --from FILE.')
-  if (!command)
-    throw new UsageError('Give the command that starts the server, as in: mcp-lookout inspect -- node server.js')
-  if (/^https?:\/\//.test(command))
-    throw new UsageError('inspect starts a local server. For a URL, use: mcp-lookout validate URL')
-  const launch = { command, args, env }
-  return { name: clip(maskerOf(launch)(words.join(' ')), 80), launch }
+/** Puts the findings about the process before those about its tools. */
+function withConduct(outcome: LintOutcome, problems: Problem[], { setup }: LintSettings): LintOutcome {
+  const { name, linted } = outcome
+  const findings = [...finish(problems, { file: name, overrides: setup.overrides }), ...outcome.findings]
+  const result = linted && { ...linted.result, findings, verdict: verdictOf(findings) }
+  return { ...outcome, findings, linted: linted && result && { ...linted, result } }
 }
 
 /** Lists a stdio server's tools, lints them, prints the result and gives the exit code. */
@@ -45,8 +33,13 @@ export async function inspect(words: readonly string[], flags: InspectFlags): Pr
   if (dump === '-') throw new UsageError('--dump needs a file, since the findings go to standard output.')
   // A mistake in the flags should show before a server is started.
   const settings = await loadLintSettings(flags)
-  const { name, launch } = await chooseLaunch(words, flags)
-  const { tools, protocolVersion, notices } = await listTools(launch, flags.timeout)
+  const chosen = await chooseLaunch(words, flags)
+  if (!chosen)
+    throw new UsageError('Give the command that starts the server, as in: mcp-lookout inspect -- node server.js')
+  if (/^https?:\/\//.test(words[0] ?? ''))
+    throw new UsageError('inspect starts a local server. For a URL, use: mcp-lookout validate URL')
+  const { name, launch } = chosen
+  const { tools, protocolVersion, problems, notices } = await listTools(launch, flags.timeout)
   for (const notice of notices) printNotice(notice)
 
   // Without its revision, a modern server's dump would later be held to rules that it does not have to follow.
@@ -63,5 +56,5 @@ export async function inspect(words: readonly string[], flags: InspectFlags): Pr
     )
   }
   const outcome = await lintSource({ name: dump ?? `inspect:${name}`, text, protocolVersion, type: 'tools' }, settings)
-  return printOutcomes([outcome], flags, settings)
+  return printOutcomes([withConduct(outcome, problems, settings)], flags, settings)
 }

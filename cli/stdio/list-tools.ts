@@ -1,88 +1,96 @@
+import { describeType } from '../../lib/base/json/value.ts'
 import { LIMITS } from '../../lib/base/limits.ts'
-import { plural } from '../../lib/base/text.ts'
-import { modernParams } from '../../lib/client/http/jsonrpc.ts'
-import { readPages } from '../../lib/client/pages.ts'
-import type { ListEnd } from '../../lib/model/evidence.ts'
+import { clip, listSome, plural, quote } from '../../lib/base/text.ts'
+import { connect } from '../../lib/client/connect.ts'
+import { readEra } from '../../lib/client/lists.ts'
+import { foreignVersions } from '../../lib/model/access.ts'
+import type { ProcessRecord } from '../../lib/model/conduct.ts'
+import type { ListEnd, ListEvidence } from '../../lib/model/evidence.ts'
+import { type Exchange, errorOf, resultOf } from '../../lib/model/exchange.ts'
+import { declares } from '../../lib/model/report.ts'
+import { MODERN } from '../../lib/model/revisions.ts'
+import type { Problem } from '../../lib/model/rule.ts'
+import { describeHandshakeFailure } from '../../lib/rules/connection/access.ts'
+import { lastPage } from '../../lib/rules/connection/lists.ts'
+import { conductProblems, startAdvice } from '../../lib/rules/stdio/conduct.ts'
 import { UsageError } from '../output.ts'
-import { Connection, ServerFailure } from './connection.ts'
-import { answered, type Opening, openSession, resultOf, type Session } from './handshake.ts'
+import { createStdioConnector } from './connector.ts'
 import type { Launch } from './launch.ts'
+import { maskerOf } from './secrets.ts'
 
 export interface Listing {
   tools: unknown[]
   protocolVersion: string
-  /** Lines about what the server did wrong without keeping us from its tools. */
+  /** What the process did wrong without keeping us from its tools. */
+  problems: Problem[]
+  /** Lines for standard error. */
   notices: string[]
 }
 
-interface Clock {
-  timeout: number
-  deadline: number
-}
-
-const LIST_FAULTS: Record<Exclude<ListEnd, 'complete'>, string> = {
-  failed: 'A page of tools/list could not be read.',
+const LIST_FAULTS: Record<Exclude<ListEnd, 'complete' | 'failed'>, string> = {
   malformed: 'The result of tools/list has no "tools" array, or a "nextCursor" that is not a string.',
   'cursor-repeats': 'tools/list gave the same "nextCursor" twice, so the list never ends.',
   'page-limit': `tools/list has more than the limit of ${plural(LIMITS.listPages, 'page')}.`,
   'item-limit': `tools/list has more than the limit of ${plural(LIMITS.listItems, 'tool')}.`,
 }
 
-const HINTS: Partial<Record<ServerFailure['kind'], string>> = {
-  exit: 'If it needs environment variables, pass --env NAME=VALUE or --env-file FILE. Placeholders are usually enough to list tools.',
-  silence: 'Check that it serves stdio rather than HTTP and flushes each line. If it is only slow, raise --timeout.',
+type Mask = (text: string) => string
+
+/** Why a request gave no result, as a sentence. */
+function describeFailure(exchange: Exchange, mask: Mask): string {
+  const { failure, rpc, reply } = exchange
+  if (failure?.kind === 'timeout') return `Timed out: the server did not answer ${rpc?.method}.`
+  if (failure) return `${failure.message.replace(/^./, (first) => first.toUpperCase())}.`
+  const spoken = foreignVersions(exchange)
+  if (spoken)
+    return `The server does not accept MCP ${MODERN} or an earlier revision. It names ${clip(mask(listSome(spoken)), 240)}.`
+  if (resultOf(exchange)) return `The handshake failed: ${describeHandshakeFailure(exchange)}.`
+  if (!reply?.error) return `The server answered ${rpc?.method} with a result that is ${describeType(reply?.result)}.`
+  const { code, message } = errorOf(exchange) ?? {}
+  const detail = typeof message === 'string' ? `${quote(code)}: ${message}` : JSON.stringify(reply.error)
+  return `The server answered ${rpc?.method} with the error ${clip(mask(detail), 240)}`
 }
 
-/** The first request's time, in timeouts. It covers the start of the process, which may download a package. */
-const STARTING_TIMEOUTS = 1.8
-
-function timeFor({ timeout, deadline }: Clock, timeouts = 1): number {
-  return Math.max(0, Math.min(timeout * timeouts, deadline - performance.now()))
-}
-
-async function readTools(connection: Connection, session: Session, clock: Clock): Promise<unknown[]> {
-  const { items, end } = await readPages('tools', async (page) => {
-    const request = connection.request('tools/list', session.modern ? modernParams(page) : (page ?? {}))
-    const waitMs = timeFor(clock)
-    const reply = await answered('tools/list', request, waitMs).catch((failure: ServerFailure) => {
-      if (failure.kind !== 'silence' || waitMs === clock.timeout) throw failure
-      const message = `The tools were not all read within ${LIMITS.timeoutsPerRun} times the timeout.`
-      throw new ServerFailure('silence', message)
-    })
-    return reply.error && !session.declaresTools && !page ? { tools: [] } : resultOf(connection, 'tools/list', reply)
-  })
-  if (end !== 'complete') throw new ServerFailure('refusal', LIST_FAULTS[end])
-  return items
-}
-
-/** Starts and stops the server once. Gives the listing, or the opening to use on a second start. */
-async function attempt(launch: Launch, opening: Opening, clock: Clock): Promise<Listing | Opening> {
-  const connection = new Connection(launch)
-  const { transcript } = connection
-  let session: Session | 'modern' | undefined
-  try {
-    session = await openSession(connection, opening, timeFor(clock, opening === 'legacy' ? 1 : STARTING_TIMEOUTS))
-    if (session === 'modern') return session
-    const tools = await readTools(connection, session, clock)
-    const notices = transcript.hasStrayOutput ? transcript.lines() : []
-    if (tools.length === 0)
-      notices.push(`The server ${session.declaresTools ? 'lists no tools' : 'does not offer tools'}.`)
-    return { tools, protocolVersion: session.protocolVersion, notices }
-  } catch (failure) {
-    if (!(failure instanceof ServerFailure)) throw failure
-    // Some legacy servers die from a request before initialize, or never answer again.
-    if (opening === 'probe' && !session && ['exit', 'silence', 'refusal'].includes(failure.kind)) return 'legacy'
-    await connection.stop()
-    throw new UsageError([failure.message, ...transcript.lines(), HINTS[failure.kind]].filter(Boolean).join('\n'))
-  } finally {
-    await connection.stop()
-  }
+/** What the server wrote beside the protocol. */
+function transcriptOf({ stray, stderr }: ProcessRecord): string[] {
+  const quoted = (lines: readonly string[]): string[] => lines.map((line) => `  | ${line}`)
+  const strays = stray && [
+    `The server wrote ${plural(stray.count, 'line')} of other text to stdout, which must carry only MCP messages, one a line. Some clients disconnect over this, so log to stderr. The text begins:`,
+    ...quoted(stray.samples),
+  ]
+  return [...(strays ?? []), ...(stderr.length > 0 ? ['The end of its stderr:', ...quoted(stderr)] : [])]
 }
 
 /** Starts a stdio server of either era, reads all of its tools and stops it. Throws a `UsageError` that explains a failure. */
 export async function listTools(launch: Launch, timeout: number): Promise<Listing> {
-  const clock = { timeout, deadline: performance.now() + timeout * LIMITS.timeoutsPerRun }
-  let outcome: Listing | Opening = 'probe'
-  while (typeof outcome === 'string') outcome = await attempt(launch, outcome, clock)
-  return outcome
+  const connector = createStdioConnector(launch, { timeout, listsOnly: true })
+  const { contact, eras } = await connect(connector)
+  const [main] = eras
+  // A server that forgets to declare its tools may still list them.
+  const era =
+    main && (await readEra(connector, { ...main, facts: { ...main.facts, capabilities: { tools: {} } } }, true))
+  await connector.closeAll()
+
+  const { conduct } = connector
+  const mask = maskerOf(launch)
+  const [record = { stderr: [] }] = conduct.processes
+  const refusal = (cause: string, advice?: string): UsageError =>
+    new UsageError([cause, ...transcriptOf(record), advice].filter(Boolean).join('\n'))
+  const refusalOf = (exchange: Exchange): UsageError => refusal(describeFailure(exchange, mask), startAdvice(exchange))
+  if (conduct.startFailure) throw refusal(`Cannot start the server: ${conduct.startFailure}.`)
+  if (!main) throw refusalOf(contact.decisive)
+
+  const list = era?.lists.tools as ListEvidence
+  const declaresTools = declares(main.facts.capabilities, 'tools')
+  const hasNone = !declaresTools && list.exchanges[0].reply?.error
+  if (list.end === 'failed' && !hasNone) throw refusalOf(lastPage(list))
+  if (list.end !== 'failed' && list.end !== 'complete') throw refusal(LIST_FAULTS[list.end])
+  const notices = record.stray ? transcriptOf(record) : []
+  if (list.items.length === 0) notices.push(`The server ${declaresTools ? 'lists no tools' : 'does not offer tools'}.`)
+  return {
+    tools: list.items,
+    protocolVersion: main.facts.revision,
+    problems: conductProblems(conduct, contact),
+    notices,
+  }
 }

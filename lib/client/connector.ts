@@ -1,3 +1,4 @@
+import type { Conduct } from '../model/conduct.ts'
 import type { Era, Handshake, Transport } from '../model/evidence.ts'
 import type { Exchange } from '../model/exchange.ts'
 import type { Run } from './run.ts'
@@ -20,6 +21,10 @@ export interface Connector extends Run {
   readonly endpoint: string
   /** For what only HTTP has: headers, session ids, the HTTP+SSE transport and OAuth metadata. */
   readonly streamable?: StreamableClient
+  /** Over stdio only. It is complete after `closeAll`. */
+  readonly conduct?: Conduct
+  /** Over stdio only: a session with a process of its own, which must be closed. Its conduct is not judged. */
+  readonly spareSession?: (era: Era) => Session
   /** Sends `initialize` and `server/discover`, in the order that the transport needs. `connect` judges the answers. */
   greet(): Promise<Greeting>
   /** The session that a successful handshake opened. */

@@ -11,6 +11,7 @@ import { greetOverHttp } from './http-connector.ts'
 import { readEra } from './lists.ts'
 import { discoverOAuth } from './oauth.ts'
 import { chooseTools, type ToolPolicy } from './policy.ts'
+import { sendToSpareProcess } from './spare-process.ts'
 
 interface GatherPlan {
   suite?: Suite
@@ -35,6 +36,10 @@ export async function gather(connector: Connector, plan: GatherPlan): Promise<Ev
   const [first] = evidence.eras
   if (plan.suite === 'full' && http && first?.transport === 'sse' && accessOf(evidence).state === 'up')
     await runSecondSseSession(http, first)
+  const { spareSession, conduct } = connector
+  if (plan.suite === 'full' && spareSession && accessOf(evidence).state === 'up')
+    for (const era of evidence.eras) await sendToSpareProcess(spareSession, era)
+  evidence.conduct = conduct
   evidence.throttled = connector.stats.throttled
   return evidence
 }

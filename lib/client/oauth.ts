@@ -2,7 +2,7 @@ import { parseHttpUrl } from '../base/address.ts'
 import { isObject, stringsOf } from '../base/json/value.ts'
 import { challengeParameter } from '../model/challenge.ts'
 import type { MetadataSearch, OAuthEvidence } from '../model/evidence.ts'
-import { type Exchange, isSuccess } from '../model/exchange.ts'
+import { type HttpExchange, isSuccess } from '../model/exchange.ts'
 import type { HttpClient } from './http/client.ts'
 
 const MAX_SERVERS = 5
@@ -13,7 +13,7 @@ const ACCEPT_JSON = { accept: 'application/json' }
  * clients stop at such an answer, and the rules tell that from `attempts`.
  */
 async function search(http: HttpClient, urls: readonly string[], keys: readonly string[]): Promise<MetadataSearch> {
-  const attempts: Exchange[] = []
+  const attempts: HttpExchange[] = []
   for (const url of new Set(urls)) {
     const exchange = await http.send({ method: 'GET', url, headers: ACCEPT_JSON, withCredentials: false })
     attempts.push(exchange)
@@ -25,7 +25,7 @@ async function search(http: HttpClient, urls: readonly string[], keys: readonly 
 
 const withoutEndSlash = (path: string): string => path.replace(/\/$/, '')
 
-function resourceMetadataUrls(challenge: Exchange, endpoint: URL): string[] {
+function resourceMetadataUrls(challenge: HttpExchange, endpoint: URL): string[] {
   const named = challengeParameter(challenge.response?.headers['www-authenticate'], 'resource_metadata')
   const root = `${endpoint.origin}/.well-known/oauth-protected-resource`
   const namedUrl = named === undefined ? undefined : parseHttpUrl(named, endpoint)
@@ -49,7 +49,7 @@ function serverMetadataUrls(issuer: string): string[] {
 }
 
 /** Follows a 401 to the public metadata, as a client would. It never registers or logs in. */
-export async function discoverOAuth(http: HttpClient, challenge: Exchange): Promise<OAuthEvidence> {
+export async function discoverOAuth(http: HttpClient, challenge: HttpExchange): Promise<OAuthEvidence> {
   const endpoint = http.credentials.url
   const resource = await search(http, resourceMetadataUrls(challenge, endpoint), ['resource', 'authorization_servers'])
   const searchServer = async (issuer: string, urls: string[]): Promise<OAuthEvidence['servers'][number]> => ({

@@ -11,6 +11,7 @@ import { MONITOR_RULES } from '../rules/monitor/rules.ts'
 import { OAUTH } from '../rules/oauth/rules.ts'
 import { PROVIDER_RULES } from '../rules/providers/rules.ts'
 import { SERVER_JSON_RULES } from '../rules/server-json/rules.ts'
+import { STDIO } from '../rules/stdio/rules.ts'
 import { TOOL_RULES } from '../rules/tools/rules.ts'
 import { X402_RULES } from '../rules/x402/rules.ts'
 import { LINT_RULES } from './lint/rules.ts'
@@ -19,6 +20,7 @@ import { LINT_RULES } from './lint/rules.ts'
 export const ALL_RULES: readonly Rule[] = [
   ...Object.values(ARGUMENT_RULES),
   ...Object.values(CONNECTION),
+  ...Object.values(STDIO),
   ...SUITES.full.map(probeRule),
   ...Object.values(OAUTH),
   ...X402_RULES,

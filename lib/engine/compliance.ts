@@ -39,5 +39,5 @@ export async function complianceThrough(
   const startedAt = new Date().toISOString()
   const evidence = await gather(connector, { suite })
   signal?.throwIfAborted()
-  return scrub(buildCompliance(evidence, { endpoint, suite, credentials, startedAt }), credentials)
+  return scrub(buildCompliance(evidence, { endpoint, suite, credentials, startedAt, withConduct: true }), credentials)
 }

@@ -1,5 +1,6 @@
 import { clip, visible } from '../base/text.ts'
 import type { Compliance, ProbeResult } from '../model/compliance.ts'
+import { STDIN } from '../model/exchange.ts'
 import type { Verdict } from '../model/finding.ts'
 import { briefSection } from './brief.ts'
 import type { JunitSuite } from './junit.ts'
@@ -22,9 +23,10 @@ export function requestLines({ request }: ProbeResult): string[] {
   return messageLines(`${request.method} ${request.url}`, request.headers, request.body)
 }
 
-export function responseLines({ response, latencyMs }: ProbeResult): string[] {
+export function responseLines({ request, response, latencyMs }: ProbeResult): string[] {
+  const start = request.method === STDIN ? 'STDOUT' : `HTTP ${response?.status}`
   return response
-    ? messageLines(`HTTP ${response.status} after ${latencyMs} ms`, response.headers, response.body)
+    ? messageLines(`${start} after ${latencyMs} ms`, response.headers, response.body)
     : ['No answer came.']
 }
 

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../base/json/value.ts'
+import type { Conduct } from './conduct.ts'
 import type { Exchange, HttpExchange } from './exchange.ts'
 import type { ListName, ToolNote } from './report.ts'
 import type { Revision } from './revisions.ts'
@@ -128,4 +129,6 @@ export interface Evidence {
   throttled?: Exchange
   /** A URL near the endpoint that does speak MCP. */
   suggestedUrl?: string
+  /** Over stdio only. */
+  conduct?: Conduct
 }

@@ -47,9 +47,9 @@ export interface RecordedRequest {
 /** One request and what came of it. Credentials are still in it; they are masked on the way out. */
 export interface Exchange {
   /** Over HTTP only, as are `response`, `redirects` and `stream`. */
-  request: RecordedRequest
-  /** Over stdio only: the line that we wrote, and the start of the line that answered it. */
-  lines?: { written: string; read?: string }
+  request?: RecordedRequest
+  /** Over stdio only. */
+  lines?: StdioLines
   /** The JSON-RPC request that the body holds, if it holds a well-formed one. */
   rpc?: { method: string; id?: string | number }
   /** False if the run had stopped before its turn came. */
@@ -65,6 +65,17 @@ export interface Exchange {
   latencyMs: number
 }
 
+/** Stands for the HTTP method where a report shows a line that was written to a stdio server. */
+export const STDIN = 'STDIN'
+
+export interface StdioLines {
+  written: string
+  /** The start of the line that answered. */
+  read?: string
+  /** The server never answered it, and did answer a later request. */
+  ignored?: boolean
+}
+
 export type HttpExchange = Exchange & { request: RecordedRequest }
 
 export interface StreamFacts {
@@ -76,8 +87,8 @@ export interface StreamFacts {
   retryMs?: number
 }
 
-export function isHttp(exchange: Exchange): boolean {
-  return exchange.lines === undefined
+export function isHttp(exchange: Exchange): exchange is HttpExchange {
+  return exchange.request !== undefined
 }
 
 /** Whether anything came back: an HTTP response, or a reply over stdio. */

@@ -6,6 +6,7 @@ import type { Revision } from './revisions.ts'
 export type Family =
   | 'argument'
   | 'connection'
+  | 'stdio'
   | 'compliance'
   | 'oauth'
   | 'tool-call'

@@ -101,7 +101,7 @@ describe('inspect on a server that misbehaves', () => {
 
   it('names the text on stdout, and lints all the same', async () => {
     const { code, stderr, names } = await inspect([...withKey, ...quirky('logs')])
-    expect({ code, names }).toEqual({ code: 0, names: ['get_shelf_0'] })
+    expect({ code, names }).toEqual({ code: 1, names: ['get_shelf_0'] })
     expect(stderr).toMatch(/3 lines of other text to stdout.*Listening with \*\*\*.*no line end.*refused key \*\*\*/s)
   })
 

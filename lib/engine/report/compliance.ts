@@ -2,22 +2,27 @@ import { clip } from '../../base/text.ts'
 import { type Credentials, MASK, scrub } from '../../client/http/credentials.ts'
 import { accessOf } from '../../model/access.ts'
 import type { Compliance, ProbeResult, Suite } from '../../model/compliance.ts'
+import type { Conduct } from '../../model/conduct.ts'
 import type { Evidence } from '../../model/evidence.ts'
-import type { HeaderMap } from '../../model/exchange.ts'
+import { type HeaderMap, type HttpExchange, isHttp, STDIN } from '../../model/exchange.ts'
 import type { Finding } from '../../model/finding.ts'
 import { findingAt } from '../../model/rule.ts'
 import { judgeCompliance, type Ruling } from '../../rules/compliance/judge.ts'
 import { sectionUrl } from '../../rules/compliance/sections.ts'
 import { probeRule, SUITES } from '../../rules/compliance/suites.ts'
+import { STDIO } from '../../rules/stdio/rules.ts'
+import { conductRulings } from './conduct.ts'
 import { curlLine } from './curl.ts'
+import { ANY_COMMAND, shellLine } from './shell-line.ts'
 
 const SHOWN_BODY = 2000
 const SHOWN_HEADER = 500
 /** A server's cursor or redirect can make a request huge, and a report holds dozens. */
 const MAX_CURL_LENGTH = 20_000
 
-function toResult(ruling: Ruling, credentials: Credentials): ProbeResult {
-  const { probe, status, message, excuse, exchange, era, revision } = ruling
+type Shown = Pick<ProbeResult, 'request' | 'response' | 'curl'>
+
+function shownOverHttp(exchange: HttpExchange, { era }: Ruling, credentials: Credentials): Shown {
   const mask = (headers: HeaderMap): HeaderMap =>
     Object.fromEntries(
       Object.entries(headers).map(([name, value]) => {
@@ -25,10 +30,33 @@ function toResult(ruling: Ruling, credentials: Credentials): ProbeResult {
         return [name, isSecret && name !== 'accept' && name !== 'content-type' ? MASK : clip(value, SHOWN_HEADER)]
       }),
     )
-  const { response, latencyMs } = exchange
-  const request = exchange.request ?? { method: 'STDIN', url: '', headers: {}, body: exchange.lines?.written ?? null }
-  // The line is masked before it is quoted for the shell, which would change how a credential is spelled.
-  const curl = curlLine(exchange, era, mask, (text) => scrub(text, credentials))
+  const { request, response } = exchange
+  return {
+    request: { ...request, headers: mask(request.headers), body: request.body && clip(request.body, SHOWN_BODY) },
+    response: response
+      ? { status: response.status, headers: mask(response.headers), body: clip(response.excerpt, SHOWN_BODY) }
+      : null,
+    // The line is masked before it is quoted for the shell, which would change how a credential is spelled.
+    curl: curlLine(exchange, era, mask, (text) => scrub(text, credentials)),
+  }
+}
+
+function shownOverStdio({ exchange, era, status, excuse }: Ruling, run: ComplianceRun, conduct?: Conduct): Shown {
+  const { written = '', read } = exchange.lines ?? {}
+  const isFault = status === 'fail' || (status === 'warn' && !excuse)
+  const command = isFault && conduct ? conduct.command : ANY_COMMAND
+  return {
+    request: { method: STDIN, url: run.endpoint, headers: {}, body: clip(written, SHOWN_BODY) },
+    response: read === undefined ? null : { status: 0, headers: {}, body: clip(read, SHOWN_BODY) },
+    curl: shellLine(exchange, era, command, (text) => scrub(text, run.credentials)),
+  }
+}
+
+function toResult(ruling: Ruling, run: ComplianceRun, { conduct }: Evidence): ProbeResult {
+  const { probe, status, message, excuse, exchange, revision } = ruling
+  const { curl, ...shown } = isHttp(exchange)
+    ? shownOverHttp(exchange, ruling, run.credentials)
+    : shownOverStdio(ruling, run, conduct)
   return {
     id: probe.id,
     label: probe.label,
@@ -36,11 +64,8 @@ function toResult(ruling: Ruling, credentials: Credentials): ProbeResult {
     message,
     rationale: probe.rationale,
     spec: sectionUrl(probe.section, revision),
-    request: { ...request, headers: mask(request.headers), body: request.body && clip(request.body, SHOWN_BODY) },
-    response: response
-      ? { status: response.status, headers: mask(response.headers), body: clip(response.excerpt, SHOWN_BODY) }
-      : null,
-    latencyMs,
+    ...shown,
+    latencyMs: exchange.latencyMs,
     curl: curl.length > MAX_CURL_LENGTH ? '# The request is too long to repeat in one line.' : curl,
     ...(excuse && { excuse }),
   }
@@ -51,13 +76,16 @@ interface ComplianceRun {
   suite: Suite
   credentials: Credentials
   startedAt: string
+  /** Add a result for each fault of a stdio server's process. A report has those as findings instead. */
+  withConduct?: boolean
 }
 
 /** Judges the evidence by a compliance suite. The caller still has to `scrub` the result. */
 export function buildCompliance(evidence: Evidence, run: ComplianceRun): Compliance {
-  const { endpoint, suite, credentials, startedAt } = run
+  const { endpoint, suite, startedAt, withConduct } = run
   const access = accessOf(evidence)
-  const results = judgeCompliance(evidence, access, suite).map((ruling) => toResult(ruling, credentials))
+  const rulings = [...judgeCompliance(evidence, access, suite), ...(withConduct ? conductRulings(evidence) : [])]
+  const results = rulings.map((ruling) => toResult(ruling, run, evidence))
   const count = (status: string): number => results.filter((result) => result.status === status).length
   const summary = { pass: count('pass'), warn: count('warn'), fail: count('fail'), total: results.length }
   const finishedAt = new Date().toISOString()
@@ -67,9 +95,10 @@ export function buildCompliance(evidence: Evidence, run: ComplianceRun): Complia
 export function complianceFindings({ results }: Compliance): Finding[] {
   return results.flatMap(({ id, status, message, excuse, spec }) => {
     const probe = SUITES.full.find((known) => known.id === id)
-    if (!probe || status === 'pass') return []
+    const rule = probe ? probeRule(probe) : Object.values(STDIO).find(({ code }) => code === id)
+    if (!rule || status === 'pass') return []
     const severity = status === 'fail' ? 'error' : excuse ? 'info' : 'warning'
-    const { fix, ...finding } = findingAt(probeRule(probe), 'mcp', message, { severity, docs: spec })
+    const { fix, ...finding } = findingAt(rule, 'mcp', message, { severity, docs: spec })
     return [excuse === 'unverified' ? finding : { ...finding, fix }]
   })
 }

@@ -22,6 +22,7 @@ import { accessProblems } from '../../rules/connection/access.ts'
 import { isComplete, listProblems } from '../../rules/connection/lists.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
 import { judgeOAuth } from '../../rules/oauth/judge.ts'
+import { conductProblems, startProblems } from '../../rules/stdio/conduct.ts'
 import { judgePayments, WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
 import { isOfFamily } from '../catalog.ts'
 
@@ -112,8 +113,10 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
   const payments = judgePayments(paidCalls(evidence, access), main?.revision ?? LATEST_LEGACY)
   const oauth = evidence.oauth && judgeOAuth(evidence.oauth, credentials.url, credentials.names.length > 0)
   const retryAfter = retryAfterSeconds(evidence.throttled ?? access.exchange, Date.now())
+  const { conduct } = evidence
+  const denied = accessProblems(evidence, access, retryAfter)
   const findings = finish([
-    ...accessProblems(evidence, access, retryAfter),
+    ...(conduct ? [...startProblems(denied, conduct, access), ...conductProblems(conduct, evidence.contact)] : denied),
     ...(oauth?.problems ?? []),
     ...(main && state === 'up' ? [...listProblems(main), ...probeProblems(evidence, tools, probeTools ?? [])] : []),
     ...payments.problems,

@@ -12,7 +12,7 @@ import { SUITES } from './suites.ts'
 
 /** One probe's outcome, over all the eras that the server speaks. */
 export interface Ruling extends Judgement {
-  probe: Probe
+  probe: Pick<Probe, 'id' | 'label' | 'rationale' | 'section'>
   exchange: Exchange
   /** The era whose exchange is shown. Absent if no handshake succeeded. */
   era?: EraEvidence

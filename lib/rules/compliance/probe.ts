@@ -1,7 +1,7 @@
 import { isAccessDenied } from '../../model/access.ts'
 import type { ComplianceRequestName, Contact, EraEvidence, Transport } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorMessageOf, errorOf, isSuccess, statusOf } from '../../model/exchange.ts'
-import { type Judgement, unverified } from './judgement.ts'
+import { fail, type Judgement, unverified } from './judgement.ts'
 import type { Section } from './sections.ts'
 
 export { TRANSPORTS as ANY_TRANSPORT } from '../../model/evidence.ts'
@@ -41,6 +41,12 @@ export function ifAnswered(exchange: Exchange | undefined, judge: Judge): Judgem
   if (!exchange) return unverified('the request could not be made')
   if (isInconclusive(exchange) || lostSession(exchange)) return unverified(describeOutcome(exchange), exchange)
   return { ...judge(exchange), exchange }
+}
+
+/** The failure of a request that needs no work, if a stdio server passed over it and answered a later one. */
+export function ifIgnored(exchange: Exchange | undefined, consequence: string): Judgement | undefined {
+  if (!exchange?.lines?.ignored) return undefined
+  return fail(`${consequence}: ${describeOutcome(exchange)}, although later requests were answered.`, exchange)
 }
 
 /** The `judge` of a probe that rests on the answer to one compliance request. */

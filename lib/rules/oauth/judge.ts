@@ -3,7 +3,7 @@ import { describeType, stringOrNull, stringsOf } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
 import { challengeParameter } from '../../model/challenge.ts'
 import type { OAuthEvidence } from '../../model/evidence.ts'
-import { describeOutcome, type Exchange, statusOf } from '../../model/exchange.ts'
+import { describeOutcome, type HttpExchange, statusOf } from '../../model/exchange.ts'
 import type { Auth, AuthorizationServer } from '../../model/report.ts'
 import { type Problem, problemAt } from '../../model/rule.ts'
 import { loginProblems } from './login.ts'
@@ -14,7 +14,7 @@ type ServerSearch = OAuthEvidence['servers'][number]
 
 const RENAMED_HEADER = 'x-amzn-remapped-www-authenticate'
 
-function unread(attempt: Exchange, location: string): Problem {
+function unread(attempt: HttpExchange, location: string): Problem {
   const message = `${quoteUrl(attempt.request.url)} could not be read: ${describeOutcome(attempt)}.`
   return problemAt(OAUTH.unread, location, message)
 }
@@ -23,7 +23,7 @@ function pointerIn({ challenge }: OAuthEvidence): string | undefined {
   return challengeParameter(challenge.response?.headers['www-authenticate'], 'resource_metadata')
 }
 
-function isPointerRead({ response }: Exchange, pointer: string): boolean {
+function isPointerRead({ response }: HttpExchange, pointer: string): boolean {
   return URL.canParse(pointer) && /^(bearer|dpop) /i.test(response?.headers['www-authenticate'] ?? '')
 }
 
@@ -67,7 +67,7 @@ function* discoveryProblems(evidence: OAuthEvidence): Generator<Problem> {
 
 const withEndSlash = (path: string): string => (path.endsWith('/') ? path : `${path}/`)
 
-function resourceProblem(resource: unknown, endpoint: URL, { response }: Exchange): Problem | undefined {
+function resourceProblem(resource: unknown, endpoint: URL, { response }: HttpExchange): Problem | undefined {
   const endpoints = [endpoint, new URL(response?.url ?? endpoint)]
   const exact = endpoint.origin + endpoint.pathname
   const say = (message: string, more: Partial<Problem> = {}): Problem =>

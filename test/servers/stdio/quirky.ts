@@ -46,8 +46,9 @@ for await (const line of createInterface({ input: process.stdin })) {
   wedged ||= method === 'server/discover' && has('wedges-on-discover')
   if (wedged) continue
   if (method === 'server/discover') discover(id)
-  if (method === 'tools/list') listTools(id, params.cursor)
-  if (method === 'initialize') {
+  if (method === 'tools/list') listTools(id, params?.cursor)
+  if (method === 'initialize' && has('future')) discover(id)
+  else if (method === 'initialize') {
     initializing = id
     send({ id: 'ping', method: 'ping' })
   }

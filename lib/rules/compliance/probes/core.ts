@@ -13,7 +13,7 @@ import { declares } from '../../../model/report.ts'
 import { isRevision, MODERN } from '../../../model/revisions.ts'
 import { toolFaults } from '../../connection/lists.ts'
 import { fail, failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
-import { ANY_HTTP, ANY_TRANSPORT, ifAnswered, ifRefused, type Probe, repliedExchanges } from '../probe.ts'
+import { ANY_HTTP, ANY_TRANSPORT, ifAnswered, ifIgnored, ifRefused, type Probe, repliedExchanges } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 const NO_TOOLS = pass('Not applicable: the server declares no tools.')
@@ -158,7 +158,9 @@ export const CORE_PROBES: readonly Probe[] = [
     fix: 'Answer a method that you do not know with { "error": { "code": -32601, "message": "Method not found" } }.',
     section: SECTIONS.responses,
     transports: ANY_TRANSPORT,
-    judge: (era) => ifRefused(era, 'unknownMethod', (exchange) => judgeRefusal(exchange, 'An unknown method')),
+    judge: (era) =>
+      ifIgnored(era.complianceRequests.unknownMethod, 'A client that tries an unknown method waits for ever') ??
+      ifRefused(era, 'unknownMethod', (exchange) => judgeRefusal(exchange, 'An unknown method')),
   },
   {
     id: 'bogus_tool_call',

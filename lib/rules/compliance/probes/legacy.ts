@@ -15,6 +15,7 @@ import {
   ANY_TRANSPORT,
   describeWithStatus,
   ifAnswered,
+  ifIgnored,
   inOwnSession,
   isInconclusive,
   type Probe,
@@ -65,6 +66,7 @@ export const LEGACY_PROBES: readonly Probe[] = [
     section: { legacy: 'basic/utilities/ping#behavior-requirements' },
     transports: ANY_TRANSPORT,
     judge: (era) =>
+      ifIgnored(era.ping, 'Clients that ping take the server for dead') ??
       ifAnswered(era.ping, (exchange) => {
         const result = resultOf(exchange)
         if (result && Object.keys(result).every((key) => key === '_meta')) return pass('ping got an empty result.')

@@ -1,0 +1,147 @@
+import type { Connector, Greeting } from '../../lib/client/connector.ts'
+import { discoveredFacts, legacyFacts } from '../../lib/client/era.ts'
+import { initializeParams } from '../../lib/client/http/jsonrpc.ts'
+import type { Session } from '../../lib/client/session.ts'
+import type { Conduct } from '../../lib/model/conduct.ts'
+import type { Era } from '../../lib/model/evidence.ts'
+import { type Exchange, errorCodeOf, resultOf } from '../../lib/model/exchange.ts'
+import { within } from './child.ts'
+import type { Launch } from './launch.ts'
+import { createStdioRun, type RunOptions } from './run.ts'
+import { shellCommand } from './secrets.ts'
+import type { ServerProcess } from './server-process.ts'
+
+export interface StdioOptions extends RunOptions {
+  /** Only the tools are wanted: a modern server is not started again for the other era, and no id is put to the test. */
+  listsOnly?: boolean
+}
+
+/** How long `server/discover` may go unanswered before `initialize` follows it. */
+const DISCOVER_PATIENCE_MS = 2000
+const UNSUPPORTED_VERSION = -32022
+const UNSENT: Exchange = { sent: false, redirects: [], latencyMs: 0 }
+
+/**
+ * Reaches a server over stdio. A process speaks one era, so a modern server is started a second time for the legacy one.
+ * Any other runs as one process at a time, since it may hold a port or a lock.
+ */
+export function createStdioConnector(launch: Launch, options: StdioOptions = {}): Connector & { conduct: Conduct } {
+  const run = createStdioRun(launch, options)
+  const conduct: Conduct = { command: shellCommand(launch), processes: [] }
+  const servers: Partial<Record<Era, ServerProcess>> = {}
+  const inSession = new Set<ServerProcess>()
+  /** The handshake that succeeded without `server/discover`, after one had failed with it. */
+  let secondStart: Exchange | undefined
+
+  async function stop(server: ServerProcess | undefined): Promise<void> {
+    await server?.stop(inSession.has(server) && !options.signal?.aborted)
+  }
+
+  const serverOf = (era: Era): ServerProcess => {
+    servers[era] ??= run.start()
+    return servers[era]
+  }
+  const sessionOf = (era: Era): Session =>
+    run.session(
+      era,
+      () => serverOf(era),
+      () => stop(servers[era]),
+    )
+  const sessions = { legacy: sessionOf('legacy'), modern: sessionOf('modern') }
+
+  // Official clients send it with the id 0, which some servers mistake for no id.
+  const sendInitialize = (timeout?: number): Promise<Exchange> =>
+    sessions.legacy.request('initialize', initializeParams(), { id: options.listsOnly ? undefined : 0, timeout })
+
+  /** The specification's order: `server/discover`, and after an error or a silence `initialize` on the same process. */
+  async function greet(): Promise<Greeting> {
+    const startedAt = Date.now()
+    const discoverAbort = new AbortController()
+    const discovering = sessions.modern.request('server/discover', {}, { signal: discoverAbort.signal })
+    const early = await within(Math.min(DISCOVER_PATIENCE_MS, run.startMs / 4), discovering)
+    if (early && discoveredFacts(early)) {
+      const initialize = options.listsOnly ? UNSENT : await sendInitialize()
+      return { initialize, discover: early, sessions }
+    }
+
+    const first = servers.modern
+    servers.legacy = first
+    let initialize = await sendInitialize(run.startMs - (Date.now() - startedAt))
+    // A modern-only server may refuse initialize before it answers the earlier request.
+    await within(errorCodeOf(initialize) === UNSUPPORTED_VERSION ? run.timeout : 0, discovering)
+    discoverAbort.abort()
+    const discover = await discovering
+    if (resultOf(initialize)) {
+      // The process now speaks the legacy era, so the modern one needs another.
+      servers.modern = undefined
+    } else if (first && !first.startFailure && !discoveredFacts(discover) && mayBeUpset(initialize)) {
+      await first.stop()
+      servers.legacy = servers.modern = run.start()
+      initialize = await sendInitialize(initialize.failure?.kind === 'timeout' ? run.timeout : undefined)
+      if (legacyFacts(initialize)) secondStart = initialize
+    }
+    return { initialize, discover, sessions }
+  }
+
+  /** A first start may fail or be slow for other reasons, so `server/discover` is blamed only if it does the same again. */
+  async function blameDiscover(sample: Exchange): Promise<Conduct['afterDiscover']> {
+    const server = run.start()
+    const on = (era: Era): Session =>
+      run.session(
+        era,
+        () => server,
+        () => server.stop(),
+      )
+    const timeout = Math.min(run.startMs, Math.max(DISCOVER_PATIENCE_MS, sample.latencyMs * 5))
+    await on('modern').request('server/discover', {}, { timeout })
+    const initialize = await on('legacy').request('initialize', initializeParams(), { timeout })
+    const { ending } = server
+    await server.stop()
+    if (legacyFacts(initialize) || initialize.failure?.kind === 'stopped') return undefined
+    return ending ? 'exited' : 'hung'
+  }
+
+  async function closeAll(): Promise<void> {
+    const used = [...new Set([servers.modern, servers.legacy])].filter((server) => server !== undefined)
+    await Promise.all(used.map(stop))
+    const records = used.map(async (server) => ({
+      ...(await server.stop()),
+      // An exit before any handshake is a failure to connect, or a second copy that found the first one's lock.
+      ...(!inSession.has(server) && { exit: undefined }),
+    }))
+    conduct.processes = await Promise.all(records)
+    conduct.startFailure = used[0]?.startFailure
+    if (secondStart && !run.stopReason()) conduct.afterDiscover = await blameDiscover(secondStart)
+  }
+
+  return {
+    ...run,
+    transport: 'stdio',
+    endpoint: run.credentials.url.href,
+    conduct,
+    greet,
+    closeAll,
+    stopReason() {
+      const ending = [...inSession].at(-1)?.ending
+      return run.stopReason() ?? (ending && `the server ${ending}`)
+    },
+    sessionAfter({ era }) {
+      inSession.add(serverOf(era))
+      return sessions[era]
+    },
+    spareSession(era) {
+      let spare: ServerProcess | undefined
+      const start = (): ServerProcess => {
+        spare ??= run.start()
+        return spare
+      }
+      return run.session(era, start, () => stop(spare))
+    },
+  }
+}
+
+/** Some legacy servers die from a request before `initialize`, never answer again, or refuse all that follows it. */
+function mayBeUpset(initialize: Exchange): boolean {
+  const kind = initialize.failure?.kind
+  return kind ? kind === 'network' || kind === 'timeout' : errorCodeOf(initialize) !== UNSUPPORTED_VERSION
+}
