@@ -33,7 +33,7 @@ inputs:
     description: A saved report or tools/list dump to compare the endpoint with.
     default: ""
   fail-on:
-    description: The mildest change from the snapshot that fails the step (breaking, risky or safe).
+    description: The mildest change from the snapshot that fails the step (breaking, risky or safe), and any kinds of change, as in breaking,payments.
     default: breaking
 
 outputs:

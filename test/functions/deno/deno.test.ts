@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { estimateTokens } from '../../../lib/model/tokens.ts'
 import { bundleWorker } from '../../../scripts/bundle.ts'
 import { startReceiver } from '../../monitor/receiver.ts'
 import { paymentRequired } from '../../servers/fake.ts'
@@ -51,6 +52,7 @@ describe('Deno without Redis', () => {
     const [deno, server] = await Promise.all([startDeno(), fake({ paymentRequests: { find_book: paymentRequired() } })])
     const { json: report } = await deno.post('/v1/validate', { endpoint: server.url })
     expect(report).toMatchObject({ state: 'up', verdict: 'pass', categories: { supportsX402: true } })
+    expect(report.tokens).toEqual(estimateTokens(server.config.tools))
 
     const page = await (await fetch(deno.url)).text()
     const script = await fetch(deno.url + /<script[^>]* src="([^"]+)"/.exec(page)[1])

@@ -103,6 +103,7 @@ describe.skipIf(!CHROMIUM)('the check page', () => {
       .getByRole('button', { name: /\[400\]\.inputSchema.*line \d+/ })
       .first()
     const [line] = /\d+$/.exec(await jump.innerText())
+    await expectFindings(page).toMatch(/Size: [\d,]+ tokens \(estimate\): find_0 \d+/)
     await jump.press('Enter')
     expect(await selection(page)).toContain('"array"')
     await page.locator('#gutter .fail', { hasText: line }).waitFor()

@@ -52,6 +52,8 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
     expect(await focused(page).textContent()).toMatch(/^Verdict/)
     expect(await textOf(page)).toMatch(/Fix: .*"USD Coin"/)
     expect(await toolRow(page, 'find_book')).toMatch(/0\.01 USDC on Base.*anthropic: ok/s)
+    expect(await toolRow(page, 'find_book')).toMatch(/~\d+ tokens/)
+    expect(await textOf(page)).toMatch(/\d+ tokens \(estimate\)/)
     expect(await toolRow(page, 'books.list')).toMatch(/free.*anthropic: error/s)
     expect(await textOf(page)).toMatch(/\d+ pass \/ 0 warn \/ 0 fail/)
 

@@ -1,0 +1,20 @@
+import { expect, it } from 'vitest'
+import { estimateTokens } from '../../../lib/model/tokens.ts'
+import { tool } from '../../servers/fake.ts'
+import { watch } from '../instance.ts'
+
+it('sizes the snapshot as it now is, and makes no event of the size', async () => {
+  const { server, ticks, get, story } = await watch({}, { ignore: [{ kind: 'tool-added' }] })
+  server.config.tools = [...server.config.tools, tool('find_film')]
+  await ticks(3)
+  expect((await get('/snapshot')).tokens).toEqual(estimateTokens(server.config.tools))
+  expect(story()).toEqual([])
+})
+
+it('ignores a new payee under the name payments, and nothing else', async () => {
+  const { server, ticks, payTo, story } = await watch({}, { ignore: [{ kind: 'payments' }] })
+  payTo(7)
+  server.config.tools = [...server.config.tools, tool('find_film')]
+  await ticks(3)
+  expect(story()).toEqual(['tool-added'])
+})
