@@ -15,14 +15,13 @@ const FIRST_WIDE = 0x2000
 /** tokenx finds emoji by a Unicode property, which differs between runtimes. These ranges do not. */
 const EMOJI = { languageConfigs: [{ pattern: /^[\u2190-\u2bff\u{1f000}-\u{1ffff}]/u, averageCharsPerToken: 0.9 }] }
 
-const isCapital = (code: number): boolean => code >= 65 && code <= 90
-
-function typeOf(code: number): number {
-  if ((code >= 97 && code <= 122) || isCapital(code)) return WORD
-  if (code >= 128) return code < FIRST_WIDE ? WORD : WIDE
-  if (code >= 48 && code <= 57) return NUMBER
-  return code === 32 ? SPACE : PUNCTUATION
-}
+/** The type of each ASCII character. A table is quick even before the loop below is compiled, as in a short command. */
+const ASCII_TYPES = Uint8Array.from({ length: 128 }, (_, code) => {
+  const char = String.fromCharCode(code)
+  if (/[a-z]/i.test(char)) return WORD
+  if (/\d/.test(char)) return NUMBER
+  return char === ' ' ? SPACE : PUNCTUATION
+})
 
 /** About how many tokens a model reads for one line of JSON. */
 export function countTokens(text: string): number {
@@ -30,11 +29,13 @@ export function countTokens(text: string): number {
   let start = 0
   let type = SPACE
   let isAscii = true
+  let wasCapital = false
   for (let at = 0; at <= text.length; at++) {
     const code = at < text.length ? text.charCodeAt(at) : 32
-    const next = typeOf(code)
+    const next = code < 128 ? (ASCII_TYPES[code] as number) : code < FIRST_WIDE ? WORD : WIDE
+    const isCapital = code <= 90 && code >= 65
     // A capital after a small letter begins a word, as in `inputSchema`.
-    if (next !== type || (isCapital(code) && !isCapital(text.charCodeAt(at - 1)))) {
+    if (next !== type || (isCapital && !wasCapital)) {
       count += isAscii
         ? Math.ceil((at - start) / (CHARACTERS_PER_TOKEN[type] as number))
         : estimateTokenCount(text.slice(start, at), EMOJI)
@@ -43,6 +44,7 @@ export function countTokens(text: string): number {
       isAscii = true
     }
     if (code >= 128) isAscii = false
+    wasCapital = isCapital
   }
   return count
 }

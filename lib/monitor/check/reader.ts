@@ -68,7 +68,12 @@ export function createReader(
   let isShortOfTime = false
 
   async function inspect(depth: Depth): Promise<Inspection> {
-    const inspection = await inspectServer({ ...options, ...(await addressOf(service, monitor)), ...depth })
+    const inspection = await inspectServer({
+      ...options,
+      ...(await addressOf(service, monitor)),
+      ...depth,
+      tokens: false,
+    })
     if (inspection.cutShort) throw new CutShort()
     reader.requests += inspection.requests
     return inspection
