@@ -21,6 +21,7 @@ const HEADINGS: Record<Exclude<Family, 'compliance'>, string> = {
   stdio: 'The process of a stdio server',
   oauth: 'OAuth discovery',
   'tool-call': 'Tool calls',
+  result: 'Results, prompts, resources and views',
   payment: 'x402 payment requests',
   comparison: 'Comparison',
   tool: 'Tool definitions',

@@ -11,6 +11,7 @@ import { greetOverHttp } from './http-connector.ts'
 import { readEra } from './lists.ts'
 import { discoverOAuth } from './oauth.ts'
 import { chooseTools, type ToolPolicy } from './policy.ts'
+import { readSamples } from './samples.ts'
 import { sendToSpareProcess } from './spare-process.ts'
 
 interface GatherPlan {
@@ -76,6 +77,9 @@ async function readServer(
     suite && hasAccess && sendComplianceRequests(connector, main.session, mainEvidence, suite),
     snapshot && findPrices(connector, main, mainEvidence, snapshot, evidence),
   ])
+  // These come after the rest, since a large or slow one may use up the run.
+  if (suite && snapshot && hasAccess)
+    evidence.samples?.push(...(await readSamples(connector, main, mainEvidence, snapshot.probe)))
 }
 
 async function findPrices(
@@ -86,8 +90,8 @@ async function findPrices(
   evidence: Evidence,
 ): Promise<void> {
   const { call, skipped, pastLimit = [] } = chooseTools(objectsOf(lists.tools?.items), policy)
-  const { calls, unsent, unfinished, challenge } = await callTools(connector, opened, call)
-  Object.assign(evidence, { calls, skipped: [...skipped, ...unsent], toolChallenge: challenge })
+  const { calls, samples, unsent, unfinished, challenge } = await callTools(connector, opened, call)
+  Object.assign(evidence, { calls, samples, skipped: [...skipped, ...unsent], toolChallenge: challenge })
   evidence.unfinished = [...unfinished, ...pastLimit]
   if (unsent[0]) evidence.unsent = { count: unsent.length, reason: unsent[0].reason }
 }

@@ -1,6 +1,7 @@
 import { groupByKey } from '../base/collections.ts'
 import { dig, isObject, type JsonObject, objectOf, objectsOf, stringOrNull, stringsOf } from '../base/json/value.ts'
 import type { Era } from '../model/evidence.ts'
+import { hasApps } from '../model/mcp-apps.ts'
 import { LIST_NAMES, type ListName, STATES, type State } from '../model/report.ts'
 import { MODERN } from '../model/revisions.ts'
 import { WHOLE_ENDPOINT } from '../rules/x402/judge.ts'
@@ -112,6 +113,12 @@ function protocolOf({ protocol, entries }: JsonObject): ProtocolFields {
   }
 }
 
+/** Older snapshots took `supportsMcpApps` from the capabilities alone, which must not read as a change. */
+function categoriesOf({ categories, entries }: JsonObject): JsonObject {
+  const listsApps = hasApps(objectsOf(dig(entries, 'tools')), objectsOf(dig(entries, 'resources')))
+  return { ...objectOf(categories), ...(listsApps && { supportsMcpApps: true }) }
+}
+
 export function comparableFromSnapshot(snapshot: JsonObject): ComparableSnapshot {
   const entries = objectOf(snapshot.entries)
   const state = stateOf(snapshot)
@@ -122,7 +129,7 @@ export function comparableFromSnapshot(snapshot: JsonObject): ComparableSnapshot
   return {
     toolsOnly: false,
     state,
-    categories: objectOf(snapshot.categories),
+    categories: categoriesOf(snapshot),
     entries,
     lists,
     paymentRequests,

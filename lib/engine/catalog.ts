@@ -10,6 +10,7 @@ import { MESSAGE_RULES } from '../rules/message/rules.ts'
 import { MONITOR_RULES } from '../rules/monitor/rules.ts'
 import { OAUTH } from '../rules/oauth/rules.ts'
 import { PROVIDER_RULES } from '../rules/providers/rules.ts'
+import { RESULT_RULES } from '../rules/results/rules.ts'
 import { SERVER_JSON_RULES } from '../rules/server-json/rules.ts'
 import { STDIO } from '../rules/stdio/rules.ts'
 import { TOOL_RULES } from '../rules/tools/rules.ts'
@@ -24,6 +25,7 @@ export const ALL_RULES: readonly Rule[] = [
   ...SUITES.full.map(probeRule),
   ...Object.values(OAUTH),
   ...X402_RULES,
+  ...RESULT_RULES,
   ...COMPARE_RULES,
   ...Object.values(MONITOR_RULES),
   ...Object.values(LINT_RULES),

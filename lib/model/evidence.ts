@@ -3,6 +3,7 @@ import type { Conduct } from './conduct.ts'
 import type { Exchange, HttpExchange } from './exchange.ts'
 import type { ListName, ToolNote } from './report.ts'
 import type { Revision } from './revisions.ts'
+import type { Sample } from './sample.ts'
 import type { ToolCall } from './tool-outcome.ts'
 
 export type Era = 'legacy' | 'modern'
@@ -117,6 +118,8 @@ export interface Evidence {
   /** The first is the one that is snapshotted. Empty if no handshake succeeded. */
   eras: EraEvidence[]
   calls: ToolCall[]
+  /** The replies to those calls, and the prompts, resources and views that were read. */
+  samples?: Sample[]
   skipped: ToolNote[]
   /** Of the skipped tools, those that we would have called if the run had not stopped. */
   unsent?: { count: number; reason: string }

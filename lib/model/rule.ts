@@ -10,6 +10,7 @@ export type Family =
   | 'compliance'
   | 'oauth'
   | 'tool-call'
+  | 'result'
   | 'payment'
   | 'comparison'
   | 'tool'

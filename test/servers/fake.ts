@@ -105,6 +105,10 @@ function serve(seen: Seen, config: FakeConfig, result: (value: object, cacheable
     if (!owed) return result({ content: [{ type: 'text', text: 'private-tool-output' }] })
     return result({ isError: true, structuredContent: owed, content: [{ type: 'text', text: JSON.stringify(owed) }] })
   }
+  if (method === 'resources/read' && config.resources?.some((listed) => listed?.uri === params.uri))
+    return result({ contents: [{ uri: params.uri, text: 'private-resource-text' }] }, true)
+  if (method === 'prompts/get' && config.prompts?.some((listed) => listed?.name === params.name))
+    return result({ messages: [{ role: 'user', content: { type: 'text', text: 'private-prompt-text' } }] })
   if (method === 'resources/read' && config.resources) return rpcError(seen, isModern ? -32602 : -32002, 'Not found')
   if (method === 'prompts/get' && config.prompts) return rpcError(seen, -32602, 'Unknown prompt')
   return rpcError(seen, -32601, 'Method not found', isModern ? 404 : 200)

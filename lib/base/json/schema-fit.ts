@@ -21,7 +21,15 @@ const NOT_EVALUATED = [
   'unevaluatedItems',
 ]
 
-type Visit = (value: unknown, schema: unknown) => Fit
+export type Visit = (value: unknown, schema: unknown) => Fit
+
+/** The work that may still be done. */
+export interface Budget {
+  left: number
+}
+
+/** Evaluates the keywords of `NOT_EVALUATED`, for a caller that can afford the libraries which they need. */
+export type MoreKeywords = (value: unknown, schema: JsonObject, visit: Visit) => Iterable<Fit>
 
 export function hasType(value: unknown, type: unknown): boolean {
   if (type === 'integer') return Number.isInteger(value)
@@ -117,12 +125,18 @@ export function readingCost(schema: JsonObject): number {
  * Checks values against someone else's JSON Schema, or a part of it, without compiling code or running its regular
  * expressions. All calls of the returned function share one budget of work.
  */
-export function schemaFit(root: unknown, budget = 100_000): (value: unknown, schema?: unknown) => Fit {
-  let left = budget
+export function schemaFit(
+  root: unknown,
+  work: number | Budget = 100_000,
+  moreKeywords?: MoreKeywords,
+): (value: unknown, schema?: unknown) => Fit {
+  const budget = typeof work === 'number' ? { left: work } : work
   let depth = 0
 
   function* fits(value: unknown, schema: JsonObject): Generator<Fit> {
-    if (schema.type !== undefined) yield [schema.type].flat().some((type) => hasType(value, type))
+    // The official client reads OpenAPI's `nullable`.
+    const isAllowedNull = value === null && schema.nullable === true
+    if (schema.type !== undefined && !isAllowedNull) yield [schema.type].flat().some((type) => hasType(value, type))
     if ('const' in schema) yield sameJson(value, schema.const)
     if (Array.isArray(schema.enum)) yield schema.enum.some((member) => sameJson(value, member))
     if (typeof schema.$ref === 'string') {
@@ -131,13 +145,13 @@ export function schemaFit(root: unknown, budget = 100_000): (value: unknown, sch
     }
     yield* fitsOfKind(value, schema, visit)
     yield* fitsOfCombinators(value, schema, visit)
-    if (NOT_EVALUATED.some((keyword) => keyword in schema)) yield undefined
+    if (NOT_EVALUATED.some((keyword) => keyword in schema)) yield* moreKeywords?.(value, schema, visit) ?? [undefined]
   }
 
   function visit(value: unknown, schema: unknown): Fit {
     if (!isObject(schema)) return schema !== false
-    if (left <= 0 || depth >= MAX_DEPTH) return undefined
-    left -=
+    if (budget.left <= 0 || depth >= MAX_DEPTH) return undefined
+    budget.left -=
       1 +
       readingCost(schema) +
       (walksValue(schema) && typeof value === 'object' ? JSON.stringify(value).length / 16 : breadth(value))

@@ -1,10 +1,11 @@
+import { dig } from '../../base/json/value.ts'
 import { clip } from '../../base/text.ts'
 import { type Credentials, MASK, scrub } from '../../client/http/credentials.ts'
 import { accessOf } from '../../model/access.ts'
 import type { Compliance, ProbeResult, Suite } from '../../model/compliance.ts'
 import type { Conduct } from '../../model/conduct.ts'
 import type { Evidence } from '../../model/evidence.ts'
-import { type HeaderMap, type HttpExchange, isHttp, STDIN } from '../../model/exchange.ts'
+import { type Exchange, type HeaderMap, type HttpExchange, isHttp, STDIN } from '../../model/exchange.ts'
 import type { Finding } from '../../model/finding.ts'
 import { findingAt } from '../../model/rule.ts'
 import { judgeCompliance, type Ruling } from '../../rules/compliance/judge.ts'
@@ -34,7 +35,7 @@ function shownOverHttp(exchange: HttpExchange, { era }: Ruling, credentials: Cre
   return {
     request: { ...request, headers: mask(request.headers), body: request.body && clip(request.body, SHOWN_BODY) },
     response: response
-      ? { status: response.status, headers: mask(response.headers), body: clip(response.excerpt, SHOWN_BODY) }
+      ? { status: response.status, headers: mask(response.headers), body: shownBody(exchange, response.excerpt) }
       : null,
     // The line is masked before it is quoted for the shell, which would change how a credential is spelled.
     curl: curlLine(exchange, era, mask, (text) => scrub(text, credentials)),
@@ -50,6 +51,17 @@ function shownOverStdio({ exchange, era, status, excuse }: Ruling, run: Complian
     response: read === undefined ? null : { status: 0, headers: {}, body: clip(read, SHOWN_BODY) },
     curl: shellLine(exchange, era, command, (text) => scrub(text, run.credentials)),
   }
+}
+
+const GIVES_CONTENT = ['tools/call', 'prompts/get', 'resources/read']
+const WITHHELD = '(A result, which is not shown, since it may hold private data.)'
+
+/** A server may answer a name that it does not know with real data. A failure that repeats our made-up name holds none. */
+function shownBody(exchange: Exchange, excerpt: string): string {
+  const result = exchange.reply?.result
+  const isRefusal = dig(result, 'isError') === true && excerpt.includes('mcp_lookout_no_such_name')
+  const holdsContent = GIVES_CONTENT.includes(exchange.rpc?.method ?? '') && /"result"\s*:/.test(excerpt)
+  return holdsContent && !isRefusal ? WITHHELD : clip(excerpt, SHOWN_BODY)
 }
 
 function toResult(ruling: Ruling, run: ComplianceRun, { conduct }: Evidence): ProbeResult {

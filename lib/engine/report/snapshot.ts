@@ -6,6 +6,7 @@ import type { EraEvidence, Evidence } from '../../model/evidence.ts'
 import { errorOf, resultOf, statusOf } from '../../model/exchange.ts'
 import { type Finding, type Verdict, verdictOf } from '../../model/finding.ts'
 import { finish } from '../../model/finish.ts'
+import { hasApps } from '../../model/mcp-apps.ts'
 import {
   type Coverage,
   LIST_NAMES,
@@ -22,6 +23,7 @@ import { accessProblems } from '../../rules/connection/access.ts'
 import { isComplete, listProblems } from '../../rules/connection/lists.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
 import { judgeOAuth } from '../../rules/oauth/judge.ts'
+import { judgeResults } from '../../rules/results/judge.ts'
 import { conductProblems, startProblems } from '../../rules/stdio/conduct.ts'
 import { judgePayments, WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
 import { isOfFamily } from '../catalog.ts'
@@ -34,8 +36,7 @@ export interface SnapshotRun {
   startedAt: string
 }
 
-const HOW_TO_INCLUDE =
-  'A skipped tool is not known to be free. To call one that is safe to call, name it with --probe-tool (probeTools).'
+const HOW_TO_INCLUDE = 'To try a skipped tool that is safe to call, name it with --probe-tool (probeTools).'
 
 /** A server that denied us access fails only over a challenge that no client could meet. */
 export function verdictFor(state: State, findings: readonly Finding[]): Verdict {
@@ -120,6 +121,7 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
     ...(oauth?.problems ?? []),
     ...(main && state === 'up' ? [...listProblems(main), ...probeProblems(evidence, tools, probeTools ?? [])] : []),
     ...payments.problems,
+    ...(main && state === 'up' ? judgeResults(evidence.samples ?? [], main) : []),
   ])
   const capabilities = main?.capabilities ?? {}
   const offers = (key: string, extension: string): boolean =>
@@ -141,7 +143,7 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
       hasPrompts: prompts.length > 0,
       ...payments.categories,
       supportsTasks: offers('tasks', 'io.modelcontextprotocol/tasks'),
-      supportsMcpApps: offers('mcpApps', 'io.modelcontextprotocol/ui'),
+      supportsMcpApps: offers('mcpApps', 'io.modelcontextprotocol/ui') || hasApps(tools, resources),
     },
     entries: {
       endpoint,

@@ -1,5 +1,6 @@
 import type { Check, Rule } from '../../model/rule.ts'
 import { ANNOTATION_RULES } from './annotations.ts'
+import { APP_RULES } from './apps.ts'
 import { DESCRIPTION_RULES } from './descriptions.ts'
 import { FIELD_RULES } from './fields.ts'
 import { HEADER_RULES } from './headers.ts'
@@ -23,6 +24,7 @@ export const TOOL_RULES: readonly Rule[] = [
   HEADER_RULES,
   ANNOTATION_RULES,
   META_RULES,
+  APP_RULES,
   SIZE_RULES,
 ].flatMap(Object.values)
 

@@ -138,7 +138,7 @@ describe('tool calls', () => {
   it("keep no tool's output", async () => {
     expect(JSON.stringify(await validate({ endpoint: (await fake()).url }))).not.toContain('private-tool-output')
     const crashed = await validate({ endpoint: (await oneTool(() => plain(500, 'private-tool-output'))).url })
-    expect(codesOf(crashed)).toEqual(['PRB-004'])
+    expect(codesOf(crashed)).toEqual(['PRB-004', 'result/every-call-fails'])
     expect(JSON.stringify(crashed)).not.toContain('private-tool-output')
   })
 

@@ -12,11 +12,19 @@ const A = '/inputSchema/properties/a'
 const header = (name, type = 'string') => ({ type, 'x-mcp-header': name })
 const result = closed({ count: { type: 'integer' } })
 const paid = (outputSchema) => ({ outputSchema, _meta: { x402: { amount: '20000' } } })
+const VIEW = 'ui://books/card.html'
+const ui = (fields, more = {}) => ({ _meta: { ui: fields, ...more } })
 const tuple = { type: 'array', items: [text, text] }
 
 /** Severity and rule, where it fires, what raises it, a near miss, and options. */
 // biome-ignore format: one case a line
 const TABLE = [
+  ['error app-resource-uri', '/_meta/ui/resourceUri', ui({ resourceUri: 'https://books.example/card' }), ui({ resourceUri: VIEW })],
+  ['warning app-visibility', '/_meta/ui/visibility', ui({ visibility: 'app' }), ui({ visibility: ['app'] })],
+  ['warning app-meta', '/_meta/ui/csp', ui({ resourceUri: VIEW, csp: {} }), ui({ resourceUri: VIEW, theme: 'dark' })],
+  ['warning app-meta', '/_meta/ui/resource_uri', ui({ resource_uri: VIEW }), ui({ resourceUri: VIEW })],
+  ['warning app-meta', '/_meta/ui', ui(VIEW), ui({})],
+  ['warning app-flat-key', '/_meta/ui~1resourceUri', ui({}, { 'ui/resourceUri': VIEW }), ui({ resourceUri: VIEW }, { 'ui/resourceUri': VIEW })],
   ['error name-required', '/name', { name: '' }, { name: 'a' }],
   ['error name-required', '/name', { name: 7 }, { name: '7' }],
   ['warning name-charset', '/name', { name: 'find books' }, { name: 'Admin.tools-list_2' }],
