@@ -4,15 +4,18 @@ import { quote } from '../../base/text.ts'
 import type { PaymentTerms } from '../../model/report.ts'
 import { defineRules, type Problem } from '../../model/rule.ts'
 import { expectedAddress } from './address-check.ts'
+import { isEvmAddress } from './addresses.ts'
+import { checkEscrowTerms } from './escrow.ts'
 import { isAbsent } from './fields.ts'
-import { networkFamily, networkName } from './networks.ts'
+import { networkFamily } from './networks.ts'
 import { SOURCES } from './sources.ts'
-import { findToken, type Token } from './tokens.ts'
+import { findToken, type Token, tokenOnChain } from './tokens.ts'
 
 const SET_NAME = "Set extra.name to the name in the token's EIP-712 domain."
 const SET_VERSION = "Set extra.version to the version in the token's EIP-712 domain, as a string."
 const FROM_FACILITATOR = "Copy it from your facilitator's /supported endpoint."
 const MAX_MEMO_BYTES = 256
+const FLOWS: readonly unknown[] = ['authorization', 'upfront', 'escrow']
 
 export const EXTRA_RULES = defineRules(
   { family: 'payment', severity: 'error', source: SOURCES.exactEvm },
@@ -58,6 +61,12 @@ export const EXTRA_RULES = defineRules(
       source: SOURCES.exactSolana,
       fix: `Keep extra.memo within ${MAX_MEMO_BYTES} bytes.`,
     },
+    unknownFlow: {
+      code: 'PAY-112',
+      title: 'The payment flow is not a known one',
+      source: SOURCES.core,
+      fix: `Leave extra.paymentFlow out, or set it to one of: ${FLOWS.join(', ')}.`,
+    },
   },
 )
 
@@ -66,11 +75,7 @@ const DOMAIN_FIELDS = [
   { field: 'version', missing: EXTRA_RULES.noVersion, wrong: EXTRA_RULES.wrongVersion },
 ] as const
 
-function tokenOnChain({ symbol, network }: Token): string {
-  return `${symbol} on ${networkName(network) ?? network}`
-}
-
-function* missingDomain(extra: JsonObject, token: Token | undefined): Generator<Problem> {
+function* missingDomain(extra: JsonObject, token: Token | undefined, payment = 'EIP-3009'): Generator<Problem> {
   const noDomainAtAll = isAbsent(extra.name) && isAbsent(extra.version)
   for (const { field, missing } of DOMAIN_FIELDS) {
     const value = extra[field]
@@ -80,7 +85,7 @@ function* missingDomain(extra: JsonObject, token: Token | undefined): Generator<
     yield {
       rule: missing,
       path: noDomainAtAll ? ['extra'] : ['extra', field],
-      message: `extra.${field} is ${found}, so no client can sign an EIP-3009 payment.`,
+      message: `extra.${field} is ${found}, so no client can sign an ${payment} payment.`,
       ...(expected && { fix: `Set extra.${field} to "${expected}".` }),
     }
   }
@@ -104,7 +109,7 @@ function* wrongDomain(extra: JsonObject, token: Token, signsPayment: boolean): G
   }
 }
 
-function* checkExactEvm(extra: JsonObject, token: Token | undefined): Generator<Problem> {
+function* checkTransfer(extra: JsonObject, token: Token | undefined, scheme: string): Generator<Problem> {
   const method = extra.assetTransferMethod ?? 'eip3009'
   const path = ['extra', 'assetTransferMethod']
   if (method === 'eip3009' && token?.lacksEip3009) {
@@ -114,19 +119,31 @@ function* checkExactEvm(extra: JsonObject, token: Token | undefined): Generator<
     yield* missingDomain(extra, token)
     if (token) yield* wrongDomain(extra, token, true)
   } else if (method === 'permit2') {
+    // The reference client wants the domain for auth-capture, whatever the method.
+    if (scheme === 'auth-capture') yield* missingDomain(extra, token, scheme)
     if (token) yield* wrongDomain(extra, token, false)
-  } else if (method !== 'erc7710') {
-    const message = `extra.assetTransferMethod is ${quote(method)}, which the exact scheme does not define, so clients may not be able to pay.`
+  } else if (method !== 'erc7710' || scheme !== 'exact') {
+    const message = `extra.assetTransferMethod is ${quote(method)}, which the ${scheme} scheme does not define, so clients may not be able to pay.`
     yield { rule: EXTRA_RULES.unknownMethod, path, message }
   }
 }
 
 function* checkUptoEvm(extra: JsonObject, token: Token | undefined): Generator<Problem> {
   if (token) yield* wrongDomain(extra, token, false)
-  if (extra.facilitatorAddress) return
-  const message =
-    'extra.facilitatorAddress is missing. An upto payment is bound to that address, and the reference client stops without it.'
+  const { facilitatorAddress: address } = extra
+  if (typeof address === 'string' && isEvmAddress(address)) return
+  const found = isAbsent(address) ? 'missing' : `${quote(address)}, which is not an EVM address`
+  const message = `extra.facilitatorAddress is ${found}. An upto payment is bound to that address, and the reference client stops without it.`
   yield { rule: EXTRA_RULES.noFacilitator, path: ['extra', 'facilitatorAddress'], message }
+}
+
+function* checkEvm(extra: JsonObject, token: Token | undefined, scheme: string | null): Generator<Problem> {
+  if (scheme === 'upto') yield* checkUptoEvm(extra, token)
+  if (scheme === 'batch-settlement') yield* checkEscrowTerms(extra, 'batchSettlement')
+  if (scheme === 'auth-capture') yield* checkEscrowTerms(extra, 'authCapture')
+  if (scheme === 'exact' || scheme === 'batch-settlement' || scheme === 'auth-capture') {
+    yield* checkTransfer(extra, token, scheme)
+  }
 }
 
 function* checkExactSolana({ feePayer, memo }: JsonObject, network: string | null): Generator<Problem> {
@@ -154,7 +171,10 @@ export function* checkExtra(
   }
   const extra = objectOf(value)
   const family = networkFamily(network)
-  if (family === 'evm' && scheme === 'exact') yield* checkExactEvm(extra, findToken(network, asset))
-  if (family === 'evm' && scheme === 'upto') yield* checkUptoEvm(extra, findToken(network, asset))
+  if (!isAbsent(extra.paymentFlow) && !FLOWS.includes(extra.paymentFlow)) {
+    const message = `extra.paymentFlow is ${quote(extra.paymentFlow)}, which x402 does not define, so the reference client drops this option.`
+    yield { rule: EXTRA_RULES.unknownFlow, path: ['extra', 'paymentFlow'], message }
+  }
+  if (family === 'evm') yield* checkEvm(extra, findToken(network, asset), scheme)
   if (family === 'solana' && scheme === 'exact') yield* checkExactSolana(extra, network)
 }

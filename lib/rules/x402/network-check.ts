@@ -25,9 +25,23 @@ export const NETWORK_RULES = defineRules(PAYMENT, {
     source: SOURCES.v1,
     fix: 'Check that your payers and your facilitator know this name.',
   },
+  unknownNamespace: {
+    code: 'PAY-056',
+    severity: 'warning',
+    title: 'network is of a kind of chain that we do not know',
+    fix: 'Check the spelling, and that your payers and your facilitator support this chain.',
+  },
+  refusedId: {
+    code: 'PAY-057',
+    severity: 'warning',
+    title: "The reference client's schema refuses the network id",
+    source: SOURCES.core,
+    fix: 'Use an id of 3 to 8 characters, a colon, and up to 32 letters, digits, "-" or "_", if the chain has one.',
+  },
 })
 
 const path = ['network']
+const CAIP2 = /^[a-z\d-]{3,8}:[\w-]{1,32}$/
 
 function nameProblem(network: string, version: X402Version): Problem | undefined {
   const id = toCaip2(network)
@@ -43,6 +57,10 @@ function nameProblem(network: string, version: X402Version): Problem | undefined
 function idProblem(network: string): Problem | undefined {
   const colon = network.indexOf(':')
   const [namespace, reference] = [network.slice(0, colon), network.slice(colon + 1)]
+  if (!NAMESPACES.has(namespace) && CAIP2.test(network)) {
+    const message = `network is ${quote(network)}, but we know of no x402 scheme for ${quote(namespace)} chains. Unless one is new, clients cannot pay on it.`
+    return { rule: NETWORK_RULES.unknownNamespace, path, message }
+  }
   if (!NAMESPACES.has(namespace)) {
     const message = `network is ${quote(network)}, but x402 has no scheme for ${quote(namespace)} chains, so clients cannot pay on it.`
     return { rule: NETWORK_RULES.prefix, path, message }
@@ -71,7 +89,12 @@ export function networkProblem(network: unknown, version: X402Version): Problem 
   if (typeof network !== 'string') return fieldProblem(network, 'string', path, NETWORK_RULES)
   if (!network.includes(':')) return nameProblem(network, version)
   const problem = idProblem(network)
-  if (problem || version === 2) return problem
+  if (problem) return problem
+  if (version === 2) {
+    if (CAIP2.test(network)) return undefined
+    const message = `network is ${quote(network)}, which is outside CAIP-2's grammar. The reference client's schema refuses the whole payment request over it, so only clients made for this chain can pay.`
+    return { rule: NETWORK_RULES.refusedId, path, message }
+  }
   const v1Name = toV1Name(network)
   return {
     rule: NETWORK_RULES.caip2InV1,

@@ -6,7 +6,9 @@ export const SOLANA_TESTNET = 'solana:4uhcVJyU9pJkvQyS88uRDiswHXSCkY3z'
 
 /** The CAIP-2 namespaces for which x402 specifies a scheme. */
 export const NAMESPACES: ReadonlySet<string> = new Set(
-  'eip155 solana algorand aptos canton cardano ccd cip34 cloudflare hedera keeta near stellar sui tvm xrpl'.split(' '),
+  'eip155 solana algorand aptos canton cardano casper ccd cip34 cloudflare hedera keeta near stellar sui tvm xrpl'.split(
+    ' ',
+  ),
 )
 
 /** The version 1 names are those of the @x402/evm and @x402/svm packages. */
@@ -40,15 +42,21 @@ const NETWORKS: readonly (readonly [id: string, name: string, v1Name?: string])[
   ['eip155:11124', 'Abstract Testnet', 'abstract-testnet'],
   ['eip155:31611', 'Mezo Testnet'],
   ['eip155:31612', 'Mezo'],
+  ['eip155:36900', 'ADI Chain'],
+  ['eip155:38833', 'Igra'],
   ['eip155:41923', 'EDU Chain', 'educhain'],
   ['eip155:42161', 'Arbitrum One'],
   ['eip155:42220', 'Celo', 'celo'],
   ['eip155:43113', 'Avalanche Fuji', 'avalanche-fuji'],
   ['eip155:43114', 'Avalanche', 'avalanche'],
   ['eip155:59144', 'Linea'],
+  ['eip155:72344', 'Radius Testnet'],
   ['eip155:80002', 'Polygon Amoy', 'polygon-amoy'],
   ['eip155:84532', 'Base Sepolia', 'base-sepolia'],
+  ['eip155:181228', 'HPP Sepolia'],
+  ['eip155:190415', 'HPP'],
   ['eip155:421614', 'Arbitrum Sepolia'],
+  ['eip155:723487', 'Radius'],
   ['eip155:5042002', 'Arc Testnet'],
   ['eip155:11142220', 'Celo Sepolia'],
   ['eip155:11155111', 'Sepolia', 'sepolia'],

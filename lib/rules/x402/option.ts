@@ -5,11 +5,13 @@ import { defineRules, isError, type Problem, type Rule } from '../../model/rule.
 import { assetProblem, payToProblem } from './address-check.ts'
 import { checkExtra } from './extra.ts'
 import { fieldProblem, isAbsent, type X402Version } from './fields.ts'
+import { checkOptionMembers } from './members.ts'
 import { networkProblem } from './network-check.ts'
 import { networkFamily, takesDecimalAmount } from './networks.ts'
 import { atomicUnits, describePrice } from './price.ts'
 import { checkOptionResource } from './resource.ts'
 import { PAYMENT } from './sources.ts'
+import { checkSpending } from './spending.ts'
 
 const SCHEMES = ['exact', 'upto', 'batch-settlement', 'auth-capture']
 const SET_SCHEME = `Set scheme to one of: ${SCHEMES.join(', ')}.`
@@ -109,7 +111,13 @@ export function checkOption(entry: JsonObject, version: X402Version): { problems
     timeoutProblem(entry.maxTimeoutSeconds, network),
     ...checkExtra(entry.extra, terms, network),
     ...(version === 1 ? checkOptionResource(entry) : []),
+    ...checkOptionMembers(entry, version),
   ].filter((problem) => problem !== undefined)
+  const valid = !problems.some(isError)
+  // Notes on spending limits wait until the option has no fault, and a field with an error needs no warning too.
+  const isNews = ({ rule, path }: Problem): boolean =>
+    rule.severity === 'info' ? problems.length === 0 : !problems.some((one) => isError(one) && one.path[0] === path[0])
+  const spending = checkSpending(terms, network, AMOUNT_FIELDS[version]).filter(isNews)
   const price = describePrice({ ...terms, network })
-  return { problems, option: { ...terms, network, valid: !problems.some(isError), price } }
+  return { problems: [...problems, ...spending], option: { ...terms, network, valid, price } }
 }

@@ -4,7 +4,9 @@ import { keepWorst } from '../../model/cap.ts'
 import type { PaymentOption, PaymentTerms, ToolPayment } from '../../model/report.ts'
 import { defineRules, type Problem } from '../../model/rule.ts'
 import { MAX_OPTIONS } from '../../model/tool-outcome.ts'
+import { bazaarProblem } from './bazaar.ts'
 import { fieldProblem, isAbsent, type X402Version } from './fields.ts'
+import { checkRequestMembers } from './members.ts'
 import { checkOption } from './option.ts'
 import { checkResource } from './resource.ts'
 import { PAYMENT } from './sources.ts'
@@ -127,6 +129,8 @@ export function checkPaymentRequired(
     versionProblem(paymentRequired.x402Version),
     ...(version === 2 ? checkResource(paymentRequired.resource) : []),
     acceptsProblem(paymentRequired.accepts, maxOptions),
+    ...checkRequestMembers(paymentRequired, version),
+    version === 2 ? bazaarProblem(paymentRequired) : undefined,
   ]
   const resource = version === 2 ? paymentRequired.resource : dig(paymentRequired, 'accepts', 0, 'resource')
   return {

@@ -7,6 +7,9 @@ export const SOURCES = {
   exactEvm: `${SPECS}/schemes/exact/scheme_exact_evm.md`,
   exactSolana: `${SPECS}/schemes/exact/scheme_exact_svm.md`,
   uptoEvm: `${SPECS}/schemes/upto/scheme_upto_evm.md`,
+  bazaar: `${SPECS}/extensions/bazaar.md`,
+  core: 'https://github.com/x402-foundation/x402/tree/main/typescript/packages/core',
+  evm: 'https://github.com/x402-foundation/x402/tree/main/typescript/packages/mechanisms/evm',
   eip55: 'https://eips.ethereum.org/EIPS/eip-55',
 } as const
 

@@ -40,3 +40,30 @@ export function v1(changes = {}) {
   }
   return { x402Version: 1, error: 'X-PAYMENT header is required', accepts: [{ ...option, ...changes }] }
 }
+
+export const UPTO = { ...EVM, scheme: 'upto', extra: { ...EVM.extra, facilitatorAddress: WALLET } }
+
+export const BATCH_SETTLEMENT = {
+  ...EVM,
+  scheme: 'batch-settlement',
+  extra: { ...EVM.extra, receiverAuthorizer: WALLET, withdrawDelay: 900 },
+}
+
+export const AUTH_CAPTURE = {
+  ...EVM,
+  scheme: 'auth-capture',
+  extra: {
+    ...EVM.extra,
+    paymentFlow: 'escrow',
+    captureAuthorizer: WALLET,
+    feeRecipient: WALLET,
+    captureDeadline: 4_000_000_000,
+    refundDeadline: 4_100_000_000,
+    minFeeBps: 0,
+    maxFeeBps: 100,
+    authCaptureEscrow: '0xf96815976523E00e65Be8f34cA5e64b4f41EB19c',
+  },
+}
+
+/** An option with some of its `extra` changed. */
+export const withExtra = (option, changes) => evm({ ...option, extra: { ...option.extra, ...changes } })

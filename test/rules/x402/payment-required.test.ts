@@ -6,7 +6,21 @@ import { MAX_OPTIONS } from '../../../lib/model/tool-outcome.ts'
 import { checkPaymentRequired, MAX_PROBLEMS } from '../../../lib/rules/x402/payment-required.ts'
 import { X402_RULES } from '../../../lib/rules/x402/rules.ts'
 import CASES from './fixtures/payment-cases.json'
-import { BASE_USDC, EVM, evm, paymentRequired, SEPOLIA_USDC, SOLANA, solana, v1, WALLET } from './payment-requests.ts'
+import {
+  AUTH_CAPTURE,
+  BASE_USDC,
+  BATCH_SETTLEMENT,
+  EVM,
+  evm,
+  paymentRequired,
+  SEPOLIA_USDC,
+  SOLANA,
+  solana,
+  UPTO,
+  v1,
+  WALLET,
+  withExtra,
+} from './payment-requests.ts'
 
 const findingsOf = (input) => checkPaymentRequired(input).problems.map((problem) => toFinding(problem))
 /** Without the warning that every version 1 payment request has. */
@@ -20,9 +34,14 @@ const domain = EVM.extra
 const miscased = (address) => address.replace('C', 'c')
 const many = (count, option = EVM) => paymentRequired({ accepts: Array(count).fill(option) })
 const MEGA_USD = { network: 'eip155:4326', asset: '0xFAfDdbb3FC7688494971a79cc65DCa3EF82079E7' }
+const resource = (members) => paymentRequired({ resource: { url, ...members } })
+const bazaar = (value) => paymentRequired({ extensions: { bazaar: value } })
+const SUI = { network: 'sui:mainnet' }
+const NOT_DEFAULT = 'PAY-076 info accepts[0].asset'
+const ABSURD = 'PAY-065 warning accepts[0].amount'
 const UNKNOWN_TOKEN = `0x${'12'.repeat(20)}`
 
-/** The one finding, a payment request that raises it, and a near miss that is clean. */
+/** The findings, a payment request that raises them, and a near miss that is clean or else has only the finding given. */
 const RULES = [
   ['PAY-001 error $', undefined, paymentRequired()],
   ['PAY-001 error $', null, paymentRequired({ error: null })],
@@ -58,12 +77,12 @@ const RULES = [
   ['PAY-034 warning accepts', many(MAX_OPTIONS + 1), many(MAX_OPTIONS)],
   ['PAY-040 error accepts[0].scheme', evm({ scheme: undefined }), evm()],
   ['PAY-041 error accepts[0].scheme', evm({ scheme: 1 }), evm()],
-  ['PAY-042 error accepts[0].scheme', evm({ scheme: 'Exact' }), evm({ scheme: 'batch-settlement' })],
+  ['PAY-042 error accepts[0].scheme', evm({ scheme: 'Exact' }), evm(BATCH_SETTLEMENT)],
   ['PAY-050 error accepts[0].network', evm({ network: undefined }), evm()],
   ['PAY-051 error accepts[0].network', evm({ network: 8453 }), evm()],
   [
     'PAY-052 error accepts[0].network',
-    evm({ network: 'evm:8453' }),
+    evm({ network: 'Base Mainnet:8453' }),
     evm({ network: 'hedera:mainnet', asset: '0.0.0', payTo: '0.0.1234', extra: null }),
   ],
   ['PAY-052 error accepts[0].network', evm({ network: 'base' }), v1({ network: 'base' })],
@@ -71,6 +90,7 @@ const RULES = [
     'PAY-053 error accepts[0].network',
     evm({ network: 'eip155:' }),
     evm({ network: 'eip155:987654', asset: UNKNOWN_TOKEN }),
+    NOT_DEFAULT,
   ],
   ['PAY-053 error accepts[0].network', evm({ network: 'eip155:base' }), evm()],
   ['PAY-053 warning accepts[0].network', solana({ network: 'solana:mainnet' }), solana()],
@@ -86,7 +106,7 @@ const RULES = [
   ...['0.05', '1e6', '-5', '0x10', ' 5', '5\n', ''].map((amount) => [
     'PAY-062 error accepts[0].amount',
     evm({ amount }),
-    evm({ amount: '1'.repeat(19) }),
+    evm({ ...MEGA_USD, amount: `${10n ** 18n}`, extra: { assetTransferMethod: 'permit2' } }),
   ]),
   [
     'PAY-062 error accepts[0].amount',
@@ -94,11 +114,21 @@ const RULES = [
     evm({ network: 'xrpl:0', asset: 'USD', amount: '10.5' }),
   ],
   ['PAY-063 error accepts[0].amount', evm({ amount: '00' }), evm({ amount: '1' })],
-  ['PAY-064 error accepts[0].amount', evm({ amount: `${2n ** 256n}` }), evm({ amount: `${2n ** 256n - 1n}` })],
-  ['PAY-064 error accepts[0].amount', solana({ amount: `${2n ** 64n}` }), solana({ amount: `${2n ** 64n - 1n}` })],
+  ['PAY-064 error accepts[0].amount', evm({ amount: `${2n ** 256n}` }), evm({ amount: `${2n ** 256n - 1n}` }), ABSURD],
+  [
+    'PAY-064 error accepts[0].amount',
+    solana({ amount: `${2n ** 64n}` }),
+    solana({ amount: `${2n ** 64n - 1n}` }),
+    ABSURD,
+  ],
   ['PAY-070 error accepts[0].asset', evm({ asset: undefined }), evm()],
   ['PAY-071 error accepts[0].asset', evm({ asset: { address: BASE_USDC } }), evm()],
-  ['PAY-072 error accepts[0].asset', evm({ asset: BASE_USDC.slice(0, -4) }), evm({ asset: UNKNOWN_TOKEN })],
+  [
+    'PAY-072 error accepts[0].asset',
+    evm({ asset: BASE_USDC.slice(0, -4) }),
+    evm({ asset: UNKNOWN_TOKEN }),
+    NOT_DEFAULT,
+  ],
   ['PAY-072 error accepts[0].asset', solana({ asset: BASE_USDC }), solana()],
   [
     'PAY-073 error accepts[0].asset',
@@ -109,6 +139,7 @@ const RULES = [
     'PAY-073 warning accepts[0].asset',
     evm({ network: 'eip155:987654' }),
     evm({ network: 'eip155:196', asset: '0x779Ded0c9e1022225f8E0630b35a9b54bE713736' }),
+    NOT_DEFAULT,
   ],
   ['PAY-073 error accepts[0].asset', solana({ asset: '4zMMC9srt5Ri5X14GAgXhaHii3GnPAEERYPJgZJDncDU' }), solana()],
   ['PAY-074 warning accepts[0].asset', evm({ asset: miscased(BASE_USDC) }), evm({ asset: BASE_USDC.toLowerCase() })],
@@ -138,14 +169,15 @@ const RULES = [
       payTo: 'merchant',
       maxTimeoutSeconds: undefined,
     }),
+    'PAY-057 warning accepts[0].network',
   ],
   ['PAY-091 error accepts[0].maxTimeoutSeconds', evm({ maxTimeoutSeconds: '60' }), evm()],
   ['PAY-092 error accepts[0].maxTimeoutSeconds', evm({ maxTimeoutSeconds: 0 }), evm({ maxTimeoutSeconds: 1 })],
   ['PAY-093 warning accepts[0].maxTimeoutSeconds', evm({ maxTimeoutSeconds: 1.5 }), evm({ maxTimeoutSeconds: 2 })],
   [
-    'PAY-100 info accepts[0].extra',
-    evm({ scheme: 'batch-settlement', extra: 'x' }),
-    evm({ scheme: 'batch-settlement', extra: null }),
+    'PAY-100 info accepts[0].extra, PAY-013 error accepts[0].extra',
+    evm({ ...SUI, extra: 'x' }),
+    evm({ ...SUI, extra: null }),
   ],
   [
     'PAY-101 error accepts[0].extra.name',
@@ -162,6 +194,7 @@ const RULES = [
     'PAY-103 error accepts[0].extra.name',
     v1({ extra: { ...domain, name: 'USDC' } }),
     evm({ asset: UNKNOWN_TOKEN, extra: { ...domain, name: 'USDC' } }),
+    NOT_DEFAULT,
   ],
   [
     'PAY-103 error accepts[0].extra.name',
@@ -182,6 +215,7 @@ const RULES = [
     'PAY-104 error accepts[0].extra.version',
     evm({ extra: { ...domain, version: '1' } }),
     evm({ asset: UNKNOWN_TOKEN, extra: { ...domain, version: '1' } }),
+    NOT_DEFAULT,
   ],
   [
     'PAY-105 error accepts[0].extra.assetTransferMethod',
@@ -205,12 +239,70 @@ const RULES = [
     solana({ extra: { ...SOLANA.extra, memo: 'é'.repeat(129) } }),
     solana({ extra: { ...SOLANA.extra, memo: 'é'.repeat(128) } }),
   ],
+  ['PAY-013 error error', paymentRequired({ error: { code: 402 } }), paymentRequired({ error: null })],
+  ['PAY-013 error error', { ...v1(), error: null }, v1()],
+  ['PAY-013 error extensions', paymentRequired({ extensions: [] }), paymentRequired({ extensions: null })],
+  ['PAY-013 error resource.tags', resource({ tags: [...'abcdef'] }), resource({ tags: [...'abcde'] })],
+  [
+    'PAY-027 warning resource.description',
+    resource({ description: 'a'.repeat(501) }),
+    resource({ description: '📚'.repeat(500) }),
+  ],
+  [
+    'PAY-027 warning accepts[0].description',
+    v1({ description: '📚'.repeat(501) }),
+    v1({ description: 'a'.repeat(500) }),
+  ],
+  ['PAY-056 warning accepts[0].network', evm({ network: 'newchain:main' }), evm({ network: 'casper:casper' })],
+  [
+    'PAY-057 warning accepts[0].network',
+    evm({ network: `algorand:${'a'.repeat(43)}=` }),
+    evm({ network: `algorand:${'a'.repeat(32)}` }),
+  ],
+  [
+    'PAY-065 warning accepts[0].amount',
+    evm({ amount: '100000000000' }),
+    evm({ amount: '99999999999' }),
+    'PAY-066 info accepts[0].amount',
+  ],
+  ['PAY-066 info accepts[0].amount', solana({ amount: '1000001' }), solana({ amount: '1000000' })],
+  [
+    'PAY-075 warning accepts[0].asset',
+    evm({ asset: BASE_USDC.toLowerCase().replace('3589', '5389') }),
+    evm({ asset: BASE_USDC.toLowerCase().replace('3589', '4689') }),
+    NOT_DEFAULT,
+  ],
+  ['PAY-075 warning accepts[0].asset', solana({ asset: SOLANA.asset.replace('Wdd', 'WDd') }), solana()],
+  ['PAY-076 info accepts[0].asset', evm({ asset: UNKNOWN_TOKEN }), evm({ ...SUI, asset: UNKNOWN_TOKEN })],
+  ['PAY-107 warning accepts[0].extra.facilitatorAddress', withExtra(UPTO, { facilitatorAddress: 'me' }), evm(UPTO)],
+  [
+    'PAY-112 error accepts[0].extra.paymentFlow',
+    withExtra(SOLANA, { paymentFlow: 'later' }),
+    withExtra(SOLANA, { paymentFlow: 'upfront' }),
+  ],
+  [
+    'PAY-113 error accepts[0].extra.receiverAuthorizer',
+    withExtra(BATCH_SETTLEMENT, { receiverAuthorizer: `0x${'0'.repeat(40)}` }),
+    evm(BATCH_SETTLEMENT),
+  ],
+  [
+    'PAY-113 warning accepts[0].extra.withdrawDelay',
+    withExtra(BATCH_SETTLEMENT, { withdrawDelay: 899 }),
+    withExtra(BATCH_SETTLEMENT, { withdrawDelay: undefined }),
+  ],
+  ['PAY-114 error accepts[0].extra.maxFeeBps', withExtra(AUTH_CAPTURE, { maxFeeBps: '100' }), evm(AUTH_CAPTURE)],
+  ['PAY-120 warning extensions.bazaar', bazaar({ info: {} }), bazaar({ info: {}, schema: {} })],
+  [
+    'PAY-121 warning extensions.bazaar',
+    bazaar({ info: {}, schema: { required: ['query'] } }),
+    bazaar({ info: { query: 'a' }, schema: { properties: { query: { pattern: '^(a+)+$' } } } }),
+  ],
 ]
 
 describe('checkPaymentRequired', () => {
-  it.each(RULES)('raises %s alone, and not on a near miss', (finding, broken, nearMiss) => {
-    expect(summaryOf(broken)).toEqual([finding])
-    expect(summaryOf(nearMiss)).toEqual([])
+  it.each(RULES)('raises %s alone, and not on a near miss', (findings, broken, nearMiss, remaining) => {
+    expect(summaryOf(broken)).toEqual(findings.split(', '))
+    expect(summaryOf(nearMiss)).toEqual(remaining ? [remaining] : [])
   })
 
   it('has a case for every PAY rule, and lists every rule once', () => {
