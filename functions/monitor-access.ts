@@ -1,6 +1,6 @@
 import type * as z from 'zod'
 import { openService } from '../lib/monitor/instance/open-service.ts'
-import { flagSetting, textSetting } from '../lib/monitor/instance/variables.ts'
+import { flagSetting, publicUrlSetting } from '../lib/monitor/instance/variables.ts'
 import { isTokenOf } from '../lib/monitor/manage.ts'
 import { MONITOR_ID } from '../lib/monitor/records.ts'
 import type { Service } from '../lib/monitor/service.ts'
@@ -25,14 +25,20 @@ function keepAlive(c: AppContext, work: Promise<unknown>): void {
 export function serviceOf(c: AppContext): Service {
   const { fetch, resolve } = c.var.platform
   const service =
-    services.get(c.req.raw) ?? openService(c.env ?? {}, { fetch, resolve, keepAlive: (work) => keepAlive(c, work) })
+    services.get(c.req.raw) ??
+    openService(c.env ?? {}, {
+      fetch,
+      resolve,
+      origin: new URL(c.req.url).origin,
+      keepAlive: (work) => keepAlive(c, work),
+    })
   services.set(c.req.raw, service)
   return service
 }
 
 /** The start of each link to this instance, without a trailing slash. */
 export function publicUrl(c: AppContext): string {
-  return textSetting(c.env ?? {}, 'PUBLIC_URL')?.replace(/\/+$/, '') ?? new URL(c.req.url).origin
+  return publicUrlSetting(c.env ?? {}) ?? new URL(c.req.url).origin
 }
 
 /** Keeps work that holds a claim running to its end, even if the caller hangs up. */

@@ -4,6 +4,7 @@ import { draftMonitor, needsCheck, registerMonitor, rotateToken, updateMonitor }
 import { CreateMonitorSchema, EditMonitorSchema } from '../../lib/monitor/settings.ts'
 import type { StoredMonitor } from '../../lib/monitor/store.ts'
 import { monitorView, unwatchedHint } from '../../lib/monitor/view.ts'
+import { withFault } from '../../lib/monitor/webhooks/view.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
 import type { AppContext } from '../context.ts'
 import {
@@ -104,7 +105,8 @@ addOwnerRoute(monitorSettingsRoutes, {
     }
     await (needsCheck(before.monitor, edited) ? limitCall(c, monitor.endpoint) : limitGuest(c))
     const stored = await seeThrough(c, updateMonitor(service, before, edited))
-    return c.json({ ...present(c, stored), webhooks, changed })
+    const shown = webhooks.map((view) => withFault(view, stored.webhookFaults))
+    return c.json({ ...present(c, stored), webhooks: shown, changed })
   },
 })
 

@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { rotateSecret, webhookOf } from '../../lib/monitor/manage.ts'
 import { AttemptSchema } from '../../lib/monitor/records.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
-import { WebhookSchema } from '../../lib/monitor/view.ts'
 import { sendTest } from '../../lib/monitor/webhooks/deliver.ts'
+import { WebhookSchema } from '../../lib/monitor/webhooks/view.ts'
 import { addOwnerRoute, limitCall, limitGuest } from '../monitor-access.ts'
 import { createRouter, type Router } from '../route.ts'
 
@@ -30,12 +30,12 @@ addOwnerRoute(monitorWebhookRoutes, {
   path: '/v1/monitors/{id}/webhooks/{webhookId}/test',
   tag,
   summary: 'Send a test event',
-  description: 'Its type is `webhook.test`. It is not retried.',
+  description: 'Its type is `webhook.test`. It is not retried. A success ends the state `disabled` or `failing`.',
   responses: { 200: { description: 'How the attempt went.', json: AttemptSchema } },
-  handle: async (c, { service, monitor }) => {
-    const webhook = webhookOf(monitor, c.req.param('webhookId'))
+  handle: async (c, { service, ...stored }) => {
+    const webhook = webhookOf(stored.monitor, c.req.param('webhookId'))
     await limitCall(c, webhook.origin)
-    return c.json(await sendTest(service, monitor, webhook))
+    return c.json(await sendTest(service, stored, webhook))
   },
 })
 
@@ -44,7 +44,12 @@ addOwnerRoute(monitorWebhookRoutes, {
   path: '/v1/monitors/{id}/webhooks/{webhookId}/rotate',
   tag,
   summary: "Replace a webhook's secret",
-  responses: { 200: { description: 'Every later attempt is signed with the new secret.', json: WebhookSchema } },
+  responses: {
+    200: {
+      description: 'Every later attempt is signed with the new secret, and for a day with the old one too.',
+      json: WebhookSchema,
+    },
+  },
   handle: async (c, { service, monitor }) => {
     await limitGuest(c)
     return c.json(await rotateSecret(service, monitor, webhookOf(monitor, c.req.param('webhookId'))))

@@ -4,12 +4,15 @@ import { afterCut } from './check/problem.ts'
 import { emptyBaseline, runCheck, stateFor } from './check/run.ts'
 import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
 import { CutShort, keyTaken, noRoom, Refusal } from './errors.ts'
-import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookSecrets } from './records.ts'
+import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookFault, type WebhookSecrets } from './records.ts'
 import { logFailure, type Service } from './service.ts'
 import { DEFAULT_SETTINGS, defaultInterval, plainSettingsOf } from './settings.ts'
 import type { Commit, StoredMonitor } from './store.ts'
 import { newWebhookSecret, randomName } from './vault.ts'
-import { type WebhookView, webhookView } from './view.ts'
+import { type WebhookView, webhookView } from './webhooks/view.ts'
+
+/** After a rotation the old secret signs too, for this long, so that a receiver has time to take the new one. */
+const OLD_SECRET_MS = 86_400_000
 
 async function newToken(): Promise<{ token: string; tokenHash: string }> {
   const token = randomName('mlt', 24)
@@ -89,14 +92,28 @@ export function needsCheck(before: Monitor, { monitor, changed }: Edited): boole
   return changed.includes('endpoint') || changed.includes('headers') || monitor.policyVersion !== before.policyVersion
 }
 
+/** Forgets the faults of the webhooks that an edit renewed or removed, and gives the others. */
+async function clearFaults({ store }: Service, before: StoredMonitor, edited: Edited): Promise<WebhookFault[]> {
+  const left: WebhookFault[] = []
+  for (const fault of before.webhookFaults ?? []) {
+    const { webhookId } = fault
+    const stays =
+      edited.monitor.webhooks.some(({ id }) => id === webhookId) && !edited.renewedWebhooks.includes(webhookId)
+    if (stays) left.push(fault)
+    else await store.setWebhookFault(before.monitor.id, webhookId, undefined)
+  }
+  return left
+}
+
 /** Stores an edited monitor. It is checked at once where that is needed, so that the server's next change is not missed. */
 export async function updateMonitor(service: Service, before: StoredMonitor, edited: Edited): Promise<StoredMonitor> {
-  if (edited.changed.length === 0) return before
+  if (edited.changed.length === 0) return { ...before, webhookFaults: await clearFaults(service, before, edited) }
   if (edited.changed.includes('key')) await assertKeyIsFree(service, edited.monitor)
   const monitor = await save(service, edited.monitor)
-  if (monitor.paused || !needsCheck(before.monitor, edited)) return { monitor, state: before.state }
+  const webhookFaults = await clearFaults(service, before, edited)
+  if (monitor.paused || !needsCheck(before.monitor, edited)) return { monitor, state: before.state, webhookFaults }
   await logFailure(service, monitor.id, checkNow(service, monitor.id))
-  return { monitor, state: (await service.store.load(monitor.id))?.state }
+  return { monitor, state: (await service.store.load(monitor.id))?.state, webhookFaults }
 }
 
 export async function rotateToken(service: Service, monitor: Monitor): Promise<string> {
@@ -112,9 +129,10 @@ export function webhookOf(monitor: Monitor, id: string | undefined): Webhook {
 }
 
 export async function rotateSecret(service: Service, monitor: Monitor, webhook: Webhook): Promise<WebhookView> {
-  const { url } = await service.vault.open<WebhookSecrets>(monitor.id, webhook.sealed)
+  const before = await service.vault.open<WebhookSecrets>(monitor.id, webhook.sealed)
   const secret = newWebhookSecret()
-  const sealed = await service.vault.seal(monitor.id, { url, secret }, 'webhooks')
+  const previous = { secret: before.secret, until: service.now() + OLD_SECRET_MS }
+  const sealed = await service.vault.seal(monitor.id, { ...before, secret, previous }, 'webhooks')
   await save(service, {
     ...monitor,
     webhooks: monitor.webhooks.map((one) => (one === webhook ? { ...one, sealed } : one)),

@@ -21,8 +21,14 @@ export interface Webhook {
   id: string
   /** A chat service's secret is the path of its URL, so the origin is all that is kept in the clear. */
   origin: string
+  /** The start of a digest of the URL, by which webhooks with one receiver are known. */
+  urlDigest?: string
   format: WebhookFormat
   minImpact: Impact
+  kinds?: string[]
+  headerNames?: string[]
+  /** The instance's URL when the webhook was made, for the links of a tick that has no `PUBLIC_URL`. */
+  instanceUrl?: string
   /** `WebhookSecrets`, encrypted. */
   sealed: string
 }
@@ -30,7 +36,20 @@ export interface Webhook {
 export interface WebhookSecrets {
   url: string
   secret: string
+  /** The secret before the last rotation, and the time until which it signs too. */
+  previous?: { secret: string; until: number }
+  headers?: Record<string, string>
+  routingKey?: string
 }
+
+/** A webhook that is disabled or failing. Deliveries write it, so it is kept apart from the settings. */
+export const WebhookFaultSchema = z.object({
+  webhookId: z.string(),
+  state: z.enum(['disabled', 'failing']),
+  since: z.string(),
+  error: z.string(),
+})
+export type WebhookFault = z.infer<typeof WebhookFaultSchema>
 
 export interface ServerAddress {
   endpoint: string
@@ -203,8 +222,20 @@ export type EventContent<Event = MonitorEvent> = Event extends MonitorEvent
 export const DeliveryRefSchema = z.object({ monitorId: z.string(), webhookId: z.string(), eventId: z.string() })
 export type DeliveryRef = z.infer<typeof DeliveryRefSchema>
 
+/** Where a delivery goes. `receiver` stands for the whole URL, which is a secret. */
+export interface Route {
+  origin: string
+  receiver: string
+}
+
+/** A delivery as a queue shows it, with what decides its turn. An older record has neither field. */
+export interface QueuedDelivery extends DeliveryRef {
+  route?: Route
+  attempts?: number
+}
+
 /** An event that a webhook has yet to accept. It carries the event, which may outlive its place in the history. */
-export interface Delivery extends Versioned, DeliveryRef {
+export interface Delivery extends Versioned, QueuedDelivery {
   event: MonitorEvent
   attempts: number
   dueAt: number

@@ -1,7 +1,9 @@
 import type { Limiter, RequestBudget } from '../client/http/limiter.ts'
 import type { Network } from '../client/http/network.ts'
+import type { MemoryShare } from './dispatch/memory.ts'
 import { type Store, StoreError } from './store.ts'
 import type { Vault } from './vault.ts'
+import type { Turns } from './webhooks/turns.ts'
 
 export interface Budget extends RequestBudget {
   readonly left: number
@@ -31,6 +33,11 @@ export interface Service {
   connections: number
   /** The most scheduled checks of one host that run at once. */
   checksPerHost: number
+  turns: Turns
+  /** Set for one check of a tick: its part of the tick's memory. */
+  memory?: MemoryShare
+  /** The start of each link to this instance. A tick knows it only from `PUBLIC_URL`. */
+  publicUrl: string | undefined
   minIntervalSeconds: number
   maxMonitors: number
   /** False once the invocation is too short of time, subrequests or store operations to start more work. */

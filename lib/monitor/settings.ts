@@ -9,7 +9,7 @@ import { endpointField, fieldOf, headersField, probeField, probeToolsField } fro
 const MAX_INTERVAL_SECONDS = 366 * 86_400
 const MAX_TIMEOUT_MS = LIVE_OPTIONS.timeout.instanceMax
 
-export const WEBHOOK_FORMATS = ['json', 'slack', 'discord'] as const
+export const WEBHOOK_FORMATS = ['json', 'slack', 'discord', 'teams', 'pagerduty'] as const
 
 export const UNSTABLE = 'value-unstable'
 export const SETTLED = 'value-settled'
@@ -18,6 +18,14 @@ export const MONITOR_KINDS: readonly string[] = [...Object.keys(CHANGE_KINDS), U
 
 export function defaultInterval(minIntervalSeconds: number): number {
   return Math.max(300, minIntervalSeconds)
+}
+
+/** The headers that every delivery sets for itself. */
+const OWN_HEADER = /^(?:content-type|webhook-(?:id|timestamp|signature))$/i
+
+export function routingKeyMistake(format: string | undefined, routingKey: string | undefined): string | undefined {
+  if (format === 'pagerduty') return routingKey ? undefined : "PagerDuty needs the service's integration key here."
+  return routingKey ? 'Only the format "pagerduty" takes a routing key.' : undefined
 }
 
 export const NewWebhookSchema = z.strictObject({
@@ -29,6 +37,21 @@ export const NewWebhookSchema = z.strictObject({
     .describe('Needed for a new webhook. Stored encrypted.'),
   format: z.enum(WEBHOOK_FORMATS).optional().describe('`json` by default.'),
   minImpact: z.enum(IMPACTS).optional().describe('Filters `server.changed` only. `safe` by default.'),
+  kinds: z
+    .array(z.enum([...MONITOR_KINDS, PAYMENTS]))
+    .max(200)
+    .optional()
+    .describe(
+      'Kinds of change that are sent whatever `minImpact` says. `payments` stands for every kind about payment.',
+    ),
+  headers: headersField
+    .refine(
+      (headers) => !Object.keys(headers).some((name) => OWN_HEADER.test(name)),
+      'Must not hold content-type, webhook-id, webhook-timestamp or webhook-signature, which every delivery sets',
+    )
+    .optional()
+    .describe('Sent with every attempt. Stored encrypted.'),
+  routingKey: z.string().trim().min(1).max(256).optional().describe("PagerDuty's integration key. Stored encrypted."),
 })
 
 export function webhooksField<Webhook extends z.ZodType>(webhook: Webhook): z.ZodOptional<z.ZodArray<Webhook>> {
@@ -109,7 +132,7 @@ export function plainSettingsOf(source: PlainSettings): PlainSettings {
   ) as PlainSettings
 }
 
-const WebhookRequestSchema = NewWebhookSchema.partial()
+export const WebhookRequestSchema = NewWebhookSchema.partial()
   .extend({ id: z.string().optional().describe('In a PATCH, keeps that webhook without its URL being given again.') })
   .meta({ id: 'WebhookRequest' })
 

@@ -9,6 +9,8 @@ import type {
   DeliveryRef,
   Monitor,
   MonitorEvent,
+  QueuedDelivery,
+  WebhookFault,
 } from './records.ts'
 import type { DueQueue } from './stores/due-queue.ts'
 
@@ -33,6 +35,8 @@ export interface StoredMonitor {
   monitor: Monitor
   /** Undefined while a store that is eventually consistent has yet to show it. */
   state: CheckState | undefined
+  /** Absent when no webhook is disabled or failing, and in a claim. */
+  webhookFaults?: WebhookFault[]
 }
 
 /** The records that one check writes. */
@@ -45,6 +49,9 @@ export interface Commit {
   events: MonitorEvent[]
   deliveries: Delivery[]
 }
+
+/** Is given the bytes of a baseline's JSON, which is unpacked once it resolves. */
+export type MakeRoom = (bytes: number) => Promise<void>
 
 /** The right to check one monitor, with all that a check reads. */
 export interface Claim extends StoredMonitor {
@@ -92,13 +99,15 @@ export interface WorkStore {
   /** The ids of the monitors that are due, the longest overdue first. */
   dueMonitors(now: number): Promise<string[]>
   /** The deliveries that are due, the oldest event first. */
-  dueDeliveries(now: number): Promise<DeliveryRef[]>
+  dueDeliveries(now: number): Promise<QueuedDelivery[]>
   /** Undefined if there is no such monitor. */
-  claim(id: string): Promise<Claim | 'busy' | undefined>
+  claim(id: string, makeRoom?: MakeRoom): Promise<Claim | 'busy' | undefined>
   /** Undefined if the delivery is over, or is being attempted. */
   claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined>
   /** Logs an attempt that was never queued. */
   logAttempt(attempt: Attempt): Promise<void>
+  /** Stores a webhook's fault or, without one, forgets it. */
+  setWebhookFault(monitorId: string, webhookId: string, fault: WebhookFault | undefined): Promise<void>
   /** False once this invocation has used so many operations that it should start no more work. */
   hasRoom(): boolean
 }
@@ -123,6 +132,8 @@ export interface MonitorCore {
   state: CheckState
   checks: CheckRecord[]
   baseline: { revision: number; gzip: string }
+  /** Absent when there is none. */
+  webhookFaults?: WebhookFault[]
 }
 
 /** A monitor's events, with their pending deliveries and logged attempts. */

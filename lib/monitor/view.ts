@@ -1,23 +1,12 @@
 import * as z from 'zod'
 import { listSome, plural, quote } from '../base/text.ts'
 import { MASK } from '../client/http/credentials.ts'
-import { ImpactSchema } from '../compare/schemas.ts'
 import { conditionOf, HEALTHS, isDegraded } from './health.ts'
-import { type CheckState, FORMAT_VERSION, type Monitor, ReasonSchema, StatusSchema, type Webhook } from './records.ts'
+import { type CheckState, FORMAT_VERSION, type Monitor, ReasonSchema, StatusSchema } from './records.ts'
 import { conditionAt, dueAt, isStale } from './schedule.ts'
-import { PlainSettingsSchema, plainSettingsOf, WEBHOOK_FORMATS } from './settings.ts'
+import { PlainSettingsSchema, plainSettingsOf } from './settings.ts'
 import type { StoredMonitor } from './store.ts'
-
-export const WebhookSchema = z
-  .object({
-    id: z.string(),
-    url: z.string().describe('Masked after its origin, except when the webhook is created.'),
-    format: z.enum(WEBHOOK_FORMATS),
-    minImpact: ImpactSchema,
-    secret: z.string().optional().describe('Shown once, when the webhook is created or its secret rotated.'),
-  })
-  .meta({ id: 'Webhook' })
-export type WebhookView = z.infer<typeof WebhookSchema>
+import { WebhookSchema, webhookView, withFault } from './webhooks/view.ts'
 
 /** A monitor as its owner sees it: no token, credential or secret. */
 export const MonitorViewSchema = z.object({
@@ -78,10 +67,6 @@ export function unwatchedHint({ unwatchedPrices: names }: MonitorStatus): string
   return `The price and payee of ${plural(names.length, 'tool')} are not watched, since the monitor does not call ${some}. To include a tool that is safe to call without payment, name it in probeTools, which needs the admin token.`
 }
 
-export function webhookView({ id, origin, format, minImpact }: Webhook): WebhookView {
-  return { id, url: `${origin}/${MASK}`, format, minImpact }
-}
-
 /** The view names each field that it takes, so that nothing added to the record is shown by accident. */
 export function monitorView(stored: StoredMonitor, now: number): MonitorView {
   const { monitor } = stored
@@ -90,7 +75,7 @@ export function monitorView(stored: StoredMonitor, now: number): MonitorView {
   const settings = {
     ...plainSettingsOf(monitor),
     name: displayName(monitor),
-    webhooks: monitor.webhooks.map(webhookView),
+    webhooks: monitor.webhooks.map((webhook) => withFault(webhookView(webhook), stored.webhookFaults)),
   }
   return { formatVersion, id, endpoint, headers, ...settings, createdAt, updatedAt, status: statusOf(stored, now) }
 }

@@ -1,6 +1,6 @@
 import { plural, visible } from '../../../lib/base/text.ts'
 import type { Attempt } from '../../../lib/monitor/records.ts'
-import type { WebhookView } from '../../../lib/monitor/view.ts'
+import type { WebhookView } from '../../../lib/monitor/webhooks/view.ts'
 import type { Tone } from '../tones.ts'
 import { Card, Empty, Pill, Time, timeText, type View } from './basics.tsx'
 
@@ -16,9 +16,27 @@ function detailsOf({ attempt, webhookId, httpStatus, error, nextAttemptAt }: Att
   return visible(details.filter(Boolean).join(' · '))
 }
 
+function Faults({ webhooks }: { webhooks: WebhookView[] }): View {
+  return (
+    <ul class="items">
+      {webhooks.map(({ url, disabled, problem = '' }) => (
+        <li>
+          <div class="row">
+            <Pill tone="fail">{disabled ? 'disabled' : 'failing'}</Pill>
+            <strong class="mono">{visible(url)}</strong>
+          </div>
+          <p class="hint">{visible(problem)} Edit the webhook, or send it a test event.</p>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
 export function Deliveries({ attempts, webhooks }: { attempts: Attempt[]; webhooks: WebhookView[] }): View {
+  const faulty = webhooks.filter(({ problem }) => problem)
   return (
     <Card title="Deliveries" aside={plural(webhooks.length, 'webhook')}>
+      {faulty.length > 0 && <Faults webhooks={faulty} />}
       {attempts.length > 0 ? (
         <ul class="items">
           {attempts.map((attempt) => (

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { sha256Hex } from '../../base/bytes.ts'
 import { LIMITS, MIB } from '../../base/limits.ts'
 import { canonical } from '../../compare/values.ts'
-import { AttemptSchema, CheckSchema, FORMAT_VERSION, MONITOR_ID } from '../records.ts'
+import { AttemptSchema, CheckSchema, FORMAT_VERSION, MONITOR_ID, WebhookFaultSchema } from '../records.ts'
 import type { MonitorCore } from '../store.ts'
 
 /** The checksum vouches for a record, so it passes whole: a later release may have added a field to it. */
@@ -25,6 +25,7 @@ const EntrySchema = z
         state: storedRecord<MonitorCore['state']>('What the last check left for the next.'),
         checks: z.array(z.looseObject(CheckSchema.shape)),
         baseline: z.object({ revision: z.int(), gzip: z.string().describe('Its JSON, under gzip and base64.') }),
+        webhookFaults: z.array(z.looseObject(WebhookFaultSchema.shape)).optional(),
       })
       .optional()
       .describe("Absent where this entry goes on with the last page's last monitor."),

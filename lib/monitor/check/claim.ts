@@ -58,6 +58,8 @@ async function checkClaimed(
   } catch (error) {
     // After a failed write we cannot know what is stored, so nothing is written over it.
     if (error instanceof StoreError) throw error
+    // A check that ran out of memory is begun again in this tick, so it leaves no trace.
+    if (service.memory?.wasRefused) throw error
     const outcome = await outcomeOfProblem(input, error, { full: options.full, now: service.now() })
     if (await commit(outcome)) service.keepAlive(deliverAll(service, outcome.deliveries))
     logCheck(service, input.monitor.id, outcome, startedAt)
@@ -67,9 +69,11 @@ async function checkClaimed(
 
 /** The unit of scheduled work. It does nothing unless the monitor is due, so a repeat does no harm. */
 export async function checkIfDue(service: Service, id: string, connections?: number): Promise<void> {
-  const claim = await service.store.claim(id)
+  const claim = await service.store.claim(id, service.memory?.reserve)
   if (!claim || claim === 'busy') return
   try {
+    // The wait for memory may have outlasted the tick.
+    if (service.memory && !service.hasRoom()) return
     const input = checkInputOf(claim)
     if (!input || service.store.dueAt(claim) > service.now()) return
     await checkClaimed(service, claim, input, { connections })

@@ -1,7 +1,7 @@
 import { sha256Hex } from '../../base/bytes.ts'
 import { clip } from '../../base/text.ts'
 import { compare } from '../../compare/index.ts'
-import { IMPACTS, type Impact, reachesImpact, worstImpact } from '../../compare/kinds.ts'
+import { IMPACTS, type Impact, worstImpact } from '../../compare/kinds.ts'
 import type { Report } from '../../model/report.ts'
 import {
   type Delivery,
@@ -12,6 +12,7 @@ import {
   type MonitorEvent,
 } from '../records.ts'
 import { displayName } from '../view.ts'
+import { routeOf, wantsEvent } from '../webhooks/select.ts'
 import { digestOf, subjectKey } from './fields.ts'
 import { type Merge, mergeRead } from './merge.ts'
 
@@ -79,10 +80,10 @@ export function eventsOf(
 export function deliveriesOf(monitor: Monitor, events: MonitorEvent[], dueAt: number): Delivery[] {
   return events.flatMap((event) =>
     monitor.webhooks
-      .filter(({ minImpact }) => event.type !== 'server.changed' || reachesImpact(event.data.impact, minImpact))
-      .map(({ id }): Delivery => {
-        const ref = { monitorId: monitor.id, webhookId: id, eventId: event.id }
-        return { formatVersion: FORMAT_VERSION, ...ref, event, attempts: 0, dueAt }
+      .filter((webhook) => wantsEvent(webhook, event))
+      .map((webhook): Delivery => {
+        const ref = { monitorId: monitor.id, webhookId: webhook.id, eventId: event.id }
+        return { formatVersion: FORMAT_VERSION, ...ref, route: routeOf(webhook), event, attempts: 0, dueAt }
       }),
   )
 }

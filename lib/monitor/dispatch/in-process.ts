@@ -2,6 +2,7 @@ import { checkIfDue } from '../check/claim.ts'
 import { logFailure, type Service } from '../service.ts'
 import { type DueCheck, MAX_DUE } from '../stores/due-queue.ts'
 import { deliverAll } from '../webhooks/deliver.ts'
+import { createMemoryBudget, type MemoryShare, SHARED_BYTES } from './memory.ts'
 
 /**
  * Sees to it that `checkIfDue` is called for each check that is due, and `deliverAll` for each delivery. Either
@@ -22,12 +23,33 @@ async function dueChecks({ store }: Service, now: number): Promise<Check[]> {
   return (await store.dueMonitors(now)).map((id) => ({ id, host: id }))
 }
 
+/** Runs a check within the tick's memory. If its server has grown past its share, it runs again with the whole budget. */
+async function checkWithin(
+  openShare: () => MemoryShare,
+  service: Service,
+  id: string,
+  connections: number,
+): Promise<void> {
+  for (const bytes of [0, SHARED_BYTES]) {
+    const memory = openShare()
+    const http = { ...service.http, mayRead: memory.grow }
+    try {
+      await memory.reserve(bytes)
+      await checkIfDue({ ...service, http, memory }, id, connections)
+    } finally {
+      memory.release()
+    }
+    if (!memory.wasRefused) return
+  }
+}
+
 /** Runs the checks in lanes, one for each connection. A check whose host is busy waits in that host's lanes alone. */
 async function runChecks(service: Service, checks: Check[]): Promise<void> {
   const affordable = Math.max(1, Math.floor(service.http.budget.left / REQUESTS_FOR_A_LANE))
   const lanes = Math.min(service.connections, checks.length, affordable)
   const connections = Math.floor(service.connections / lanes)
   const queue = checks.values()
+  const openShare = createMemoryBudget()
   const hosts = new Map<string, { lanes: number; waiting: string[] }>()
   const runLane = async (): Promise<void> => {
     for (const check of queue) {
@@ -38,7 +60,7 @@ async function runChecks(service: Service, checks: Check[]): Promise<void> {
       host.lanes++
       for (let id = host.waiting.shift(); id; id = host.waiting.shift()) {
         if (!service.hasRoom()) return
-        await logFailure(service, id, checkIfDue(service, id, connections))
+        await logFailure(service, id, checkWithin(openShare, service, id, connections))
       }
       host.lanes--
     }

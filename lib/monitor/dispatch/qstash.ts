@@ -31,13 +31,16 @@ function checkWorkMessages(checks: DueCheck[], checksPerHost: number): WorkMessa
   })
 }
 
-/** One webhook's deliveries travel together, which keeps them in order. */
+/** One receiver's deliveries travel together, which keeps them in order, and takes one of QStash's places at most. */
 function deliveryWorkMessages(deliveries: DueDelivery[]): WorkMessage<DueDelivery>[] {
-  return [...groupBy(deliveries, ({ ref }) => ref.webhookId)].flatMap(([webhookId, all]) =>
+  return [...groupBy(deliveries, ({ ref }) => ref.route?.receiver ?? ref.webhookId)].flatMap(([receiver, all]) =>
     chunks(all, DELIVERIES_IN_A_MESSAGE).map((items) => ({
       items,
-      work: { checks: [], deliveries: items.map(({ ref }) => ref) },
-      flowControl: { key: `lookout-${webhookId}`, parallelism: 1 },
+      work: {
+        checks: [],
+        deliveries: items.map(({ ref: { monitorId, webhookId, eventId } }) => ({ monitorId, webhookId, eventId })),
+      },
+      flowControl: { key: `lookout-${receiver}`, parallelism: 1 },
       delaySeconds: 0,
     })),
   )
@@ -91,5 +94,10 @@ export function qstashDispatcher(service: Service, settings: QStashSettings): Di
 export async function doWork(service: Service, { checks, deliveries }: Work): Promise<void> {
   const connections = Math.ceil(service.connections / service.checksPerHost)
   for (const id of checks) await checkIfDue(service, id, connections)
-  await deliverAll(service, deliveries)
+  // The deliveries of a message have one receiver.
+  const route = { origin: 'message', receiver: 'message' }
+  await deliverAll(
+    service,
+    deliveries.map((ref) => ({ ...ref, route })),
+  )
 }

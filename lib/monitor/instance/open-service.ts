@@ -8,8 +8,9 @@ import { KvStore } from '../stores/kv/store.ts'
 import { RedisClient, type RedisSettings } from '../stores/redis/client.ts'
 import { REDIS_CAPACITY, RedisStore } from '../stores/redis/store.ts'
 import { createVault } from '../vault.ts'
+import { createTurns } from '../webhooks/turns.ts'
 import { upstashSettings } from './upstash.ts'
-import { type Bindings, ConfigError, countSetting, readSettings, textSetting } from './variables.ts'
+import { type Bindings, ConfigError, countSetting, publicUrlSetting, readSettings, textSetting } from './variables.ts'
 
 /** The limit of a Worker on the Paid plan. */
 const DEFAULT_SUBREQUESTS = 10_000
@@ -24,6 +25,8 @@ export interface Runtime extends Network, Partial<Pick<Service, 'now' | 'sleep' 
   timeout?: number
   /** For how long the invocation starts new work. */
   windowMs?: number
+  /** The origin of the request, for links where `PUBLIC_URL` is not set. */
+  origin?: string
 }
 
 type Backend = Pick<Service, 'store' | 'connections'> & { budget: Budget }
@@ -74,6 +77,8 @@ export function openService(env: Bindings, runtime: Runtime): Service {
     connections,
     vault: createVault(encryptionKey(env)),
     http: { fetch, resolve, allowPrivate, timeout, budget, limiter: createLimiter(connections) },
+    turns: createTurns(),
+    publicUrl: publicUrlSetting(env) ?? runtime.origin,
     minIntervalSeconds: countSetting(env, 'MIN_INTERVAL_SECONDS', 120),
     checksPerHost: Math.max(1, countSetting(env, 'MAX_CHECKS_PER_HOST', 3)),
     maxMonitors: countSetting(env, 'MAX_MONITORS', store.capacity),

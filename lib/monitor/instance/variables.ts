@@ -37,6 +37,11 @@ export function countSetting(env: Bindings, name: string, fallback: number): num
   return Number(text)
 }
 
+/** `PUBLIC_URL` without a trailing slash. */
+export function publicUrlSetting(env: Bindings): string | undefined {
+  return textSetting(env, 'PUBLIC_URL')?.replace(/\/+$/, '')
+}
+
 export function readSettings(env: Bindings): Settings {
   return {
     adminToken: textSetting(env, 'ADMIN_TOKEN'),

@@ -2,7 +2,7 @@ import { LIMITS, MIB } from '../../base/limits.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { type Baseline, type DeliveryRef, FORMAT_VERSION } from '../records.ts'
-import { StoreError } from '../store.ts'
+import { type MakeRoom, StoreError } from '../store.ts'
 
 /** A record of a later release is refused, since misreading it could raise false alarms. */
 export function parseRecord<Stored extends { formatVersion: number }>(text: string): Stored {
@@ -32,6 +32,8 @@ export async function packBaseline(baseline: Baseline): Promise<ArrayBuffer> {
   return refuse(ARGUMENT_RULES.pastLimit, 'endpoint', `Compressed, the snapshot is larger than the limit of ${limit}.`)
 }
 
-export async function unpackBaseline(packed: ArrayBuffer): Promise<Baseline> {
+export async function unpackBaseline(packed: ArrayBuffer, makeRoom?: MakeRoom): Promise<Baseline> {
+  // Gzip ends with the size of its content.
+  await makeRoom?.(new DataView(packed).getUint32(packed.byteLength - 4, true))
   return parseRecord(await through(packed, new DecompressionStream('gzip')).text())
 }

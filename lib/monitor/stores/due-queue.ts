@@ -1,5 +1,5 @@
 import { sha256Hex } from '../../base/bytes.ts'
-import type { DeliveryRef, Monitor } from '../records.ts'
+import type { Monitor, QueuedDelivery } from '../records.ts'
 
 /** The most items that one query gives, which is more than one invocation can do. */
 export const MAX_DUE = 3000
@@ -20,7 +20,7 @@ export interface DueCheck extends Due {
 }
 
 export interface DueDelivery extends Due {
-  ref: DeliveryRef
+  ref: QueuedDelivery
 }
 
 export interface DueQuery {

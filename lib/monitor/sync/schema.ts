@@ -1,11 +1,23 @@
 import type * as z from 'zod'
 import { endpointField } from '../../engine/options.ts'
-import { DEFAULT_SETTINGS, keyField, NewWebhookSchema, SettingsSchema, webhooksField } from '../settings.ts'
+import {
+  DEFAULT_SETTINGS,
+  keyField,
+  NewWebhookSchema,
+  routingKeyMistake,
+  SettingsSchema,
+  webhooksField,
+} from '../settings.ts'
+
+const FileWebhookSchema = NewWebhookSchema.superRefine(({ format, routingKey }, context) => {
+  const message = routingKeyMistake(format, routingKey)
+  if (message) context.addIssue({ code: 'custom', path: ['routingKey'], message })
+})
 
 export const FileMonitorSchema = SettingsSchema.extend({
   key: keyField,
   endpoint: endpointField,
-  webhooks: webhooksField(NewWebhookSchema),
+  webhooks: webhooksField(FileWebhookSchema),
 })
 
 type Written = z.output<typeof FileMonitorSchema>

@@ -51,7 +51,7 @@ export function expand(monitor: unknown, environment: Environment): Expansion {
   function walk(value: unknown, path: Path): unknown {
     if (Array.isArray(value)) return value.map((item, index) => walk(item, [...path, index]))
     if (isObject(value)) {
-      const fields = Object.entries(value).filter(([, field]) => field !== null || path[0] === 'headers')
+      const fields = Object.entries(value).filter(([, field]) => field !== null || path.at(-1) === 'headers')
       return Object.fromEntries(fields.map(([name, field]) => [name, walk(field, [...path, name])]))
     }
     if (typeof value !== 'string') return value

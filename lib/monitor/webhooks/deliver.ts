@@ -1,78 +1,35 @@
-import { Webhook as Signer } from 'standardwebhooks'
-import { createHttpClient } from '../../client/http/client.ts'
-import { createLimiter, type Limiter } from '../../client/http/limiter.ts'
-import type { Exchange } from '../../model/exchange.ts'
 import { eventOf } from '../check/events.ts'
-import { CutShort, SealedError, unlessSealed } from '../errors.ts'
+import { CutShort } from '../errors.ts'
 import {
   type Attempt,
-  type DeliveryRef,
+  type Delivery,
   FORMAT_VERSION,
-  type Monitor,
   type MonitorEvent,
+  type QueuedDelivery,
   type Webhook,
-  type WebhookFormat,
-  type WebhookSecrets,
+  type WebhookFault,
 } from '../records.ts'
 import { logFailure, type Service } from '../service.ts'
+import type { DeliveryClaim, StoredMonitor } from '../store.ts'
 import { randomName } from '../vault.ts'
-import { discordMessage, slackMessage } from './chat.ts'
+import { sharedTopicOf } from './pagerduty.ts'
+import { type Answer, post } from './post.ts'
+import { routeOf } from './select.ts'
 
 const FIRST_RETRY_MS = 5000
 const MAX_WAIT_MS = 4 * 3_600_000
+/** A wait grows by up to this share, so that deliveries which failed together are not retried together. */
+const JITTER = 0.2
 /** The waits double up to `MAX_WAIT_MS`, so the last attempt comes after more than 25 hours. */
 const MAX_ATTEMPTS = 18
-/** Deliveries are few at a time, so that receivers that hang leave connections for the checks. */
-const DELIVERIES_AT_ONCE = 3
 const SETTINGS_LAG_MS = 600_000
 
-const BODIES: Record<WebhookFormat, (event: MonitorEvent) => object> = {
-  json: (event) => event,
-  slack: slackMessage,
-  discord: discordMessage,
-}
+const NOT_SENT: Answer = { httpStatus: null, error: 'The webhook is disabled, so nothing was sent.', final: true }
 
-const FAILURES: Record<string, string> = {
-  refused: 'The address is private, which is not allowed here.',
-  timeout: 'No answer came in time.',
-}
-
-interface Answer {
-  httpStatus: number | null
-  /** Null if the receiver took the event. */
-  error: string | null
-  retryAfterMs?: number
-}
-
-/** The receiver's answer. An error is in our own words, since the runtime's may quote the URL. */
-function answerIn({ response, failure }: Exchange): Answer {
-  if (!response) return { httpStatus: null, error: FAILURES[failure?.kind ?? ''] ?? 'The connection failed.' }
-  const { status, headers } = response
-  if (status >= 200 && status < 300) return { httpStatus: status, error: null }
-  const error = `The receiver answered ${status}${status >= 300 && status < 400 ? ', and redirects are not followed' : ''}.`
-  return { httpStatus: status, error, retryAfterMs: Number(headers['retry-after']) * 1000 || undefined }
-}
-
-/** Signs and sends an event. Undefined if our own limits kept us from sending. */
-async function post(
-  service: Service,
-  monitorId: string,
-  webhook: Webhook,
-  event: MonitorEvent,
-): Promise<Answer | undefined> {
-  const secrets = await unlessSealed(service.vault.open<WebhookSecrets>(monitorId, webhook.sealed))
-  if (!secrets) return { httpStatus: null, error: new SealedError().message }
-  const body = JSON.stringify(BODIES[webhook.format](event))
-  const sentAt = new Date(service.now())
-  const headers = {
-    'content-type': 'application/json',
-    'webhook-id': event.id,
-    'webhook-timestamp': String(Math.floor(sentAt.getTime() / 1000)),
-    'webhook-signature': new Signer(secrets.secret).sign(event.id, sentAt, body),
-  }
-  const http = createHttpClient({ ...service.http, endpoint: secrets.url })
-  const exchange = await http.send({ method: 'POST', headers, body, followRedirects: false, read: 'headers' })
-  return exchange.failure?.kind === 'stopped' ? undefined : answerIn(exchange)
+/** The result of a turn. `retryAt` is set for a retry that is too soon for the next tick. */
+interface Outcome {
+  timedOut?: boolean
+  retryAt?: number
 }
 
 function attemptOf(
@@ -97,60 +54,110 @@ function attemptOf(
   }
 }
 
-/** Makes one attempt, if the delivery is due. Gives the time of the next if this was the first, and failed. */
-async function attemptDelivery(service: Service, ref: DeliveryRef): Promise<number | undefined> {
+function waitAfter(attempts: number, { retryAfterMs = 0 }: Answer): number {
+  const backoff = Math.min(FIRST_RETRY_MS * 2 ** (attempts - 1), MAX_WAIT_MS) * (1 + JITTER * Math.random())
+  return Math.round(Math.max(backoff, Math.min(retryAfterMs, MAX_WAIT_MS)))
+}
+
+function faultOf({ webhookFaults }: StoredMonitor, webhook: Webhook): WebhookFault | undefined {
+  return webhookFaults?.find(({ webhookId }) => webhookId === webhook.id)
+}
+
+/** Stores what an attempt shows of its webhook: a success ends a fault, and `state` begins one. */
+async function noteFault(
+  { store }: Service,
+  before: WebhookFault | undefined,
+  { monitorId, webhookId, at, error }: Attempt,
+  state: WebhookFault['state'] | undefined,
+): Promise<void> {
+  if (error === null) {
+    if (before) await store.setWebhookFault(monitorId, webhookId, undefined)
+  } else if (state && state !== before?.state && before?.state !== 'disabled') {
+    await store.setWebhookFault(monitorId, webhookId, { webhookId, state, since: at, error })
+  }
+}
+
+/**
+ * A pending delivery that PagerDuty must get before this one. If the trigger of an alert came after its resolve, the
+ * alert would stay open.
+ */
+async function earlierOfAlert({ store }: Service, delivery: Delivery): Promise<Delivery | undefined> {
+  const topic = sharedTopicOf(delivery.event)
+  if (!topic) return undefined
+  for (const ref of await store.archive.pending(delivery.monitorId)) {
+    if (ref.webhookId !== delivery.webhookId || ref.eventId === delivery.eventId) continue
+    const other = await store.archive.delivery(ref)
+    if (other && other.event.timestamp < delivery.event.timestamp && sharedTopicOf(other.event) === topic) return other
+  }
+  return undefined
+}
+
+async function attemptClaimed(service: Service, { delivery, settle }: DeliveryClaim): Promise<Outcome> {
+  const stored = await service.store.load(delivery.monitorId)
+  const webhook = stored?.monitor.webhooks.find(({ id }) => id === delivery.webhookId)
+  if (!stored || !webhook) {
+    // Settings that we read may be older than the event, so a webhook counts as removed only after a while.
+    if (service.now() - Date.parse(delivery.event.timestamp) > SETTINGS_LAG_MS) await settle()
+    return {}
+  }
+  const earlier = webhook.format === 'pagerduty' && (await earlierOfAlert(service, delivery))
+  if (earlier) {
+    if (earlier.dueAt > delivery.dueAt) await settle(undefined, { ...delivery, dueAt: earlier.dueAt })
+    return {}
+  }
+  const fault = faultOf(stored, webhook)
+  const answer = fault?.state === 'disabled' ? NOT_SENT : await post(service, webhook, delivery.event)
+  if (!answer) return {}
+
+  const [attempts, at] = [delivery.attempts + 1, service.now()]
+  const wait = waitAfter(attempts, answer)
+  const isOver = answer.error === null || answer.final || attempts >= MAX_ATTEMPTS
+  const next = isOver ? undefined : at + wait
+  const attempt = attemptOf(delivery.event, webhook, answer, { attempt: attempts, at, next })
+  await settle(
+    attempt,
+    next === undefined ? undefined : { ...delivery, route: routeOf(webhook), attempts, dueAt: next },
+  )
+  if (isOver) await noteFault(service, fault, attempt, answer.gone ? 'disabled' : 'failing')
+  return { timedOut: answer.timedOut, retryAt: wait <= FIRST_RETRY_MS * (1 + JITTER) ? next : undefined }
+}
+
+/** Makes one attempt, if the delivery is due. */
+async function attemptIfDue(service: Service, ref: QueuedDelivery): Promise<Outcome> {
   const claim = await service.store.claimDelivery(ref)
-  if (!claim) return undefined
+  if (!claim) return {}
   try {
-    const { delivery } = claim
-    if (delivery.dueAt > service.now()) return undefined
-    const monitor = (await service.store.load(ref.monitorId))?.monitor
-    const webhook = monitor?.webhooks.find(({ id }) => id === ref.webhookId)
-    if (!webhook) {
-      // Settings that we read may be older than the event, so a webhook counts as removed only after a while.
-      if (service.now() - Date.parse(delivery.event.timestamp) > SETTINGS_LAG_MS) await claim.settle()
-      return undefined
-    }
-    const answer = await post(service, ref.monitorId, webhook, delivery.event)
-    if (!answer) return undefined
-    const [attempt, at] = [delivery.attempts + 1, service.now()]
-    const wait = Math.min(Math.max(FIRST_RETRY_MS * 2 ** delivery.attempts, answer.retryAfterMs ?? 0), MAX_WAIT_MS)
-    const next = answer.error !== null && attempt < MAX_ATTEMPTS ? at + wait : undefined
-    const retry = next === undefined ? undefined : { ...delivery, attempts: attempt, dueAt: next }
-    await claim.settle(attemptOf(delivery.event, webhook, answer, { attempt, at, next }), retry)
-    return wait === FIRST_RETRY_MS ? next : undefined
+    return claim.delivery.dueAt > service.now() ? {} : await attemptClaimed(service, claim)
   } finally {
     await claim.release()
   }
 }
 
-const turns = new WeakMap<Service, Limiter>()
-
-async function attemptInTurn(service: Service, ref: DeliveryRef): Promise<number | undefined> {
-  const limiter = turns.get(service) ?? createLimiter(DELIVERIES_AT_ONCE)
-  turns.set(service, limiter)
-  const release = await limiter.acquire()
+async function attemptInTurn(service: Service, ref: QueuedDelivery): Promise<Outcome> {
+  const endTurn = await service.turns.take(ref)
+  let outcome: Outcome = {}
   try {
-    return service.hasRoom() ? await attemptDelivery(service, ref) : undefined
+    if (endTurn && service.hasRoom()) outcome = await attemptIfDue(service, ref)
+    return outcome
   } finally {
-    release?.()
+    endTurn?.(outcome.timedOut ?? false)
   }
 }
 
 /** The first retry is sooner than the next tick, so this invocation waits for it. */
-async function retryAt(service: Service, ref: DeliveryRef, time: number): Promise<void> {
+async function retryAt(service: Service, ref: QueuedDelivery, time: number): Promise<void> {
   // A timer may fire a moment early.
   await service.sleep(time - service.now() + 10)
-  await attemptInTurn(service, ref)
+  await attemptInTurn(service, { ...ref, attempts: 1 })
 }
 
 /** Attempts each delivery, in order for any one webhook, and keeps the invocation alive for that. Never rejects. */
-export function deliverAll(service: Service, refs: readonly DeliveryRef[]): Promise<void> {
+export function deliverAll(service: Service, refs: readonly QueuedDelivery[]): Promise<void> {
   const queues = new Map<string, Promise<void>>()
   for (const ref of refs) {
     const attempt = async (): Promise<void> => {
-      const next = await attemptInTurn(service, ref)
-      if (next !== undefined) service.keepAlive(logFailure(service, ref.monitorId, retryAt(service, ref, next)))
+      const { retryAt: time } = await attemptInTurn(service, ref)
+      if (time !== undefined) service.keepAlive(logFailure(service, ref.monitorId, retryAt(service, ref, time)))
     }
     const before = queues.get(ref.webhookId) ?? Promise.resolve()
     queues.set(ref.webhookId, logFailure(service, ref.monitorId, before.then(attempt)))
@@ -160,12 +167,13 @@ export function deliverAll(service: Service, refs: readonly DeliveryRef[]): Prom
   return attempted
 }
 
-/** Sends one `webhook.test` event, which is logged but not retried. */
-export async function sendTest(service: Service, monitor: Monitor, webhook: Webhook): Promise<Attempt> {
-  const event = eventOf(monitor, { type: 'webhook.test', data: {} }, randomName('evt', 16), service.now())
-  const answer = await post(service, monitor.id, webhook, event)
+/** Sends one `webhook.test` event, even to a disabled webhook. It is logged but not retried. */
+export async function sendTest(service: Service, stored: StoredMonitor, webhook: Webhook): Promise<Attempt> {
+  const event = eventOf(stored.monitor, { type: 'webhook.test', data: {} }, randomName('evt', 16), service.now())
+  const answer = await post(service, webhook, event)
   if (!answer) throw new CutShort()
   const attempt = attemptOf(event, webhook, answer, { attempt: 1, at: service.now() })
   await service.store.logAttempt(attempt)
+  await noteFault(service, faultOf(stored, webhook), attempt, answer.gone ? 'disabled' : undefined)
   return attempt
 }

@@ -165,8 +165,10 @@ for (const [name, open, available] of [
       const retry = { ...claim.delivery, attempts: 1, dueAt: START + MINUTE }
       await claim.settle(attemptOf(events[0], 'retrying'), retry)
       await claim.release()
-      expect(await store.dueDeliveries(START)).toEqual([refOf(events[1])])
-      expect(await store.dueDeliveries(START + MINUTE)).toEqual(events.map(refOf))
+      expect(await store.dueDeliveries(START)).toEqual([
+        { ...refOf(events[1]), attempts: 0, route: { origin: 'https://example.com', receiver: 'wh_1' } },
+      ])
+      expect(await store.dueDeliveries(START + MINUTE)).toMatchObject(events.map(refOf))
       const again = await store.claimDelivery(refOf(events[0]))
       await again.release()
       expect(again.delivery).toEqual(retry)

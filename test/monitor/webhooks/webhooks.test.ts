@@ -20,7 +20,11 @@ describe('a delivery', () => {
     }
     const attempts = (await get('/deliveries')).deliveries.toReversed()
     expect(attempts.map(({ status }) => status)).toEqual([...Array(17).fill('retrying'), 'failed'])
-    expect(Date.parse(attempts[0].nextAttemptAt) - Date.parse(attempts[0].at)).toBe(5000)
+    const jitters = attempts.slice(0, -1).map(({ at, nextAttemptAt }, index) => {
+      return (Date.parse(nextAttemptAt) - Date.parse(at)) / Math.min(5000 * 2 ** index, 4 * 3_600_000)
+    })
+    expect(jitters.filter((jitter) => jitter < 1 || jitter > 1.2)).toEqual([])
+    expect(new Set(jitters).size).toBeGreaterThan(10)
     expect(Date.parse(attempts[17].at) - Date.parse(attempts[0].at)).toBeGreaterThan(86_400_000)
     expect(new Set(receiver.requests.map(({ headers }) => headers['webhook-id']))).toEqual(
       new Set([attempts[0].eventId]),
@@ -49,7 +53,7 @@ describe('a delivery', () => {
     expect([...kv.entries.keys()]).toEqual([`deleted:${monitor.id}`])
   })
 
-  it('is signed with the newest secret', async () => {
+  it('is signed with the secrets of the time of each attempt', async () => {
     const { receiver, monitor, payTo, tick, call, path, heard } = await watch()
     receiver.reply.status = 500
     payTo(1)
@@ -58,7 +62,7 @@ describe('a delivery', () => {
     receiver.reply.status = 200
     await tick()
     expect(receiver.verified(secret)).toHaveLength(1)
-    expect(heard).toThrow(/signature/)
+    expect(heard()).toHaveLength(1)
   })
 })
 

@@ -8,7 +8,7 @@ type Holds = Map<string, { dueAt: number; until: number }>
 const tables = new WeakMap<object, Holds>()
 
 /** The due queue on KV, which has no queue of its own. Its holds are known to this process alone. */
-export function kvDueQueue(store: Store, namespace: object): DueQueue {
+export function kvDueQueue(store: Store, load: Store['load'], namespace: object): DueQueue {
   const holds: Holds = tables.get(namespace) ?? new Map()
   tables.set(namespace, holds)
 
@@ -27,7 +27,7 @@ export function kvDueQueue(store: Store, namespace: object): DueQueue {
       const checks: DueCheck[] = []
       for (const id of await store.dueMonitors(query.now)) {
         if (checks.length === query.limit || !store.hasRoom()) break
-        const stored = await store.load(id)
+        const stored = await load(id)
         // A monitor whose deletion broke off is sent too, since its check finishes that.
         const check = stored
           ? { id, dueAt: dueAt(stored.monitor, stored.state), ...(await routingOf(stored.monitor)) }

@@ -1,6 +1,16 @@
 import type { State } from '../../../model/report.ts'
 import { type Condition, conditionOf } from '../../health.ts'
-import type { Attempt, CheckRecord, CheckState, Delivery, DeliveryRef, Monitor, MonitorEvent } from '../../records.ts'
+import {
+  type Attempt,
+  type CheckRecord,
+  type CheckState,
+  type Delivery,
+  type DeliveryRef,
+  FORMAT_VERSION,
+  type Monitor,
+  type MonitorEvent,
+  type WebhookFault,
+} from '../../records.ts'
 import { type Progress, progressOf, type Schedule, scheduleOf } from '../../schedule.ts'
 import { RETENTION, type Tally } from '../../store.ts'
 import { deliveryName, deliveryRefIn } from '../codec.ts'
@@ -14,6 +24,8 @@ const END_OF_TIME = 1e14
 export type StateRecord = CheckState & { history: CheckRecord[]; tally?: Tally<State> }
 export type StateMetadata = Progress & Pick<StateRecord, 'tally'> & { state?: State | null; condition?: Condition }
 export type MonitorMetadata = Schedule & Pick<Monitor, 'key'>
+
+export type DeliveryMetadata = Pick<Delivery, 'dueAt' | 'route'> & { at: number; attempts?: number }
 
 export function idIn({ name }: Listed<unknown>): string {
   return name.split(':')[1] as string
@@ -70,8 +82,18 @@ export async function trimEvents(kv: KvClient, id: string): Promise<void> {
 }
 
 export function putDelivery(kv: KvClient, delivery: Delivery): Promise<void> {
-  const metadata = { dueAt: delivery.dueAt, at: Date.parse(delivery.event.timestamp) }
+  const { dueAt, route, attempts } = delivery
+  const metadata: DeliveryMetadata = { dueAt, at: Date.parse(delivery.event.timestamp), route, attempts }
   return kv.put(outboxKey(delivery), JSON.stringify(delivery), { metadata })
+}
+
+export async function readFaults(kv: KvClient, id: string): Promise<WebhookFault[] | undefined> {
+  return (await kv.record<{ formatVersion: number; faults: WebhookFault[] }>(`faults:${id}`))?.faults
+}
+
+export function putFaults(kv: KvClient, id: string, faults: WebhookFault[]): Promise<void> {
+  if (faults.length === 0) return kv.delete(`faults:${id}`)
+  return kv.put(`faults:${id}`, JSON.stringify({ formatVersion: FORMAT_VERSION, faults }))
 }
 
 /** An attempt's key counts time down, so that a list starts with the newest. */

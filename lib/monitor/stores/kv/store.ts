@@ -1,3 +1,4 @@
+import { createLimiter } from '../../../client/http/limiter.ts'
 import {
   type Attempt,
   type Baseline,
@@ -7,6 +8,8 @@ import {
   FORMAT_VERSION,
   type Monitor,
   type MonitorEvent,
+  type QueuedDelivery,
+  type WebhookFault,
 } from '../../records.ts'
 import { dueAt, type Progress } from '../../schedule.ts'
 import {
@@ -14,6 +17,7 @@ import {
   type Claim,
   type Commit,
   type DeliveryClaim,
+  type MakeRoom,
   type MonitorPage,
   type PageQuery,
   RETENTION,
@@ -30,6 +34,7 @@ import { kvDueQueue } from './due-queue.ts'
 import { takeLocalLease } from './lease.ts'
 import { kvStats } from './metrics.ts'
 import {
+  type DeliveryMetadata,
   eventKey,
   idIn,
   type MonitorMetadata,
@@ -39,8 +44,10 @@ import {
   putBaseline,
   putDelivery,
   putEvent,
+  putFaults,
   putMonitor,
   putState,
+  readFaults,
   refIn,
   type StateMetadata,
   type StateRecord,
@@ -67,12 +74,14 @@ export class KvStore implements Store {
   readonly dueQueue: DueQueue
   readonly #namespace: KvNamespace
   readonly #kv: KvClient
+  /** A monitor's faults share a key, so this invocation rewrites them one at a time. */
+  readonly #faultWrites = createLimiter(1)
 
   constructor(namespace: KvNamespace) {
     this.#namespace = namespace
     this.#kv = new KvClient(namespace)
     this.archive = new KvArchive(this.#kv)
-    this.dueQueue = kvDueQueue(this, namespace)
+    this.dueQueue = kvDueQueue(this, (id) => this.#loadForCheck(id), namespace)
   }
 
   dueAt({ monitor, state }: StoredMonitor): number {
@@ -107,7 +116,13 @@ export class KvStore implements Store {
     const lists = await Promise.all(
       ['outbox', 'event', 'attempt'].map((kind) => this.#kv.keys(`${kind}:${id}:`, MAX_DELETES_OF_A_KIND)),
     )
-    const keys = [`baseline:${id}:0`, `baseline:${id}:1`, `state:${id}`, ...lists.flat().map(({ name }) => name)]
+    const keys = [
+      `baseline:${id}:0`,
+      `baseline:${id}:1`,
+      `state:${id}`,
+      `faults:${id}`,
+      ...lists.flat().map(({ name }) => name),
+    ]
     await Promise.all(keys.map((key) => this.#kv.delete(key)))
     // The settings go last, so that the next claim finishes a purge that broke off.
     await this.#kv.delete(`monitor:${id}`)
@@ -130,9 +145,15 @@ export class KvStore implements Store {
     return { monitor, state, history, tally }
   }
 
-  async load(id: string): Promise<StoredMonitor | undefined> {
+  async #loadForCheck(id: string): Promise<StoredMonitor | undefined> {
     const stored = await this.#read(id)
     return typeof stored === 'object' ? { monitor: stored.monitor, state: stored.state } : undefined
+  }
+
+  async load(id: string): Promise<StoredMonitor | undefined> {
+    const stored = await this.#loadForCheck(id)
+    if (!stored?.monitor.webhooks.length) return stored
+    return { ...stored, webhookFaults: await readFaults(this.#kv, id) }
   }
 
   list(page: PageQuery): Promise<MonitorPage> {
@@ -161,12 +182,12 @@ export class KvStore implements Store {
       .map(({ id }) => id)
   }
 
-  async claim(id: string): Promise<Claim | 'busy' | undefined> {
+  async claim(id: string, makeRoom?: MakeRoom): Promise<Claim | 'busy' | undefined> {
     const endLease = takeLocalLease(this.#namespace, id)
     if (!endLease) return 'busy'
     let claim: Claim | undefined
     try {
-      const [stored, baseline] = await Promise.all([this.#read(id), this.baseline(id)])
+      const [stored, baseline] = await Promise.all([this.#read(id), this.baseline(id, makeRoom)])
       if (stored === 'deleted') await this.#purge(id)
       if (typeof stored !== 'object') return undefined
       claim = {
@@ -206,11 +227,11 @@ export class KvStore implements Store {
     await putEvent(this.#kv, id, event)
   }
 
-  async dueDeliveries(now: number): Promise<DeliveryRef[]> {
-    return (await this.#kv.keys<{ dueAt: number; at: number }>('outbox:'))
+  async dueDeliveries(now: number): Promise<QueuedDelivery[]> {
+    return (await this.#kv.keys<DeliveryMetadata>('outbox:'))
       .filter(({ metadata }) => metadata.dueAt <= now)
       .sort((a, b) => a.metadata.at - b.metadata.at)
-      .map(refIn)
+      .map((listed) => ({ ...refIn(listed), route: listed.metadata.route, attempts: listed.metadata.attempts }))
   }
 
   async claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
@@ -238,13 +259,24 @@ export class KvStore implements Store {
     return putAttempt(this.#kv, attempt)
   }
 
+  async setWebhookFault(id: string, webhookId: string, fault: WebhookFault | undefined): Promise<void> {
+    const release = await this.#faultWrites.acquire()
+    try {
+      if (await this.#isDeleted(id)) return
+      const others = (await readFaults(this.#kv, id))?.filter((one) => one.webhookId !== webhookId) ?? []
+      await putFaults(this.#kv, id, fault ? [...others, fault] : others)
+    } finally {
+      release?.()
+    }
+  }
+
   async attempts(id: string): Promise<Attempt[]> {
     return (await this.#kv.keys<Attempt>(`attempt:${id}:`, RETENTION.attempts)).map(({ metadata }) => metadata)
   }
 
-  async baseline(id: string): Promise<Baseline | undefined> {
+  async baseline(id: string, makeRoom?: MakeRoom): Promise<Baseline | undefined> {
     const newest = await newestBaseline(this.#kv, id)
-    return newest && unpackBaseline(newest.value)
+    return newest && unpackBaseline(newest.value, makeRoom)
   }
 
   async checks(id: string): Promise<CheckRecord[]> {

@@ -1,5 +1,5 @@
 import { fromBase64 } from '../../../base/bytes.ts'
-import type { CheckState, Delivery, DeliveryRef, Monitor, MonitorEvent } from '../../records.ts'
+import type { CheckState, Delivery, DeliveryRef, Monitor, MonitorEvent, WebhookFault } from '../../records.ts'
 import { type Archive, type MonitorCore, type MonitorPast, RETENTION, type Store } from '../../store.ts'
 import { deliveryName, deliveryRefIn, parseRecord, unpackBaseline } from '../codec.ts'
 import type { Argument, RedisClient } from './client.ts'
@@ -54,11 +54,16 @@ const RESTORE_ATTEMPTS = `${REWRITE}
   redis.call('EXPIRE', KEYS[1], ${RETENTION.attemptDays * 86_400})
   return 'done'`
 
+/** The faults in a record's field of that name. */
+export function faultsIn(lines: string | null | undefined): WebhookFault[] | undefined {
+  return lines ? lines.split('\n').map((line) => JSON.parse(line)) : undefined
+}
+
 export class RedisArchive implements Archive {
   readonly #client: RedisClient
-  readonly #store: Pick<Store, 'create' | 'checks'>
+  readonly #store: Pick<Store, 'create' | 'checks' | 'setWebhookFault'>
 
-  constructor(client: RedisClient, store: Pick<Store, 'create' | 'checks'>) {
+  constructor(client: RedisClient, store: Pick<Store, 'create' | 'checks' | 'setWebhookFault'>) {
     this.#client = client
     this.#store = store
   }
@@ -68,13 +73,26 @@ export class RedisArchive implements Archive {
   }
 
   async core(id: string): Promise<MonitorCore | undefined> {
-    const [[monitor, stateText, gzip], checks] = await Promise.all([
-      this.#client.command<(string | null)[]>('HMGET', monitorKeys(id).record, 'monitor', 'state', 'baseline'),
+    const [[monitor, stateText, gzip, faults], checks] = await Promise.all([
+      this.#client.command<(string | null)[]>(
+        'HMGET',
+        monitorKeys(id).record,
+        'monitor',
+        'state',
+        'baseline',
+        'faults',
+      ),
       this.#store.checks(id),
     ])
     if (!monitor || !stateText || !gzip) return undefined
     const state = parseRecord<CheckState>(stateText)
-    return { settings: parseRecord<Monitor>(monitor), state, checks, baseline: { revision: state.revision, gzip } }
+    const core = {
+      settings: parseRecord<Monitor>(monitor),
+      state,
+      checks,
+      baseline: { revision: state.revision, gzip },
+    }
+    return faults ? { ...core, webhookFaults: faultsIn(faults) } : core
   }
 
   eventIds(id: string): Promise<string[]> {
@@ -96,12 +114,13 @@ export class RedisArchive implements Archive {
     return text ? parseRecord<Delivery>(text) : undefined
   }
 
-  async restoreCore({ settings, state, checks, baseline: { gzip } }: MonitorCore): Promise<void> {
+  async restoreCore({ settings, state, checks, baseline: { gzip }, webhookFaults = [] }: MonitorCore): Promise<void> {
     const keys = monitorKeys(settings.id)
     const baseline = await unpackBaseline((fromBase64(gzip) as Uint8Array<ArrayBuffer>).buffer)
     const texts = checks.map((check) => JSON.stringify(check))
     if ((await this.#client.script(RESTORE_CHECKS, [keys.record, keys.checks], texts)) === 'present') return
     await this.#store.create(settings, { state, baseline, events: [], deliveries: [] })
+    for (const fault of webhookFaults) await this.#store.setWebhookFault(settings.id, fault.webhookId, fault)
   }
 
   async restorePast(id: string, { deliveries, events, attempts }: MonitorPast): Promise<void> {

@@ -11,9 +11,14 @@ export async function checkNote(monitor: Monitor): Promise<string> {
   return `${holdSeconds} ${host}`
 }
 
-/** A delivery's note in the due queue: the seconds to wait for its message, and the time of its event. */
-export function deliveryNote({ event }: Delivery): string {
-  return `${MIN_HOLD_SECONDS} ${Date.parse(event.timestamp)}`
+/** A delivery's note in the due queue: the seconds to wait for its message, its event's time, its attempts and its route. */
+export function deliveryNote({ event, attempts, route }: Delivery): string {
+  return [
+    MIN_HOLD_SECONDS,
+    Date.parse(event.timestamp),
+    attempts,
+    ...(route ? [route.origin, route.receiver] : []),
+  ].join(' ')
 }
 
 export function redisDueQueue(client: RedisClient): DueQueue {
@@ -22,11 +27,11 @@ export function redisDueQueue(client: RedisClient): DueQueue {
   async function take(
     keys: string[],
     { now, limit, hold }: DueQuery,
-  ): Promise<(Due & { name: string; detail: string })[]> {
+  ): Promise<(Due & { name: string; detail: string; rest: string[] })[]> {
     const rows = await client.script<[string, string, string][]>(TAKE_DUE, keys, [now, limit, hold ? 1 : 0])
     return rows.map(([name, dueAt, note]) => {
-      const [seconds, detail = ''] = note.split(' ')
-      return { name, detail, dueAt: Number(dueAt), holdSeconds: Number(seconds) }
+      const [seconds, detail = '', ...rest] = note.split(' ')
+      return { name, detail, rest, dueAt: Number(dueAt), holdSeconds: Number(seconds) }
     })
   }
 
@@ -40,12 +45,15 @@ export function redisDueQueue(client: RedisClient): DueQueue {
     knowsHosts: true,
     async checks(query) {
       const rows = await take([dueChecks, checkNotes], query)
-      return rows.map(({ name, detail, ...due }) => ({ ...due, id: name, host: detail }))
+      return rows.map(({ name, detail, rest: _, ...due }) => ({ ...due, id: name, host: detail }))
     },
     async deliveries(query) {
       return (await take([dueDeliveries, deliveryNotes], query))
         .sort((a, b) => Number(a.detail) - Number(b.detail))
-        .map(({ name, dueAt, holdSeconds }) => ({ ref: deliveryRefIn(name), dueAt, holdSeconds }))
+        .map(({ name, dueAt, holdSeconds, rest: [attempts = '0', origin, receiver] }) => {
+          const route = origin && receiver ? { origin, receiver } : undefined
+          return { ref: { ...deliveryRefIn(name), route, attempts: Number(attempts) }, dueAt, holdSeconds }
+        })
     },
     restoreChecks: (checks) => restore(dueChecks, checks, ({ id }) => id),
     restoreDeliveries: (deliveries) => restore(dueDeliveries, deliveries, ({ ref }) => deliveryName(ref)),

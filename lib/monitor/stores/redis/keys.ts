@@ -27,7 +27,8 @@ export function monitorKeys(id: string): MonitorKeys {
   return {
     /**
      * A hash of `monitor` and `state` (JSON), `baseline` (gzip in base64), `key` (the owner's), `paused` (1 or 0),
-     * `status` (the STATUS of `statusName()`), `stamp` (new with each write) and `lease`.
+     * `status` (the STATUS of `statusName()`), `stamp` (new with each write), `lease`, and `faults` (a line of JSON for each
+     * webhook that is disabled or failing).
      */
     record: `${PREFIX}:monitor:${id}`,
     /** A list of `CheckRecord`s, newest first. It may run a little past `RETENTION`. */

@@ -161,8 +161,8 @@ export const remove: Script<never> = script(
 )
 
 /** Ends an attempt at a delivery. Without a `delivery` argument to retry, the delivery is over. */
-export const settle: Script<'token' | 'name' | 'attempt' | 'outcome' | 'delivery' | 'due'> = script(
-  ['token', 'name', 'attempt', 'outcome', 'delivery', 'due'],
+export const settle: Script<'token' | 'name' | 'attempt' | 'outcome' | 'delivery' | 'due' | 'note'> = script(
+  ['token', 'name', 'attempt', 'outcome', 'delivery', 'due', 'note'],
   `${HOLDS}
   if not holds(redis.call('HGET', key.outbox, 'lease:' .. arg.name), arg.token) then return 'lost' end
   if arg.attempt ~= '' then
@@ -176,6 +176,7 @@ export const settle: Script<'token' | 'name' | 'attempt' | 'outcome' | 'delivery
   else
     redis.call('HSET', key.outbox, arg.name, arg.delivery, 'lease:' .. arg.name, '')
     redis.call('ZADD', key.dueDeliveries, arg.due, arg.name)
+    if arg.note ~= '' then redis.call('HSET', key.deliveryNotes, arg.name, arg.note) end
   end
   return 'done'`,
 )
@@ -187,10 +188,23 @@ export const logAttempt: Script<'attempt'> = script(
   return 'done'`,
 )
 
-/** KEYS: the records. Gives the settings and the state of each. */
+/** Replaces the line of one webhook among the record's `faults`. An empty `fault` removes it. */
+export const setFault: Script<'webhookId' | 'fault'> = script(
+  ['webhookId', 'fault'],
+  `local stamp, faults = unpack(redis.call('HMGET', key.record, 'stamp', 'faults'))
+  if not stamp then return 'missing' end
+  local lines = { arg.fault ~= '' and arg.fault or nil }
+  for line in string.gmatch(faults or '', '[^\\n]+') do
+    if not string.find(line, '"' .. arg.webhookId .. '"', 1, true) then table.insert(lines, line) end
+  end
+  redis.call('HSET', key.record, 'faults', table.concat(lines, '\\n'))
+  return 'done'`,
+)
+
+/** KEYS: the records. Gives the settings, the state and the faults of each. */
 export const LOAD_MANY = `
   local records = {}
-  for at, record in ipairs(KEYS) do records[at] = redis.call('HMGET', record, 'monitor', 'state') end
+  for at, record in ipairs(KEYS) do records[at] = redis.call('HMGET', record, 'monitor', 'state', 'faults') end
   return records`
 
 /**

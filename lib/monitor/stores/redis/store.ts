@@ -10,6 +10,8 @@ import type {
   DeliveryRef,
   Monitor,
   MonitorEvent,
+  QueuedDelivery,
+  WebhookFault,
 } from '../../records.ts'
 import { spreadDueAt } from '../../schedule.ts'
 import {
@@ -18,6 +20,7 @@ import {
   type Commit,
   type DeliveryClaim,
   EVENTS_AT_ONCE,
+  type MakeRoom,
   type MonitorPage,
   type PageQuery,
   RETENTION,
@@ -28,7 +31,7 @@ import {
 import { deliveryName, packBaseline, parseRecord, unpackBaseline } from '../codec.ts'
 import { type DueQueue, MAX_DUE } from '../due-queue.ts'
 import { listPage } from '../paging.ts'
-import { RedisArchive } from './archive.ts'
+import { faultsIn, RedisArchive } from './archive.ts'
 import type { Argument, RedisClient } from './client.ts'
 import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'
 import { cacheKey, monitorKeys, SHARED_KEYS } from './keys.ts'
@@ -48,9 +51,14 @@ function storedIn([monitor, state]: Value[]): StoredMonitor | undefined {
   return { monitor: parseRecord<Monitor>(monitor), state: state ? parseRecord<CheckState>(state) : undefined }
 }
 
-async function baselineIn(text: Value): Promise<Baseline | undefined> {
+function loadedIn(values: Value[]): StoredMonitor | undefined {
+  const stored = storedIn(values)
+  return stored && { ...stored, webhookFaults: faultsIn(values[2]) }
+}
+
+async function baselineIn(text: Value, makeRoom?: MakeRoom): Promise<Baseline | undefined> {
   const packed = text ? fromBase64(text) : undefined
-  return packed && unpackBaseline(packed.buffer)
+  return packed && unpackBaseline(packed.buffer, makeRoom)
 }
 
 function jsonOf(value: object | undefined): string {
@@ -146,7 +154,7 @@ export class RedisStore implements Store {
   }
 
   async load(id: string): Promise<StoredMonitor | undefined> {
-    return storedIn(await this.#client.command<Value[]>('HMGET', monitorKeys(id).record, 'monitor', 'state'))
+    return loadedIn(await this.#client.command<Value[]>('HMGET', monitorKeys(id).record, 'monitor', 'state', 'faults'))
   }
 
   list(page: PageQuery): Promise<MonitorPage> {
@@ -155,7 +163,7 @@ export class RedisStore implements Store {
 
   async #loadMany(ids: string[]): Promise<(StoredMonitor | undefined)[]> {
     const keys = ids.map((id) => monitorKeys(id).record)
-    return (await this.#client.script<Value[][]>(scripts.LOAD_MANY, keys)).map(storedIn)
+    return (await this.#client.script<Value[][]>(scripts.LOAD_MANY, keys)).map(loadedIn)
   }
 
   count(): Promise<number> {
@@ -170,11 +178,11 @@ export class RedisStore implements Store {
     return (await this.dueQueue.checks({ now, limit: MAX_DUE, hold: false })).map(({ id }) => id)
   }
 
-  async dueDeliveries(now: number): Promise<DeliveryRef[]> {
+  async dueDeliveries(now: number): Promise<QueuedDelivery[]> {
     return (await this.dueQueue.deliveries({ now, limit: MAX_DUE, hold: false })).map(({ ref }) => ref)
   }
 
-  async claim(id: string): Promise<Claim | 'busy' | undefined> {
+  async claim(id: string, makeRoom?: MakeRoom): Promise<Claim | 'busy' | undefined> {
     const slot = { key: monitorKeys(id).record, field: 'lease', read: ['monitor', 'state', 'stamp', 'baseline'] }
     const lease = await takeLease(this.#client, slot, this.#now)
     if (typeof lease === 'string') return lease === 'busy' ? lease : undefined
@@ -185,7 +193,7 @@ export class RedisStore implements Store {
       const stored = storedIn(lease.values) as StoredMonitor
       return {
         ...stored,
-        baseline: await baselineIn(packed),
+        baseline: await baselineIn(packed, makeRoom),
         commit: async (outcome) => {
           const args = {
             ...this.#scheduleArgs({ ...stored, state: outcome.state }, stamp),
@@ -208,8 +216,8 @@ export class RedisStore implements Store {
     const lease = await takeLease(this.#client, slot, this.#now)
     if (typeof lease === 'string') return undefined
     const text = lease.values[0] as string
-    const settle = (token: string, delivery: string, due: number, attempt?: Attempt): Promise<unknown> => {
-      const logged = { attempt: jsonOf(attempt), outcome: attempt?.status ?? '' }
+    const settle = (token: string, delivery: string, due: number, attempt?: Attempt, note = ''): Promise<unknown> => {
+      const logged = { note, attempt: jsonOf(attempt), outcome: attempt?.status ?? '' }
       return scripts.settle(this.#client, ref.monitorId, { token, name, delivery, due, ...logged })
     }
     const release = (due: number): Promise<void> => lease.release((token) => settle(token, text, due))
@@ -218,7 +226,9 @@ export class RedisStore implements Store {
       return {
         delivery,
         settle: async (attempt, retry) => {
-          await lease.endWith((token) => settle(token, jsonOf(retry), retry?.dueAt ?? 0, attempt))
+          await lease.endWith((token) =>
+            settle(token, jsonOf(retry), retry?.dueAt ?? 0, attempt, retry && deliveryNote(retry)),
+          )
         },
         release: () => release(delivery.dueAt),
       }
@@ -230,6 +240,10 @@ export class RedisStore implements Store {
 
   async logAttempt(attempt: Attempt): Promise<void> {
     await scripts.logAttempt(this.#client, attempt.monitorId, { attempt: JSON.stringify(attempt) })
+  }
+
+  async setWebhookFault(id: string, webhookId: string, fault: WebhookFault | undefined): Promise<void> {
+    await scripts.setFault(this.#client, id, { webhookId, fault: jsonOf(fault) })
   }
 
   async attempts(id: string): Promise<Attempt[]> {
