@@ -68,3 +68,8 @@ export async function admitProbeChoice(
     'probe "all" and probeTools can call tools that change things, so they need a POST or PATCH with the admin token.',
   )
 }
+
+/** Broken bodies end some servers, so a stranger's request never sends them. Its probes are skipped instead. */
+export async function maySendBrokenBodies(c: AppContext): Promise<boolean> {
+  return c.var.settings.localOnly || isAdmin(c)
+}

@@ -6,7 +6,7 @@ import { fieldOf, optionsSchema } from '../lib/engine/options.ts'
 import { takeSnapshot, type ValidateOptions, validate } from '../lib/engine/validate.ts'
 import type { Compliance } from '../lib/model/compliance.ts'
 import type { Report } from '../lib/model/report.ts'
-import { admitProbeChoice } from './access.ts'
+import { admitProbeChoice, maySendBrokenBodies } from './access.ts'
 import type { AppContext } from './context.ts'
 import { limitTarget } from './rate-limit.ts'
 
@@ -28,7 +28,8 @@ type ValidateInput = z.output<typeof ValidateRequest>
 async function admitted(c: AppContext, request: ValidateInput): Promise<ValidateOptions> {
   await admitProbeChoice(c, request)
   await limitTarget(c, request.endpoint)
-  return { ...request, ...instanceOptions(c) }
+  const malformed = request.malformed && (await maySendBrokenBodies(c))
+  return { ...request, malformed, ...instanceOptions(c) }
 }
 
 export async function validateFor(c: AppContext, request: ValidateInput): Promise<Report> {
@@ -44,5 +45,6 @@ export async function checkComplianceFor(
   request: z.output<typeof ComplianceRequest>,
 ): Promise<Compliance> {
   await limitTarget(c, request.endpoint)
-  return checkCompliance({ ...request, ...instanceOptions(c) })
+  const malformed = request.malformed !== false && (await maySendBrokenBodies(c))
+  return checkCompliance({ ...request, malformed, ...instanceOptions(c) })
 }

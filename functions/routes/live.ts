@@ -30,7 +30,8 @@ const ValidateQuery = optionsSchema(VALIDATE_OPTIONS, queryField).extend({ forma
 const VALIDATE = {
   path: '/v1/validate',
   tag: 'Live servers',
-  description: '`probe: "all"` and `probeTools` need a POST with the admin token.',
+  description:
+    '`probe: "all"` and `probeTools` need a POST with the admin token. Without that token, `malformed` sends nothing.',
   access: ONE_SHOT,
   responses: { 200: { description: 'The report, for a broken server too.', json: ReportSchema, text: TEXT_TYPES } },
 }
@@ -58,7 +59,8 @@ addRoute(liveRoutes, {
   path: '/v1/compliance',
   tag: 'Live servers',
   summary: 'Check how a server follows the specification',
-  description: "None of the server's tools is called.",
+  description:
+    "None of the server's tools is called. Without the admin token, the probes that send broken bodies are skipped.",
   access: ONE_SHOT,
   query: FormatQuery,
   body: ComplianceRequest.extend({ format: formatField }).meta({ id: 'ComplianceRequest' }),

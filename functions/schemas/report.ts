@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { COMPLIANCE_OPTIONS } from '../../lib/engine/option-table.ts'
+import { PROBE_STATUSES } from '../../lib/model/compliance.ts'
 import { FindingSchema, JsonObjectSchema, StateSchema, TokensSchema, VerdictSchema } from '../../lib/model/schemas.ts'
 
 const text = z.string().nullable()
@@ -17,7 +18,7 @@ export const ComplianceSchema = z
         .object({
           id: z.string(),
           label: z.string(),
-          status: z.enum(['pass', 'warn', 'fail']),
+          status: z.enum(PROBE_STATUSES).describe('`skip`: a broken body that was not sent.'),
           message: z.string(),
           rationale: z.string(),
           spec: z.string(),
@@ -32,7 +33,13 @@ export const ComplianceSchema = z
         })
         .meta({ id: 'ProbeResult' }),
     ),
-    summary: z.object({ pass: z.number(), warn: z.number(), fail: z.number(), total: z.number() }),
+    summary: z.object({
+      pass: z.number(),
+      warn: z.number(),
+      fail: z.number(),
+      skip: z.number().optional(),
+      total: z.number(),
+    }),
     startedAt: z.string(),
     finishedAt: z.string(),
   })

@@ -2,24 +2,27 @@ import { dig, type JsonObject } from '../base/json/value.ts'
 import type { Suite } from '../model/compliance.ts'
 import { type ComplianceRequestName, type EraEvidence, LIST_METHODS, NO_SUCH_VERSION } from '../model/evidence.ts'
 import { type Exchange, isSuccess, resultOf, statusOf } from '../model/exchange.ts'
-import { declares, LIST_NAMES } from '../model/report.ts'
-import { MODERN } from '../model/revisions.ts'
+import { declares, LIST_NAMES, type ListName } from '../model/report.ts'
+import { LATEST_LEGACY, MODERN } from '../model/revisions.ts'
 import { openOverSse } from './connect.ts'
 import { type Connector, type Run, shortTimeout } from './connector.ts'
 import { legacyFacts } from './era.ts'
+import { sendHostHandshakes } from './host-handshake.ts'
 import type { HttpClient } from './http/client.ts'
 import { initializeParams, modernParams, rpcRequest } from './http/jsonrpc.ts'
 import { httpSessionAfter } from './http-connector.ts'
 import { sendInitialized } from './lists.ts'
-import type { Session } from './session.ts'
+import type { RequestOverrides, Session } from './session.ts'
+import { openSseSession } from './sse-session.ts'
 import type { StreamableClient, StreamableSession } from './streamable-client.ts'
 
 type ComplianceRequests = Partial<Record<ComplianceRequestName, Promise<Exchange | undefined> | false>>
 
+const NO_SUCH_URI = 'mcp-lookout://no-such-resource'
 const NO_SUCH_NAME = 'mcp_lookout_no_such_name'
+/** The Go SDK takes a version before 2026-07-28 for a legacy one, so the modern era is offered a later date. */
+const FUTURE_VERSION = '2099-01-01'
 const FOREIGN_ORIGIN = 'https://mcp-lookout.invalid'
-const NOT_JSON = '{"jsonrpc":"2.0","id":'
-const NOT_A_REQUEST = '{"jsonrpc":"1.0","id":7000}'
 const MAX_REPEATED_LIST_LENGTH = 200
 
 /** Cuts a list in a reply down to its names, to save memory. A compliance request may get a whole list again. */
@@ -81,34 +84,50 @@ export async function sendComplianceRequests(
   const shared = record(evidence, {
     stringId: session.request(cheapMethod(evidence), undefined, { id: 'mcp-lookout-id', watchClose: true }),
     invalidCursor: paged && session.request(LIST_METHODS[paged], { cursor: 'mcp-lookout-no-such-cursor' }),
-    unknownResource:
-      declares(capabilities, 'resources') &&
-      session.request('resources/read', { uri: 'mcp-lookout://no-such-resource' }),
+    unknownResource: declares(capabilities, 'resources') && session.request('resources/read', { uri: NO_SUCH_URI }),
     unknownPrompt: declares(capabilities, 'prompts') && session.request('prompts/get', { name: NO_SUCH_NAME }),
   })
   await Promise.all([core, ...ofEra, shared])
 }
 
+/** A request whose Mcp-Name differs from its body. Neither names anything that exists. */
+function sendWrongName(session: Session, evidence: EraEvidence): Promise<Exchange> | false {
+  const name = absentToolName(evidence)
+  const overrides = { headers: { 'mcp-name': `${name}_other` } }
+  const offers = (list: ListName): boolean => declares(evidence.capabilities, list)
+  if (offers('tools')) return session.request('tools/call', { name, arguments: {} }, overrides)
+  if (offers('prompts')) return session.request('prompts/get', { name }, overrides)
+  return offers('resources') && session.request('resources/read', { uri: NO_SUCH_URI }, overrides)
+}
+
 function modernHttpRequests(session: Session, evidence: EraEvidence): Promise<void> {
   const method = ordinaryMethod(evidence)
-  const headers = { 'mcp-method': method }
+  const withHeaders = (headers: RequestOverrides['headers']): Promise<Exchange> =>
+    session.request(method, {}, { headers })
   return record(evidence, {
-    notJson: session.post(NOT_JSON, { headers }),
-    notRequest: session.post(NOT_A_REQUEST, { headers }),
     foreignOrigin: session.request('server/discover', {}, { headers: { origin: FOREIGN_ORIGIN } }),
-    headerMismatch: session.request(method, {}, { headers: { 'mcp-method': 'prompts/list' } }),
-    staleSession: !evidence.dual && session.request(method, {}, { headers: { 'mcp-session-id': NO_SUCH_NAME } }),
+    headerMismatch: withHeaders({ 'mcp-method': 'prompts/list' }),
+    noMethodHeader: withHeaders({ 'mcp-method': null }),
+    nameMismatch: sendWrongName(session, evidence),
+    versionMismatch: session.request(method, modernParams({}, FUTURE_VERSION)),
+    // A dual-era server may take a request without this header for one of 2025-03-26.
+    noVersionHeader: !evidence.dual && withHeaders({ 'mcp-protocol-version': null }),
+    staleSession: !evidence.dual && withHeaders({ 'mcp-session-id': NO_SUCH_NAME }),
   })
 }
 
-function modernRequests(run: Run, session: Session, evidence: EraEvidence): Promise<void> {
+async function modernRequests(run: Run, session: Session, evidence: EraEvidence): Promise<void> {
   const method = ordinaryMethod(evidence)
   const withoutCapabilities: JsonObject = { _meta: { 'io.modelcontextprotocol/protocolVersion': MODERN } }
   const toolCount = evidence.lists.tools?.items.length ?? 0
-  return record(evidence, {
+  const opening = resultOf(evidence.handshake) ? 'server/discover' : method
+  const asHost = sendHostHandshakes(evidence, (capabilities) =>
+    session.request(opening, modernParams({}, MODERN, capabilities)),
+  )
+  await record(evidence, {
     toolsAgain: toolCount > 1 && session.request('tools/list'),
-    unknownVersion: session.post(rpcRequest(7001, method, modernParams({}, NO_SUCH_VERSION)), {
-      headers: { 'mcp-protocol-version': NO_SUCH_VERSION },
+    unknownVersion: session.post(rpcRequest(7001, method, modernParams({}, FUTURE_VERSION)), {
+      headers: { 'mcp-protocol-version': FUTURE_VERSION },
     }),
     // A dual-era server may take a request with no _meta at all for a legacy one.
     missingMeta: session.post(rpcRequest(7002, method, evidence.dual ? withoutCapabilities : {})),
@@ -118,6 +137,12 @@ function modernRequests(run: Run, session: Session, evidence: EraEvidence): Prom
       { firstMessage: true, timeout: shortTimeout(run, evidence.handshake) },
     ),
   })
+  await asHost
+}
+
+/** Hosts offer the latest version, unless the server is already known to refuse that. */
+function hostParams({ refusedOffer, version }: EraEvidence, capabilities: JsonObject): JsonObject {
+  return initializeParams(refusedOffer ? version : LATEST_LEGACY, capabilities)
 }
 
 async function legacyRequests(client: StreamableClient, main: StreamableSession, evidence: EraEvidence): Promise<void> {
@@ -129,6 +154,9 @@ async function legacyRequests(client: StreamableClient, main: StreamableSession,
     ? probeSecondSession(client, initialize(evidence.version), sessionId, evidence)
     : sendDisruptive(client.http, main, evidence)
   const foreignOrigin = initialize(evidence.version, { origin: FOREIGN_ORIGIN })
+  const asHost = sendHostHandshakes(evidence, (capabilities) =>
+    legacySession.request('initialize', hostParams(evidence, capabilities)),
+  )
   const ownOrigin = async (): Promise<Exchange | undefined> =>
     isSuccess(await foreignOrigin)
       ? undefined
@@ -141,7 +169,7 @@ async function legacyRequests(client: StreamableClient, main: StreamableSession,
       sessionId !== undefined &&
       main.request(ordinaryMethod(evidence), undefined, { headers: { 'mcp-session-id': null } }),
   })
-  await disruptive
+  await Promise.all([disruptive, asHost])
 }
 
 /** The requests that may end a session. They go to a second one where the server has sessions. */
@@ -151,16 +179,6 @@ async function sendDisruptive(http: HttpClient, session: StreamableSession, evid
     unknownVersionHeader:
       evidence.revision >= '2025-06-18' && session.request(ordinaryMethod(evidence), undefined, { headers }),
     getStream: session.openStream(shortTimeout(http, evidence.handshake)),
-  })
-  await sendMalformed(http, session, evidence)
-}
-
-/** Malformed requests come last in their session, since they are the likeliest to end it. */
-function sendMalformed(run: Run, session: Session, evidence: EraEvidence): Promise<void> {
-  const overrides = { timeout: shortTimeout(run, evidence.handshake) }
-  return record(evidence, {
-    notRequest: session.post(NOT_A_REQUEST, overrides),
-    notJson: session.post(NOT_JSON, overrides),
   })
 }
 
@@ -188,16 +206,23 @@ async function probeSecondSession(
   await record(evidence, { deadSession: second.session.request(ordinaryMethod(evidence), undefined, { headers }) })
 }
 
-/** Many HTTP+SSE servers serve only their newest stream, so this runs after the first one is closed. */
-export async function runSecondSseSession(http: HttpClient, evidence: EraEvidence): Promise<void> {
-  const { opened, last } = await openOverSse(http, shortTimeout(http, evidence.handshake), NO_SUCH_VERSION)
+/** Many HTTP+SSE servers serve only their newest stream, so these run in turn, after the first one is closed. */
+export async function runSpareSseSessions(http: HttpClient, evidence: EraEvidence): Promise<void> {
+  const timeout = shortTimeout(http, evidence.handshake)
+  await sendHostHandshakes(evidence, async (capabilities) => {
+    const { opening, session } = await openSseSession(http, timeout)
+    if (!session) return opening
+    const exchange = await session.request('initialize', hostParams(evidence, capabilities))
+    await session.close()
+    return exchange
+  })
+  const { opened, last } = await openOverSse(http, timeout, NO_SUCH_VERSION)
   evidence.complianceRequests.unknownVersion = last
-  const second = opened ?? (await openOverSse(http, shortTimeout(http, evidence.handshake))).opened
+  const second = opened ?? (await openOverSse(http, timeout)).opened
   if (!second) return
   await sendInitialized(http, second)
   await record(evidence, {
     foreignOrigin: second.session.request('ping', undefined, { headers: { origin: FOREIGN_ORIGIN } }),
   })
-  await sendMalformed(http, second.session, evidence)
   await second.session.close()
 }

@@ -4,9 +4,10 @@ import type { Suite } from '../model/compliance.ts'
 import type { EraEvidence, Evidence } from '../model/evidence.ts'
 import { isHttp } from '../model/exchange.ts'
 import { callTools } from './calls.ts'
-import { runSecondSseSession, sendComplianceRequests } from './compliance-requests.ts'
+import { sendComplianceRequests } from './compliance-requests.ts'
 import { type Connection, connect, type OpenedSession } from './connect.ts'
 import type { Connector } from './connector.ts'
+import { finishOverHttp } from './finish-http.ts'
 import { greetOverHttp } from './http-connector.ts'
 import { readEra } from './lists.ts'
 import { discoverOAuth } from './oauth.ts'
@@ -16,6 +17,8 @@ import { sendToSpareProcess } from './spare-process.ts'
 
 interface GatherPlan {
   suite?: Suite
+  /** Whether the `full` suite may send broken bodies. */
+  malformed?: boolean
   /** Present for a snapshot: all lists, the tools that may be called, OAuth discovery. */
   snapshot?: ToolPolicy
 }
@@ -34,9 +37,7 @@ export async function gather(connector: Connector, plan: GatherPlan): Promise<Ev
   } finally {
     await Promise.all([connector.closeAll(), ...connection.eras.map(({ session }) => session.close())])
   }
-  const [first] = evidence.eras
-  if (plan.suite === 'full' && http && first?.transport === 'sse' && accessOf(evidence).state === 'up')
-    await runSecondSseSession(http, first)
+  if (connector.streamable) await finishOverHttp(connector.streamable, evidence, plan)
   const { spareSession, conduct } = connector
   if (plan.suite === 'full' && spareSession && accessOf(evidence).state === 'up')
     for (const era of evidence.eras) await sendToSpareProcess(spareSession, era)

@@ -32,6 +32,7 @@ export async function openSseSession(http: HttpClient, timeout?: number): Promis
   const broken = new AbortController()
   let endpointEvent: string | undefined
   let postUrl: string | undefined
+  let streamUrl: string | undefined
   let hangUp = (): void => {}
   let nextId = 0
 
@@ -62,7 +63,13 @@ export async function openSseSession(http: HttpClient, timeout?: number): Promis
         if (error || signal.aborted) reject(error)
         else resolve()
       }
-      readBody(response, { totals, signal, maxBytes: Number.POSITIVE_INFINITY }, feed).then(() => onEnd(), onEnd)
+      const onNotUtf8 = (): void => {
+        exchange.response.notUtf8 = true
+      }
+      readBody(response, { totals, signal, maxBytes: Number.POSITIVE_INFINITY, onNotUtf8 }, feed).then(
+        () => onEnd(),
+        onEnd,
+      )
     })
   }
 
@@ -89,6 +96,7 @@ export async function openSseSession(http: HttpClient, timeout?: number): Promis
       timeout: overrides.timeout,
     })
     if (key !== undefined) waiting.delete(key)
+    exchange.namedByStream = streamUrl
     return exchange
   }
 
@@ -104,6 +112,7 @@ export async function openSseSession(http: HttpClient, timeout?: number): Promis
     return { opening: { ...opening, failure: { kind: 'refused', message } } }
   }
   postUrl = target.href
+  streamUrl = opening.response.url
   const session: Session = {
     post,
     request: (method, params, overrides = {}) => post(rpcRequest(overrides.id ?? nextId++, method, params), overrides),

@@ -13,6 +13,8 @@ import { buildCompliance } from './report/compliance.ts'
 export interface ComplianceOptions extends LiveOptions {
   /** `core` by default. */
   suite?: Suite
+  /** False keeps the broken bodies, which end the process of some servers, out of the `full` suite. */
+  malformed?: boolean
 }
 
 const OptionsSchema = optionsSchema(COMPLIANCE_OPTIONS).extend(runtimeFields)
@@ -33,11 +35,11 @@ export async function checkCompliance(input: ComplianceOptions): Promise<Complia
 /** Runs a compliance suite over any transport. The options are already checked. */
 export async function complianceThrough(
   connector: Connector,
-  { suite = 'core', signal }: Pick<ComplianceOptions, 'suite' | 'signal'>,
+  { suite = 'core', malformed = true, signal }: Pick<ComplianceOptions, 'suite' | 'malformed' | 'signal'>,
 ): Promise<Compliance> {
   const { endpoint, credentials } = connector
   const startedAt = new Date().toISOString()
-  const evidence = await gather(connector, { suite })
+  const evidence = await gather(connector, { suite, malformed })
   signal?.throwIfAborted()
   return scrub(buildCompliance(evidence, { endpoint, suite, credentials, startedAt, withConduct: true }), credentials)
 }

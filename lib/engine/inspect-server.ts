@@ -24,6 +24,8 @@ export interface InspectPlan extends LintOptions {
   startAt?: string
   /** Run the `full` suite too. */
   compliance: boolean
+  /** Let that suite send broken bodies. */
+  malformed?: boolean
   /** Lint the tools that are found. */
   lint: boolean
   /** False leaves `tokens` out. A monitor stores no size, which would go stale as its baseline is merged. */
@@ -59,6 +61,7 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
   const probe = options.probe ?? (credentials.names.length > 0 ? 'read-only' : 'auto')
   const evidence = await gather(connector, {
     suite: options.compliance ? 'full' : undefined,
+    malformed: options.malformed,
     snapshot: { probe, probeTools, onlyTools, startAt },
   })
 
@@ -68,7 +71,7 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
   if (options.compliance) {
     report.compliance = buildCompliance(evidence, { endpoint, suite: 'full', credentials, startedAt })
     // Where we could not get in, a finding already says why.
-    if (report.state === 'up') findings = findings.concat(complianceFindings(report.compliance))
+    if (report.state === 'up') findings = findings.concat(complianceFindings(report.compliance, findings))
   }
   if (options.tokens !== false) report.tokens = tokensOfReport(report)
   if (options.lint) report.targets = targets

@@ -130,15 +130,29 @@ export const LINT_OPTIONS = {
   },
 } as const satisfies OptionTable
 
-export const VALIDATE_OPTIONS = { ...LIVE_OPTIONS, ...LINT_OPTIONS, ...PROBE_OPTIONS }
+export const VALIDATE_OPTIONS = {
+  ...LIVE_OPTIONS,
+  ...LINT_OPTIONS,
+  ...PROBE_OPTIONS,
+  malformed: {
+    takes: 'switch',
+    about: 'Also send broken bodies, last. They end the process of some servers. An instance needs its admin token.',
+    flag: ['--malformed', 'also send broken bodies, which end the process of some servers'],
+  },
+} as const satisfies OptionTable
 
 export const COMPLIANCE_OPTIONS = {
   ...LIVE_OPTIONS,
   suite: {
     takes: ['core', 'full'],
     about: '`core` (the default) is six probes. `full` is all that apply.',
-    forModel: 'Six probes (the default), or all that apply.',
-    flag: ['--suite <suite>', 'six probes, or all that apply (default: core)'],
+    forModel: 'Six probes (the default), or all that apply, which may send broken bodies that end a fragile server.',
+    flag: ['--suite <suite>', 'six probes, or all that apply, with broken bodies (default: core)'],
+  },
+  malformed: {
+    takes: 'switch',
+    about: 'False keeps the broken bodies out of the `full` suite. An instance needs its admin token to send them.',
+    flag: ['--no-malformed', 'keep the broken bodies out of the full suite'],
   },
 } as const satisfies OptionTable
 

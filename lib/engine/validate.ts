@@ -13,6 +13,8 @@ export interface ValidateOptions extends LiveOptions, LintOptions {
   probe?: ProbePolicy
   /** Tools to call besides those of `probe`, even if they may change things. */
   probeTools?: string[]
+  /** Also send broken bodies, last. They end the process of some servers. */
+  malformed?: boolean
 }
 
 const OptionsSchema = optionsSchema(VALIDATE_OPTIONS).extend(runtimeFields)

@@ -93,7 +93,7 @@ export function complianceAsMarkdown(compliance: Compliance): string {
   return `${sections.join('\n\n')}\n`
 }
 
-/** A probe that could not be verified is skipped. Any other warning passes, with its message as output. */
+/** A probe that was not sent or could not be verified is skipped. Any other warning passes, with its message as output. */
 export function complianceAsSuite({ endpoint, results }: Compliance): JunitSuite {
   const cases = results.map((result) => {
     const { id, status, message, excuse, curl, latencyMs } = result
@@ -101,8 +101,10 @@ export function complianceAsSuite({ endpoint, results }: Compliance): JunitSuite
       name: id,
       seconds: latencyMs / 1000,
       ...(status === 'fail' && { failure: message }),
-      ...(excuse === 'unverified' && { skipped: message }),
-      ...(status !== 'pass' && { output: [`${status}: ${message}`, ...exchangeLines(result), curl].join('\n') }),
+      ...((status === 'skip' || excuse === 'unverified') && { skipped: message }),
+      ...((status === 'warn' || status === 'fail') && {
+        output: [`${status}: ${message}`, ...exchangeLines(result), curl].join('\n'),
+      }),
     }
   })
   return { name: `compliance ${endpoint}`, cases }
@@ -110,7 +112,8 @@ export function complianceAsSuite({ endpoint, results }: Compliance): JunitSuite
 
 export function briefCompliance(compliance: Compliance): string {
   const { state, results } = compliance
-  const misses = missesIn(results).map(({ status, id, message }) => `${status} ${id}: ${message}`)
+  const skipped = results.filter(({ status }) => status === 'skip')
+  const misses = [...missesIn(results), ...skipped].map(({ status, id, message }) => `${status} ${id}: ${message}`)
   return [
     `Verdict: ${complianceVerdict(compliance)}. ${summaryOf(compliance)}.${state === 'up' ? '' : ` ${STATE_SENTENCES[state]}`}`,
     ...briefSection('Probes that did not pass:', misses, 'probe'),

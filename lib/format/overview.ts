@@ -27,7 +27,8 @@ export function headline({ state, verdict }: Pick<Report, 'state' | 'verdict'>):
 }
 
 export function summaryOf({ summary }: Compliance): string {
-  return `${summary.pass} pass / ${summary.warn} warn / ${summary.fail} fail`
+  const skipped = summary.skip ? ` / ${summary.skip} skip` : ''
+  return `${summary.pass} pass / ${summary.warn} warn / ${summary.fail} fail${skipped}`
 }
 
 function offersOf({ entries, resourceTemplates, coverage }: Report): string {

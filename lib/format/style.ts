@@ -1,3 +1,4 @@
+import type { ProbeStatus } from '../model/compliance.ts'
 import type { Severity, Verdict } from '../model/finding.ts'
 
 type Paint = (text: string) => string
@@ -20,7 +21,7 @@ export const COLOUR: Style = {
   cyan: ansi(36, 39),
 }
 
-export const TONES: Record<Severity | Verdict, keyof Style> = {
+export const TONES: Record<Severity | Verdict | ProbeStatus, keyof Style> = {
   error: 'red',
   fail: 'red',
   warning: 'yellow',
@@ -28,4 +29,5 @@ export const TONES: Record<Severity | Verdict, keyof Style> = {
   pass: 'green',
   info: 'cyan',
   unknown: 'cyan',
+  skip: 'dim',
 }

@@ -15,6 +15,15 @@ const CREDENTIAL_WORDS =
 const NO_SUCH_THING =
   /(unknown|unsupported|no such) (method|tool|prompt|resource)|\b(method|tool|prompt|resource)\b.{0,80}not found/i
 
+const HOST_WORDS =
+  /\b(invalid|unknown|untrusted|unexpected|disallowed|blocked|forbidden|bad)[ _]?(http_)?hosts?\b|\bhost\b[^\n]{0,120}\bnot (allowed|permitted|trusted)\b/i
+
+/** Whether a guard against DNS rebinding refused the name in our Host header. The official SDKs all have one. */
+export function refusesHost(exchange: Exchange): boolean {
+  const status = statusOf(exchange)
+  return status === 421 || ([400, 403].includes(status) && HOST_WORDS.test(exchange.response?.excerpt ?? ''))
+}
+
 function isBotWall(exchange: Exchange): boolean {
   const { status = 0, headers = {}, excerpt = '', format } = exchange.response ?? {}
   if (WALL_HEADERS.some((name) => name in headers)) return true
@@ -53,6 +62,7 @@ export function outcomeOf(exchange: Exchange): ToolOutcome {
 export function stateAfter(exchange: Exchange): Exclude<State, 'up'> {
   const { failure } = exchange
   const status = statusOf(exchange)
+  if (!failure && refusesHost(exchange)) return 'not-mcp'
   // Stopping for our own reasons must never read as an outage.
   if (failure?.kind === 'stopped' || status === 429 || status === 451 || isBotWall(exchange)) return 'blocked'
   if (status === 402 || (errorOf(exchange) && outcomeOf(exchange).kind === 'payment-required'))

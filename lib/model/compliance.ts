@@ -1,6 +1,8 @@
 import type { State } from './state.ts'
 
-export type ProbeStatus = 'pass' | 'warn' | 'fail'
+/** `skip` is a probe whose request was held back, since it can harm a server and nobody asked for it. */
+export const PROBE_STATUSES = ['pass', 'warn', 'fail', 'skip'] as const
+export type ProbeStatus = (typeof PROBE_STATUSES)[number]
 export type Suite = 'core' | 'full'
 
 /** A request as it was sent, with credentials masked and a long body cut. */
@@ -42,7 +44,8 @@ export interface Compliance {
   suite: Suite
   state: State
   results: ProbeResult[]
-  summary: Record<ProbeStatus | 'total', number>
+  /** A result that version 0.1.0 saved has no `skip`. */
+  summary: { pass: number; warn: number; fail: number; skip?: number; total: number }
   startedAt: string
   finishedAt: string
 }

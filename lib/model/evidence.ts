@@ -1,6 +1,7 @@
 import type { JsonObject } from '../base/json/value.ts'
 import type { Conduct } from './conduct.ts'
 import type { Exchange, HttpExchange } from './exchange.ts'
+import type { Death, ModernIncidents, SessionTrial } from './incidents.ts'
 import type { ListName, ToolNote } from './report.ts'
 import type { Revision } from './revisions.ts'
 import type { Sample } from './sample.ts'
@@ -48,12 +49,20 @@ export type ComplianceRequestName =
   | 'unknownVersion'
   | 'unknownVersionHeader'
   | 'secondHandshake'
+  | 'lastHandshake'
+  | 'hostHandshake'
+  | 'plainHandshake'
+  | 'knownHandshake'
   | 'noSession'
   | 'getStream'
   | 'endSession'
   | 'deadSession'
   | 'toolsAgain'
   | 'headerMismatch'
+  | 'nameMismatch'
+  | 'versionMismatch'
+  | 'noMethodHeader'
+  | 'noVersionHeader'
   | 'missingMeta'
   | 'staleSession'
   | 'listen'
@@ -81,6 +90,9 @@ export interface Handshake {
 export interface EraEvidence extends Handshake {
   /** Whether the server speaks the other era too. */
   dual?: boolean
+  /** Whether broken bodies were asked for. */
+  malformed?: boolean
+  incidents?: ModernIncidents
   initialized?: Exchange
   ping?: Exchange
   /** Only the lists that were asked for. */
@@ -130,6 +142,10 @@ export interface Evidence {
   oauth?: OAuthEvidence
   /** The first 429, after which nothing more was sent. */
   throttled?: Exchange
+  death?: Death
+  sessionTrial?: SessionTrial
+  /** The first reply that was not UTF-8. */
+  notUtf8?: Exchange
   /** A URL near the endpoint that does speak MCP. */
   suggestedUrl?: string
   /** Over stdio only. */

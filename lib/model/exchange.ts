@@ -1,5 +1,6 @@
 import { dig, isObject, type JsonObject, stringOrNull } from '../base/json/value.ts'
 import { clip, quote, visible } from '../base/text.ts'
+import { cloudflareFailure } from './cloudflare.ts'
 
 export type HeaderMap = Record<string, string>
 
@@ -35,6 +36,7 @@ export interface RecordedResponse {
   excerpt: string
   /** What the body is, whatever its content type says. */
   format: 'empty' | 'json' | 'sse' | 'other'
+  notUtf8?: boolean
 }
 
 export interface RecordedRequest {
@@ -62,6 +64,8 @@ export interface Exchange {
   /** The JSON-RPC response, however malformed. */
   reply?: JsonObject
   stream?: StreamFacts
+  /** Over HTTP+SSE: the URL of the stream whose `endpoint` event said where to send this. */
+  namedByStream?: string
   latencyMs: number
 }
 
@@ -83,6 +87,9 @@ export interface StreamFacts {
   closed?: boolean
   /** The last event had no blank line after it, so SSE parsers drop it. */
   unterminated?: boolean
+  /** The server sent a request of its own before the reply. */
+  heldRequest?: boolean
+  heldLog?: boolean
   lastEventId?: string
   retryMs?: number
 }
@@ -155,13 +162,16 @@ export function describeOutcome(exchange: Exchange): string {
   if (error) return `the server answered ${status}error ${quote(error.code)}, ${quote(error.message, 160)}`
   if (reply) return `the server answered ${status}${'result' in reply ? 'a result' : 'neither a result nor an error'}`
   if (!response) return 'no answer came'
+  const atEdge = response.headers.server === 'cloudflare' && cloudflareFailure(response)
+  if (atEdge) return `Cloudflare could not reach the server: ${atEdge.message}`
   return `the server answered HTTP ${response.status} with ${describeBody(exchange, response)}`
 }
 
-function describeBody(exchange: Exchange, { format, excerpt }: RecordedResponse): string {
+function describeBody(exchange: Exchange, { format, excerpt, notUtf8 }: RecordedResponse): string {
   if (format === 'empty') return 'an empty body'
   if (format === 'sse') return 'a stream that held no reply'
   if (mediaType(exchange) === 'text/html' || /^\s*</.test(excerpt)) return 'a web page'
+  if (format === 'other' && notUtf8) return 'bytes that are not UTF-8'
   if (format === 'other') return `text that is not JSON, ${quote(excerpt.trim(), 100)}`
   const said = dig(exchange.json, 'message') ?? dig(exchange.json, 'error') ?? dig(exchange.json, 'detail')
   return `JSON that is not JSON-RPC${typeof said === 'string' ? `, "${visible(clip(said, 160))}"` : ''}`

@@ -129,6 +129,8 @@ function answerModern(seen: Seen, config: FakeConfig): Answer {
   if (!version || !params._meta[`${META}clientCapabilities`]) return rpcError(seen, -32602, 'Missing _meta', 400)
   if (headers['mcp-method'] !== method || headers['mcp-protocol-version'] !== version)
     return rpcError(seen, -32020, 'Mismatch', 400)
+  const name = params.name ?? params.uri
+  if (/^[\x21-\x7e]+$/.test(name ?? '') && headers['mcp-name'] !== name) return rpcError(seen, -32020, 'Mismatch', 400)
   if (version !== MODERN) return unsupported
   const result = (value, cacheable) =>
     rpcResult(seen, {

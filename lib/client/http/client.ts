@@ -1,11 +1,13 @@
 import { LIMITS } from '../../base/limits.ts'
 import { NAME, VERSION } from '../../base/version.ts'
+import { cloudflareFailure } from '../../model/cloudflare.ts'
 import type { Exchange, Failure, HeaderMap, HttpExchange } from '../../model/exchange.ts'
 import type { Run, RunStats } from '../run.ts'
 import { credentialsOf } from './credentials.ts'
 import { createDeadline, type Deadline } from './deadline.ts'
+import { createIncidentLog, type IncidentLog } from './incident-log.ts'
 import { createLimiter, type Limiter, type RequestBudget } from './limiter.ts'
-import type { Network } from './network.ts'
+import { isOnWorkers, type Network } from './network.ts'
 import { type IncomingResponse, type ResponseReader, readReply } from './read-reply.ts'
 import { BudgetSpent, createRedirectFollower, describeNetworkError, RequestRefused } from './redirects.ts'
 import { exceededLimit, LimitExceeded, type ReadTotals } from './stream.ts'
@@ -46,6 +48,7 @@ export interface HttpClient extends Run {
   send(request: HttpRequest): Promise<HttpExchange>
   /** Milliseconds until the run stops sending. */
   timeLeft(): number
+  readonly incidents: IncidentLog
 }
 
 const MAX_CLOSE_TIMEOUT_MS = 2000
@@ -64,6 +67,7 @@ export function createHttpClient(options: HttpOptions): HttpClient {
   const sendWithRedirects = createRedirectFollower({ ...options, credentials, allowPrivate })
   const slots = createLimiter(concurrency)
   const totals: ReadTotals = { bytes: 0, values: 0 }
+  const incidents = createIncidentLog()
   const stats: RunStats = { requests: 0, interrupted: false }
 
   // The work stops early enough to end our sessions and judge, all within the run's limit.
@@ -131,6 +135,8 @@ export function createHttpClient(options: HttpOptions): HttpClient {
     const timeoutMs = Math.round(Math.min(request.timeout ?? timeout, timeout))
     const { signal } = deadline.after(timeoutMs, { kind: 'timeout', message: `no answer came within ${timeoutMs} ms` })
     const startedAt = Date.now()
+    // Only requests for OAuth metadata go without credentials, and those say nothing about the server.
+    const noteOutcome = withCredentials ? incidents.watch(exchange) : undefined
     let answeredAt: number | undefined
     const answered = (): void => {
       answeredAt ??= Date.now()
@@ -147,12 +153,29 @@ export function createHttpClient(options: HttpOptions): HttpClient {
       exchange.failure = deadline.failure() ?? failureOf(error)
       outOfBudget ||= exchange.failure === NO_BUDGET
     }
+    if (isOnWorkers()) discountCloudflare(exchange)
+    if (exchange.sent) noteOutcome?.()
     if (exchange.sent) stats.requests += 1 + exchange.redirects.length
     exchange.latencyMs = (answeredAt ?? Date.now()) - startedAt
   }
 
   const stopReason = (): string | undefined => reasonToStop()?.message
-  return { send, credentials, timeout, concurrency, stats, stopReason, timeLeft: () => workEndsAt - Date.now() }
+  return {
+    send,
+    credentials,
+    timeout,
+    concurrency,
+    stats,
+    incidents,
+    stopReason,
+    timeLeft: () => workEndsAt - Date.now(),
+  }
+}
+
+/** A Worker's `fetch` does not throw when it cannot connect. Cloudflare answers in the server's place. */
+function discountCloudflare(exchange: Exchange): void {
+  const failure = exchange.response && !exchange.reply && cloudflareFailure(exchange.response)
+  if (failure) Object.assign(exchange, { failure, response: undefined, json: undefined })
 }
 
 /** Whether we may have disconnected before the response had ended. */

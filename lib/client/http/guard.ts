@@ -1,7 +1,7 @@
 import { isPrivateAddress, isPrivateHost } from '../../base/address.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
-import type { Resolve } from './network.ts'
+import { isOnWorkers, type Resolve } from './network.ts'
 
 interface DnsModule {
   promises: { lookup(name: string, options: { all: true }): Promise<{ address: string }[]> }
@@ -9,7 +9,7 @@ interface DnsModule {
 
 /** Node and Deno can look a name up. A Worker cannot, but its requests leave from Cloudflare, not from a private network. */
 const runtimeResolve: Resolve = async (hostname) => {
-  if (globalThis.navigator?.userAgent === 'Cloudflare-Workers') return []
+  if (isOnWorkers()) return []
   const runtime = globalThis as { process?: { getBuiltinModule?(name: string): unknown } }
   const dns = runtime.process?.getBuiltinModule?.('node:dns') as DnsModule | undefined
   return ((await dns?.promises.lookup(hostname, { all: true })) ?? []).map(({ address }) => address)

@@ -24,17 +24,21 @@ export function rpcNotification(method: string, params?: JsonObject): RpcMessage
   return { jsonrpc: '2.0', method, ...(params && { params }) }
 }
 
-export function initializeParams(protocolVersion: string = LATEST_LEGACY): JsonObject {
-  return { protocolVersion, capabilities: {}, clientInfo: CLIENT_INFO }
+export function initializeParams(protocolVersion: string = LATEST_LEGACY, capabilities: JsonObject = {}): JsonObject {
+  return { protocolVersion, capabilities, clientInfo: CLIENT_INFO }
 }
 
 /** In 2026-07-28 each request names its client and its revision. */
-export function modernParams(params: JsonObject = {}, protocolVersion: string = MODERN): JsonObject {
+export function modernParams(
+  params: JsonObject = {},
+  protocolVersion: string = MODERN,
+  capabilities: JsonObject = {},
+): JsonObject {
   return {
     _meta: {
       'io.modelcontextprotocol/protocolVersion': protocolVersion,
       'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
-      'io.modelcontextprotocol/clientCapabilities': {},
+      'io.modelcontextprotocol/clientCapabilities': capabilities,
     },
     ...params,
   }

@@ -8,3 +8,7 @@ export interface Network {
   fetch?: Fetch
   resolve?: Resolve
 }
+
+export function isOnWorkers(): boolean {
+  return globalThis.navigator?.userAgent === 'Cloudflare-Workers'
+}

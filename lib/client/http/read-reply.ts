@@ -55,10 +55,13 @@ export async function readReply(incoming: IncomingResponse, options: ReplyOption
     else if (recorded.excerpt.length === MAX_EXCERPT_LENGTH && recorded.format === 'other') stop()
   }
 
+  const onNotUtf8 = (): void => {
+    recorded.notUtf8 = true
+  }
   incoming.signal.addEventListener('abort', stop)
   let ended = false
   try {
-    ended = await readBody(response, { totals, signal: enough.signal, maxBytes: LIMITS.replyBytes }, onText)
+    ended = await readBody(response, { totals, signal: enough.signal, maxBytes: LIMITS.replyBytes, onNotUtf8 }, onText)
   } catch (error) {
     // What a stream does after its reply takes nothing from the reply.
     if (!exchange.reply) throw error
@@ -85,7 +88,11 @@ function streamReader(
   function onMessage(message: unknown): void {
     exchange.json ??= message
     if (firstMessage) stop()
-    if (isObject(message) && 'method' in message && 'id' in message) onRequest?.(message)
+    if (isObject(message) && 'method' in message && 'id' in message) {
+      facts.heldRequest = true
+      onRequest?.(message)
+    }
+    if (isObject(message) && message.method === 'notifications/message') facts.heldLog = true
     if (!isResponseMessage(message)) return
     // A reply under a wrong id is still the reply, unless one with the right id follows at once.
     matched = looseId(message.id) === looseId(exchange.rpc?.id)

@@ -40,6 +40,8 @@ interface ReadBodyOptions {
   /** Stops the read without an error. */
   signal: AbortSignal
   maxBytes: number
+  /** Called once if the body is not UTF-8. Its text then has U+FFFD for each bad byte. */
+  onNotUtf8?(): void
 }
 
 /** Hands a body's text to `onText` as it comes. Gives true if the body ended by itself. */
@@ -53,7 +55,16 @@ export async function readBody(
   const reader = response.body.getReader()
   const cancel = (): void => void reader.cancel().catch(() => {})
   signal.addEventListener('abort', cancel)
-  const decoder = new TextDecoder()
+  let decoder = new TextDecoder('utf-8', { fatal: true })
+  const decode = (chunk: Uint8Array): string => {
+    try {
+      return decoder.decode(chunk, { stream: true })
+    } catch {
+      options.onNotUtf8?.()
+      decoder = new TextDecoder()
+      return decoder.decode(chunk, { stream: true })
+    }
+  }
   try {
     for (let bytes = 0; !signal.aborted; ) {
       const { done, value } = await reader.read()
@@ -62,7 +73,7 @@ export async function readBody(
       totals.bytes += value.length
       if (bytes > maxBytes) throw new LimitExceeded(REPLY_TOO_LARGE)
       assertWithinRun(totals)
-      onText(decoder.decode(value, { stream: true }))
+      onText(decode(value))
     }
     return !signal.aborted
   } finally {

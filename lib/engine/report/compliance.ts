@@ -99,16 +99,24 @@ export function buildCompliance(evidence: Evidence, run: ComplianceRun): Complia
   const rulings = [...judgeCompliance(evidence, access, suite), ...(withConduct ? conductRulings(evidence) : [])]
   const results = rulings.map((ruling) => toResult(ruling, run, evidence))
   const count = (status: string): number => results.filter((result) => result.status === status).length
-  const summary = { pass: count('pass'), warn: count('warn'), fail: count('fail'), total: results.length }
+  const summary = {
+    pass: count('pass'),
+    warn: count('warn'),
+    fail: count('fail'),
+    skip: count('skip'),
+    total: results.length,
+  }
   const finishedAt = new Date().toISOString()
   return { endpoint, suite, state: access.state, results, summary, startedAt, finishedAt }
 }
 
-export function complianceFindings({ results }: Compliance): Finding[] {
+/** `known` are the report's findings so far. A probe that only repeats one of them adds nothing. */
+export function complianceFindings({ results }: Compliance, known: readonly Finding[] = []): Finding[] {
+  const said = new Set(known.map(({ message }) => message))
   return results.flatMap(({ id, status, message, excuse, spec }) => {
     const probe = SUITES.full.find((known) => known.id === id)
     const rule = probe ? probeRule(probe) : Object.values(STDIO).find(({ code }) => code === id)
-    if (!rule || status === 'pass') return []
+    if (!rule || status === 'pass' || status === 'skip' || said.has(message)) return []
     const severity = status === 'fail' ? 'error' : excuse ? 'info' : 'warning'
     const { fix, ...finding } = findingAt(rule, 'mcp', message, { severity, docs: spec })
     return [excuse === 'unverified' ? finding : { ...finding, fix }]

@@ -70,7 +70,7 @@ export function curlLine(
     ].join('; ')
   }
 
-  const ours = [era?.handshake, era?.complianceRequests.secondHandshake].map(
+  const ours = [era?.handshake, era?.complianceRequests.secondHandshake, era?.complianceRequests.lastHandshake].map(
     (handshake) => handshake && sessionIdOf(handshake),
   )
   const sent = exchange.request.headers[SESSION_HEADER]

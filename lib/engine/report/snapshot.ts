@@ -20,6 +20,7 @@ import { type Problem, problemAt, type Rule } from '../../model/rule.ts'
 import type { ToolCall } from '../../model/tool-outcome.ts'
 import { isInconclusive } from '../../rules/compliance/probe.ts'
 import { accessProblems } from '../../rules/connection/access.ts'
+import { incidentsOf } from '../../rules/connection/incidents.ts'
 import { isComplete, listProblems } from '../../rules/connection/lists.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
 import { judgeOAuth } from '../../rules/oauth/judge.ts'
@@ -118,6 +119,7 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
   const denied = accessProblems(evidence, access, retryAfter)
   const findings = finish([
     ...(conduct ? [...startProblems(denied, conduct, access), ...conductProblems(conduct, evidence.contact)] : denied),
+    ...incidentsOf(evidence).map(({ problem }) => problem),
     ...(oauth?.problems ?? []),
     ...(main && state === 'up' ? [...listProblems(main), ...probeProblems(evidence, tools, probeTools ?? [])] : []),
     ...payments.problems,

@@ -4,6 +4,7 @@ import type { EraEvidence, Evidence, Transport } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange } from '../../model/exchange.ts'
 import { LATEST_LEGACY, type Revision } from '../../model/revisions.ts'
 import { describeHandshakeFailure } from '../connection/access.ts'
+import { type Incident, incidentsOf } from '../connection/incidents.ts'
 import { fail, type Judgement, unverified } from './judgement.ts'
 import type { Probe } from './probe.ts'
 import { initialize } from './probes/core.ts'
@@ -19,7 +20,7 @@ export interface Ruling extends Judgement {
   revision: Revision
 }
 
-const RANKS: Record<ProbeStatus, number> = { pass: 0, warn: 2, fail: 3 }
+const RANKS: Record<ProbeStatus, number> = { pass: 0, skip: 0, warn: 2, fail: 3 }
 const weight = ({ status, excuse }: Judgement): number => RANKS[status] - (excuse ? 1 : 0)
 const worstOf = <T extends Judgement>(judgements: readonly T[]): T =>
   judgements.reduce((worst, next) => (weight(next) > weight(worst) ? next : worst))
@@ -64,7 +65,7 @@ function judgeEra(era: EraEvidence, evidence: Evidence, probes: readonly Probe[]
 
 function acrossEras(rulings: readonly Ruling[], isDual: boolean): Ruling {
   const worst = worstOf(rulings)
-  if (!isDual) return worst
+  if (!isDual || worst.status === 'skip') return worst
   const alike = rulings.filter((ruling) => weight(ruling) === weight(worst))
   const where =
     alike.length > 1 ? 'Both eras' : `${worst.era?.era === 'modern' ? 'Modern' : 'Legacy'} era (${worst.revision})`
@@ -93,11 +94,27 @@ function judgeFailedAccess({ state }: Access, exchange: Exchange, suite: Suite, 
   return badRedirect ? [...rulings, ruling(redirect, judgeRedirects(exchange))] : rulings
 }
 
+/**
+ * A fault of the whole run fails one probe: the one that it names, or else the one whose request showed it, or else
+ * the handshake. So each suite keeps its probes, and still fails.
+ */
+function withIncident(rulings: Ruling[], { problem, exchange, probes }: Incident, eras: EraEvidence[]): Ruling[] {
+  const open = rulings.filter(({ status }) => status !== 'fail')
+  const blamed =
+    probes.flatMap((id) => open.filter(({ probe }) => probe.id === id))[0] ??
+    open.find((ruling) => ruling.exchange.request === exchange.request && ruling.excuse === 'unverified') ??
+    open[0]
+  const sentVersion = exchange.request?.headers['mcp-protocol-version']
+  const era = eras.find(({ version }) => version === sentVersion) ?? blamed?.era
+  const failure = { ...fail(problem.message), excuse: undefined, exchange, era }
+  return rulings.map((ruling) => (ruling === blamed ? { ...ruling, ...failure } : ruling))
+}
+
 export function judgeCompliance(evidence: Evidence, access: Access, suite: Suite): Ruling[] {
   if (access.exchange) return judgeFailedAccess(access, access.exchange, suite, evidence.contact.transport)
   const probes = SUITES[suite]
   const eras = evidence.eras.map((era) => ({ era, judged: judgeEra(era, evidence, probes) }))
-  return probes.flatMap((probe) => {
+  const byProbe = probes.flatMap((probe) => {
     const rulings = eras.flatMap(({ era, judged }): Ruling[] => {
       const judgement = judged.get(probe)
       if (!judgement) return []
@@ -105,4 +122,5 @@ export function judgeCompliance(evidence: Evidence, access: Access, suite: Suite
     })
     return rulings.length > 0 ? [acrossEras(rulings, eras.length > 1)] : []
   })
+  return incidentsOf(evidence).reduce((rulings, incident) => withIncident(rulings, incident, evidence.eras), byProbe)
 }

@@ -33,6 +33,8 @@ export function unverified(reason: string, exchange?: Exchange): Judgement {
   return { status: 'warn', message: `Not verified: ${reason}.`, exchange, excuse: 'unverified' }
 }
 
+export const skip = (message: string): Judgement => ({ status: 'skip', message })
+
 /** The faults that were found, or a pass if there are none. */
 export function orPass(found: (Judgement | undefined)[], message: string, exchange?: Exchange): Judgement[] {
   const faults = found.filter((fault) => fault !== undefined)

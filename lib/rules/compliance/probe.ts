@@ -1,6 +1,7 @@
 import { isAccessDenied } from '../../model/access.ts'
 import type { ComplianceRequestName, Contact, EraEvidence, Transport } from '../../model/evidence.ts'
-import { describeOutcome, type Exchange, errorMessageOf, errorOf, isSuccess, statusOf } from '../../model/exchange.ts'
+import { describeOutcome, type Exchange, isSuccess, statusOf } from '../../model/exchange.ts'
+import { lostSession } from '../../model/incidents.ts'
 import { fail, type Judgement, unverified } from './judgement.ts'
 import type { Section } from './sections.ts'
 
@@ -20,13 +21,6 @@ export interface Probe {
   turn?: 'early' | 'late'
   /** Undefined where the probe does not apply to this server. */
   judge(era: EraEvidence, contact: Contact): Judgement | Judgement[] | undefined
-}
-
-/** A server may end a session at any time, and a load balancer may send us to an instance that never knew it. */
-function lostSession(exchange: Exchange): boolean {
-  if (!exchange.request?.headers['mcp-session-id'] || ![400, 404].includes(statusOf(exchange))) return false
-  if (!errorOf(exchange)) return statusOf(exchange) === 404 || /session/i.test(exchange.response?.excerpt ?? '')
-  return /session/i.test(errorMessageOf(exchange))
 }
 
 /** Whether the answer came from something other than the server's handling of this request. */

@@ -3,10 +3,12 @@ import { LATEST_LEGACY, MODERN, REVISIONS } from '../../model/revisions.ts'
 import type { Rule } from '../../model/rule.ts'
 import type { Probe } from './probe.ts'
 import { CORE_PROBES } from './probes/core.ts'
+import { hostHandshake } from './probes/host-handshake.ts'
 import { HTTP_PROBES } from './probes/http.ts'
 import { JSONRPC_PROBES } from './probes/jsonrpc.ts'
 import { LEGACY_PROBES } from './probes/legacy.ts'
 import { LIST_PROBES } from './probes/lists.ts'
+import { MODERN_CONDUCT_PROBES } from './probes/modern-conduct.ts'
 import { MODERN_REQUEST_PROBES } from './probes/modern-requests.ts'
 import { MODERN_RESULT_PROBES } from './probes/modern-results.ts'
 import { RESULT_PROBES } from './probes/results.ts'
@@ -16,6 +18,7 @@ export const SUITES: Record<Suite, readonly Probe[]> = {
   core: CORE_PROBES,
   full: [
     ...CORE_PROBES,
+    hostHandshake,
     ...JSONRPC_PROBES,
     ...LIST_PROBES,
     ...RESULT_PROBES,
@@ -23,6 +26,7 @@ export const SUITES: Record<Suite, readonly Probe[]> = {
     ...LEGACY_PROBES,
     ...MODERN_RESULT_PROBES,
     ...MODERN_REQUEST_PROBES,
+    ...MODERN_CONDUCT_PROBES,
   ],
 }
 

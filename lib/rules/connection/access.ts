@@ -1,14 +1,35 @@
 import { isPrivateHost } from '../../base/address.ts'
 import { describeType } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
-import { type Access, foreignVersions } from '../../model/access.ts'
+import { type Access, foreignVersions, refusesHost } from '../../model/access.ts'
 import type { Evidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, resultOf, statusOf } from '../../model/exchange.ts'
+import { blamesSession } from '../../model/incidents.ts'
 import { type Problem, problemAt } from '../../model/rule.ts'
 import { CONNECTION } from './rules.ts'
 
+/** The clause and the fix for an `endpoint` event of HTTP+SSE whose URL does not take the handshake. */
+function endpointEventFault(exchange: Exchange): { why: string; fix: string } | undefined {
+  const { namedByStream, response } = exchange
+  if (!namedByStream || !response || ![404, 405].includes(response.status)) return undefined
+  // The query is left out, since it holds the session's id.
+  const { pathname } = new URL(response.url)
+  const why = `the event stream opens, but its endpoint event tells clients to post to ${quote(pathname)}, where ${describeOutcome(exchange)}`
+  if (blamesSession(exchange))
+    return { why, fix: 'Send each POST to the replica that holds the stream, or move to Streamable HTTP.' }
+  const prefix = new URL(namedByStream).pathname.replace(/\/[^/]*\/?$/, '')
+  const guess = pathname.startsWith(`${prefix}/`) ? '' : `, which is probably ${quote(prefix + pathname)}`
+  return { why, fix: `Make the endpoint event name the path as clients see it${guess}.` }
+}
+
 /** A clause that says why a handshake failed. */
 export function describeHandshakeFailure(exchange: Exchange): string {
+  if (refusesHost(exchange) && exchange.response) {
+    const { host } = new URL(exchange.response.url)
+    return `the Host header ${quote(host)} is not among the allowed hosts, so every client that uses this URL is refused (${describeOutcome(exchange)})`
+  }
+  const misled = endpointEventFault(exchange)
+  if (misled) return misled.why
   const result = resultOf(exchange)
   if (statusOf(exchange) === 406) {
     return 'the server answered HTTP 406, although our Accept header lists application/json and text/event-stream as the specification demands'
@@ -20,6 +41,8 @@ export function describeHandshakeFailure(exchange: Exchange): string {
 
 function handshakeFix({ suggestedUrl }: Evidence, { state }: Access, exchange: Exchange): string {
   if (suggestedUrl) return `Use ${suggestedUrl}.`
+  const misled = endpointEventFault(exchange)
+  if (misled) return misled.fix
   if (exchange.redirects.length > 0 && exchange.failure?.kind === 'refused') {
     return 'Make the server answer at this URL. Behind a proxy, have it trust X-Forwarded-Proto and X-Forwarded-Host.'
   }
@@ -56,6 +79,7 @@ function accessProblem(evidence: Evidence, access: Access): Problem | undefined 
   const why = describeHandshakeFailure(exchange)
   if (!evidence.contact.reachable)
     return problemAt(CONNECTION.unreachable, 'endpoint', `The server is not reachable: ${why}.`)
+  if (refusesHost(exchange)) return problemAt(CONNECTION.hostRefused, 'endpoint', `The handshake failed: ${why}.`)
   const hint = evidence.suggestedUrl ? ` ${evidence.suggestedUrl} does answer.` : ''
   return problemAt(CONNECTION.handshake, 'mcp', `The handshake failed: ${why}.${hint}`, {
     fix: handshakeFix(evidence, access, exchange),

@@ -1,4 +1,4 @@
-import { MODERN, specUrl } from '../../model/revisions.ts'
+import { LATEST_LEGACY, MODERN, specUrl } from '../../model/revisions.ts'
 import { defineRules, NOTHING_TO_FIX } from '../../model/rule.ts'
 
 const TRANSPORT = specUrl(MODERN, 'basic/transports/streamable-http')
@@ -93,6 +93,33 @@ export const CONNECTION = defineRules(
       title: 'The server speaks only revisions that we do not',
       source: specUrl(MODERN, 'basic/versioning'),
       fix: 'Upgrade mcp-lookout.',
+    },
+    died: {
+      code: 'CON-220',
+      severity: 'error',
+      title: 'The server stopped answering during the check',
+      fix: "Look in the server's log for a crash on that request, and start the server again.",
+    },
+    sessionUnknown: {
+      code: 'CON-221',
+      severity: 'error',
+      title: 'The server does not know its own sessions',
+      source: specUrl(LATEST_LEGACY, 'basic/transports#session-management'),
+      fix: 'Run the server without sessions, share them between replicas, or route requests by Mcp-Session-Id.',
+    },
+    notUtf8: {
+      code: 'CON-222',
+      severity: 'error',
+      title: 'A reply is not UTF-8',
+      source: specUrl(LATEST_LEGACY, 'basic/transports'),
+      fix: "Write every message as UTF-8, whatever the platform's default encoding is.",
+    },
+    hostRefused: {
+      code: 'CON-223',
+      severity: 'error',
+      title: 'The server refuses its own host name',
+      source: specUrl(MODERN, 'basic/transports/streamable-http#security-%26-endpoint'),
+      fix: "Add this name to the server's allowed hosts. Behind a proxy, check which Host header the proxy passes on.",
     },
     noTools: {
       code: 'PRB-005',

@@ -23,6 +23,21 @@ const whenCode = (code: number, bend: Bend): Partial<FakeConfig> => ({
 const set = (fields: object) => (target: object) => void Object.assign(target, fields)
 const modernList = (seen) => rpcResult(seen, { tools: [], resultType: 'complete', ttlMs: 0, cacheScope: 'public' })
 
+const capabilitiesIn = ({ params }) =>
+  params?.capabilities ?? params?._meta?.['io.modelcontextprotocol/clientCapabilities'] ?? {}
+const refusing = (isRefused): Partial<FakeConfig> => ({
+  bend: (seen) => isRefused(capabilitiesIn(seen)) && rpcError(seen, -32603, 'Unrecognized field', 500),
+})
+/** Streams `message` before the reply to tools/list. */
+const streaming = (message: object) =>
+  on('tools/list', (_, answer) => {
+    const events = [{ jsonrpc: '2.0', ...message }, answer.body].map((data) => `data: ${JSON.stringify(data)}\n\n`)
+    return answer.status === 200 && set({ sse: true, body: events.join('') })(answer)
+  })
+const serving = (isServed) => whenCode(-32020, (seen) => isServed(seen) && modernList(seen))
+const withExtension = (id: string) =>
+  edit('server/discover', ({ capabilities }) => set({ extensions: { [id]: {}, 'com.example/fine': {} } })(capabilities))
+
 let shuffles = 0
 
 const FAULTS: [probe: string, status: 'warn' | 'fail', fault: string, config: Partial<FakeConfig>][] = [
@@ -271,6 +286,70 @@ const FAULTS: [probe: string, status: 'warn' | 'fail', fault: string, config: Pa
     { ...MODERN, ...whenCode(-32022, (seen) => seen.method !== 'initialize' && modernList(seen)) },
   ],
   ['header_mismatch', 'warn', 'served', { ...MODERN, ...whenCode(-32020, modernList) }],
+  [
+    'header_mismatch',
+    'warn',
+    'a wrong Mcp-Method',
+    { ...MODERN, ...serving(({ headers }) => headers['mcp-method'] === 'prompts/list') },
+  ],
+  ['header_mismatch', 'warn', 'no Mcp-Method', { ...MODERN, ...serving(({ headers }) => !headers['mcp-method']) }],
+  ['header_mismatch', 'warn', 'a wrong Mcp-Name', { ...MODERN, ...serving(({ headers }) => headers['mcp-name']) }],
+  [
+    'header_mismatch',
+    'warn',
+    'a wrong Mcp-Name, with no tools',
+    { ...MODERN, tools: undefined, ...serving(({ headers }) => headers['mcp-name']) },
+  ],
+  [
+    'header_mismatch',
+    'warn',
+    'no version header',
+    { ...MODERN, ...serving(({ headers }) => !headers['mcp-protocol-version']) },
+  ],
+  [
+    'header_mismatch',
+    'warn',
+    'a version header that differs',
+    { ...MODERN, ...serving(({ text }) => text.includes('2099')) },
+  ],
+  ['host_handshake', 'fail', 'elicitation.form refused', refusing(({ elicitation }) => elicitation?.form)],
+  [
+    'host_handshake',
+    'fail',
+    'an unknown capability refused',
+    refusing((capabilities) => capabilities.mcpLookoutUnknown),
+  ],
+  [
+    'host_handshake',
+    'fail',
+    'extensions refused in the modern era',
+    { ...MODERN, ...refusing(({ extensions }) => extensions) },
+  ],
+  ['no_server_requests', 'fail', 'a ping', { ...MODERN, ...streaming({ id: 'ask', method: 'ping' }) }],
+  [
+    'unasked_log',
+    'warn',
+    'a log message',
+    { ...MODERN, ...streaming({ method: 'notifications/message', params: { level: 'info', data: 'Hello' } }) },
+  ],
+  [
+    'reserved_error_codes',
+    'warn',
+    '-32050',
+    { ...MODERN, ...on('tools/call', (seen, { status }) => status === 200 && rpcError(seen, -32050)) },
+  ],
+  [
+    'cache_scope_pages',
+    'warn',
+    'a private last page',
+    {
+      ...MODERN,
+      pageSize: 1,
+      ...edit('tools/list', (result) => !result.nextCursor && set({ cacheScope: 'private' })(result)),
+    },
+  ],
+  ['extension_ids', 'warn', 'no prefix', { ...MODERN, ...withExtension('tasks') }],
+  ['extension_ids', 'warn', 'a URL', { ...MODERN, ...withExtension('https://example.com/ext') }],
   [
     'missing_meta',
     'warn',

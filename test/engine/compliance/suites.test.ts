@@ -28,7 +28,7 @@ describe('a correct server', () => {
     const server = await fake({ ...FULL_HOUSE, ...config })
     const core = await checkCompliance({ endpoint: server.url })
     expect(core.results.map(({ id }) => id)).toEqual(CORE)
-    expect(core.summary).toEqual({ pass: 6, warn: 0, fail: 0, total: 6 })
+    expect(core.summary).toEqual({ pass: 6, warn: 0, fail: 0, skip: 0, total: 6 })
     const { results } = await full(server.url)
     expect(results.filter(({ status }) => status !== 'pass')).toEqual([])
     expect(new Set(results.map(({ id }) => id)).size).toBe(results.length)
@@ -182,7 +182,7 @@ describe('results', () => {
 
   it('keep malformed messages out of the session that the rest of the run uses', async () => {
     const server = await fake({ sessions: true })
-    await validate({ endpoint: server.url })
+    await validate({ endpoint: server.url, malformed: true })
     const sessionsOf = (test) => server.log.filter(test).map(({ headers }) => headers['mcp-session-id'])
     const malformed = sessionsOf(({ verb, method }) => verb === 'POST' && !method)
     expect(malformed).toHaveLength(2)

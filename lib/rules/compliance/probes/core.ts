@@ -94,6 +94,11 @@ function judgeRefusal(exchange: Exchange, what: string): Judgement {
   return pass(`${what} got error ${error.code}.`)
 }
 
+/** The Go SDK's HTTP transport refuses an unknown method itself. Official clients fail that one request, and carry on. */
+function isGoSdkRefusal(exchange: Exchange): boolean {
+  return statusOf(exchange) === 400 && /^JSON RPC not handled: .* unsupported/.test(exchange.response?.excerpt ?? '')
+}
+
 export const CORE_PROBES: readonly Probe[] = [
   initialize,
   {
@@ -160,7 +165,11 @@ export const CORE_PROBES: readonly Probe[] = [
     transports: ANY_TRANSPORT,
     judge: (era) =>
       ifIgnored(era.complianceRequests.unknownMethod, 'A client that tries an unknown method waits for ever') ??
-      ifRefused(era, 'unknownMethod', (exchange) => judgeRefusal(exchange, 'An unknown method')),
+      ifRefused(era, 'unknownMethod', (exchange) =>
+        isGoSdkRefusal(exchange) && era.era === 'legacy'
+          ? sdkDefault('An unknown method got a plain 400, not a JSON-RPC error.')
+          : judgeRefusal(exchange, 'An unknown method'),
+      ),
   },
   {
     id: 'bogus_tool_call',

@@ -1,17 +1,10 @@
 import { quote } from '../../../base/text.ts'
+import type { EraEvidence } from '../../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, errorOf, isSuccess, statusOf } from '../../../model/exchange.ts'
 import { isError } from '../../../model/rule.ts'
 import { checkEnvelope } from '../../message/envelope.ts'
-import { fail, failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
-import {
-  ANY_HTTP,
-  ANY_TRANSPORT,
-  byAnswerTo,
-  ifAnswered,
-  inOwnSession,
-  type Probe,
-  repliedExchanges,
-} from '../probe.ts'
+import { fail, failIn, type Judgement, orPass, pass, sdkDefault, skip, unverified, warn } from '../judgement.ts'
+import { ANY_HTTP, ANY_TRANSPORT, byAnswerTo, ifAnswered, type Probe, repliedExchanges } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 function idFault(exchange: Exchange): Judgement[] {
@@ -22,6 +15,17 @@ function idFault(exchange: Exchange): Judgement[] {
   // With an HTTP error, clients fail the request without reading the id.
   if (!isSuccess(exchange)) return [warn(`${message}.`, exchange)]
   return [failIn(exchange, 'id', `${message}, so clients cannot match them and wait for ever.`)]
+}
+
+const HELD_BACK =
+  'Not sent, since a broken body ends the process of some servers. Ask for it with --malformed (malformed: true) or the full suite. An instance also needs its admin token.'
+
+function ifAskedFor(
+  era: EraEvidence,
+  name: 'notJson' | 'notRequest',
+  judge: (exchange: Exchange) => Judgement,
+): Judgement {
+  return era.malformed ? ifAnswered(era.complianceRequests[name], judge) : skip(HELD_BACK)
 }
 
 function judgeMalformed(exchange: Exchange, what: string, expected: number, sdkCodes: unknown[]): Judgement {
@@ -79,7 +83,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     transports: ANY_HTTP,
     // The SDK's Express app and its SSE transport refuse such a body with a bare 400.
     judge: (era) =>
-      inOwnSession(era, 'notJson', (exchange) =>
+      ifAskedFor(era, 'notJson', (exchange) =>
         judgeMalformed(exchange, 'A body that is not JSON', -32700, [undefined]),
       ),
   },
@@ -91,7 +95,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     section: SECTIONS.errors,
     transports: ANY_HTTP,
     judge: (era) =>
-      inOwnSession(era, 'notRequest', (exchange) => {
+      ifAskedFor(era, 'notRequest', (exchange) => {
         if (era.era === 'modern' && errorCodeOf(exchange) === -32020)
           return pass('It was refused, as its headers do not match it.')
         return judgeMalformed(exchange, 'JSON that is no JSON-RPC message', -32600, [-32700, -32602, undefined])

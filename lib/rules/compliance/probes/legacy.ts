@@ -3,6 +3,7 @@ import { type EraEvidence, NO_SUCH_VERSION } from '../../../model/evidence.ts'
 import {
   describeOutcome,
   type Exchange,
+  errorMessageOf,
   errorOf,
   isSuccess,
   mediaType,
@@ -10,10 +11,11 @@ import {
   sessionIdOf,
   statusOf,
 } from '../../../model/exchange.ts'
-import { fail, failIn, type Judgement, pass, unverified, warn } from '../judgement.ts'
+import { fail, failIn, type Judgement, pass, sdkDefault, unverified, warn } from '../judgement.ts'
 import {
   ANY_TRANSPORT,
   describeWithStatus,
+  everydayExchanges,
   ifAnswered,
   ifIgnored,
   inOwnSession,
@@ -35,6 +37,14 @@ function judgeDeadSession(exchange: Exchange, endedByUs: boolean): Judgement {
   if (isSuccess(exchange) && resultOf(exchange)) return warn(`${which} is still served.`, exchange)
   const message = `${which} got ${status}, not 404, so a client whose session has expired never starts a new one.`
   return endedByUs ? fail(message, exchange) : warn(message, exchange)
+}
+
+/** Whether a GET got no headers in a time that was ample for the POSTs around it. */
+function isHeldBack(get: Exchange, era: EraEvidence): boolean {
+  if (get.failure?.kind !== 'timeout' || get.response) return false
+  const { unknownVersionHeader, secondHandshake } = era.complianceRequests
+  const posts = [...everydayExchanges(era), unknownVersionHeader ?? [], secondHandshake ?? []].flat()
+  return posts.every(({ response }) => response) && posts.some(({ latencyMs }) => latencyMs * 4 < get.latencyMs)
 }
 
 export const LEGACY_PROBES: readonly Probe[] = [
@@ -146,11 +156,12 @@ export const LEGACY_PROBES: readonly Probe[] = [
     transports: STREAMABLE_HTTP,
     judge(era) {
       if (!hasSessions(era)) return undefined
-      return ifAnswered(era.complianceRequests.noSession, (exchange) =>
-        statusOf(exchange) === 400
-          ? pass('A request without a session id got 400.')
-          : warn(`A request without a session id got ${statusOf(exchange)}, not 400.`),
-      )
+      return ifAnswered(era.complianceRequests.noSession, (exchange) => {
+        if (statusOf(exchange) === 400) return pass('A request without a session id got 400.')
+        const message = `A request without a session id got ${statusOf(exchange)}, not 400.`
+        const isGoSdk = errorMessageOf(exchange).endsWith('is invalid during session initialization')
+        return isGoSdk ? sdkDefault(message) : warn(message)
+      })
     },
   },
   {
@@ -174,10 +185,15 @@ export const LEGACY_PROBES: readonly Probe[] = [
     label: 'GET stream',
     rationale:
       'Clients open a GET stream after the handshake. They expect a stream or 405, and log an error on anything else.',
-    fix: 'Answer GET with a text/event-stream, or with HTTP 405.',
+    fix: 'Answer GET with HTTP 405, or with a text/event-stream whose headers go out at once, past any proxy.',
     section: { legacy: 'basic/transports#listening-for-messages-from-the-server', since: '2025-03-26' },
     transports: STREAMABLE_HTTP,
     judge(era) {
+      const held = era.complianceRequests.getStream
+      if (held && isHeldBack(held, era)) {
+        const message = `The headers of the GET stream did not come in ${held.latencyMs} ms, while POSTs are answered at once. The server does not flush them, or a proxy buffers the stream, and clients that wait for them hang.`
+        return warn(message, held)
+      }
       return inOwnSession(era, 'getStream', (exchange) => {
         if (statusOf(exchange) === 405) return pass('GET got 405: the server offers no stream.')
         if (isSuccess(exchange) && mediaType(exchange) === 'text/event-stream') return pass('GET opened a stream.')

@@ -1,5 +1,6 @@
 import { dig, stringsOf } from '../../../base/json/value.ts'
 import { quote } from '../../../base/text.ts'
+import type { ComplianceRequestName } from '../../../model/evidence.ts'
 import {
   describeOutcome,
   type Exchange,
@@ -11,7 +12,7 @@ import {
   statusOf,
 } from '../../../model/exchange.ts'
 import { MODERN } from '../../../model/revisions.ts'
-import { fail, type Judgement, pass, unverified, warn } from '../judgement.ts'
+import { fail, type Judgement, orPass, pass, unverified, warn } from '../judgement.ts'
 import {
   ANY_TRANSPORT,
   byAnswerTo,
@@ -33,6 +34,15 @@ function expect400(exchange: Exchange, what: string, codes: number[]): Judgement
   return warn(`${what} must get HTTP 400 and error ${codes[0]}, but ${describeWithStatus(exchange)}.`)
 }
 
+const HEADER_FAULTS: [request: ComplianceRequestName, what: string, codes: number[]][] = [
+  ['headerMismatch', 'An Mcp-Method that differs from the body', [-32020]],
+  ['noMethodHeader', 'A request without Mcp-Method', [-32020]],
+  ['nameMismatch', 'An Mcp-Name that differs from the body', [-32020]],
+  // The body names an unknown version, so that error is right too.
+  ['versionMismatch', 'An MCP-Protocol-Version that differs from the body', [-32020, -32022]],
+  ['noVersionHeader', 'A request without MCP-Protocol-Version', [-32020]],
+]
+
 const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged'
 
 export const MODERN_REQUEST_PROBES: readonly Probe[] = [
@@ -53,13 +63,19 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
   {
     id: 'header_mismatch',
     label: 'Header mismatch',
-    rationale: 'Gateways route and authorise by Mcp-Method, so a body that says something else must be refused.',
-    fix: 'Compare Mcp-Method and Mcp-Name with the body, and answer a mismatch with HTTP 400 and error -32020.',
+    rationale:
+      'Gateways route and authorise by the headers, so a request whose headers are missing or differ from its body must be refused.',
+    fix: 'Require MCP-Protocol-Version, Mcp-Method and Mcp-Name, compare them with the body, and answer a fault with HTTP 400 and error -32020.',
     section: { modern: `${HTTP}#server-validation` },
     transports: STREAMABLE_HTTP,
-    judge: byAnswerTo('headerMismatch', (exchange) =>
-      expect400(exchange, 'An Mcp-Method that differs from the body', [-32020]),
-    ),
+    judge({ complianceRequests }) {
+      const judged = HEADER_FAULTS.flatMap(([name, what, codes]) => {
+        const sent = complianceRequests[name]
+        return sent ? [ifAnswered(sent, (exchange) => expect400(exchange, what, codes))] : []
+      })
+      const faults = judged.filter(({ status }) => status !== 'pass')
+      return orPass(faults, 'Missing and mismatched headers got 400.', complianceRequests.headerMismatch)
+    },
   },
   {
     id: 'missing_meta',
