@@ -95,11 +95,15 @@ describe('sync', () => {
       public: true,
       paused: true,
       watchResources: true,
+      timeout: 20_000,
+      slowMs: 3000,
+      fullIntervalSeconds: 3600,
       ignore: [{ kind: 'tool-added' }],
     }
     await sync([{ ...secret, ...rest, ...more, name: 'Books' }])
     expect((await sync([{ ...secret, ...rest, ...more }])).stdout).toContain('name "Books" → "${API_KEY}"')
     await sync([{ ...secret, ...rest, ...more, name: 'Books' }])
+    expect(await list()).toMatchObject([more])
     expect((await sync([plain])).stdout).toContain(`intervalSeconds 900 → ${intervalSeconds}`)
 
     const [synced] = await list()
