@@ -1,6 +1,6 @@
 import { sha256Hex } from '../../base/bytes.ts'
 import { clip } from '../../base/text.ts'
-import { compare } from '../../compare/index.ts'
+import { differenceOfReports } from '../../compare/compare.ts'
 import { IMPACTS, type Impact, worstImpact } from '../../compare/kinds.ts'
 import type { Report } from '../../model/report.ts'
 import {
@@ -32,7 +32,7 @@ function shortened(change: MonitorChange): MonitorChange {
 export function changedContent(reported: MonitorChange[], before: Report, merge: Merge): EventContent {
   const subjects = new Set(reported.map(subjectKey))
   const quiet = merge.changes.filter((change) => !subjects.has(subjectKey(change)))
-  const { diff } = compare({ before, after: mergeRead(before, merge.merged, quiet) })
+  const { diff } = differenceOfReports(before, mergeRead(before, merge.merged, quiet))
   const changes = reported.toSorted((a, b) => IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact))
   return { type: 'server.changed', data: { impact: worstImpact(changes) as Impact, changes, diff } }
 }
@@ -41,7 +41,7 @@ function withinLimit(content: EventContent, read: Report | undefined): EventCont
   if (content.type !== 'server.changed' || !read || JSON.stringify(content).length <= MAX_EVENT_LENGTH) return content
   const { impact, changes } = content.data
   const some = changes.slice(0, CHANGES_IN_SHORT_EVENT).map(shortened)
-  const { diff } = compare({ before: read, after: read })
+  const { diff } = differenceOfReports(read, read)
   return { type: content.type, data: { impact, changes: some, diff, truncated: true } }
 }
 
