@@ -16,7 +16,8 @@ export async function withProgress<T>(
   let requests = 0
   let frame = 0
   const draw = (): void => {
-    process.stderr.write(`${CLEAR_LINE}${FRAMES[frame++ % FRAMES.length]} ${label}: ${plural(requests, 'request')}`)
+    const count = requests > 0 ? `: ${plural(requests, 'request')}` : ''
+    process.stderr.write(`${CLEAR_LINE}${FRAMES[frame++ % FRAMES.length]} ${label}${count}`)
   }
   const counting: Fetch = (url, init) => {
     requests++

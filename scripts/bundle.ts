@@ -84,7 +84,7 @@ export async function bundleWorker(outfile: string, entry = 'functions/worker.ts
 export async function bundlePackage(outdir: string): Promise<Metafile> {
   const { metafile } = await build({
     ...COMMON,
-    entryPoints: { index: 'lib/index.ts', cli: 'cli/main.ts' },
+    entryPoints: { index: 'lib/index.ts', node: 'cli/node.ts', cli: 'cli/main.ts' },
     outdir,
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',

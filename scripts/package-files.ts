@@ -20,7 +20,9 @@ async function typeImportsOf(file: string): Promise<string[]> {
 
 /** Chunks for the dynamic imports of unused code, and the types of internals, which name packages that we do not ship. */
 export async function removeUnreachableFiles(dist: string, metafile: Metafile): Promise<Set<string>> {
-  const entries = ['index.js', 'cli.js', 'types/lib/index.d.ts'].map((file) => join(dist, file))
+  const entries = ['index.js', 'node.js', 'cli.js', 'types/lib/index.d.ts', 'types/cli/node.d.ts'].map((file) =>
+    join(dist, file),
+  )
   const reached = await reachableFrom(entries, async (file) => {
     const imports = outputOf(metafile, file)?.imports.filter(({ external }) => !external)
     return imports?.map(({ path }) => join(ROOT, path)) ?? typeImportsOf(file)

@@ -1,3 +1,4 @@
+import { accessSync, constants, existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Command } from 'commander'
 import { type ComparableSnapshot, comparableFromSnapshot } from '../../lib/compare/comparable-snapshot.ts'
@@ -14,27 +15,58 @@ import { withOptionFlags } from '../flags.ts'
 import { inputName, readInput } from '../input.ts'
 import { EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
+import { inspectCommand } from '../stdio/engine.ts'
+import { chooseServer, isUrl, type LaunchFlags, splitOperands, withLaunchFlags } from '../stdio/flags.ts'
+import type { Launch } from '../stdio/launch.ts'
 
 type LiveFlags = Omit<ValidateOptions, 'endpoint'>
-type CompareFlags = OutputFlags & LiveFlags & ChangeFlags
+type CompareFlags = OutputFlags & LiveFlags & ChangeFlags & LaunchFlags
 
-const isUrl = (source: string): boolean => /^[a-z][a-z\d+.-]+:\/\//i.test(source)
+/** A file, a URL, `-`, or a stdio server. */
+type Source = string | Launch
 
-async function savedSide(source: string, side: 'before' | 'after'): Promise<ComparableSnapshot | undefined> {
-  if (isUrl(source)) return undefined
+const isSaved = (source: Source): source is string => typeof source === 'string' && !isUrl(source)
+
+/** Whether a lone word after `--` is a saved side, and not a program. */
+function namesFile(word: string): boolean {
+  if (word === '-' || /\.(json\w?|txt)$/i.test(word)) return true
+  try {
+    accessSync(word, constants.X_OK)
+    return false
+  } catch {
+    return existsSync(word)
+  }
+}
+
+async function chooseSources(operands: string[], flags: CompareFlags): Promise<[string, Source]> {
+  const { own, words } = splitOperands(operands)
+  const isCommand = own.length === 1 && !(words.length === 1 && namesFile(words[0] as string))
+  const [first, ...rest] = isCommand ? own : operands
+  const second = await chooseServer({ own: rest, words: isCommand ? words : [] }, flags)
+  if (first === undefined || !second)
+    throw new UsageError('Give two sides: <before>, and then <after> or -- and the command of a stdio server.')
+  return [first, 'endpoint' in second ? second.endpoint : second]
+}
+
+async function savedSide(source: Source, side: 'before' | 'after'): Promise<ComparableSnapshot | undefined> {
+  if (!isSaved(source)) return undefined
   const { text } = await readInput(source)
   return comparableFromText(text, side, inputName(source))
 }
 
-async function liveSide(endpoint: string, options: LiveFlags): Promise<ComparableSnapshot> {
-  const snapshot = await withProgress('Reading the server', (run) => takeSnapshot({ ...options, ...run, endpoint }))
+async function liveSide(source: Source, options: LiveFlags): Promise<ComparableSnapshot> {
+  const snapshot = await withProgress('Reading the server', (run) =>
+    typeof source === 'string'
+      ? takeSnapshot({ ...options, ...run, endpoint: source })
+      : inspectCommand({ ...options, ...run, ...source }, false),
+  )
   return comparableFromSnapshot({ ...snapshot })
 }
 
 /** Files are read first, so that a bad one costs a server no request. */
 async function readSides(
   first: string,
-  second: string,
+  second: Source,
   flags: CompareFlags,
 ): Promise<[ComparableSnapshot, ComparableSnapshot]> {
   if (first === '-' && second === '-') throw new UsageError('Only one side can come from standard input.')
@@ -46,18 +78,19 @@ async function readSides(
 }
 
 /** A changelog is published, so it names no folder, and no URL, which may hold a credential. */
-function sourceLabel(source: string): string {
-  return isUrl(source) ? 'live server' : basename(inputName(source))
+function sourceLabel(source: Source): string {
+  return isSaved(source) ? basename(inputName(source)) : 'live server'
 }
 
-async function runCompare(first: string, second: string, flags: CompareFlags): Promise<void> {
+async function runCompare(operands: string[], flags: CompareFlags): Promise<void> {
+  const [first, second] = await chooseSources(operands, flags)
   const { failOn, ignore } = flags
   const [before, after] = await readSides(first, second, flags)
   const comparison = compareSnapshots(before, after, ignore)
   const [was, is] = [sourceLabel(first), sourceLabel(second)]
   const labels = labelsOf(before, after, was === is ? undefined : [was, is])
   // Code scanning shows a result on a file of the repository, and a URL may hold a credential.
-  const file = [second, first].find((source) => source !== '-' && !isUrl(source))
+  const file = [second, first].filter(isSaved).find((source) => source !== '-')
   await emit(flags, COMPARISON_RENDERERS, comparison, { failOn, file, labels, ignore })
   if (comparison.changes.some((change) => isSelected(change, failOn))) process.exitCode = EXIT.failed
   else process.exitCode = comparison.findings.some(leavesListsUnread) ? EXIT.unknown : EXIT.fine
@@ -66,8 +99,12 @@ async function runCompare(first: string, second: string, flags: CompareFlags): P
 export function define(command: Command): void {
   command
     .description('list what changed between two snapshots, and whether it breaks callers')
-    .argument('<before>', 'a saved report, a tools/list dump, a URL, or - for standard input')
-    .argument('<after>', 'the same, taken later')
+    .usage('[options] <before> <after> | [options] <before> -- <command...>')
+    .argument(
+      '[sides...]',
+      'each a saved report, a tools/list dump, a URL, or - for standard input; the later one may be the command of a stdio server',
+    )
+  withLaunchFlags(command)
   withChangeFlags(command, 'breaking')
   withOutputFlags(withOptionFlags(command, { ...LIVE_OPTIONS, ...PROBE_OPTIONS }), COMPARISON_RENDERERS).action(
     runCompare,

@@ -1,15 +1,20 @@
 import type { Command } from 'commander'
 import { VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { validate } from '../../lib/engine/validate.ts'
 import { REPORT_RENDERERS } from '../../lib/format/renderers.ts'
 import { type LintFlags, withRuleFlags } from '../lint/flags.ts'
 import { loadLintSettings } from '../lint/settings.ts'
-import { emit, exitCodeOf, withOutputFlags } from '../output.ts'
+import { validate } from '../node.ts'
+import { emit, exitCodeOf, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
+import { chooseServer, type LaunchFlags, splitOperands, withLaunchFlags } from '../stdio/flags.ts'
 
-async function run(endpoint: string, flags: LintFlags): Promise<void> {
+async function run(operands: string[], flags: LintFlags & LaunchFlags): Promise<void> {
   const { options } = await loadLintSettings(flags)
-  const report = await withProgress('Validating', (runtime) => validate({ ...flags, ...options, ...runtime, endpoint }))
+  const server = await chooseServer(splitOperands(operands), flags)
+  if (!server) throw new UsageError('Give the URL of a server, or -- and then the command that starts it.')
+  const report = await withProgress('Validating', (runtime) =>
+    validate({ ...flags, ...options, ...runtime, ...server }),
+  )
   await emit(flags, REPORT_RENDERERS, report)
   process.exitCode = exitCodeOf(report.verdict)
 }
@@ -17,6 +22,8 @@ async function run(endpoint: string, flags: LintFlags): Promise<void> {
 export function define(command: Command): void {
   command
     .description('check a live server: its tools, prices, OAuth, compliance and provider fit')
-    .argument('<url>', 'the MCP endpoint')
+    .usage('[options] <url> | [options] -- <command...> | [options] --from <file> [--name <name>]')
+    .argument('[server...]', 'the MCP endpoint, or after -- the command of a stdio server')
+  withLaunchFlags(command)
   withOutputFlags(withRuleFlags(command, VALIDATE_OPTIONS), REPORT_RENDERERS).action(run)
 }

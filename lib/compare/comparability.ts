@@ -65,11 +65,12 @@ function addressOf({ entries: { endpoint } }: ComparableSnapshot): string | unde
 }
 
 function* pairFindings({ before, after }: Comparability): Generator<Finding> {
-  if (before.toolsOnly !== after.toolsOnly) {
-    const dump = before.toolsOnly ? 'before' : 'after'
-    yield comparisonFinding(CMP.toolsOnly, `The ${dump} side is a tools/list dump, so only tools were compared.`)
+  if (before.toolsOnly || after.toolsOnly) {
+    const dump = `The ${before.toolsOnly ? 'before' : 'after'} side is a tools/list dump`
+    const which = before.toolsOnly && after.toolsOnly ? 'Both sides are tools/list dumps' : dump
+    yield comparisonFinding(CMP.toolsOnly, `${which}, so only tools were compared.`)
+    return
   }
-  if (before.toolsOnly || after.toolsOnly) return
   const [was, is] = [addressOf(before), addressOf(after)]
   if (was && is && was !== is) yield comparisonFinding(CMP.otherServer, 'Snapshots are from different servers.')
   if (!before.entries.timestamp) yield comparisonFinding(CMP.noTimestamp, 'Before snapshot has no timestamp.')
