@@ -23,6 +23,9 @@ inputs:
   url:
     description: An MCP endpoint to validate.
     default: ""
+  command:
+    description: The command that starts a stdio server to validate, in place of "url". Quotes group words, and no shell reads it. Give the server its secrets in the step's env.
+    default: ""
   headers:
     description: 'Headers for the endpoint, one "Name: value" a line.'
     default: ""
@@ -30,7 +33,7 @@ inputs:
     description: Which tools to call, without payment, to find a paywall (none, read-only, auto or all).
     default: ""
   snapshot:
-    description: A saved report or tools/list dump to compare the endpoint with.
+    description: A saved report or tools/list dump to compare the server with.
     default: ""
   fail-on:
     description: The mildest change from the snapshot that fails the step (breaking, risky or safe), and any kinds of change, as in breaking,payments.
@@ -66,6 +69,7 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_OUTPUT: ${{ inputs.output }}
         INPUT_URL: ${{ inputs.url }}
+        INPUT_COMMAND: ${{ inputs.command }}
         INPUT_HEADERS: ${{ inputs.headers }}
         INPUT_PROBE: ${{ inputs.probe }}
         INPUT_SNAPSHOT: ${{ inputs.snapshot }}

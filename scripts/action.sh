@@ -49,6 +49,13 @@ run_and_summarise() {
   keep_first_failure $?
 }
 
+# xargs splits at spaces and honours quotes, but expands nothing, so no secret of the environment becomes an argument.
+read_command() {
+  local words word
+  words=$(printf '%s' "${INPUT_COMMAND//$'\r'/}" | xargs printf '%s\n') || refuse 'The input "command" has an unclosed quote.'
+  while IFS= read -r word; do server+=("$word"); done <<<"$words"
+}
+
 check_server() {
   local flags=(--format=markdown ${INPUT_PROBE:+"--probe=$INPUT_PROBE"}) header
   while IFS= read -r header; do
@@ -56,19 +63,30 @@ check_server() {
   done <<<"$INPUT_HEADERS"
 
   run_and_summarise validate "${flags[@]}" ${INPUT_TARGETS:+"--target=$INPUT_TARGETS"} ${INPUT_MODE:+"--mode=$INPUT_MODE"} \
-    ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} -- "$INPUT_URL"
+    ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} -- "${server[@]}"
   if [ -n "$INPUT_SNAPSHOT" ]; then
-    run_and_summarise compare "${flags[@]}" ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} -- "$INPUT_SNAPSHOT" "$INPUT_URL"
+    run_and_summarise compare "${flags[@]}" ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} "${INPUT_SNAPSHOT/#-/./-}" -- "${server[@]}"
   fi
 }
 
-if [ -n "$INPUT_SNAPSHOT" ] && [ -z "$INPUT_URL" ]; then refuse 'The input "snapshot" needs a "url" to compare with.'; fi
-if [ -z "$INPUT_FILES$INPUT_URL" ]; then refuse 'Give the input "files", "url" or both.'; fi
+server=()
+if [ -n "$INPUT_URL" ]; then
+  if [ -n "$INPUT_COMMAND" ]; then refuse 'Give either the input "url" or "command", not both.'; fi
+  # Anything else would be taken for a program.
+  [[ $INPUT_URL =~ ^[[:space:]]*([Hh][Tt][Tt][Pp][Ss]?://.*) ]] || refuse 'The input "url" must begin with http:// or https://.'
+  server=("${BASH_REMATCH[1]}")
+elif [ -n "$INPUT_COMMAND" ]; then
+  read_command
+elif [ -n "$INPUT_SNAPSHOT" ]; then
+  refuse 'The input "snapshot" needs a "url" or a "command" to compare with.'
+elif [ -z "$INPUT_FILES" ]; then
+  refuse 'Give the input "files", "url" or "command".'
+fi
 
 # Findings quote other people's text, which the runner must not take for workflow commands.
 resume=$(node -p 'require("node:crypto").randomUUID()')
 echo "::stop-commands::$resume"
 if [ -n "$INPUT_FILES" ]; then lint_files; fi
-if [ -n "$INPUT_URL" ]; then check_server; fi
+if [ -n "$INPUT_URL$INPUT_COMMAND" ]; then check_server; fi
 echo "::$resume::"
 exit "$status"

@@ -73,6 +73,9 @@ describe('linting files', () => {
   it.each([
     [{}, 'Give the input'],
     [{ files: 'a.json', snapshot: 'b.json' }, 'needs a "url"'],
+    [{ url: 'true' }, 'must begin with http'],
+    [{ url: 'http://127.0.0.1:9', command: 'true' }, 'not both'],
+    [{ command: 'node "a' }, 'unclosed quote'],
     [{ files: 'none/*.json' }, 'no such file'],
   ])('refuses the inputs %j', async (inputs, message) => {
     expect(await runAction(inputs)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) })
@@ -135,6 +138,17 @@ describe('checking a server', () => {
     expect((await runAction({ url })).code).toBe(3)
   })
 })
+
+it('validates and compares the server of a command, which no shell reads', async () => {
+  const words = [process.execPath, '--no-warnings', join(ROOT, 'test/servers/stdio/planted.ts')]
+  const files = { 'pinned.json': (await runCli(['validate', '--format', 'json', '--', ...words])).stdout }
+  const command = words.map((word) => `"${word}"`).join(' ')
+  const same = await runAction({ command: `${command} '$(touch ran)' ; touch ran`, snapshot: 'pinned.json' }, files)
+  expect([same.code, same.stderr, existsSync(join(same.cwd, 'ran'))]).toEqual([0, '', false])
+  expect(same.read('summary')).toMatch(/PASS: `stdio:node`.*No changes/s)
+  const changed = await runAction({ command: `${command}\n  drops-prompts\n`, snapshot: 'pinned.json' }, files)
+  expect([changed.code, changed.read('summary')]).toEqual([1, expect.stringContaining('review')])
+}, 60_000)
 
 it('builds the CLI from the few packages that it installs', async () => {
   const cwd = scratchFolder()

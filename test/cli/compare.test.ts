@@ -80,7 +80,7 @@ describe('dumps', () => {
   ])('are read as %s', async (_form, content) => {
     expect(await runJson(saved(tools), saved(content))).toMatchObject({
       code: 1,
-      findings: [],
+      findings: [{ code: 'CMP-011', message: 'Both sides are tools/list dumps, so only tools were compared.' }],
       changes: [{ kind: 'tool-removed', subject: 'search' }],
     })
   })
@@ -91,7 +91,11 @@ describe('dumps', () => {
 
   it('remove nothing if they have a next page', async () => {
     const page = saved({ tools: tools.slice(1), nextCursor: 'more' })
-    expect(await runJson(saved(tools), page)).toMatchObject({ code: 3, changes: [], findings: [{ code: 'CMP-005' }] })
+    expect(await runJson(saved(tools), page)).toMatchObject({
+      code: 3,
+      changes: [],
+      findings: [{ code: 'CMP-011' }, { code: 'CMP-005' }],
+    })
   })
 })
 
