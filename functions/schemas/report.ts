@@ -154,6 +154,10 @@ export const ReportSchema = z
       inconclusive: notes,
       credentials: strings,
     }),
+    mpp: z
+      .record(z.string(), z.object({ options: z.array(PaymentOptionSchema) }))
+      .optional()
+      .describe('The tools that charge through MPP, by name.'),
     retryAfterSeconds: z.number().optional(),
     tokens: TokensSchema.optional(),
     compliance: ComplianceSchema.optional(),

@@ -22,7 +22,7 @@ export interface ComparableSnapshot {
   entries: JsonObject
   /** The lists that its format holds. */
   lists: Partial<Record<ListName, List>>
-  /** The `perTool` entry of each paid tool. */
+  /** The `perTool` or `mpp` entry of each paid tool. */
   paymentRequests: Map<string, JsonObject>
   /** Whether a call without payment is known to get through. */
   isFree(tool: string): boolean
@@ -73,14 +73,14 @@ function listsOf(snapshot: JsonObject): ComparableSnapshot['lists'] {
   return lists
 }
 
-function paymentRequestsOf(x402: unknown): ComparableSnapshot['paymentRequests'] {
+function paymentRequestsOf(x402: unknown, mpp: unknown): ComparableSnapshot['paymentRequests'] {
   const paymentRequests: ComparableSnapshot['paymentRequests'] = new Map()
   // A payment request without offers may be missing from `perTool`, and still shows that the tool is not free.
   for (const { toolName, paymentRequired } of objectsOf(dig(x402, 'restrictedCalls'))) {
     const hasOffers = objectsOf(dig(paymentRequired, 'accepts')).length > 0
     if (typeof toolName === 'string' && !hasOffers) paymentRequests.set(toolName, {})
   }
-  for (const [tool, paymentRequired] of Object.entries(objectOf(dig(x402, 'perTool'))))
+  for (const [tool, paymentRequired] of Object.entries({ ...objectOf(mpp), ...objectOf(dig(x402, 'perTool')) }))
     paymentRequests.set(tool, objectOf(paymentRequired))
   return paymentRequests
 }
@@ -122,7 +122,7 @@ function categoriesOf({ categories, entries }: JsonObject): JsonObject {
 export function comparableFromSnapshot(snapshot: JsonObject): ComparableSnapshot {
   const entries = objectOf(snapshot.entries)
   const state = stateOf(snapshot)
-  const paymentRequests = paymentRequestsOf(entries.x402)
+  const paymentRequests = paymentRequestsOf(entries.x402, snapshot.mpp)
   const lists = listsOf(snapshot)
   const answered = answeredTools(snapshot, lists.tools)
   const credentials = dig(snapshot.coverage, 'credentials')

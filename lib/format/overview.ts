@@ -2,7 +2,7 @@ import { dig } from '../base/json/value.ts'
 import { clip, listSome, plural } from '../base/text.ts'
 import type { Compliance } from '../model/compliance.ts'
 import type { Verdict } from '../model/finding.ts'
-import type { Report, State, ToolPayment } from '../model/report.ts'
+import { type Offers, offersByTool, type Report, type State } from '../model/report.ts'
 import { tokensOfReport } from '../model/tokens.ts'
 import { totalSize } from './size.ts'
 
@@ -54,7 +54,7 @@ export function serverFacts(report: Report): [label: string, text: string][] {
   const { ping, listTools } = entries.latency
   const issuers = auth?.authorizationServers.map(({ url }) => url) ?? []
   const tokens = report.tokens ?? tokensOfReport(report)
-  const wholeEndpoint = entries.x402.perTool['*']
+  const wholeEndpoint = offersByTool(report).get('*')
   const facts = {
     Server: [entries.serverName, entries.serverVersion].filter(Boolean).join(' '),
     About: entries.serverDescription,
@@ -78,7 +78,7 @@ export function serverFacts(report: Report): [label: string, text: string][] {
 
 const MAX_PRICES = 4
 
-function pricesOf({ options }: ToolPayment): string[] {
+function pricesOf({ options }: Offers): string[] {
   const prices = options
     .slice(0, MAX_PRICES)
     .map(
@@ -100,6 +100,7 @@ export interface ToolRow {
 
 /** Each named tool with its price and size, paid ones first. */
 export function toolRows(report: Report): ToolRow[] {
+  const offers = offersByTool(report)
   const { entries, coverage, findings } = report
   const { byTool } = report.tokens ?? tokensOfReport(report)
   const unknown = new Map([
@@ -110,7 +111,7 @@ export function toolRows(report: Report): ToolRow[] {
   const names = new Set(entries.tools.flatMap(({ name }) => (typeof name === 'string' && name ? [name] : [])))
   const rows = Array.from(names, (name): ToolRow => {
     const tool = { name, tokens: Number(dig(byTool, name) ?? 0) }
-    const payment = dig(entries.x402.perTool, name) as ToolPayment | undefined
+    const payment = offers.get(name)
     if (payment) return { ...tool, kind: 'paid', lines: pricesOf(payment) }
     const reason = unknown.get(name)
     if (reason) return { ...tool, kind: 'unknown', lines: [reason] }

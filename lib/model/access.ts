@@ -3,7 +3,7 @@ import type { Evidence } from './evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, errorOf, mediaType, statusOf, wasAnswered } from './exchange.ts'
 import type { State } from './report.ts'
 import { isRevision } from './revisions.ts'
-import { readToolReply, type ToolOutcome } from './tool-outcome.ts'
+import { asksForPayment, readToolReply, type ToolOutcome } from './tool-outcome.ts'
 
 const WALL_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated']
 const WALL_WORDS =
@@ -65,8 +65,7 @@ export function stateAfter(exchange: Exchange): Exclude<State, 'up'> {
   if (!failure && refusesHost(exchange)) return 'not-mcp'
   // Stopping for our own reasons must never read as an outage.
   if (failure?.kind === 'stopped' || status === 429 || status === 451 || isBotWall(exchange)) return 'blocked'
-  if (status === 402 || (errorOf(exchange) && outcomeOf(exchange).kind === 'payment-required'))
-    return 'payment-required'
+  if (status === 402 || (errorOf(exchange) && asksForPayment(outcomeOf(exchange)))) return 'payment-required'
   if (wantsCredentials(exchange)) return 'auth-required'
   if (foreignVersions(exchange)) return 'blocked'
   if (!wasAnswered(exchange) || failure?.kind === 'network' || failure?.kind === 'timeout') return 'down'

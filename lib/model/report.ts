@@ -53,6 +53,8 @@ export interface ToolPayment {
   byNetwork: Record<string, PaymentTerms>
 }
 
+export type Offers = Pick<ToolPayment, 'options'>
+
 export interface X402Entries {
   version: number | null
   /** Each payment request as it arrived. A payment request for the whole endpoint has the tool name `*`. */
@@ -156,6 +158,8 @@ export interface Snapshot {
   auth: Auth | null
   resourceTemplates: JsonObject[]
   coverage: Coverage
+  /** The tools that charge through MPP, by name. Absent if there are none. */
+  mpp?: Record<string, Offers>
   /** How long a server that answered 429 or 503 asked us to stay away. */
   retryAfterSeconds?: number
   /** The estimated size of the tools. A report that an earlier release saved has none. */
@@ -171,4 +175,9 @@ export interface Report extends Snapshot {
 
 export function declares(capabilities: JsonObject, name: ListName): boolean {
   return Boolean(dig(capabilities, name === 'resourceTemplates' ? 'resources' : name))
+}
+
+/** The offers of each paid tool, whether it charges through x402 or MPP. */
+export function offersByTool({ entries, mpp }: Pick<Snapshot, 'entries' | 'mpp'>): Map<string, Offers> {
+  return new Map(Object.entries({ ...mpp, ...entries.x402.perTool }))
 }

@@ -6,6 +6,7 @@ import {
   objectIn,
   pointsToPaidApi,
 } from './find-payment-required.ts'
+import { type MppOffer, mppOffersIn } from './mpp.ts'
 
 export interface ToolReply {
   status: number
@@ -40,6 +41,8 @@ export interface PaymentOutcome {
 /** A `reason` is in our own words. It holds nothing of the tool's output. */
 export type ToolOutcome =
   | PaymentOutcome
+  /** Paid, through a protocol other than x402. */
+  | { kind: 'mpp'; offers: MppOffer[] }
   | { kind: 'api-pointer' }
   | { kind: 'free' }
   /** The price is unknown, and nothing is wrong. */
@@ -164,8 +167,7 @@ function readHttp402({ headers, body }: ToolReply): ToolOutcome {
   return { kind: 'refused', reason: 'it answered HTTP 402 with no sign of x402' }
 }
 
-/** Classifies the reply to an unpaid request by what it says about the price. */
-export function readToolReply(reply: ToolReply): ToolOutcome {
+function readWithoutMpp(reply: ToolReply): ToolOutcome {
   const { status, body } = reply
   if (status === 402) return readHttp402(reply)
   const outcome = readBody(body)
@@ -174,6 +176,18 @@ export function readToolReply(reply: ToolReply): ToolOutcome {
   if (status === 401 || status === 403 || status === 429) return { kind: 'refused', reason }
   if (status >= 500 || (status >= 300 && outcome?.kind !== 'refused')) return { kind: 'exception', reason }
   return outcome ?? { kind: 'exception', reason: 'its reply is not a JSON-RPC result or error' }
+}
+
+/** Classifies the reply to an unpaid request by what it says about the price. x402 wins where a reply offers MPP too. */
+export function readToolReply(reply: ToolReply): ToolOutcome {
+  const outcome = readWithoutMpp(reply)
+  if (outcome.kind === 'payment-required' && isPaymentRequired(outcome.paymentRequired)) return outcome
+  const offers = mppOffersIn(reply.status, reply.headers, reply.body)
+  return offers.length > 0 ? { kind: 'mpp', offers } : outcome
+}
+
+export function asksForPayment({ kind }: ToolOutcome): boolean {
+  return kind === 'payment-required' || kind === 'mpp'
 }
 
 export interface ToolCall {

@@ -17,7 +17,7 @@ import {
 } from '../../model/report.ts'
 import { LATEST_LEGACY } from '../../model/revisions.ts'
 import { type Problem, problemAt, type Rule } from '../../model/rule.ts'
-import type { ToolCall } from '../../model/tool-outcome.ts'
+import { asksForPayment, type ToolCall } from '../../model/tool-outcome.ts'
 import { isInconclusive } from '../../rules/compliance/probe.ts'
 import { accessProblems } from '../../rules/connection/access.ts'
 import { incidentsOf } from '../../rules/connection/incidents.ts'
@@ -101,7 +101,7 @@ function identityOf(main: EraEvidence | undefined): { info: unknown; instruction
 /** A payment request for the whole endpoint is judged like a tool's. */
 function paidCalls({ calls }: Evidence, { state, exchange }: Access): ToolCall[] {
   const outcome = state === 'payment-required' && exchange ? outcomeOf(exchange) : undefined
-  return outcome?.kind === 'payment-required' ? [{ toolName: WHOLE_ENDPOINT, outcome }] : calls
+  return outcome && asksForPayment(outcome) ? [{ toolName: WHOLE_ENDPOINT, outcome }] : calls
 }
 
 /** Judges the evidence. The caller still has to `scrub` the result. */
@@ -169,6 +169,7 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
     auth: oauth?.auth ?? null,
     resourceTemplates: entriesOf('resourceTemplates'),
     coverage: coverageOf(evidence, credentials),
+    ...(payments.mpp && { mpp: payments.mpp }),
     ...(retryAfter !== undefined && { retryAfterSeconds: retryAfter }),
   }
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
 import type { SubjectType } from '../../compare/types.ts'
-import { LIST_NAMES, type ListName, type Report } from '../../model/report.ts'
+import { LIST_NAMES, type ListName, offersByTool, type Report } from '../../model/report.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
 import { WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
 import type { MonitorChange } from '../records.ts'
@@ -21,7 +21,7 @@ export function itemsOf(report: Report, list: ListName): JsonObject[] {
 }
 
 export function paidTools(report: Report): string[] {
-  return Object.keys(report.entries.x402.perTool)
+  return [...offersByTool(report).keys()]
 }
 
 /** The tools that are known to be paid, or known to be free. */

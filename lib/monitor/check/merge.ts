@@ -55,6 +55,11 @@ function mergePaymentRequests(base: X402Entries, read: X402Entries, kept: Set<un
   }
 }
 
+function mergeMpp(base: Report, read: Report, kept: Set<unknown>): Report['mpp'] {
+  const tools = pick(kept, ([name]) => name, Object.entries(base.mpp ?? {}), Object.entries(read.mpp ?? {}))
+  return tools.length > 0 ? Object.fromEntries(tools) : undefined
+}
+
 function mergeCoverage(base: Coverage, read: Coverage, kept: Set<unknown>): Coverage {
   return {
     ...read,
@@ -112,6 +117,7 @@ export function mergeRead(base: Report, read: Report, heldBack: readonly Subject
     resourceTemplates: mergeList(base, read, 'resourceTemplate', held),
     protocol: mergeProtocol(base, server),
     auth: mergeAuth(base, server),
+    mpp: mergeMpp(base, read, kept),
     coverage: mergeCoverage(base.coverage, read.coverage, kept),
   }
 }

@@ -50,6 +50,13 @@ export const PROBE_RULES = defineRules(
       source: TOOLS_PAGE,
       fix: 'Let outputSchema admit the payment request too, with anyOf, or remove outputSchema.',
     },
+    mpp: {
+      code: 'PRB-015',
+      severity: 'info',
+      title: 'A tool charges through MPP',
+      source: 'https://github.com/wevm/mppx',
+      fix: NOTHING_TO_FIX,
+    },
   },
 )
 
@@ -125,6 +132,10 @@ function* paymentNotes(outcome: PaymentOutcome, { price, revision, tool }: CallC
 /** The notes on how a call ended. The content of a payment request is checked elsewhere. */
 export function probeNotes(outcome: ToolOutcome, context: CallContext): Note[] {
   if (outcome.kind === 'payment-required') return [...paymentNotes(outcome, context)]
+  if (outcome.kind === 'mpp') {
+    const message = `asks for ${context.price ?? 'a payment'} through the Machine Payments Protocol. Its challenge was not checked.`
+    return [{ rule: PROBE_RULES.mpp, message }]
+  }
   if (outcome.kind === 'api-pointer') {
     const message = 'sends no payment request, but points to a separate x402 HTTP API, which was not checked.'
     return [{ rule: PROBE_RULES.apiPointer, message }]

@@ -1,13 +1,14 @@
 import { LIMITS } from '../../base/limits.ts'
 import { clip, plural, quote, visible } from '../../base/text.ts'
 import { keepWorst } from '../../model/cap.ts'
-import type { Categories, ToolPayment, X402Entries } from '../../model/report.ts'
+import type { Categories, Offers, Snapshot, ToolPayment, X402Entries } from '../../model/report.ts'
 import type { Revision } from '../../model/revisions.ts'
 import { type Problem, problemAt } from '../../model/rule.ts'
 import { MAX_OPTIONS, type ToolCall } from '../../model/tool-outcome.ts'
 import { probeNotes } from './carrier.ts'
 import { networkFamily } from './networks.ts'
 import { checkPaymentRequired, PAYMENT_REQUIRED_RULES } from './payment-required.ts'
+import { describePrice } from './price.ts'
 
 /** The tool name of a payment request for the whole endpoint. */
 export const WHOLE_ENDPOINT = '*'
@@ -16,6 +17,7 @@ export const MAX_PAYMENT_FINDINGS = 1000
 export interface PaymentJudgement {
   problems: Problem[]
   x402: X402Entries
+  mpp: Snapshot['mpp']
   categories: Pick<
     Categories,
     'supportsX402' | 'hasValidPaymentRequirements' | 'supportsExactScheme' | 'supportsEvm' | 'supportsSolana'
@@ -26,7 +28,7 @@ function toolField(toolName: string): Pick<Problem, 'tool'> {
   return toolName === WHOLE_ENDPOINT ? {} : { tool: clip(toolName, 256) }
 }
 
-function probeProblems({ toolName, tool, outcome }: ToolCall, revision: Revision, payment?: ToolPayment): Problem[] {
+function probeProblems({ toolName, tool, outcome }: ToolCall, revision: Revision, payment?: Offers): Problem[] {
   const subject = toolName === WHOLE_ENDPOINT ? 'The endpoint' : quote(toolName)
   const price = payment?.options.find(({ valid }) => valid)?.price
   const place = { path: [], location: `probe(${visible(clip(toolName, 256))})`, ...toolField(toolName) }
@@ -49,13 +51,18 @@ export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJud
   const ofPayments: Problem[] = []
   const restrictedCalls: X402Entries['restrictedCalls'] = []
   const perTool = new Map<string, ToolPayment>()
+  const mpp = new Map<string, Offers>()
   // The options of a run are one list in its report, so its payment requests share a list's limit.
   const paymentRequests = calls.filter(({ outcome }) => outcome.kind === 'payment-required').length
   const maxOptions = Math.min(MAX_OPTIONS, Math.floor(LIMITS.listItems / paymentRequests))
   for (const call of calls) {
     const { toolName, outcome } = call
+    if (outcome.kind === 'mpp') {
+      const options = outcome.offers.map((offer) => ({ ...offer, valid: true, price: describePrice(offer) }))
+      mpp.set(toolName, { options })
+    }
     if (outcome.kind !== 'payment-required') {
-      probed.push(...probeProblems(call, revision))
+      probed.push(...probeProblems(call, revision, mpp.get(toolName)))
       continue
     }
     const { problems, payment } = checkPaymentRequired(outcome.paymentRequired, maxOptions)
@@ -73,6 +80,7 @@ export function judgePayments(calls: ToolCall[], revision: Revision): PaymentJud
   return {
     problems: [...probed, ...keepWorst(ofPayments, MAX_PAYMENT_FINDINGS, tooMany)],
     x402: { version, restrictedCalls, paymentOptions, networks, schemes, perTool: Object.fromEntries(perTool) },
+    mpp: mpp.size > 0 ? Object.fromEntries(mpp) : undefined,
     categories: {
       supportsX402: restrictedCalls.length > 0,
       hasValidPaymentRequirements: paymentOptions.some(({ valid }) => valid),

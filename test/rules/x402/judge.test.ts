@@ -128,7 +128,7 @@ const OTHERS = [
   ['a request for input', result({ resultType: 'input_required', inputRequests: {} }), 'refused'],
   ['invalid params', rpcError(-32602, 'SECRET'), 'refused'],
   ['invalid params over HTTP 400', rpcError(-32602, undefined, 400), 'refused'],
-  ['another payment protocol', rpcError(-32042, { httpStatus: 402, challenges: [{ method: 'tempo' }] }), 'refused'],
+  ['another payment protocol', rpcError(-32042, { httpStatus: 402, challenges: [{ method: 'tempo' }] }), 'mpp'],
   ['its failed verification', rpcError(-32043, { challenges: [] }), 'refused'],
   ['that protocol over HTTP 402', rpcError(-32042, { challenges: [] }, 402), 'refused'],
   ['URL elicitation', rpcError(-32042, { elicitations: [{ url: 'https://example.com/SECRET' }] }), 'refused'],
@@ -168,7 +168,9 @@ describe('how a payment request arrives', () => {
     const outcome = readToolReply(reply)
     expect(outcome.kind).toBe(kind)
     expect(JSON.stringify(outcome)).not.toContain('SECRET')
-    expect(summaryOf(reply)).toEqual({ exception: ['PRB-004 info'], 'api-pointer': ['PRB-010 info'] }[kind] ?? [])
+    expect(summaryOf(reply)).toEqual(
+      { exception: ['PRB-004 info'], mpp: ['PRB-015 info'], 'api-pointer': ['PRB-010 info'] }[kind] ?? [],
+    )
   })
 
   it.each([
@@ -211,6 +213,7 @@ describe('how a payment request arrives', () => {
       'PRB-004',
       'PRB-010',
       'PRB-014',
+      'PRB-015',
       ...CARRIERS.flatMap(([, , found]) => found.map((line) => line.slice(0, 7))),
     ])
     expect(X402_RULES.map(({ code }) => code).filter((code) => code.startsWith('PRB'))).toEqual([...tested].sort())
