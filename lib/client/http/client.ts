@@ -22,6 +22,8 @@ export interface HttpOptions extends Network {
   /** A limiter shared with other runs. A request takes a slot in it besides one of this run's own. */
   limiter?: Limiter
   budget?: RequestBudget
+  /** Whether the run may hold this many bytes of replies. A no interrupts it, as a spent budget does. */
+  mayRead?(bytes: number): boolean
 }
 
 interface HttpRequest {
@@ -66,7 +68,7 @@ export function createHttpClient(options: HttpOptions): HttpClient {
   const credentials = credentialsOf(options.endpoint, options.headers)
   const sendWithRedirects = createRedirectFollower({ ...options, credentials, allowPrivate })
   const slots = createLimiter(concurrency)
-  const totals: ReadTotals = { bytes: 0, values: 0 }
+  const totals: ReadTotals = { bytes: 0, values: 0, onBytes }
   const incidents = createIncidentLog()
   const stats: RunStats = { requests: 0, interrupted: false }
 
@@ -77,6 +79,12 @@ export function createHttpClient(options: HttpOptions): HttpClient {
   const workEndsAt = Date.now() + runMs - closeTimeoutMs * 1.25
   const outOfTime = stopped(`the run reached its limit of ${runMs} ms (${LIMITS.timeoutsPerRun} × timeout)`)
   let outOfBudget = false
+
+  function onBytes(): void {
+    if (options.mayRead?.(totals.bytes) !== false) return
+    outOfBudget = stats.interrupted = true
+    throw new BudgetSpent()
+  }
 
   function reasonToStop(): Failure | undefined {
     if (options.signal?.aborted) return CANCELLED

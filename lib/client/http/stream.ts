@@ -11,6 +11,8 @@ export class LimitExceeded extends Error {}
 export interface ReadTotals {
   bytes: number
   values: number
+  /** Called as bytes arrive. It ends the read by throwing. */
+  onBytes?(): void
 }
 
 export const REPLY_TOO_LARGE: string = `the reply is larger than the limit of ${LIMITS.replyBytes / MIB} MiB`
@@ -73,6 +75,7 @@ export async function readBody(
       totals.bytes += value.length
       if (bytes > maxBytes) throw new LimitExceeded(REPLY_TOO_LARGE)
       assertWithinRun(totals)
+      totals.onBytes?.()
       onText(decode(value))
     }
     return !signal.aborted
