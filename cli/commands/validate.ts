@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { REPORT_RENDERERS } from '../../lib/format/renderers.ts'
-import { type LintFlags, withRuleFlags } from '../lint/flags.ts'
+import { type LintFlags, withRuleFlags, withViewFlags } from '../lint/flags.ts'
 import { loadLintSettings } from '../lint/settings.ts'
 import { validate } from '../node.ts'
 import { emit, exitCodeOf, UsageError, withOutputFlags } from '../output.ts'
@@ -9,13 +9,13 @@ import { withProgress } from '../progress.ts'
 import { chooseServer, type LaunchFlags, splitOperands, withLaunchFlags } from '../stdio/flags.ts'
 
 async function run(operands: string[], flags: LintFlags & LaunchFlags): Promise<void> {
-  const { options } = await loadLintSettings(flags)
+  const { options, shown, expand } = await loadLintSettings(flags)
   const server = await chooseServer(splitOperands(operands), flags)
   if (!server) throw new UsageError('Give the URL of a server, or -- and then the command that starts it.')
   const report = await withProgress('Validating', (runtime) =>
     validate({ ...flags, ...options, ...runtime, ...server }),
   )
-  await emit(flags, REPORT_RENDERERS, report)
+  await emit(flags, REPORT_RENDERERS, report, { shown, expand })
   process.exitCode = exitCodeOf(report.verdict)
 }
 
@@ -25,5 +25,5 @@ export function define(command: Command): void {
     .usage('[options] <url> | [options] -- <command...> | [options] --from <file> [--name <name>]')
     .argument('[server...]', 'the MCP endpoint, or after -- the command of a stdio server')
   withLaunchFlags(command)
-  withOutputFlags(withRuleFlags(command, VALIDATE_OPTIONS), REPORT_RENDERERS).action(run)
+  withOutputFlags(withViewFlags(withRuleFlags(command, VALIDATE_OPTIONS)), REPORT_RENDERERS).action(run)
 }

@@ -7,7 +7,7 @@ import { type OutputFlags, withOutputFlags } from '../output.ts'
 
 export const SEVERITY_NAMES = ['error', 'warning', 'warn', 'info'] as const
 
-/** The flags of `lint` and `inspect`. `validate` has those that choose the rules. */
+/** The flags of `lint` and `inspect`. `validate` has those that choose the rules and the findings to print. */
 export interface LintFlags extends LintOptions, OutputFlags {
   profile?: string[]
   config?: string
@@ -23,10 +23,15 @@ export function withRuleFlags(command: Command, table: OptionTable): Command {
     .option('--config <file>', 'settings (default: mcp-lookout.config.json or mcpconform.config.json)')
 }
 
-export function withLintFlags(command: Command, table: OptionTable): Command {
-  withRuleFlags(command, { ...table, ...LINT_OPTIONS })
+/** Adds the flags that choose which findings are printed. */
+export function withViewFlags(command: Command): Command {
+  return command
     .addOption(new Option('--min-severity <level>', 'hide milder findings').choices(SEVERITY_NAMES))
     .option('--expand', 'list every repeat of a finding')
+}
+
+export function withLintFlags(command: Command, table: OptionTable): Command {
+  withViewFlags(withRuleFlags(command, { ...table, ...LINT_OPTIONS }))
   // `human` is mcpconform's name for `text`.
   return withOutputFlags(command, { ...LINT_RENDERERS, human: LINT_RENDERERS.text })
 }

@@ -10,26 +10,27 @@ import { briefCompliance, complianceAsMarkdown, complianceAsSuite, complianceAsT
 import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
 import { findingsAsJunit, findingsAsSuite, junitXml } from './junit.ts'
 import { asJson, type Renderers } from './render.ts'
-import { briefReport, reportAsMarkdown, reportAsText } from './report.ts'
+import { briefReport, type ReportView, reportAsMarkdown, reportAsText, shownFindings } from './report.ts'
 import { findingsAsSarif } from './sarif.ts'
 
 // The tables that the CLI, the routes and /mcp render from. Lint's is in lint.ts, so that its command need not load these.
 
 /** Compliance has a suite of its own, so its findings are left out of the first. */
-function reportAsJunit({ findings, entries, compliance, state }: Report): string {
-  const others = findings.filter((finding) => !isOfFamily(finding, 'compliance'))
+function reportAsJunit(report: Report, view?: ReportView): string {
+  const { entries, compliance, state } = report
+  const others = shownFindings(report, view).filter((finding) => !isOfFamily(finding, 'compliance'))
   const suites = [findingsAsSuite(entries.endpoint, others)]
   return junitXml(compliance && state === 'up' ? [...suites, complianceAsSuite(compliance)] : suites)
 }
 
 export const REPORT_RENDERERS = {
   text: reportAsText,
-  json: asJson,
+  json: (report, _style?, view?) => asJson({ ...report, findings: shownFindings(report, view) }),
   markdown: reportAsMarkdown,
-  sarif: ({ findings, entries }) => findingsAsSarif(findings, entries.endpoint),
-  junit: reportAsJunit,
+  sarif: (report, _style?, view?) => findingsAsSarif(shownFindings(report, view), report.entries.endpoint, view),
+  junit: (report, _style?, view?) => reportAsJunit(report, view),
   brief: briefReport,
-} satisfies Renderers<Report>
+} satisfies Renderers<Report, ReportView>
 
 export const COMPLIANCE_RENDERERS = {
   text: complianceAsText,

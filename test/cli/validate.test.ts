@@ -27,6 +27,14 @@ describe('mcp-lookout validate', () => {
     expect(stdout).toMatch(/^FAIL[\s\S]*Targets[\s\S]*find_book +ok +ok/)
   })
 
+  it('hides milder findings with --min-severity, and keeps the verdict', async () => {
+    const server = await fake({ paymentRequests: { find_book: paymentRequired({ amount: '0.01' }) } })
+    const { code, stdout } = await runCli(['validate', server.url, '--min-severity', 'error'])
+    expect(code).toBe(1)
+    expect(stdout).toMatch(/^Findings: 1 error.* \(\d+ not shown\)\n\nerror/m)
+    expect(stdout).not.toMatch(/^info/m)
+  })
+
   it('exits 0, 1, 2 or 3', async () => {
     const urls = [(await fake()).url, await deadUrl(), 'nonsense', (await fake({ bend: () => plain(401) })).url]
     const runs = await Promise.all(urls.map((url) => runCli(['validate', url])))

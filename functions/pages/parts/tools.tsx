@@ -4,6 +4,7 @@ import type { Fit, FitVerdict } from '../../../lib/engine/lint/fit.ts'
 import { FIT_LABELS } from '../../../lib/format/fit.ts'
 import { type ToolRow, toolRows } from '../../../lib/format/overview.ts'
 import { toolSize } from '../../../lib/format/size.ts'
+import { mayCharge, unseenPrices } from '../../../lib/format/tried.ts'
 import type { Report } from '../../../lib/model/report.ts'
 import type { Tone } from '../tones.ts'
 import { Card, Pill, Prose, type View } from './basics.tsx'
@@ -13,6 +14,9 @@ const MAX_NAME_LENGTH = 160
 const MAX_DESCRIPTION_LENGTH = 400
 
 const KIND_TONES: Record<ToolRow['kind'], Tone> = { paid: 'info', free: 'pass', unknown: 'unknown' }
+
+const PRICE_LABELS = { paid: 'paid', free: 'free', unknown: 'price unknown' }
+const CALL_LABELS = { paid: 'paid', free: 'answered', unknown: 'not seen' }
 
 function FitPills({ targets, verdicts }: { targets: string[]; verdicts: FitVerdict[] }): View {
   return (
@@ -45,6 +49,8 @@ export function Tools({ report, fit }: { report: Report; fit: Fit }): View | nul
   const fits = new Map(fit.rows.map(({ tool, verdicts }) => [tool, verdicts]))
   const wholeList = fits.get(null)
   const paid = rows.filter(({ kind }) => kind === 'paid').length
+  const labels = mayCharge(report) ? PRICE_LABELS : CALL_LABELS
+  const hint = unseenPrices(report) ?? coverage.hint
   return (
     <Card title="Tools" aside={`${plural(rows.length, 'tool')}${paid > 0 ? `, ${paid} paid` : ''}`}>
       {wholeList && <FitList fit={{ targets, rows: [{ tool: null, verdicts: wholeList }] }} />}
@@ -53,22 +59,24 @@ export function Tools({ report, fit }: { report: Report; fit: Fit }): View | nul
           <li>
             <div class="row">
               <strong class="mono">{visible(clip(name, MAX_NAME_LENGTH))}</strong>
-              <Pill tone={KIND_TONES[kind]}>{kind === 'unknown' ? 'price unknown' : kind}</Pill>
+              <Pill tone={KIND_TONES[kind]}>{labels[kind]}</Pill>
               <span class="muted">{toolSize(tokens)}</span>
             </div>
             <p class="muted">
               {visible(clip(descriptions.get(name) ?? '', MAX_DESCRIPTION_LENGTH).replace(/[\t\n\r]/g, ' '))}
             </p>
-            {lines.map((line) => line !== kind && <p class={kind === 'paid' ? 'price' : 'hint'}>{visible(line)}</p>)}
+            {lines.map(
+              (line) => line !== labels[kind] && <p class={kind === 'paid' ? 'price' : 'hint'}>{visible(line)}</p>,
+            )}
             {targets.length > 0 && <FitPills targets={targets} verdicts={fits.get(name) ?? []} />}
           </li>
         ))}
         {rows.length > MAX_TOOLS && (
           <li class="muted">{`The JSON report lists ${plural(rows.length - MAX_TOOLS, 'more tool')}.`}</li>
         )}
-        {coverage.hint && (
+        {hint && (
           <li class="hint">
-            <Prose text={coverage.hint} />
+            <Prose text={hint} />
           </li>
         )}
       </ul>

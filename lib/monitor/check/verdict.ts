@@ -2,6 +2,7 @@ import { sha256Hex } from '../../base/bytes.ts'
 import { isOfFamily } from '../../engine/catalog.ts'
 import { type Finding, verdictOf, worstFirst } from '../../model/finding.ts'
 import type { Report } from '../../model/report.ts'
+import { RESULT } from '../../rules/results/rules.ts'
 import { missedTooMuch, pricedTools, stoppedEarly } from './coverage.ts'
 
 export type Judgement = Pick<Report, 'status' | 'verdict' | 'findings' | 'compliance' | 'targets'>
@@ -12,7 +13,8 @@ export function judgementOf({ status, verdict, findings, compliance, targets }: 
 
 /**
  * The findings of a full read, with the baseline's in place of those that the read could not derive: of a tool that it
- * could not price, or a probe that it could not verify. Undefined if the read missed too much to say anything.
+ * could not price, a result that it could not read, or a probe that it could not verify.
+ * Undefined if the read missed too much to say anything.
  */
 export function rejudge(base: Report, read: Report): Judgement | undefined {
   if (missedTooMuch(base, read)) return undefined
@@ -23,8 +25,17 @@ export function rejudge(base: Report, read: Report): Judgement | undefined {
   )
   const judged = new Set(read.findings.filter((one) => isOfFamily(one, 'payment', 'tool-call')).map(({ tool }) => tool))
   const isStopped = stoppedEarly(read)
+  const unread = new Set(
+    read.findings.filter(({ code }) => code === RESULT.unread.code).map(({ location }) => location),
+  )
+  const faulted = new Set(read.findings.filter((one) => isOfFamily(one, 'result')).map(({ tool }) => tool))
+  const isResultUnseen = ({ tool, location }: Finding): boolean =>
+    tool === undefined
+      ? unread.has(location)
+      : listed.has(tool) && known.has(tool) && !fresh.has(tool) && !faulted.has(tool)
   const isUnseen = (finding: Finding): boolean => {
     const { code, tool } = finding
+    if (isOfFamily(finding, 'result')) return isResultUnseen(finding)
     if (tool === undefined || !isOfFamily(finding, 'payment', 'tool-call')) return unverified.has(code)
     return listed.has(tool) && !fresh.has(tool) && (known.has(tool) || (isStopped && !judged.has(tool)))
   }
@@ -45,7 +56,7 @@ export function isNews(before: Judgement, after: Judgement): boolean {
 /** Names the errors and warnings that a routine check can find, whatever order the server lists its tools in. */
 export function faultsOf(report: Report): string[] {
   const faults = report.findings
-    .filter((finding) => finding.severity !== 'info' && !isOfFamily(finding, 'compliance'))
+    .filter((finding) => finding.severity !== 'info' && !isOfFamily(finding, 'compliance', 'result'))
     .map(({ code, severity, tool = '' }) => `${code} ${severity} ${tool}`)
   return [...new Set(faults)].sort()
 }

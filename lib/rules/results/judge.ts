@@ -8,6 +8,7 @@ import { type Exchange, errorCodeOf, errorMessageOf, isSuccess, resultOf, status
 import { viewsOf } from '../../model/mcp-apps.ts'
 import { type Problem, problemAt } from '../../model/rule.ts'
 import { SAMPLE_LIMITS, type Sample } from '../../model/sample.ts'
+import { isInconclusive } from '../compliance/probe.ts'
 import { imageFaults } from './images.ts'
 import { outputFaults } from './output-schema.ts'
 import { type Fault, RESULT, VIEW } from './rules.ts'
@@ -48,7 +49,7 @@ function failureFault({ kind, exchange }: Sample): Fault {
   const reason = code === -32602 && !isAccessDenied(exchange) ? 'it answered with JSON-RPC error -32602' : said
   const isOwnAnswer = code !== undefined || statusOf(exchange) === 500
   const unread = { rule: RESULT.unread, message: `It was not checked, because ${reason}.` }
-  if (exchange.failure || !isOwnAnswer || isAccessDenied(exchange) || !('reason' in outcome)) return unread
+  if (isInconclusive(exchange) || !isOwnAnswer || !('reason' in outcome)) return unread
   // A session may be lost at any time, which says nothing about what was asked for.
   if (statusOf(exchange) >= 400 && /session/i.test(errorMessageOf(exchange))) return unread
   if (kind === 'view') return { rule: VIEW.missing, message: `Hosts cannot show it, because ${reason}.` }

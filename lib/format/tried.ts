@@ -1,0 +1,51 @@
+import { listSome, plural, quote } from '../base/text.ts'
+import { seemsPaid } from '../model/advertised-price.ts'
+import type { Report } from '../model/report.ts'
+
+// What a report says about the tools that were and were not called, as plain text that may hold a server's words.
+
+const MAX_NAMED = 5
+const MAX_NAME_LENGTH = 128
+
+/** Whether a call gave a result or a payment request. Without one, nothing shows that the server works. */
+export function sawToolWork({ coverage }: Pick<Report, 'coverage'>): boolean {
+  return coverage.probed.length > coverage.inconclusive.length
+}
+
+/** A sentence that counts the tools which were tried. */
+export function toolsTried({ coverage, entries }: Pick<Report, 'coverage' | 'entries'>): string {
+  const [listed, tried, failed] = [entries.tools.length, coverage.probed.length, coverage.inconclusive.length]
+  if (listed === 0)
+    return `${coverage.complete.tools ? 'It lists no tools' : 'Its tools could not be read'}, so none was tried.`
+  const count = `We tried ${tried || 'none'} of its ${plural(listed, 'tool')}`
+  if (failed === 0) return `${count}.`
+  return `${count}, and ${failed === tried ? 'none gave a result' : `${failed} gave no result`}.`
+}
+
+/** Whether anything suggests that the server charges. If nothing does, its report says nothing of prices. */
+export function mayCharge({ entries, coverage, findings }: Report): boolean {
+  return (
+    entries.x402.restrictedCalls.length > 0 ||
+    coverage.skipped.some(({ priced }) => priced) ||
+    findings.some(({ code }) => code === 'PRB-010') ||
+    entries.tools.some(seemsPaid)
+  )
+}
+
+/** A name that a shell would read as more than text is left for the user to fill in. */
+function asFlag(name: string): string {
+  return `--probe-tool ${/^\w[\w./:-]*$/.test(name) && name.length <= MAX_NAME_LENGTH ? name : 'NAME'}`
+}
+
+/** Names the skipped tools that seem paid, with the flags that call them. */
+export function unseenPrices({ coverage }: Report): string | undefined {
+  const names = coverage.skipped.filter(({ priced }) => priced).map(({ name }) => name)
+  if (names.length === 0) return undefined
+  const [seems, it] = names.length === 1 ? ['seems paid but was', 'it is'] : ['seem paid but were', 'they are']
+  const quoted = listSome(
+    names.map((name) => quote(name, MAX_NAME_LENGTH)),
+    MAX_NAMED,
+  )
+  const flags = [...new Set(names.slice(0, MAX_NAMED).map(asFlag))].join(' ')
+  return `${quoted} ${seems} not called, so no payment request was checked. If ${it} safe to call, add ${flags} (probeTools).`
+}
