@@ -3,7 +3,7 @@ import type { Suite } from '../model/compliance.ts'
 import type { Evidence } from '../model/evidence.ts'
 import { sendBrokenBodies } from './broken-bodies.ts'
 import { runSpareSseSessions } from './compliance-requests.ts'
-import { findDeath, trySessionAgain } from './follow-up.ts'
+import { findDeath, findDeathInHandshake, trySessionAgain } from './follow-up.ts'
 import type { StreamableClient } from './streamable-client.ts'
 
 /**
@@ -17,9 +17,11 @@ export async function finishOverHttp(
 ): Promise<void> {
   const { eras } = evidence
   const [main] = eras
-  if (!main || accessOf(evidence).state !== 'up') return
+  const { state } = accessOf(evidence)
   const { incidents } = client.http
   try {
+    if (!main && state === 'down') evidence.death = await findDeathInHandshake(client)
+    if (!main || state !== 'up') return
     evidence.death = await findDeath(client, main)
     if (!evidence.death) {
       if (suite === 'full' && main.transport === 'sse') await runSpareSseSessions(client.http, main)

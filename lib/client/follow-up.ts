@@ -1,7 +1,14 @@
 import { isAccessDenied } from '../model/access.ts'
 import type { EraEvidence, Evidence } from '../model/evidence.ts'
 import { type Exchange, isSuccess, sessionIdOf } from '../model/exchange.ts'
-import { blamesSession, type Death, isGatewayError, lostSession, type SessionTrial } from '../model/incidents.ts'
+import {
+  blamesSession,
+  type Death,
+  isGatewayError,
+  lostSession,
+  type SessionTrial,
+  wasRefused,
+} from '../model/incidents.ts'
 import { openOverSse } from './connect.ts'
 import { shortTimeout } from './connector.ts'
 import { legacyFacts } from './era.ts'
@@ -15,6 +22,8 @@ import type { StreamableClient } from './streamable-client.ts'
 
 const SECOND_TRY_MS = 250
 const TRIAL_REQUESTS = 6
+
+const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, SECOND_TRY_MS))
 
 function repeatHandshake(client: StreamableClient, era: EraEvidence): Promise<Exchange> {
   if (era.transport === 'sse') return client.http.send({ method: 'GET', headers: STREAM_HEADERS, read: 'headers' })
@@ -37,7 +46,7 @@ export async function askIfAlive(client: StreamableClient, era: EraEvidence): Pr
   const canPing = era.era === 'legacy' && era.transport !== 'sse'
   const first = await (canPing ? httpSessionAfter(client, era).request('ping') : repeatHandshake(client, era))
   if (!metSilence(first)) return undefined
-  await new Promise((resolve) => setTimeout(resolve, SECOND_TRY_MS))
+  await pause()
   const second = await repeatHandshake(client, era)
   if (second.failure?.kind === 'stopped') return first.failure?.kind === 'timeout' ? first : undefined
   return metSilence(second) ? second : undefined
@@ -48,6 +57,16 @@ export async function findDeath(client: StreamableClient, era: EraEvidence): Pro
   const loss = client.http.incidents.openLoss()
   const asked = loss && (await askIfAlive(client, era))
   return asked && { ...loss, asked }
+}
+
+/** After a handshake that lost its connection, finds out whether the server has stopped listening since. */
+export async function findDeathInHandshake(client: StreamableClient): Promise<Death | undefined> {
+  const loss = client.http.incidents.openLoss()
+  // Only a connection that broke shows that the server was there. A gateway's error does not.
+  if (!loss?.inFlight.some(({ failure }) => failure?.message.startsWith('the connection was lost'))) return undefined
+  await pause()
+  const asked = await client.session({ era: 'legacy' }).request('initialize', initializeParams())
+  return wasRefused(asked) ? { ...loss, asked } : undefined
 }
 
 export interface SpareSession {

@@ -31,6 +31,11 @@ export function isGatewayError(exchange: Exchange): boolean {
   return GATEWAY_STATUSES.includes(statusOf(exchange)) && !exchange.reply
 }
 
+/** Whether nothing listened, so that the request never reached the server. */
+export function wasRefused({ failure }: Exchange): boolean {
+  return failure?.kind === 'network' && failure.message.startsWith('the connection was refused')
+}
+
 /** A server may end a session at any time, and a load balancer may send us to an instance that never knew it. */
 export function lostSession(exchange: Exchange): boolean {
   if (!exchange.request?.headers['mcp-session-id'] || ![400, 404].includes(statusOf(exchange))) return false

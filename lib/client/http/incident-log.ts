@@ -5,6 +5,7 @@ import {
   lostSession,
   type ModernIncidents,
   reservedCodeOf,
+  wasRefused,
   withoutResult,
 } from '../../model/incidents.ts'
 import { MODERN } from '../../model/revisions.ts'
@@ -30,8 +31,7 @@ export function createIncidentLog(): IncidentLog {
     const { failure, response } = exchange
     if (failure?.kind === 'network' || isGatewayError(exchange)) {
       loss ??= { sentBefore: sent, inFlight: new Map() }
-      // A request whose connection was refused never reached the server.
-      if (turn < loss.sentBefore && !failure?.message.includes('refused')) loss.inFlight.set(turn, exchange)
+      if (turn < loss.sentBefore && !wasRefused(exchange)) loss.inFlight.set(turn, exchange)
     } else if (response) {
       lastAnswered = withoutResult(exchange)
       if (loss && turn >= loss.sentBefore) loss = undefined

@@ -90,6 +90,16 @@ describe('a server that stops answering', () => {
     expect(JSON.stringify(report)).not.toContain('private-tool-output')
   })
 
+  it('names the handshake that ended it', async () => {
+    const server = await mortal(({ method }) => method === 'initialize')
+    const report = await validate({ endpoint: server.url, concurrency: 1 })
+    const message = expect.stringContaining('stopped answering after initialize')
+    expect([report.state, errorsOf(report)]).toMatchObject([
+      'down',
+      [{ code: 'CON-201' }, { code: 'CON-220', message }],
+    ])
+  })
+
   it('fails the core suite, which keeps its six probes', async () => {
     const server = await mortal(({ method }) => method?.includes('no-such'))
     const compliance = await checkCompliance({ endpoint: server.url, concurrency: 1 })
