@@ -116,6 +116,7 @@ describe('/v1/validate in the real bundle', () => {
       pass: 6,
       warn: 0,
       fail: 0,
+      skip: 0,
       total: 6,
     })
     expect(
