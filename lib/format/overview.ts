@@ -5,6 +5,7 @@ import type { Verdict } from '../model/finding.ts'
 import { type Offers, offersByTool, type Report, type State } from '../model/report.ts'
 import { tokensOfReport } from '../model/tokens.ts'
 import { totalSize } from './size.ts'
+import { mayCharge, sawToolWork, toolsTried } from './tried.ts'
 
 // What a report says, as plain text that may hold a server's words. Each format escapes it in its own way.
 
@@ -22,8 +23,11 @@ const UP_SENTENCES: Partial<Record<Verdict, string>> = {
   fail: 'The server answers, but has faults that break clients.',
 }
 
-export function headline({ state, verdict }: Pick<Report, 'state' | 'verdict'>): string {
-  return (state === 'up' && UP_SENTENCES[verdict]) || STATE_SENTENCES[state]
+export function headline(report: Pick<Report, 'state' | 'verdict'> | Report): string {
+  const { state, verdict } = report
+  const sentence = (state === 'up' && UP_SENTENCES[verdict]) || STATE_SENTENCES[state]
+  if (state !== 'up' || !('coverage' in report)) return sentence
+  return `${sawToolWork(report) ? sentence : sentence.replace('works', 'answers')} ${toolsTried(report)}`
 }
 
 export function summaryOf({ summary }: Compliance): string {
@@ -103,9 +107,12 @@ export function toolRows(report: Report): ToolRow[] {
   const offers = offersByTool(report)
   const { entries, coverage, findings } = report
   const { byTool } = report.tokens ?? tokensOfReport(report)
+  const [free, failed] = mayCharge(report) ? ['free', 'price unknown'] : ['answered', 'no result']
   const unknown = new Map([
-    ...coverage.skipped.map(({ name, reason }) => [name, `not called: ${reason}`] as const),
-    ...coverage.inconclusive.map(({ name, reason }) => [name, `price unknown: ${reason}`] as const),
+    ...coverage.skipped.map(
+      ({ name, reason, priced }) => [name, `${priced ? 'seems paid, but ' : ''}not called: ${reason}`] as const,
+    ),
+    ...coverage.inconclusive.map(({ name, reason }) => [name, `${failed}: ${reason}`] as const),
   ])
   const pointers = new Set(findings.filter(({ code }) => code === 'PRB-010').map(({ tool }) => tool))
   const names = new Set(entries.tools.flatMap(({ name }) => (typeof name === 'string' && name ? [name] : [])))
@@ -115,7 +122,7 @@ export function toolRows(report: Report): ToolRow[] {
     if (payment) return { ...tool, kind: 'paid', lines: pricesOf(payment) }
     const reason = unknown.get(name)
     if (reason) return { ...tool, kind: 'unknown', lines: [reason] }
-    return { ...tool, kind: 'free', lines: [pointers.has(name) ? 'free, but points to a paid HTTP API' : 'free'] }
+    return { ...tool, kind: 'free', lines: [pointers.has(name) ? 'free, but points to a paid HTTP API' : free] }
   })
   return [...rows.filter(({ kind }) => kind === 'paid'), ...rows.filter(({ kind }) => kind !== 'paid')]
 }

@@ -1,6 +1,6 @@
 import { listSome, plural, quote } from '../base/text.ts'
 import { seemsPaid } from '../model/advertised-price.ts'
-import type { Report } from '../model/report.ts'
+import { offersByTool, type Report } from '../model/report.ts'
 
 // What a report says about the tools that were and were not called, as plain text that may hold a server's words.
 
@@ -23,9 +23,10 @@ export function toolsTried({ coverage, entries }: Pick<Report, 'coverage' | 'ent
 }
 
 /** Whether anything suggests that the server charges. If nothing does, its report says nothing of prices. */
-export function mayCharge({ entries, coverage, findings }: Report): boolean {
+export function mayCharge(report: Report): boolean {
+  const { entries, coverage, findings } = report
   return (
-    entries.x402.restrictedCalls.length > 0 ||
+    offersByTool(report).size > 0 ||
     coverage.skipped.some(({ priced }) => priced) ||
     findings.some(({ code }) => code === 'PRB-010') ||
     entries.tools.some(seemsPaid)

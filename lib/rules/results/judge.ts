@@ -8,6 +8,7 @@ import { type Exchange, errorCodeOf, errorMessageOf, isSuccess, resultOf, status
 import { viewsOf } from '../../model/mcp-apps.ts'
 import { type Problem, problemAt } from '../../model/rule.ts'
 import { SAMPLE_LIMITS, type Sample } from '../../model/sample.ts'
+import { asksForPayment } from '../../model/tool-outcome.ts'
 import { isInconclusive } from '../compliance/probe.ts'
 import { imageFaults } from './images.ts'
 import { outputFaults } from './output-schema.ts'
@@ -61,7 +62,7 @@ function failureFault({ kind, exchange }: Sample): Fault {
 
 function* faultsOf(sample: Sample, era: EraEvidence, budget: Budget): Iterable<Fault> {
   const { kind, exchange } = sample
-  const isPaymentRequest = outcomeOf(exchange).kind === 'payment-required'
+  const isPaymentRequest = asksForPayment(outcomeOf(exchange))
   const hasReply = isSuccess(exchange) && !exchange.failure && !isPaymentRequest
   const isJson = exchange.reply || exchange.response?.format === 'json'
   const envelope = hasReply && isJson ? [...envelopeFaults(exchange, era.era)] : []
