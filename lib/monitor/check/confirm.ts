@@ -1,18 +1,32 @@
 import { compare } from '../../compare/index.ts'
 import type { Report } from '../../model/report.ts'
+import { CutShort } from '../errors.ts'
 import type { MonitorChange } from '../records.ts'
 import { coverageOf, isComparable, paidTools, wasThrottled } from './coverage.ts'
-import { digestOf, fieldKey, subjectKey } from './fields.ts'
+import { fieldKey, subjectKey } from './fields.ts'
 import { type Merge, mergeRead } from './merge.ts'
+import { isNumbersOnly, isPayee, shortDigest } from './quiet/values.ts'
 
 /** One more read confirms a change, and another decides where the first two disagree. */
-const MAX_REREADS = 2
+const READS_TO_CONFIRM = 3
+/** Reads that disagree are followed by more, so that all that differs between two backends is found in one check. */
+const SAMPLE = { reads: 7, paidTools: 3 }
+
+/** One read of a check. `merged` and `changes` are the baseline after it, and how that differs from the stored one. */
+export interface Step extends Merge {
+  read: Report
+  /** How it differs from the read before, without what the owner ignores. */
+  moves: MonitorChange[]
+  saw(change: MonitorChange): boolean
+}
 
 export interface ConfirmOptions {
   base: Report
-  first: Report
+  isWatched(change: MonitorChange): boolean
   /** Whether a change is worth a second read. */
   matters(change: MonitorChange): boolean
+  /** What two reads must agree on. */
+  sightingOf(change: MonitorChange): string
   /** Reads the handshake, the lists and these tools. */
   reread(tools: string[]): Promise<Report>
   /** The last check's `unconfirmed`. */
@@ -21,8 +35,6 @@ export interface ConfirmOptions {
 
 /** In `merged`, a subject with only unconfirmed changes keeps its old value. `changes` has the ignored ones too. */
 export interface Confirmation extends Merge {
-  /** The last move of each field that differed on every read. */
-  unstable: MonitorChange[]
   /** A digest of the changes that no second read got to see. */
   unconfirmed: string | null
 }
@@ -31,48 +43,87 @@ function changesBetween(before: Report, after: Report): MonitorChange[] {
   return compare({ before, after }).changes
 }
 
-function fieldsOf(changes: readonly MonitorChange[]): Set<string> {
-  return new Set(changes.map(fieldKey))
+export function stepOf({ base, isWatched }: ConfirmOptions, read: Report, last?: Step): Step {
+  const merged = mergeRead(last?.merged ?? base, read)
+  const changes = changesBetween(base, merged)
+  const moves = last ? changesBetween(last.merged, merged) : changes
+  return { read, merged, changes, moves: moves.filter(isWatched), saw: coverageOf(read) }
 }
 
-/** Reads again until each change has been seen twice in a row, has gone away, or has differed on every read. */
-export async function confirmChanges(options: ConfirmOptions): Promise<Confirmation> {
-  const { base, first, matters, reread, unconfirmedBefore } = options
-  let merged = mergeRead(base, first)
-  let changes = changesBetween(base, merged)
-  let doubted = changes.filter(matters)
-  if (doubted.length === 0 || (unconfirmedBefore !== null && unconfirmedBefore === (await digestOf(doubted)))) {
-    return { merged, changes, unstable: [], unconfirmed: null }
+function digestOfSightings({ sightingOf }: ConfirmOptions, changes: MonitorChange[]): string {
+  return shortDigest(changes.map(sightingOf).sort().join('\n'))
+}
+
+/** The changes that matter, and that the last two reads to cover them did not both show. */
+function doubtedIn(options: ConfirmOptions, steps: Step[]): MonitorChange[] {
+  const { matters, sightingOf, unconfirmedBefore } = options
+  const changes = steps.at(-1)?.changes.filter(matters) ?? []
+  if (changes.length === 0) return []
+  if (steps.length === 1) return unconfirmedBefore === digestOfSightings(options, changes) ? [] : changes
+  const sightings = steps.map((step) => ({ saw: step.saw, shown: new Set(step.changes.map(sightingOf)) }))
+  return changes.filter((change) => {
+    const before = sightings.filter(({ saw }, index) => index === 0 || saw(change)).at(-2)
+    return !before?.shown.has(sightingOf(change))
+  })
+}
+
+/** The moves of the last read in fields that had changed in a way that matters, or that changed only then. */
+function disagreements({ matters }: ConfirmOptions, steps: Step[], index: number): MonitorChange[] {
+  const [before, step] = [steps[index - 1], steps[index]]
+  if (!before || !step || step.moves.length === 0) return []
+  const fields = new Set([...before.changes, ...step.changes].filter(matters).map(fieldKey))
+  return step.moves.filter((move) => fields.has(fieldKey(move)))
+}
+
+/** Reads again until each change has been seen twice in a row or has gone away, and more where the reads disagree. */
+export async function readUntilSure(options: ConfirmOptions, first: Step): Promise<Step[]> {
+  const { base, reread } = options
+  const steps = [first]
+  let last = first
+  const readOnce = async (tools: string[]): Promise<boolean> => {
+    if (wasThrottled(last.read)) return false
+    const read = await reread([...new Set(tools)])
+    if (!isComparable(base, read)) return false
+    last = stepOf(options, read, last)
+    steps.push(last)
+    return true
   }
 
   // Tools that ask for a login gave no price. They are called again, to confirm a change to the login.
-  const locked = first.auth ? first.coverage.inconclusive.map(({ name }) => name) : []
-  let restless = doubted
-  let rereads = 0
-  let read = first
-  while (rereads < MAX_REREADS && doubted.length + restless.length > 0 && !wasThrottled(read)) {
-    read = await reread([...new Set([...paidTools(base), ...paidTools(merged), ...locked])])
-    if (!isComparable(base, read)) break
-    rereads++
-    const next = mergeRead(merged, read)
-    const moves = changesBetween(merged, next)
-    const [moved, wasChanged, saw] = [fieldsOf(moves), fieldsOf(changes), coverageOf(read)]
-    const [wasDoubted, wasRestless] = [fieldsOf(doubted), fieldsOf(restless)]
-    merged = next
-    changes = changesBetween(base, merged)
-    restless = moves.filter((move) => wasRestless.has(fieldKey(move)))
-    doubted = changes.filter((change) => {
-      const field = fieldKey(change)
-      return matters(change) && (moved.has(field) || !wasChanged.has(field) || (wasDoubted.has(field) && !saw(change)))
-    })
+  const locked = first.read.auth ? first.read.coverage.inconclusive.map(({ name }) => name) : []
+  while (
+    steps.length < READS_TO_CONFIRM &&
+    doubtedIn(options, steps).length + disagreements(options, steps, 1).length
+  ) {
+    if (!(await readOnce([...paidTools(base), ...paidTools(last.merged), ...locked]))) return steps
   }
 
-  const unstable = rereads === MAX_REREADS ? [...new Map(restless.map((move) => [fieldKey(move), move])).values()] : []
-  const [inDoubt, isUnstable] = [fieldsOf(doubted), fieldsOf(unstable)]
-  const certain = changes.filter((change) => matters(change) && !inDoubt.has(fieldKey(change)))
-  const moving = new Set([...certain, ...unstable].map(subjectKey))
-  const heldBack = doubted.filter((change) => !isUnstable.has(fieldKey(change)) && !moving.has(subjectKey(change)))
-  if (heldBack.length === 0) return { merged, changes, unstable, unconfirmed: null }
-  merged = mergeRead(base, merged, heldBack)
-  return { merged, changes: changesBetween(base, merged), unstable, unconfirmed: await digestOf(heldBack) }
+  // A number needs no sample, and a payee that one read showed is reported as it is.
+  const unsteady = [
+    ...disagreements(options, steps, 1).filter((move) => !isPayee(move)),
+    ...disagreements(options, steps, 2),
+  ]
+  const toSample = unsteady.filter((move) => !isNumbersOnly(move))
+  const moved = toSample.filter(({ path }) => /^x402\b/.test(path)).map(({ subject }) => subject)
+  const tools = [...new Set([...moved, ...paidTools(last.merged)])].slice(0, SAMPLE.paidTools)
+  try {
+    while (toSample.length > 0 && steps.length < SAMPLE.reads) if (!(await readOnce(tools))) break
+  } catch (error) {
+    // The sample only spares events, so the check stands without it.
+    if (!(error instanceof CutShort)) throw error
+  }
+  return steps
+}
+
+/** Holds back the subjects with nothing but doubted changes. Those of `announced` move on with the rest. */
+export function confirmChanges(options: ConfirmOptions, steps: Step[], announced: MonitorChange[]): Confirmation {
+  const { base, matters } = options
+  const { merged, changes } = steps.at(-1) as Step
+  const doubted = new Set(doubtedIn(options, steps))
+  const certain = changes.filter((change) => !doubted.has(change) && matters(change))
+  const moving = new Set([...certain, ...announced].map(subjectKey))
+  const heldBack = [...doubted].filter((change) => !moving.has(subjectKey(change)))
+  if (heldBack.length === 0) return { merged, changes, unconfirmed: null }
+  const held = mergeRead(base, merged, heldBack)
+  return { merged: held, changes: changesBetween(base, held), unconfirmed: digestOfSightings(options, heldBack) }
 }

@@ -1,10 +1,9 @@
 import type { Report } from '../../model/report.ts'
-import type { Monitor, MonitorChange } from '../records.ts'
-import { confirmChanges } from './confirm.ts'
+import type { Monitor } from '../records.ts'
 import { type CheckContext, type CheckUpdate, combine } from './context.ts'
 import { isComparable, isFailure, isPartial, seesMoreLists, wasThrottled } from './coverage.ts'
-import { changedContent, verdictContent } from './events.ts'
-import { fieldKey, isIgnored, trackUnstable, unstableChange } from './fields.ts'
+import { verdictContent } from './events.ts'
+import { type SnapshotUpdate, updateSnapshot } from './update-snapshot.ts'
 import { digestOfFaults, faultsOf, isNews, judgementOf, rejudge } from './verdict.ts'
 
 /** How soon a full check that settled nothing is tried again. */
@@ -21,40 +20,14 @@ function adopt({ monitor, read, full, at }: CheckContext): CheckUpdate {
   const { retryAfterSeconds: _, ...report } = read
   const wait = !full || read.state !== 'up' ? 0 : fullWaitMs(monitor, isWhole)
   return {
-    baseline: { report, unstable: [], policyVersion: isWhole ? monitor.policyVersion : null },
+    baseline: { report, unstable: [], movement: undefined, policyVersion: isWhole ? monitor.policyVersion : null },
     state: { fullAt: at + wait, findingsDigest: null, sighted: null },
   }
 }
 
-async function updateSnapshot(context: CheckContext, base: Report): Promise<CheckUpdate & { report: Report }> {
-  const { monitor, baseline, state, reader, read } = context
-  const quiet = new Set(baseline.unstable.map(({ latest }) => fieldKey(latest)))
-  const matters = (change: MonitorChange): boolean => !quiet.has(fieldKey(change)) && !isIgnored(monitor, change)
-  const { merged, changes, unstable, unconfirmed } = await confirmChanges({
-    base,
-    first: read,
-    matters,
-    reread: reader.light,
-    unconfirmedBefore: state.sighted,
-  })
-  const tracked = trackUnstable(baseline.unstable, read, { merged, changes })
-  for (const latest of unstable) quiet.add(fieldKey(latest))
-  const reported = [...changes.filter(matters), ...unstable.map(unstableChange), ...tracked.settled].filter(
-    (change) => !isIgnored(monitor, change),
-  )
-  const fields = [...tracked.unstable, ...unstable.map((latest) => ({ latest, heldFor: 0 }))]
-  // An ignored change moves the baseline too, or it would be reported when its rule is lifted.
-  const moved = changes.length + quiet.size > 0 || (read.auth?.complete === true && base.auth?.complete !== true)
-  return {
-    report: merged,
-    baseline: moved ? { report: merged, unstable: fields } : undefined,
-    state: { sighted: unconfirmed },
-    contents: reported.length > 0 ? [changedContent(reported, base, { merged, changes })] : [],
-  }
-}
-
 /** Only a full check moves the verdict, and only if a second full read agrees. */
-async function updateVerdict(context: CheckContext, base: Report, merged: Report): Promise<CheckUpdate> {
+async function updateVerdict(context: CheckContext, base: Report, snapshot: SnapshotUpdate): Promise<CheckUpdate> {
+  const merged = snapshot.report
   const { monitor, baseline, reader, read, at } = context
   const unsettled: CheckUpdate = { baseline: { report: merged }, state: { fullAt: at + fullWaitMs(monitor, false) } }
   const state = { fullAt: at + fullWaitMs(monitor, true) }
@@ -69,6 +42,9 @@ async function updateVerdict(context: CheckContext, base: Report, merged: Report
   if (!judgement) return unsettled
   const report = { ...merged, ...judgement }
   if (!isNews(base, judgement)) return { baseline: { report }, state }
+  // A server that alternates keeps the verdict of its worst version until it settles.
+  const isBetter = judgement.verdict === 'pass' || base.verdict === 'fail'
+  if (snapshot.isAlternating && isBetter) return { baseline: { report: merged }, state }
   if (reader.throttled || rejudge(base, await reader.full())?.verdict !== judgement.verdict) return unsettled
   // The digest lets a routine check notice when these faults are gone, even if none saw them come.
   const findingsDigest = await digestOfFaults(read)
@@ -76,11 +52,16 @@ async function updateVerdict(context: CheckContext, base: Report, merged: Report
 }
 
 /** A routine check cannot move the verdict, but calls for a full one when it sees a reason why it might. */
-async function planFullCheck({ state, read, at }: CheckContext, base: Report, changed: boolean): Promise<CheckUpdate> {
-  const afterChange: CheckUpdate['state'] = changed
+async function planFullCheck(
+  { state, read, at }: CheckContext,
+  base: Report,
+  snapshot: SnapshotUpdate,
+): Promise<CheckUpdate> {
+  const afterChange: CheckUpdate['state'] = snapshot.callsForFullCheck
     ? { fullAt: at, followUp: at >= state.noFullBefore || undefined }
     : {}
-  if (isPartial(base, read)) return { state: afterChange }
+  // The faults of a server that alternates come and go with its versions.
+  if (isPartial(base, read) || snapshot.isAlternating) return { state: afterChange }
   const findingsDigest = await digestOfFaults(read)
   const known = new Set(faultsOf(base))
   const faultsMoved =
@@ -106,8 +87,6 @@ export async function updateBaseline(context: CheckContext): Promise<CheckUpdate
     if (!snapshot.baseline && read.verdict === base.verdict) return snapshot
     return { ...snapshot, baseline: { ...snapshot.baseline, report: { ...snapshot.report, ...judgementOf(read) } } }
   }
-  const verdict = full
-    ? await updateVerdict(context, base, snapshot.report)
-    : await planFullCheck(context, base, Boolean(snapshot.contents?.length))
+  const verdict = full ? await updateVerdict(context, base, snapshot) : await planFullCheck(context, base, snapshot)
   return combine(snapshot, verdict)
 }
