@@ -1,4 +1,4 @@
-import { compare } from '../../compare/index.ts'
+import { differenceOfReports } from '../../compare/compare.ts'
 import type { Report } from '../../model/report.ts'
 import { CutShort } from '../errors.ts'
 import type { MonitorChange } from '../records.ts'
@@ -40,7 +40,7 @@ export interface Confirmation extends Merge {
 }
 
 function changesBetween(before: Report, after: Report): MonitorChange[] {
-  return compare({ before, after }).changes
+  return differenceOfReports(before, after).changes
 }
 
 export function stepOf({ base, isWatched }: ConfirmOptions, read: Report, last?: Step): Step {

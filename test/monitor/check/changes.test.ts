@@ -142,7 +142,7 @@ describe('a change', () => {
 describe('the second read', () => {
   it('drops a change that one read alone saw', async () => {
     const { server, ticks, story } = await watch()
-    server.config.bend = charging((call) => (call === 0 ? paymentRequired({ payTo: address(1) }) : paymentRequired()))
+    server.config.bend = charging((call) => (call === 0 ? paymentRequired({ amount: '20000' }) : paymentRequired()))
     await ticks(3)
     expect(story()).toEqual([])
   })
@@ -186,9 +186,9 @@ describe('the second read', () => {
 
   it('reports the value that a change came to rest on', async () => {
     const { server, ticks, heard } = await watch()
-    server.config.bend = charging((call) => paymentRequired({ payTo: address(call === 0 ? 1 : 3) }))
+    server.config.bend = charging((call) => paymentRequired({ amount: call === 0 ? '20000' : '30000' }))
     await ticks(3)
-    expect(heard().map(({ data }) => data.changes)).toMatchObject([[{ kind: 'pay-to-changed', after: address(3) }]])
+    expect(heard().map(({ data }) => data.changes)).toMatchObject([[{ kind: 'price-raised', after: '30000' }]])
   })
 })
 
