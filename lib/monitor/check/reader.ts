@@ -1,6 +1,6 @@
 import { sameJson } from '../../base/json/equal.ts'
 import { type Inspection, inspectServer } from '../../engine/inspect-server.ts'
-import type { Report } from '../../model/report.ts'
+import { offersByTool, type Report } from '../../model/report.ts'
 import { CutShort } from '../errors.ts'
 import type { Monitor, ServerAddress } from '../records.ts'
 import type { Service } from '../service.ts'
@@ -42,7 +42,7 @@ function retryAfterMs(read: Report): number {
 
 /** The tools whose payment request, or lack of one, a read shows to be other than the baseline's. */
 function repriced(base: Report, read: Report): string[] {
-  const [before, after] = [base, read].map(({ entries }) => new Map(Object.entries(entries.x402.perTool)))
+  const [before, after] = [base, read].map(offersByTool)
   return [...pricedTools(read)].filter((name) => !sameJson(before?.get(name) ?? null, after?.get(name) ?? null))
 }
 
