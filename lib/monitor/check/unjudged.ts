@@ -20,7 +20,8 @@ export function withFirstFindings(context: CheckContext): CheckContext {
   if (!full || !report || !unjudged || read.state !== 'up') return context
   const [called, waiting] = [new Set(read.coverage.probed), new Set(unheard(context))]
   const heard = new Set<unknown>(unjudged.filter((name) => called.has(name) && !waiting.has(name)))
-  const isFirst = (finding: Finding): boolean => heard.has(finding.tool) && isOfFamily(finding, 'payment', 'tool-call')
+  const isFirst = (finding: Finding): boolean =>
+    heard.has(finding.tool) && isOfFamily(finding, 'payment', 'tool-call', 'result')
   const findings = worstFirst([...report.findings.filter((one) => !isFirst(one)), ...read.findings.filter(isFirst)])
   const judged = { ...report, findings, verdict: verdictOf(findings), status: findings.length === 0 }
   const left = unjudged.filter((name) => !heard.has(name))

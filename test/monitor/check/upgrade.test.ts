@@ -60,7 +60,7 @@ describe.each(STORES)('monitors that release 0.1.0 stored in %s', (store) => {
       'full',
     ])
     expect(server.log.at(-1).headers['x-api-key']).toBe('fixture')
-    const status = { health: 'healthy', changedAt: events[0].timestamp, unwatchedPrices: ['get_rows'] }
+    const status = { health: 'healthy', verdict: 'fail', changedAt: events[0].timestamp, unwatchedPrices: ['get_rows'] }
     expect((await get()).status).toMatchObject(status)
     expect((await get('', stored.locked.id)).status).toMatchObject({ health: 'healthy', state: 'auth-required' })
     expect((await call('GET', '/metrics')).text).toContain('monitors_by_health{health="healthy"} 2')
