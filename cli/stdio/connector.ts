@@ -110,6 +110,7 @@ export function createStdioConnector(launch: Launch, options: StdioOptions = {})
       ...(!inSession.has(server) && { exit: undefined }),
     }))
     conduct.processes = await Promise.all(records)
+    conduct.modern = servers.modern?.incidents
     conduct.startFailure = used[0]?.startFailure
     if (secondStart && !run.stopReason()) conduct.afterDiscover = await blameDiscover(secondStart)
   }

@@ -9,6 +9,7 @@ import {
 } from '../../lib/client/http/stream.ts'
 import type { ProcessRecord } from '../../lib/model/conduct.ts'
 import { type Exchange, type Failure, isResponseMessage } from '../../lib/model/exchange.ts'
+import { type ModernIncidents, reservedCodeOf, withoutResult } from '../../lib/model/incidents.ts'
 import { type Child, startChild } from './child.ts'
 import type { Launch } from './launch.ts'
 import { createLineReader, type Line } from './lines.ts'
@@ -30,6 +31,8 @@ export class ServerProcess {
   /** How it ended, as in "exited with code 1". */
   ending?: string
   startFailure?: string
+  /** What would be a fault if the process speaks the modern era. */
+  readonly incidents: ModernIncidents = {}
 
   readonly #totals: ReadTotals
   readonly #transcript: Transcript
@@ -120,6 +123,8 @@ export class ServerProcess {
     try {
       if (isTooLong) throw new LimitExceeded(REPLY_TOO_LARGE)
       const exchange = this.#receive(text)
+      const code = exchange && reservedCodeOf(exchange)
+      if (code) this.incidents.reservedCode ??= { exchange: withoutResult(exchange), code }
       if (!isUtf8) this.#badBytes ??= { exchange }
     } catch (error) {
       if (!(error instanceof LimitExceeded)) throw error
@@ -142,9 +147,18 @@ export class ServerProcess {
     }
     // A log line that quotes one of our requests is not the server's own.
     if (start > 0) return undefined
+    this.#noteCall(message)
     if (message.id === undefined) this.replies.notify(message, text)
     else if (this.#answers++ < MAX_ANSWERS) this.#child?.write(JSON.stringify(answerTo(message)))
     return undefined
+  }
+
+  /** Before its first answer a server cannot know the era, so only what it sends during a later request counts. */
+  #noteCall({ id, method }: JsonObject): void {
+    const [during] = this.replies.waiting
+    if (!during || !this.hasStarted) return
+    if (id !== undefined) this.incidents.serverRequest ??= during
+    else if (method === 'notifications/message') this.incidents.unaskedLog ??= during
   }
 
   #noteStray(line: string): undefined {

@@ -13,7 +13,7 @@ import { readEra } from './lists.ts'
 import { discoverOAuth } from './oauth.ts'
 import { chooseTools, type ToolPolicy } from './policy.ts'
 import { readSamples } from './samples.ts'
-import { sendToSpareProcess } from './spare-process.ts'
+import { sendToSpareProcesses } from './spare-process.ts'
 
 interface GatherPlan {
   suite?: Suite
@@ -40,8 +40,9 @@ export async function gather(connector: Connector, plan: GatherPlan): Promise<Ev
   if (connector.streamable) await finishOverHttp(connector.streamable, evidence, plan)
   const { spareSession, conduct } = connector
   if (plan.suite === 'full' && spareSession && accessOf(evidence).state === 'up')
-    for (const era of evidence.eras) await sendToSpareProcess(spareSession, era)
+    for (const era of evidence.eras) await sendToSpareProcesses(spareSession, era, plan.malformed)
   evidence.conduct = conduct
+  if (conduct && evidence.eras[0]?.era === 'modern') evidence.eras[0].incidents = conduct.modern
   evidence.throttled = connector.stats.throttled
   return evidence
 }

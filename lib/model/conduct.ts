@@ -1,4 +1,5 @@
 import type { Exchange } from './exchange.ts'
+import type { ModernIncidents } from './incidents.ts'
 
 /** The lines on stdout that were no MCP message. */
 export interface StrayOutput {
@@ -30,6 +31,8 @@ export interface Conduct {
   command: string
   /** Those that we used as an ordinary client would. */
   processes: ProcessRecord[]
+  /** Of the process that was spoken to in the modern era. */
+  modern?: ModernIncidents
   /** Why the program could not be started, as a clause. */
   startFailure?: string
   /** What `server/discover` did to a server that answered `initialize` once it was started again. */

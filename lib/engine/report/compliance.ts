@@ -48,7 +48,7 @@ function shownOverStdio({ exchange, era, status, excuse }: Ruling, run: Complian
   const command = isFault && conduct ? conduct.command : ANY_COMMAND
   return {
     request: { method: STDIN, url: run.endpoint, headers: {}, body: clip(written, SHOWN_BODY) },
-    response: read === undefined ? null : { status: 0, headers: {}, body: clip(read, SHOWN_BODY) },
+    response: read === undefined ? null : { status: 0, headers: {}, body: shownBody(exchange, read) },
     curl: shellLine(exchange, era, command, (text) => scrub(text, run.credentials)),
   }
 }

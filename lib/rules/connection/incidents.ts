@@ -26,9 +26,9 @@ function brokenBodyOf(exchange: Exchange, eras: readonly EraEvidence[]): { probe
 }
 
 /** A request of ours, such as `tools/call of "find_book"`. */
-export function describeRequest({ rpc, request }: Exchange): string {
+export function describeRequest({ rpc, request, lines }: Exchange): string {
   if (!rpc?.method) return `an HTTP ${request?.method}`
-  const params = dig(JSON.parse(request?.body ?? 'null'), 'params')
+  const params = dig(JSON.parse(request?.body ?? lines?.written ?? 'null'), 'params')
   const subject = dig(params, 'name') ?? dig(params, 'uri')
   return subject === undefined ? rpc.method : `${rpc.method} of ${quote(subject)}`
 }

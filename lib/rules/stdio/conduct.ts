@@ -1,10 +1,10 @@
-import { dig } from '../../base/json/value.ts'
 import { listSome, plural, quote, thousands, visible } from '../../base/text.ts'
 import type { Access } from '../../model/access.ts'
 import type { Conduct, ProcessRecord } from '../../model/conduct.ts'
 import type { Contact } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange } from '../../model/exchange.ts'
 import { type Problem, problemAt, type Rule } from '../../model/rule.ts'
+import { describeRequest } from '../connection/incidents.ts'
 import { CONNECTION } from '../connection/rules.ts'
 import { STDIO } from './rules.ts'
 
@@ -23,11 +23,6 @@ function stderrOf({ stderr }: ProcessRecord): string {
   // A stack's frames would crowd out the line that names the error.
   const lines = stderr.filter((line) => !/^\s+at /.test(line)).slice(-STDERR_LINES)
   return lines.length > 0 ? ` Its stderr ends: ${lines.map((line) => visible(line.trim())).join(' | ')}` : ''
-}
-
-function requestName({ rpc, lines }: Exchange): string {
-  const tool = rpc?.method === 'tools/call' && dig(JSON.parse(lines?.written ?? '{}'), 'params', 'name')
-  return `${rpc?.method ?? 'a broken line'}${tool ? ` of ${quote(tool)}` : ''}`
 }
 
 function* processProblems(record: ProcessRecord): Generator<ConductProblem> {
@@ -54,7 +49,7 @@ function* processProblems(record: ProcessRecord): Generator<ConductProblem> {
     yield problem(STDIO.notUtf8, message, exchange)
   }
   if (exit) {
-    const requests = listSome([...new Set(exit.unanswered.map(requestName))])
+    const requests = listSome([...new Set(exit.unanswered.map(describeRequest))])
     const message = `The server ${exit.how} before it answered ${requests}, so a client loses all of its tools.${stderrOf(record)}`
     yield problem(STDIO.exited, message, exit.unanswered[0])
   }

@@ -5,7 +5,7 @@ import { checkCompliance, validate } from '../../../cli/node.ts'
 import { cases, stdio } from '../../servers/live-cases.mjs'
 import { run, runCli, scratchFolder } from '../../support/cli.ts'
 import { expectCase } from '../../support/live-cases.ts'
-import { faultsOf, isRunning, planted } from './support.ts'
+import { faultsOf, isRunning, nodeServer, planted } from './support.ts'
 
 vi.setConfig({ testTimeout: 90_000 })
 
@@ -59,8 +59,8 @@ describe('the conduct of a process', () => {
   })
 
   it('keeps nothing that a tool printed or returned', async () => {
-    const report = await validate({ command: planted('prints-in-tool'), probe: 'read-only' })
-    expect(faultsOf(report)).toEqual(['error stdio/stdout-text'])
+    const report = await validate({ command: planted('prints-in-tool', 'serves-any-name'), probe: 'read-only' })
+    expect(faultsOf(report)).toEqual(['error stdio/stdout-text', 'error compliance/bogus_tool_call'])
     expect(JSON.stringify(report)).not.toContain('private-output')
   })
 
@@ -73,6 +73,24 @@ describe('the conduct of a process', () => {
   it('is a result of a compliance check too', async () => {
     const { results, summary } = await checkCompliance({ command: planted('dies-on-call') })
     expect([summary.fail, results.at(-1)]).toMatchObject([1, { id: 'stdio/exited', status: 'fail' }])
+  })
+
+  it('meets a broken line only when that is asked for', async () => {
+    const command = planted('dies-on-broken-line')
+    expect(faultsOf(await validate({ command }))).toEqual([])
+    const report = await validate({ command, malformed: true })
+    expect(faultsOf(report)).toEqual(['error compliance/parse_error'])
+    expect(messageOf(report, 'compliance/parse_error')).toContain('exited with code 1')
+    expect((await checkCompliance({ command: planted(), suite: 'full' })).summary).toMatchObject({
+      warn: 0,
+      fail: 0,
+      skip: 0,
+    })
+  })
+
+  it('must send no request and no unasked log in the modern era', async () => {
+    const report = await validate({ command: nodeServer('sdk2.ts', 'reject', '0', 'talks'), timeout: 30_000 })
+    expect(faultsOf(report)).toEqual(['error compliance/no_server_requests', 'warning compliance/unasked_log'])
   })
 
   it('is unknown when it wants a key', async () => {

@@ -60,7 +60,11 @@ const FAULTS: [fault: string, finding: string | undefined, config: Partial<FakeC
     'error compliance/id_echo',
     on('tools/list', ({ id }, { body }) => void Object.assign(body, { id: String(id) })),
   ],
-  ['another id', 'error compliance/id_echo', editReply('ping', { id: 424_242 })],
+  [
+    'another id',
+    'error compliance/id_echo',
+    on('ping', ({ id }, { body }) => typeof id === 'number' && void Object.assign(body, { id: 424_242 })),
+  ],
   [
     'a tool result without content',
     'error',

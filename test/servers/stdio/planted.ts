@@ -42,7 +42,7 @@ function answer(method: string, params) {
   if (method === 'prompts/list') return { result: { prompts: [{ name: 'review' }] } }
   if (method === 'prompts/get' && params.name === 'review')
     return { result: { messages: [{ role: 'user', content: { type: 'text', text: 'private-output' } }] } }
-  if (method === 'tools/call' && ['find_book', 'list_shelves'].includes(params.name)) {
+  if (method === 'tools/call' && (has('serves-any-name') || ['find_book', 'list_shelves'].includes(params.name))) {
     if (has('prints-in-tool')) console.log('private-output')
     if (has('dies-in-tool')) throw new Error('The shelf fell')
     const text = has('huge-result') && params.name === 'list_shelves' ? 'a'.repeat(9 * 1024 * 1024) : 'private-output'

@@ -4,7 +4,7 @@ import { describeOutcome, type Exchange, errorCodeOf, errorOf, isSuccess, status
 import { isError } from '../../../model/rule.ts'
 import { checkEnvelope } from '../../message/envelope.ts'
 import { fail, failIn, type Judgement, orPass, pass, sdkDefault, skip, unverified, warn } from '../judgement.ts'
-import { ANY_HTTP, ANY_TRANSPORT, byAnswerTo, ifAnswered, type Probe, repliedExchanges } from '../probe.ts'
+import { ANY_TRANSPORT, byAnswerTo, ifAnswered, type Probe, repliedExchanges } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
 
 function idFault(exchange: Exchange): Judgement[] {
@@ -25,14 +25,20 @@ function ifAskedFor(
   name: 'notJson' | 'notRequest',
   judge: (exchange: Exchange) => Judgement,
 ): Judgement {
-  return era.malformed ? ifAnswered(era.complianceRequests[name], judge) : skip(HELD_BACK)
+  if (!era.malformed) return skip(HELD_BACK)
+  const exchange = era.complianceRequests[name]
+  if (!exchange?.lines || !['network', 'timeout'].includes(exchange.failure?.kind ?? ''))
+    return ifAnswered(exchange, judge)
+  return fail(`One broken line ends the session: ${describeOutcome(exchange)}.`, exchange)
 }
 
 function judgeMalformed(exchange: Exchange, what: string, expected: number, sdkCodes: unknown[]): Judgement {
   const code = errorCodeOf(exchange)
   if (code === expected && statusOf(exchange) < 500) return pass(`${what} got error ${expected}.`)
   const message = `${what} should get error ${expected}, but ${describeOutcome(exchange)}.`
-  return statusOf(exchange) === 400 && sdkCodes.includes(code) ? sdkDefault(message) : warn(message)
+  // Over stdio, the SDKs pass over such a line in silence.
+  const isRefused = exchange.lines !== undefined || statusOf(exchange) === 400
+  return isRefused && sdkCodes.includes(code) ? sdkDefault(message) : warn(message)
 }
 
 export const JSONRPC_PROBES: readonly Probe[] = [
@@ -80,7 +86,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     rationale: 'A body that is cut short or is not JSON should be refused as such, not crash the server.',
     fix: 'Answer a body that is not JSON with HTTP 400 and error -32700.',
     section: SECTIONS.errors,
-    transports: ANY_HTTP,
+    transports: ANY_TRANSPORT,
     // The SDK's Express app and its SSE transport refuse such a body with a bare 400.
     judge: (era) =>
       ifAskedFor(era, 'notJson', (exchange) =>
@@ -93,7 +99,7 @@ export const JSONRPC_PROBES: readonly Probe[] = [
     rationale: 'JSON that is no JSON-RPC message should be refused, so that a broken client learns why.',
     fix: 'Answer JSON that is no request, notification or response with HTTP 400 and error -32600.',
     section: SECTIONS.errors,
-    transports: ANY_HTTP,
+    transports: ANY_TRANSPORT,
     judge: (era) =>
       ifAskedFor(era, 'notRequest', (exchange) => {
         if (era.era === 'modern' && errorCodeOf(exchange) === -32020)

@@ -6,7 +6,7 @@ import { reservedCodeOf } from '../../../model/incidents.ts'
 import { LIST_NAMES } from '../../../model/report.ts'
 import { describeRequest } from '../../connection/incidents.ts'
 import { fail, orPass, pass, warn } from '../judgement.ts'
-import { ANY_TRANSPORT, everydayExchanges, type Probe, STREAMABLE_HTTP } from '../probe.ts'
+import { ANY_TRANSPORT, everydayExchanges, type Probe } from '../probe.ts'
 import { HTTP } from '../sections.ts'
 
 const LABEL = /^[a-z](?:[a-z\d-]*[a-z\d])?$/i
@@ -29,7 +29,7 @@ export const MODERN_CONDUCT_PROBES: readonly Probe[] = [
     rationale: 'A modern client cannot answer a request from the server, so a server that waits for the answer hangs.',
     fix: 'Ask for input with an input_required result, and send no ping.',
     section: { modern: `${HTTP}#receiving-messages` },
-    transports: STREAMABLE_HTTP,
+    transports: ANY_TRANSPORT,
     judge({ incidents }) {
       const exchange = incidents?.serverRequest
       if (!exchange) return pass('No response stream held a request.')
@@ -43,7 +43,7 @@ export const MODERN_CONDUCT_PROBES: readonly Probe[] = [
     rationale: 'From 2026-07-28 a server sends log messages only for a request that names a log level.',
     fix: 'Send notifications/message only if the request has _meta["io.modelcontextprotocol/logLevel"].',
     section: { modern: 'server/utilities/logging#per-request-log-level' },
-    transports: STREAMABLE_HTTP,
+    transports: ANY_TRANSPORT,
     judge({ incidents }) {
       const exchange = incidents?.unaskedLog
       if (!exchange) return pass('No log message came unasked.')

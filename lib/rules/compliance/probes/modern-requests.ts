@@ -12,7 +12,7 @@ import {
   statusOf,
 } from '../../../model/exchange.ts'
 import { MODERN } from '../../../model/revisions.ts'
-import { fail, type Judgement, orPass, pass, unverified, warn } from '../judgement.ts'
+import { fail, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
 import {
   ANY_TRANSPORT,
   byAnswerTo,
@@ -54,6 +54,8 @@ export const MODERN_REQUEST_PROBES: readonly Probe[] = [
     section: SECTIONS.versionHeader,
     transports: ANY_TRANSPORT,
     judge: byAnswerTo('unknownVersion', (exchange) => {
+      if (!isHttp(exchange) && resultOf(exchange))
+        return sdkDefault('An unsupported version was served in a process that had begun with a supported one.')
       const judgement = expect400(exchange, 'An unsupported version', [-32022])
       if (judgement.status !== 'pass' || stringsOf(dig(errorOf(exchange), 'data', 'supported')).length > 0)
         return judgement
