@@ -17,7 +17,7 @@ export function toolsTried({ coverage, entries }: Pick<Report, 'coverage' | 'ent
   const [listed, tried, failed] = [entries.tools.length, coverage.probed.length, coverage.inconclusive.length]
   if (listed === 0)
     return `${coverage.complete.tools ? 'It lists no tools' : 'Its tools could not be read'}, so none was tried.`
-  const count = `We tried ${tried || 'none'} of its ${plural(listed, 'tool')}`
+  const count = `We tried ${tried} of ${plural(listed, 'tool')}`
   if (failed === 0) return `${count}.`
   return `${count}, and ${failed === tried ? 'none gave a result' : `${failed} gave no result`}.`
 }

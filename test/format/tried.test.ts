@@ -17,9 +17,9 @@ const textOn = async (...args: Parameters<typeof reportOn>) => REPORT_RENDERERS.
 describe('the headline', () => {
   const failure = { 'tools/call': result({ isError: true, content: [] }) }
   it.each([
-    ['The server works. We tried 1 of its 2 tools.', [TOOL, SEND], {}, {}],
-    ['The server answers. We tried none of its 2 tools.', [TOOL, SEND], {}, { probe: 'none' }],
-    ['The server answers. We tried 1 of its 2 tools, and none gave a result.', [TOOL, SEND], failure, {}],
+    ['The server works. We tried 1 of 2 tools.', [TOOL, SEND], {}, {}],
+    ['The server answers. We tried 0 of 2 tools.', [TOOL, SEND], {}, { probe: 'none' }],
+    ['The server answers. We tried 1 of 2 tools, and none gave a result.', [TOOL, SEND], failure, {}],
     ['The server answers. It lists no tools, so none was tried.', [], {}, { rules: { 'PRB-005': 'off' } }],
   ])('is "%s"', async (line, tools, replies, options) => {
     expect((await textOn(tools, replies, options)).split('\n')[1]).toBe(line)
