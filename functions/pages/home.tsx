@@ -67,7 +67,7 @@ function MonitorForm(): View {
         label="Webhook URL (optional)"
         type="url"
         placeholder="https://"
-        hint="Gets signed JSON, or a chat message if it is Slack's or Discord's."
+        hint="Gets signed JSON, or a chat message if it is for Slack, Discord or Teams."
       />
       <label class="toggle">
         <input type="checkbox" id="public" />

@@ -39,6 +39,7 @@ function CreatedView({ created: { id, token, webhooks, badgeUrl, statusUrl } }: 
 
 function formatOf(url: string): WebhookFormat {
   if (url.startsWith('https://hooks.slack.com/')) return 'slack'
+  if (/^https:\/\/[\w.-]+\.(api\.powerplatform|webhook\.office)\.com[:/]/.test(url)) return 'teams'
   return /^https:\/\/(\w+\.)?discord(app)?\.com\/api\/webhooks\//.test(url) ? 'discord' : 'json'
 }
 
