@@ -85,6 +85,8 @@ export async function updateSnapshot(context: CheckContext, base: Report): Promi
     ...findMovingNumbers(movement, moves, at),
     ...findAlternation(movement, steps, at, state.sighted !== null),
   ]
+  const announcedIds = new Set(announced.map(idOf))
+  for (const move of moves) if (announcedIds.has(idOf(move))) fieldOf(movement, move, at).latest = briefly(move)
   const mixes = findNewMixes(movement, steps).filter(isWatched)
   const versions = [...mixes, ...newVersions(movement, steps)]
   const { merged, changes, unconfirmed } = confirmChanges(options, steps, [...announced, ...versions])
@@ -94,9 +96,7 @@ export async function updateSnapshot(context: CheckContext, base: Report): Promi
     noteTold(field, change)
     return reportPrices(field, change)
   })
-  const announcedIds = new Set(announced.map(idOf))
   for (const change of changes) if (announcedIds.has(idOf(change))) reportPrices(movement.fields[idOf(change)], change)
-  for (const move of moves) if (announcedIds.has(idOf(move))) fieldOf(movement, move, at).latest = briefly(move)
   notePositions(movement, changes)
   const payees = findStrayPayees(movement, { base, merged, steps }, [...announced, ...news])
 

@@ -1,11 +1,11 @@
 import { sha256Hex } from '../../../base/bytes.ts'
 import { groupBy } from '../../../base/collections.ts'
 import { type Path, toLocation } from '../../../base/json/path.ts'
-import { isObject, type JsonObject } from '../../../base/json/value.ts'
+import { dig, isObject, type JsonObject } from '../../../base/json/value.ts'
 import { stablePart } from '../../../compare/metadata.ts'
 import { addressOf, amountOf, offersOf } from '../../../compare/payment-required.ts'
 import { canonical } from '../../../compare/values.ts'
-import type { Report } from '../../../model/report.ts'
+import { offersByTool, type Report } from '../../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../../rules/x402/judge.ts'
 import type { Baseline, Monitor, MovingField } from '../../records.ts'
 import { itemsOf, LISTS, type Subject } from '../coverage.ts'
@@ -69,9 +69,9 @@ export function snapshotIdentity(
     }
   }
 
-  for (const [tool, payment] of Object.entries(report.entries.x402.perTool)) {
+  for (const [tool, payment] of offersByTool(report)) {
     const fields = fieldsOf(tool === WHOLE_ENDPOINT ? SERVER : { subjectType: 'tool', subject: tool })
-    add(['paid', tool], payment.x402Version)
+    add(['paid', tool], dig(payment, 'x402Version'))
     for (const offer of offersOf({ ...payment })) {
       const { path, terms: extra, maxTimeoutSeconds } = offer
       const terms = { amount: amountOf(offer).trim(), payTo: addressOf(offer.payTo), maxTimeoutSeconds, extra }

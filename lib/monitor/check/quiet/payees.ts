@@ -2,7 +2,7 @@ import { toLocation } from '../../../base/json/path.ts'
 import { quote } from '../../../base/text.ts'
 import { changesOf } from '../../../compare/change.ts'
 import { addressOf, type Offer, offersOf } from '../../../compare/payment-required.ts'
-import type { Report } from '../../../model/report.ts'
+import { offersByTool, type Report } from '../../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../../rules/x402/judge.ts'
 import { describePrice } from '../../../rules/x402/price.ts'
 import type { MonitorChange, Movement } from '../../records.ts'
@@ -16,18 +16,21 @@ function payeeKey(address: unknown): string {
 }
 
 function offersIn(report: Report): [tool: string, offer: Offer][] {
-  return Object.entries(report.entries.x402.perTool).flatMap(([tool, payment]) =>
+  return [...offersByTool(report)].flatMap(([tool, payment]) =>
     offersOf({ ...payment }).flatMap((offer): [string, Offer][] => (offer.payTo ? [[tool, offer]] : [])),
   )
 }
 
 function payeesIn(report: Report): string[] {
-  return [...new Set(report.entries.x402.paymentOptions.flatMap(({ payTo }) => payTo || []))].map(payeeKey)
+  const options = [...offersByTool(report).values()].flatMap((payment) => payment.options)
+  return [...new Set(options.flatMap(({ payTo }) => payTo || []))].map(payeeKey)
 }
 
 function seenOnce(base: Report, tool: string, offer: Offer): MonitorChange[] {
   const location = toLocation(offer.path)
-  const usual = offersOf({ ...base.entries.x402.perTool[tool] }).find(({ path }) => toLocation(path) === location)
+  const usual = offersOf({ ...(base.entries.x402.perTool[tool] ?? base.mpp?.[tool]) }).find(
+    ({ path }) => toLocation(path) === location,
+  )
   const text = `only one read showed it, but it asked for ${describePrice(offer)} to go to ${quote(offer.payTo)}, a payee that was never seen before`
   const kind = usual ? 'pay-to-changed' : 'payee-added'
   const draft = { kind, path: `${location}.payTo`, before: usual?.payTo, after: offer.payTo, text } as const
