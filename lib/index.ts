@@ -1,3 +1,4 @@
+export type { TextEdit } from './base/edits.ts'
 export type { ProbePolicy } from './client/policy.ts'
 export * from './compare/index.ts'
 export { McpServerValidator } from './engine/compat.ts'
@@ -8,5 +9,6 @@ export { type CheckMessageOptions, checkMessage, type MessageCheck } from './eng
 export { type ValidateOptions, validate } from './engine/validate.ts'
 export type * from './model/compliance.ts'
 export { type Finding, InputError, type Severity, type Verdict } from './model/finding.ts'
+export { type AppliedFixes, applyFixes } from './model/fixes.ts'
 export type * from './model/report.ts'
 export type { Tokens } from './model/tokens.ts'

@@ -1,3 +1,5 @@
+import type { TextEdit } from '../base/edits.ts'
+
 export const SEVERITIES = ['error', 'warning', 'info'] as const
 export type Severity = (typeof SEVERITIES)[number]
 
@@ -21,6 +23,8 @@ export interface Finding {
   column?: number
   /** A JSON Pointer into the checked document. */
   pointer?: string
+  /** The repair, where exactly one is right. `applyFixes` makes it. */
+  edits?: TextEdit[]
 }
 
 export function verdictOf(findings: readonly Pick<Finding, 'severity'>[]): Exclude<Verdict, 'unknown'> {

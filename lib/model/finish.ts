@@ -19,13 +19,14 @@ export interface Finishing {
 }
 
 export function toFinding(problem: Problem): Finding {
-  const { rule, path, root, location, message, fix, severity, target, tool } = problem
+  const { rule, path, root, location, message, fix, severity, target, tool, edits } = problem
   return findingAt(rule, location ?? (toLocation(path, root) || '$'), message, {
     ...(location === undefined && { pointer: problem.pointer ?? toPointer(path) }),
     ...(fix && { fix }),
     ...(severity && { severity }),
     ...(target && { target }),
     ...(tool !== undefined && { tool }),
+    ...(edits && { edits }),
   })
 }
 

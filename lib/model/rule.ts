@@ -1,3 +1,4 @@
+import type { TextEdit } from '../base/edits.ts'
 import type { Path } from '../base/json/path.ts'
 import type { Finding, Severity } from './finding.ts'
 import type { Revision } from './revisions.ts'
@@ -66,6 +67,8 @@ export interface Problem {
   location?: string
   /** The finding's JSON Pointer, where `path` leads into a string that no pointer can enter. */
   pointer?: string
+  /** The repair, where exactly one is right. */
+  edits?: TextEdit[]
 }
 
 /** A problem as a rule's own check gives it. The rule is added by whoever runs the check. */

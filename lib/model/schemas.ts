@@ -22,6 +22,10 @@ export const FindingSchema = z
     line: z.number().optional(),
     column: z.number().optional(),
     pointer: z.string().optional(),
+    edits: z
+      .array(z.object({ offset: z.number(), length: z.number(), text: z.string() }))
+      .optional()
+      .describe('The repair, where exactly one is right. Offsets count UTF-16 code units, after any byte order mark.'),
   })
   .meta({ id: 'Finding' })
 
