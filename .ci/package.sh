@@ -35,3 +35,15 @@ node --input-type=module -e "
   console.log('Through import, on Node', process.version + ':', verdict)
   process.exitCode = verdict === 'pass' ? 0 : 1
 "
+
+cat >use-node.ts <<'TS'
+import { type Report, validate } from 'mcp-lookout/node'
+export const check = (command: string[]): Promise<Report> => validate({ command, timeout: 30_000 })
+TS
+"$root/node_modules/.bin/node" "$root/node_modules/typescript/bin/tsc" --strict --module nodenext --target es2022 use-node.ts
+node --input-type=module -e "
+  const command = ['$root/node_modules/.bin/node', '$root/examples/stdio-server.ts']
+  const { verdict, protocol } = await (await import('./use-node.js')).check(command)
+  console.log('Through mcp-lookout/node, over', protocol.transport + ':', verdict)
+  process.exitCode = verdict === 'pass' ? 0 : 1
+"

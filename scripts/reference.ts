@@ -49,11 +49,12 @@ function rulesPage(): string {
   return `${['# Rule reference', GENERATED, INTRODUCTION, ...sections].join('\n\n')}\n`
 }
 
-function probeRow({ id, rationale, fix, section }: Probe): string[] {
+function probeRow({ id, rationale, fix, section, transports }: Probe): string[] {
   const links = [section.legacy && LATEST_LEGACY, section.modern && MODERN].flatMap((revision) =>
     revision ? [`[${revision}](${sectionUrl(section, revision as typeof MODERN)})`] : [],
   )
-  return [`\`${id}\``, cell(rationale), cell(fix), links.join(', ')]
+  const where = transports.includes('stdio') ? '' : ' (HTTP only)'
+  return [`\`${id}\`${where}`, cell(rationale), cell(fix), links.join(', ')]
 }
 
 function probesPage(): string {

@@ -14,7 +14,7 @@ export const STATE_SENTENCES: Record<State, string> = {
   'auth-required': 'The server wants credentials, so we could not look inside.',
   'payment-required': 'The server wants payment first, so we could not look inside.',
   blocked: 'The server would not let us look.',
-  'not-mcp': 'Something answers at this URL, but not as an MCP server.',
+  'not-mcp': 'Something answers, but not as an MCP server.',
   down: 'The server is down.',
 }
 
