@@ -6,6 +6,8 @@ export interface SyntaxFault {
   wording: string
 }
 
+const UNCLOSED = 'the quote that opens here is not closed'
+
 export type OpenList = CST.BlockSequence | CST.FlowCollection
 
 /** The list that this lexeme, which the parser has just read, starts a new item of. */
@@ -39,6 +41,8 @@ export class NodeComposer {
   private readonly likeLibyaml: boolean
   /** The items composed early, by the offset of their list. */
   private readonly earlyItems = new Map<number, unknown[]>()
+  /** The start of each quoted string that may lack its closing quote, by its end. */
+  private readonly openQuotes = new Map<number, number>()
   private previousLexeme = ''
 
   constructor(likeLibyaml: boolean) {
@@ -50,9 +54,12 @@ export class NodeComposer {
    * so they are noted here and the backslashes are taken out.
    */
   screen(source: string, offset: number): string {
-    const isQuoted = source[0] === '"' && this.previousLexeme !== CST.SCALAR
+    const quote = this.previousLexeme === CST.SCALAR ? undefined : /^["']/.exec(source)?.[0]
     this.previousLexeme = source
-    if (!isQuoted || !source.includes('\\')) return source
+    if (quote && (source.includes('\n') || !source.endsWith(quote) || source.length === 1)) {
+      this.openQuotes.set(offset + source.length, offset)
+    }
+    if (quote !== '"' || !source.includes('\\')) return source
     let hasBadEscape = false
     CST.resolveAsScalar({ type: 'double-quoted-scalar', offset, indent: 0, source }, true, (at, code, wording) => {
       hasBadEscape ||= code === 'BAD_DQ_ESCAPE'
@@ -87,7 +94,11 @@ export class NodeComposer {
 
   private note(offset: number, code: ErrorCode, wording: string): void {
     if (this.likeLibyaml && wording.startsWith('Comments must be separated')) return
-    if (!this.fault || offset < this.fault.offset) this.fault = { offset, code, wording }
+    // An unclosed string runs on to the next quote or the end, and the package finds fault only there.
+    const opening = this.openQuotes.get(offset)
+    const fault: SyntaxFault =
+      opening === undefined ? { offset, code, wording } : { offset: opening, code: 'MISSING_CHAR', wording: UNCLOSED }
+    if (!this.fault || fault.offset < this.fault.offset) this.fault = fault
   }
 
   private compose(tokens: CST.Token[], end: number): ParsedNode | null {

@@ -127,3 +127,24 @@ describe('parseYaml', () => {
     fc.assert(property, { seed: 7, numRuns: 2000 })
   })
 })
+
+describe('an unclosed quote', () => {
+  const entries = fc.array(fc.tuple(fc.constantFrom('"', "'", ''), fc.stringMatching(/^([a-z][a-z /]{0,8})?$/)), {
+    minLength: 1,
+  })
+
+  test('is placed where it opens', () => {
+    const property = fc.property(entries, entries, fc.constantFrom('"', "'"), (before, after, quote) => {
+      const lines = (list, name) => list.map(([mark, text], at) => `  ${name}${at}: ${mark}${text}${mark}\n`).join('')
+      const head = `top:\n${lines(before, 'a')}  open: `
+      const failure = parseYaml(`${head}${quote}never closed\n${lines(after, 'b')}`)
+      expect(failure).toMatchObject({ offset: head.length, message: expect.stringContaining('quote that opens here') })
+    })
+    fc.assert(property, { seed: 16 })
+  })
+
+  test('is not blamed for a later fault when it is closed on another line', () => {
+    const text = 'a: "one\n  two"\nb: c: d\n'
+    expect(parseYaml(text)).toMatchObject({ offset: text.indexOf('c:') })
+  })
+})
