@@ -1,4 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises'
+import { isBuiltin } from 'node:module'
 import { join, parse } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { type BuildOptions, build, type Metafile, type OutputFile, type Plugin, transform } from 'esbuild'
@@ -80,6 +81,19 @@ export async function bundleWorker(outfile: string, entry = 'functions/worker.ts
   )
 }
 
+/** An ES module has no `require`, with which dotenv asks for Node's modules. */
+const requiredBuiltins: Plugin = {
+  name: 'required-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[\w:]+$/ }, ({ path, kind }) =>
+      kind === 'require-call' && isBuiltin(path)
+        ? { path: path.replace('node:', ''), namespace: 'builtin' }
+        : undefined,
+    )
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({ contents: `export * from 'node:${path}'` }))
+  },
+}
+
 /** The library and the CLI. Each command loads only the chunks that it needs, which keeps start-up short. */
 export async function bundlePackage(outdir: string): Promise<Metafile> {
   const { metafile } = await build({
@@ -89,6 +103,7 @@ export async function bundlePackage(outdir: string): Promise<Metafile> {
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     platform: 'neutral',
+    plugins: [...COMMON.plugins, requiredBuiltins],
     // cross-spawn names Node's modules without the prefix. viem's sockets are never used, and drop out of the bundle.
     external: ['node:*', 'child_process', 'fs', 'path', 'url', 'ws'],
     target: 'node20',

@@ -1,4 +1,4 @@
-import { parseEnv } from 'node:util'
+import { parse as parseEnv } from 'dotenv'
 import { readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
 
@@ -14,7 +14,7 @@ export interface Launch {
 }
 
 export async function readEnvFile(path: string): Promise<Environment> {
-  return parseEnv((await readInput(path)).text) as Environment
+  return parseEnv((await readInput(path)).text)
 }
 
 /** The variables of `--env-file` and then `--env`. A later one wins. */
