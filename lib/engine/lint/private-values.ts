@@ -21,14 +21,23 @@ export function privateInManifest(document: ParsedDocument, text: string): Span[
   return Array.from(secretInputs(document.value), (path) => stringSpanAt(text, document.offsetOf(path)))
 }
 
-const PRIVATE_SETTING = /^(?:env(?:ironment)?|(?:http_)?headers|o?auth)$/i
+const PRIVATE_SETTING = /^(?:arg(?:ument)?s|env(?:ironment)?|(?:http_)?headers|o?auth)$/i
 /** Below the top-level key and the server's name, which may be "auth" too. */
 const SETTING_DEPTH = 2
 /** A URL's password or query value, or a long word, which is a key if it looks random. */
 const MAY_BE_KEY = /(?<=:\/\/[^\s/:@"]{0,256}:)[^\s/@"]{1,256}(?=@)|(?<=[?&][\w.-]{1,64}=)[^\s&"'${]+|(\w{20,})/g
 
-function* privateStrings(value: unknown, path: Path = [], isPrivate = false): Generator<Path> {
-  if (typeof value === 'string' && isPrivate) yield path
+/** The path of each string that may be private. Of a command, only what follows the program is. */
+function* privateStrings(
+  value: unknown,
+  path: Path = [],
+  isPrivate = false,
+): Generator<[Path, afterFirstWord: boolean]> {
+  const isCommand = path.length > SETTING_DEPTH && path.at(-1) === 'command'
+  const isInCommand = path.length > SETTING_DEPTH && path.at(-2) === 'command' && typeof path.at(-1) === 'number'
+  if (typeof value === 'string' && (isPrivate || isCommand || isInCommand)) {
+    yield [path, !isPrivate && (isCommand || path.at(-1) === 0)]
+  }
   if (typeof value !== 'object' || value === null) return
   for (const [key, child] of Object.entries(value)) {
     const inside = isPrivate || (path.length >= SETTING_DEPTH && PRIVATE_SETTING.test(key))
@@ -38,14 +47,17 @@ function* privateStrings(value: unknown, path: Path = [], isPrivate = false): Ge
 
 /**
  * A finding needs good reason to call a value a credential, but an excerpt lands in public CI logs. So it hides every
- * variable and header, except one whose spelling is what a finding is about.
+ * variable, header and argument, except one whose spelling is what a finding is about.
  */
 export function privateInConfig(document: ParsedDocument, text: string, problems: readonly Problem[]): Span[] {
   const misspelt = problems.filter(({ rule }) => rule === RULES.references || rule === RULES.pathEscape)
   const shown = new Set(misspelt.map(({ path }) => toPointer(path)))
   const spans: Span[] = []
-  for (const path of privateStrings(document.value)) {
-    if (!shown.has(toPointer(path))) spans.push(stringSpanAt(text, document.offsetOf(path)))
+  for (const [path, afterFirstWord] of privateStrings(document.value)) {
+    if (shown.has(toPointer(path))) continue
+    const { offset, length } = stringSpanAt(text, document.offsetOf(path))
+    const kept = afterFirstWord ? text.slice(offset, offset + length).search(/(?<=\s)|$/) : 0
+    spans.push({ offset: offset + kept, length: length - kept })
   }
   for (const { 0: found, 1: word, index } of text.matchAll(MAY_BE_KEY)) {
     if (word === undefined || looksRandom(word)) spans.push({ offset: index, length: found.length })

@@ -33,6 +33,25 @@ describe('source excerpts', () => {
     expect(text).toContain('{"command":"node","env":{"A":"{env:B}"}}')
   })
 
+  it.each([
+    { args: ['--pass', 'hunter2'] },
+    { args: ['-p', 'hunter2'] },
+    { args: ['-phunter2'] },
+    { args: ['Server=db;Pwd=hunter2'] },
+    { args: ['-e', 'DB_PASS=hunter2'] },
+    { args: ['--user', 'name:hunter2'] },
+    { args: ['hunter2'] },
+    { args: '--pass hunter2' },
+    { arguments: ['hunter2'] },
+    { command: 'books --pass hunter2' },
+    { command: ['books', '-p', 'hunter2'] },
+    { command: { path: 'books', args: ['hunter2'] } },
+  ])('show the program, and no password, of %j', (more) => {
+    const shown = excerptsIn(JSON.stringify({ mcpServers: { a: { env: 1, command: 'books', ...more } } }))
+    expect(shown[0].text).toContain('"books')
+    expect(JSON.stringify(shown)).not.toContain('hunter')
+  })
+
   const entry = { args: 'x', env: { API_KEY: SECRET }, command: 'node' }
   const input = { name: 'API_KEY', value: SECRET, isRequired: 'yes' }
   it.each([
