@@ -1,30 +1,35 @@
 import type { JsonObject } from '../base/json/value.ts'
-import { plural, visible } from '../base/text.ts'
+import { plural, thousands, visible } from '../base/text.ts'
 import { NAME, VERSION } from '../base/version.ts'
 import { ruleOf } from '../engine/catalog.ts'
-import type { Finding, Severity } from '../model/finding.ts'
+import { type Finding, type Severity, worstFirst } from '../model/finding.ts'
 import { type FindingGroup, type GroupOptions, groupAggregates, toolsOf } from './groups.ts'
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' }
 
+/** GitHub refuses a log with more results than this. */
+const MAX_RESULTS = 25_000
+
+/** GitHub refuses a location that is a URL, so an endpoint is written as a relative path: its host, then its path. */
 function toUri(name: string): string {
-  const escaping = (unsafe: RegExp, text: string): string => visible(text).replace(unsafe, encodeURIComponent)
-  if (/^https?:\/\//i.test(name)) return escaping(/[^\w\-.~:/?=&%[\]]+/g, name)
-  const path = name.replaceAll('\\', '/').replace(/^(?:\.\/)+/, '')
+  const place = /^https?:\/\/(?:[^/?#]*@)?([^?#]*)/i.exec(name)?.[1] ?? name
+  const path = place.replaceAll('\\', '/').replace(/^(?:\.\/)+/, '')
   const drive = /^[A-Za-z]:(?=\/)/.exec(path)?.[0] ?? ''
-  const escaped = escaping(/[^\w\-.~/@]+/g, path.slice(drive.length))
+  const escaped = visible(path.slice(drive.length)).replace(/[^\w\-.~/@]+/g, encodeURIComponent)
   if (drive) return `file:///${drive}${escaped}`
   return path.startsWith('/') ? `file://${escaped}` : escaped
 }
 
 function describeRule(finding: Finding): JsonObject {
   const rule = ruleOf(finding.code)
+  const title = rule?.title ?? finding.code
   const fix = rule?.fix ?? finding.fix
   return {
     id: finding.code,
-    shortDescription: { text: rule?.title ?? finding.code },
+    shortDescription: { text: title },
+    fullDescription: { text: [`${title}.`, fix].filter(Boolean).join(' ') },
     helpUri: rule?.source ?? finding.docs,
-    help: fix ? { text: fix } : undefined,
+    help: { text: fix ?? title },
     defaultConfiguration: { level: LEVELS[rule?.severity ?? finding.severity] },
   }
 }
@@ -36,21 +41,24 @@ function messageOf({ first, others }: FindingGroup): string {
   return visible(text).replaceAll('](', '] (')
 }
 
-function locationOf({ file, line, column, location }: Finding, fallbackUri?: string): JsonObject {
-  const artifact = file ?? fallbackUri
+function locationOf({ file, line, column, location }: Finding, fallbackUri: string): JsonObject {
+  const region = { startLine: line ?? 1, startColumn: column }
   return {
-    physicalLocation: artifact
-      ? { artifactLocation: { uri: toUri(artifact) }, region: { startLine: line ?? 1, startColumn: column } }
-      : undefined,
+    physicalLocation: { artifactLocation: { uri: toUri(file ?? fallbackUri) }, region },
     logicalLocations: [{ fullyQualifiedName: visible(location) }],
   }
 }
 
-/** SARIF 2.1.0. `fallbackUri` is the path or URL for findings that have no file. */
-export function findingsAsSarif(findings: readonly Finding[], fallbackUri?: string, options?: GroupOptions): string {
+/** SARIF 2.1.0, as GitHub takes it. `fallbackUri` is the path or URL for findings that have no file, which each needs. */
+export function findingsAsSarif(
+  findings: readonly Finding[],
+  fallbackUri: string = NAME,
+  options?: GroupOptions,
+): string {
   const examples = new Map(findings.map((finding) => [finding.code, finding]))
   const codes = [...examples.keys()]
-  const results = groupAggregates(findings, options).map((group) => {
+  const groups = groupAggregates(findings.length > MAX_RESULTS ? worstFirst(findings) : findings, options)
+  const results = groups.slice(0, MAX_RESULTS).map((group) => {
     const { code, severity, pointer, target, tool } = group.first
     return {
       ruleId: code,
@@ -61,11 +69,19 @@ export function findingsAsSarif(findings: readonly Finding[], fallbackUri?: stri
       properties: { pointer: pointer && visible(pointer), target, tool: tool && visible(tool) },
     }
   })
+  const leftOut = groups.length - results.length
+  const text = `The mildest ${plural(leftOut, 'result')} are left out, since GitHub takes ${thousands(MAX_RESULTS)} at most.`
+  const invocation = {
+    executionSuccessful: true,
+    toolExecutionNotifications: [{ level: 'warning', message: { text } }],
+  }
   const driver = { name: NAME, version: VERSION, rules: Array.from(examples.values(), describeRule) }
   const log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver }, columnKind: 'utf16CodeUnits', results }],
+    runs: [
+      { tool: { driver }, columnKind: 'utf16CodeUnits', results, ...(leftOut > 0 && { invocations: [invocation] }) },
+    ],
   }
   return JSON.stringify(log, null, 2)
 }

@@ -91,14 +91,29 @@ describe('SARIF', () => {
     expect(producer.driver.rules[results[0].ruleIndex]).toMatchObject({ id: 'provider/name-pattern', help: {} })
   })
 
+  it('gives each rule the texts that GitHub requires', () => {
+    const text = { text: expect.stringMatching(/\w/) }
+    for (const rule of runOf([finding(), { ...finding(), code: 'not/ours', fix: undefined }]).tool.driver.rules) {
+      expect(rule).toMatchObject({ shortDescription: text, fullDescription: text, help: text })
+    }
+  })
+
+  it('keeps the worst 25,000 results, and says how many it left out', () => {
+    const notes = Array.from({ length: 25_002 }, () => ({ ...finding(), severity: 'info' }))
+    const [{ results, invocations }] = JSON.parse(findingsAsSarif([...notes, { ...finding(), severity: 'error' }])).runs
+    expect([results.length, results[0].level]).toEqual([25_000, 'error'])
+    expect(invocations[0].toolExecutionNotifications[0].message.text).toContain('3 results')
+  })
+
   it.each([
     ['./my dir/a#1.json', 'my%20dir/a%231.json'],
     ['.vscode\\mcp.json', '.vscode/mcp.json'],
     ['C:\\é\\a.json', 'file:///C:/%C3%A9/a.json'],
     ['/tmp/a.json', 'file:///tmp/a.json'],
     ['inspect:node a.js', 'inspect%3Anode%20a.js'],
-    ['https://example.com/mcp?key=***', 'https://example.com/mcp?key=***'],
-    ['http://[::1]:8080/mcp', 'http://[::1]:8080/mcp'],
+    ['https://example.com/mcp?key=***', 'example.com/mcp'],
+    ['http://***@[::1]:8080/mcp', '%5B%3A%3A1%5D%3A8080/mcp'],
+    [undefined, 'mcp-lookout'],
   ])('writes %s as a URI', (name, uri) => {
     expect(runOf([finding()], name).results[0].locations[0].physicalLocation.artifactLocation.uri).toBe(uri)
   })
