@@ -1,5 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
 import type * as z from 'zod'
+import { parseToPassOn } from '../lib/engine/unknown-options.ts'
 import { parseInput } from '../lib/model/parse-input.ts'
 import type { Access } from './access.ts'
 import { readJsonBody } from './body.ts'
@@ -24,6 +25,8 @@ export interface RouteSpec<Body extends z.ZodType, Query extends z.ZodObject, Ex
   access: Access
   query?: Query
   body?: Body
+  /** The body, or else the query, is options for a public function, which warns of a misspelt one. */
+  passesOn?: true
   /** By status. `json` is the schema of a JSON answer, and `text` lists other media types. */
   responses: Record<string, { description: string; json?: z.ZodType; text?: readonly string[] }>
   handle(c: AppContext, input: { body: z.output<Body>; query: z.output<Query> } & Extra): Response | Promise<Response>
@@ -42,8 +45,9 @@ export function addRoute<Body extends z.ZodType = z.ZodUndefined, Query extends 
   router.openAPIRegistry.registerPath(describe(spec))
   router.on(spec.method, spec.pattern ?? spec.path.replace(/\{(\w+)\}/g, ':$1'), async (c) => {
     await spec.access.admit(c)
-    const query = spec.query && parseInput(spec.query, c.req.query())
-    const body = spec.body && parseInput(spec.body, await readJsonBody(c.req.raw))
+    const parseOptions = (spec.passesOn ? parseToPassOn : parseInput) as typeof parseInput
+    const query = spec.query && (spec.body ? parseInput : parseOptions)(spec.query, c.req.query())
+    const body = spec.body && parseOptions(spec.body, await readJsonBody(c.req.raw))
     return spec.handle(c, { body, query } as Parameters<typeof spec.handle>[1])
   })
 }

@@ -7,6 +7,8 @@ import { parseJson } from '../../lib/base/parse/json.ts'
 import { positionsIn } from '../../lib/base/parse/positions.ts'
 import { LINT_OPTIONS } from '../../lib/engine/option-table.ts'
 import { optionsSchema } from '../../lib/engine/options.ts'
+import { misspeltOptions } from '../../lib/engine/unknown-options.ts'
+import type { Problem } from '../../lib/model/rule.ts'
 import { parseOwnProfiles } from '../../lib/rules/providers/own-profiles.ts'
 import type { Profile } from '../../lib/rules/providers/profile.ts'
 import { readInput } from '../input.ts'
@@ -31,6 +33,7 @@ export interface Config extends z.output<typeof ConfigSchema> {
   own?: Profile[]
   /** The ids of the profiles from `--profile`. */
   ownTargets?: string[]
+  misspelt?: Problem[]
 }
 
 async function readJsonFile(path: string): Promise<unknown> {
@@ -41,10 +44,11 @@ async function readJsonFile(path: string): Promise<unknown> {
   throw new UsageError(`${path}:${line}:${column}: ${parsed.message}`)
 }
 
-async function readConfig(path: string | undefined): Promise<z.output<typeof ConfigSchema>> {
+async function readConfig(path: string | undefined): Promise<Config> {
   if (path === undefined) return {}
-  const parsed = ConfigSchema.safeParse(await readJsonFile(path))
-  if (parsed.success) return parsed.data
+  const given = await readJsonFile(path)
+  const parsed = ConfigSchema.safeParse(given)
+  if (parsed.success) return { ...parsed.data, misspelt: misspeltOptions(ConfigSchema, given) }
   const lines = parsed.error.issues.map(
     (issue) => `${path}: ${toLocation(issue.path.map(String)) || 'the whole file'}: ${issue.message}`,
   )

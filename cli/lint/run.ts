@@ -54,12 +54,12 @@ export async function printOutcomes(
   const isText = flags.format === 'text' || flags.format === 'human'
   // Each refusal is on standard error already. A program still needs its document.
   if (!isText || flags.out || outcomes.some(({ linted }) => linted)) {
-    const { shown, setup, expand } = settings
+    const { shown, setup, expand, aboutOptions } = settings
     const views = outcomes.map((outcome) => ({
       ...outcome,
       shown: outcome.findings.filter(({ severity }) => shown.includes(severity)),
     }))
-    await emit(flags, LINT_RENDERERS, { views, targets: setup.targets, expand })
+    await emit(flags, LINT_RENDERERS, { views, targets: setup.targets, expand, aboutOptions })
   }
   if (outcomes.some(({ linted }) => !linted)) return EXIT.usage
   return exitCodeOf(verdictOf(outcomes.flatMap(({ findings }) => findings)))

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs'
-import { quote, visible } from '../../lib/base/text.ts'
+import { visible } from '../../lib/base/text.ts'
 import { NAME } from '../../lib/base/version.ts'
 import { type LintSetup, setupOf } from '../../lib/engine/lint/setup.ts'
 import type { LintOptions } from '../../lib/engine/lint/types.ts'
-import { SEVERITIES, type Severity } from '../../lib/model/finding.ts'
+import { type Finding, SEVERITIES, type Severity } from '../../lib/model/finding.ts'
+import { finish, type Overrides } from '../../lib/model/finish.ts'
+import type { Problem } from '../../lib/model/rule.ts'
 import { chooseProfiles } from '../../lib/rules/providers/choose.ts'
 import { UsageError } from '../output.ts'
 import type { Config } from './config.ts'
@@ -13,6 +15,8 @@ import type { LintFlags } from './flags.ts'
 export interface LintSettings {
   options: LintOptions
   setup: LintSetup
+  /** Warnings of misspelt names. They are on standard error already, and a program finds them among the findings. */
+  aboutOptions: Finding[]
   /** The severities to print. */
   shown: readonly Severity[]
   expand: boolean
@@ -30,11 +34,10 @@ export function printNotice(message: string): void {
   process.stderr.write(`${NAME}: ${visible(message)}\n`)
 }
 
-async function noteUnknownRules(codes: readonly string[]): Promise<void> {
-  for (const code of codes) {
-    const { ruleOf } = await import('../../lib/engine/catalog.ts')
-    if (!ruleOf(code)) printNotice(`There is no rule ${quote(code)}, so its setting does nothing.`)
-  }
+/** The catalog is slow to load, and most runs set no rule. */
+async function unknownRulesIn(rules: Overrides): Promise<Problem[]> {
+  if (Object.keys(rules).length === 0) return []
+  return (await import('../../lib/engine/unknown-rules.ts')).unknownRules(rules)
 }
 
 /** The code that checks a config or a profile is slow to load, and most runs have neither. */
@@ -52,10 +55,11 @@ export async function loadLintSettings(flags: LintFlags): Promise<LintSettings> 
   if (!Number.isSafeInteger(maxTokens) || maxTokens < 1) {
     throw new UsageError('--max-tokens takes a whole number above 0, such as 10000.')
   }
-  const { own, ownTargets = [], ...config } = await configOf(flags)
+  const { own, ownTargets = [], misspelt = [], ...config } = await configOf(flags)
   const merged = { ...config, ...flags }
   const rules = { ...config.rules, ...flags.rules }
-  await noteUnknownRules(Object.keys(rules))
+  const aboutOptions = finish([...misspelt, ...(await unknownRulesIn(rules))], { overrides: rules })
+  for (const { message } of aboutOptions) printNotice(message)
   const floor = merged.minSeverity ?? 'info'
   const targets = [...new Set([...(flags.targets?.length ? flags.targets : (config.targets ?? [])), ...ownTargets])]
   const options: LintOptions = { ...merged, targets, rules }
@@ -66,6 +70,7 @@ export async function loadLintSettings(flags: LintFlags): Promise<LintSettings> 
   return {
     options,
     setup,
+    aboutOptions,
     shown: SEVERITIES.slice(0, SEVERITIES.indexOf(floor === 'warn' ? 'warning' : floor) + 1),
     expand: merged.expand ?? false,
     protocolVersion: flags.protocolVersion,

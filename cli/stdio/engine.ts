@@ -4,6 +4,7 @@ import { complianceThrough } from '../../lib/engine/compliance.ts'
 import { inspectThrough } from '../../lib/engine/inspect-server.ts'
 import { COMPLIANCE_OPTIONS, VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { optionsSchema, runtimeFields } from '../../lib/engine/options.ts'
+import { misspeltOptions } from '../../lib/engine/unknown-options.ts'
 import type { Compliance } from '../../lib/model/compliance.ts'
 import { parseInput } from '../../lib/model/parse-input.ts'
 import type { Report } from '../../lib/model/report.ts'
@@ -38,8 +39,9 @@ function launchOf({ command, args, env, cwd }: z.output<z.ZodObject<typeof comma
 /** The report on a stdio server. `input` is a `Launch` with the options of `validate`. Without `inDepth`, only a snapshot. */
 export async function inspectCommand(input: object, inDepth: boolean): Promise<Report> {
   const options = parseInput(ValidateSchema, input)
+  const aboutOptions = misspeltOptions(ValidateSchema, input)
   // These tools run with the user's own rights, so none is called unless that is asked for.
-  const plan = { ...options, probe: options.probe ?? 'none', compliance: inDepth, lint: inDepth }
+  const plan = { ...options, aboutOptions, probe: options.probe ?? 'none', compliance: inDepth, lint: inDepth }
   const { report } = await inspectThrough(createStdioConnector(launchOf(options), options), plan)
   options.signal?.throwIfAborted()
   return report

@@ -41,6 +41,7 @@ addRoute(liveRoutes, {
   method: 'get',
   summary: 'Validate a live server',
   query: ValidateQuery,
+  passesOn: true,
   handle: async (c, { query }) => respondAs(c, query.format, await validateFor(c, query), REPORT_RENDERERS),
 })
 
@@ -50,6 +51,7 @@ addRoute(liveRoutes, {
   summary: 'Validate a live server, with every option',
   query: FormatQuery,
   body: ValidateRequest.extend({ format: formatField }).meta({ id: 'ValidateRequest' }),
+  passesOn: true,
   handle: async (c, { query, body }) =>
     respondAs(c, query.format ?? body.format, await validateFor(c, body), REPORT_RENDERERS),
 })
@@ -64,6 +66,7 @@ addRoute(liveRoutes, {
   access: ONE_SHOT,
   query: FormatQuery,
   body: ComplianceRequest.extend({ format: formatField }).meta({ id: 'ComplianceRequest' }),
+  passesOn: true,
   responses: {
     200: { description: 'The results, for a broken server too.', json: ComplianceSchema, text: TEXT_TYPES },
   },

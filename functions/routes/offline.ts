@@ -3,9 +3,8 @@ import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { labelsOf } from '../../lib/compare/labels.ts'
 import { ALL_RULES } from '../../lib/engine/catalog.ts'
 import { validateHigressConfig } from '../../lib/engine/higress.ts'
-import { lintFile } from '../../lib/engine/lint/file.ts'
-import { setUpLint } from '../../lib/engine/lint/options.ts'
-import { readSource, WORKER_LIMITS } from '../../lib/engine/lint/source.ts'
+import { lintWithin } from '../../lib/engine/lint/lint-text.ts'
+import { WORKER_LIMITS } from '../../lib/engine/lint/source.ts'
 import { checkMessage } from '../../lib/engine/message.ts'
 import { ONE_SHOT, PUBLIC } from '../access.ts'
 import { ComparisonFormatQuery, respondWithComparison, TEXT_TYPES } from '../formats.ts'
@@ -47,8 +46,9 @@ addRoute(offlineRoutes, {
   summary: 'Lint tool definitions, a server.json, a client config or an x402 payment request',
   description: 'Nothing is contacted. A syntax error gives a 200 with an error finding, and an unknown shape a 400.',
   body: LintRequestSchema,
+  passesOn: true,
   responses: { 200: { description: 'The type, the verdict and the findings.', json: LintResultSchema } },
-  handle: (c, { body }) => c.json(lintFile(readSource(body, WORKER_LIMITS), setUpLint(body)).result),
+  handle: (c, { body }) => c.json(lintWithin(body, WORKER_LIMITS).result),
 })
 
 addRoute(offlineRoutes, {
@@ -58,8 +58,8 @@ addRoute(offlineRoutes, {
   summary: 'Every rule that can give a finding',
   access: PUBLIC,
   responses: { 200: { description: 'The rules.', json: RuleListSchema } },
-  handle: // Parsing leaves out what a rule holds for its check alone.
-    (c) => c.json(RuleListSchema.parse({ rules: ALL_RULES })),
+  // Parsing leaves out what a rule holds for its check alone.
+  handle: (c) => c.json(RuleListSchema.parse({ rules: ALL_RULES })),
 })
 
 addRoute(offlineRoutes, {
@@ -69,6 +69,7 @@ addRoute(offlineRoutes, {
   description:
     'Nothing is contacted. Text that is broken, or past a limit of the checker, gives a 200 with an error finding.',
   body: MessageRequestSchema,
+  passesOn: true,
   responses: { 200: { description: 'The verdict and the findings.', json: MessageCheckSchema } },
   handle: (c, { body }) => c.json(checkMessage(body)),
 })
@@ -81,6 +82,7 @@ addRoute(offlineRoutes, {
     'Says whether the gateway loads the config and whether its requests will work, and lints the tools that it exposes. ' +
     'A config that is broken, or past a limit of the checker, gives a 200 with `isValid` false.',
   body: HigressRequestSchema,
+  passesOn: true,
   responses: { 200: { description: 'The verdict and the findings.', json: HigressValidationSchema } },
   handle: (c, { body }) => c.json(validateHigressConfig(body)),
 })

@@ -32,3 +32,20 @@ export function likelyMeant(name: string, candidates: Iterable<string>, fold = f
   }
   return near
 }
+
+function letterPairs(name: string): Set<string> {
+  const letters = folded(name.slice(0, MAX_NAME_LENGTH))
+  return new Set(Array.from(letters, (_letter, at) => letters.slice(at, at + 2)))
+}
+
+/** The candidate most like a name, however far off: one slip away, or else sharing the largest part of its letter pairs. */
+export function nearestName(name: string, candidates: readonly string[]): string | undefined {
+  const pairs = letterPairs(name)
+  const likeness = (candidate: string): number => {
+    const own = letterPairs(candidate)
+    const shared = [...own].filter((pair) => pairs.has(pair)).length
+    return shared / (own.size + pairs.size) + Number(likelyMeant(name, [candidate]) !== undefined)
+  }
+  const scores = candidates.map(likeness)
+  return candidates[scores.indexOf(Math.max(...scores))]
+}

@@ -8,6 +8,8 @@ import { setUpLint } from './lint/options.ts'
 import type { LintOptions } from './lint/types.ts'
 import { HIGRESS_OPTIONS } from './option-table.ts'
 import { optionsSchema } from './options.ts'
+import { misspeltOptions } from './unknown-options.ts'
+import { unknownRules } from './unknown-rules.ts'
 
 export interface HigressOptions extends LintOptions {
   /** The config, as YAML or JSON. */
@@ -26,8 +28,9 @@ export interface HigressValidation {
   findings: Finding[]
 }
 
+const OptionsSchema = optionsSchema(HIGRESS_OPTIONS)
 // `setUpLint` checks the other options.
-const TextSchema = optionsSchema(HIGRESS_OPTIONS).pick({ text: true })
+const TextSchema = OptionsSchema.pick({ text: true })
 
 /**
  * Says whether the Higress gateway will load an MCP server config, and whether its requests will work. Nothing is
@@ -40,11 +43,12 @@ export function validateHigressConfig(options: HigressOptions): HigressValidatio
   const text = withoutBom(parseInput(TextSchema, options).text)
   const { profiles, mode, maxTokens, overrides } = setUpLint(options)
   const { problems, loaded } = checkHigress(text, { revision: LATEST_LEGACY, profiles, mode, maxTokens })
+  const aboutOptions = [...misspeltOptions(OptionsSchema, options), ...unknownRules(overrides)]
   return {
     isValid: loaded !== undefined,
     error: loaded ? null : (problems[0]?.message ?? null),
     serverName: loaded?.name ?? '',
     isComposed: loaded?.isComposed ?? false,
-    findings: finish(problems, { text, overrides }),
+    findings: [...finish(problems, { text, overrides }), ...finish(aboutOptions, { overrides })],
   }
 }

@@ -7,12 +7,14 @@ import type { ProbePolicy } from '../client/policy.ts'
 import { accessOf } from '../model/access.ts'
 import { applyOverrides, finish } from '../model/finish.ts'
 import type { Report } from '../model/report.ts'
+import type { Problem } from '../model/rule.ts'
 import { tokensOfReport } from '../model/tokens.ts'
 import { checkTools } from '../rules/tools/index.ts'
 import { setUpLint } from './lint/options.ts'
 import type { LintOptions } from './lint/types.ts'
 import { buildCompliance, complianceFindings } from './report/compliance.ts'
 import { buildSnapshot, verdictFor } from './report/snapshot.ts'
+import { unknownRules } from './unknown-rules.ts'
 
 /** What to look at, whatever the transport. */
 export interface InspectPlan extends LintOptions {
@@ -30,6 +32,8 @@ export interface InspectPlan extends LintOptions {
   lint: boolean
   /** False leaves `tokens` out. A monitor stores no size, which would go stale as its baseline is merged. */
   tokens?: false
+  /** Warnings about the caller's options, which join the report's findings. */
+  aboutOptions?: Problem[]
 }
 
 export interface InspectOptions extends HttpOptions, InspectPlan {}
@@ -86,7 +90,8 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
     })
     findings = findings.concat(finish(problems.map((problem) => ({ ...problem, path: ['tools', ...problem.path] }))))
   }
-  report.findings = applyOverrides(findings, overrides)
+  const aboutOptions = finish([...(options.aboutOptions ?? []), ...unknownRules(overrides)])
+  report.findings = applyOverrides([...aboutOptions, ...findings], overrides)
   report.status = report.findings.length === 0
   report.verdict = verdictFor(report.state, report.findings)
 

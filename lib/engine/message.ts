@@ -5,7 +5,7 @@ import type { ParsedDocument } from '../base/parse/document.ts'
 import { duplicateKeys, parseJson } from '../base/parse/json.ts'
 import { plural } from '../base/text.ts'
 import { bySeverity, keepWorst } from '../model/cap.ts'
-import { type Finding, verdictOf } from '../model/finding.ts'
+import { type Finding, verdictOf, worstFirst } from '../model/finding.ts'
 import { finish } from '../model/finish.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { Revision } from '../model/revisions.ts'
@@ -16,6 +16,7 @@ import { checkToolDefinition } from '../rules/message/tools.ts'
 import { nameOf } from '../rules/message/wording.ts'
 import { MESSAGE_OPTIONS } from './option-table.ts'
 import { optionsSchema } from './options.ts'
+import { misspeltOptions } from './unknown-options.ts'
 
 export interface CheckMessageOptions {
   /** The JSON text of one message, or of one tool definition. */
@@ -102,6 +103,9 @@ export function messageProblems(options: CheckMessageOptions): Problem[] {
 export function checkMessage(options: CheckMessageOptions): MessageCheck {
   const { text: given, ...settings } = parseInput(OptionsSchema, options)
   const text = withoutBom(given)
-  const findings = finish(messageProblems({ text, ...settings }), { text })
-  return { verdict: verdictOf(findings), findings }
+  const findings = [
+    ...finish(messageProblems({ text, ...settings }), { text }),
+    ...finish(misspeltOptions(OptionsSchema, options)),
+  ]
+  return { verdict: verdictOf(findings), findings: worstFirst(findings) }
 }

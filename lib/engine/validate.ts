@@ -7,6 +7,7 @@ import type { LintOptions } from './lint/types.ts'
 import type { LiveOptions } from './live-options.ts'
 import { VALIDATE_OPTIONS } from './option-table.ts'
 import { optionsSchema, runtimeFields } from './options.ts'
+import { misspeltOptions } from './unknown-options.ts'
 
 export interface ValidateOptions extends LiveOptions, LintOptions {
   /** Which tools are called, without payment. `auto` by default, or `read-only` with credentials. */
@@ -22,7 +23,8 @@ const OptionsSchema = optionsSchema(VALIDATE_OPTIONS).extend(runtimeFields)
 async function checkedInspection(input: ValidateOptions | undefined, inDepth: boolean): Promise<Report> {
   const options = parseInput(OptionsSchema, input ?? {})
   await assertAllowed(options.endpoint, { allowPrivate: options.allowPrivate ?? true, resolve: options.resolve })
-  const { report } = await inspectServer({ ...options, compliance: inDepth, lint: inDepth })
+  const aboutOptions = misspeltOptions(OptionsSchema, input)
+  const { report } = await inspectServer({ ...options, aboutOptions, compliance: inDepth, lint: inDepth })
   options.signal?.throwIfAborted()
   return report
 }

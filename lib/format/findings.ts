@@ -1,6 +1,6 @@
 import { clip, listSome, plural, visible } from '../base/text.ts'
 import { type Excerpt, type Finding, SEVERITIES } from '../model/finding.ts'
-import { type FindingGroup, type GroupOptions, groupRepeats, toolsOf } from './groups.ts'
+import { countTools, type FindingGroup, type GroupOptions, groupRepeats, toolsOf } from './groups.ts'
 import { markdownCode, markdownText } from './markdown.ts'
 import { type Style, TONES } from './style.ts'
 
@@ -37,7 +37,8 @@ function subjectsOf({ tool, target, location }: Finding, show: (name: string) =>
   return subjects.filter(Boolean).join(' ')
 }
 
-function briefPlace({ tool, line, location }: Finding): string {
+function briefPlace({ file, tool, line, location }: Finding, firstFile?: string): string {
+  if (file !== firstFile) return line === undefined ? `${file} ${location}` : `${file}:${line}`
   if (!tool) return line === undefined ? location : `line ${line}`
   return `${clip(tool, MAX_NAME_LENGTH)} (${line === undefined ? location : `line ${line}`})`
 }
@@ -46,10 +47,13 @@ function briefPlace({ tool, line, location }: Finding): string {
 function repeatsOf({ first, others, collapsed }: FindingGroup, show: (name: string) => string): string | undefined {
   if (others.length === 0) return undefined
   if (collapsed) {
-    const tools = toolsOf([first, ...others]).map((tool) => show(clip(tool, MAX_NAME_LENGTH)))
-    return `Likewise on ${plural(tools.length, 'tool')} in all: ${listSome(tools, MAX_COLLAPSED_TOOLS)}`
+    const all = [first, ...others]
+    const tools = toolsOf(all).map((tool) => show(clip(tool, MAX_NAME_LENGTH)))
+    const files = new Set(all.map(({ file }) => file)).size
+    const extent = `${plural(countTools(all), 'tool')} in ${files > 1 ? plural(files, 'file') : 'all'}`
+    return `Likewise on ${extent}: ${listSome(tools, MAX_COLLAPSED_TOOLS)}`
   }
-  const places = others.map((finding) => show(briefPlace(finding)))
+  const places = others.map((finding) => show(briefPlace(finding, first.file)))
   return `Also in ${plural(places.length, 'more place')}: ${listSome(places, MAX_PLACES)}`
 }
 

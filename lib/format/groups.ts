@@ -5,6 +5,8 @@ import { TOOL_RULES } from '../rules/tools/rules.ts'
 export interface GroupOptions {
   /** Lists every finding by itself. */
   expand?: boolean
+  /** Makes one group of an `aggregate` rule's hits in all files. Repeated messages always are. */
+  acrossFiles?: boolean
 }
 
 /** Findings that are shown as one. */
@@ -35,13 +37,13 @@ function groupAlike(findings: readonly Finding[], keyOf: (finding: Finding) => u
   const listOfEach = findings.map((finding) => {
     const parts = keyOf(finding)
     if (!parts) return [finding]
-    const key = JSON.stringify([finding.file, finding.code, finding.severity, finding.target, parts])
+    const key = JSON.stringify([finding.code, finding.severity, finding.target, parts])
     const list = alike.get(key) ?? []
     alike.set(key, list)
     list.push(finding)
     return list
   })
-  const toolCounts = new Map(Array.from(alike.values(), (list) => [list, toolsOf(list).length]))
+  const toolCounts = new Map(Array.from(alike.values(), (list) => [list, countTools(list)]))
   return findings.flatMap((first, index): FindingGroup[] => {
     const list = listOfEach[index] as Finding[]
     const collapsed = isAggregate(first)
@@ -51,19 +53,24 @@ function groupAlike(findings: readonly Finding[], keyOf: (finding: Finding) => u
   })
 }
 
+/** Tools of one name in two files are two tools. */
+export function countTools(findings: readonly Finding[]): number {
+  return new Set(findings.flatMap(({ file, tool }) => (tool === undefined ? [] : `${file}\n${tool}`))).size
+}
+
 export function toolsOf(findings: readonly Finding[]): string[] {
   return [...new Set(findings.flatMap(({ tool }) => tool ?? []))]
 }
 
-/** The groups that people see: errors first, with a group for each `aggregate` rule and each repeated message. */
-export function groupRepeats(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
+/** The groups that people see: errors first, with a group for each `aggregate` rule in a file, and each repeated message. */
+export function groupRepeats(findings: readonly Finding[], { expand, acrossFiles }: GroupOptions = {}): FindingGroup[] {
   return groupAlike(worstFirst(findings), (finding) => {
     if (expand) return undefined
-    return isAggregate(finding) ? [] : [wording(finding)]
+    return isAggregate(finding) && !acrossFiles ? [finding.file] : [isAggregate(finding) || wording(finding)]
   })
 }
 
 /** The groups for programs, which want every place: only the hits of an `aggregate` rule become one. */
 export function groupAggregates(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
-  return groupAlike(findings, (finding) => (!expand && isAggregate(finding) ? [] : undefined))
+  return groupAlike(findings, (finding) => (!expand && isAggregate(finding) ? [finding.file] : undefined))
 }

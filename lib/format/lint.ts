@@ -1,6 +1,6 @@
 import { plural, visible } from '../base/text.ts'
 import type { LintedFile } from '../engine/lint/file-check.ts'
-import { type Finding, verdictOf } from '../model/finding.ts'
+import { type Excerpt, type Finding, verdictOf } from '../model/finding.ts'
 import { briefFindings } from './brief.ts'
 import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
 import { fitAsMarkdown, fitAsText } from './fit.ts'
@@ -27,6 +27,8 @@ export interface LintRun {
   targets: string[]
   /** Lists every finding by itself. */
   expand?: boolean
+  /** Warnings about the run's options, which belong to no file. */
+  aboutOptions?: Finding[]
 }
 
 function describe({ findings, shown, linted }: FileView, targets: string[]): string {
@@ -55,42 +57,70 @@ function sizeOf({ linted }: FileView, expand?: boolean): string {
   return sizeByTool(linted?.result.tokens, expand ? Number.POSITIVE_INFINITY : undefined)
 }
 
-function asText({ views, targets, expand }: LintRun, style: Style): string {
-  const details = views.flatMap((view) => {
-    if (!view.linted) return []
+/** With more files than this, only those with findings are listed, each on one line. */
+const MANY_FILES = 20
+
+function listedViews({ views, expand }: LintRun): { listed: readonly FileView[]; isBrief: boolean } {
+  const isBrief = views.length > MANY_FILES && !expand
+  const hasFindings = ({ shown, findings }: FileView): boolean => shown.length > 0 || verdictOf(findings) !== 'pass'
+  return { listed: isBrief ? views.filter(hasFindings) : views, isBrief }
+}
+
+function shownFindings(views: readonly FileView[]): Finding[] {
+  return views.flatMap(({ linted, shown }) => (linted ? shown : []))
+}
+
+function asText(run: LintRun, style: Style): string {
+  const { views, targets, expand } = run
+  const { listed, isBrief } = listedViews(run)
+  const byName = new Map(views.map(({ name, linted }) => [name, linted]))
+  const excerptOf = (finding: Finding): Excerpt | undefined => byName.get(finding.file ?? '')?.excerptOf(finding)
+  const details = findingsAsText(shownFindings(views), style, { expand, excerptOf, acrossFiles: isBrief })
+  const tables = (isBrief ? [] : views).map((view) => {
     const fit = fitOf(view)
     const table = fit ? fitAsText(fit, style) : ''
-    return [
-      findingsAsText(view.shown, style, { expand, excerptOf: view.linted.excerptOf }),
-      table && views.length > 1 ? `${visible(view.name)}\n${table}` : table,
-    ]
+    return table && views.length > 1 ? `${visible(view.name)}\n${table}` : table
   })
-  const summaries = views.map((view) => {
+  const summaries = listed.map((view) => {
     const verdict = verdictOf(view.findings)
     const line = `${style.bold(style[TONES[verdict]](verdict))}  ${visible(view.name)}  ${visible(describe(view, targets))}`
-    const size = sizeOf(view, expand)
+    const size = !isBrief && sizeOf(view, expand)
     return size ? `${line}\n      ${style.dim(size)}` : line
   })
   const ending = views.length > 1 ? style.bold(total(views)) : ''
-  return [...details, summaries.join('\n'), ending].filter(Boolean).join('\n\n')
+  return [details, ...tables, summaries.join('\n'), ending].filter(Boolean).join('\n\n')
 }
 
-function asMarkdown({ views, targets, expand }: LintRun): string {
-  const sections = views.flatMap((view) => {
+function asMarkdown(run: LintRun): string {
+  const { views, targets, expand } = run
+  const { listed, isBrief } = listedViews(run)
+  const summary = (view: FileView): string =>
+    `**${verdictOf(view.findings)}**, ${markdownText(describe(view, targets))}`
+  const sectionOf = (view: FileView): (string | undefined)[] => {
     const fit = fitOf(view)
     return [
       `## ${markdownCode(view.name)}`,
-      `**${verdictOf(view.findings)}**, ${markdownText(describe(view, targets))}`,
+      summary(view),
       markdownText(sizeOf(view, expand)),
       findingsAsMarkdown(view.shown, { expand }),
       fit && fitAsMarkdown(fit),
     ]
-  })
+  }
+  const sections = isBrief
+    ? [
+        findingsAsMarkdown(
+          listed.flatMap(({ shown }) => shown),
+          { acrossFiles: true },
+        ),
+        listed.length > 0 && '## Files with findings',
+        listed.map((view) => `- ${markdownCode(view.name)}: ${summary(view)}`).join('\n'),
+      ]
+    : views.flatMap(sectionOf)
   return ['# MCP lint', views.length > 1 && total(views), ...sections].filter(Boolean).join('\n\n')
 }
 
 /** The JSON document. For one file, it holds all that `lint()` gives. */
-function asData({ views, targets }: LintRun): unknown {
+function asData({ views, targets, aboutOptions = [] }: LintRun): unknown {
   const files = views.map(({ name, findings, linted }) => ({
     file: name,
     ...linted?.result,
@@ -99,9 +129,9 @@ function asData({ views, targets }: LintRun): unknown {
   }))
   return {
     type: files.length === 1 ? files[0]?.type : undefined,
-    verdict: verdictOf(views.flatMap(({ findings }) => findings)),
+    verdict: verdictOf([...aboutOptions, ...views.flatMap(({ findings }) => findings)]),
     targets,
-    findings: views.flatMap(({ shown }) => shown),
+    findings: [...aboutOptions, ...views.flatMap(({ shown }) => shown)],
     files,
   }
 }

@@ -29,6 +29,18 @@ export const ARGUMENT_RULES = defineRules(
       fix: 'Use a public address, or run the CLI or your own instance inside that network.',
     },
     pastLimit: { code: 'VAL-216', title: 'The input is past a limit', fix: 'Split the input, or make it smaller.' },
+    unknownOption: {
+      code: 'VAL-218',
+      severity: 'warning',
+      title: 'An option is misspelt',
+      fix: 'Write the name that the finding gives.',
+    },
+    unknownRule: {
+      code: 'VAL-219',
+      severity: 'warning',
+      title: 'A setting names no rule',
+      fix: 'Correct the code, or remove the setting. The rule reference lists every code.',
+    },
     unreadable: { code: 'VAL-217', title: 'The input cannot be read', fix: 'Correct the input as the message says.' },
   },
 )

@@ -177,3 +177,31 @@ describe('mistakes', () => {
     expect([code, stdout]).toEqual([2, ''])
   })
 })
+
+describe('many files', () => {
+  const broken = (at: number) => at % 2 === 0 && at < 20
+  const names = Array.from({ length: 60 }, (_, at) => `c${at}.json`)
+  const config = (at: number) => ({ mcpServers: { books: { command: 'node', args: broken(at) ? 'a.js' : ['/a.js'] } } })
+  const { lookout } = project(Object.fromEntries(names.map((name, at) => [name, config(at)])))
+
+  it.each(['text', 'markdown'])('are listed in %s only if they have findings, with a repeat once', async (format) => {
+    const { code, stdout } = await lookout(`${names.join(' ')} --format ${format}`)
+    expect(code).toBe(1)
+    expect(stdout.match(/client-config\/args-array/g)).toHaveLength(1)
+    expect(stdout).toMatch(/Also in 9 more places: `?c2\.json:5/)
+    expect(names.filter((name) => stdout.includes(name))).toEqual(names.filter((_, at) => broken(at)))
+    expect(stdout).toContain('60 files: 10 errors')
+  })
+
+  it('are all listed with --expand', async () => {
+    const { stdout } = await lookout(`${names.join(' ')} --expand`)
+    expect(names.filter((name) => !stdout.includes(name))).toEqual([])
+  })
+})
+
+it('warns of a misspelt name in the config file, on standard error and in JSON', async () => {
+  const { lookout } = project({ 'mcp-lookout.config.json': { target: ['openai'], rules: { 'PAY-62': 'off' } } })
+  const { stdout, stderr } = await lookout('server.json --format json')
+  expect(stderr).toMatch(/nearest is "targets".*nearest is "PAY-062"/s)
+  expect(JSON.parse(stdout)).toMatchObject({ verdict: 'warn', findings: [{ code: 'VAL-218' }, { code: 'VAL-219' }] })
+})

@@ -4,6 +4,7 @@ import { ALL_RULES } from '../../lib/engine/catalog.ts'
 import { lint } from '../../lib/index.ts'
 import CASES from '../engine/lint/fixtures/cases.json' with { type: 'json' }
 import { pretty, tool } from '../engine/lint/samples.ts'
+import { fake } from '../support/servers.ts'
 import { startWorker } from '../support/worker.ts'
 
 describe('lint in the Worker bundle, where eval is forbidden', () => {
@@ -44,4 +45,17 @@ describe('lint in the Worker bundle, where eval is forbidden', () => {
     expect(new Set(rules.map(({ code }) => code)).size).toBe(ALL_RULES.length)
     expect(rules).toContainEqual(expect.objectContaining({ code: 'meta/parse-error', severity: 'error' }))
   })
+})
+
+it('warns of a misspelt option in a body and in a query', async () => {
+  const worker = await startWorker()
+  const { url } = await fake()
+  const answers = [
+    await worker.post('/v1/lint', { text: pretty([tool()]), target: ['openai'] }),
+    await worker.post('/v1/validate', { endpoint: url, target: ['openai'] }),
+    await fetch(`${worker.url}/v1/validate?endpoint=${url}&target=openai`),
+  ]
+  for (const answer of answers) {
+    expect((await answer.json()).findings[0]).toMatchObject({ code: 'VAL-218', location: 'target' })
+  }
 })

@@ -1,8 +1,11 @@
 import './jitless.ts'
 import { withoutBom } from '../../../lib/base/parse/decode.ts'
 import { jsonOfCapture } from '../../../lib/base/parse/sse-capture.ts'
+import { lintFile } from '../../../lib/engine/lint/file.ts'
 import type { Fit } from '../../../lib/engine/lint/fit.ts'
-import { type LintArguments, type LintResult, lint } from '../../../lib/engine/lint/index.ts'
+import { setUpLint } from '../../../lib/engine/lint/options.ts'
+import { readSource } from '../../../lib/engine/lint/source.ts'
+import type { LintArguments, LintResult } from '../../../lib/engine/lint/types.ts'
 import { checkMessage } from '../../../lib/engine/message.ts'
 import { countFindings } from '../../../lib/format/findings.ts'
 import { InputError, worstFirst } from '../../../lib/model/finding.ts'
@@ -22,7 +25,8 @@ type Result = Omit<LintResult, 'type'> & Pick<Checked, 'type'>
 
 function check({ method, ...request }: CheckRequest): Result {
   try {
-    const result = lint(request)
+    // `lint()` would bring in the whole catalog, to check rule codes that this page never sets.
+    const { result } = lintFile(readSource(request), setUpLint(request))
     if (result.type !== 'message' || !method) return result
     const text = jsonOfCapture(withoutBom(request.text)) ?? request.text
     return { ...result, ...checkMessage({ text, method, protocolVersion: nearestRevision(result.protocolVersion) }) }

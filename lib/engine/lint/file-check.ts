@@ -73,9 +73,10 @@ function inTextOrder(a: Finding, b: Finding): number {
 
 /** Runs the check of one type, and makes the result from its problems. */
 export function lintAs(type: LintType, check: FileCheck, input: FileInput): LintedFile {
-  const { source, text, overrides, targets } = input
+  const { source, text, overrides, targets, aboutOptions = [] } = input
   const { problems, document, secrets = [], tools, ...facts } = check(input)
-  const findings = finish(problems, { text, document, file: source.filename, overrides }).sort(inTextOrder)
+  const inFile = finish(problems, { text, document, file: source.filename, overrides }).sort(inTextOrder)
+  const findings = finish(aboutOptions, { overrides }).concat(inFile)
   const result: LintResult = { type, verdict: verdictOf(findings), findings, ...facts }
   if (tools) result.toolCount = tools.length
   if (tools && targets.length > 0) result.fit = toolFit(tools, targets, findings)

@@ -1,4 +1,5 @@
 import type { Overrides } from '../../model/finish.ts'
+import type { Problem } from '../../model/rule.ts'
 import type { Mode, Profile } from '../../rules/providers/profile.ts'
 import type { LintOptions } from './types.ts'
 
@@ -9,6 +10,8 @@ export interface LintSetup {
   mode: Mode
   maxTokens?: number
   overrides: Overrides
+  /** Warnings about the options themselves, which join the file's findings. */
+  aboutOptions?: Problem[]
 }
 
 /** For options that are checked already. It stands apart from `setUpLint` so that the CLI can start without zod. */
