@@ -27,6 +27,8 @@ export function headline(report: Pick<Report, 'state' | 'verdict'> | Report): st
   const { state, verdict } = report
   const sentence = (state === 'up' && UP_SENTENCES[verdict]) || STATE_SENTENCES[state]
   if (state !== 'up' || !('coverage' in report)) return sentence
+  // The code is spelled out, since the pages' scripts must not load the rules.
+  if (report.findings.some(({ code }) => code === 'CON-220')) return 'The server stopped answering during the check.'
   return `${sawToolWork(report) ? sentence : sentence.replace('works', 'answers')} ${toolsTried(report)}`
 }
 

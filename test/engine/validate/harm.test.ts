@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { ComplianceCard } from '../../../functions/pages/parts/compliance.tsx'
 import { checkCompliance } from '../../../lib/engine/compliance.ts'
 import { takeSnapshot, validate } from '../../../lib/engine/validate.ts'
 import { COMPLIANCE_RENDERERS, REPORT_RENDERERS } from '../../../lib/format/renderers.ts'
@@ -63,6 +64,7 @@ describe('broken bodies', () => {
     expect(COMPLIANCE_RENDERERS.text(compliance, PLAIN)).toMatch(/^PASS[\s\S]*skip {2}parse_error +Not sent/)
     expect(COMPLIANCE_RENDERERS.markdown(compliance, PLAIN)).toMatch(/\| skip \| \[`parse_error`\]/)
     expect(COMPLIANCE_RENDERERS.junit(compliance, PLAIN).match(/<skipped/g)).toHaveLength(2)
+    expect(String(ComplianceCard({ compliance })).match(/unknown[^>]*>skip</g)).toHaveLength(2)
     expect(COMPLIANCE_RENDERERS.brief(compliance)).toMatch(/^Verdict: pass[\s\S]*skip parse_error: Not sent/)
   })
 })
@@ -74,6 +76,7 @@ describe('a server that stops answering', () => {
     const message = expect.stringContaining('stopped answering after JSON that is no JSON-RPC message')
     expect(errorsOf(report)).toMatchObject([{ code: 'CON-220', message }])
     expect(idsWith(report.compliance, 'fail')).toEqual(['invalid_request'])
+    expect(REPORT_RENDERERS.text(report, PLAIN)).toContain('\nThe server stopped answering during the check.')
     expect(server.log.filter(isBroken)).toHaveLength(1)
   })
 
