@@ -27,6 +27,7 @@ const HEADINGS: Record<Exclude<Family, 'compliance'>, string> = {
   tool: 'Tool definitions',
   provider: 'Providers and hosts',
   'server-json': 'server.json',
+  listing: 'A listing against its server',
   'client-config': 'Client configs',
   message: 'Messages',
   higress: 'Higress configs',

@@ -6,6 +6,7 @@ import { CLIENT_CONFIG_RULES } from '../rules/client-config/rules.ts'
 import { probeRule, SUITES } from '../rules/compliance/suites.ts'
 import { CONNECTION } from '../rules/connection/rules.ts'
 import { HIGRESS_RULES } from '../rules/higress/rules.ts'
+import { LISTING } from '../rules/listing/rules.ts'
 import { MESSAGE_RULES } from '../rules/message/rules.ts'
 import { MONITOR_RULES } from '../rules/monitor/rules.ts'
 import { OAUTH } from '../rules/oauth/rules.ts'
@@ -32,6 +33,7 @@ export const ALL_RULES: readonly Rule[] = [
   ...TOOL_RULES,
   ...PROVIDER_RULES,
   ...SERVER_JSON_RULES,
+  ...Object.values(LISTING),
   ...CLIENT_CONFIG_RULES,
   ...MESSAGE_RULES,
   ...HIGRESS_RULES,

@@ -17,6 +17,7 @@ export type Family =
   | 'tool'
   | 'provider'
   | 'server-json'
+  | 'listing'
   | 'client-config'
   | 'message'
   | 'higress'
