@@ -7,7 +7,7 @@ const EXIT_ON_INTERRUPT = 130
 
 /** Runs `work`, which contacts a server, with a progress line on a terminal. Ctrl-C lets it end its sessions first. */
 export async function withProgress<T>(
-  label: string,
+  label: string | (() => string),
   work: (options: { fetch: Fetch; signal: AbortSignal }) => Promise<T>,
 ): Promise<T> {
   const interruption = new AbortController()
@@ -17,7 +17,9 @@ export async function withProgress<T>(
   let frame = 0
   const draw = (): void => {
     const count = requests > 0 ? `: ${plural(requests, 'request')}` : ''
-    process.stderr.write(`${CLEAR_LINE}${FRAMES[frame++ % FRAMES.length]} ${label}${count}`)
+    process.stderr.write(
+      `${CLEAR_LINE}${FRAMES[frame++ % FRAMES.length]} ${typeof label === 'string' ? label : label()}${count}`,
+    )
   }
   const counting: Fetch = (url, init) => {
     requests++

@@ -23,7 +23,7 @@ export function sendInitialized(run: Run, { facts, session }: OpenedSession): Pr
 }
 
 /** Reads every page of each declared list and pings, as a client does. With `brief`, it only reads the tools. */
-export async function readEra(run: Run, opened: OpenedSession, brief: boolean): Promise<EraEvidence> {
+export async function readEra(run: Run, opened: OpenedSession, brief: boolean, pings = !brief): Promise<EraEvidence> {
   const names: readonly ListName[] = brief ? ['tools'] : LIST_NAMES
   const { facts, session } = opened
   const evidence: EraEvidence = { ...facts, lists: {}, complianceRequests: {} }
@@ -33,7 +33,7 @@ export async function readEra(run: Run, opened: OpenedSession, brief: boolean): 
     .map(async (name) => {
       evidence.lists[name] = await readList(session, name)
     })
-  if (!brief && facts.era === 'legacy') {
+  if (pings && facts.era === 'legacy') {
     evidence.ping = await session.request('ping', undefined, { timeout: shortTimeout(run, facts.handshake) })
   }
   await Promise.all(reading)

@@ -1,5 +1,5 @@
 import type { Connector } from '../client/connector.ts'
-import { gather } from '../client/gather.ts'
+import { gather, gatherLists } from '../client/gather.ts'
 import type { HttpOptions } from '../client/http/client.ts'
 import { scrub } from '../client/http/credentials.ts'
 import { createHttpConnector } from '../client/http-connector.ts'
@@ -28,6 +28,8 @@ export interface InspectPlan extends LintOptions {
   compliance: boolean
   /** Let that suite send broken bodies. */
   malformed?: boolean
+  /** Send only the handshake and the lists, as a scan of other people's servers does. */
+  listsOnly?: boolean
   /** Lint the tools that are found. */
   lint: boolean
   /** False leaves `tokens` out. A monitor stores no size, which would go stale as its baseline is merged. */
@@ -48,6 +50,8 @@ export interface Inspection {
   /** How long the handshake took, whether or not it succeeded. */
   handshakeMs: number
   handshakeTimedOut: boolean
+  /** The `WWW-Authenticate` header of a refusal. It is not masked. */
+  challenge?: string
 }
 
 /** Inspects the server at an HTTP endpoint once. */
@@ -63,11 +67,13 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
   const startedAt = new Date().toISOString()
   const { endpoint, credentials } = connector
   const probe = options.probe ?? (credentials.names.length > 0 ? 'read-only' : 'auto')
-  const evidence = await gather(connector, {
-    suite: options.compliance ? 'full' : undefined,
-    malformed: options.malformed,
-    snapshot: { probe, probeTools, onlyTools, startAt },
-  })
+  const evidence = options.listsOnly
+    ? await gatherLists(connector)
+    : await gather(connector, {
+        suite: options.compliance ? 'full' : undefined,
+        malformed: options.malformed,
+        snapshot: { probe, probeTools, onlyTools, startAt },
+      })
 
   const report: Report = buildSnapshot(evidence, { endpoint, credentials, probeTools, startedAt })
   const [main] = evidence.eras
@@ -95,7 +101,8 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
   report.status = report.findings.length === 0
   report.verdict = verdictFor(report.state, report.findings)
 
-  const gaveUp = accessOf(evidence).exchange?.failure?.kind === 'stopped' && !evidence.throttled
+  const refusal = accessOf(evidence).exchange
+  const gaveUp = refusal?.failure?.kind === 'stopped' && !evidence.throttled
   const handshake = main?.handshake ?? evidence.contact.decisive
   const { tools, x402 } = report.entries
   return {
@@ -105,5 +112,6 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
     unfinished: evidence.unfinished ?? [],
     handshakeMs: handshake.latencyMs,
     handshakeTimedOut: handshake.failure?.kind === 'timeout',
+    challenge: refusal?.response?.headers['www-authenticate'],
   }
 }
