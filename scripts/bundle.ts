@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { isBuiltin } from 'node:module'
 import { join, parse } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { gzipSync } from 'node:zlib'
 import { type BuildOptions, build, type Metafile, type OutputFile, type Plugin, transform } from 'esbuild'
 import { ASSET_SOURCES } from '../functions/pages/assets.ts'
 import type { Asset } from '../functions/pages/embedded.ts'
@@ -44,8 +45,8 @@ async function bundleAsset(name: string, source: string): Promise<Asset> {
     alias: { 'hono/jsx/jsx-runtime': 'hono/jsx/dom/jsx-runtime' },
     loader: { '.svg': 'copy' },
   })
-  const { path, text } = outputFiles[0] as OutputFile
-  return { file: parse(path).base, text }
+  const { path, contents } = outputFiles[0] as OutputFile
+  return { file: parse(path).base, gzip: gzipSync(contents).toString('base64') }
 }
 
 /** Bundles the pages' scripts and styles, and puts them in the place of functions/pages/embedded.ts. */

@@ -1,3 +1,4 @@
+import { fromBase64 } from '../../lib/base/bytes.ts'
 import { assetAt, MEDIA_TYPES, mediaTypeOf } from '../pages/assets.ts'
 import { ASSETS, type Asset } from '../pages/embedded.ts'
 import { securityHeaders } from '../pages/policy.ts'
@@ -31,7 +32,8 @@ function assetResponse(asset: Asset | undefined, caching: string): Response {
   if (!asset) throw new HttpProblem(404, 'There is no such file in this build. Reload the page.')
   // A Web Worker is bound by the policy that comes with its script.
   const headers = { 'content-type': mediaTypeOf(asset), 'cache-control': caching, ...securityHeaders() }
-  return new Response(asset.text, { headers })
+  const compressed = new Blob([fromBase64(asset.gzip) ?? '']).stream()
+  return new Response(compressed.pipeThrough(new DecompressionStream('gzip')), { headers })
 }
 
 addRoute(pageRoutes, {
