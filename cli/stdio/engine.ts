@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { dig } from '../../lib/base/json/value.ts'
-import { complianceThrough } from '../../lib/engine/compliance.ts'
+import { complianceThrough } from '../../lib/engine/compliance-run.ts'
 import { inspectThrough } from '../../lib/engine/inspect-server.ts'
 import { COMPLIANCE_OPTIONS, VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { optionsSchema, runtimeFields } from '../../lib/engine/options.ts'

@@ -31,8 +31,10 @@ it("bundles zod's messages in English only", () => {
 it('ships an SBOM that names each bundled package at its locked version, and no tool', async () => {
   const dist = scratchFolder()
   const metafile = await bundlePackage(dist)
-  mkdirSync(join(dist, 'types/lib'), { recursive: true })
-  writeFileSync(join(dist, 'types/lib/index.d.ts'), '')
+  for (const types of ['types/lib/index.d.ts', 'types/cli/node.d.ts']) {
+    mkdirSync(dirname(join(dist, types)), { recursive: true })
+    writeFileSync(join(dist, types), '')
+  }
   await writeNotices(dist, metafile, await removeUnreachableFiles(dist, metafile))
   const { bomFormat, metadata, components } = JSON.parse(read(dist, 'sbom.cdx.json'))
   expect([bomFormat, metadata.component.name]).toEqual(['CycloneDX', 'mcp-lookout'])
