@@ -11,14 +11,23 @@ import { findMovingNumbers, reportPrices } from './quiet/moving-numbers.ts'
 import { findStrayPayees } from './quiet/payees.ts'
 import { countHeld, quietMotions, settle } from './quiet/settle.ts'
 import { adoptUnstable } from './quiet/upgrade.ts'
-import { idOf, isAlternating, isNumbersOnly, isQuiet, shortDigest, sightingOf, storedValue } from './quiet/values.ts'
+import {
+  idOf,
+  isAlternating,
+  isNumbersOnly,
+  isPrice,
+  isQuiet,
+  shortDigest,
+  sightingOf,
+  storedValue,
+} from './quiet/values.ts'
 
 /** A quiet move is stored this often at most, so that a clock in a description costs no write on each check. */
 const QUIET_WRITE_MS = HOUR_MS / 2
 
 export interface SnapshotUpdate extends CheckUpdate {
   report: Report
-  /** Whether something other than a number was reported, so that the verdict may have moved. */
+  /** Whether the verdict may have moved. */
   callsForFullCheck: boolean
   isAlternating: boolean
 }
@@ -33,6 +42,11 @@ function newVersions(movement: Movement, steps: Step[]): MonitorChange[] {
       noteTold(field, move)
       return true
     })
+}
+
+/** A number in a text cannot move the verdict, and neither can a price that is known to move. */
+function mayMoveVerdict({ fields }: Movement, change: MonitorChange): boolean {
+  return !isNumbersOnly(change) || (isPrice(change) && !fields[idOf(change)]?.latest)
 }
 
 /** Notes where each field now stands. */
@@ -107,9 +121,11 @@ export async function updateSnapshot(context: CheckContext, base: Report): Promi
   const settled = settle(movement, read, merged, at)
 
   const reported = [...news, ...payees, ...announced, ...(settled ?? [])].filter(isWatched)
+  // A full check of an open server stores the snapshot with its findings, and the movement must match that snapshot.
+  const isJudged = full && read.state === 'up'
   // An ignored change moves the baseline too, or it would be reported when its rule is lifted.
   const mustStore =
-    [full, hasNews, wasAway, hasCounted, settled, reported.length, baseline.unstable.length].some(Boolean) ||
+    [isJudged, hasNews, wasAway, hasCounted, settled, reported.length, baseline.unstable.length].some(Boolean) ||
     !sameJson(movement.pending, baseline.movement?.pending ?? []) ||
     !sameJson(movement.versions, baseline.movement?.versions ?? {}) ||
     hasMoveToStore(baseline.movement, movement, at) ||
@@ -121,7 +137,7 @@ export async function updateSnapshot(context: CheckContext, base: Report): Promi
     baseline: mustStore ? { report: merged, unstable: [], movement: withinLimit(movement) } : undefined,
     state: { sighted: unconfirmed, drift: mustStore ? undefined : drift },
     contents: reported.length > 0 ? [changedContent(reported, base, { merged, changes })] : [],
-    callsForFullCheck: news.some((change) => !isNumbersOnly(change)) || (wasAlternating && !alternates),
+    callsForFullCheck: news.some((change) => mayMoveVerdict(movement, change)) || (wasAlternating && !alternates),
     isAlternating: alternates,
   }
 }

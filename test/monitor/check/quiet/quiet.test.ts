@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from 'vitest'
 import { compare } from '../../../../lib/compare/index.ts'
-import { tool } from '../../../servers/fake.ts'
+import { plain, tool } from '../../../servers/fake.ts'
+import { watch } from '../../instance.ts'
 import { type Face, HOUR, payee, START, virtualMonitor } from './virtual.ts'
 
 vi.setConfig({ testTimeout: 120_000 })
@@ -206,5 +207,25 @@ describe('the unstable fields of an earlier release', () => {
     ;[word, level] = ['keys', 20_000]
     await run(3)
     expect(story()).toEqual([`${CHANGED}+price-raised`])
+  })
+})
+
+describe('the store', () => {
+  const writesOfOneCheck = async ({ kv, ticks }) => {
+    kv.operations.length = 0
+    await ticks(1)
+    return kv.operations.filter((operation) => operation.startsWith('put')).length
+  }
+
+  it('is written once by a check of a clock, as by one of a steady server or of a login', async () => {
+    const bend = (seen, answer) => {
+      const listed = seen.method === 'tools/list' && answer.body.result?.tools[0]
+      if (listed) listed.description = `At ${new Date().toISOString()}.`
+    }
+    for (const config of [{ bend }, {}, { bend: () => plain(401) }]) {
+      const watched = await watch(config)
+      await watched.ticks(2)
+      expect(await writesOfOneCheck(watched)).toBe(1)
+    }
   })
 })
