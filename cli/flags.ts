@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs'
 import { type Command, Option } from 'commander'
+import { decodeText } from '../lib/base/parse/decode.ts'
 import { quote } from '../lib/base/text.ts'
 import type { OptionKind, OptionTable } from '../lib/engine/option-table.ts'
+import { unreadable } from './input.ts'
 import { UsageError } from './output.ts'
 
 /** The parser of a flag that may be given several times. */
@@ -17,6 +20,18 @@ function headerEntry(line: string): [string, string] {
   return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()]
 }
 
+/** As in curl, `@FILE` or `@-` gives a header on each line, which keeps a secret out of a process's arguments. */
+function headerLines(text: string): string[] {
+  if (!text.startsWith('@')) return [text]
+  const path = text.slice(1)
+  try {
+    const { text: lines } = decodeText(readFileSync(path === '-' ? 0 : path))
+    return lines.split(/\r?\n/).filter((line) => line.trim())
+  } catch (error) {
+    throw unreadable(path, error as NodeJS.ErrnoException)
+  }
+}
+
 function ruleEntry(word: string): [string, string] {
   const [, code, level] = /^(.+)=(error|warning|warn|info|off)$/.exec(word) ?? []
   if (code && level) return [code, level]
@@ -29,7 +44,7 @@ const PARSERS: Partial<Record<OptionKind, (text: string, earlier: never) => unkn
   timeout: Number,
   list: collect,
   words: (text, earlier: string[] = []) => [...earlier, ...wordsOf(text)],
-  headers: (text, earlier: object) => ({ ...earlier, ...Object.fromEntries([headerEntry(text)]) }),
+  headers: (text, earlier: object) => ({ ...earlier, ...Object.fromEntries(headerLines(text).map(headerEntry)) }),
   ruleSettings: (text, earlier: object) => ({ ...earlier, ...Object.fromEntries(wordsOf(text).map(ruleEntry)) }),
 }
 

@@ -13,6 +13,10 @@ export function inputName(path: string): string {
   return path === '-' ? 'standard input' : path
 }
 
+export function unreadable(path: string, { code, message }: NodeJS.ErrnoException): UsageError {
+  return new UsageError(`Cannot read ${inputName(path)}: ${CAUSES[code ?? ''] ?? message}.`)
+}
+
 async function readPipe(pipe: AsyncIterable<Buffer>): Promise<Uint8Array | undefined> {
   const chunks: Buffer[] = []
   let size = 0
@@ -34,8 +38,8 @@ async function readBytes(path: string): Promise<Uint8Array | undefined> {
 
 /** Reads a file, or standard input for `-`. */
 export async function readInput(path: string): Promise<DecodedText> {
-  const bytes = await readBytes(path).catch(({ code, message }: NodeJS.ErrnoException) => {
-    throw new UsageError(`Cannot read ${inputName(path)}: ${CAUSES[code ?? ''] ?? message}.`)
+  const bytes = await readBytes(path).catch((error) => {
+    throw unreadable(path, error)
   })
   if (!bytes) throw new UsageError(`${inputName(path)} is larger than the limit of ${LIMITS.inputBytes / MIB} MiB.`)
   return decodeText(bytes)

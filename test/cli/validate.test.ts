@@ -70,6 +70,14 @@ describe('mcp-lookout validate', () => {
     expect([mistaken.code, mistaken.stderr.includes('secret')]).toEqual([2, false])
   })
 
+  it('reads headers from standard input, and names a file of them that is missing', async () => {
+    const server = await fake()
+    await runCli(['validate', server.url, '-H', '@-'], { input: '\uFEFFX-A: one\r\n \r\nX-B: a: b\r\n' })
+    expect(server.log[0].headers).toMatchObject({ 'x-a': 'one', 'x-b': 'a: b' })
+    const { code, stderr } = await runCli(['validate', server.url, '-H', '@absent.txt'])
+    expect([code, stderr]).toEqual([2, expect.stringContaining('absent.txt: there is no such file')])
+  })
+
   it.each([
     ['markdown', /^## FAIL/],
     ['sarif', /"ruleId": "PAY-062"/],

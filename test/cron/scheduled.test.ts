@@ -152,7 +152,7 @@ it('another ENCRYPTION_KEY is our problem, not an outage', async () => {
   env.ENCRYPTION_KEY = Buffer.alloc(32, 9).toString('base64')
   await ticks(3)
   expect((await get()).status).toMatchObject({ failures: 0, problem: expect.stringContaining('ENCRYPTION_KEY') })
-  expect((await get('/events')).events).toEqual([])
+  expect((await get('/events')).events).toMatchObject([{ type: 'server.degraded', data: { reason: 'not-checked' } }])
   const mended = await patch({ endpoint: server.url, headers: { 'x-api-key': 'first-secret' } })
   expect(mended.json.status).toMatchObject({ state: 'up', problem: null })
 })
