@@ -9,7 +9,7 @@ import { isNumbersOnly, isPayee, shortDigest } from './quiet/values.ts'
 
 /** One more read confirms a change, and another decides where the first two disagree. */
 const READS_TO_CONFIRM = 3
-/** Reads that disagree are followed by more, so that all that differs between two backends is found in one check. */
+/** More reads follow ones that disagree or go back, so that one check finds all that differs between two backends. */
 const SAMPLE = { reads: 7, paidTools: 3 }
 
 /** One read of a check. `merged` and `changes` are the baseline after it, and how that differs from the stored one. */
@@ -25,6 +25,8 @@ export interface ConfirmOptions {
   isWatched(change: MonitorChange): boolean
   /** Whether a change is worth a second read. */
   matters(change: MonitorChange): boolean
+  /** Whether a change goes back to a value that was seen lately. */
+  goesBack(change: MonitorChange): boolean
   /** What two reads must agree on. */
   sightingOf(change: MonitorChange): string
   /** Reads the handshake, the lists and these tools. */
@@ -100,6 +102,7 @@ export async function readUntilSure(options: ConfirmOptions, first: Step): Promi
 
   // A number needs no sample, and a payee that one read showed is reported as it is.
   const unsteady = [
+    ...first.moves.filter((move) => options.matters(move) && options.goesBack(move)),
     ...disagreements(options, steps, 1).filter((move) => !isPayee(move)),
     ...disagreements(options, steps, 2),
   ]

@@ -5,7 +5,7 @@ import { type ConfirmOptions, confirmChanges, readUntilSure, type Step, stepOf }
 import type { CheckContext, CheckUpdate } from './context.ts'
 import { changedContent } from './events.ts'
 import { briefly, isIgnored } from './fields.ts'
-import { findAlternation, findNewMixes, noteTold } from './quiet/alternation.ts'
+import { findAlternation, findNewMixes, goesBack, noteTold } from './quiet/alternation.ts'
 import { fieldOf, HOUR_MS, hasQuietPart, recall, withinLimit } from './quiet/motion.ts'
 import { findMovingNumbers, reportPrices } from './quiet/moving-numbers.ts'
 import { findStrayPayees } from './quiet/payees.ts'
@@ -84,6 +84,7 @@ export async function updateSnapshot(context: CheckContext, base: Report): Promi
     base,
     isWatched,
     matters: (change) => isWatched(change) && !isQuiet(movement, change),
+    goesBack: (change) => goesBack(movement, change),
     sightingOf: (change) => sightingOf(movement, change),
     reread: reader.light,
     unconfirmedBefore: state.sighted,
@@ -118,7 +119,7 @@ export async function updateSnapshot(context: CheckContext, base: Report): Promi
   const fleeting = first.moves.filter((move) => counted.has(idOf(move))).map((move) => storedValue(move, 'after'))
   const drift = fleeting.length > 0 ? shortDigest(fleeting.join()) : undefined
   const hasCounted = countHeld(movement, read, at, drift !== undefined && drift === state.drift)
-  const settled = settle(movement, read, merged, at)
+  const settled = settle(movement, merged, context)
 
   const reported = [...news, ...payees, ...announced, ...(settled ?? [])].filter(isWatched)
   // A full check of an open server stores the snapshot with its findings, and the movement must match that snapshot.

@@ -36,7 +36,8 @@ function follow(field: MovingField, moves: Trail['moves'], at: number, isRepeat:
     const value = storedValue(move, 'after')
     if (isRepeat && index === 0 && isAmong(field, field.whole.values.slice(-1), value)) continue
     const isReturn = isAmong(field, field.whole.values, value)
-    recordMove(field.whole, value, at)
+    // A third version is news and no sign that the alternation goes on, so it does not put off the settling.
+    recordMove(field.whole, value, isAlternating(field) && !isReturn ? field.whole.movedAt : at)
     if (isReturn) trail.returns++
     else field.whole.moves = 0
   }
@@ -55,6 +56,12 @@ function isNewOnEveryRead({ moves, returns }: Trail, steps: Step[]): boolean {
   // A field that came with its tool has no move in the first read.
   const movedOnEach = moves.length >= Math.max(MOVES_TO_QUIETEN, steps.filter(({ saw }) => saw(moves[0])).length - 1)
   return movedOnEach && returns === 0 && !moves.every(isNumbersOnly)
+}
+
+/** Whether a change takes a field that is still watched back to a value that it had lately. */
+export function goesBack({ fields }: Movement, change: MonitorChange): boolean {
+  const field = fields[idOf(change)]
+  return field !== undefined && !field.whole.quiet && isAmong(field, field.whole.values, storedValue(change, 'after'))
 }
 
 export function noteTold(field: MovingField, change: MonitorChange): void {

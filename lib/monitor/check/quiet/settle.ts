@@ -1,12 +1,15 @@
 import { quote } from '../../../base/text.ts'
 import type { Report } from '../../../model/report.ts'
 import type { MonitorChange, Motion, Movement, MovingField } from '../../records.ts'
+import type { CheckContext } from '../context.ts'
 import { coverageOf } from '../coverage.ts'
 import { nameOf, presenceIn, settledChange } from '../fields.ts'
 import { CHECKS_TO_SETTLE, HOUR_MS, hasQuietPart, motionsOf, newMotion } from './motion.ts'
 import { isAlternating, isMinted, quietNumbers } from './values.ts'
 
 const MIN_HOLD_MS = 6 * HOUR_MS
+/** A canary can miss several checks by chance, before any pause of its own has been measured. */
+const MIN_CHECKS_OF_ONE_VERSION = 16
 
 interface QuietMotion {
   field: MovingField
@@ -22,9 +25,11 @@ export function quietMotions({ fields }: Movement): QuietMotion[] {
 }
 
 /** A value has settled once it has held for far longer than it ever paused, so that an hourly one does not each hour. */
-function hasSettled({ heldFor, movedAt, pause }: Motion, at: number): boolean {
+function hasSettled({ field, motion }: QuietMotion, { monitor, at }: CheckContext): boolean {
+  const { heldFor, movedAt, pause } = motion
   if (heldFor !== undefined) return heldFor >= CHECKS_TO_SETTLE
-  return at - movedAt >= Math.max(MIN_HOLD_MS, Math.min(10 * pause, 2 * pause + 24 * HOUR_MS))
+  const checksMs = motion === field.whole ? MIN_CHECKS_OF_ONE_VERSION * monitor.intervalSeconds * 1000 : 0
+  return at - movedAt >= Math.max(MIN_HOLD_MS, checksMs, Math.min(10 * pause, 2 * pause + 24 * HOUR_MS))
 }
 
 function settledMessage(field: MovingField, latest: MonitorChange): string {
@@ -61,14 +66,15 @@ export function countHeld(movement: Movement, read: Report, at: number, isSameAs
 }
 
 /** Watches again what has stopped moving. Gives what to announce, or undefined if nothing has. */
-export function settle(movement: Movement, read: Report, merged: Report, at: number): MonitorChange[] | undefined {
+export function settle(movement: Movement, merged: Report, context: CheckContext): MonitorChange[] | undefined {
+  const { read, at } = context
   const quiet = quietMotions(movement)
   if (quiet.length === 0) return undefined
   const saw = coverageOf(read)
-  const ready = quiet.filter(({ latest, motion }) => hasSettled(motion, at) && saw(latest))
+  const ready = quiet.filter((one) => hasSettled(one, context) && saw(one.latest))
   // Values that stop together settle in one event, so the first waits for those that are late for their next move.
-  const isLate = ({ motion }: QuietMotion): boolean =>
-    !hasSettled(motion, at) && at - motion.movedAt > motion.pause + HOUR_MS
+  const isLate = (one: QuietMotion): boolean =>
+    !hasSettled(one, context) && at - one.motion.movedAt > one.motion.pause + HOUR_MS
   const waits = quiet.some(isLate)
   const settling = new Set(ready.map(({ motion }) => motion).filter(({ heldFor }) => !waits || heldFor !== undefined))
   if (settling.size === 0) return undefined

@@ -81,7 +81,7 @@ describe('versions that alternate', () => {
     const { show, story, changes } = await showing([a, b, a, b, a, b, a, c, a, c, b], { intervalSeconds: 1800 })
     expect(story()).toEqual([CHANGED, CHANGED, UNSTABLE, CHANGED])
     expect(changes()[2][0].message).toContain('alternates')
-    await show(...Array(14).fill(b), a)
+    await show(...Array(17).fill(b), a)
     expect(story().slice(4)).toEqual([SETTLED, CHANGED])
     expect(changes()[4][0].after).toBe(b.description)
   })
