@@ -14,12 +14,14 @@ const TIMEOUT_MS = 240_000
 const RATE_LIMIT = { retries: 3, maxWaitSeconds: 60 }
 
 export class InstanceRefusal extends UsageError {
+  readonly status: number
   readonly findings: Finding[]
 
   constructor(origin: string, status: number, problem: unknown) {
     const [detail, findings] = [dig(problem, 'detail'), dig(problem, 'findings')]
     const why = typeof detail === 'string' ? clip(detail, 1000) : 'Is it an mcp-lookout instance?'
     super(`${origin} answered HTTP ${status}. ${why}`)
+    this.status = status
     this.findings = Array.isArray(findings) ? findings : []
   }
 }

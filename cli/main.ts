@@ -13,6 +13,8 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   lint: () => import('./commands/lint.ts'),
   inspect: () => import('./commands/inspect.ts'),
   message: () => import('./commands/message.ts'),
+  login: () => import('./commands/login.ts'),
+  logout: () => import('./commands/logout.ts'),
   sync: () => import('./commands/sync.ts'),
 }
 

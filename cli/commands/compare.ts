@@ -13,13 +13,14 @@ import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
 import { type ChangeFlags, withChangeFlags } from '../change-flags.ts'
 import { withOptionFlags } from '../flags.ts'
 import { inputName, readInput } from '../input.ts'
+import { type LoginFlags, loginFor, withLoginFlags } from '../login/flags.ts'
 import { EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
 import { inspectCommand } from '../stdio/engine.ts'
 import { chooseServer, isUrl, type LaunchFlags, splitOperands, withLaunchFlags } from '../stdio/flags.ts'
 import type { Launch } from '../stdio/launch.ts'
 
-type LiveFlags = Omit<ValidateOptions, 'endpoint'>
+type LiveFlags = Omit<ValidateOptions, 'endpoint'> & LoginFlags
 type CompareFlags = OutputFlags & LiveFlags & ChangeFlags & LaunchFlags
 
 /** A file, a URL, `-`, or a stdio server. */
@@ -55,9 +56,10 @@ async function savedSide(source: Source, side: 'before' | 'after'): Promise<Comp
 }
 
 async function liveSide(source: Source, options: LiveFlags): Promise<ComparableSnapshot> {
+  const login = await loginFor(typeof source === 'string' ? source : undefined, options)
   const snapshot = await withProgress('Reading the server', (run) =>
     typeof source === 'string'
-      ? takeSnapshot({ ...options, ...run, endpoint: source })
+      ? takeSnapshot({ ...options, ...run, ...login, endpoint: source })
       : inspectCommand({ ...options, ...run, ...source }, false),
   )
   return comparableFromSnapshot({ ...snapshot })
@@ -104,7 +106,7 @@ export function define(command: Command): void {
       '[sides...]',
       'each a saved report, a tools/list dump, a URL, or - for standard input; the later one may be the command of a stdio server',
     )
-  withLaunchFlags(command)
+  withLoginFlags(withLaunchFlags(command))
   withChangeFlags(command, 'breaking')
   withOutputFlags(withOptionFlags(command, { ...LIVE_OPTIONS, ...PROBE_OPTIONS }), COMPARISON_RENDERERS).action(
     runCompare,

@@ -5,12 +5,13 @@ import { COMPLIANCE_RENDERERS } from '../../lib/format/renderers.ts'
 import type { Compliance, Suite } from '../../lib/model/compliance.ts'
 import { withOptionFlags } from '../flags.ts'
 import { connectToInstance } from '../instance.ts'
+import { type LoginFlags, loginFor, withLoginFlags } from '../login/flags.ts'
 import { checkCompliance } from '../node.ts'
 import { emit, exitCodeOf, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
 import { chooseServer, type LaunchFlags, splitOperands, withLaunchFlags } from '../stdio/flags.ts'
 
-interface ComplianceFlags extends OutputFlags, LaunchFlags {
+interface ComplianceFlags extends OutputFlags, LaunchFlags, LoginFlags {
   suite?: Suite
   monitor?: string
   server?: string
@@ -20,7 +21,8 @@ async function check(operands: string[], flags: ComplianceFlags): Promise<Compli
   const { monitor, server, suite } = flags
   const live = await chooseServer(splitOperands(operands), flags)
   if (live && !monitor && !server) {
-    return withProgress('Checking', (runtime) => checkCompliance({ ...flags, ...runtime, ...live }))
+    const login = await loginFor('endpoint' in live ? live.endpoint : undefined, flags)
+    return withProgress('Checking', (runtime) => checkCompliance({ ...flags, ...runtime, ...live, ...login }))
   }
   if (live || !monitor || !server)
     throw new UsageError(
@@ -43,11 +45,12 @@ export function define(command: Command): void {
     .usage('[options] <url> | [options] -- <command...> | [options] --from <file> [--name <name>]')
     .argument('[server...]', 'the MCP endpoint, or after -- the command of a stdio server')
     .addOption(
-      new Option('--monitor <id>', "check a monitor's endpoint, with its token in MCP_LOOKOUT_TOKEN").conflicts(
-        Object.keys(LIVE_OPTIONS),
-      ),
+      new Option('--monitor <id>', "check a monitor's endpoint, with its token in MCP_LOOKOUT_TOKEN").conflicts([
+        ...Object.keys(LIVE_OPTIONS),
+        'clientId',
+      ]),
     )
     .option('--server <url>', 'the mcp-lookout instance that has the monitor')
-  withLaunchFlags(command)
+  withLoginFlags(withLaunchFlags(command))
   withOutputFlags(withOptionFlags(command, COMPLIANCE_OPTIONS), COMPLIANCE_RENDERERS).action(run)
 }

@@ -3,17 +3,19 @@ import { VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { REPORT_RENDERERS } from '../../lib/format/renderers.ts'
 import { type LintFlags, withRuleFlags, withViewFlags } from '../lint/flags.ts'
 import { loadLintSettings } from '../lint/settings.ts'
+import { type LoginFlags, loginFor, withLoginFlags } from '../login/flags.ts'
 import { validate } from '../node.ts'
 import { emit, exitCodeOf, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
 import { chooseServer, type LaunchFlags, splitOperands, withLaunchFlags } from '../stdio/flags.ts'
 
-async function run(operands: string[], flags: LintFlags & LaunchFlags): Promise<void> {
+async function run(operands: string[], flags: LintFlags & LaunchFlags & LoginFlags): Promise<void> {
   const { options, shown, expand } = await loadLintSettings(flags)
   const server = await chooseServer(splitOperands(operands), flags)
   if (!server) throw new UsageError('Give the URL of a server, or -- and then the command that starts it.')
+  const login = await loginFor('endpoint' in server ? server.endpoint : undefined, flags)
   const report = await withProgress('Validating', (runtime) =>
-    validate({ ...flags, ...options, ...runtime, ...server }),
+    validate({ ...flags, ...options, ...runtime, ...server, ...login }),
   )
   await emit(flags, REPORT_RENDERERS, report, { shown, expand })
   process.exitCode = exitCodeOf(report.verdict)
@@ -24,6 +26,6 @@ export function define(command: Command): void {
     .description('check a live server: its tools, prices, OAuth, compliance and provider fit')
     .usage('[options] <url> | [options] -- <command...> | [options] --from <file> [--name <name>]')
     .argument('[server...]', 'the MCP endpoint, or after -- the command of a stdio server')
-  withLaunchFlags(command)
+  withLoginFlags(withLaunchFlags(command))
   withOutputFlags(withViewFlags(withRuleFlags(command, VALIDATE_OPTIONS)), REPORT_RENDERERS).action(run)
 }

@@ -19,7 +19,7 @@ const commaList = z.string().transform((text) => text.split(',').flatMap((item) 
 /** An option as a query parameter. An object has no such form, so it needs a POST. */
 function queryField(spec: OptionSpec): z.ZodType | undefined {
   const { takes, about } = spec
-  if (takes === 'headers' || takes === 'ruleSettings' || takes === 'profiles') return undefined
+  if (takes === 'headers' || takes === 'oauth' || takes === 'ruleSettings' || takes === 'profiles') return undefined
   if (takes === 'list' || takes === 'words') return commaList.describe(`${about} Separate them with commas.`)
   if (takes === 'switch') return z.stringbool().describe(about)
   return takes === 'count' || takes === 'timeout' ? z.preprocess(asNumber, instanceField(spec)) : instanceField(spec)

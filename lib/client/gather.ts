@@ -46,10 +46,14 @@ export async function gather(connector: Connector, plan: GatherPlan): Promise<Ev
   const connection = await connect(connector)
   const evidence: Evidence = { contact: connection.contact, eras: [], calls: [], skipped: [] }
   try {
-    if (connection.eras.length > 0) await readServer(connector, connection, plan, evidence)
-    else if (plan.snapshot) evidence.suggestedUrl = await findNearbyEndpoint(connector, connection)
+    // A server may show a stranger other tools, so nothing is read once the grant has failed.
+    evidence.grantFailure = http?.bearer?.failure()
+    if (connection.eras.length > 0 && !evidence.grantFailure) await readServer(connector, connection, plan, evidence)
+    else if (plan.snapshot && !evidence.grantFailure)
+      evidence.suggestedUrl = await findNearbyEndpoint(connector, connection)
     const { state, exchange } = accessOf(evidence)
-    const challenge = state === 'auth-required' ? exchange : evidence.toolChallenge
+    const challenge =
+      state === 'auth-required' && exchange && isAccessDenied(exchange) ? exchange : evidence.toolChallenge
     if (plan.snapshot && http && challenge && isHttp(challenge)) evidence.oauth = await discoverOAuth(http, challenge)
   } finally {
     await Promise.all([connector.closeAll(), ...connection.eras.map(({ session }) => session.close())])
@@ -61,6 +65,7 @@ export async function gather(connector: Connector, plan: GatherPlan): Promise<Ev
   evidence.conduct = conduct
   if (conduct && evidence.eras[0]?.era === 'modern') evidence.eras[0].incidents = conduct.modern
   evidence.throttled = connector.stats.throttled
+  evidence.grantFailure = http?.bearer?.failure()
   return evidence
 }
 

@@ -2,13 +2,15 @@ import { sessionIdOf } from '../model/exchange.ts'
 import { MODERN } from '../model/revisions.ts'
 import { type Connector, type Greeting, shortTimeout } from './connector.ts'
 import { type EraFacts, legacyFacts } from './era.ts'
+import { bearerFor, type GrantOptions } from './grant/bearer.ts'
 import { createHttpClient, type HttpOptions } from './http/client.ts'
 import { maskEndpoint } from './http/credentials.ts'
 import { initializeParams } from './http/jsonrpc.ts'
 import { createStreamableClient, type StreamableClient, type StreamableSession } from './streamable-client.ts'
 
-export function createHttpConnector(options: HttpOptions): Connector {
-  const streamable = createStreamableClient(createHttpClient(options))
+export function createHttpConnector(options: HttpOptions & GrantOptions): Connector {
+  const bearer = options.bearer ?? bearerFor(options)
+  const streamable = createStreamableClient(createHttpClient({ ...options, bearer }))
   const { credentials, timeout, concurrency, stopReason, stats } = streamable.http
   return {
     transport: 'streamable-http',

@@ -48,20 +48,25 @@ function serverMetadataUrls(issuer: string): string[] {
   ]
 }
 
+/** The metadata of an authorization server. */
+export function searchIssuer(http: HttpClient, issuer: string): Promise<MetadataSearch> {
+  return search(http, serverMetadataUrls(issuer), ['issuer', 'authorization_endpoint', 'token_endpoint'])
+}
+
 /** Follows a 401 to the public metadata, as a client would. It never registers or logs in. */
 export async function discoverOAuth(http: HttpClient, challenge: HttpExchange): Promise<OAuthEvidence> {
   const endpoint = http.credentials.url
   const resource = await search(http, resourceMetadataUrls(challenge, endpoint), ['resource', 'authorization_servers'])
-  const searchServer = async (issuer: string, urls: string[]): Promise<OAuthEvidence['servers'][number]> => ({
+  const searchServer = async (issuer: string): Promise<OAuthEvidence['servers'][number]> => ({
     issuer,
-    ...(await search(http, urls, ['issuer', 'authorization_endpoint', 'token_endpoint'])),
+    ...(await searchIssuer(http, issuer)),
   })
   if (!resource.document) {
     // Under 2025-03-26 a server was its own authorization server.
-    const own = await searchServer(endpoint.origin, serverMetadataUrls(endpoint.origin))
+    const own = await searchServer(endpoint.origin)
     return { challenge, resource, servers: own.document ? [own] : [] }
   }
   const issuers = [...new Set(stringsOf(resource.document.authorization_servers))].slice(0, MAX_SERVERS)
-  const servers = await Promise.all(issuers.map((issuer) => searchServer(issuer, serverMetadataUrls(issuer))))
+  const servers = await Promise.all(issuers.map(searchServer))
   return { challenge, resource, servers }
 }

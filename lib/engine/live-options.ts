@@ -1,4 +1,5 @@
 import type { Network } from '../client/http/network.ts'
+import type { GrantStore, OAuthOptions } from '../model/grant.ts'
 
 /** The options of every function that contacts a server. */
 export interface LiveOptions extends Network {
@@ -8,6 +9,12 @@ export interface LiveOptions extends Network {
   timeout?: number
   /** Sent to the endpoint's origin only, and masked in the result. */
   headers?: Record<string, string>
+  /** Gets, sends and renews an OAuth token, which is masked in the result. */
+  oauth?: OAuthOptions
+  /** Is given the refresh token that replaces `oauth.refreshToken`, and awaited before the run goes on. */
+  onRefreshToken?: (refreshToken: string) => void | Promise<void>
+  /** In place of `oauth`: a grant that is kept between runs, with its tokens and its pinned issuer. */
+  grantStore?: GrantStore
   /** Requests in flight at once. 6 by default. */
   concurrency?: number
   /** Whether the endpoint itself may be a private address. True by default. */

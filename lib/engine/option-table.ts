@@ -1,5 +1,6 @@
 import { LIMITS } from '../base/limits.ts'
 import { PROBE_POLICIES } from '../client/policy.ts'
+import type { OAuthOptions } from '../model/grant.ts'
 import { REVISIONS } from '../model/revisions.ts'
 import { HOSTS } from '../rules/client-config/hosts.ts'
 import { BUILT_IN_PROFILES } from '../rules/providers/choose.ts'
@@ -19,6 +20,7 @@ export interface OptionValues {
   endpoint: string
   timeout: number
   headers: Record<string, string>
+  oauth: OAuthOptions
   ruleSettings: Record<string, RuleSetting>
   profiles: unknown[] | Record<string, unknown>
 }
@@ -68,6 +70,10 @@ export const LIVE_OPTIONS = {
     about: "Sent to the endpoint's origin only, and masked in every result.",
     forModel: 'Headers for that server, such as Authorization.',
     flag: ['-H, --header <header>', "a header for the server, as 'Name: value' (repeatable)"],
+  },
+  oauth: {
+    takes: 'oauth',
+    about: 'An OAuth client. With `refreshToken` it uses that grant, and otherwise client credentials.',
   },
   concurrency: {
     takes: 'count',

@@ -3,6 +3,7 @@ import { parseHttpUrl } from '../base/address.ts'
 import { describeType } from '../base/json/value.ts'
 import type { Fetch, Resolve } from '../client/http/network.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
+import type { GrantStore } from '../model/grant.ts'
 import { issueOf } from '../model/parse-input.ts'
 import type { Rule } from '../model/rule.ts'
 import { type OptionKind, type OptionSpec, type OptionTable, VALIDATE_OPTIONS, type ValueOf } from './option-table.ts'
@@ -67,6 +68,24 @@ const HeadersSchema = z.record(z.string(), z.string().max(MAX_HEADER_LENGTH)).su
   }
 })
 
+const oauthText = z.string().trim().min(1).max(MAX_HEADER_LENGTH)
+
+/** It is strict, since a misspelt `issuer` would leave the secret unpinned. */
+export const OAuthSchema = z.strictObject({
+  clientId: oauthText,
+  clientSecret: oauthText.optional(),
+  refreshToken: oauthText.optional(),
+  scope: oauthText.optional().describe('Separated by spaces. By default, the scopes that the server asks for.'),
+  issuer: oauthText
+    .refine(parseHttpUrl, 'Must be a valid URL that begins with http:// or https://')
+    .optional()
+    .describe('The only authorization server that may get the secrets. By default, the first that the server names.'),
+})
+
+const WholeOAuthSchema = OAuthSchema.refine(({ clientSecret, refreshToken }) => clientSecret ?? refreshToken, {
+  message: 'Needs a clientSecret, for client credentials, or a refreshToken',
+})
+
 function atMost(schema: z.ZodString | z.ZodNumber | z.ZodArray, max: number | undefined): z.ZodType {
   return max === undefined ? schema : schema.max(max)
 }
@@ -80,6 +99,7 @@ const SCHEMAS: Record<OptionKind, (max?: number) => z.ZodType> = {
   endpoint: () => coded(z.string().trim(), endpointMistake),
   timeout: (max = Number.MAX_SAFE_INTEGER) => coded(z.number().max(max, `Must be at most ${max} ms`), timeoutMistake),
   headers: () => HeadersSchema,
+  oauth: () => WholeOAuthSchema,
   ruleSettings: () => z.record(z.string(), z.enum(['error', 'warning', 'warn', 'info', 'off'])),
   profiles: (max) => z.union([atMost(z.array(z.unknown()), max), z.record(z.string(), z.unknown())]),
 }
@@ -111,6 +131,7 @@ export function optionsSchema<Table extends OptionTable>(
 // Monitors store these options among their settings.
 export const endpointField = fieldOf(VALIDATE_OPTIONS.endpoint)
 export const headersField = fieldOf(VALIDATE_OPTIONS.headers)
+export const oauthField = fieldOf(VALIDATE_OPTIONS.oauth)
 export const probeField = fieldOf(VALIDATE_OPTIONS.probe)
 export const probeToolsField = fieldOf(VALIDATE_OPTIONS.probeTools)
 
@@ -122,4 +143,8 @@ export const runtimeFields = {
   fetch: z.custom<Fetch>(isFunction, 'Must be a function').optional(),
   resolve: z.custom<Resolve>(isFunction, 'Must be a function').optional(),
   signal: z.custom<AbortSignal>((value) => value instanceof AbortSignal, 'Must be an AbortSignal').optional(),
+  onRefreshToken: z.custom<(refreshToken: string) => void | Promise<void>>(isFunction, 'Must be a function').optional(),
+  grantStore: z
+    .custom<GrantStore>((value) => isFunction((value as GrantStore)?.exclusively), 'Must be a GrantStore')
+    .optional(),
 }

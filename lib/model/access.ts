@@ -1,6 +1,16 @@
 import { dig, stringsOf } from '../base/json/value.ts'
 import type { Evidence } from './evidence.ts'
-import { describeOutcome, type Exchange, errorCodeOf, errorOf, mediaType, statusOf, wasAnswered } from './exchange.ts'
+import {
+  describeOutcome,
+  type Exchange,
+  errorCodeOf,
+  errorOf,
+  mediaType,
+  resultOf,
+  statusOf,
+  wasAnswered,
+} from './exchange.ts'
+import type { GrantFailure } from './grant.ts'
 import type { State } from './report.ts'
 import { isRevision } from './revisions.ts'
 import { asksForPayment, readToolReply, type ToolOutcome } from './tool-outcome.ts'
@@ -81,10 +91,23 @@ export interface Access {
   state: State
   /** The exchange that showed a state other than `up`. */
   exchange?: Exchange
+  /** Set where we were kept out because our own grant gave no token. */
+  grantFailure?: GrantFailure
 }
 
-/** The server's state. One that accepts the handshake but refuses its first list has denied access too. */
-export function accessOf({ contact, eras: [main], throttled }: Evidence): Access {
+/** The server's state. Without the token that we were meant to have, even a server that answers has not been seen. */
+export function accessOf(evidence: Evidence): Access {
+  const { grantFailure, contact } = evidence
+  const access = accessByAnswers(evidence)
+  if (!grantFailure) return access
+  if (access.state === 'auth-required') return { ...access, grantFailure }
+  const answered = [contact.decisive, contact.initialize, contact.discover].find((exchange) => resultOf(exchange))
+  if (!answered && access.state !== 'up') return access
+  return { state: 'auth-required', exchange: answered ?? contact.decisive, grantFailure }
+}
+
+/** A server that accepts the handshake but refuses its first list has denied access too. */
+function accessByAnswers({ contact, eras: [main], throttled }: Evidence): Access {
   if (!main) return { state: stateAfter(contact.decisive), exchange: contact.decisive }
   const { tools, resources, prompts } = main.lists
   const page = (tools ?? resources ?? prompts)?.exchanges[0]

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../base/json/value.ts'
 import type { Conduct } from './conduct.ts'
 import type { Exchange, HttpExchange } from './exchange.ts'
+import type { GrantFailure } from './grant.ts'
 import type { Death, ModernIncidents, SessionTrial } from './incidents.ts'
 import type { ListName, ToolNote } from './report.ts'
 import type { Revision } from './revisions.ts'
@@ -140,6 +141,8 @@ export interface Evidence {
   /** The first 401 that a tool call got. */
   toolChallenge?: Exchange
   oauth?: OAuthEvidence
+  /** Why the OAuth grant that we were given gave no token. */
+  grantFailure?: GrantFailure
   /** The first 429, after which nothing more was sent. */
   throttled?: Exchange
   death?: Death

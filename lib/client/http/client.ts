@@ -3,6 +3,7 @@ import { NAME, VERSION } from '../../base/version.ts'
 import { cloudflareFailure } from '../../model/cloudflare.ts'
 import type { Exchange, Failure, HeaderMap, HttpExchange } from '../../model/exchange.ts'
 import type { Run, RunStats } from '../run.ts'
+import { asksForToken, type Bearer } from './bearer.ts'
 import { credentialsOf } from './credentials.ts'
 import { createDeadline, type Deadline } from './deadline.ts'
 import { createIncidentLog, type IncidentLog } from './incident-log.ts'
@@ -24,6 +25,8 @@ export interface HttpOptions extends Network {
   budget?: RequestBudget
   /** Whether the run may hold this many bytes of replies. A no interrupts it, as a spent budget does. */
   mayRead?(bytes: number): boolean
+  /** Gives each request its OAuth token. Several runs may share one. */
+  bearer?: Bearer
 }
 
 interface HttpRequest {
@@ -51,6 +54,7 @@ export interface HttpClient extends Run {
   /** Milliseconds until the run stops sending. */
   timeLeft(): number
   readonly incidents: IncidentLog
+  readonly bearer?: Bearer
 }
 
 const MAX_CLOSE_TIMEOUT_MS = 2000
@@ -65,7 +69,9 @@ const NO_BUDGET = stopped('this instance ran out of requests for one invocation'
 
 export function createHttpClient(options: HttpOptions): HttpClient {
   const { limiter, timeout = LIMITS.defaultTimeoutMs, concurrency = LIMITS.inFlight, allowPrivate = true } = options
+  const { bearer } = options
   const credentials = credentialsOf(options.endpoint, options.headers)
+  if (bearer) credentials.names = [...credentials.names, 'header authorization'].sort()
   const sendWithRedirects = createRedirectFollower({ ...options, credentials, allowPrivate })
   const slots = createLimiter(concurrency)
   const totals: ReadTotals = { bytes: 0, values: 0, onBytes }
@@ -95,7 +101,24 @@ export function createHttpClient(options: HttpOptions): HttpClient {
     return Date.now() >= workEndsAt ? outOfTime : undefined
   }
 
+  /** A request that is refused for its token is sent once more, with a new one. */
   async function send(request: HttpRequest): Promise<HttpExchange> {
+    if (!bearer || request.withCredentials === false) return sendOnce(request)
+    let token: string | undefined
+    const getToken = async (): Promise<string | undefined> => {
+      token = await bearer.token()
+      return token
+    }
+    let exchange = await sendOnce(request, getToken)
+    if (asksForToken(exchange, credentials.url.origin) && (await bearer.tokenAfter(token, exchange)))
+      exchange = await sendOnce(request, getToken)
+    stats.interrupted ||= bearer.wasInterrupted()
+    const known = new Set(credentials.secrets.map(({ value }) => value))
+    for (const value of bearer.secrets) if (!known.has(value)) credentials.secrets.push({ name: 'token', value })
+    return exchange
+  }
+
+  async function sendOnce(request: HttpRequest, getToken?: Bearer['token']): Promise<HttpExchange> {
     const { method, url = credentials.url.href, body = null, rpc, closing } = request
     const headers = { 'user-agent': `${NAME}/${VERSION}`, ...request.headers }
     const exchange: HttpExchange = {
@@ -124,8 +147,11 @@ export function createHttpClient(options: HttpOptions): HttpClient {
       if (concurrency === 1) releaseOwn?.()
       return end
     }
-    exchange.failure = deadline.failure() ?? (closing ? undefined : reasonToStop())
-    if (!exchange.failure) await perform(request, exchange, deadline, keepOpen)
+    const obstacle = (): Failure | undefined => deadline.failure() ?? (closing ? undefined : reasonToStop())
+    // The token is taken last, so that it cannot expire while the request waits for a slot.
+    const token = getToken && !obstacle() ? await getToken() : undefined
+    exchange.failure = obstacle()
+    if (!exchange.failure) await perform({ ...request, token }, exchange, deadline, keepOpen)
     if (exchange.failure === CANCELLED || exchange.failure === NO_BUDGET) stats.interrupted = true
     deadline.dispose()
     if (!keptOpen) end()
@@ -134,16 +160,16 @@ export function createHttpClient(options: HttpOptions): HttpClient {
   }
 
   async function perform(
-    request: HttpRequest,
+    request: HttpRequest & { token?: string },
     exchange: HttpExchange,
     deadline: Deadline,
     keepOpen: IncomingResponse['keepOpen'],
   ): Promise<void> {
-    const { read = readReply, followRedirects = true, withCredentials = true } = request
+    const { read = readReply, followRedirects = true, withCredentials = true, token } = request
     const timeoutMs = Math.round(Math.min(request.timeout ?? timeout, timeout))
     const { signal } = deadline.after(timeoutMs, { kind: 'timeout', message: `no answer came within ${timeoutMs} ms` })
     const startedAt = Date.now()
-    // Only requests for OAuth metadata go without credentials, and those say nothing about the server.
+    // Only OAuth's own requests go without credentials, and those say nothing about the server.
     const noteOutcome = withCredentials ? incidents.watch(exchange) : undefined
     let answeredAt: number | undefined
     const answered = (): void => {
@@ -151,7 +177,7 @@ export function createHttpClient(options: HttpOptions): HttpClient {
     }
     try {
       const { headers } = exchange.request
-      const response = await sendWithRedirects({ exchange, headers, withCredentials, followRedirects, signal })
+      const response = await sendWithRedirects({ exchange, headers, withCredentials, token, followRedirects, signal })
       // Noted before the body is read, so that nothing else is sent meanwhile.
       if (response.status === 429) stats.throttled ??= exchange
       if (read === 'headers') response.body?.cancel().catch(() => {})
@@ -175,6 +201,7 @@ export function createHttpClient(options: HttpOptions): HttpClient {
     concurrency,
     stats,
     incidents,
+    bearer,
     stopReason,
     timeLeft: () => workEndsAt - Date.now(),
   }

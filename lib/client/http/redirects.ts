@@ -3,7 +3,7 @@ import { dig } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { clip, quote } from '../../base/text.ts'
 import type { HeaderMap, HttpExchange } from '../../model/exchange.ts'
-import { type Credentials, maskEndpoint, withoutCredentials } from './credentials.ts'
+import { type Credentials, MASK, maskEndpoint, withoutCredentials } from './credentials.ts'
 import { leadsToPrivate } from './guard.ts'
 import type { RequestBudget } from './limiter.ts'
 import type { Network } from './network.ts'
@@ -24,6 +24,8 @@ interface OutgoingRequest {
   /** Our own headers, without the user's. */
   headers: HeaderMap
   withCredentials: boolean
+  /** An OAuth access token. It goes where the credentials go, and is never recorded. */
+  token?: string
   followRedirects: boolean
   signal: AbortSignal
 }
@@ -59,7 +61,7 @@ export function createRedirectFollower(options: RedirectOptions): (request: Outg
     throw new RequestRefused(`${url.hostname} is a private address, so we did not go there`)
   }
 
-  return async ({ exchange, headers, withCredentials, followRedirects, signal }) => {
+  return async ({ exchange, headers, withCredentials, token, followRedirects, signal }) => {
     const { method, body } = exchange.request
     let from = credentials.url
     let url = new URL(exchange.request.url)
@@ -68,8 +70,13 @@ export function createRedirectFollower(options: RedirectOptions): (request: Outg
       if (budget && !budget.take()) throw new BudgetSpent()
       const isSameOrigin = url.origin === credentials.url.origin
       if (!isSameOrigin) url = withoutCredentials(url, credentials)
-      const sent = isSameOrigin && withCredentials ? { ...credentials.headers, ...headers } : headers
-      if (exchange.redirects.length === 0) exchange.request = { method, url: url.href, headers: sent, body }
+      const headersWith = (authorization: string): HeaderMap =>
+        isSameOrigin && withCredentials
+          ? { ...credentials.headers, ...(token && { authorization }), ...headers }
+          : headers
+      const sent = headersWith(`Bearer ${token}`)
+      if (exchange.redirects.length === 0)
+        exchange.request = { method, url: url.href, headers: headersWith(MASK), body }
       exchange.sent = true
       const response = await untilAborted(
         send(url.href, { method, headers: sent, body, redirect: 'manual', signal }),

@@ -23,6 +23,7 @@ import { accessProblems } from '../../rules/connection/access.ts'
 import { incidentsOf } from '../../rules/connection/incidents.ts'
 import { isComplete, listProblems } from '../../rules/connection/lists.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
+import { grantProblem } from '../../rules/oauth/grant.ts'
 import { judgeOAuth } from '../../rules/oauth/judge.ts'
 import { judgeResults } from '../../rules/results/judge.ts'
 import { conductProblems, startProblems } from '../../rules/stdio/conduct.ts'
@@ -113,13 +114,16 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
   const entriesOf = (name: ListName): JsonObject[] => objectsOf(main?.lists[name]?.items)
   const [tools, resources, prompts] = [entriesOf('tools'), entriesOf('resources'), entriesOf('prompts')]
   const payments = judgePayments(paidCalls(evidence, access), main?.revision ?? LATEST_LEGACY)
-  const oauth = evidence.oauth && judgeOAuth(evidence.oauth, credentials.url, credentials.names.length > 0)
+  const { grantFailure } = access
+  const sentCredentials = credentials.names.length > 0 && !grantFailure
+  const oauth = evidence.oauth && judgeOAuth(evidence.oauth, credentials.url, sentCredentials)
   const retryAfter = retryAfterSeconds(evidence.throttled ?? access.exchange, Date.now())
   const { conduct } = evidence
   const denied = accessProblems(evidence, access, retryAfter)
   const findings = finish([
     ...(conduct ? [...startProblems(denied, conduct, access), ...conductProblems(conduct, evidence.contact)] : denied),
     ...incidentsOf(evidence).map(({ problem }) => problem),
+    ...(grantFailure ? [grantProblem(grantFailure)] : []),
     ...(oauth?.problems ?? []),
     ...(main && state === 'up' ? [...listProblems(main), ...probeProblems(evidence, tools, probeTools ?? [])] : []),
     ...payments.problems,

@@ -73,7 +73,12 @@ function acrossEras(rulings: readonly Ruling[], isDual: boolean): Ruling {
 }
 
 /** The rulings when no handshake succeeded: only the handshake can be judged, and the rest are unverified. */
-function judgeFailedAccess({ state }: Access, exchange: Exchange, suite: Suite, transport: Transport): Ruling[] {
+function judgeFailedAccess(
+  { state, grantFailure }: Access,
+  exchange: Exchange,
+  suite: Suite,
+  transport: Transport,
+): Ruling[] {
   const ruling = (probe: Probe, judgement: Judgement): Ruling => ({
     probe,
     revision: LATEST_LEGACY,
@@ -84,7 +89,9 @@ function judgeFailedAccess({ state }: Access, exchange: Exchange, suite: Suite, 
   const badRedirect = suite === 'full' && exchange.failure?.kind === 'refused' && exchange.redirects.length > 0
   const reason = isBroken
     ? 'the handshake failed'
-    : `the server would not let us in (${state}): ${describeOutcome(exchange)}`
+    : grantFailure
+      ? `we have no token. ${grantFailure.message} ${grantFailure.fix ?? ''}`.trim().replace(/\.$/, '')
+      : `the server would not let us in (${state}): ${describeOutcome(exchange)}`
   const probes = SUITES.core.filter(({ transports }) => transports.includes(transport))
   const rulings = probes.map((probe) => {
     const fails = probe === initialize && isBroken && !badRedirect

@@ -2,6 +2,7 @@ import { MODERN, specUrl } from '../../model/revisions.ts'
 import { defineRules } from '../../model/rule.ts'
 
 const DISCOVERY = specUrl(MODERN, 'basic/authorization/authorization-server-discovery')
+const AUTHORIZATION = specUrl(MODERN, 'basic/authorization')
 
 export const OAUTH = defineRules(
   { family: 'oauth', severity: 'info', source: DISCOVERY },
@@ -57,8 +58,8 @@ export const OAUTH = defineRules(
     required: {
       code: 'AUTH-010',
       title: 'The server requires authentication',
-      source: specUrl(MODERN, 'basic/authorization'),
-      fix: "To look inside, give a credential: --header 'Authorization: Bearer TOKEN' (headers).",
+      source: AUTHORIZATION,
+      fix: "To look inside, give a credential: --header 'Authorization: Bearer TOKEN' (headers). For OAuth, run mcp-lookout login URL, or give --client-id (oauth).",
     },
     scopes: {
       code: 'AUTH-011',
@@ -123,6 +124,27 @@ export const OAUTH = defineRules(
       title: 'Client ID metadata documents are offered without the method none',
       source: specUrl(MODERN, 'basic/authorization/client-registration'),
       fix: 'List "none" in token_endpoint_auth_methods_supported.',
+    },
+    otherIssuer: {
+      code: 'AUTH-021',
+      severity: 'warning',
+      title: 'The server names another issuer than the pinned one',
+      source: AUTHORIZATION,
+      fix: 'Find out whether the move is meant. If so, give a client of the new issuer, with --issuer (oauth.issuer).',
+    },
+    grantRefused: {
+      code: 'AUTH-022',
+      severity: 'warning',
+      title: 'The authorization server refused the grant',
+      source: AUTHORIZATION,
+      fix: 'Check the client id, the secret and the scopes, or get a new refresh token.',
+    },
+    noToken: {
+      code: 'AUTH-023',
+      severity: 'warning',
+      title: 'No token could be had',
+      source: AUTHORIZATION,
+      fix: 'Try again. If it lasts, correct what the message names.',
     },
   },
 )
