@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   message: () => import('./commands/message.ts'),
   login: () => import('./commands/login.ts'),
   logout: () => import('./commands/logout.ts'),
+  scan: () => import('./commands/scan.ts'),
   sync: () => import('./commands/sync.ts'),
 }
 
