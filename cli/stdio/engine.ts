@@ -49,5 +49,6 @@ export async function inspectCommand(input: object, inDepth: boolean): Promise<R
 
 export async function complianceOfCommand(input: object): Promise<Compliance> {
   const options = parseInput(ComplianceSchema, input)
-  return complianceThrough(createStdioConnector(launchOf(options), options), options)
+  const aboutOptions = misspeltOptions(ComplianceSchema, input)
+  return complianceThrough(createStdioConnector(launchOf(options), options), { ...options, aboutOptions })
 }

@@ -42,6 +42,7 @@ export const ComplianceSchema = z
     }),
     startedAt: z.string(),
     finishedAt: z.string(),
+    findings: z.array(FindingSchema).optional().describe('Warnings of misspelt options.'),
   })
   .meta({ id: 'Compliance' })
 

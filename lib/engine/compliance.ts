@@ -6,6 +6,7 @@ import { complianceThrough } from './compliance-run.ts'
 import type { LiveOptions } from './live-options.ts'
 import { COMPLIANCE_OPTIONS } from './option-table.ts'
 import { optionsSchema, runtimeFields } from './options.ts'
+import { misspeltOptions } from './unknown-options.ts'
 
 export interface ComplianceOptions extends LiveOptions {
   /** `core` by default. */
@@ -26,5 +27,6 @@ export async function checkCompliance(input: ComplianceOptions): Promise<Complia
   const options = parseInput(OptionsSchema, input ?? {})
   const { endpoint, allowPrivate = true, resolve } = options
   await assertAllowed(endpoint, { allowPrivate, resolve })
-  return complianceThrough(createHttpConnector(options), options)
+  const aboutOptions = misspeltOptions(OptionsSchema, input)
+  return complianceThrough(createHttpConnector(options), { ...options, aboutOptions })
 }

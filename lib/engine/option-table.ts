@@ -69,7 +69,7 @@ export const LIVE_OPTIONS = {
     takes: 'headers',
     about: "Sent to the endpoint's origin only, and masked in every result.",
     forModel: 'Headers for that server, such as Authorization.',
-    flag: ['-H, --header <header>', "a header for the server, as 'Name: value' (repeatable)"],
+    flag: ['-H, --header <header>', "a header for the server, as 'Name: value', or @FILE with one a line (repeatable)"],
   },
   oauth: {
     takes: 'oauth',

@@ -3,6 +3,7 @@ import type { Compliance, ProbeResult } from '../model/compliance.ts'
 import { STDIN } from '../model/exchange.ts'
 import type { Verdict } from '../model/finding.ts'
 import { briefSection } from './brief.ts'
+import { findingsAsMarkdown, findingsAsText } from './findings.ts'
 import type { JunitSuite } from './junit.ts'
 import { markdownBlock, markdownCode, markdownTable, markdownText } from './markdown.ts'
 import { STATE_SENTENCES, summaryOf } from './overview.ts'
@@ -65,6 +66,7 @@ export function complianceAsText(compliance: Compliance, style: Style): string {
   const sections = [
     `${style.bold(style[TONES[verdict]](verdict.toUpperCase()))}  ${visible(endpoint)}  (${suite} suite)`,
     state !== 'up' && STATE_SENTENCES[state],
+    findingsAsText(compliance.findings ?? [], style),
     matrix.join('\n'),
     style.bold(summaryOf(compliance)),
     ...shownMisses(compliance).map((miss) => missAsText(miss, style)),
@@ -82,6 +84,7 @@ export function complianceAsMarkdown(compliance: Compliance): string {
   const sections = [
     `## ${complianceVerdict(compliance).toUpperCase()}: ${markdownCode(endpoint)}`,
     `${state === 'up' ? '' : `${STATE_SENTENCES[state]} `}The ${suite} suite: **${summaryOf(compliance)}**.`,
+    ...(compliance.findings ? [findingsAsMarkdown(compliance.findings)] : []),
     markdownTable(['Status', 'Probe', 'Result'], rows),
     ...shownMisses(compliance).flatMap((miss) => [
       `### ${miss.status}: ${markdownCode(miss.id)}`,

@@ -1,3 +1,4 @@
+import type { Finding } from './finding.ts'
 import type { State } from './state.ts'
 
 /** `skip` is a probe whose request was held back, since it can harm a server and nobody asked for it. */
@@ -48,4 +49,6 @@ export interface Compliance {
   summary: { pass: number; warn: number; fail: number; skip?: number; total: number }
   startedAt: string
   finishedAt: string
+  /** Warnings of misspelt options. Absent when there are none. */
+  findings?: Finding[]
 }

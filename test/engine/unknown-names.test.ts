@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { checkMessage, lint, validate, validateHigressConfig } from '../../lib/index.ts'
+import { checkCompliance, checkMessage, lint, validate, validateHigressConfig } from '../../lib/index.ts'
 import { fake } from '../support/servers.ts'
 
 const TOOLS = '[{"name":"a","description":"Finds books.","inputSchema":{"type":"object","additionalProperties":false}}]'
@@ -30,4 +30,10 @@ describe.each([
 it('checkMessage warns of a misspelt option', () => {
   const result = checkMessage({ ...PING, methods: 'ping' })
   expect([result.verdict, warningsOf(result)]).toEqual(['warn', naming('method')])
+})
+
+it('checkCompliance warns of a misspelt option, and else has no findings', async () => {
+  const { url: endpoint } = await fake()
+  expect(warningsOf(await checkCompliance({ endpoint, suit: 'full' }))).toEqual(naming('suite'))
+  expect(await checkCompliance({ endpoint })).not.toHaveProperty('findings')
 })
