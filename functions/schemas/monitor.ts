@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { endpointField } from '../../lib/engine/options.ts'
+import { HEALTHS } from '../../lib/monitor/health.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 import { MonitorViewSchema } from '../../lib/monitor/view.ts'
 
@@ -28,10 +29,35 @@ function limitField(most: number): z.ZodType<number> {
   return field.transform((limit) => Math.min(limit, most))
 }
 
-export const PageQuerySchema = z.object({
+export const ListQuerySchema = z.object({
+  health: z.enum(HEALTHS).optional().describe('Give it again to allow several.'),
+  tag: z.string().optional().describe('Give it again to ask for several at once.'),
+  q: z.string().max(500).optional().describe('Words that are each in the name, endpoint, key or a tag, or an id.'),
+  approved: z.enum(['true', 'false']).optional().describe('`false` gives the monitors that await approval.'),
+  order: z.enum(['id', 'worst']).optional().describe('`id` by default. `worst` is by health, and then by name.'),
   cursor: z.string().max(200).optional().describe("The last page's `nextCursor`."),
   limit: limitField(MAX_PAGE_LENGTH),
 })
+
+export const MonitorListSchema = z.object({
+  monitors: z.array(MonitorSchema),
+  nextCursor: z.string().optional(),
+  total: z
+    .int()
+    .optional()
+    .describe('The matches on all pages. This and the next two come with any filter or `order`.'),
+  counts: z
+    .record(z.enum([...HEALTHS, 'unapproved']), z.int())
+    .optional()
+    .describe('Of the monitors that match `tag` and `q`.'),
+  tags: z
+    .array(z.object({ tag: z.string(), monitors: z.int() }))
+    .optional()
+    .describe('The commonest tags of those monitors.'),
+})
+export type MonitorList = z.infer<typeof MonitorListSchema>
+
+export const PageQuerySchema = ListQuerySchema.pick({ cursor: true, limit: true })
 
 export const EventsQuerySchema = z.object({ limit: limitField(RETENTION.events) })
 

@@ -39,9 +39,15 @@ function lastKnown(status: MonitorStatus, isPublic: boolean): Badge {
   return tools === null ? stateBadge(state, 'fail', null) : badge('unknown · retrying', GREY)
 }
 
+/** A server that is down or failing stays red. */
+function unapproved({ message, color }: Badge): Badge {
+  return badge(`changed, not approved · ${message}`, color === COLOURS.fail ? color : ORANGE)
+}
+
 export function monitorBadge(status: MonitorStatus, monitor: { public: boolean; paused: boolean }): Badge {
   if (monitor.paused) return badge('paused', GREY)
-  const known = lastKnown(status, monitor.public)
+  const last = lastKnown(status, monitor.public)
+  const known = status.approved === false ? unapproved(last) : last
   return status.health === 'stale' && status.stale ? badge(`stale (was ${known.message})`, GREY) : known
 }
 

@@ -77,3 +77,7 @@ export function usualCondition(state: State | null | undefined): Condition {
 export function isDegraded(condition: Condition): condition is DegradedReason {
   return condition in REASON_TITLES
 }
+
+export function healthOf(condition: Condition): Health {
+  return isDegraded(condition) ? 'degraded' : condition
+}

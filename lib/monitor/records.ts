@@ -4,6 +4,7 @@ import { ChangeSchema, DiffSchema, ImpactSchema } from '../compare/schemas.ts'
 import type { Report } from '../model/report.ts'
 import { FindingSchema, StateSchema, VerdictSchema } from '../model/schemas.ts'
 import { DEGRADED_REASONS, type DegradedReason } from './health.ts'
+import type { Approval, CurrentVersion, Totals, VersionLog } from './history/records.ts'
 import { MONITOR_KINDS, type PlainSettings, type WEBHOOK_FORMATS } from './settings.ts'
 
 export const FORMAT_VERSION = 1
@@ -70,6 +71,8 @@ export interface Monitor extends Versioned, PlainSettings {
   targetVersion: number
   /** Goes up when `probe`, `probeTools` or `targets` change. Verdicts from before cannot be compared. */
   policyVersion: number
+  /** The owner's last approval. */
+  approved?: Approval
   createdAt: string
   updatedAt: string
 }
@@ -176,6 +179,7 @@ export interface Baseline extends Versioned {
   unjudged?: string[]
   unstable: UnstableField[]
   movement?: Movement
+  log?: VersionLog
 }
 
 /** The record that every check rewrites. Losing a write costs a repeated check at worst. Times are in epoch milliseconds. */
@@ -208,6 +212,8 @@ export interface CheckState extends Versioned {
   sighted: string | null
   /** A digest of the quiet moves that the last check saw, and did not write the baseline for. */
   drift?: string
+  version?: CurrentVersion
+  totals?: Totals
   status: z.infer<typeof StatusSchema>
 }
 

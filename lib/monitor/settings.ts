@@ -106,6 +106,16 @@ const SETTINGS = {
   targets: z.array(z.string()).max(50).describe('The providers and hosts to lint the tools against.').default([]),
   public: z.boolean().describe('Whether anyone may see its page, and its tool count on its badge.').default(false),
   paused: z.boolean().default(false),
+  approval: z
+    .boolean()
+    .describe('Whether a change leaves `status.approved` false until its version is approved, or the server goes back.')
+    .default(false),
+  tags: z
+    .array(z.string().trim().min(1).max(64))
+    .max(20)
+    .overwrite((tags) => [...new Set(tags)])
+    .describe('Labels to find it by. They are never public.')
+    .default([]),
   watchResources: z.boolean().describe('Whether changes to the list of resources are reported.').default(false),
   ignore: z.array(IgnoreRuleSchema).max(200).describe('Changes that are never reported.').default([]),
 }

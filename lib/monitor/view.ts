@@ -1,7 +1,9 @@
 import * as z from 'zod'
 import { listSome, plural, quote } from '../base/text.ts'
 import { MASK } from '../client/http/credentials.ts'
-import { conditionOf, HEALTHS, isDegraded } from './health.ts'
+import { conditionOf, HEALTHS, healthOf, isDegraded } from './health.ts'
+import { HistoryStatusSchema } from './history/schemas.ts'
+import { historyStatus } from './history/status.ts'
 import { type CheckState, FORMAT_VERSION, type Monitor, ReasonSchema, StatusSchema } from './records.ts'
 import { conditionAt, dueAt, isStale } from './schedule.ts'
 import { PlainSettingsSchema, plainSettingsOf } from './settings.ts'
@@ -28,6 +30,7 @@ export const MonitorViewSchema = z.object({
     stale: z.boolean().describe('About three checks in a row have been missed.'),
     checkedAt: z.string().nullable(),
     nextCheckAt: z.string().nullable(),
+    ...HistoryStatusSchema.shape,
   }),
 })
 export type MonitorView = z.infer<typeof MonitorViewSchema>
@@ -48,7 +51,7 @@ export function statusOf({ monitor, state: stored }: StoredMonitor, now: number)
   }
   const condition = conditionAt(monitor, state, conditionOf(status), now)
   return {
-    health: isDegraded(condition) ? 'degraded' : condition,
+    health: healthOf(condition),
     reason: isDegraded(condition) ? condition : null,
     ...status,
     changedAt: stored?.status.changedAt ?? null,
@@ -57,6 +60,7 @@ export function statusOf({ monitor, state: stored }: StoredMonitor, now: number)
     stale: !monitor.paused && isStale(monitor, state, now),
     checkedAt: typeof state?.checkedAt === 'number' ? new Date(state.checkedAt).toISOString() : null,
     nextCheckAt: monitor.paused ? null : new Date(Math.max(now, dueAt(monitor, state))).toISOString(),
+    ...historyStatus(monitor, stored, now),
   }
 }
 
