@@ -4,10 +4,11 @@ import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { METHODS } from '../../lib/rules/message/protocol/methods.ts'
 import { assetUrl } from './assets.ts'
 import { EXAMPLES } from './check-examples.ts'
-import { SelectField, TargetsField } from './fields.tsx'
 import { Layout } from './layout.tsx'
 import type { View } from './parts/basics.tsx'
 import { NothingToCheck, TYPE_NAMES } from './parts/checked.tsx'
+import { SelectField } from './parts/fields.tsx'
+import { TargetsField } from './targets-field.tsx'
 
 function Choices(): View {
   const requests = [...METHODS.keys()].filter((name) => !name.startsWith('notifications/')).sort()

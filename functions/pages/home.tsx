@@ -1,6 +1,7 @@
-import { ErrorSlot, TargetsField, TextField } from './fields.tsx'
 import { Layout } from './layout.tsx'
 import type { View } from './parts/basics.tsx'
+import { ErrorSlot, TextField, Toggle } from './parts/fields.tsx'
+import { TargetsField } from './targets-field.tsx'
 
 /** Where `npm start` runs examples/server.ts. */
 const EXAMPLE_ENDPOINT = 'http://127.0.0.1:8788/mcp'
@@ -46,6 +47,7 @@ function ValidateForm({ isLocal }: { isLocal: boolean }): View {
         />
         <TargetsField />
       </div>
+      <div id="header-note" class="notice info" role="status" />
       <div id="api-token-prompt" hidden>
         <TextField id="api-token" label="API token" type="password" hint="This instance's own, or its admin token." />
       </div>
@@ -57,10 +59,8 @@ function ValidateForm({ isLocal }: { isLocal: boolean }): View {
 function MonitorForm(): View {
   return (
     <form id="monitor-form" class="card stack" method="post">
-      <div>
-        <h2>Keep watching</h2>
-        <p class="muted">Hear when it goes down, or when a tool, a price or a payee changes.</p>
-      </div>
+      <h2>Keep watching</h2>
+      <div id="monitor-offer" class="stack" />
       <TextField id="monitor-name" label="Name (optional)" />
       <TextField
         id="webhook"
@@ -69,10 +69,7 @@ function MonitorForm(): View {
         placeholder="https://"
         hint="Gets signed JSON, or a chat message if it is for Slack, Discord or Teams."
       />
-      <label class="toggle">
-        <input type="checkbox" id="public" />
-        Public status page
-      </label>
+      <Toggle id="public" label="Public status page" />
       <div id="admin-token-prompt" hidden>
         <TextField id="admin-token" label="Admin token" type="password" />
       </div>
@@ -92,6 +89,7 @@ export function HomePage({ isLocal }: { isLocal: boolean }): View {
         <p>See what a client sees: the protocol, the tools and their prices, with a fix for every fault.</p>
       </div>
       <ValidateForm isLocal={isLocal} />
+      <div id="created" class="stack" />
       <div id="progress" class="card progress" hidden>
         <span class="spinner" />
         <div>
@@ -116,7 +114,6 @@ export function HomePage({ isLocal }: { isLocal: boolean }): View {
         <div id="report" class="stack" />
         <div class="sidebar">
           <MonitorForm />
-          <div id="created" />
         </div>
       </div>
     </Layout>

@@ -1,9 +1,9 @@
 import { visible } from '../../lib/base/text.ts'
 import { ATOM_TYPE, feedPath } from './feed.ts'
-import { ErrorSlot, TextField } from './fields.tsx'
 import { Layout } from './layout.tsx'
 import type { StatusPage } from './monitor-status.ts'
 import type { View } from './parts/basics.tsx'
+import { ErrorSlot, TextField } from './parts/fields.tsx'
 import { StatusHeading, StatusView } from './parts/status.tsx'
 
 function UnlockForm({ id }: { id: string }): View {

@@ -24,10 +24,23 @@ export interface TimelineEntry {
 
 const MAX_CHANGES = 50
 
-export function durationText(seconds: number): string {
-  if (seconds < 120) return plural(Math.round(seconds), 'second')
-  if (seconds < 120 * 60) return plural(Math.round(seconds / 60), 'minute')
-  return seconds < 48 * 3600 ? plural(Math.round(seconds / 3600), 'hour') : plural(Math.round(seconds / 86_400), 'day')
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+  ['second', 1],
+] as const
+
+/** A time in its largest `units` units, such as "2 minutes 30 seconds". It is never rounded up. */
+export function durationText(seconds: number, units = 2): string {
+  if (seconds < 120) return plural(Math.floor(seconds), 'second')
+  const counts = UNITS.map(([unit, size], index) => ({
+    unit,
+    count: Math.floor((seconds % (UNITS[index - 1]?.[1] ?? Infinity)) / size),
+  }))
+  const first = counts.findIndex(({ count }) => count > 0)
+  const shown = counts.slice(first, first + units).filter(({ count }) => count > 0)
+  return shown.map(({ unit, count }) => plural(count, unit)).join(' ')
 }
 
 function remark(text: string): TimelineItem {

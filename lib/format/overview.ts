@@ -26,10 +26,12 @@ const UP_SENTENCES: Partial<Record<Verdict, string>> = {
 export function headline(report: Pick<Report, 'state' | 'verdict'> | Report): string {
   const { state, verdict } = report
   const sentence = (state === 'up' && UP_SENTENCES[verdict]) || STATE_SENTENCES[state]
-  if (state !== 'up' || !('coverage' in report)) return sentence
+  if (state !== 'up') return sentence
+  const unproven = sentence.replace('works', 'answers')
+  if (!('coverage' in report)) return unproven
   // The code is spelled out, since the pages' scripts must not load the rules.
   if (report.findings.some(({ code }) => code === 'CON-220')) return 'The server stopped answering during the check.'
-  return `${sawToolWork(report) ? sentence : sentence.replace('works', 'answers')} ${toolsTried(report)}`
+  return `${sawToolWork(report) ? sentence : unproven} ${toolsTried(report)}`
 }
 
 export function summaryOf({ summary }: Compliance): string {

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../lib/model/finding.ts'
+import { explainProblem } from '../wording.ts'
 
 class ApiError extends Error {
   readonly status: number
@@ -9,30 +9,31 @@ class ApiError extends Error {
   }
 }
 
-export function wantsToken(error: unknown): boolean {
-  return error instanceof ApiError && error.status === 401
+/** The HTTP status of a failed call, or 0 if no answer came. */
+export function statusOfError(error: unknown): number {
+  return error instanceof ApiError ? error.status : 0
 }
 
-interface Call {
-  method?: 'GET' | 'POST'
+export function wantsToken(error: unknown): boolean {
+  return statusOfError(error) === 401
+}
+
+export interface Call {
+  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE'
+  headers?: Record<string, string>
   token?: string
   body?: object
   signal?: AbortSignal
 }
 
-function explain(status: number, problem: { detail?: string; findings?: Finding[] } | undefined): string {
-  const mistakes = problem?.findings?.map(({ location, message }) => `${location}: ${message}`).join('\n')
-  return (
-    mistakes || problem?.detail || `This instance answered HTTP ${status}, with nothing that we can read. Try again.`
-  )
-}
-
 /** Calls this instance's own API. Throws an `ApiError` whose message is fit to show. */
-export async function api<Answer>(path: string, { method = 'GET', token, body, signal }: Call): Promise<Answer> {
+export async function api<Answer>(path: string, call: Call): Promise<Answer> {
+  const { method = 'GET', token, headers, body, signal } = call
   if (token && !/^[!-~]+$/.test(token)) throw new ApiError(401, 'That is not a token.')
   const response = await fetch(path, {
     method,
     headers: {
+      ...headers,
       ...(body && { 'content-type': 'application/json' }),
       ...(token && { authorization: `Bearer ${token}` }),
     },
@@ -43,7 +44,8 @@ export async function api<Answer>(path: string, { method = 'GET', token, body, s
   }).catch(() => {
     throw new ApiError(0, 'This mcp-lookout instance did not answer. Check your connection, and try again.')
   })
+  if (response.status === 204) return undefined as Answer
   const answer = await response.json().catch(() => undefined)
-  if (!response.ok || answer === undefined) throw new ApiError(response.status, explain(response.status, answer))
+  if (!response.ok || answer === undefined) throw new ApiError(response.status, explainProblem(response.status, answer))
   return answer
 }

@@ -1,11 +1,15 @@
 import { render } from 'hono/jsx/dom'
 import type * as z from 'zod'
-import type { WebhookFormat } from '../../../lib/monitor/records.ts'
+import type { Report } from '../../../lib/model/report.ts'
 import type { CreatedMonitorSchema } from '../../schemas/monitor.ts'
-import { Snippet, type View } from '../parts/basics.tsx'
-import { api } from './api.ts'
-import { announce, byId, focusHeading, inputValue, onSubmit, whileBusy } from './dom.ts'
+import { MonitorOffer } from '../parts/offer.tsx'
+import { inPageWords } from '../wording.ts'
+import { api, statusOfError } from './api.ts'
+import { announce, byId, inputValue, onSubmit, whileBusy } from './dom.ts'
+import { drawSecrets, showSecrets } from './secrets.tsx'
 import { askingFor } from './token-prompt.ts'
+import { ADMIN, keepToken, tokenFor } from './tokens.ts'
+import { formatOf } from './webhook-format.ts'
 
 /** The server that a report is about, as the user gave it. */
 export interface Subject {
@@ -16,57 +20,101 @@ export interface Subject {
 
 type Created = z.infer<typeof CreatedMonitorSchema>
 
-const form = byId('monitor-form')
-let subject: Subject | undefined
-
-function CreatedView({ created: { id, token, webhooks, badgeUrl, statusUrl } }: { created: Created }): View {
-  const absolute = (url: string): string => new URL(url, location.origin).href
-  return (
-    <section class="card stack">
-      <h2>Monitor created</h2>
-      <p class="notice warn">Save these now. They are shown only once.</p>
-      <Snippet label="Token" text={token} copy />
-      {webhooks.map(({ secret = '' }) => (
-        <Snippet label="Webhook secret" text={secret} copy />
-      ))}
-      <Snippet label="Badge Markdown" text={`[![MCP status](${absolute(badgeUrl)})](${absolute(statusUrl)})`} copy />
-      <a class="button primary" href={`/m/${id}`} target="_blank" rel="noreferrer">
-        Open the status page
-      </a>
-    </section>
-  )
+interface Attempt {
+  key: string
+  body: Subject & { name: string | null; public: boolean; webhooks: object[] }
 }
 
-function formatOf(url: string): WebhookFormat {
-  if (url.startsWith('https://hooks.slack.com/')) return 'slack'
-  if (/^https:\/\/[\w.-]+\.(api\.powerplatform|webhook\.office)\.com[:/]/.test(url)) return 'teams'
-  return /^https:\/\/(\w+\.)?discord(app)?\.com\/api\/webhooks\//.test(url) ? 'discord' : 'json'
+const form = byId<HTMLFormElement>('monitor-form')
+let subject: Subject | undefined
+/** By endpoint, the requests that got no clear answer, and so may have made a monitor. */
+const unanswered = new Map<string, Attempt>()
+
+function newKey(): string {
+  // `randomUUID` is missing over plain HTTP.
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('')
+}
+
+/** Sends an attempt, and keeps it for a repeat unless it is certain to have made no monitor. */
+async function send(attempt: Attempt, token: string | undefined): Promise<Created> {
+  const { key, body } = attempt
+  const isRepeat = unanswered.has(body.endpoint)
+  unanswered.set(body.endpoint, attempt)
+  try {
+    return await api<Created>('/v1/monitors', { method: 'POST', token, body, headers: { 'idempotency-key': key } })
+  } catch (error) {
+    const status = statusOfError(error)
+    if (status === 400 || (!isRepeat && status > 400 && status < 500)) unanswered.delete(body.endpoint)
+    throw error
+  }
+}
+
+/** If the form was edited after an unanswered request, that request is repeated and its monitor is then edited. */
+async function createOnce(body: Attempt['body'], token: string | undefined): Promise<Created> {
+  const earlier = unanswered.get(body.endpoint)
+  if (!earlier || JSON.stringify(earlier.body) === JSON.stringify(body)) {
+    return send(earlier ?? { key: newKey(), body }, token)
+  }
+  const created = await send(earlier, token).catch((error: unknown) => {
+    if (unanswered.has(body.endpoint)) throw error
+  })
+  if (!created) return createOnce(body, token)
+  const edit = { method: 'PATCH', token: created.token, body: { ...body, headers: body.headers ?? {} } } as const
+  const edited = await api<Created>(`/v1/monitors/${created.id}`, edit)
+  const webhooks = edited.webhooks.map((webhook) => created.webhooks.find(({ id }) => id === webhook.id) ?? webhook)
+  return { ...created, ...edited, webhooks }
+}
+
+function showCreated({ id, name, endpoint, statusUrl, badgeUrl, token, webhooks, hint }: Created): void {
+  keepToken(id, { token, name })
+  showSecrets({
+    title: 'Monitor created',
+    monitor: { id, name, endpoint, statusUrl },
+    values: [
+      ['Token', token],
+      ...webhooks.map(({ secret = '' }): [string, string] => ['Webhook secret', secret]),
+      ['Badge Markdown', `[![MCP status](${badgeUrl})](${statusUrl})`],
+    ],
+    token,
+    hint: hint && inPageWords(hint),
+  })
 }
 
 async function create(): Promise<void> {
+  const watched = subject
+  if (watched?.endpoint !== inputValue('endpoint')) {
+    throw new Error('The endpoint above is no longer the one in this report. Validate it first, then monitor it.')
+  }
   const url = inputValue('webhook')
   const body = {
-    ...subject,
-    name: inputValue('monitor-name') || undefined,
+    ...watched,
+    name: inputValue('monitor-name') || null,
     public: byId<HTMLInputElement>('public').checked,
-    webhooks: url ? [{ url, format: formatOf(url) }] : undefined,
+    webhooks: url ? [{ url, format: formatOf(url) }] : [],
   }
   announce('Taking the first snapshot.')
-  const token = inputValue('admin-token') || inputValue('api-token')
-  const created = await api<Created>('/v1/monitors', { method: 'POST', token, body }).catch(
+  const token = inputValue('admin-token') || tokenFor(ADMIN) || inputValue('api-token')
+  const created = await createOnce(body, token).catch(
     askingFor('admin-token', 'On this instance, creating a monitor needs the admin token.'),
   )
-  form.hidden = true
-  render(<CreatedView created={created} />, byId('created'))
-  focusHeading(byId('created'))
+  unanswered.delete(body.endpoint)
+  // Another server may have been validated meanwhile, and the form is then for that one.
+  if (subject?.endpoint === body.endpoint) form.hidden = true
+  showCreated(created)
 }
 
-/** Shows the form afresh, for the server of a new report. */
-export function offerMonitor(reported: Subject): void {
+/** Shows the form for the server of a new report. Nothing that was typed for another server stays in it. */
+export function offerMonitor(reported: Subject, report: Report): void {
+  if (reported.endpoint !== subject?.endpoint) {
+    const adminToken = inputValue('admin-token')
+    form.reset()
+    byId<HTMLInputElement>('admin-token').value = adminToken
+  }
   subject = reported
   form.hidden = false
   byId('monitor-error').replaceChildren()
-  byId('created').replaceChildren()
+  render(<MonitorOffer report={report} />, byId('monitor-offer'))
 }
 
 onSubmit(form, (button) => whileBusy(button, byId('monitor-error'), create))
+drawSecrets()

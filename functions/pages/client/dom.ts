@@ -42,6 +42,18 @@ export function onSubmit(form: HTMLElement, handle: (button: HTMLElement) => unk
   })
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+export function download(name: string, text: string, type: string): void {
+  const link = document.createElement('a')
+  link.href = URL.createObjectURL(new Blob([text], { type }))
+  link.download = name
+  link.click()
+  URL.revokeObjectURL(link.href)
+}
+
 /** Runs one piece of work at a time, and shows its failure. The button is not `disabled`, which would drop the focus. */
 export async function whileBusy(button: HTMLElement, errorSlot: HTMLElement, work: () => Promise<void>): Promise<void> {
   if (button.ariaDisabled === 'true') return
@@ -50,7 +62,7 @@ export async function whileBusy(button: HTMLElement, errorSlot: HTMLElement, wor
   try {
     await work()
   } catch (error) {
-    errorSlot.textContent = error instanceof Error ? error.message : String(error)
+    errorSlot.textContent = messageOf(error)
   } finally {
     button.ariaDisabled = null
   }

@@ -7,6 +7,7 @@ import {
   announce,
   byId,
   chosenTargets,
+  download,
   enableCopyButtons,
   focusHeading,
   inputValue,
@@ -14,20 +15,12 @@ import {
   onSubmit,
   whileBusy,
 } from './dom.ts'
+import { dropHeaderOfOtherServer, readHeader } from './header-field.ts'
 import { askingFor } from './token-prompt.ts'
 
 const form = byId<HTMLFormElement>('validate-form')
 let running: AbortController | undefined
 let shown: Report | undefined
-
-function readHeader(): Subject['headers'] {
-  const line = inputValue('header')
-  if (!line) return undefined
-  const colon = line.indexOf(':')
-  if (colon > 0) return { [line.slice(0, colon).trim()]: line.slice(colon + 1).trim() }
-  byId('header').focus()
-  throw new Error('Write the header as "Name: value", such as "Authorization: Bearer abc123".')
-}
 
 function show(part: 'welcome' | 'progress' | 'outcome'): void {
   for (const id of ['welcome', 'progress', 'outcome']) byId(id).hidden = id !== part
@@ -51,7 +44,7 @@ async function validate(): Promise<void> {
   try {
     shown = await api<Report>('/v1/validate', call).catch(askingFor('api-token', 'This instance needs its API token.'))
     render(<ReportView report={shown} />, byId('report'))
-    offerMonitor(subject)
+    offerMonitor(subject, shown)
     show('outcome')
     announce('')
     focusHeading(byId('report'))
@@ -64,14 +57,6 @@ async function validate(): Promise<void> {
   }
 }
 
-function downloadReport(): void {
-  const link = document.createElement('a')
-  link.href = URL.createObjectURL(new Blob([JSON.stringify(shown, null, 2)], { type: 'application/json' }))
-  link.download = 'mcp-lookout-report.json'
-  link.click()
-  URL.revokeObjectURL(link.href)
-}
-
 onSubmit(form, (button) => whileBusy(button, byId('validate-error'), validate))
 onClick('#cancel', () => {
   running?.abort()
@@ -79,7 +64,10 @@ onClick('#cancel', () => {
 })
 onClick('#use-example', (button) => {
   byId<HTMLInputElement>('endpoint').value = (button as HTMLButtonElement).value
+  dropHeaderOfOtherServer()
   byId('endpoint').focus()
 })
-onClick('[data-download]', downloadReport)
+onClick('[data-download]', () =>
+  download('mcp-lookout-report.json', JSON.stringify(shown, null, 2), 'application/json'),
+)
 enableCopyButtons()

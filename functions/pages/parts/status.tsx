@@ -66,7 +66,7 @@ export function StatusView({ page }: { page: StatusPage }): View {
             ['Tools', tools?.toLocaleString('en-US')],
             ['Last checked', checkedAt && <Time iso={checkedAt} />],
             ['Last changed', changedAt && <Time iso={changedAt} />],
-            ['Interval', durationText(page.intervalSeconds)],
+            ['Interval', durationText(page.intervalSeconds, Infinity)],
           ]}
         />
       </section>

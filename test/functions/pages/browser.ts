@@ -76,6 +76,13 @@ export async function expectNothingKept(page: Page) {
   expect(new URL(page.url())).toMatchObject({ search: '', hash: '' })
 }
 
+export async function expectNothingOutlivesTab(page: Page) {
+  expect(await page.evaluate('[localStorage.length, document.cookie]')).toEqual([0, ''])
+  expect(new URL(page.url())).toMatchObject({ search: '', hash: '' })
+}
+
+export const alertOf = (page: Page) => page.getByRole('alert').filter({ hasText: /./ }).innerText()
+
 export const textOf = (page: Page) => page.getByRole('main').innerText()
 
 export const focused = (page: Page) => page.locator(':focus')

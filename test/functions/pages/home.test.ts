@@ -8,7 +8,7 @@ import { ADMIN_TOKEN, startWorker } from '../../support/worker.ts'
 import {
   CHROMIUM,
   expectMarkupAsText,
-  expectNothingKept,
+  expectNothingOutlivesTab,
   expectUsable,
   focused,
   MARKUP,
@@ -20,7 +20,7 @@ import {
 } from './browser.ts'
 
 async function submit(page: Page, endpoint: string) {
-  await page.getByLabel('Endpoint').fill(endpoint)
+  await page.getByLabel('Endpoint', { exact: true }).fill(endpoint)
   await page.keyboard.press('Enter')
 }
 
@@ -76,11 +76,89 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
     const stored = await fetch(`${worker.url}/v1/monitors/${id}`, { headers: { authorization: `Bearer ${token}` } })
     expect(await stored.json()).toMatchObject({ endpoint: server.url, public: true, targets: ['anthropic'] })
     await expectUsable(page)
-    await expectNothingKept(page)
+    await expectNothingOutlivesTab(page)
+  })
+
+  const monitorsOf = async (endpoint: string) => {
+    const listed = await fetch(`${worker.url}/v1/monitors`, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } })
+    return (await listed.json()).monitors.filter((monitor) => monitor.endpoint === endpoint)
+  }
+
+  it.each(WIDTHS)("keeps a new monitor's secrets until they are dismissed, at %i px", async (width) => {
+    const pay = tool('buy_book', { description: 'Buys a book. Costs $0.01 in USDC, paid with x402.', annotations: {} })
+    const [server, other] = [await fake({ tools: [pay] }), await fake()]
+    const { page } = await visit(worker.url, width)
+    await submit(page, server.url)
+    await verdict(page)
+    const offer = await page.locator('#monitor-form').innerText()
+    expect(offer).toContain('No price or payee is watched for "buy_book"')
+    expect(offer).not.toMatch(/are watched too|payee changes/)
+
+    await page.getByLabel('Name').fill('x'.repeat(201))
+    await press(page, 'Monitor this server')
+    expect(await alert(page)).toBe('Name: Use at most 200 characters.')
+    await page.getByLabel('Name').fill('Books')
+    await page.getByLabel('Webhook URL').fill(`${server.origin}/hook`)
+    const held = page.waitForRequest('**/v1/monitors')
+    let release: () => void
+    await page.route('**/v1/monitors', (route) => (release = () => route.continue()))
+    await press(page, 'Monitor this server')
+    await held
+    await submit(page, other.url)
+    await page.locator('#monitor-form').getByText(other.url).waitFor()
+    release()
+    const [token, secret, address] = [
+      await snippet(page, 'Token'),
+      await snippet(page, 'Webhook secret'),
+      await snippet(page, 'Address'),
+    ]
+    expect(await page.locator('#created').innerText()).toMatch(/does not call "buy_book".*"Also call these tools"/)
+    expect(await page.locator('#monitor-form').isVisible()).toBe(true)
+    await expectUsable(page)
 
     await submit(page, server.url)
-    await page.getByRole('button', { name: 'Monitor this server' }).waitFor()
+    await page.locator('#monitor-form').getByText(server.url).waitFor()
+    expect(await snippet(page, 'Token')).toBe(token)
+    await page.reload()
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save as a file')])
+    expect(await readFile(await download.path(), 'utf8')).toContain(
+      `Address: ${address}\nToken: ${token}\nWebhook secret: ${secret}\n`,
+    )
+
+    const opening = page.context().waitForEvent('page')
+    await page.getByRole('link', { name: 'Open the status page' }).click()
+    const opened = await opening
+    await opened.getByRole('button', { name: 'Check now' }).waitFor()
+    expect(opened.url()).toBe(address)
+
+    await press(page, 'Dismiss')
+    await page.reload()
     expect(await page.content()).not.toContain(token)
+    expect(await page.evaluate('JSON.stringify(sessionStorage)')).not.toContain(secret)
+  })
+
+  it.each(WIDTHS)('carries nothing over to another server, at %i px', async (width) => {
+    const [first, second] = [await fake(), await fake()]
+    const { page } = await visit(worker.url, width)
+    await page.getByLabel('Header').fill('X-Key: for-the-first')
+    await submit(page, first.url)
+    await page.locator('#monitor-form').getByText(first.url).waitFor()
+    await page.getByLabel('Name').fill('First')
+    await page.getByLabel('Webhook URL').fill(`${first.origin}/hook`)
+    await page.getByLabel('Public status page').check()
+    await page.getByLabel('Endpoint', { exact: true }).fill(second.url)
+    await press(page, 'Monitor this server')
+    expect(await alert(page)).toContain('Validate it first')
+
+    await press(page, 'Validate')
+    await page.locator('#monitor-form').getByText(second.url).waitFor()
+    expect(await textOf(page)).toContain(`The header was for ${first.origin}, so it was removed.`)
+    await press(page, 'Monitor this server')
+    await snippet(page, 'Token')
+    expect(await monitorsOf(first.url)).toEqual([])
+    const [made] = await monitorsOf(second.url)
+    expect([made.name, made.headers, made.webhooks, made.public]).toEqual([new URL(second.url).host, {}, [], false])
+    expect(second.log.filter(({ headers }) => headers['x-key'])).toEqual([])
   })
 
   it("keeps markup in a server's name, tools and errors as text", async () => {
@@ -136,7 +214,7 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
   it('says why a request was refused, or never arrived', async () => {
     const { page } = await visit(worker.url)
     await submit(page, 'ftp://127.0.0.1/mcp')
-    expect(await alert(page)).toMatch(/^endpoint: .*http/i)
+    expect(await alert(page)).toMatch(/^Endpoint: .*http/)
     await expectUsable(page)
     await page.context().setOffline(true)
     await submit(page, await deadUrl())
@@ -165,6 +243,6 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
     expect(await snippet(page, 'Token')).toMatch(/^mlt_/)
     expect(requests.map(({ url }) => url).join()).not.toMatch(/secret|token/)
     expect(server.log.filter(({ headers }) => headers.authorization)).toEqual([])
-    await expectNothingKept(page)
+    await expectNothingOutlivesTab(page)
   })
 })

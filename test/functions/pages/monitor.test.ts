@@ -123,7 +123,7 @@ describe.skipIf(!CHROMIUM)("a monitor's page", () => {
     await page.keyboard.press('Enter')
     await page.getByRole('button', { name: 'Check now' }).waitFor()
     expect(await focused(page).textContent()).toBe(`Hidden ${MARKUP}`)
-    expect(await textOf(page)).toMatch(/The server works.*Nothing has changed.*Nothing sent yet/s)
+    expect(await textOf(page)).toMatch(/The server answers\..*Nothing has changed.*Nothing sent yet/s)
 
     server.config.tools.pop()
     await press(page, 'Check now')
