@@ -34,7 +34,7 @@ interface Job extends Target {
 const MAX_WAITING = 50_000
 const MAX_THROTTLED_TRIES = 4
 const RETRY_SECONDS = 1
-/** A handshake tries both eras at once, and HTTP+SSE needs its stream and one request. */
+/** Any server may turn out to speak HTTP+SSE, which needs its stream and one request. */
 const REQUESTS_PER_LOOK = 2
 
 function afterSeconds(seconds: number, callback: () => void): () => void {

@@ -23,23 +23,6 @@ interface GatherPlan {
   snapshot?: ToolPolicy
 }
 
-/** Sends only the handshake and the lists, and ends its sessions: no ping, tool call, OAuth metadata or follow-up. */
-export async function gatherLists(connector: Connector): Promise<Evidence> {
-  const { contact, eras } = await connect(connector)
-  const dual = eras.length > 1
-  const read = async (opened: OpenedSession, index: number): Promise<EraEvidence> =>
-    index === 0
-      ? { ...(await readEra(connector, opened, false, false)), dual }
-      : { ...opened.facts, dual, lists: {}, complianceRequests: {} }
-  const evidence: Evidence = { contact, eras: [], calls: [], skipped: [] }
-  try {
-    evidence.eras = await Promise.all(eras.map(read))
-  } finally {
-    await Promise.all([connector.closeAll(), ...eras.map(({ session }) => session.close())])
-  }
-  return { ...evidence, notUtf8: connector.streamable?.http.incidents.notUtf8, throttled: connector.stats.throttled }
-}
-
 /** Does all the I/O of one run against a server. Every session that it opens is ended. */
 export async function gather(connector: Connector, plan: GatherPlan): Promise<Evidence> {
   const http = connector.streamable?.http

@@ -1,5 +1,6 @@
 import type { Connector } from '../client/connector.ts'
-import { gather, gatherLists } from '../client/gather.ts'
+import { gather } from '../client/gather.ts'
+import { gatherLists } from '../client/gather-lists.ts'
 import type { HttpOptions } from '../client/http/client.ts'
 import { scrub } from '../client/http/credentials.ts'
 import { createHttpConnector } from '../client/http-connector.ts'

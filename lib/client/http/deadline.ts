@@ -2,6 +2,9 @@ import type { Failure } from '../../model/exchange.ts'
 
 const MAX_TIMER_MS = 2 ** 31 - 1
 
+/** Every request ends with an abort, and making a new error for each is slow. */
+const DONE = new Error('the request is done')
+
 /** The timers and signals that can abort one request. The first to fire gives the request's failure. */
 export interface Deadline {
   signal: AbortSignal
@@ -50,7 +53,7 @@ export function createDeadline(): Deadline {
       return deadline
     },
     failure: () => first,
-    abort: () => controller.abort(),
+    abort: () => controller.abort(DONE),
     dispose() {
       for (const cleanup of cleanups) cleanup()
     },

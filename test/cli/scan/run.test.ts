@@ -62,7 +62,7 @@ describe('a scan', () => {
     })
     expect(lines[1]).toMatchObject({ state: 'auth-required', verdict: 'unknown', toolCount: null, tokens: null })
     expect(codesOf(lines[1])).toEqual(['listing/unlisted-login'])
-    expect(methods).toEqual(new Set(['initialize', 'server/discover', 'notifications/initialized', 'tools/list']))
+    expect(methods).toEqual(new Set(['initialize', 'notifications/initialized', 'tools/list']))
   })
 
   it('lints the tools, and keeps 20 findings of a code', async () => {
@@ -106,7 +106,7 @@ describe('a scan', () => {
     async (perHost) => {
       const { states, most } = await scanned(
         many(24, (n) => `https://h${n >> 3}.example/${n}`),
-        undefined,
+        (_, { body }) => answer(body, { capabilities: { tools: {}, prompts: {}, resources: {} } }),
         { perHost },
       )
       expect(states).toEqual(Array(24).fill('up'))

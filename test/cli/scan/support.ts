@@ -7,11 +7,14 @@ export const TOOL = {
 }
 
 /** The answer of a correct server with one tool. */
-export function answer(body: string | undefined, { tools = [TOOL], version = '1.0.0' } = {}) {
+export function answer(
+  body: string | undefined,
+  { tools = [TOOL], version = '1.0.0', capabilities = { tools: {} } } = {},
+) {
   const { id, method } = JSON.parse(body || '{}')
   if (id === undefined) return new Response(null, { status: 202 })
   const result = {
-    initialize: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'a', version } },
+    initialize: { protocolVersion: '2025-11-25', capabilities, serverInfo: { name: 'a', version } },
     'tools/list': { tools },
   }[method]
   return Response.json({ jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: 'No' } }) })
