@@ -8,6 +8,7 @@ import { healthRoutes } from './routes/health.ts'
 import { liveRoutes } from './routes/live.ts'
 import { mcpRoutes } from './routes/mcp.ts'
 import { monitorCheckRoutes } from './routes/monitor-checks.ts'
+import { monitorLoginRoutes } from './routes/monitor-login.ts'
 import { monitorSettingsRoutes } from './routes/monitor-settings.ts'
 import { monitorWebhookRoutes } from './routes/monitor-webhooks.ts'
 import { offlineRoutes } from './routes/offline.ts'
@@ -48,6 +49,7 @@ export function createApp(platform: Platform): Router {
     mcpRoutes,
     monitorSettingsRoutes,
     monitorCheckRoutes,
+    monitorLoginRoutes,
     monitorWebhookRoutes,
     badgeRoutes,
     qstashRoutes,

@@ -42,7 +42,7 @@ export async function snapshotFor(c: AppContext, request: ValidateInput): Promis
 
 export async function checkComplianceFor(
   c: AppContext,
-  request: z.output<typeof ComplianceRequest>,
+  request: z.output<typeof ComplianceRequest> & Pick<ValidateOptions, 'grantStore'>,
 ): Promise<Compliance> {
   await limitTarget(c, request.endpoint)
   const malformed = request.malformed !== false && (await maySendBrokenBodies(c))

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { LoginError } from '../lib/client/grant/login.ts'
 import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
 import { type Finding, InputError } from '../lib/model/finding.ts'
 import { FindingSchema } from '../lib/model/schemas.ts'
@@ -16,6 +17,7 @@ const TITLES = {
   413: 'Content Too Large',
   429: 'Too Many Requests',
   500: 'Internal Server Error',
+  502: 'Bad Gateway',
   503: 'Service Unavailable',
 } as const
 
@@ -54,6 +56,7 @@ export function toProblem(error: unknown): HttpProblem {
   if (error instanceof HttpProblem) return error
   if (error instanceof ConfigError) return new HttpProblem(500, error.message)
   if (error instanceof Refusal) return new HttpProblem(error.reason === 'missing' ? 404 : 409, error.message)
+  if (error instanceof LoginError) return new HttpProblem(502, error.message)
   if (error instanceof SealedError) return new HttpProblem(409, error.message)
   if (error instanceof StoreError || error instanceof CutShort) {
     const detail = `${error.message} This says nothing about the server.`

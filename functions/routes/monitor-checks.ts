@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { tokensOfReport } from '../../lib/model/tokens.ts'
 import { checkNow } from '../../lib/monitor/check/claim.ts'
 import { addressOf } from '../../lib/monitor/check/reader.ts'
+import { grantStoreOf } from '../../lib/monitor/grant/keep.ts'
 import { CheckSchema, EventSchema } from '../../lib/monitor/records.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 import { checkComplianceFor } from '../live.ts'
@@ -38,12 +39,14 @@ addOwnerRoute(monitorCheckRoutes, {
   method: 'post',
   path: '/api/mcp/{id}/inspect/compliance',
   summary: "Run the core compliance suite on a monitor's endpoint",
-  description: 'It uses the stored credentials, and stores nothing.',
+  description: 'It uses the stored credentials, and stores no result.',
   responses: { 200: { description: 'The six probes.', json: ComplianceSchema } },
   handle: async (c, { service, monitor }) => {
     await limitGuest(c)
     const address = await addressOf(service, monitor)
-    return c.json(await checkComplianceFor(c, { ...address, suite: 'core' }))
+    return c.json(
+      await checkComplianceFor(c, { ...address, grantStore: grantStoreOf(service, monitor), suite: 'core' }),
+    )
   },
 })
 

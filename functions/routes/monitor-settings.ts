@@ -31,7 +31,7 @@ export const monitorSettingsRoutes: Router = createRouter()
 
 const tag = 'Monitors'
 
-function present(c: AppContext, stored: StoredMonitor): z.infer<typeof MonitorSchema> {
+export function present(c: AppContext, stored: StoredMonitor): z.infer<typeof MonitorSchema> {
   const base = publicUrl(c)
   const view = monitorView(stored, serviceOf(c).now())
   return { ...view, badgeUrl: `${base}/badge/${view.id}.svg`, statusUrl: `${base}/m/${view.id}` }
@@ -88,15 +88,16 @@ addOwnerRoute(monitorSettingsRoutes, {
   method: 'patch',
   path: '/v1/monitors/{id}',
   summary: "Change a monitor's settings",
-  description: 'What is left out stays as it is, except that headers do not follow the endpoint to another origin.',
+  description:
+    'What is left out stays as it is, except that headers and `oauth` do not follow the endpoint to another origin.',
   query: EditQuerySchema,
   body: EditMonitorSchema,
   responses: { 200: { description: "A new webhook's secret is shown this once.", json: EditedMonitorSchema } },
   handle: async (c, { body, query, service, ...before }) => {
     const edited = await applyEdit(service, before.monitor, body)
     const { monitor, changed, webhooks } = edited
-    // Permission to call every tool was given for one endpoint and its headers, so changing those needs it again.
-    if (changed.some((field) => ['endpoint', 'headers', 'probe', 'probeTools'].includes(field))) {
+    // Permission to call every tool was given for one endpoint and its credentials, so changing those needs it again.
+    if (changed.some((field) => ['endpoint', 'headers', 'oauth', 'probe', 'probeTools'].includes(field))) {
       await admitProbeChoice(c, { probe: monitor.probe ?? undefined, probeTools: monitor.probeTools })
     }
     if (query.dryRun === 'true') {

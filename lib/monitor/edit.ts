@@ -1,5 +1,6 @@
 import type * as z from 'zod'
 import { withoutFragment } from '../base/address.ts'
+import { assertNoAuthorization } from '../client/grant/bearer.ts'
 import { MASK, maskEndpoint } from '../client/http/credentials.ts'
 import { assertAllowed } from '../client/http/guard.ts'
 import { refuse } from '../model/parse-input.ts'
@@ -7,6 +8,7 @@ import { MONITOR_RULES } from '../rules/monitor/rules.ts'
 import { resolveProfiles } from '../rules/providers/index.ts'
 import { addressOf } from './check/reader.ts'
 import { unlessSealed } from './errors.ts'
+import { editOAuth } from './grant/edit.ts'
 import { headersToStore } from './headers.ts'
 import type { Monitor, ServerAddress } from './records.ts'
 import type { Service } from './service.ts'
@@ -57,6 +59,20 @@ async function editAddress(
   return { monitor: { ...monitor, endpoint: masked, headerNames, sealed, targetVersion }, changed }
 }
 
+async function editAccess(
+  service: Service,
+  before: Monitor,
+  edit: MonitorEdit,
+): Promise<Pick<Edited, 'monitor' | 'changed'>> {
+  const { monitor, changed } = await editAddress(service, before, edit)
+  const oauth = await editOAuth(service, before, monitor.endpoint, edit.oauth)
+  if (oauth && (changed.length > 0 || oauth !== before.oauth)) assertNoAuthorization(await addressOf(service, monitor))
+  if (oauth === before.oauth) return { monitor, changed }
+  // A new grant in place of another is a renewal, so the baseline stays.
+  const targetVersion = Math.max(monitor.targetVersion, before.targetVersion + Number(!oauth || !before.oauth))
+  return { monitor: { ...monitor, oauth, targetVersion }, changed: [...changed, 'oauth'] }
+}
+
 /** The monitor with an edit applied and its secrets sealed. It stores nothing, so it serves a dry run too. */
 export async function applyEdit(service: Service, before: Monitor, given: MonitorEdit): Promise<Edited> {
   const least = service.minIntervalSeconds
@@ -68,7 +84,7 @@ export async function applyEdit(service: Service, before: Monitor, given: Monito
   if (edit.targets?.length) resolveProfiles({ targets: edit.targets })
   const stored = plainSettingsOf(before)
   const plain = PLAIN_FIELDS.filter((field) => edit[field] !== undefined && !isSame(edit[field], stored[field]))
-  const readdressed = await editAddress(service, before, edit)
+  const readdressed = await editAccess(service, before, edit)
   const edited = edit.webhooks && (await editWebhooks(service, before, edit.webhooks))
   const webhooks = edited?.map(({ webhook }) => webhook) ?? before.webhooks
   const policyMoved = plain.some((field) => field === 'probe' || field === 'probeTools' || field === 'targets')

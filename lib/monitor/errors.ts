@@ -11,6 +11,13 @@ export class Refusal extends Error {
   }
 }
 
+/** Another check holds the monitor's refresh token, or has just spent it. */
+export class GrantBusy extends Refusal {
+  constructor() {
+    super('conflict', "Another check is renewing this monitor's OAuth token, or has just done so. Try again shortly.")
+  }
+}
+
 /** This instance ran out of time or subrequests, which says nothing about the server. */
 export class CutShort extends Error {
   override name = 'CutShort'

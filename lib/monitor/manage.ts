@@ -7,12 +7,14 @@ import { CutShort, keyTaken, noRoom, Refusal } from './errors.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookFault, type WebhookSecrets } from './records.ts'
 import { logFailure, type Service } from './service.ts'
 import { DEFAULT_SETTINGS, defaultInterval, plainSettingsOf } from './settings.ts'
-import type { Commit, StoredMonitor } from './store.ts'
+import { type Commit, type StoredMonitor, StoreError } from './store.ts'
 import { newWebhookSecret, randomName } from './vault.ts'
 import { type WebhookView, webhookView } from './webhooks/view.ts'
 
 /** After a rotation the old secret signs too, for this long, so that a receiver has time to take the new one. */
 const OLD_SECRET_MS = 86_400_000
+
+const ACCESS_FIELDS = ['endpoint', 'headers', 'oauth'] as const
 
 async function newToken(): Promise<{ token: string; tokenHash: string }> {
   const token = randomName('mlt', 24)
@@ -63,8 +65,7 @@ export async function draftMonitor(
   return { ...edited, token }
 }
 
-/** Takes the first snapshot and stores the monitor. If the server is down, its first answer will be the baseline. */
-export async function registerMonitor(service: Service, monitor: Monitor): Promise<StoredMonitor> {
+async function checkAndStore(service: Service, monitor: Monitor): Promise<StoredMonitor> {
   const startedAt = service.now()
   const [baseline, state] = [emptyBaseline(monitor), stateFor(monitor, undefined)]
   const outcome = await runCheck(service, { monitor, baseline, state }, { full: true, silent: true }).then(
@@ -81,6 +82,19 @@ export async function registerMonitor(service: Service, monitor: Monitor): Promi
   return { monitor, state: outcome.state }
 }
 
+/** Takes the first snapshot and stores the monitor. If the server is down, its first answer will be the baseline. */
+export async function registerMonitor(service: Service, monitor: Monitor): Promise<StoredMonitor> {
+  if (!monitor.oauth) return checkAndStore(service, monitor)
+  // The first check may rotate the refresh token, so the grant is stored before the monitor is.
+  const { grants } = service.store
+  await grants.prepare(monitor.id)
+  return checkAndStore(service, monitor).catch(async (error: unknown) => {
+    // After a failed write we cannot know whether the monitor is stored.
+    if (!(error instanceof StoreError)) await grants.remove(monitor.id)
+    throw error
+  })
+}
+
 async function save(service: Service, monitor: Monitor): Promise<Monitor> {
   const saved = { ...monitor, updatedAt: new Date(service.now()).toISOString() }
   await service.store.update(saved)
@@ -89,7 +103,7 @@ async function save(service: Service, monitor: Monitor): Promise<Monitor> {
 
 /** Whether an edit changes what we see, or how we judge it. */
 export function needsCheck(before: Monitor, { monitor, changed }: Edited): boolean {
-  return changed.includes('endpoint') || changed.includes('headers') || monitor.policyVersion !== before.policyVersion
+  return ACCESS_FIELDS.some((field) => changed.includes(field)) || monitor.policyVersion !== before.policyVersion
 }
 
 /** Forgets the faults of the webhooks that an edit renewed or removed, and gives the others. */
@@ -110,6 +124,7 @@ export async function updateMonitor(service: Service, before: StoredMonitor, edi
   if (edited.changed.length === 0) return { ...before, webhookFaults: await clearFaults(service, before, edited) }
   if (edited.changed.includes('key')) await assertKeyIsFree(service, edited.monitor)
   const monitor = await save(service, edited.monitor)
+  if (before.monitor.oauth && !monitor.oauth) await service.store.grants.remove(monitor.id)
   const webhookFaults = await clearFaults(service, before, edited)
   if (monitor.paused || !needsCheck(before.monitor, edited)) return { monitor, state: before.state, webhookFaults }
   await logFailure(service, monitor.id, checkNow(service, monitor.id))

@@ -3,6 +3,7 @@ import type { Impact } from '../compare/kinds.ts'
 import { ChangeSchema, DiffSchema, ImpactSchema } from '../compare/schemas.ts'
 import type { Report } from '../model/report.ts'
 import { FindingSchema, StateSchema, VerdictSchema } from '../model/schemas.ts'
+import type { MonitorOAuth } from './grant/records.ts'
 import { DEGRADED_REASONS, type DegradedReason } from './health.ts'
 import type { Approval, CurrentVersion, Totals, VersionLog } from './history/records.ts'
 import { MONITOR_KINDS, type PlainSettings, type WEBHOOK_FORMATS } from './settings.ts'
@@ -66,8 +67,9 @@ export interface Monitor extends Versioned, PlainSettings {
   headerNames: string[]
   /** The `ServerAddress`, encrypted. Null when it has no credentials, so that `endpoint` says it all. */
   sealed: string | null
+  oauth?: MonitorOAuth
   webhooks: Webhook[]
-  /** Goes up when the endpoint or the names of the headers change. Reads from before cannot be compared with reads from after. */
+  /** Goes up when the endpoint or the names of the headers change, or a grant comes or goes. Reads from before cannot be compared with reads from after. */
   targetVersion: number
   /** Goes up when `probe`, `probeTools` or `targets` change. Verdicts from before cannot be compared. */
   policyVersion: number

@@ -4,7 +4,7 @@ import { LIMITS } from '../base/limits.ts'
 import { CHANGE_KINDS, IMPACTS } from '../compare/kinds.ts'
 import { PAYMENTS } from '../compare/select.ts'
 import { LIVE_OPTIONS } from '../engine/option-table.ts'
-import { endpointField, fieldOf, headersField, probeField, probeToolsField } from '../engine/options.ts'
+import { endpointField, fieldOf, headersField, oauthField, probeField, probeToolsField } from '../engine/options.ts'
 
 const MAX_INTERVAL_SECONDS = 366 * 86_400
 const MAX_TIMEOUT_MS = LIVE_OPTIONS.timeout.instanceMax
@@ -101,6 +101,7 @@ const SETTINGS = {
     .describe('Handshakes that take longer than this make the monitor degraded. Off by default.')
     .default(null),
   headers: headersField.default({}),
+  oauth: oauthField.nullable().describe('An OAuth client, stored encrypted. Null removes it.').default(null),
   probe: probeField.nullable().default(null),
   probeTools: probeToolsField.default([]),
   targets: z.array(z.string()).max(50).describe('The providers and hosts to lint the tools against.').default([]),
@@ -130,8 +131,11 @@ const fields = Object.fromEntries(Object.entries(SETTINGS).map(([name, field]) =
 /** The settings as they are given. It is strict, since a misspelt `webhooks` would mean alerts that never come. */
 export const SettingsSchema = z.strictObject(fields).partial()
 
-/** The settings that are stored in the clear: all but the headers, and with the default interval filled in. */
-export const PlainSettingsSchema = z.object(fields).omit({ headers: true }).extend({ intervalSeconds: z.int() })
+/** The settings that are stored in the clear: all but the credentials, and with the default interval filled in. */
+export const PlainSettingsSchema = z
+  .object(fields)
+  .omit({ headers: true, oauth: true })
+  .extend({ intervalSeconds: z.int() })
 export type PlainSettings = z.infer<typeof PlainSettingsSchema>
 export const PLAIN_FIELDS = PlainSettingsSchema.keyof().options
 

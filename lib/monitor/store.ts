@@ -1,4 +1,5 @@
 import type { State } from '../model/report.ts'
+import type { GrantRecord, GrantRecords } from './grant/records.ts'
 import type { Condition } from './health.ts'
 import type {
   Attempt,
@@ -81,6 +82,7 @@ export type MonitorPage = { monitors: StoredMonitor[]; nextCursor?: string }
 export interface MonitorStore {
   /** The most monitors that it can carry, which is the default of `MAX_MONITORS`. */
   readonly capacity: number
+  readonly grants: GrantRecords
   create(monitor: Monitor, first: Commit): Promise<void>
   /** Replaces the settings. The due time follows, as `dueAt()` gives it. */
   update(monitor: Monitor): Promise<void>
@@ -132,6 +134,8 @@ export interface MonitorCore {
   state: CheckState
   checks: CheckRecord[]
   baseline: { revision: number; gzip: string }
+  /** Export and import move it themselves, through `grants`. */
+  grant?: GrantRecord
   /** Absent when there is none. */
   webhookFaults?: WebhookFault[]
 }

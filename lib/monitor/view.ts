@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { listSome, plural, quote } from '../base/text.ts'
 import { MASK } from '../client/http/credentials.ts'
+import { OAuthViewSchema } from './grant/records.ts'
 import { conditionOf, HEALTHS, healthOf, isDegraded } from './health.ts'
 import { HistoryStatusSchema } from './history/schemas.ts'
 import { historyStatus } from './history/status.ts'
@@ -16,6 +17,7 @@ export const MonitorViewSchema = z.object({
   id: z.string(),
   endpoint: z.string().describe('With its credentials masked.'),
   headers: z.record(z.string(), z.string()).describe('With their values masked.'),
+  oauth: OAuthViewSchema.nullable().describe('With its secrets masked.'),
   ...PlainSettingsSchema.shape,
   name: z.string(),
   webhooks: z.array(WebhookSchema),
@@ -77,6 +79,7 @@ export function monitorView(stored: StoredMonitor, now: number): MonitorView {
   const { formatVersion, id, endpoint, createdAt, updatedAt } = monitor
   const headers = Object.fromEntries(monitor.headerNames.map((name) => [name, MASK]))
   const settings = {
+    oauth: monitor.oauth?.shown ?? null,
     ...plainSettingsOf(monitor),
     name: displayName(monitor),
     webhooks: monitor.webhooks.map((webhook) => withFault(webhookView(webhook), stored.webhookFaults)),

@@ -97,7 +97,8 @@ export function createBearer(options: ChannelOptions, store: GrantStore): Bearer
   }
 
   async function tokenAfter(refused: string | undefined, challenge: HttpExchange): Promise<string | undefined> {
-    if (!held || held.grant.accessToken !== refused) return currentToken()
+    // A token that has been replaced meanwhile, or is due to be, needs no renewal of its own.
+    if (!held || held.grant.accessToken !== refused || !isBefore(held.grant.renewAt)) return currentToken()
     const { grant } = held
     // Only client credentials can get more scopes without a person.
     const canWiden = !grant.scope && !grant.refreshToken && !grant.fromLogin

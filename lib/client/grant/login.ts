@@ -121,6 +121,12 @@ function scopesFor(request: LoginRequest, protection: Protection, server: oauth.
   return [...new Set([...scopes, ...offline])]
 }
 
+/** The part of an issuer's metadata that the second half reads. */
+function neededOf(server: oauth.AuthorizationServer): oauth.AuthorizationServer {
+  const isNeeded = /^(issuer|token_endpoint(_auth_methods_supported)?|authorization_response_iss_parameter_supported)$/
+  return Object.fromEntries(Object.entries(server).filter(([name]) => isNeeded.test(name))) as oauth.AuthorizationServer
+}
+
 /** Finds the issuer, registers unless a client is given, and gives the address at which a person approves. */
 export async function beginLogin(
   options: ChannelOptions,
@@ -152,7 +158,7 @@ export async function beginLogin(
   }
   for (const [name, value] of Object.entries(parameters)) if (value) url.searchParams.set(name, value)
   const grant: Grant = { ...client, scope, issuer, fromLogin: true }
-  return { url: url.href, pending: { grant, server, resource, redirectUri, state, verifier } }
+  return { url: url.href, pending: { grant, server: neededOf(server), resource, redirectUri, state, verifier } }
 }
 
 function checkedCallback({ server, grant, state }: PendingLogin, callback: URLSearchParams): URLSearchParams {

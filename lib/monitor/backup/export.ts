@@ -2,7 +2,7 @@ import { utf8 } from '../../base/bytes.ts'
 import { chunks } from '../../base/chunks.ts'
 import { byText } from '../../compare/values.ts'
 import { FORMAT_VERSION } from '../records.ts'
-import { EVENTS_AT_ONCE, type Store } from '../store.ts'
+import { EVENTS_AT_ONCE, type MonitorCore, type Store } from '../store.ts'
 import { checksumOf, type EntryContent, type ExportPage, PAGE } from './page.ts'
 
 const MAX_PAGE_MONITORS = Math.floor(PAGE.cost / PAGE.coreCost)
@@ -33,10 +33,18 @@ function textItem(position: string, list: 'deliveries' | 'events', record: objec
   return { position, cost: 1, value, addTo: (entry) => entry[list].push(value) }
 }
 
+/** A grant that was given after the settings were read is left out, since it would never fit them. */
+async function coreOf(store: Store, id: string): Promise<MonitorCore | undefined> {
+  const core = await store.archive.core(id)
+  if (!core?.settings.oauth) return core
+  const grant = await store.grants.load(id)
+  return grant && grant.setAt <= core.settings.oauth.setAt ? { ...core, grant } : core
+}
+
 /** The core is read first. An event that comes meanwhile is then either in the export, or found again after it. */
 async function* itemsOf(store: Store, id: string, after: string): AsyncGenerator<Item> {
   if (after < CORE_POSITION) {
-    const core = await store.archive.core(id)
+    const core = await coreOf(store, id)
     if (!core) return
     yield {
       position: CORE_POSITION,

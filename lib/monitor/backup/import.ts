@@ -47,8 +47,10 @@ async function assertRoomFor({ store, maxMonitors }: Service, monitors: Monitor[
   }
 }
 
-async function opensAll(vault: Vault, { id, sealed, webhooks }: Monitor): Promise<boolean> {
-  const secrets = [sealed, ...webhooks.map((webhook) => webhook.sealed)].filter((secret) => secret !== null)
+async function opensAll(vault: Vault, { id, sealed, oauth, webhooks }: Monitor): Promise<boolean> {
+  const secrets = [sealed, oauth?.sealed ?? null, ...webhooks.map((webhook) => webhook.sealed)].filter(
+    (secret) => secret !== null,
+  )
   return (await unlessSealed(Promise.all(secrets.map((secret) => vault.open(id, secret))))) !== undefined
 }
 
@@ -93,6 +95,7 @@ export async function importPage(
   for (const entry of wanted) {
     // The core comes last, so that a monitor which is there has all that this page holds of it.
     await store.archive.restorePast(entry.id, await pastOf(store, entry, service.now()))
+    if (entry.core?.grant) await store.grants.prepare(entry.id, entry.core.grant)
     if (entry.core) await store.archive.restoreCore(entry.core)
   }
   const skipped = entries.filter((_, index) => isThere[index])

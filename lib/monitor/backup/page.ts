@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { sha256Hex } from '../../base/bytes.ts'
 import { LIMITS, MIB } from '../../base/limits.ts'
 import { canonical } from '../../compare/values.ts'
+import type { GrantRecord } from '../grant/records.ts'
 import { AttemptSchema, CheckSchema, FORMAT_VERSION, MONITOR_ID, WebhookFaultSchema } from '../records.ts'
 import type { MonitorCore } from '../store.ts'
 
@@ -25,6 +26,7 @@ const EntrySchema = z
         state: storedRecord<MonitorCore['state']>('What the last check left for the next.'),
         checks: z.array(z.looseObject(CheckSchema.shape)),
         baseline: z.object({ revision: z.int(), gzip: z.string().describe('Its JSON, under gzip and base64.') }),
+        grant: storedRecord<GrantRecord>('Its OAuth tokens and pinned issuer, encrypted.').optional(),
         webhookFaults: z.array(z.looseObject(WebhookFaultSchema.shape)).optional(),
       })
       .optional()

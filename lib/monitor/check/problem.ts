@@ -1,5 +1,5 @@
 import { InputError } from '../../model/finding.ts'
-import { CutShort, SealedError } from '../errors.ts'
+import { CutShort, GrantBusy, SealedError } from '../errors.ts'
 import type { CheckState } from '../records.ts'
 import type { Commit } from '../store.ts'
 import type { CheckInput } from './context.ts'
@@ -20,7 +20,7 @@ export interface FailedCheck {
 
 /** Whether a failure is one that we expect, and whose message the monitor's owner may see. */
 export function isOurProblem(error: unknown): error is Error {
-  return error instanceof CutShort || error instanceof SealedError || error instanceof InputError
+  return [CutShort, SealedError, GrantBusy, InputError].some((kind) => error instanceof kind)
 }
 
 /**

@@ -1,7 +1,10 @@
 import { sameJson } from '../../base/json/equal.ts'
+import { createBearer } from '../../client/grant/bearer.ts'
+import type { Bearer } from '../../client/http/bearer.ts'
 import { type Inspection, inspectServer } from '../../engine/inspect-server.ts'
 import { offersByTool, type Report } from '../../model/report.ts'
 import { CutShort } from '../errors.ts'
+import { grantStoreOf } from '../grant/keep.ts'
 import type { Monitor, ServerAddress } from '../records.ts'
 import type { Service } from '../service.ts'
 import { isFailure, paidTools, pricedTools, wasThrottled } from './coverage.ts'
@@ -64,18 +67,25 @@ export function createReader(
   const timeout = monitor.timeout ?? service.http.timeout
   const options = { ...service.http, ...policy, lint: true, timeout, concurrency, startAt, signal }
   const steady = new Set(base ? paidTools(base) : [])
+  const grantStore = grantStoreOf(service, monitor)
+  // The reads of one check share their tokens, and ask once who the issuer is.
+  let bearer: Bearer | undefined
   let reads = 0
   let isShortOfTime = false
 
   async function inspect(depth: Depth): Promise<Inspection> {
+    const address = await addressOf(service, monitor)
+    bearer ??= grantStore && createBearer({ ...options, ...address }, grantStore)
+    const forTokens = bearer?.requests() ?? 0
     const inspection = await inspectServer({
       ...options,
-      ...(await addressOf(service, monitor)),
+      ...address,
       ...depth,
+      bearer,
       tokens: false,
     })
     if (inspection.cutShort) throw new CutShort()
-    reader.requests += inspection.requests
+    reader.requests += inspection.requests + (bearer?.requests() ?? 0) - forTokens
     return inspection
   }
 

@@ -3,6 +3,7 @@ import { isOfFamily } from '../../engine/catalog.ts'
 import { LIST_METHODS } from '../../model/evidence.ts'
 import { LIST_NAMES, type Report } from '../../model/report.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
+import { isAboutGrant } from '../../rules/oauth/grant.ts'
 import type { Streak } from '../records.ts'
 import type { CheckContext } from './context.ts'
 import { isComparable, isFailure, paidTools, pricedTools, wasThrottled } from './coverage.ts'
@@ -41,6 +42,9 @@ function turnedAway({ monitor, read }: CheckContext): Trouble {
       message: `The server let us in before, and now asks for payment. ${UNWATCHED}`,
     }
   }
+  const aboutGrant = read.findings.find(isAboutGrant)
+  if (aboutGrant)
+    return { reason: 'auth-required', message: `Changes are not seen. ${aboutGrant.message} ${aboutGrant.fix}` }
   const message =
     read.coverage.credentials.length > 0 || monitor.sealed !== null
       ? "The server no longer accepts the monitor's credentials, so changes are not seen. Give the monitor new ones."
@@ -109,9 +113,10 @@ function observeInside(context: CheckContext, base: Report): Omit<Observation, '
 
 /**
  * Whether being turned away is news. New header names start a new baseline, and a monitor that they have not got in
- * again is still degraded.
+ * again is still degraded. A grant that has never worked is news too.
  */
-export function wasLetIn({ baseline: { report, degraded } }: CheckContext): boolean {
+export function wasLetIn({ monitor, read, baseline: { report, degraded } }: CheckContext): boolean {
+  if (monitor.oauth && read.state === 'auth-required') return true
   return report?.state === 'up' || degraded?.reason === 'auth-required' || degraded?.reason === 'payment-required'
 }
 

@@ -1,4 +1,5 @@
 import { createLimiter } from '../../../client/http/limiter.ts'
+import type { GrantRecords } from '../../grant/records.ts'
 import {
   type Attempt,
   type Baseline,
@@ -31,6 +32,7 @@ import { listPage } from '../paging.ts'
 import { KvArchive } from './archive.ts'
 import { KvClient, type KvNamespace } from './client.ts'
 import { kvDueQueue } from './due-queue.ts'
+import { grantKey, kvGrants } from './grants.ts'
 import { takeLocalLease } from './lease.ts'
 import { kvStats } from './metrics.ts'
 import {
@@ -71,6 +73,7 @@ export class KvStore implements Store {
   /** At the default interval, 500 monitors are 100 checks a tick, of 7 operations each. */
   readonly capacity = 500
   readonly archive: Archive
+  readonly grants: GrantRecords
   readonly dueQueue: DueQueue
   readonly #namespace: KvNamespace
   readonly #kv: KvClient
@@ -81,6 +84,7 @@ export class KvStore implements Store {
     this.#namespace = namespace
     this.#kv = new KvClient(namespace)
     this.archive = new KvArchive(this.#kv)
+    this.grants = kvGrants(this.#kv, namespace)
     this.dueQueue = kvDueQueue(this, (id) => this.#loadForCheck(id), namespace)
   }
 
@@ -121,6 +125,7 @@ export class KvStore implements Store {
       `baseline:${id}:1`,
       `state:${id}`,
       `faults:${id}`,
+      grantKey(id),
       ...lists.flat().map(({ name }) => name),
     ]
     await Promise.all(keys.map((key) => this.#kv.delete(key)))

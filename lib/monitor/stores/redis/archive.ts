@@ -8,7 +8,7 @@ import { monitorKeys, SHARED_KEYS } from './keys.ts'
 
 /** KEYS: the record and the checks. ARGV: the checks, newest first. */
 const RESTORE_CHECKS = `
-  if redis.call('EXISTS', KEYS[1]) == 1 then return 'present' end
+  if redis.call('HEXISTS', KEYS[1], 'monitor') == 1 then return 'present' end
   redis.call('DEL', KEYS[2])
   if #ARGV > 0 then redis.call('RPUSH', KEYS[2], unpack(ARGV)) end
   return 'done'`

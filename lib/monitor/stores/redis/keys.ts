@@ -28,7 +28,7 @@ export function monitorKeys(id: string): MonitorKeys {
     /**
      * A hash of `monitor` and `state` (JSON), `baseline` (gzip in base64), `key` (the owner's), `paused` (1 or 0),
      * `status` (the STATUS of `statusName()`), `stamp` (new with each write), `lease`, and `faults` (a line of JSON for each
-     * webhook that is disabled or failing).
+     * webhook that is disabled or failing). With OAuth, also `grant` (JSON) and `grantReserved` (until when).
      */
     record: `${PREFIX}:monitor:${id}`,
     /** A list of `CheckRecord`s, newest first. It may run a little past `RETENTION`. */

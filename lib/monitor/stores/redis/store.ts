@@ -1,6 +1,7 @@
 import { fromBase64, toBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
 import { keyTaken, noRoom } from '../../errors.ts'
+import type { GrantRecords } from '../../grant/records.ts'
 import type {
   Attempt,
   Baseline,
@@ -34,6 +35,7 @@ import { listPage } from '../paging.ts'
 import { faultsIn, RedisArchive } from './archive.ts'
 import type { Argument, RedisClient } from './client.ts'
 import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'
+import { redisGrants } from './grants.ts'
 import { cacheKey, monitorKeys, SHARED_KEYS } from './keys.ts'
 import { takeLease } from './lease.ts'
 import { redisStats, statusName } from './metrics.ts'
@@ -104,12 +106,14 @@ export class RedisStore implements Store {
   readonly dueAt = spreadDueAt
   readonly dueQueue: DueQueue
   readonly archive: Archive
+  readonly grants: GrantRecords
   readonly #client: RedisClient
   readonly #now: () => number
 
   /** `capacity` is checked by the script that stores a monitor, so it holds when creations race. */
   constructor(client: RedisClient, now: () => number = () => Date.now(), capacity: number = REDIS_CAPACITY) {
     this.capacity = capacity
+    this.grants = redisGrants(client, now)
     this.dueQueue = redisDueQueue(client)
     this.archive = new RedisArchive(client, this)
     this.#client = client
