@@ -49,6 +49,16 @@ function locationOf({ file, line, column, location }: Finding, fallbackUri: stri
   }
 }
 
+function fixesOf({ edits, file, fix }: Finding, fallbackUri: string): JsonObject[] | undefined {
+  if (!edits) return undefined
+  const replacements = edits.map(({ offset, length, text }) => ({
+    deletedRegion: { charOffset: offset, charLength: length },
+    insertedContent: { text },
+  }))
+  const artifactChanges = [{ artifactLocation: { uri: toUri(file ?? fallbackUri) }, replacements }]
+  return [{ description: fix ? { text: visible(fix) } : undefined, artifactChanges }]
+}
+
 /** SARIF 2.1.0, as GitHub takes it. `fallbackUri` is the path or URL for findings that have no file, which each needs. */
 export function findingsAsSarif(
   findings: readonly Finding[],
@@ -66,6 +76,7 @@ export function findingsAsSarif(
       level: LEVELS[severity],
       message: { text: messageOf(group) },
       locations: [locationOf(group.first, fallbackUri)],
+      fixes: fixesOf(group.first, fallbackUri),
       properties: { pointer: pointer && visible(pointer), target, tool: tool && visible(tool) },
     }
   })

@@ -1,6 +1,7 @@
 import type { TextEdit } from '../base/edits.ts'
 import type { Path } from '../base/json/path.ts'
 import type { Finding, Severity } from './finding.ts'
+import type { Repair } from './repair.ts'
 import type { Revision } from './revisions.ts'
 
 /** The groups that rules fall into. A code's prefix usually shows its family, but only `Rule.family` decides. */
@@ -68,7 +69,9 @@ export interface Problem {
   location?: string
   /** The finding's JSON Pointer, where `path` leads into a string that no pointer can enter. */
   pointer?: string
-  /** The repair, where exactly one is right. */
+  /** The change that mends it, where exactly one is right. */
+  repair?: Repair
+  /** The repair as edits of the text. */
   edits?: TextEdit[]
 }
 

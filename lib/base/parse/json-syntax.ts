@@ -1,4 +1,5 @@
 import { getLocation, printParseErrorCode, visit } from 'jsonc-parser'
+import { curlyDelimiters } from './curly-quotes.ts'
 import type { ParseFailure } from './document.ts'
 
 type Diagnosis = Pick<ParseFailure, 'message' | 'fix' | 'cause'>
@@ -6,6 +7,8 @@ type Diagnosis = Pick<ParseFailure, 'message' | 'fix' | 'cause'>
 interface SyntaxFault {
   kind: ReturnType<typeof printParseErrorCode>
   offset: number
+  /** The string at the fault, or else the last value before it. */
+  token: { offset: number; length: number }
 }
 
 const BAD_ESCAPE: Diagnosis = {
@@ -13,6 +16,19 @@ const BAD_ESCAPE: Diagnosis = {
   message: 'A backslash in this string starts no valid escape.',
   fix: 'Double each backslash, as in "C:\\\\tools", or use forward slashes.',
 }
+export const TRAILING_BACKSLASH: Diagnosis = {
+  cause: 'escape',
+  message: 'The backslash at the end of this string escapes its closing quote, so the string runs on.',
+  fix: 'Remove that backslash or double it, and double every other one in the path.',
+}
+const CURLY_QUOTE: Diagnosis = {
+  cause: 'curly-quote',
+  message: 'This is a typographic quote, as word processors write.',
+  fix: 'Use straight double quotes.',
+}
+/** A string whose first escaped quote stands where the string should end. */
+const ENDS_IN_BACKSLASH = /^"(?:[^"\\]|\\[^"])*\\"[ \t]*(?:[,\]}]|$)/
+const MAX_PATH_LENGTH = 4096
 const BAD_NUMBER: Diagnosis = { message: 'This number is malformed.', fix: 'Write it as 1, 0.5 or 1e3, or quote it.' }
 const COMMENT: Diagnosis = { cause: 'comment', message: 'JSON does not allow comments.', fix: 'Remove the comment.' }
 const STRAY_TEXT: Diagnosis = {
@@ -55,10 +71,7 @@ const BY_STRAY_TEXT: readonly [RegExp, Diagnosis][] = [
     { message: 'This is a NUL character, as in UTF-16 without a byte order mark.', fix: 'Save the file as UTF-8.' },
   ],
   [/^'/, { message: 'JSON does not allow single quotes.', fix: 'Use double quotes.' }],
-  [
-    /^[“”‘’„]/,
-    { message: 'This is a typographic quote, as word processors write.', fix: 'Use straight double quotes.' },
-  ],
+  [/^[“”‘’„]/, CURLY_QUOTE],
   [
     /^[\p{Zs}\p{Cf}]/u,
     { message: 'This is a non-breaking or invisible character.', fix: 'Replace it with a plain space.' },
@@ -76,17 +89,33 @@ const BY_STRAY_TEXT: readonly [RegExp, Diagnosis][] = [
 
 function firstFault(text: string): SyntaxFault | undefined {
   let fault: SyntaxFault | undefined
-  const onError = (code: number, offset: number): never => {
-    fault = { kind: printParseErrorCode(code), offset }
+  let token = { offset: 0, length: 0 }
+  const onLiteralValue = (_value: unknown, offset: number, length: number): void => {
+    token = { offset, length }
+  }
+  const onError = (code: number, offset: number, length: number): never => {
+    const kind = printParseErrorCode(code)
+    const isInString = text[offset] === '"' && !kind.endsWith('Expected')
+    fault = { kind, offset, token: isInString ? { offset, length } : token }
     // The parser would recover and go on, into text whose depth nobody has measured.
     throw fault
   }
   try {
-    visit(text, { onError }, { disallowComments: true })
+    visit(text, { onError, onLiteralValue }, { disallowComments: true })
   } catch (thrown) {
     if (thrown !== fault) throw thrown
   }
   return fault
+}
+
+/** A string that closes in the wrong place, which the parser notices only in what follows. */
+function runOnString(text: string, { offset, token }: SyntaxFault): (Diagnosis & { offset: number }) | undefined {
+  const end = token.offset + token.length
+  const [curly] = curlyDelimiters(text)
+  if (curly !== undefined && curly <= Math.max(offset, end - 1)) return { ...CURLY_QUOTE, offset: curly }
+  const written = text.slice(token.offset, Math.min(end, token.offset + MAX_PATH_LENGTH))
+  const isAtFault = offset <= end
+  return isAtFault && ENDS_IN_BACKSLASH.test(written) ? { ...TRAILING_BACKSLASH, offset: token.offset } : undefined
 }
 
 function diagnose(text: string, { kind, offset }: SyntaxFault): Diagnosis & { offset?: number } {
@@ -123,6 +152,6 @@ export function explainSyntaxError(text: string): ParseFailure {
     cause: 'syntax',
     offset: fault.offset,
     path: isAtPropertyKey ? path.slice(0, -1) : path,
-    ...diagnose(text, fault),
+    ...(runOnString(text, fault) ?? diagnose(text, fault)),
   }
 }

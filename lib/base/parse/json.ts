@@ -11,8 +11,10 @@ export interface JsonOptions {
   limits?: JsonLimits
 }
 
-/** Plain JSON of the same length, with spaces in place of the allowed comments and trailing commas. */
-function blankExtensions(text: string, { comments, trailingCommas }: JsonOptions): string {
+export const JSONC: JsonOptions = { comments: true, trailingCommas: true }
+
+/** The comments and trailing commas that the options allow, in order. */
+function extensionsIn(text: string, { comments, trailingCommas }: JsonOptions): { offset: number; length: number }[] {
   const blanks: { offset: number; length: number }[] = []
   let previous = ''
   let commaAfterValue: number | undefined
@@ -31,9 +33,19 @@ function blankExtensions(text: string, { comments, trailingCommas }: JsonOptions
     commaAfterValue = trailingCommas && first === ',' && !'[{,:'.includes(previous) ? offset : undefined
     previous = first
   }
-  const json = blanks
-    .sort((a, b) => a.offset - b.offset)
-    .reduce((done, { offset, length }) => done + text.slice(done.length, offset) + ' '.repeat(length), '')
+  return blanks.sort((a, b) => a.offset - b.offset)
+}
+
+export function trailingCommasIn(text: string): number[] {
+  return extensionsIn(text, { trailingCommas: true }).map(({ offset }) => offset)
+}
+
+/** Plain JSON of the same length, with spaces in place of the allowed comments and trailing commas. */
+function blankExtensions(text: string, options: JsonOptions): string {
+  const json = extensionsIn(text, options).reduce(
+    (done, { offset, length }) => done + text.slice(done.length, offset) + ' '.repeat(length),
+    '',
+  )
   return json + text.slice(json.length)
 }
 
@@ -73,7 +85,7 @@ export function parseJson(text: string, options: JsonOptions = {}): Parsed {
 
 /** Each key that repeats an earlier one of its object, in JSON or JSONC. None if the text does not parse. */
 export function duplicateKeys(text: string): { path: Path; offset: number }[] {
-  const json = blankExtensions(text, { comments: true, trailingCommas: true })
+  const json = blankExtensions(text, JSONC)
   if (!parseBoundedJson(json).ok) return []
   const membersAt = membersIn(json)
   const duplicates: { path: Path; offset: number }[] = []

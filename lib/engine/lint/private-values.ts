@@ -3,6 +3,7 @@ import { dig } from '../../base/json/value.ts'
 import type { ParsedDocument } from '../../base/parse/document.ts'
 import { isSecretName } from '../../base/secret-names.ts'
 import type { Problem } from '../../model/rule.ts'
+import { looksLikeServer } from '../../rules/client-config/places.ts'
 import { RULES } from '../../rules/client-config/rules.ts'
 import { looksRandom, type Span, stringSpanAt } from '../../rules/client-config/secrets.ts'
 
@@ -32,16 +33,19 @@ function* privateStrings(
   value: unknown,
   path: Path = [],
   isPrivate = false,
+  depth = 0,
 ): Generator<[Path, afterFirstWord: boolean]> {
-  const isCommand = path.length > SETTING_DEPTH && path.at(-1) === 'command'
-  const isInCommand = path.length > SETTING_DEPTH && path.at(-2) === 'command' && typeof path.at(-1) === 'number'
+  const isCommand = depth > SETTING_DEPTH && path.at(-1) === 'command'
+  const isInCommand = depth > SETTING_DEPTH && path.at(-2) === 'command' && typeof path.at(-1) === 'number'
   if (typeof value === 'string' && (isPrivate || isCommand || isInCommand)) {
     yield [path, !isPrivate && (isCommand || path.at(-1) === 0)]
   }
   if (typeof value !== 'object' || value === null) return
+  // A server in a fragment, or beside the top-level key, stands higher than it should.
+  const level = looksLikeServer(value) ? Math.max(depth, SETTING_DEPTH) : depth
   for (const [key, child] of Object.entries(value)) {
-    const inside = isPrivate || (path.length >= SETTING_DEPTH && PRIVATE_SETTING.test(key))
-    yield* privateStrings(child, [...path, Array.isArray(value) ? Number(key) : key], inside)
+    const inside = isPrivate || (level >= SETTING_DEPTH && PRIVATE_SETTING.test(key))
+    yield* privateStrings(child, [...path, Array.isArray(value) ? Number(key) : key], inside, level + 1)
   }
 }
 

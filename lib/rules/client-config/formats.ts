@@ -1,3 +1,4 @@
+import { JSONC } from '../../base/parse/json.ts'
 import type { Rule } from '../../model/rule.ts'
 import {
   anyObject,
@@ -34,6 +35,12 @@ export interface Format {
   variables?: RegExp
   /** How to pass the environment variable NAME without writing its value. */
   reference?: string
+  /** The host starts servers from a folder that has nothing to do with the user's project. */
+  hasNoProject?: boolean
+  /** The host expands a leading `~`, or is not known to leave it. */
+  mayExpandHome?: boolean
+  /** The file has no other settings with a command, so whatever has one is a server. */
+  holdsLittleElse?: boolean
 }
 
 /** The items of a list or a map of strings are told apart by this, since they have a message of their own. */
@@ -53,7 +60,7 @@ export const ZED_COMMAND: Fields = { path: string, args: argumentList, env: stri
 const PROCESS: Fields = { command: string, args: argumentList, env: stringMap }
 const ENDPOINT: Fields = { url: string, headers: stringMap }
 const STANDARD_TYPES = { stdio: 'local', http: 'remote', sse: 'remote' } as const
-const JSONC = { comments: true, trailingCommas: true }
+const GLOBAL_FILE = { hasNoProject: true, holdsLittleElse: true }
 const dollar = (name: string): string => `\${${name}}`
 
 const SHELL_STYLE = /[A-Za-z_]\w*(?::-.*)?/.source
@@ -80,10 +87,12 @@ export const FORMATS: Record<McpHost, Format> = {
     reference: dollar('NAME'),
   }),
   'claude-desktop': format('claude-desktop', 'Claude Desktop', {
+    ...GLOBAL_FILE,
     // The remote keys get one finding of their own, that this host starts local servers only.
     keys: { local: PROCESS, remote: ENDPOINT, shared: { type: anything } },
   }),
   vscode: format('vscode', 'VS Code', {
+    mayExpandHome: true,
     syntax: JSONC,
     top: 'servers',
     keys: {
@@ -97,6 +106,8 @@ export const FORMATS: Record<McpHost, Format> = {
     reference: dollar('env:NAME'),
   }),
   cursor: format('cursor', 'Cursor', {
+    mayExpandHome: true,
+    holdsLittleElse: true,
     keys: {
       local: { ...PROCESS, envFile: anything },
       remote: { ...ENDPOINT, auth: anything },
@@ -159,6 +170,7 @@ export const FORMATS: Record<McpHost, Format> = {
     },
   }),
   zed: format('zed', 'Zed', {
+    mayExpandHome: true,
     syntax: JSONC,
     top: 'context_servers',
     keys: {
@@ -179,20 +191,42 @@ export const FORMATS: Record<McpHost, Format> = {
     variables: /^\{(?:env|file):.+\}$/,
     reference: '{env:NAME}',
   }),
+  cline: format('cline', 'Cline', {
+    ...GLOBAL_FILE,
+    keys: {
+      local: { ...PROCESS, cwd: string },
+      remote: ENDPOINT,
+      shared: { type: anything, transportType: string, autoApprove: strings, disabled: boolean, timeout: number },
+    },
+    types: { stdio: 'local', streamableHttp: 'remote', http: 'remote', sse: 'remote' },
+    variables: /^\$\{env:.+\}$/,
+    reference: dollar('env:NAME'),
+  }),
+  antigravity: format('antigravity', 'Antigravity', {
+    ...GLOBAL_FILE,
+    keys: {
+      local: { ...PROCESS, cwd: string },
+      remote: { serverUrl: string, headers: stringMap, authProviderType: string, oauth: anyObject },
+      shared: { type: anything, disabled: boolean, disabledTools: strings },
+    },
+    addresses: ['serverUrl'],
+    schemes: ['ws', 'wss'],
+  }),
+  windsurf: format('windsurf', 'Windsurf', {
+    ...GLOBAL_FILE,
+    keys: {
+      local: PROCESS,
+      remote: { serverUrl: string, ...ENDPOINT, oauth: anything },
+      shared: { type: anything, disabled: anything, disabledTools: anything, registry: anything },
+    },
+    addresses: ['serverUrl', 'url'],
+    variables: /^\$\{(?:env|file):.+\}$/,
+    reference: dollar('env:NAME'),
+  }),
 }
 
-/** Keys of hosts beyond ours that also read `mcpServers`, such as Cline and Windsurf. */
-const OTHER_HOSTS_KEYS = [
-  'disabled',
-  'autoApprove',
-  'alwaysAllow',
-  'disabledTools',
-  'transportType',
-  'transport',
-  'tools',
-  'inputs',
-  'serverUrl',
-]
+/** Keys of hosts beyond ours that also read `mcpServers`. */
+const OTHER_HOSTS_KEYS = ['alwaysAllow', 'transport', 'tools', 'inputs']
 const SHARED_TOP_KEYS = Object.values(FORMATS)
   .filter(({ top }) => top === 'mcpServers')
   .flatMap(({ keys }) => Object.values(keys).flatMap(Object.keys))
@@ -213,5 +247,5 @@ export const ANY_HOST: Format = {
   },
   addresses: ['url', 'httpUrl', 'tcp', 'serverUrl'],
   schemes: ['ws', 'wss'],
-  variables: new RegExp(`^\\$\\w+$|^\\$\\{(?:${SHELL_STYLE}|${EDITOR_STYLE}|input:.+)\\}$`),
+  variables: new RegExp(`^\\$\\w+$|^\\$\\{(?:${SHELL_STYLE}|${EDITOR_STYLE}|(?:input|file):.+)\\}$`),
 }

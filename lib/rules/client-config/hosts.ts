@@ -8,6 +8,9 @@ const PATHS = {
   codex: /\/\.codex\/config\.toml$/,
   zed: /\/\.?zed\/settings\.json$/,
   opencode: /\/opencode\.jsonc?$/,
+  cline: /\/cline_mcp_settings\.json$/,
+  antigravity: /\/(\.gemini\/(antigravity[\w-]*|config)|\.agents)\/mcp_config\.json$/,
+  windsurf: /\/\.codeium(\/windsurf[\w-]*)?\/mcp_config\.json$/,
 }
 
 export type McpHost = keyof typeof PATHS

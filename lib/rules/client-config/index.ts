@@ -1,15 +1,17 @@
 import { dig, isObject } from '../../base/json/value.ts'
-import type { ParsedDocument, ParseFailure } from '../../base/parse/document.ts'
+import type { ParsedDocument } from '../../base/parse/document.ts'
 import { duplicateKeys } from '../../base/parse/json.ts'
 import { withinLimit } from '../../model/cap.ts'
 import type { Problem } from '../../model/rule.ts'
-import { capitalised } from './entry.ts'
 import type { Format } from './formats.ts'
+import { holdsOnlyServers, parseFragment } from './fragments.ts'
 import type { McpHost } from './hosts.ts'
-import { type ConfigSource, hostOfShape, readConfig } from './reading.ts'
+import { holdsServers, isPlainlyServer } from './places.ts'
+import { type ConfigSource, hostOfShape, isTomlText, readConfig } from './reading.ts'
 import { RULES } from './rules.ts'
 import { mergeSpans, type Span, secretsInText, stringSpanAt } from './secrets.ts'
-import { checkServers, holdsServers, serverKeysOf } from './servers.ts'
+import { checkServers, serverKeysOf } from './servers.ts'
+import { checkSyntax } from './syntax.ts'
 
 export { HOSTS, hostOfPath, type McpHost } from './hosts.ts'
 
@@ -18,6 +20,7 @@ export interface ClientConfigResult {
   host: McpHost | undefined
   problems: Problem[]
   document?: ParsedDocument
+  isToml?: boolean
   /** The parts of the text that an excerpt must mask, in order and without overlap. Worked out when read. */
   readonly secrets: Span[]
 }
@@ -26,6 +29,8 @@ export interface ClientConfigResult {
 export function looksLikeClientConfig(value: unknown): boolean {
   if (!isObject(value)) return false
   if (['mcpServers', 'mcp_servers', 'context_servers'].some((key) => key in value)) return true
+  if (isPlainlyServer(value) || isObject(dig(value, 'preferences', 'mcpServers'))) return true
+  if (holdsOnlyServers(value) && Object.values(value).some(isPlainlyServer)) return true
   // Many other files have "servers", such as an OpenAPI document.
   const { servers } = value
   if (servers === undefined) return hostOfShape(value) !== undefined || serverKeysOf(value).length > 0
@@ -33,10 +38,9 @@ export function looksLikeClientConfig(value: unknown): boolean {
   return isObject(servers) ? alone || holdsServers(servers) : alone && dig(servers, 0, 'command') !== undefined
 }
 
-function syntaxProblem({ offset, message, fix, path = [], cause }: ParseFailure, format: Format): Problem {
-  const outcome =
-    cause === 'limit' ? '' : ` ${capitalised(format)} cannot read the file, and loads none of its servers.`
-  return { rule: RULES.syntax, path, offset, message: message + outcome, fix }
+/** Whether a text that is not JSON is a part of a config, or Codex's TOML. */
+export function looksLikeConfigText(text: string): boolean {
+  return isTomlText(text) || parseFragment(text) !== undefined
 }
 
 function bomProblem({ host, label }: Format): Problem {
@@ -54,18 +58,22 @@ function duplicateProblems(text: string): Problem[] {
 /** Reads a config as its host would, and checks it. The host is `host`, else the path's, else the shape's. */
 export function checkClientConfig(source: ConfigSource): ClientConfigResult {
   const { text } = source
-  const { format, parsed, lenient } = readConfig(source)
+  const reading = readConfig(source)
+  const { format, lenient, isFragment = false } = reading
+  const isEditorSettings = format.host === 'vscode' && /settings\.json$/.test(source.filename ?? '')
+  const setting = { format, isFragment, isEditorSettings, isCertain: source.host !== undefined }
   const document = lenient.ok ? lenient.document : undefined
   const problems = withinLimit(
     source.hasBom ? [bomProblem(format)] : [],
-    parsed.ok ? [] : [syntaxProblem(parsed, format)],
+    isFragment ? [] : checkSyntax(text, reading),
     document && !format.syntax.toml ? duplicateProblems(text) : [],
-    document ? checkServers(document.value, format, source.host !== undefined) : [],
+    document ? checkServers(document.value, setting) : [],
   )
   return {
     host: format.host,
     problems,
     document,
+    isToml: format.syntax.toml,
     get secrets() {
       // A reported value is masked whole, since escapes can hide its secret from a scan of the raw text.
       const reported = problems.flatMap(({ rule, path }) =>

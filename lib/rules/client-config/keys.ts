@@ -1,10 +1,12 @@
 import type { Path } from '../../base/json/path.ts'
-import { describeType, type JsonObject } from '../../base/json/value.ts'
+import { describeType, dig, type JsonObject } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
+import type { Repair } from '../../model/repair.ts'
 import type { Problem } from '../../model/rule.ts'
 import { anything, boolean, listOf, object, string } from '../../model/shape/shapes.ts'
 import { type Cursor, type Fields, type FixedShape, visit, type Wording } from '../../model/shape/walk.ts'
+import { repairOfCommandString } from './command-line.ts'
 import { capitalised, type Entry, nestedCommand } from './entry.ts'
 import { type Format, ONLY_STRINGS, ZED_COMMAND } from './formats.ts'
 import { RULES } from './rules.ts'
@@ -25,6 +27,8 @@ const SYNONYMS = [
   ['timeout', 'tool_timeout_sec'],
   ['bearer_token', 'bearer_token_env_var'],
 ]
+/** Keys whose value means something else under another host's name: other units, or a variable in place of a secret. */
+const CONVERTED_KEY = /^(timeout|tool_timeout_sec|bearer_token(_env_var)?)$/
 const COMMENT_KEY = /^(\/\/|[_$#]|comment)/
 const LABEL_KEY = /^(description|name|notes?)$/
 const INPUTS = listOf(object({ id: string, type: string }, { password: boolean }))
@@ -38,7 +42,9 @@ function* mismatchesIn({ host, label }: Format, value: unknown, shape: FixedShap
     yield { ...at, message: `An input is ${found}, but must be an object.` }
   } else if (value !== null || host !== 'zed') {
     // Zed's settings read null as absent.
-    yield { ...at, message: `"${path.at(-1)}" is ${found}, but ${label} needs ${shape.expected}.` }
+    const isCommandString = host === 'opencode' && path.at(-1) === 'command' && typeof value === 'string'
+    const repair = isCommandString ? repairOfCommandString(value) : undefined
+    yield { ...at, message: `"${path.at(-1)}" is ${found}, but ${label} needs ${shape.expected}.`, repair }
   }
 }
 
@@ -54,9 +60,32 @@ function cursorAt(path: Path, format: Format): Cursor {
 function fixFor(key: string, known: readonly string[], { host }: Format): string | undefined {
   if (host === 'opencode' && key === 'args') return 'Put the arguments in the "command" array, after the program.'
   if (key === 'disabled' && known.includes('enabled')) return 'Set "enabled" to false to turn the server off.'
-  const synonym = SYNONYMS.find((names) => names.includes(key))?.find((name) => known.includes(name))
-  const intended = synonym ?? likelyMeant(key, known)
+  const [intended] = meaningsOf(key, known)
   return intended && `Use "${intended}".`
+}
+
+/** The known keys that an unknown one may stand for. */
+function meaningsOf(key: string, known: readonly string[]): string[] {
+  const synonyms = SYNONYMS.find((names) => names.includes(key))?.filter((name) => known.includes(name)) ?? []
+  const likeliest = synonyms.length > 0 ? undefined : likelyMeant(key, known)
+  return likeliest ? [likeliest, ...known.filter((name) => name !== likeliest && likelyMeant(key, [name]))] : synonyms
+}
+
+/** A key is renamed if it has one meaning, and its value is right under that name in this server. */
+function repairOfKey(key: string, settings: JsonObject, known: Fields, format: Format): Repair | undefined {
+  const meanings = meaningsOf(key, Object.keys(known))
+  // Windsurf reads either name.
+  const [intended = '', another] = format.host === 'windsurf' ? meanings.slice(0, 1) : meanings
+  if (!intended || another || CONVERTED_KEY.test(key)) return undefined
+  const value = settings[key]
+  const hasAddress = format.addresses.some((name) => name in settings)
+  const isOfOtherTransport =
+    'command' in settings ? intended in format.keys.remote : hasAddress && intended in format.keys.local
+  const isSecondAddress = hasAddress && format.addresses.includes(intended)
+  if (isOfOtherTransport || isSecondAddress) return undefined
+  if (intended === 'type' && (typeof value !== 'string' || !dig(format.types, value))) return undefined
+  const [mismatch] = visit(known[intended], value, cursorAt([intended], format))
+  return mismatch ? undefined : { kind: 'rename', key: intended }
 }
 
 function* checkAgainst(settings: JsonObject, known: Fields, parent: Path, format: Format): Iterable<Problem> {
@@ -67,7 +96,8 @@ function* checkAgainst(settings: JsonObject, known: Fields, parent: Path, format
       const shown = secretsIn(key).length > 0 ? 'this key' : quote(key)
       const message = `${capitalised(format)} does not read ${shown} in a server, so it has no effect.`
       const fix = fixFor(key, Object.keys(known), format)
-      yield { rule: RULES.knownKeys, path, message, fix, ...(LABEL_KEY.test(key) && { severity: 'info' }) }
+      const repair = repairOfKey(key, settings, known, format)
+      yield { rule: RULES.knownKeys, path, message, fix, repair, ...(LABEL_KEY.test(key) && { severity: 'info' }) }
     }
   }
 }

@@ -1,10 +1,11 @@
 import { dig, isObject, objectOf } from '../../base/json/value.ts'
 import type { Parsed } from '../../base/parse/document.ts'
-import { parseJson } from '../../base/parse/json.ts'
+import { JSONC, parseJson } from '../../base/parse/json.ts'
 import { parseToml } from '../../base/parse/toml.ts'
 import { ANY_HOST, FORMATS, type Format } from './formats.ts'
+import { parseFragment } from './fragments.ts'
 import { hostOfPath, type McpHost } from './hosts.ts'
-import { holdsServers } from './servers.ts'
+import { holdsServers } from './places.ts'
 
 export interface ConfigSource {
   text: string
@@ -20,12 +21,16 @@ export interface Reading {
   parsed: Parsed
   /** With comments and trailing commas let through, so that the rest of the file can still be checked. */
   lenient: Parsed
+  /** The text lacks its outer braces. It was read as if it had them. */
+  isFragment?: boolean
+  /** The file's name allows comments. */
+  isJsonc?: boolean
 }
 
-const TOML_TABLE = /^[ \t]*(\[ *mcp_?servers *[.\]]|mcp_servers *[.=])/im
+const TOML_TABLE = /^[ \t]*(\[ *mcp[_.-]?servers *[.\]]|mcp_servers *[.=])/im
 const GEMINI_ONLY_KEYS = ['httpUrl', 'includeTools', 'excludeTools', 'authProviderType']
 
-/** The host that a config's shape is certain to be for. Four hosts share `mcpServers`. */
+/** The host that a config's shape is certain to be for. Most hosts share `mcpServers`. */
 export function hostOfShape(config: unknown): McpHost | undefined {
   const shared = dig(config, 'mcpServers')
   if (shared !== undefined) {
@@ -40,22 +45,33 @@ export function hostOfShape(config: unknown): McpHost | undefined {
   return named || holdsServers(dig(config, 'mcp')) ? 'opencode' : undefined
 }
 
-function isToml({ text, filename }: ConfigSource): boolean {
-  return /\.toml$/i.test(filename ?? '') || (!/^\s*(\{|\/[/*])/.test(text) && TOML_TABLE.test(text))
+export function isTomlText(text: string): boolean {
+  return !/^\s*(\{|\/[/*])/.test(text) && TOML_TABLE.test(text)
+}
+
+function formatOf(host: McpHost | undefined, filename = ''): Format {
+  if (!host) return ANY_HOST
+  // Antigravity has a file for each workspace, beside its global one.
+  return /(^|[\\/])\.agents[\\/]/.test(filename) ? { ...FORMATS[host], hasNoProject: false } : FORMATS[host]
 }
 
 export function readConfig(source: ConfigSource): Reading {
   const { text, filename } = source
-  const named = source.host ?? hostOfPath(filename ?? '') ?? (isToml(source) ? 'codex' : undefined)
+  const isToml = /\.toml$/i.test(filename ?? '') || isTomlText(text)
+  const named = source.host ?? hostOfPath(filename ?? '') ?? (isToml ? 'codex' : undefined)
   if (named && FORMATS[named].syntax.toml) {
     const parsed = parseToml(text)
     return { format: FORMATS[named], parsed, lenient: parsed }
   }
-  const lenient = parseJson(text, { comments: true, trailingCommas: true })
+  const whole = parseJson(text, JSONC)
+  const fragment = whole.ok ? undefined : parseFragment(text)
+  const lenient: Parsed = fragment ? { ok: true, document: fragment } : whole
   const host = named ?? (lenient.ok ? hostOfShape(lenient.document.value) : undefined)
-  const format = host ? FORMATS[host] : ANY_HOST
+  const format = formatOf(host, filename)
+  if (fragment) return { format, parsed: lenient, lenient, isFragment: true }
+  const isJsonc = /\.jsonc$/i.test(filename ?? '')
   // Without a host, a file that is broken anyway or named .jsonc is not blamed for its commas.
-  const unjudged = !host && (!lenient.ok || /\.jsonc$/i.test(filename ?? ''))
+  const unjudged = !host && (!lenient.ok || isJsonc)
   const parsed = unjudged || format.syntax.trailingCommas ? lenient : parseJson(text, format.syntax)
-  return { format, parsed, lenient }
+  return { format, parsed, lenient, isJsonc }
 }

@@ -19,6 +19,7 @@ const EXPANDED_SETTINGS = new Set([
   'envFile',
   'url',
   'httpUrl',
+  'serverUrl',
   'headers',
   'http_headers',
 ])
@@ -31,7 +32,7 @@ export function variableOf(reference: string): string | undefined {
   return /^\$?\{?(?:env:|process\.env\.|env\.)?([A-Za-z_]\w{0,63})(?:$|\}|:-)/.exec(reference)?.[1]
 }
 
-function runsShell(entry: Entry): boolean {
+export function runsShell(entry: Entry): boolean {
   const { command, args } = { ...entry.settings, ...nestedCommand(entry) }
   const words = stringsOf([command, nestedCommand(entry)?.path, args].flat())
   return words.some((word) => SHELL.test(word))

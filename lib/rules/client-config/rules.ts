@@ -3,6 +3,7 @@ import { defineRules, type Rule } from '../../model/rule.ts'
 const CLAUDE_CODE = 'https://code.claude.com/docs/en/mcp'
 const VSCODE = 'https://code.visualstudio.com/docs/copilot/reference/mcp-configuration'
 const LOCAL_SERVERS = 'https://modelcontextprotocol.io/docs/develop/connect-local-servers'
+const DEBUGGING = 'https://modelcontextprotocol.io/docs/tools/debugging'
 const JSON_RFC = 'https://www.rfc-editor.org/rfc/rfc8259'
 
 export const RULES = defineRules(
@@ -71,6 +72,66 @@ export const RULES = defineRules(
       title: 'The command holds its arguments too',
       source: LOCAL_SERVERS,
       fix: 'Make the program and each argument a string of its own.',
+    },
+    pathWithArguments: {
+      code: 'client-config/path-has-arguments',
+      title: "The command is a program's path with arguments after it",
+      source: LOCAL_SERVERS,
+      fix: 'Make the path and each argument a string of its own.',
+    },
+    joinedArguments: {
+      code: 'client-config/joined-arguments',
+      severity: 'warning',
+      title: 'One string holds several arguments',
+      source: LOCAL_SERVERS,
+      fix: 'Make each argument a string of its own, as in ["--port", "8080"].',
+    },
+    unexpandedPath: {
+      code: 'client-config/unexpanded-path',
+      severity: 'warning',
+      title: 'A path has a ~ or a %NAME% that nothing expands',
+      source: DEBUGGING,
+      fix: 'Write the full path.',
+    },
+    relativePath: {
+      code: 'client-config/relative-path',
+      severity: 'warning',
+      title: 'A path is relative, and the host has no project folder',
+      source: DEBUGGING,
+      fix: 'Write the full path.',
+    },
+    typography: {
+      code: 'client-config/typographic-character',
+      severity: 'warning',
+      title: "A value has a word processor's dash or quotes",
+      source: LOCAL_SERVERS,
+      fix: 'Type it again in a plain text editor.',
+    },
+    placeholder: {
+      code: 'client-config/placeholder',
+      severity: 'warning',
+      title: 'A placeholder was left in',
+      source: LOCAL_SERVERS,
+      fix: 'Replace it with your own value.',
+    },
+    dockerStdio: {
+      code: 'client-config/docker-stdio',
+      title: 'docker run does not connect the server to the host',
+      source: 'https://docs.docker.com/reference/cli/docker/container/run/',
+      fix: 'Use -i, and neither -t nor -d.',
+    },
+    fragment: {
+      code: 'client-config/fragment',
+      title: 'The text is only a part of a config',
+      source: LOCAL_SERVERS,
+      fix: 'Put the rest of a config around it, or paste it into the one that you have.',
+    },
+    someHosts: {
+      code: 'client-config/some-hosts',
+      severity: 'warning',
+      title: 'No host is named, and some would refuse this',
+      source: LOCAL_SERVERS,
+      fix: 'Name the host that reads this file, to see what it needs.',
     },
     env: {
       code: 'client-config/env-values-strings',

@@ -1,10 +1,11 @@
 import { dig } from '../../base/json/value.ts'
+import { folded } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import { capitalised, type Entry } from './entry.ts'
 import type { Transport } from './formats.ts'
 import { RULES } from './rules.ts'
-import { isPlainRemote, parseUrlTemplate } from './url-template.ts'
+import { isPlainRemote, parseUrlTemplate, transportOfUrl } from './url-template.ts'
 
 const VARIABLE = /\$?\{[^{}]*\}|\$[A-Za-z_]\w*|<[\w -]+>/g
 const REMOTE_TYPE = /^(sse|ws|remote|(streamable[-_]?)?http)$/i
@@ -31,13 +32,34 @@ function declaredTransport({ settings: { type }, format }: Entry): Transport | u
   return REMOTE_TYPE.test(type) ? 'remote' : undefined
 }
 
+/** The names that hosts give to each transport, folded. opencode has one name for both remote ones. */
+const TYPE_NAMES = [
+  ['stdio', 'local'],
+  ['streamablehttp', 'http', 'httpstream', 'streamable', 'remote'],
+  ['sse', 'remote'],
+]
+
+/** The host's name for the transport that the entry means, where its `type` or else its command or URL leaves no doubt. */
+function certainType(entry: Entry, names: readonly string[]): string | undefined {
+  const { settings, format } = entry
+  const implied = impliedTransport(entry)
+  const fitting = names.filter((name) => format.types?.[name] === implied)
+  const stated = settings.type ?? settings.transport ?? settings.transportType
+  if (stated === undefined && fitting.length === 1) return fitting[0]
+  const meant = stated === undefined || stated === 'remote' ? transportOfUrl(settings.url) : stated
+  const synonyms = TYPE_NAMES.find((group) => typeof meant === 'string' && group.includes(folded(meant)))
+  return fitting.find((name) => synonyms?.includes(folded(name)))
+}
+
 function* checkType(entry: Entry): Iterable<Problem> {
   const { settings, format } = entry
   const implied = impliedTransport(entry)
   if (!format.types) return
-  const at = { rule: RULES.transportType, path: [...entry.path, 'type'] }
   const names = Object.keys(format.types)
-  const fitting = names.find((name) => format.types?.[name] === implied)
+  const path = [...entry.path, 'type']
+  const value = certainType(entry, names)
+  const at = { rule: RULES.transportType, path, ...(value && { repair: { kind: 'set' as const, path, value } }) }
+  const fitting = value ?? names.find((name) => format.types?.[name] === implied)
   const fix = fitting && `Set "type" to "${fitting}".`
   if (settings.type !== undefined) {
     const message = `${format.label} has no transport ${quote(settings.type, 24)}. It takes ${names.join(', ')}.`
@@ -46,6 +68,9 @@ function* checkType(entry: Entry): Iterable<Problem> {
     yield { ...at, fix, message: 'Without "type", Claude Code takes this URL entry for stdio and does not load it.' }
   } else if (format.host === 'opencode' && implied) {
     yield { ...at, fix, message: 'opencode refuses a server without "type".' }
+  } else if (format.host === 'cline' && implied === 'remote' && !/\bsse\b/.test(quote(settings.url, 2000))) {
+    const message = 'Without "type", Cline uses the old SSE transport, which a Streamable HTTP server refuses.'
+    if (value !== 'sse') yield { ...at, path: entry.path, severity: 'warning', fix, message }
   }
 }
 
@@ -62,19 +87,24 @@ function* checkChoice(entry: Entry): Iterable<Problem> {
   const declared = declaredTransport(entry)
   const local = given(settings.command)
   const rule = RULES.oneTransport
+  const urlKey = format.addresses.includes('url') ? 'url' : 'serverUrl'
+  const unread = ['url', 'httpUrl', 'serverUrl'].find((key) => given(settings[key]))
   if (local && address) {
     const message = `The server has both "command" and "${address}", and ${format.label} can use only one.`
     yield { rule, path, message }
-  } else if (!address && ((declared === 'remote' && (format.types || !local)) || (!local && 'url' in settings))) {
+  } else if (!local && !address && unread && format.host === 'antigravity') {
+    const message = `Antigravity reads a server's address from "serverUrl", and does not support "${unread}".`
+    yield { rule, path, message, fix: 'Rename it to "serverUrl".' }
+  } else if (!address && ((declared === 'remote' && (format.types || !local)) || (!local && urlKey in settings))) {
     const message = `The server is remote but has no URL, so ${format.label} cannot connect to it.`
-    yield { rule: RULES.url, path: [...path, 'url'], message }
+    yield { rule: RULES.url, path: [...path, urlKey], message }
   } else if (!local && !address && !amendsAnother(entry)) {
     const message = `The server has neither a command nor a URL that ${format.label} reads, so it cannot be started.`
     yield { rule, path, message, ...(format.host === 'zed' && { severity: 'warning' }) }
   } else if (address && declared === 'local') {
     const message = `"type" says that the server is a local process, but it has a URL and no command.`
     yield { rule: RULES.transportType, path: [...path, 'type'], message, fix: 'Set "type" to a remote transport.' }
-  } else if (secondAddress && format.host) {
+  } else if (secondAddress && format.host === 'gemini-cli') {
     const message = `${capitalised(format)} uses "${address}" and ignores "${secondAddress}".`
     yield { rule, path: [...path, secondAddress], message, severity: 'warning', fix: 'Keep one of them.' }
   } else if (address && format.host === 'claude-desktop') {

@@ -9,6 +9,13 @@ export function parseUrlTemplate(template: string, variables: RegExp): URL | und
   return URL.canParse(url) ? new URL(url) : undefined
 }
 
+/** The transport that an endpoint's path names by convention. */
+export function transportOfUrl(url: unknown): 'streamable-http' | 'sse' | undefined {
+  const ending = typeof url === 'string' ? /[^/]\/(mcp|sse)\/?$/.exec(url.split(/[?#]/, 1)[0] ?? '')?.[1] : undefined
+  if (!ending) return undefined
+  return ending === 'sse' ? ending : 'streamable-http'
+}
+
 export function isLocalHost({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$|\.localhost$/.test(hostname)
 }

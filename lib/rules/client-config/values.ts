@@ -15,7 +15,6 @@ const WINDOWS_PATH =
   /^(?:[\w-]{1,40}=)?(?:[A-Za-z]:[\\/]|\.{1,2}[\\/]|\\[\w.-]{1,64}\\|%\w{1,40}%\\|\$\{[\w:]{1,40}\}[\\/])|^[\w.\\/-]{1,260}\.(?:[cm]?[jt]s|py|exe|cmd|bat|jar|dll|ps1)$/
 /** A flag, a pipe or an indented line. A dash alone is no flag, as in `OneDrive - Company`. */
 const SCRIPT = /\s(?:--?\w|\||&&)|\n /
-const RUNNER = /^(npx|node|uvx?|python3?|py|pipx|docker|podman|deno|bunx?|pnpm|npm|yarn|java|dotnet|cargo|go|cmd) +\S/
 
 /** A script or a PEM key holds line breaks on purpose, so an argument or variable must also read as a path. */
 function isBrokenPath({ value, setting, path }: Text): boolean {
@@ -25,24 +24,11 @@ function isBrokenPath({ value, setting, path }: Text): boolean {
   return MAY_HOLD_PATHS.has(setting) && WINDOWS_PATH.test(asTyped) && !SCRIPT.test(value)
 }
 
-function isCommandLine({ value, setting, path }: Text, { format }: Entry): boolean {
-  // Cursor splits a command at its spaces.
-  if (!format.host || format.host === 'cursor' || setting !== 'command') return false
-  const isProgram = format.host === 'opencode' ? path.at(-1) === 0 : typeof path.at(-1) === 'string'
-  return isProgram && RUNNER.test(value)
-}
-
-export function* checkValues(entry: Entry, texts: readonly Text[]): Iterable<Problem> {
-  for (const text of texts) {
-    const { value, path } = text
-    if (isBrokenPath(text)) {
-      const written = ESCAPES[ESCAPED.exec(value)?.[0] ?? '']
-      const message = `"${written}" in this path is read as one control character, so the path names no file.`
-      yield { rule: RULES.pathEscape, path, message }
-    } else if (isCommandLine(text, entry)) {
-      const message = `${entry.format.label} looks for a program whose name is this whole line, spaces included.`
-      yield { rule: RULES.commandLine, path, message }
-    }
+export function* checkValues(texts: readonly Text[]): Iterable<Problem> {
+  for (const { value, path } of texts.filter(isBrokenPath)) {
+    const written = ESCAPES[ESCAPED.exec(value)?.[0] ?? '']
+    const message = `"${written}" in this path is read as one control character, so the path names no file.`
+    yield { rule: RULES.pathEscape, path, message }
   }
 }
 

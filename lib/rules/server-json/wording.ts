@@ -1,9 +1,11 @@
-import { describeType, dig } from '../../base/json/value.ts'
-import { likelyMeant } from '../../base/spelling.ts'
+import { describeType, dig, type JsonObject } from '../../base/json/value.ts'
+import { folded, likelyMeant } from '../../base/spelling.ts'
 import { plural, quote } from '../../base/text.ts'
+import type { Repair } from '../../model/repair.ts'
 import type { Problem } from '../../model/rule.ts'
 import { string } from '../../model/shape/shapes.ts'
 import { type Cursor, type FixedShape, inside, type UnknownKey, visit, type Wording } from '../../model/shape/walk.ts'
+import { transportOfUrl } from '../client-config/url-template.ts'
 import { fieldOf, hasPlaceholder, problemAt, snakeCase } from './field.ts'
 import { RULES, type SchemaDate } from './rules.ts'
 
@@ -34,6 +36,18 @@ function textFault(value: string, { choices, nonEmpty, maxLength, form }: TextLi
   return undefined
 }
 
+/** The choice that a value is another spelling of. Client configs call Streamable HTTP `http`. */
+function repairOfChoice(value: string, choices: readonly string[] = []): Repair | undefined {
+  const choice = choices.find((one) => folded(one) === folded(value === 'http' ? 'streamable-http' : value))
+  return choice ? { kind: 'set', value: choice } : undefined
+}
+
+/** The `type` that the other fields of a transport or an argument leave no doubt about. */
+function repairOfMissingType({ url, name }: JsonObject, { choices }: FixedShape): Repair | undefined {
+  const value = typeof name === 'string' && name.startsWith('-') ? 'named' : transportOfUrl(url)
+  return value && choices?.includes(value) ? { kind: 'set', value } : undefined
+}
+
 /** A string within the registry's limits. */
 export function text(limits: TextLimits): FixedShape {
   const { choices, rule } = limits
@@ -41,7 +55,10 @@ export function text(limits: TextLimits): FixedShape {
     const fault = textFault(value, limits)
     if (fault && rule === RULES.sha && hasPlaceholder(value)) {
       yield problemAt(cursor, rule, 'The hash is a placeholder, which the release must fill in.', { severity: 'info' })
-    } else if (fault) yield problemAt(cursor, rule ?? RULES.schema, `${labelOf(cursor)} ${fault}.`)
+    } else if (fault) {
+      const repair = repairOfChoice(value, choices)
+      yield problemAt(cursor, rule ?? RULES.schema, `${labelOf(cursor)} ${fault}.`, { repair })
+    }
   }
   return { ...string, choices, rule, inspect }
 }
@@ -50,18 +67,20 @@ function unknownKey({ key, known, required, holder }: UnknownKey, cursor: Cursor
   const field = inside(cursor, key)
   const intended = likelyMeant(key, known) ?? likelyMeant(`is${key}`, known)
   const fix = `Rename it to "${intended}".`
+  const hasOneMeaning = intended && !known.some((name) => name !== intended && likelyMeant(key, [name]))
+  const repair: Repair | undefined = hasOneMeaning ? { kind: 'rename', key: intended } : undefined
   if (intended && key === snakeCase(intended)) {
     const refused = cursor.revision >= CAMEL_CASE_SINCE && intended in required && dig(holder, intended) === undefined
     const outcome = refused ? 'so the registry refuses the file' : 'and the registry no longer reads the old name'
     const message = `"${key}" became "${intended}" in schema ${CAMEL_CASE_SINCE}, ${outcome}.`
-    return problemAt(field, RULES.fieldOutdated, message, { fix, ...(refused && { severity: 'error' }) })
+    return problemAt(field, RULES.fieldOutdated, message, { fix, repair, ...(refused && { severity: 'error' }) })
   }
   if (key === 'status' && cursor.path.length === 0) {
     const message = '"status" left the schema in 2025-09-29: the registry now sets it.'
     return problemAt(field, RULES.fieldOutdated, message, { fix: 'Remove it.' })
   }
   const message = `${quote(key)} is not in the schema, so the registry does not keep it.`
-  return problemAt(field, RULES.knownKeys, message, intended ? { fix } : { severity: 'info' })
+  return problemAt(field, RULES.knownKeys, message, intended ? { fix, repair } : { severity: 'info' })
 }
 
 function fixForMissing(key: string, { choices }: FixedShape): string {
@@ -81,7 +100,9 @@ export const WORDING: Wording = {
     if (field.value !== undefined) yield* visit(shape, field.value, { ...cursor, path: field.path })
     else if (isRequired) {
       const message = `${quote(key)} is missing, and the registry requires it.`
-      yield problemAt(field, shape.rule ?? RULES.schema, message, shape.rule ? {} : { fix: fixForMissing(key, shape) })
+      const fix = shape.rule ? undefined : fixForMissing(key, shape)
+      const repair = key === 'type' ? repairOfMissingType(holder, shape) : undefined
+      yield problemAt(field, shape.rule ?? RULES.schema, message, { fix, repair })
     }
   },
   unknown: (key, cursor) => [unknownKey(key, cursor)],

@@ -30,15 +30,20 @@ describe.skipIf(!hasCorpus())('the client config corpus', () => {
     }
   })
 
-  it('has no errors and three true warnings', () => {
+  it('has no errors, three true warnings, and notes on the keys that a template leaves open', () => {
     expect(findings(true)).toEqual([
       'claude-desktop warning client-config/known-keys',
+      ...Array(9).fill('cursor info client-config/placeholder'),
       'cursor warning client-config/env-refs-declared',
       'gemini-cli warning client-config/env-refs-declared',
     ])
   })
 
   it('without paths, has only what the shape makes certain', () => {
-    expect(findings(false)).toEqual(['gemini-cli warning client-config/env-refs-declared'])
+    expect(findings(false)).toEqual([
+      'gemini-cli warning client-config/env-refs-declared',
+      ...Array(9).fill('undefined info client-config/placeholder'),
+      ...Array(7).fill('undefined info client-config/some-hosts'),
+    ])
   })
 })
