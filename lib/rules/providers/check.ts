@@ -47,17 +47,20 @@ export function prepareProfileCheck(profile: Profile, mode: Mode, serverName?: s
   const judges = checks.filter((check) => 'judge' in check)
   const totals = checks.filter((check) => 'measure' in check).map((check) => ({ ...check, count: 0 }))
   let foundAny = false
+  /** The constraints that gave an error or a warning. */
+  const broken = new Set<Constraint | undefined>()
 
   return {
     checkTool(subject, general) {
       for (const total of totals) total.count += total.measure(subject)
-      const problems: Problem[] = []
+      const causes = new Map<Problem, Constraint>()
       for (const { judge, constraint, rule, effect } of judges) {
         for (const problem of firstPerTool(judge(subject, constraint, serverName), rule)) {
-          problems.push({ ...problem, target, message: `${problem.message} ${effect}` })
+          causes.set({ ...problem, target, message: `${problem.message} ${effect}` }, constraint)
         }
       }
-      const kept = oncePerMistake(problems, general)
+      const kept = oncePerMistake([...causes.keys()], general)
+      for (const problem of kept) if (problem.rule.severity !== 'info') broken.add(causes.get(problem))
       foundAny ||= kept.length > 0
       return kept
     },
@@ -67,6 +70,8 @@ export function prepareProfileCheck(profile: Profile, mode: Mode, serverName?: s
         return { rule, path: [], target, message: `The list has ${overLimit(count, constraint.max, noun)}. ${effect}` }
       })
       const problems = oncePerMistake(exceeded, [])
+      const advice = broken.size === 1 && problems.length === 0 && [...broken][0]?.whenAlone
+      if (advice) problems.push({ rule: RULES.onlyFault, path: [], target, ...advice })
       const needsNote = profile.verified === false && (foundAny || problems.length > 0)
       return needsNote ? [...problems, unverifiedNote(profile)] : problems
     },

@@ -6,6 +6,7 @@ import { BEDROCK } from './profiles/bedrock.ts'
 import { GEMINI, GEMINI_JSON_SCHEMA } from './profiles/gemini.ts'
 import { CLAUDE_CODE, CURSOR, VSCODE } from './profiles/hosts.ts'
 import { MISTRAL } from './profiles/mistral.ts'
+import { MOONSHOT } from './profiles/moonshot.ts'
 import { OPENAI } from './profiles/openai.ts'
 import { PORTABLE } from './profiles/portable.ts'
 import { RULES } from './rules.ts'
@@ -16,6 +17,7 @@ export const BUILT_IN_PROFILES: readonly Profile[] = [
   GEMINI,
   GEMINI_JSON_SCHEMA,
   MISTRAL,
+  MOONSHOT,
   BEDROCK,
   VSCODE,
   CURSOR,

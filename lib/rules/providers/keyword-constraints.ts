@@ -98,4 +98,10 @@ export const KEYWORD_CONSTRAINTS = {
       if (isRefused(value)) yield hitAt(node, ['const'], `"const" is ${brief(value)}, where ${allowed}.`)
     }
   }),
+  'no-empty-enum-value': ofSchema(RULES.enumValues, function* (tree) {
+    const fix = 'Remove the empty string, and make the parameter optional, or give that choice a name such as "none".'
+    for (const node of nodesWith(tree, 'enum')) {
+      if (listOf(node.schema.enum).includes('')) yield hitAt(node, ['enum'], '"enum" holds an empty string.', fix)
+    }
+  }),
 } satisfies Partial<ConstraintChecks>

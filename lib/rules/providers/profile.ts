@@ -18,6 +18,8 @@ export interface Grounds {
   mode?: Mode
   /** A sentence on who breaks and how. "NAME refuses it.", when absent. */
   effect?: string
+  /** A note for the whole list, when this is the only constraint of the profile that its tools break. */
+  whenAlone?: { message: string; fix: string }
 }
 
 export type Constraint = { [Kind in ConstraintKind]: { kind: Kind } & ConstraintParameters[Kind] }[ConstraintKind] &

@@ -9,6 +9,11 @@ import { RULES } from './rules.ts'
 function troubleWith({ ref, status }: Ref, { allow }: ConstraintParameters['refs']): string | undefined {
   if (allow === 'none') return `The schema refers to ${quote(ref)}.`
   if (status !== 'local') return `The reference ${quote(ref)} leads out of this schema.`
+  if (allow === 'under-defs') {
+    return ref === '#' || ref.startsWith('#/$defs/')
+      ? undefined
+      : `The reference ${quote(ref)} does not start with "#/$defs/".`
+  }
   if (allow === 'local' || /^#\/\$?defs\/[^/]+$/.test(ref)) return undefined
   return `The reference ${quote(ref)} does not name an entry of "$defs" at the root.`
 }

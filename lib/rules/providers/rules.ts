@@ -116,6 +116,12 @@ export const RULES = defineRules(
       title: 'A target does not take this reference, recursion or anyOf',
       fix: 'Write the definition in place of the reference. Unroll a recursive one to a fixed depth.',
     },
+    onlyFault: {
+      code: 'provider/only-sdk-default',
+      severity: 'info',
+      title: 'All that a target refuses is a keyword that the SDKs add',
+      fix: 'Remove the keyword where the server answers tools/list, or choose the target that matches your host.',
+    },
     unverified: {
       code: 'meta/profile-unverified',
       family: 'meta',

@@ -7,8 +7,9 @@ import { type ConstraintChecks, hitAt, ofKeyword, ofSchema, optionalNames } from
 import { matchesName } from './name-pattern.ts'
 import { RULES } from './rules.ts'
 
+const TYPE_OR_BRANCHES = ['type', '$ref', 'anyOf', 'oneOf', 'allOf']
 /** Keywords that give a node its type, or that stand in for one. */
-const TYPING_KEYWORDS = ['type', '$ref', 'ref', 'anyOf', 'oneOf', 'allOf', 'const']
+const TYPING_KEYWORDS = [...TYPE_OR_BRANCHES, 'ref', 'const']
 
 function labelOf({ keyword, key, parent }: SchemaNode): string {
   if (!parent) return 'The root schema'
@@ -59,6 +60,28 @@ export const SHAPE_CONSTRAINTS = {
       for (const [key, schema] of Object.entries(propertiesOf(node.schema))) {
         if (typeof schema === 'boolean')
           yield hitAt(node, ['properties', key], `The schema of ${quote(key)} has no "type".`)
+      }
+    }
+  }),
+  'typed-properties': ofSchema(RULES.type, function* (tree) {
+    for (const node of nodesWith(tree, 'properties')) {
+      for (const [key, schema] of Object.entries(propertiesOf(node.schema))) {
+        // An empty schema says "any value" on purpose.
+        if (isObject(schema) && (Object.keys(schema).length === 0 || present(schema, TYPE_OR_BRANCHES))) continue
+        yield hitAt(node, ['properties', key], `The schema of ${quote(key)} has no "type".`)
+      }
+    }
+  }),
+  'object-keywords': ofSchema(RULES.unsupportedKeyword, function* (tree) {
+    for (const keyword of ['properties', 'required']) {
+      for (const node of nodesWith(tree, keyword)) {
+        const { type, [keyword]: value } = node.schema
+        // Protocol Buffers cannot tell an empty list or map from an absent one.
+        if (typeof type !== 'string' || type === 'object' || Object.keys(value ?? {}).length === 0) continue
+        const message = `${labelOf(node)} has "${keyword}", but its type is ${quote(type)}, not "object".`
+        const fix =
+          type === 'array' ? `Move "${keyword}" into "items".` : `Remove "${keyword}", or make the type "object".`
+        yield hitAt(node, [keyword], message, fix)
       }
     }
   }),

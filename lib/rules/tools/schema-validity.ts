@@ -1,3 +1,5 @@
+import type { Path } from '../../base/json/path.ts'
+import { objectOf } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
 import { LATEST_LEGACY, MODERN, type Revision, specUrl } from '../../model/revisions.ts'
@@ -6,7 +8,7 @@ import { type Dialect, declaredDialect } from '../schema/dialect.ts'
 import { parsesAsRegExp } from '../schema/pattern.ts'
 import { type Ref, refsOf } from '../schema/refs.ts'
 import { describeFault, type Fault, findCommonFaults, fixForFault } from '../schema/validity.ts'
-import { nodesWith, pathOf, type SchemaTree } from '../schema/walk.ts'
+import { nodesWith, pathOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
 import type { SchemaField, ToolSubject } from './subject.ts'
 
 const FIX_KEYWORD = 'Give the keyword a value of the kind that the message names.'
@@ -45,11 +47,31 @@ function* refHits({ schemas }: ToolSubject, status: Ref['status'], consequence: 
   }
 }
 
-function patternTrouble(pattern: string, field: SchemaField): string | undefined {
-  if (parsesAsRegExp(pattern, 'u')) return undefined
-  if (!parsesAsRegExp(pattern, '')) return 'is not an ECMAScript regular expression, so validators cannot compile it'
-  // Few clients compile an input schema, but the TypeScript SDK compiles each output schema, with the u flag.
-  return field === 'outputSchema' ? 'is not valid in Unicode mode, in which the TypeScript SDK compiles it' : undefined
+/** Each regular expression in a schema, with its place. */
+function* patternsIn(tree: SchemaTree): Iterable<[string, SchemaNode, Path]> {
+  for (const node of nodesWith(tree, 'pattern')) {
+    if (typeof node.schema.pattern === 'string') yield [node.schema.pattern, node, ['pattern']]
+  }
+  for (const node of nodesWith(tree, 'patternProperties')) {
+    for (const key of Object.keys(objectOf(node.schema.patternProperties)))
+      yield [key, node, ['patternProperties', key]]
+  }
+}
+
+function* patternHits(field: SchemaField, tree: SchemaTree): Iterable<Hit> {
+  for (const [pattern, node, inside] of patternsIn(tree)) {
+    if (parsesAsRegExp(pattern, 'u')) continue
+    const fact = parsesAsRegExp(pattern, '')
+      ? 'is not valid with the u flag, with which validators such as Ajv compile it'
+      : 'is not an ECMAScript regular expression, so validators cannot compile it'
+    // Ajv compiles a definition only when a reference leads to it.
+    const losesList = field === 'outputSchema' && (!node.inDefinitions || tree.byKeyword.has('$ref'))
+    const effect = losesList
+      ? 'Version 1 of the TypeScript SDK compiles each output schema as it lists the tools, and then loses every tool.'
+      : 'In clients that validate with it, every call of the tool fails.'
+    const path = [field, ...pathOf(node, ...inside)]
+    yield { path, message: `${quote(pattern)} ${fact}. ${effect}`, ...(losesList && { severity: 'error' }) }
+  }
 }
 
 /** Whether a tool's schemas are sound as JSON Schema. */
@@ -104,17 +126,11 @@ export const SCHEMA_VALIDITY_RULES = defineRules(
     },
     schemaPatternSyntax: {
       code: 'tool/schema-pattern-syntax',
-      title: 'A pattern is not an ECMAScript regular expression',
+      title: 'A pattern is not an ECMAScript regular expression that compiles with the u flag',
       source: 'https://json-schema.org/draft/2020-12/json-schema-validation#section-6.3.3',
       fix: 'Rewrite it in ECMAScript syntax: no (?P<name>) or (?i), balanced brackets, and no needless backslashes.',
       *check({ schemas }: ToolSubject) {
-        for (const [field, tree] of schemas) {
-          for (const node of nodesWith(tree, 'pattern')) {
-            const { pattern } = node.schema
-            const trouble = typeof pattern === 'string' && patternTrouble(pattern, field)
-            if (trouble) yield { path: [field, ...pathOf(node, 'pattern')], message: `${quote(pattern)} ${trouble}.` }
-          }
-        }
+        for (const [field, tree] of schemas) yield* patternHits(field, tree)
       },
     },
     schemaEnumValues: {

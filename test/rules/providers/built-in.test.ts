@@ -79,6 +79,9 @@ const TABLE = {
     [`error schema-size ${A}/enum`, strictParam(values(251, 70)), strictParam(values(250, 70))],
   ],
   gemini: [
+    [`warning schema-enum-values ${A}/enum`, param({ ...text, enum: ['x', ''] }), param({ ...text, enum: ['x', ' '] })],
+    [`error schema-unsupported-keyword ${A}/properties`, param({ ...text, properties: { b: text } }), param({ ...text, properties: {} })],
+    [`error schema-unsupported-keyword ${A}/required`, param(list({ required: ['b'] })), param(list({ items: open({ b: text }, { required: ['b'] }) }))],
     ['error name-pattern /0/name', named('1a'), named('_a.b')],
     ['warning name-length /0/name', long(65), long(64)],
     ['error tool-count', loosely(513), loosely(512)],
@@ -119,6 +122,16 @@ const TABLE = {
     ['warning name-length /0/name', long(121), long(120)],
     ['warning description-length /0/description', described('a'.repeat(2049)), param(list({ items: [text] }), draft(7))],
   ],
+  moonshot: [
+    ['error name-pattern /0/name', named('21st_find'), named('find-21')],
+    [`error schema-type ${A}`, param({ enum: ['x'] }), param({})],
+    [`error schema-type ${A}`, param({ const: 'x' }), param({ anyOf: [text] }, { additionalProperties: {} })],
+    [`error schema-combinator ${A}/anyOf`, param({ ...text, anyOf: [text] }), param({ anyOf: [text] })],
+    [`error schema-array-items ${A}/items`, param(list({ items: [text] }), draft(7)), param(list())],
+    [`error schema-no-refs ${A}/$ref`, param({ $ref: '#/definitions/B' }, { definitions: { B: text } }), param({ $ref: '#' })],
+    [`warning schema-no-refs ${A}`, param({ ...ref, type: 'string' }, defs(text)), param({ ...ref, description: 'B.' }, defs(text))],
+    [`error schema-no-refs ${A}/$ref`, param({ $ref: '#' }, { required: ['a'] }), param(ref, defs(text))],
+  ],
   'generic-strict': [
     ['error name-pattern /0/name', named('a.b'), param({ anyOf: [text] })],
     ['error name-length /0/name', long(65), long(64)],
@@ -136,6 +149,18 @@ describe.each(Object.entries(TABLE))('%s', (label, rows) => {
 })
 
 describe('built-in profiles', () => {
+  it('say once what to do when "$schema" is all that Gemini refuses', () => {
+    const labelled = (name, a = text) => tool({ name, inputSchema: open({ a }, draft(7)) })
+    const notes = (tools, target = 'gemini') =>
+      check(tools, { targets: [target] }).filter(({ code }) => code === 'provider/only-sdk-default')
+    expect(notes([labelled('a'), labelled('b')])).toMatchObject([
+      { severity: 'info', pointer: '', target: 'gemini', fix: expect.stringContaining('gemini-json-schema') },
+    ])
+    expect(notes([labelled('a'), labelled('b', { ...text, const: 'x' })])).toEqual([])
+    expect(notes(one(plain))).toEqual([])
+    expect(notes([labelled('a')], 'gemini-json-schema')).toEqual([])
+  })
+
   it('give each constraint a source', () => {
     for (const { source } of BUILT_IN_PROFILES.flatMap(({ constraints }) => constraints)) {
       expect(source).toMatch(/^https:\/\//)

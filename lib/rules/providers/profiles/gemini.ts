@@ -36,6 +36,10 @@ export const GEMINI_SCHEMA_LABEL: Constraint = {
   keywords: ['$schema'],
   ...observedIn('danny-avila/LibreChat/issues/13845'),
   effect: 'Gemini refuses it, unless the host strips it or uses parametersJsonSchema.',
+  whenAlone: {
+    message: 'All that Gemini refuses in these tools is "$schema", which SDKs add to each input schema by themselves.',
+    fix: 'Delete "$schema" from each inputSchema in the handler of tools/list. If your host strips it or uses parametersJsonSchema, the target gemini-json-schema applies instead.',
+  },
 }
 export const GEMINI_ADDITIONAL_PROPERTIES: Constraint = {
   kind: 'refused-keywords',
@@ -60,6 +64,13 @@ export const GEMINI: Profile = {
       effect: 'Gemini on Vertex AI refuses it.',
     },
     { kind: 'enum-values', types: ['string'], ...SDK },
+    {
+      kind: 'no-empty-enum-value',
+      ...observedIn('sbroenne/mcp-server-excel/issues/607'),
+      severity: 'warning',
+      effect: 'Gemini has refused that, though a later report could not be reproduced.',
+    },
+    { kind: 'object-keywords', ...observedIn('anomalyco/opencode/issues/11889') },
     { kind: 'array-items', ...observedIn('DEEIX-AI/DEEIX-Chat/issues/546') },
     { kind: 'no-tuples', ...SDK },
     { kind: 'refs', allow: 'root-defs', ...SDK },

@@ -10,7 +10,7 @@ import { OPENAI } from './openai.ts'
  * The strict modes of the other providers demand the second.
  */
 function softened(constraint: Constraint): Constraint {
-  if (constraint === GEMINI_SCHEMA_LABEL) return { ...constraint, severity: 'warning' }
+  if (constraint === GEMINI_SCHEMA_LABEL) return { ...constraint, severity: 'warning', whenAlone: undefined }
   if (constraint === GEMINI_ADDITIONAL_PROPERTIES) return { ...constraint, severity: 'warning', mode: 'default' }
   return constraint
 }
