@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { decodeText } from '../../lib/base/parse/decode.ts'
 import { parseJson } from '../../lib/base/parse/json.ts'
+import type { Surroundings } from '../../lib/engine/lint/file-check.ts'
 import type { LintSource } from '../../lib/engine/lint/types.ts'
 import type { LintOutcome } from '../../lib/format/lint.ts'
 import { ARGUMENT_RULES } from '../../lib/model/argument-rules.ts'
@@ -13,7 +14,7 @@ import type { LintFlags } from './flags.ts'
 import { lintSource, printOutcomes } from './run.ts'
 import { type LintSettings, loadLintSettings, printNotice } from './settings.ts'
 
-export interface FileFlags extends LintFlags, Pick<LintSource, 'type' | 'host'> {}
+export interface FileFlags extends LintFlags, Pick<LintSource, 'type' | 'host' | 'method'> {}
 
 /** Code scanning places a finding by its path from the repository's root, which is where CI runs. */
 function nameOf(path: string, { format }: FileFlags): string {
@@ -22,24 +23,37 @@ function nameOf(path: string, { format }: FileFlags): string {
   return fromHere.startsWith('..') ? path : fromHere
 }
 
-function packageJsonBeside(path: string): unknown {
+function textBeside(path: string, name: string): string | undefined {
   try {
-    const parsed = parseJson(decodeText(readFileSync(join(dirname(path), 'package.json'))).text)
-    return parsed.ok ? parsed.document.value : undefined
+    const file = join(dirname(path), name)
+    // A project file may name anything, and a device would never end.
+    return statSync(file).isFile() ? decodeText(readFileSync(file)).text : undefined
   } catch {
-    // A server need not be an npm package.
+    // A server need not be an npm package or a Python project.
     return undefined
   }
+}
+
+/** The sources beside a server.json, which are read only when one is linted. */
+function sourcesBeside(path: string): Surroundings {
+  if (path === '-') return {}
+  const packageJson = (): unknown => {
+    const parsed = parseJson(textBeside(path, 'package.json') ?? '')
+    return parsed.ok ? parsed.document.value : undefined
+  }
+  return { packageJson, readBeside: (name) => textBeside(path, name) }
 }
 
 async function lintPath(path: string, flags: FileFlags, settings: LintSettings): Promise<LintOutcome> {
   const name = nameOf(path, flags)
   try {
     const { text, hasBom } = await readInput(path)
-    const packageJson = path === '-' ? undefined : (): unknown => packageJsonBeside(path)
     // Run inside .cursor, the name mcp.json alone would not tell the host.
     const host = flags.host ?? (hostOfPath(name) ? undefined : hostOfPath(resolve(path)))
-    return await lintSource({ name, text, type: flags.type, host }, settings, { packageJson, hasBom })
+    return await lintSource({ name, text, type: flags.type, method: flags.method, host }, settings, {
+      ...sourcesBeside(path),
+      hasBom,
+    })
   } catch (error) {
     if (!(error instanceof UsageError)) throw error
     printNotice(error.message)

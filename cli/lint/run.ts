@@ -5,6 +5,7 @@ import { readSource } from '../../lib/engine/lint/source.ts'
 import type { LintSource } from '../../lib/engine/lint/types.ts'
 import { LINT_RENDERERS, type LintOutcome } from '../../lib/format/lint.ts'
 import { InputError, verdictOf } from '../../lib/model/finding.ts'
+import { isJsonRpc } from '../../lib/model/saved-message.ts'
 import { isPlainlyTools } from '../../lib/model/tool-list.ts'
 import { EXIT, emit, exitCodeOf } from '../output.ts'
 import type { LintFlags } from './flags.ts'
@@ -14,11 +15,12 @@ interface NamedSource extends Omit<LintSource, 'filename'> {
   name: string
 }
 
-/** Loading the parsers and rules of the other types takes longer than linting most tool lists, so it is put off. */
+/** Loading the parsers and rules of messages and the other types takes longer than linting most tool lists, so it is put off. */
 async function lintLazily(source: LintSource, setup: LintSetup, surroundings: Surroundings): Promise<LintedFile> {
   const input = readSource(source)
   const { parsed } = input
-  if (source.type ? source.type === 'tools' : parsed.ok && isPlainlyTools(parsed.document.value)) {
+  const value = parsed.ok ? parsed.document.value : undefined
+  if ((source.type ? source.type === 'tools' : isPlainlyTools(value)) && !isJsonRpc(value)) {
     return lintAs('tools', checkToolFile, { ...input, ...setup, ...surroundings })
   }
   const { lintFile } = await import('../../lib/engine/lint/file.ts')

@@ -55,6 +55,10 @@ export async function inspect(words: readonly string[], flags: InspectFlags): Pr
       `The server lists ${plural(tools.length, 'tool')}, and --min-tools asks for at least ${minTools}. Check that all of its tools are imported and registered.`,
     )
   }
-  const outcome = await lintSource({ name: dump ?? `inspect:${name}`, text, protocolVersion, type: 'tools' }, settings)
+  const outcome = await lintSource(
+    { name: dump ?? `inspect:${name}`, text, protocolVersion, type: 'tools' },
+    settings,
+    { isLive: true },
+  )
   return printOutcomes([withConduct(outcome, problems, settings)], flags, settings)
 }

@@ -69,6 +69,12 @@ function* pairFindings({ before, after }: Comparability): Generator<Finding> {
     const dump = `The ${before.toolsOnly ? 'before' : 'after'} side is a tools/list dump`
     const which = before.toolsOnly && after.toolsOnly ? 'Both sides are tools/list dumps' : dump
     yield comparisonFinding(CMP.toolsOnly, `${which}, so only tools were compared.`)
+    if (before.isPythonDump || after.isPythonDump) {
+      const side = `The ${before.isPythonDump ? 'before' : 'after'} side has`
+      const who = before.isPythonDump && after.isPythonDump ? 'Both sides have' : side
+      const cause = "as a Python client's model_dump() writes them without exclude_none"
+      yield comparisonFinding(CMP.pythonDump, `${who} null for absent fields, ${cause}. The nulls were left out.`)
+    }
     return
   }
   const [was, is] = [addressOf(before), addressOf(after)]

@@ -17,6 +17,8 @@ export interface List {
 export interface ComparableSnapshot {
   /** True for a `tools/list` dump, which holds nothing else. */
   toolsOnly: boolean
+  /** The dump had a Python client's nulls, which were left out. */
+  isPythonDump?: boolean
   state: State
   categories: JsonObject
   entries: JsonObject

@@ -1,4 +1,5 @@
 import type { Finding } from '../model/finding.ts'
+import { PYTHON_DUMP_FIX } from '../model/python-dump.ts'
 import { defineRules, type Rule } from '../model/rule.ts'
 
 const SNAPSHOT_FAULT = {
@@ -80,6 +81,11 @@ export const CMP = defineRules(
       severity: 'info',
       title: 'A dump holds tools only',
       fix: 'To compare prices and the rest too, pin a report: mcp-lookout validate URL --format json --out FILE.',
+    },
+    pythonDump: {
+      code: 'CMP-013',
+      title: "A dump is a Python client's, with null for each absent field",
+      fix: PYTHON_DUMP_FIX,
     },
     authIncomplete: {
       code: 'CMP-012',

@@ -5,7 +5,8 @@ import { positionsIn } from '../base/parse/positions.ts'
 import { jsonOfCapture } from '../base/parse/sse-capture.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { refuse } from '../model/parse-input.ts'
-import { findToolList } from '../model/tool-list.ts'
+import { toolsOfPythonDump } from '../model/python-dump.ts'
+import { findToolList, showsWhatWasSent } from '../model/tool-list.ts'
 import { type ComparableSnapshot, comparableFromSnapshot, comparableFromToolList } from './comparable-snapshot.ts'
 import { faultOf } from './input.ts'
 
@@ -13,7 +14,7 @@ import { faultOf } from './input.ts'
 const FILE_LIMITS = { values: Number.POSITIVE_INFINITY, nesting: LIMITS.nesting }
 
 function jsonIn(text: string, name: string): unknown {
-  const parsed = parseJson(jsonOfCapture(text) ?? text, { comments: true, trailingCommas: true, limits: FILE_LIMITS })
+  const parsed = parseJson(text, { comments: true, trailingCommas: true, limits: FILE_LIMITS })
   if (parsed.ok) return parsed.document.value
   if (parsed.cause === 'limit') return refuse(ARGUMENT_RULES.pastLimit, name, parsed.message)
   const { line, column } = positionsIn(text)(parsed.offset)
@@ -22,14 +23,18 @@ function jsonIn(text: string, name: string): unknown {
 
 /** Reads a saved report or a `tools/list` dump. `name` is what a refusal calls it. */
 export function comparableFromText(text: string, side: 'before' | 'after', name: string): ComparableSnapshot {
-  const value = jsonIn(text, name)
+  const captured = jsonOfCapture(text)
+  const value = jsonIn(captured ?? text, name)
   if (isObject(value) && (value.entries !== undefined || value.formatVersion !== undefined)) {
     const fault = faultOf(side, value)
     return fault ? refuse(fault[0], name, fault[1]) : comparableFromSnapshot(value)
   }
   const list = findToolList(value)
   // Any object with a name and a description looks like one tool, and would make every real one look removed.
-  if (list && (!list.single || dig(value, 'inputSchema'))) return comparableFromToolList(list.tools, list.complete)
+  if (list && (!list.single || dig(value, 'inputSchema'))) {
+    const undumped = showsWhatWasSent(value, captured !== undefined) ? undefined : toolsOfPythonDump(list.tools)
+    return { ...comparableFromToolList(undumped ?? list.tools, list.complete), isPythonDump: undumped !== undefined }
+  }
   const message = dig(value, 'error')
     ? 'It holds an error reply, not a list of tools.'
     : 'It is neither a report (from validate --format json) nor a tools/list dump.'

@@ -55,9 +55,9 @@ function checkDuplicateKeys(text: string): Problem[] {
   }))
 }
 
-function checkDocument(document: ParsedDocument, options: CheckMessageOptions): Problem[] {
+function checkDocument(document: ParsedDocument, options: CheckMessageOptions, skipsToolRules = false): Problem[] {
   const { text, protocolVersion: revision, mode, method } = options
-  const context = { revision, numberAt: (path: Path) => numberAt(text, document.offsetOf(path)) }
+  const context = { revision, skipsToolRules, numberAt: (path: Path) => numberAt(text, document.offsetOf(path)) }
   const approximation = `MCP ${revision} was judged by the fields of ${OLDEST_EXACT}, which has more of them.`
   return checkDuplicateKeys(text).concat(
     mode === 'tool'
@@ -65,6 +65,11 @@ function checkDocument(document: ParsedDocument, options: CheckMessageOptions): 
       : checkWholeMessage(document.value, method || undefined, context),
     revision < OLDEST_EXACT ? { rule: NOTICE.scope, path: [], message: approximation } : [],
   )
+}
+
+/** For the lint, which has its own limits and has run the tool rules with its targets. */
+export function problemsBesideTools(document: ParsedDocument, options: CheckMessageOptions): Problem[] {
+  return checkDocument(document, options, true)
 }
 
 function tooMany(leftOut: number): Problem {

@@ -188,6 +188,13 @@ export const LINT_FILE_OPTIONS = {
     forModel: 'The MCP revision to judge by.',
     flag: ['--protocol-version <revision>', 'the MCP revision to judge by'],
   },
+  method: {
+    takes: 'text',
+    about:
+      'For a JSON-RPC response, the method that it answers. When absent, the one that its tools or payment request show.',
+    forModel: 'The method that a JSON-RPC response answers.',
+    flag: ['--method <method>', 'for a JSON-RPC response, the method that it answers'],
+  },
   ...LINT_OPTIONS,
 } as const satisfies OptionTable
 

@@ -1,5 +1,6 @@
 import type { Path } from '../base/json/path.ts'
 import { dig, isObject } from '../base/json/value.ts'
+import { isJsonRpc } from './saved-message.ts'
 
 export interface ToolList {
   tools: unknown[]
@@ -21,6 +22,7 @@ const OTHER_TOOL_KEYS = new Set([
   'icons',
   'execution',
   '_meta',
+  'meta',
 ])
 
 /** A name alone is no sign, since package.json and many other files have one. */
@@ -51,6 +53,11 @@ export function isPlainlyTools(value: unknown): boolean {
   const list = findToolList(value)
   if (['server', 'packages', 'remotes'].some((key) => dig(value, key) !== undefined)) return false
   return dig(list?.tools, 0, 'inputSchema') !== undefined
+}
+
+/** Whether a file shows tools as their server sent them, and not as a client saved them: a capture, a reply or a report. */
+export function showsWhatWasSent(value: unknown, isCapture: boolean): boolean {
+  return isCapture || isJsonRpc(value) || dig(value, 'entries') !== undefined
 }
 
 /** Turns a path that begins with a tool's index into one from the root of the document. */

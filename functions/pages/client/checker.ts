@@ -1,35 +1,25 @@
 import './jitless.ts'
-import { withoutBom } from '../../../lib/base/parse/decode.ts'
-import { jsonOfCapture } from '../../../lib/base/parse/sse-capture.ts'
 import { lintFile } from '../../../lib/engine/lint/file.ts'
 import type { Fit } from '../../../lib/engine/lint/fit.ts'
 import { setUpLint } from '../../../lib/engine/lint/options.ts'
 import { readSource } from '../../../lib/engine/lint/source.ts'
 import type { LintArguments, LintResult } from '../../../lib/engine/lint/types.ts'
-import { checkMessage } from '../../../lib/engine/message.ts'
 import { countFindings } from '../../../lib/format/findings.ts'
 import { InputError, worstFirst } from '../../../lib/model/finding.ts'
-import { nearestRevision } from '../../../lib/model/revisions.ts'
 import type { Checked } from '../parts/checked.tsx'
 import { MAX_FINDINGS } from '../parts/findings.tsx'
 import { MAX_TOOLS } from '../parts/tools.tsx'
 
 // The Web Worker of `/check`. It holds the engine, so that a long check never holds up typing.
 
-export interface CheckRequest extends LintArguments {
-  /** The method that a response answers. */
-  method?: string
-}
+export type CheckRequest = LintArguments
 
 type Result = Omit<LintResult, 'type'> & Pick<Checked, 'type'>
 
-function check({ method, ...request }: CheckRequest): Result {
+function check(request: CheckRequest): Result {
   try {
     // `lint()` would bring in the whole catalog, to check rule codes that this page never sets.
-    const { result } = lintFile(readSource(request), setUpLint(request))
-    if (result.type !== 'message' || !method) return result
-    const text = jsonOfCapture(withoutBom(request.text)) ?? request.text
-    return { ...result, ...checkMessage({ text, method, protocolVersion: nearestRevision(result.protocolVersion) }) }
+    return lintFile(readSource(request), setUpLint(request)).result
   } catch (error) {
     if (error instanceof InputError) return { verdict: 'fail', findings: error.findings }
     throw error

@@ -3,6 +3,7 @@ import { dig } from '../../base/json/value.ts'
 import { findPaymentRequired, isPaymentRequired, objectIn } from '../../model/find-payment-required.ts'
 import type { Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
+import { versionNamedBy } from '../../model/saved-message.ts'
 import { type PaymentOutcome, readToolReply } from '../../model/tool-outcome.ts'
 import { PROBE_RULES, probeNotes } from '../../rules/x402/carrier.ts'
 import { checkPaymentRequired } from '../../rules/x402/payment-required.ts'
@@ -10,8 +11,9 @@ import { chooseRevision, type FileCheck, ofJson } from './file-check.ts'
 
 const MAX_PAYMENT_DEPTH = 6
 
-/** A `PAYMENT-REQUIRED` header, as `curl -i` prints it, or its value alone. */
-const ENCODED_PAYMENT_REQUIRED = /^(?:(?:x-)?payment-required:)?[ \t]{0,8}(?=ey)([\w+/=-]+)[ \t]{0,8}$/im
+/** A `PAYMENT-REQUIRED` header, as `curl -i` or `curl -v` prints it, or its value alone. */
+const ENCODED_PAYMENT_REQUIRED =
+  /^(?:[ \t]{0,8}(?:< ?)?(?:x-)?payment-required:)?[ \t]{0,8}(?=ey)([\w+/=-]+)[ \t]{0,8}$/im
 
 /** A payment request in base64, and where its encoding begins. */
 export function encodedPaymentIn(text: string): { paymentRequired: unknown; offset: number } | undefined {
@@ -55,7 +57,7 @@ function carrierProblems(outcome: PaymentOutcome, revision: Revision, value: unk
 }
 
 const checkPaymentJson = ofJson(({ value }, input) => {
-  const { revision } = chooseRevision(input)
+  const { revision } = chooseRevision(input, versionNamedBy(value))
   const { paymentRequired, outcome } = paymentRequiredIn(value) ?? {
     paymentRequired: findPaymentRequired(value) ?? value,
   }

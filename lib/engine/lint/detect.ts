@@ -4,11 +4,13 @@ import { parseJson } from '../../base/parse/json.ts'
 import { listSome, quote } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
+import { isBareMessage, isJsonRpc } from '../../model/saved-message.ts'
 import { findToolList, isPlainlyTools } from '../../model/tool-list.ts'
 import { hostOfPath, looksLikeClientConfig } from '../../rules/client-config/index.ts'
-import { looksLikeHigress } from '../../rules/higress/check.ts'
+import { looksLikeHigress, looksLikeWasmPlugin } from '../../rules/higress/check.ts'
 import { looksLikeServerJson } from '../../rules/server-json/index.ts'
 import { encodedPaymentIn, paymentRequiredIn } from './check-payment.ts'
+import { holdsOpenAiFunctions, OPENAI_FUNCTIONS } from './openai-functions.ts'
 import { LINT_RULES } from './rules.ts'
 import { beginsAsJson, type ParsedSource } from './source.ts'
 import type { LintType } from './types.ts'
@@ -28,11 +30,6 @@ const TELLTALES: readonly [RegExp, LintType][] = [
   [/\bjsonrpc\b/, 'message'],
 ]
 
-function isJsonRpc(value: unknown): boolean {
-  const has = (key: string): boolean => dig(value, key) !== undefined
-  return has('jsonrpc') || (has('id') && ['method', 'result', 'error'].some(has))
-}
-
 function typeOfName({ source: { filename, host } }: ParsedSource): LintType | undefined {
   if (filename !== undefined && /(?:^|[\\/])server\.json$/.test(filename)) return 'server-json'
   return host || (filename !== undefined && hostOfPath(filename)) ? 'client-config' : undefined
@@ -43,10 +40,11 @@ function typeOfValue(value: unknown, input: ParsedSource): LintType | undefined 
   if (looksLikeServerJson(value)) return 'server-json'
   if (looksLikeClientConfig(value)) return 'client-config'
   if (['server', 'toolSet'].some((key) => isObject(dig(value, key))) && looksLikeHigress(input.text)) return 'higress'
+  if (dig(value, 'kind') !== undefined && looksLikeWasmPlugin(input.text)) return 'higress'
   const list = findToolList(value)
   if (list && !list.single) return 'tools'
   if (paymentRequiredIn(value)) return 'payment'
-  if (isJsonRpc(value) || (Array.isArray(value) && value.some(isJsonRpc))) return 'message'
+  if (isJsonRpc(value) || isBareMessage(value) || (Array.isArray(value) && value.some(isJsonRpc))) return 'message'
   // A name and a description are a tool, unless the file's name says that they begin a server.json.
   return dig(value, 'inputSchema') === undefined ? (typeOfName(input) ?? (list && 'tools')) : 'tools'
 }
@@ -57,6 +55,7 @@ function typeOfOtherText({ cause }: ParseFailure, input: ParsedSource): LintType
   const lenient = mayBeJsonc ? parseJson(json, { comments: true, trailingCommas: true }) : undefined
   if (lenient?.ok) return typeOfValue(lenient.document.value, input)
   if (!beginsAsJson(input) && looksLikeHigress(text)) return 'higress'
+  if (looksLikeWasmPlugin(text)) return 'higress'
   const telltale = TELLTALES.find(([pattern]) => pattern.test(json))?.[1]
   if (/\.toml$/i.test(source.filename ?? '') || /^[ \t]*\[mcp_servers\b/m.test(text)) {
     return telltale === 'client-config' ? telltale : typeOfName(input)
@@ -70,6 +69,7 @@ function typeOfOtherText({ cause }: ParseFailure, input: ParsedSource): LintType
 function describe({ parsed }: ParsedSource): string {
   if (!parsed.ok) return 'The text is not JSON, nor TOML or YAML of a known shape.'
   const { value } = parsed.document
+  if (holdsOpenAiFunctions(value)) return `${OPENAI_FUNCTIONS} ${LINT_RULES.openAiFunctions.fix}`
   const keys = isObject(value) ? Object.keys(value).map((key) => quote(key, 30)) : []
   return `This JSON${keys.length > 0 ? `, with the keys ${listSome(keys)},` : ''} has an unknown shape.`
 }

@@ -21,6 +21,10 @@ export interface Surroundings {
   hasBom?: boolean
   /** The parsed package.json beside a server.json. It is asked for only then. */
   packageJson?(): unknown
+  /** The text of a file, by its path from the folder of a server.json. */
+  readBeside?(path: string): string | undefined
+  /** The text is what a server has just sent. */
+  isLive?: boolean
 }
 
 /** All that the check of a file is given. */

@@ -1,29 +1,20 @@
 import { checkClientConfig } from '../../rules/client-config/index.ts'
-import { checkHigress } from '../../rules/higress/check.ts'
 import { checkServerJson } from '../../rules/server-json/index.ts'
-import { messageProblems } from '../message.ts'
+import { checkHigressFile } from './check-higress.ts'
+import { alsoAsMessage, checkMessageFile, checkToolsOrReply } from './check-message.ts'
 import { checkPaymentFile } from './check-payment.ts'
-import { checkToolFile } from './check-tools.ts'
 import { detectType } from './detect.ts'
-import {
-  chooseRevision,
-  type FileCheck,
-  type LintedFile,
-  lintAs,
-  ofJson,
-  type Surroundings,
-  syntaxError,
-} from './file-check.ts'
+import { type FileCheck, type LintedFile, lintAs, ofJson, type Surroundings, syntaxError } from './file-check.ts'
 import { privateInConfig, privateInManifest } from './private-values.ts'
 import type { LintSetup } from './setup.ts'
 import { beginsAsJson, type ParsedSource } from './source.ts'
 import type { LintType } from './types.ts'
 
 const CHECKS: Record<LintType, FileCheck> = {
-  tools: checkToolFile,
-  payment: checkPaymentFile,
-  'server-json': ofJson((document, { text, packageJson }) => ({
-    problems: checkServerJson(document.value, packageJson?.()),
+  tools: checkToolsOrReply,
+  payment: alsoAsMessage(checkPaymentFile, 'tools/call'),
+  'server-json': ofJson((document, { text, packageJson, readBeside }) => ({
+    problems: checkServerJson(document.value, packageJson?.(), readBeside),
     secrets: () => privateInManifest(document, text),
   })),
   'client-config'(input) {
@@ -34,16 +25,8 @@ const CHECKS: Record<LintType, FileCheck> = {
     const secrets = document && (() => checked.secrets.concat(privateInConfig(document, text, problems)))
     return { problems, document, secrets: secrets ?? 'all', ...(host && { host }) }
   },
-  higress(input) {
-    const { revision, notes } = chooseRevision(input)
-    const { text, profiles, mode, maxTokens } = input
-    const { problems, secrets } = checkHigress(text, { revision, profiles, mode, maxTokens })
-    return { problems: notes.concat(problems), secrets }
-  },
-  message: ofJson((_document, input) => {
-    const { revision: protocolVersion, notes } = chooseRevision(input)
-    return { problems: notes.concat(messageProblems({ text: input.json, protocolVersion })), protocolVersion }
-  }),
+  higress: checkHigressFile,
+  message: checkMessageFile,
 }
 
 /** `lint()` for callers whose arguments are checked already, and who may print source lines. */

@@ -1,3 +1,4 @@
+import { PYTHON_DUMP_FIX } from '../../model/python-dump.ts'
 import { defineRules } from '../../model/rule.ts'
 
 export const LINT_RULES = defineRules(
@@ -22,6 +23,19 @@ export const LINT_RULES = defineRules(
       title: 'The file holds only a part of the tool list',
       source: 'https://modelcontextprotocol.io/specification/2025-11-25/server/utilities/pagination',
       fix: 'Lint the whole list with `mcp-lookout validate URL` or `mcp-lookout inspect -- COMMAND`, which read every page.',
+    },
+    pythonDump: {
+      code: 'meta/python-dump',
+      severity: 'warning',
+      title: "The file is a Python client's dump, with null for each absent field",
+      source: 'https://docs.pydantic.dev/latest/concepts/serialization/',
+      fix: PYTHON_DUMP_FIX,
+    },
+    openAiFunctions: {
+      code: 'meta/openai-functions',
+      title: 'The file holds OpenAI functions, not MCP tools',
+      source: 'https://modelcontextprotocol.io/specification/2025-11-25/server/tools',
+      fix: 'Lint the tools/list reply of the MCP server, or write each function as { name, description, inputSchema }, with its "parameters" as "inputSchema".',
     },
     unknownShape: {
       code: 'VAL-232',

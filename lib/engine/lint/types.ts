@@ -34,6 +34,8 @@ export interface LintSource {
   host?: McpHost
   /** The MCP revision to judge by. When absent, the one that the file shows, or else 2025-11-25. */
   protocolVersion?: string
+  /** For a JSON-RPC response, the method that it answers. When absent, the one that its tools or payment request show. */
+  method?: string
 }
 
 export interface LintArguments extends LintSource, LintOptions {}

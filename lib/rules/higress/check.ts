@@ -21,8 +21,9 @@ import { securityProblems } from './security.ts'
 import { misspeltKeys, serverProblems } from './server.ts'
 import { newerVersionProblems } from './stricter.ts'
 import { templatesOf } from './tool-templates.ts'
+import { configPathsIn, pluginDocuments, readingAt } from './wasm-plugin.ts'
 
-export { looksLikeHigress } from './detect.ts'
+export { looksLikeHigress, looksLikeWasmPlugin } from './detect.ts'
 
 export interface HigressCheck {
   /** What keeps the config from loading comes first, in the order in which Higress would meet it. */
@@ -121,10 +122,7 @@ function toolNameOf({ tool, path: [key, index] }: Problem, config: Config): stri
   return name ? clip(name, 256) : undefined
 }
 
-/** Everything that is wrong with a Higress MCP config, given as YAML or JSON. Each problem has its offset. */
-export function checkHigress(text: string, options: ToolCheckOptions): HigressCheck {
-  const reading = readGoYaml(text)
-  if (!reading.ok) return unread(text, reading)
+function checkReading(text: string, reading: YamlReading, options: ToolCheckOptions, cap: Cap): HigressCheck {
   const { document, flaws } = reading
   const log: DecodeLog = { problems: [], misspellings: [], mappings: 0 }
   const config = readConfig(document.value, log)
@@ -132,7 +130,6 @@ export function checkHigress(text: string, options: ToolCheckOptions): HigressCh
   if (limit) {
     return unread(text, { ok: false, cause: 'limit', offset: 0, message: `The config passes the limit of ${limit}.` })
   }
-  const cap = new Cap(MAX_FINDINGS)
   const flawed = cap.take(flaws.map(flawProblem), 'error', weightOf)
   const refused = cap.take(unlessAt(flawed, refusalsOf(config, log.problems)), 'error', weightOf)
   const refusals = flawed.concat(atMisspeltKeys(refused, log.misspellings))
@@ -150,5 +147,42 @@ export function checkHigress(text: string, options: ToolCheckOptions): HigressCh
     problems: refusals.map(locate).concat(others.sort((a, b) => bySeverity(a, b) || a.offset - b.offset)),
     secrets: mergeSpans(secretsOfDocument(document).concat(flaws.length > 0 ? secretsOfBrokenText(text) : [])),
     ...(refusals.length === 0 && { loaded: { name: config.name, isComposed: config.mode === 'composed' } }),
+  }
+}
+
+/** Everything that is wrong with a Higress MCP config, given as YAML or JSON. Each problem has its offset. */
+export function checkHigress(text: string, options: ToolCheckOptions): HigressCheck {
+  const reading = readGoYaml(text)
+  return reading.ok ? checkReading(text, reading, options, new Cap(MAX_FINDINGS)) : unread(text, reading)
+}
+
+function* checksOfResource(text: string, options: ToolCheckOptions, cap: Cap): Generator<HigressCheck> {
+  const reading = readGoYaml(text)
+  if (!reading.ok) return yield unread(text, reading)
+  for (const at of configPathsIn(reading.document.value)) {
+    const { problems, secrets } = checkReading(text, readingAt(reading, at), options, cap)
+    yield { problems: problems.map((problem) => ({ ...problem, path: [...at, ...problem.path] })), secrets }
+  }
+}
+
+/** The same for each MCP config in the WasmPlugins of a Kubernetes manifest. Undefined if there is none. */
+export function checkWasmPlugins(text: string, options: ToolCheckOptions): HigressCheck | undefined {
+  const cap = new Cap(MAX_FINDINGS)
+  const checks: HigressCheck[] = []
+  for (const { text: resource, start } of pluginDocuments(text)) {
+    for (const { problems, secrets } of checksOfResource(resource, options, cap)) {
+      checks.push({
+        problems: problems.map((problem) => ({ ...problem, offset: start + (problem.offset ?? 0) })),
+        secrets: secrets.map((span) => ({ ...span, offset: start + span.offset })),
+      })
+      // The last check has said that the rest is left out.
+      if (cap.isPassed) break
+    }
+    if (cap.isPassed) break
+  }
+  if (checks.length === 0) return undefined
+  return {
+    problems: checks.flatMap(({ problems }) => problems),
+    secrets: mergeSpans(checks.flatMap(({ secrets }) => secrets)),
   }
 }

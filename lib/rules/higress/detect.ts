@@ -1,6 +1,7 @@
 import { dig, isObject } from '../../base/json/value.ts'
 import { SERVER_KEYS } from './config.ts'
 import { readGoYaml } from './go-yaml.ts'
+import { PLUGIN_KIND } from './wasm-plugin.ts'
 
 /** Keys that no other format which lint knows has. */
 const TELLTALE =
@@ -36,6 +37,12 @@ function* rootKeys(text: string): Generator<string> {
   for (const { 1: spaces, 2: name = '' } of text.matchAll(/^( *)["']?([\w$-]{1,40})["']?[ \t]*:/gm)) {
     if (spaces === indent || spaces === '') yield name
   }
+}
+
+/** Whether a text, broken or not, is a Kubernetes manifest with a WasmPlugin that serves MCP. */
+export function looksLikeWasmPlugin(text: string): boolean {
+  const isOfMcp = (): boolean => TELLTALE.test(text) || text.includes('mcp-server')
+  return PLUGIN_KIND.test(text) && isOfMcp() && new Set(rootKeys(text)).has('kind')
 }
 
 /** Whether a YAML or JSON text, broken or not, is evidently meant as a Higress MCP config. */

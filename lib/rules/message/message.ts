@@ -3,12 +3,13 @@ import { dig, isObject, type JsonObject } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import { MODERN } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
+import { VERSION_KEY } from '../../model/saved-message.ts'
 import { fits } from '../../model/shape/shapes.ts'
 import { checkEnvelope, kindOf } from './envelope.ts'
 import { remarkOnMethod } from './method-names.ts'
 import { protocolError } from './protocol/errors.ts'
 import { type Method, methodIn } from './protocol/methods.ts'
-import { paramsOf, VERSION_KEY } from './protocol/params.ts'
+import { paramsOf } from './protocol/params.ts'
 import { anyResult, resultOf } from './protocol/results.ts'
 import { NOTICE, REVISION, TEXT } from './rules.ts'
 import { withToolRules } from './tools.ts'
@@ -57,7 +58,7 @@ function checkAnswer(message: JsonObject, name: string | undefined, context: Mes
     method && name === 'initialize' ? checkNamedVersion(message, ['result', 'protocolVersion'], context) : [],
   )
   const tools = dig(message, 'result', 'tools')
-  if (name !== 'tools/list' || !Array.isArray(tools)) return problems
+  if (name !== 'tools/list' || !Array.isArray(tools) || context.skipsToolRules) return problems
   return withToolRules(problems, tools, (index) => ['result', 'tools', index], context.revision)
 }
 

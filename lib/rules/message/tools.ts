@@ -39,16 +39,19 @@ function placesOf(problems: Problem[]): (path: Path) => boolean {
   return (path) => pointers.has(toPointer(shortened(path)))
 }
 
-/** Keeps one problem for each field: the graver one, or the lint's if they are equal. An error needs no notice. */
-function merge(shape: Problem[], lint: Problem[], notices: Problem[]): Problem[] {
+/** The problems of the protocol's shape, less those at a field where the lint has one that is as grave. */
+export function withoutRepeats(shape: Problem[], lint: Problem[]): Problem[] {
   const linted = placesOf(lint)
   const lintFailed = placesOf(lint.filter(isError))
   // The lint faults a list of strings as a whole, and the shape faults its items.
   const repeatsError = ({ path }: Problem): boolean =>
     lintFailed(path) || (typeof path.at(-1) === 'number' && lintFailed(path.slice(0, -1)))
-  const all = shape
-    .filter((problem) => !(isError(problem) ? repeatsError(problem) : linted(problem.path)))
-    .concat(lint, notices)
+  return shape.filter((problem) => !(isError(problem) ? repeatsError(problem) : linted(problem.path)))
+}
+
+/** Keeps one problem for each field: the graver one, or the lint's if they are equal. An error needs no notice. */
+function merge(shape: Problem[], lint: Problem[], notices: Problem[]): Problem[] {
+  const all = withoutRepeats(shape, lint).concat(lint, notices)
   const failed = placesOf(all.filter(isError))
   return all.filter((problem) => isError(problem) || !failed(problem.path))
 }

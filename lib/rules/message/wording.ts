@@ -8,6 +8,8 @@ import { FIELD } from './rules.ts'
 
 export interface MessageContext extends Pick<Cursor, 'numberAt'> {
   revision: Revision
+  /** The caller runs the lint's tool rules itself. */
+  skipsToolRules?: boolean
 }
 
 export function nameOf(path: Path): string {

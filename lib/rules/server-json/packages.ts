@@ -13,13 +13,15 @@ interface PackageType {
   forbids?: readonly string[]
   /** The names of the domains that host this type in public. */
   domains?: readonly string[]
+  /** The registry compares `registryBaseUrl` letter for letter with an HTTPS origin. */
+  isBareOrigin?: boolean
 }
 
 const PACKAGE_TYPES: Record<string, PackageType> = {
-  npm: { needsVersion: 'error', forbids: ['fileSha256'], domains: ['npmjs'] },
-  pypi: { needsVersion: 'error', domains: ['pypi'] },
-  nuget: { needsVersion: 'error', domains: ['nuget'] },
-  cargo: { needsVersion: 'warning', domains: ['crates'] },
+  npm: { needsVersion: 'error', forbids: ['fileSha256'], domains: ['npmjs'], isBareOrigin: true },
+  pypi: { needsVersion: 'error', forbids: ['fileSha256'], domains: ['pypi'], isBareOrigin: true },
+  nuget: { needsVersion: 'error', forbids: ['fileSha256'], domains: ['nuget'] },
+  cargo: { needsVersion: 'warning', forbids: ['fileSha256'], domains: ['crates'], isBareOrigin: true },
   oci: { forbids: ['version', 'registryBaseUrl', 'fileSha256'] },
   mcpb: { forbids: ['registryBaseUrl'] },
 }
@@ -27,6 +29,7 @@ const PACKAGE_TYPES: Record<string, PackageType> = {
 const IMAGE_DOMAINS = ['docker', 'ghcr', 'quay', 'pkg', 'azurecr', 'microsoft']
 const RELEASE_ASSET =
   /^https:\/\/(www\.)?(github\.com\/[^/]+\/[^/]+\/releases\/download\/[^/]+\/.|gitlab\.com\/.+\/-\/(releases|package_files)\/.)/i
+const PYTHON_PROJECT = /^[a-z\d](?:[\w.-]*[a-z\d])?$/i
 const MAX_PACKAGES = 16
 /** Before this schema, every package had a `version`, and an image's host stood in `registryBaseUrl`. */
 const FIELDS_BY_TYPE_SINCE: SchemaDate = '2025-10-11'
@@ -36,7 +39,7 @@ function domainName(hostname: string): string {
 }
 
 function* checkFieldsOfType(entry: Field, type: string, date: SchemaDate): Iterable<Problem> {
-  const { needsVersion, forbids = [], domains } = (dig(PACKAGE_TYPES, type) ?? {}) as PackageType
+  const { needsVersion, forbids = [], domains, isBareOrigin } = (dig(PACKAGE_TYPES, type) ?? {}) as PackageType
   const version = fieldOf(entry, 'version')
   if (needsVersion && version.value === undefined) {
     const message = `"version" is missing, and the registry needs it to find the ${type} package.`
@@ -58,6 +61,9 @@ function* checkFieldsOfType(entry: Field, type: string, date: SchemaDate): Itera
   if (domains && hostname && (!domains.includes(domainName(hostname)) || /(^|\.)test\./.test(hostname))) {
     const message = `${quote(hostname)} is not the official public host of ${type} packages, and the registry takes no other.`
     yield problemAt(base, RULES.registryHost, message)
+  } else if (isBareOrigin && hostname && base.value !== `https://${hostname}`) {
+    const message = `The registry takes the address of ${type} packages only as HTTPS and a host, with no path or final slash.`
+    yield problemAt(base, RULES.registryHost, message, { fix: 'Leave "registryBaseUrl" out, since it has a default.' })
   }
 }
 
@@ -66,6 +72,11 @@ function* checkIdentifier(field: Field, type: string): Iterable<Problem> {
   if (!identifier) return
   if (identifier.includes(' ')) {
     yield problemAt(field, RULES.identifier, `${quote(field.value)} holds a space, which the registry refuses.`)
+  } else if (type === 'pypi' && !PYTHON_PROJECT.test(identifier)) {
+    const message = `${quote(field.value)} is not the name of a PyPI project, so the registry cannot look it up.`
+    yield problemAt(field, RULES.identifier, message, {
+      fix: 'Give the name alone, without extras, a version or a URL.',
+    })
   } else if (type === 'mcpb' && identifier !== 'placeholder') {
     if (!RELEASE_ASSET.test(identifier)) {
       const message = 'The registry takes MCPB files only from HTTPS URLs of GitHub or GitLab releases.'

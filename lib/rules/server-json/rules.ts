@@ -79,6 +79,12 @@ export const RULES = defineRules(
       title: "The npm package's mcpName is not the server's name",
       fix: 'Set "mcpName" in package.json to the name in server.json, and release the package again.',
     },
+    readmeName: {
+      code: 'server-json/readme-name',
+      severity: 'warning',
+      title: "The PyPI package's README does not name the server",
+      fix: 'Add "mcp-name: NAME" to the README, in an HTML comment if you like, and release the package again.',
+    },
     version: {
       code: 'server-json/version-semver',
       severity: 'warning',
@@ -115,7 +121,7 @@ export const RULES = defineRules(
     },
     identifier: {
       code: 'server-json/identifier',
-      title: 'A package identifier is empty or holds a space',
+      title: 'A package identifier is empty, holds a space, or is no name of its type',
       fix: 'Give the name of the package alone, and put its arguments in "packageArguments".',
     },
     packageVersion: {

@@ -46,3 +46,10 @@ export function textAt(text, { line, column }) {
     .split(/\r\n?|\n/)
     [line - 1].slice(column - 1)
 }
+
+/** A result's errors and warnings, one line each. */
+export function alarmsOf({ findings }) {
+  return findings
+    .filter(({ severity }) => severity !== 'info')
+    .map(({ severity, code, pointer }) => `${severity} ${code} ${pointer}`)
+}

@@ -77,7 +77,11 @@ const CASES: Case[] = [
   ...['$VERSION', '${VERSION}', '{{ version }}', '__VERSION__'].map(
     (version): Case => ['info version-semver /version', { version }, oci({ identifier: `example/books:${version}` })],
   ),
-  ['info version-matches-package /packages/0/version', pack({ registryType: 'pypi', version: '1.4rc1' }), {}],
+  [
+    'info version-matches-package /packages/0/version',
+    pack({ registryType: 'pypi', identifier: 'books', version: '1.4rc1' }),
+    {},
+  ],
   ['error packages-or-remotes', { packages: [] }, { packages: undefined, ...remote('https://example.com/mcp') }],
   ['warning packages-or-remotes', { packages: [], websiteUrl: 'https://example.com/install' }, {}],
   ['error repository /repository/source', repository({ source: 'forge' }), { repository: undefined }],
@@ -103,7 +107,11 @@ const CASES: Case[] = [
   ['warning registry-host /packages/0/identifier', oci({ identifier: 'images.example.com/books:1' }), oci()],
   ['error identifier /packages/0/identifier', pack({ identifier: 'books --stdio' }), {}],
   ['error package-version-required /packages/0/version', pack({ version: undefined }), mcpb({ version: undefined })],
-  ['error package-version-required /packages/0/version', pack({ registryType: 'pypi', version: undefined }), {}],
+  [
+    'error package-version-required /packages/0/version',
+    pack({ registryType: 'pypi', identifier: 'books', version: undefined }),
+    {},
+  ],
   ['error package-version-required /packages/0/version', pack({ registryType: 'nuget', version: undefined }), {}],
   ['warning package-version-required /packages/0/version', pack({ registryType: 'cargo', version: undefined }), {}],
   ['error package-forbidden-field /packages/0/version', oci({ version: '1.4.0' }), mcpb()],
@@ -207,7 +215,7 @@ describe('checkServerJson', () => {
   })
 
   it('has a case for every rule', () => {
-    const tested = new Set(['mcp-name', ...CASES.map(([finding]) => finding.split(' ')[1])])
+    const tested = new Set(['mcp-name', 'readme-name', ...CASES.map(([finding]) => finding.split(' ')[1])])
     expect(new Set(SERVER_JSON_RULES.map(({ code }) => code.replace('server-json/', '')))).toEqual(tested)
   })
 

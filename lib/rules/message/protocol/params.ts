@@ -1,4 +1,5 @@
 import { LATEST_LEGACY, MODERN } from '../../../model/revisions.ts'
+import { VERSION_KEY } from '../../../model/saved-message.ts'
 import type { FixedShape, Shape } from '../../../model/shape/shapes.ts'
 import * as s from '../../../model/shape/shapes.ts'
 import { identifier } from '../ids.ts'
@@ -6,8 +7,6 @@ import { clientCapabilities } from './capabilities.ts'
 import { inputResponses } from './client-features.ts'
 import { implementation, logLevel } from './common.ts'
 import type { Method } from './methods.ts'
-
-export const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion'
 
 export const legacyRequest: Shape = s.object({}, { _meta: s.object({}, { progressToken: identifier }) })
 
