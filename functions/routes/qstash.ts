@@ -1,7 +1,7 @@
 import { readAtMost } from '../../lib/base/bytes.ts'
 import { parseInput } from '../../lib/model/parse-input.ts'
 import { doWork } from '../../lib/monitor/dispatch/qstash.ts'
-import { isSignedByQStash, WorkSchema } from '../../lib/monitor/dispatch/qstash-client.ts'
+import { isSignedByQStash, type QStashSettings, WorkSchema } from '../../lib/monitor/dispatch/qstash-client.ts'
 import { QSTASH_PATH, qstashSettings } from '../../lib/monitor/instance/upstash.ts'
 import type { Access } from '../access.ts'
 import { readJsonBody } from '../body.ts'
@@ -22,9 +22,7 @@ const SIGNED: Access = {
   admit() {},
 }
 
-async function signedBody(c: AppContext): Promise<string> {
-  const settings = qstashSettings(c.env ?? {})
-  if (!settings) throw new HttpProblem(404, 'This instance does not use QStash.')
+async function signedBody(c: AppContext, settings: QStashSettings): Promise<string> {
   const signature = c.req.header('upstash-signature')
   const bytes = signature && c.req.raw.body ? await readAtMost(c.req.raw.body, MAX_MESSAGE_BYTES) : undefined
   const body = bytes && new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes)
@@ -42,14 +40,16 @@ addRoute(qstashRoutes, {
   method: 'post',
   path: QSTASH_PATH,
   tag: 'Instance',
-  summary: 'Where QStash hands over a check or deliveries that are due',
+  summary: 'Where QStash hands over checks or deliveries that are due',
   description: 'The body is a message that the cron trigger published. What is no longer due is left alone.',
   access: SIGNED,
   responses: { 204: { description: 'The work is done, or was not needed.' } },
   handle: async (c) => {
-    const body = await signedBody(c)
+    const settings = qstashSettings(c.env ?? {})
+    if (!settings) throw new HttpProblem(404, 'This instance does not use QStash.')
+    const body = await signedBody(c, settings)
     const work = parseInput(WorkSchema, await readJsonBody(new Request(c.req.url, { method: 'POST', body })))
-    await seeThrough(c, doWork(serviceOf(c), work)).catch(failWithoutRetryAfter)
+    await seeThrough(c, doWork(serviceOf(c), settings, work)).catch(failWithoutRetryAfter)
     return c.body(null, 204)
   },
 })

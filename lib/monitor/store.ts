@@ -47,9 +47,26 @@ export interface Commit {
   check?: CheckRecord
   /** Absent when the baseline is unchanged. */
   baseline?: Baseline
+  /** Present when the check leaves the monitor steady. Any other write ends that. */
+  steady?: Steady
   events: MonitorEvent[]
   deliveries: Delivery[]
 }
+
+/** What a store keeps beside a steady monitor, so that its next check need not read the baseline. */
+export interface Steady {
+  /** Of the read that changed nothing. */
+  digest: string
+  /** The `rulesStamp()` of the release that judged it. */
+  rules: string
+  /** The tools that a routine check calls. */
+  tools?: string[]
+  /** The settings that a read and the schedule depend on, without their defaults. */
+  settings: Partial<Monitor>
+}
+
+/** The outcome of a check that read the same as the last. */
+export type SteadyCommit = Required<Pick<Commit, 'state' | 'check'>>
 
 /** Is given the bytes of a baseline's JSON, which is unpacked once it resolves. */
 export type MakeRoom = (bytes: number) => Promise<void>
@@ -64,6 +81,20 @@ export interface Claim extends StoredMonitor {
    */
   commit(outcome: Commit): Promise<boolean>
   /** Always called, last. It need not reach the store after a commit. */
+  release(): Promise<void>
+}
+
+/** The right to check a steady monitor, with no more than a read of the server needs. */
+export interface SteadyClaim {
+  /** Made from `steady.settings`, so it has no name, token or webhooks. */
+  monitor: Monitor
+  state: CheckState
+  steady: Steady
+  /** Reads the rest, under the same lease. Undefined if the monitor has been deleted. */
+  open(makeRoom?: MakeRoom): Promise<(Claim & { wasEdited: boolean }) | undefined>
+  /** As a claim's `commit`, but it waits for some seconds, or for `flush`, to be stored along with others. */
+  commit(outcome: SteadyCommit): Promise<boolean>
+  /** Always called, last. */
   release(): Promise<void>
 }
 
@@ -104,6 +135,10 @@ export interface WorkStore {
   dueDeliveries(now: number): Promise<QueuedDelivery[]>
   /** Undefined if there is no such monitor. */
   claim(id: string, makeRoom?: MakeRoom): Promise<Claim | 'busy' | undefined>
+  /** As `claim`, but a store that keeps track of steady monitors reads less of one. */
+  claimBriefly?(id: string, makeRoom?: MakeRoom): Promise<SteadyClaim | Claim | 'busy' | undefined>
+  /** Sends the commits of steady claims that are waiting. */
+  flush?(): void
   /** Undefined if the delivery is over, or is being attempted. */
   claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined>
   /** Logs an attempt that was never queued. */

@@ -13,7 +13,8 @@ const checkedIds = () => logged.map((line) => JSON.parse(line)).flatMap((line) =
 describe.skipIf(!REDIS_SERVER)('a tick on Redis', () => {
   it('costs two commands, and two more for a routine check', async () => {
     const { redis, tick, kv } = await watchScaled({ viaQStash: false })
-    await tick()
+    // These load the scripts of both kinds of commit.
+    for (const _ of [1, 2]) await tick()
     const commandsOf = async (seconds: number) => {
       redis.commands.length = 0
       await tick(seconds)
@@ -78,14 +79,18 @@ describe.skipIf(!REDIS_SERVER)('a tick on Redis', () => {
   })
 
   it('publishes more than a page in batches, and past messages that are rejected', async () => {
-    const { redis, qstash, tick, monitor } = await watchScaled()
+    const { redis, qstash, tick, monitor, env } = await watchScaled()
     const store = new RedisStore(new RedisClient(redis.settings))
     for (let number = 1; number < 620; number++) await store.create(monitorOf(number), outcomeOf(monitorOf(number)))
+    // These subrequests are enough for groups of five.
+    Object.assign(env, { MAX_SUBREQUESTS: '105' })
     qstash.hooks.message = () => (qstash.published.length % 2 ? 'reject' : undefined)
     await tick()
-    expect(new Set(qstash.published.map(({ body }) => body)).size).toBe(620)
-    expect([qstash.published.length, qstash.stats.batches]).toEqual([620, 7])
+    const groups = qstash.published.map(({ body }) => JSON.parse(body).checks)
+    expect([groups.flat().length, new Set(groups.flat()).size]).toEqual([620, 620])
+    expect([groups.length, qstash.stats.batches]).toEqual([125, 2])
     expect(qstash.published.some(({ body }) => body.includes(monitor.id))).toBe(true)
-    expect(await store.dueMonitors(Date.now())).toHaveLength(310)
+    const rejected = groups.filter((_, index) => index % 2 === 0).flat()
+    expect((await store.dueMonitors(Date.now())).sort()).toEqual(rejected.sort())
   })
 })

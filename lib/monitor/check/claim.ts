@@ -3,13 +3,14 @@ import { Refusal } from '../errors.ts'
 import type { MonitorEvent } from '../records.ts'
 import type { Service } from '../service.ts'
 import { plainSettingsOf } from '../settings.ts'
-import { type Claim, type Commit, StoreError } from '../store.ts'
+import { type Claim, type Commit, type SteadyClaim, StoreError } from '../store.ts'
 import { deliverAll } from '../webhooks/deliver.ts'
 import type { CheckInput } from './context.ts'
 import { isOurProblem, outcomeOfProblem } from './problem.ts'
 import { createReader } from './reader.ts'
-import { type CheckOptions, needsFullCheck, runCheck, stateFor } from './run.ts'
-import { underOurRules } from './upgrade.ts'
+import { type CheckOptions, concurrencyOf, needsFullCheck, runCheck, stateFor } from './run.ts'
+import { outcomeIfSame } from './steady.ts'
+import { rulesStamp, underOurRules } from './upgrade.ts'
 
 const CLAIM_PATIENCE_MS = 60_000
 /** Each try for a claim costs a store operation, so the pauses between them grow. */
@@ -32,7 +33,12 @@ function checkInputOf({ monitor, baseline, state }: Claim): CheckInput | undefin
   return { monitor: { ...monitor, ...plainSettingsOf(monitor) }, baseline, state: stateFor(monitor, state) }
 }
 
-export function logCheck(service: Service, monitorId: string, { check, state }: Commit, startedAt: number): void {
+export function logCheck(
+  service: Service,
+  monitorId: string,
+  { check, state }: Pick<Commit, 'check' | 'state'>,
+  startedAt: number,
+): void {
   const result = check ?? { counted: false, problem: state.status.problem }
   service.log({ event: 'check', monitorId, ...result, durationMs: service.now() - startedAt })
 }
@@ -42,11 +48,11 @@ async function checkClaimed(
   service: Service,
   claim: Claim,
   stored: CheckInput,
-  { full, connections }: Partial<CheckOptions>,
+  { full, connections, begun }: Partial<CheckOptions>,
 ): Promise<Checked | undefined> {
-  const startedAt = service.now()
+  const startedAt = begun?.at ?? service.now()
   const input = await underOurRules(service, stored)
-  const options = { full: full ?? needsFullCheck(input, startedAt), connections }
+  const options = { full: full ?? needsFullCheck(input, startedAt), connections, begun }
   // A baseline that has been taken over is stored even if the check leaves it as it is.
   const commit = (outcome: Commit): Promise<boolean> =>
     claim.commit(input === stored ? outcome : { ...outcome, baseline: outcome.baseline ?? input.baseline })
@@ -67,20 +73,63 @@ async function checkClaimed(
   }
 }
 
-/** The unit of scheduled work. It does nothing unless the monitor is due, so a repeat does no harm. */
-export async function checkIfDue(service: Service, id: string, connections?: number): Promise<void> {
-  const claim = await service.store.claim(id, service.memory?.reserve)
-  if (!claim || claim === 'busy') return
+async function checkClaimIfDue(service: Service, claim: Claim, options: Partial<CheckOptions>): Promise<void> {
   try {
     // The wait for memory may have outlasted the tick.
-    if (service.memory && !service.hasRoom()) return
+    if (service.memory && !service.hasRoom() && !options.begun) return
     const input = checkInputOf(claim)
     if (!input || service.store.dueAt(claim) > service.now()) return
-    await checkClaimed(service, claim, input, { connections })
+    await checkClaimed(service, claim, input, options)
   } catch (error) {
     if (!isOurProblem(error)) throw error
   } finally {
     await claim.release()
+  }
+}
+
+/** Reads a steady monitor's server, and its baseline only if there is a difference to judge. */
+async function checkSteadyIfDue(service: Service, claim: SteadyClaim, connections?: number): Promise<Pending> {
+  const { monitor, state, steady } = claim
+  const at = service.now()
+  if (service.store.dueAt(claim) > at) return {}
+  let begun: CheckOptions['begun']
+  // A release with other rules compares afresh, as does a full check.
+  if (steady.rules === (await rulesStamp()) && at < state.fullAt) {
+    const concurrency = concurrencyOf({ full: false, connections }, steady.tools)
+    begun = { at, read: createReader(service, monitor, { concurrency }).begin(steady.tools) }
+    // The ordinary check deals with a read that failed.
+    const outcome = await begun.read.then(
+      (read) => outcomeIfSame(claim, read, at),
+      () => undefined,
+    )
+    if (outcome) {
+      const logged = (isStored: boolean): void => void (isStored && logCheck(service, monitor.id, outcome, at))
+      return { stored: claim.commit(outcome).then(logged) }
+    }
+  }
+  const opened = await claim.open(service.memory?.reserve)
+  // A read under settings that have since been edited does not count.
+  if (opened) await checkClaimIfDue(service, opened, { connections, begun: opened.wasEdited ? undefined : begun })
+  return {}
+}
+
+export interface Pending {
+  /** Present if the outcome waits in the store for others. It settles soon after the store's `flush`. */
+  stored?: Promise<void>
+}
+
+/** The unit of scheduled work. It does nothing unless the monitor is due, so a repeat does no harm. */
+export async function checkIfDue(service: Service, id: string, connections?: number): Promise<Pending> {
+  const { store, memory } = service
+  const claim = await (store.claimBriefly?.(id, memory?.reserve) ?? store.claim(id, memory?.reserve))
+  if (!claim || claim === 'busy') return {}
+  if (!('steady' in claim)) return checkClaimIfDue(service, claim, { connections }).then(() => ({}))
+  let stored: Pending['stored']
+  try {
+    stored = (await checkSteadyIfDue(service, claim, connections)).stored
+    return { stored: stored?.finally(claim.release) }
+  } finally {
+    if (!stored) await claim.release()
   }
 }
 

@@ -24,6 +24,8 @@ export interface Reader {
    * read has had no time for them all, it leaves out those that no read has shown to differ from the baseline.
    */
   light(tools?: string[]): Promise<Report>
+  /** Makes the first read of a routine check, for another reader to go on from. */
+  begin(tools?: string[]): Promise<Inspection>
   /** What the check's first read knows besides its report. */
   first: Pick<Inspection, 'unfinished' | 'handshakeMs'>
   requests: number
@@ -54,12 +56,14 @@ export interface ReaderOptions {
   /** The tool that each read calls first. */
   startAt?: string
   base?: Report | null
+  /** The first read, if another reader has made it. */
+  begun?: Promise<Inspection>
 }
 
 export function createReader(
   service: Service,
   monitor: Monitor,
-  { concurrency, startAt, base }: ReaderOptions = {},
+  { concurrency, startAt, base, begun }: ReaderOptions = {},
 ): Reader {
   const signal = AbortSignal.timeout(CHECK_MS)
   const { probe, probeTools, targets } = monitor
@@ -94,11 +98,17 @@ export function createReader(
     const first = await inspect(depth)
     if (!first.handshakeTimedOut || wasThrottled(first.report)) return first
     const second = await inspect(depth)
-    return { ...second, handshakeMs: first.handshakeMs + second.handshakeMs }
+    return {
+      ...second,
+      requests: first.requests + second.requests,
+      handshakeMs: first.handshakeMs + second.handshakeMs,
+    }
   }
 
   async function read(depth: Depth): Promise<Report> {
-    const { report, unfinished, handshakeMs } = await inspectPatiently(depth)
+    const earlier = reads === 0 ? await begun : undefined
+    reader.requests += earlier?.requests ?? 0
+    const { report, unfinished, handshakeMs } = earlier ?? (await inspectPatiently(depth))
     if (reads++ === 0) reader.first = { unfinished, handshakeMs }
     isShortOfTime ||= unfinished.length > 0
     for (const name of base ? repriced(base, report) : []) steady.delete(name)
@@ -111,6 +121,10 @@ export function createReader(
     full: () => read({ compliance: true }),
     light: (tools) =>
       read({ compliance: false, onlyTools: isShortOfTime ? tools?.filter((name) => !steady.has(name)) : tools }),
+    async begin(tools) {
+      const inspection = await inspectPatiently({ compliance: false, onlyTools: tools })
+      return { ...inspection, requests: reader.requests }
+    },
     first: { unfinished: [], handshakeMs: 0 },
     requests: 0,
     throttled: false,

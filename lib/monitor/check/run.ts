@@ -1,4 +1,5 @@
 import { LIMITS } from '../../base/limits.ts'
+import type { Inspection } from '../../engine/inspect-server.ts'
 import type { Report } from '../../model/report.ts'
 import { type Baseline, type CheckState, FORMAT_VERSION, type Monitor, type MonitorEvent } from '../records.ts'
 import type { Service } from '../service.ts'
@@ -9,6 +10,7 @@ import { trackDegradation } from './degradation.ts'
 import { deliveriesOf, eventsOf } from './events.ts'
 import { trackOutage } from './outage.ts'
 import { createReader } from './reader.ts'
+import { steadyAfter } from './steady.ts'
 import { observe, wasLetIn } from './troubles.ts'
 import { nextTurn, unwatchedPrices } from './turns.ts'
 import { noteUnjudged, withFirstFindings } from './unjudged.ts'
@@ -56,6 +58,17 @@ export interface CheckOptions {
   connections?: number
   /** Set for the check at creation, which sends no event, since nobody has a secret to verify one with yet. */
   silent?: boolean
+  /** The first read of a routine check that began without its baseline, and when it did. */
+  begun?: { at: number; read: Promise<Inspection> }
+}
+
+/** The requests that a check runs at once, given its share of the connections and the paid tools of a server that is up. */
+export function concurrencyOf(
+  { full, connections = LIMITS.inFlight }: CheckOptions,
+  tools: string[] | undefined,
+): number {
+  const isLong = tools !== undefined && (full || tools.length > MANY_REQUESTS)
+  return Math.max(connections, isLong ? CONNECTIONS_FOR_MANY : 1)
 }
 
 /** Runs one check and gives the records to store, but stores nothing. Throws `CutShort`. */
@@ -73,7 +86,9 @@ export async function runCheck(
   const degradation = trackDegradation(context, observation, { at: context.at, threshold, standing: outage.flapping })
   const update = [outage, degradation, compared, noteUnjudged(context, compared)].reduce(combine)
   const events = await eventsOf(update.contents ?? [], context, input.baseline.revision, service.now())
-  return { report: context.read, outcome: outcomeOf(input.baseline, context, update, events) }
+  const outcome = outcomeOf(input.baseline, context, update, events)
+  const steady = service.store.claimBriefly && (await steadyAfter(context, outcome))
+  return { report: context.read, outcome: steady ? { ...outcome, steady } : outcome }
 }
 
 /** Whether the monitor has been given an endpoint that is not the baseline's. */
@@ -84,18 +99,19 @@ function isAnotherServer({ monitor, baseline }: CheckInput): boolean {
 async function readServer(
   service: Service,
   { monitor, baseline: stored, state }: CheckInput,
-  { full, connections = LIMITS.inFlight }: CheckOptions,
+  options: CheckOptions,
 ): Promise<CheckContext> {
-  const at = service.now()
+  const { full, begun } = options
+  const at = begun?.at ?? service.now()
   const isCurrent = stored.targetVersion === monitor.targetVersion
   // An outage or a degradation stays open across a change of endpoint, so that whoever heard of it hears of its end.
   const { downSince, degraded, announced, changedAt } = stored
   const kept = isCurrent ? stored : { ...emptyBaseline(monitor), downSince, degraded, announced, changedAt }
   const baseline = { ...kept, rules: await rulesStamp() }
   const tools = baseline.report?.state === 'up' ? paidTools(baseline.report) : undefined
-  const isLong = tools !== undefined && (full || tools.length > MANY_REQUESTS)
   const reader = createReader(service, monitor, {
-    concurrency: Math.max(connections, isLong ? CONNECTIONS_FOR_MANY : 1),
+    concurrency: concurrencyOf(options, tools),
+    begun: begun?.read,
     startAt: state.resumeAt?.[full ? 'full' : 'routine'],
     base: baseline.report,
   })

@@ -13,9 +13,12 @@ export interface QStashSettings {
 
 const monitorId = z.string().regex(MONITOR_ID)
 
-/** The body of a message. It holds ids only, so that QStash learns no secret. */
+/** The body of a message. It holds ids and digests only, so that QStash learns no secret. */
 export const WorkSchema = z.object({
   checks: z.array(monitorId).default([]),
+  /** The digest of each check's host, and their flow-control key. An earlier release's message has neither. */
+  hosts: z.array(z.string()).optional(),
+  key: z.string().optional(),
   deliveries: z.array(DeliveryRefSchema.extend({ monitorId })).default([]),
 })
 export type Work = z.infer<typeof WorkSchema>

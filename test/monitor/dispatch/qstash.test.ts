@@ -58,12 +58,12 @@ for (const onRedis of [true, false]) {
     })
 
     it('leaves due only those of a batch that were rejected', async () => {
-      const { qstash, tick, create, server } = await watchScaled({ onRedis })
-      const rejected = await create({ endpoint: server.url })
-      await create({ endpoint: server.url })
+      const { qstash, tick, create, monitor: rejected } = await watchScaled({ onRedis })
+      const crowded = await fake()
+      for (let count = 0; count < 10; count++) await create({ endpoint: crowded.url })
       qstash.hooks.message = ({ body }) => (body.includes(rejected.id) ? 'reject' : undefined)
       await tick()
-      expect(qstash.published.splice(0)).toHaveLength(3)
+      expect(qstash.published.splice(0)).toHaveLength(2)
       await tick(0)
       expect(checksIn(qstash.published)).toEqual([rejected.id])
     })
@@ -83,7 +83,7 @@ for (const onRedis of [true, false]) {
     it('limits the checks of each host, and spreads a crowd over time', async () => {
       const { qstash, tick, create } = await watchScaled({ onRedis, variables: { MAX_CHECKS_PER_HOST: '2' } })
       const other = await fake()
-      for (let count = 0; count < 24; count++) await create({ endpoint: `${other.url}?n=${count}` })
+      for (let count = 0; count < 30; count++) await create({ endpoint: `${other.url}?n=${count}` })
       await tick()
       const valuesOf = (name: string) => new Set(qstash.published.map(({ headers }) => headers[name]))
       expect(valuesOf('upstash-flow-control-key').size).toBe(2)

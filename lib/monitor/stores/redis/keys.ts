@@ -27,8 +27,10 @@ export function monitorKeys(id: string): MonitorKeys {
   return {
     /**
      * A hash of `monitor` and `state` (JSON), `baseline` (gzip in base64), `key` (the owner's), `paused` (1 or 0),
-     * `status` (the STATUS of `statusName()`), `stamp` (new with each write), `lease`, and `faults` (a line of JSON for each
-     * webhook that is disabled or failing). With OAuth, also `grant` (JSON) and `grantReserved` (until when).
+     * `status` (the STATUS of `statusName()`), `stamp` (new with each write but a steady check's), `lease`, `steady` (the
+     * stamp that it holds for, and the JSON of a `Steady`), `recent` (a line for each check that is not in `checks` yet),
+     * and `faults` (a line of JSON for each webhook that is disabled or failing). With OAuth, also `grant` (JSON) and
+     * `grantReserved` (until when).
      */
     record: `${PREFIX}:monitor:${id}`,
     /** A list of `CheckRecord`s, newest first. It may run a little past `RETENTION`. */

@@ -10,11 +10,18 @@ const REPEATABLE = { mayRepeat: true }
 /** The holders of leases that this process could not end, as Redis was away. It need not wait for those to expire. */
 const abandoned = new Map<string, string>()
 
+/** 48 random bits. Stamps and leases travel with every check, and only need to differ from their record's last few. */
+export function shortId(): string {
+  return crypto.randomUUID().slice(-12)
+}
+
 export interface Lease {
   /** The fields that were asked for, as they were when the lease began. */
   values: (string | null)[]
   /** Runs a script that ends the lease. False if the lease had been lost, and the script did nothing. */
   endWith(script: (token: string) => Promise<unknown>): Promise<boolean>
+  /** Stops renewing it, since it is about to end. */
+  stopRenewal(): void
   /** Always called, last. Runs the script unless the lease has ended. Never rejects, since a lease also expires. */
   release(script: (token: string) => Promise<unknown>): Promise<void>
 }
@@ -26,16 +33,18 @@ interface LeaseSlot {
   field: string
   /** The fields to read as the lease begins. The first must exist. */
   read: string[]
+  /** The script that takes it, where that is not `TAKE_LEASE`. */
+  script?: string
 }
 
 export async function takeLease(
   client: RedisClient,
-  { key, field, read }: LeaseSlot,
+  { key, field, read, script = TAKE_LEASE }: LeaseSlot,
   now: () => number,
 ): Promise<Lease | 'busy' | 'missing'> {
   const name = `${client.url} ${key} ${field}`
   // The holder may be that of an abandoned lease, but the token is new, so that no late write of that one counts.
-  const holder = abandoned.get(name) ?? crypto.randomUUID()
+  const holder = abandoned.get(name) ?? shortId()
   const token = `${holder}.${crypto.randomUUID().slice(0, 8)}`
   abandoned.delete(name)
   const abandon = (): void => {
@@ -44,12 +53,7 @@ export async function takeLease(
   }
   const until = (): number => Math.ceil(now()) + REDIS_LEASE_MS
   const values = await client
-    .script<Lease['values'] | 'busy' | 'missing'>(
-      TAKE_LEASE,
-      [key],
-      [token, until(), now(), field, ...read],
-      REPEATABLE,
-    )
+    .script<Lease['values'] | 'busy' | 'missing'>(script, [key], [token, until(), now(), field, ...read], REPEATABLE)
     .catch((error: unknown) => {
       if (!abandoned.has(name)) abandon()
       throw error
@@ -66,9 +70,12 @@ export async function takeLease(
       ended = true
       return answer === 'done'
     },
+    stopRenewal: () => clearInterval(renewal),
     async release(script) {
       clearInterval(renewal)
-      if (!ended) await script(token).catch(abandon)
+      if (ended) return
+      ended = true
+      await script(token).catch(abandon)
     },
   }
 }

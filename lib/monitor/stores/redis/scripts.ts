@@ -1,5 +1,6 @@
 import { RETENTION } from '../../store.ts'
 import type { Argument, RedisClient } from './client.ts'
+import { PATCHED } from './delta.ts'
 import { type MonitorKeys, monitorKeys, SHARED_KEYS } from './keys.ts'
 
 const KEY_NAMES = Object.keys({ ...SHARED_KEYS, ...monitorKeys('') }) as (
@@ -18,7 +19,11 @@ type Script<Name extends string> = (
  * A script about one monitor. In it, `key.NAME` is a key of keys.ts, `arg.NAME` an argument, and `take()` gives
  * the next of the remaining arguments. All arguments are strings, and an absent one is empty.
  */
-function script<Name extends string>(names: readonly Name[], body: string): Script<Name> {
+function script<Name extends string>(
+  names: readonly Name[],
+  body: string,
+  options = { mayRepeat: false },
+): Script<Name> {
   const used = KEY_NAMES.filter((name) => new RegExp(`\\bkey\\.${name}\\b`).test(body))
   const table = (fields: readonly string[], from: string): string =>
     `{ ${fields.map((field, at) => `${field} = ${from}[${at + 1}]`).join(', ')} }`
@@ -29,14 +34,26 @@ function script<Name extends string>(names: readonly Name[], body: string): Scri
     const keys = { ...SHARED_KEYS, ...monitorKeys(id) }
     const values = [id, ...names.map((name) => args[name]), ...rest]
     const usedKeys = used.map((name) => keys[name])
-    return client.script(lua, usedKeys, values)
+    return client.script(lua, usedKeys, values, options)
   }
 }
 
 /** Upstash charges for each command in a script, so the history is trimmed once in this many checks. */
 const TRIM_EVERY = 50
+/** A steady monitor's checks gather in its record, and move to the history this many at a time. */
+const RECENT_CHECKS = 20
 
-const READ_RECORD = `unpack(redis.call('HMGET', key.record, 'stamp', 'status', 'paused', 'key', 'lease'))`
+/** `pushChecks` adds lines of JSON, the oldest first, to a history. */
+const PUSH_CHECKS = `
+  local function pushChecks(list, lines)
+    local checks = {}
+    for line in string.gmatch(lines, '[^\\n]+') do table.insert(checks, line) end
+    if #checks > 0 and redis.call('LPUSH', list, unpack(checks)) >= ${RETENTION.checks + TRIM_EVERY} then
+      redis.call('LTRIM', list, 0, ${RETENTION.checks - 1})
+    end
+  end`
+
+const READ_RECORD = `unpack(redis.call('HMGET', key.record, 'stamp', 'status', 'paused', 'key', 'lease', 'recent'))`
 
 /** Where another write came between, `arg.due` may be wrong. The monitor is then made due now, which puts it right. */
 const SCHEDULE = `
@@ -62,15 +79,13 @@ const WRITE_SETTINGS = `
 const SETTINGS_ARGS = ['monitor', 'key', 'paused', 'note'] as const
 
 /** Takes, for each event: its id, its JSON, the number of its deliveries, and the name, JSON, time and note of each. */
-const WRITE_OUTCOME = `
-  redis.call('HSET', key.record, 'state', arg.state, 'status', arg.status, 'stamp', arg.stamp, 'lease', '')
+const WRITE_OUTCOME = `${PUSH_CHECKS}
+  local steady = stamp == arg.stampRead and arg.steady ~= '' and arg.stamp .. arg.steady or ''
+  redis.call('HSET', key.record, 'state', arg.state, 'status', arg.status, 'stamp', arg.stamp, 'lease', '',
+    'steady', steady, 'recent', '')
   if arg.baseline ~= '' then redis.call('HSET', key.record, 'baseline', arg.baseline) end
-  if arg.check ~= '' then
-    if redis.call('LPUSH', key.checks, arg.check) >= ${RETENTION.checks + TRIM_EVERY} then
-      redis.call('LTRIM', key.checks, 0, ${RETENTION.checks - 1})
-    end
-    redis.call('HINCRBY', key.counters, 'checks:' .. arg.checkState, 1)
-  end
+  pushChecks(key.checks, (recent or '') .. arg.check)
+  if arg.check ~= '' then redis.call('HINCRBY', key.counters, 'checks:' .. arg.checkState, 1) end
   if arg.lagMs ~= '' then redis.call('HSET', key.counters, 'lagMs', arg.lagMs) end
   for _ = 1, tonumber(arg.events) do
     local eventId = take()
@@ -87,7 +102,7 @@ const WRITE_OUTCOME = `
       end
     end
   end`
-const OUTCOME_ARGS = ['state', 'status', 'baseline', 'check', 'checkState', 'lagMs', 'events'] as const
+const OUTCOME_ARGS = ['state', 'status', 'baseline', 'steady', 'check', 'checkState', 'lagMs', 'events'] as const
 
 const LOG_ATTEMPT = `
   redis.call('LPUSH', key.attempts, arg.attempt)
@@ -103,7 +118,7 @@ export type OutcomeArgs = Record<(typeof OUTCOME_ARGS)[number], Argument>
 
 export const create: Script<'maxMonitors' | keyof (ScheduleArgs & SettingsArgs & OutcomeArgs)> = script(
   ['maxMonitors', ...SCHEDULE_ARGS, ...SETTINGS_ARGS, ...OUTCOME_ARGS],
-  `local stamp, status, paused, ownKey = ${READ_RECORD}
+  `local stamp, status, paused, ownKey, _, recent = ${READ_RECORD}
   if not stamp and redis.call('ZCARD', key.ids) >= tonumber(arg.maxMonitors) then return 'full' end
   ${WRITE_SETTINGS}
   redis.call('ZADD', key.ids, 0, arg.id)
@@ -126,12 +141,49 @@ export const update: Script<keyof (ScheduleArgs & SettingsArgs)> = script(
 export const commit: Script<'token' | keyof (ScheduleArgs & OutcomeArgs)> = script(
   ['token', ...SCHEDULE_ARGS, ...OUTCOME_ARGS],
   `${HOLDS}
-  local stamp, status, paused, _, lease = ${READ_RECORD}
+  local stamp, status, paused, _, lease, recent = ${READ_RECORD}
   if not holds(lease, arg.token) then return 'lost' end
   ${WRITE_OUTCOME}
   ${recount('arg.status', 'paused')}
   ${SCHEDULE}
   return 'done'`,
+)
+
+/**
+ * KEYS: the due times, the counters, and the record and the checks of each monitor. ARGV: the lag, and then the token,
+ * stamp, delta of the state, check, its state and the due time of each. Gives `done`, `lost` or `edited` for each.
+ * The stamp stays, so an edit that read the state before makes the monitor due too early, which is harmless.
+ */
+export const COMMIT_STEADY: string = `${HOLDS} ${PATCHED} ${PUSH_CHECKS}
+  local answers, due, counts = {}, {}, {}
+  for at = 1, #KEYS / 2 - 1 do
+    local record, checks = KEYS[2 * at + 1], KEYS[2 * at + 2]
+    local token, stampRead, delta, check, checkState, dueAt = unpack(ARGV, 6 * at - 4, 6 * at + 1)
+    local lease, stamp, state, recent = unpack(redis.call('HMGET', record, 'lease', 'stamp', 'state', 'recent'))
+    answers[at] = not holds(lease, token) and 'lost' or stamp ~= stampRead and 'edited' or 'done'
+    if answers[at] == 'done' then
+      recent = (recent or '') .. check .. '\\n'
+      if select(2, string.gsub(recent, '\\n', '')) >= ${RECENT_CHECKS} then
+        pushChecks(checks, recent)
+        recent = ''
+      end
+      redis.call('HSET', record, 'state', patched(state, delta), 'recent', recent, 'lease', '')
+      table.insert(due, dueAt)
+      table.insert(due, string.match(record, '[^:]+$'))
+      counts[checkState] = (counts[checkState] or 0) + 1
+    end
+  end
+  if #due == 0 then return answers end
+  redis.call('ZADD', KEYS[1], unpack(due))
+  for state, count in pairs(counts) do redis.call('HINCRBY', KEYS[2], 'checks:' .. state, count) end
+  if ARGV[1] ~= '' then redis.call('HSET', KEYS[2], 'lagMs', ARGV[1]) end
+  return answers`
+
+/** Gives the checks that are still in the record, as lines with the oldest first, and then the history. */
+export const readChecks: Script<never> = script(
+  [],
+  `return { redis.call('HGET', key.record, 'recent') or '', redis.call('LRANGE', key.checks, 0, ${RETENTION.checks - 1}) }`,
+  { mayRepeat: true },
 )
 
 /** Ends a lease under which nothing was committed. The due time may have been put off for a message, so it is reset. */
@@ -207,18 +259,26 @@ export const LOAD_MANY = `
   for at, record in ipairs(KEYS) do records[at] = redis.call('HMGET', record, 'monitor', 'state', 'faults') end
   return records`
 
-/**
- * KEYS: a hash. ARGV: the token, until when, the time now, the lease's field, and the fields to read, of which the
- * first must exist. Gives `busy`, `missing` or the values. A token is `HOLDER.NONCE`, and a holder may replace its own.
- */
-export const TAKE_LEASE = `
+const LEASE_AND_READ = `
   local values = redis.call('HMGET', KEYS[1], unpack(ARGV, 4))
   local lease = table.remove(values, 1)
   if not values[1] then return 'missing' end
   local ends = tonumber(string.match(lease or '', '%d+$') or 0)
   if ends > tonumber(ARGV[3]) and string.match(lease, '^[^.]+') ~= string.match(ARGV[1], '^[^.]+') then return 'busy' end
-  redis.call('HSET', KEYS[1], ARGV[4], ARGV[1] .. ' ' .. ARGV[2])
+  redis.call('HSET', KEYS[1], ARGV[4], ARGV[1] .. ' ' .. ARGV[2])`
+
+/**
+ * KEYS: a hash. ARGV: the token, until when, the time now, the lease's field, and the fields to read, of which the
+ * first must exist. Gives `busy`, `missing` or the values. A token is `HOLDER.NONCE`, and a holder may replace its own.
+ */
+export const TAKE_LEASE: string = `${LEASE_AND_READ}
   return values`
+
+/** As `TAKE_LEASE`, for a record's `monitor`, `state`, `stamp` and `steady`. A steady monitor's settings are left out. */
+export const TAKE_LEASE_BRIEFLY: string = `${LEASE_AND_READ}
+  local monitor, state, stamp, steady = unpack(values)
+  if steady and string.sub(steady, 1, #stamp) == stamp then return { '', state, stamp, '', string.sub(steady, #stamp + 1) } end
+  return { monitor, state, stamp, redis.call('HGET', KEYS[1], 'baseline') }`
 
 /** KEYS: a hash. ARGV: the token, until when, and the lease's field. */
 export const RENEW_LEASE: string = `${HOLDS}

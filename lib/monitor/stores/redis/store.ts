@@ -15,6 +15,7 @@ import type {
   WebhookFault,
 } from '../../records.ts'
 import { spreadDueAt } from '../../schedule.ts'
+import { DEFAULT_SETTINGS } from '../../settings.ts'
 import {
   type Archive,
   type Claim,
@@ -25,6 +26,8 @@ import {
   type MonitorPage,
   type PageQuery,
   RETENTION,
+  type Steady,
+  type SteadyClaim,
   type Store,
   type StoredMonitor,
   type StoreStats,
@@ -34,17 +37,22 @@ import { type DueQueue, MAX_DUE } from '../due-queue.ts'
 import { listPage } from '../paging.ts'
 import { faultsIn, RedisArchive } from './archive.ts'
 import type { Argument, RedisClient } from './client.ts'
+import { deltaOf } from './delta.ts'
 import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'
 import { redisGrants } from './grants.ts'
 import { cacheKey, monitorKeys, SHARED_KEYS } from './keys.ts'
-import { takeLease } from './lease.ts'
+import { type Lease, shortId, takeLease } from './lease.ts'
 import { redisStats, statusName } from './metrics.ts'
 import * as scripts from './scripts.ts'
+import { SteadyBatch } from './steady-batch.ts'
 
 /** After this many failures in a row, an invocation leaves the rest of its work to the next. */
 const FAILURES_TO_GIVE_UP = 5
 
 export const REDIS_CAPACITY = 100_000
+
+/** The fields of a record that a check reads. */
+const CLAIMED = ['monitor', 'state', 'stamp', 'baseline']
 
 type Value = string | null | undefined
 
@@ -80,11 +88,15 @@ function lagOf(before: StoredMonitor, check: CheckRecord | undefined): Argument 
   return lag >= 0 ? Math.round(lag) : ''
 }
 
-async function outcomeArgs({ state, check, baseline, events }: Commit, lagMs: Argument): Promise<scripts.OutcomeArgs> {
+async function outcomeArgs(
+  { state, check, baseline, steady, events }: Commit,
+  lagMs: Argument,
+): Promise<scripts.OutcomeArgs> {
   return {
     state: JSON.stringify(state),
     status: statusName(state.status),
     baseline: baseline ? toBase64(new Uint8Array(await packBaseline(baseline))) : '',
+    steady: jsonOf(steady),
     check: jsonOf(check),
     checkState: check?.state ?? '',
     lagMs,
@@ -108,6 +120,7 @@ export class RedisStore implements Store {
   readonly archive: Archive
   readonly grants: GrantRecords
   readonly #client: RedisClient
+  readonly #batch: SteadyBatch
   readonly #now: () => number
 
   /** `capacity` is checked by the script that stores a monitor, so it holds when creations race. */
@@ -117,6 +130,7 @@ export class RedisStore implements Store {
     this.dueQueue = redisDueQueue(client)
     this.archive = new RedisArchive(client, this)
     this.#client = client
+    this.#batch = new SteadyBatch(client)
     this.#now = now
   }
 
@@ -130,7 +144,7 @@ export class RedisStore implements Store {
 
   #scheduleArgs(stored: StoredMonitor, stampRead: Value): scripts.ScheduleArgs {
     const due = Math.floor(spreadDueAt(stored))
-    const stamps = { stampRead: stampRead ?? '', stamp: crypto.randomUUID() }
+    const stamps = { stampRead: stampRead ?? '', stamp: shortId() }
     return { ...stamps, due: Number.isFinite(due) ? due : '', now: this.#now() }
   }
 
@@ -187,30 +201,87 @@ export class RedisStore implements Store {
   }
 
   async claim(id: string, makeRoom?: MakeRoom): Promise<Claim | 'busy' | undefined> {
-    const slot = { key: monitorKeys(id).record, field: 'lease', read: ['monitor', 'state', 'stamp', 'baseline'] }
-    const lease = await takeLease(this.#client, slot, this.#now)
+    const lease = await takeLease(
+      this.#client,
+      { key: monitorKeys(id).record, field: 'lease', read: CLAIMED },
+      this.#now,
+    )
     if (typeof lease === 'string') return lease === 'busy' ? lease : undefined
-    const [, , stamp, packed] = lease.values
-    const release = (schedule: scripts.ScheduleArgs): Promise<void> =>
-      lease.release((token) => scripts.release(this.#client, id, { ...schedule, token }))
+    return this.#unlessUnreadable(id, lease, () => this.#claimOf(id, lease, lease.values, makeRoom))
+  }
+
+  async claimBriefly(id: string, makeRoom?: MakeRoom): Promise<SteadyClaim | Claim | 'busy' | undefined> {
+    const slot = { key: monitorKeys(id).record, field: 'lease', read: ['monitor', 'state', 'stamp', 'steady'] }
+    const lease = await takeLease(this.#client, { ...slot, script: scripts.TAKE_LEASE_BRIEFLY }, this.#now)
+    if (typeof lease === 'string') return lease === 'busy' ? lease : undefined
+    return this.#unlessUnreadable(id, lease, async () =>
+      lease.values[0] ? this.#claimOf(id, lease, lease.values, makeRoom) : this.#steadyClaimOf(id, lease),
+    )
+  }
+
+  flush(): void {
+    this.#batch.send()
+  }
+
+  #release(id: string, lease: Lease, schedule: scripts.ScheduleArgs): Promise<void> {
+    return lease.release((token) => scripts.release(this.#client, id, { ...schedule, token }))
+  }
+
+  /** A record that this release cannot read goes to the back of the line, where it holds up no other. */
+  async #unlessUnreadable<Result>(id: string, lease: Lease, read: () => Promise<Result>): Promise<Result> {
     try {
-      const stored = storedIn(lease.values) as StoredMonitor
-      return {
-        ...stored,
-        baseline: await baselineIn(packed, makeRoom),
-        commit: async (outcome) => {
-          const args = {
-            ...this.#scheduleArgs({ ...stored, state: outcome.state }, stamp),
-            ...(await outcomeArgs(outcome, lagOf(stored, outcome.check))),
-          }
-          return lease.endWith((token) => scripts.commit(this.#client, id, { ...args, token }, eventArgs(outcome)))
-        },
-        release: () => release(this.#scheduleArgs(stored, stamp)),
-      }
+      return await read()
     } catch (error) {
-      // A record that this release cannot read goes to the back of the line, where it holds up no other.
-      await release({ stampRead: '', stamp: '', due: this.#now(), now: this.#now() })
+      await this.#release(id, lease, { stampRead: '', stamp: '', due: this.#now(), now: this.#now() })
       throw error
+    }
+  }
+
+  async #commit(id: string, lease: Lease, stored: StoredMonitor, stamp: Value, outcome: Commit): Promise<boolean> {
+    const args = {
+      ...this.#scheduleArgs({ ...stored, state: outcome.state }, stamp),
+      ...(await outcomeArgs(outcome, lagOf(stored, outcome.check))),
+    }
+    return lease.endWith((token) => scripts.commit(this.#client, id, { ...args, token }, eventArgs(outcome)))
+  }
+
+  async #claimOf(id: string, lease: Lease, values: Value[], makeRoom?: MakeRoom): Promise<Claim> {
+    const [, , stamp, packed] = values
+    const stored = storedIn(values) as StoredMonitor
+    return {
+      ...stored,
+      baseline: await baselineIn(packed, makeRoom),
+      commit: (outcome) => this.#commit(id, lease, stored, stamp, outcome),
+      release: () => this.#release(id, lease, this.#scheduleArgs(stored, stamp)),
+    }
+  }
+
+  #steadyClaimOf(id: string, lease: Lease): SteadyClaim {
+    const [, text, stamp, , note] = lease.values as [string, string, string, string, string]
+    const steady = JSON.parse(note) as Steady
+    const monitor = { ...DEFAULT_SETTINGS, ...steady.settings, id } as Monitor
+    const stored = { monitor, state: parseRecord<CheckState>(text) }
+    return {
+      ...stored,
+      steady,
+      open: (makeRoom) =>
+        this.#unlessUnreadable(id, lease, async () => {
+          const values = await this.#client.command<Value[]>('HMGET', monitorKeys(id).record, ...CLAIMED)
+          if (!values[0]) return undefined
+          return { ...(await this.#claimOf(id, lease, values, makeRoom)), wasEdited: values[2] !== stamp }
+        }),
+      commit: ({ state, check }) => {
+        lease.stopRenewal()
+        const { due } = this.#scheduleArgs({ monitor, state }, stamp)
+        const texts = { delta: deltaOf(text, JSON.stringify(state)), check: JSON.stringify(check) }
+        const write = { ...texts, id, stamp, due, checkState: check.state, lagMs: lagOf(stored, check) }
+        return lease.endWith(async (token) => {
+          const answer = await this.#batch.add({ ...write, token })
+          if (answer !== 'edited') return answer
+          return (await this.#commit(id, lease, stored, stamp, { state, check, events: [], deliveries: [] })) && 'done'
+        })
+      },
+      release: () => this.#release(id, lease, this.#scheduleArgs(stored, stamp)),
     }
   }
 
@@ -261,7 +332,8 @@ export class RedisStore implements Store {
   }
 
   async checks(id: string): Promise<CheckRecord[]> {
-    const texts = await this.#client.command<string[]>('LRANGE', monitorKeys(id).checks, 0, RETENTION.checks - 1)
+    const [recent, older] = (await scripts.readChecks(this.#client, id, {})) as [string, string[]]
+    const texts = [...recent.split('\n').filter(Boolean).reverse(), ...older].slice(0, RETENTION.checks)
     return texts.map((text) => JSON.parse(text) as CheckRecord)
   }
 
