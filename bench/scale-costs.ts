@@ -1,3 +1,6 @@
+import { createHash } from 'node:crypto'
+import { groupsOf, MAX_GROUP } from '../lib/monitor/dispatch/groups.ts'
+
 /** What one routine check and one idle tick were measured to use. */
 export interface Usage {
   cpuMs: number
@@ -70,9 +73,18 @@ function redisBill(usage: Usage, checks: number, monitors: number): Bill & { use
   return { ...cheapest(byUse, plans), use }
 }
 
+/** The messages of one tick, where each monitor has a host of its own. */
+function messagesOfTick(monitors: number): number {
+  const due = Array.from({ length: (monitors * 60) / INTERVAL_SECONDS }, (_, number) => {
+    const host = createHash('sha256').update(String(number)).digest('hex').slice(0, 16)
+    return { id: host, host, dueAt: 0, holdSeconds: INTERVAL_SECONDS }
+  })
+  return groupsOf(due, { monitors, size: MAX_GROUP }).length
+}
+
 function row(usage: Usage, monitors: number, setup: string): string[] {
   const checks = (monitors * DAYS * 86_400) / INTERVAL_SECONDS
-  const messages = setup.includes('QStash') ? checks : 0
+  const messages = setup.includes('QStash') ? messagesOfTick(monitors) * TICKS : 0
   const store = setup === 'KV' ? kvBill(usage, checks) : redisBill(usage, checks, monitors)
   const plans = QSTASH_PLANS.filter(({ messagesADay }) => messagesADay >= messages / DAYS)
   const qstash = cheapest(messages * QSTASH_MESSAGE, plans)
@@ -85,9 +97,14 @@ function row(usage: Usage, monitors: number, setup: string): string[] {
     store.use,
     `$${figure(workers)}`,
     dollars(store),
-    messages ? dollars(qstash) : 'none',
+    messages ? `${dollars(qstash)} for ${figure(messages / 1e6, 1)} M` : 'none',
     `$${figure(Math.round(workers) + Math.round(store.price) + Math.round(qstash.price))}`,
   ]
+}
+
+/** The dollars a month for so many monitors, on Redis and QStash. */
+export function totalFor(usage: Usage, monitors: number): number {
+  return Number(row(usage, monitors, 'Redis, QStash').at(-1).replace(/\D/g, ''))
 }
 
 /** The table of docs/reference/scaling.md: a month at the default interval, on the cheapest paid plans that fit. */

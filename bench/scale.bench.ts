@@ -13,9 +13,11 @@ import { qstashStandIn } from '../test/servers/qstash.ts'
 import { type RedisBridge, redisBridge } from '../test/servers/redis.ts'
 import { findProgram } from '../test/support/needs.ts'
 import { goal } from './measure.ts'
-import { costTable, type KvOperations, type Usage } from './scale-costs.ts'
+import { costTable, type KvOperations, totalFor, type Usage } from './scale-costs.ts'
 
-const SIZES = [1000, 10_000]
+/** `SCALE_MONITORS=1000` makes a quicker run. */
+const LARGE = Number(process.env.SCALE_MONITORS ?? 10_000)
+const SIZES = [LARGE / 10, LARGE]
 const HOSTS = 20
 const TOOLS = 20
 const PAID = 2
@@ -50,8 +52,23 @@ async function takePattern(endpoint: string) {
 
 type Pattern = Awaited<ReturnType<typeof takePattern>>
 
+/** For each server, the note that a real check on Redis leaves with a steady monitor. */
+async function takeSteady(redis: RedisBridge, env: Env, pattern: Pattern, servers: Servers) {
+  const { store } = openService(env, QUIET)
+  const ids = servers.map((_, index) => `mon_${String(index).padStart(24, '0')}`)
+  for (const [index, id] of ids.entries()) {
+    const first = { state: pattern.state, baseline: pattern.baseline, events: [], deliveries: [] }
+    await store.create({ ...pattern.monitor, id, endpoint: servers[index].url }, first)
+  }
+  await runScheduled(env, { ...QUIET, now: () => Date.now() + 2 * INTERVAL_MS })
+  const notes = (await Promise.all(ids.map((id) => redis.direct('HGET', monitorKeys(id).record, 'steady')))) as string[]
+  await redis.reset()
+  return notes.map((note) => note.slice(note.indexOf('{')))
+}
+
 /** A fleet that has settled, and had its last tick at `start`. Gives when each monitor is due. */
-async function fill(env: Env, pattern: Pattern, servers: Servers, size: number, start: number) {
+async function fill(redis: RedisBridge, env: Env, pattern: Pattern, servers: Servers, size: number, start: number) {
+  const notes = await takeSteady(redis, env, pattern, servers)
   const { store } = openService(env, QUIET)
   const dueTimes = new Map<string, number>()
   const numbers = Array(size).keys()
@@ -64,6 +81,13 @@ async function fill(env: Env, pattern: Pattern, servers: Servers, size: number, 
       while (dueAfter(checkedAt) <= start) checkedAt = dueAfter(checkedAt)
       const state = { ...pattern.state, checkedAt }
       await store.create(monitor, { state, baseline: pattern.baseline, events: [], deliveries: [] })
+      const { record } = monitorKeys(id)
+      await redis.direct(
+        'HSET',
+        record,
+        'steady',
+        `${await redis.direct('HGET', record, 'stamp')}${notes[number % HOSTS]}`,
+      )
       dueTimes.set(id, dueAfter(checkedAt))
     }
   }
@@ -101,16 +125,20 @@ async function measure(redis: RedisBridge, time: number, work: () => Promise<unk
 
 type Measured = Awaited<ReturnType<typeof measure>>
 
-function report(label: string, { checks, seconds, sent, run }: Measured, dueTimes: Map<string, number>, at: number) {
+function report(label: string, { checks, seconds, sent }: Measured, dueTimes: Map<string, number>, at: number) {
   const due = [...dueTimes.values()].filter((time) => time <= at).length
   const lags = checks.map((check) => Date.parse(check.at) - dueTimes.get(check.monitorId)).sort((a, b) => a - b)
   const [median, worst] = [lags[lags.length >> 1], lags.at(-1)].map((lag) => (lag / 1000).toFixed(0))
   console.log(
     `      ${label}: ${checks.length} of ${due} due checks in ${seconds.toFixed(1)} s,`,
     `${(checks.length / seconds).toFixed(0)} a second; lag ${median} s at the median, ${worst} s at most;`,
-    `${(run / checks.length).toFixed(1)} commands a check with those inside scripts`,
+    `${(sent / checks.length).toFixed(1)} commands sent for a check`,
   )
-  goal(`Redis commands sent for a routine check, ${label}`, sent / checks.length, 6)
+}
+
+function holdToGoals(label: string, { checks, run, bytes }: Measured): void {
+  goal(`Redis commands for a routine check with those inside scripts, ${label}`, run / checks.length, 6)
+  goal(`bytes to and from Redis for a routine check, ${label}`, bytes / checks.length, 2000)
 }
 
 async function storedBytes(redis: RedisBridge, id: string, pattern: Pattern): Promise<number> {
@@ -125,9 +153,13 @@ async function runFleet(redis: RedisBridge, pattern: Pattern, servers: Servers, 
   const app = createApp({ clientAddress: () => 'qstash' })
   qstash.route.send = async (url, init) => app.request(url, init, viaQStash)
   qstash.route.parallelism = HOSTS
+  /** A message may send some of its checks on in another. */
+  async function deliverAll(): Promise<void> {
+    while ((await qstash.flush()).length > 0);
+  }
   const start = Date.now() + INTERVAL_MS
   await redis.reset()
-  const dueTimes = await fill(inProcess, pattern, servers, size, start)
+  const dueTimes = await fill(redis, inProcess, pattern, servers, size, start)
   const stored = await storedBytes(redis, dueTimes.keys().next().value, pattern)
   console.log(`\n      ${size.toLocaleString('en-US')} monitors`)
 
@@ -135,13 +167,13 @@ async function runFleet(redis: RedisBridge, pattern: Pattern, servers: Servers, 
   await measure(redis, start, () => runScheduled(inProcess))
   const idle = await measure(redis, start, () => runScheduled(inProcess))
   console.log(`      An idle tick: ${idle.sent} commands sent, ${idle.run} run, ${idle.bytes} bytes`)
-  const busy = await measure(redis, start + TICK_MS, () => runScheduled(viaQStash).then(qstash.flush))
+  const busy = await measure(redis, start + TICK_MS, () => runScheduled(viaQStash).then(deliverAll))
   report('through QStash', busy, dueTimes, start + TICK_MS)
   for (const { monitorId } of busy.checks) dueTimes.delete(monitorId)
   const alone = await measure(redis, start + 2 * TICK_MS, () => runScheduled(inProcess))
   report('in process', alone, dueTimes, start + 2 * TICK_MS)
   await qstash.close()
-  return { idle, busy, stored }
+  return { idle, busy, alone, stored }
 }
 
 /** Redis and QStash are local stand-ins, and share this machine with the instance and the servers that it checks. */
@@ -157,10 +189,12 @@ export default async function scaleBench(): Promise<void> {
     console.log(`      Monitors of ${HOSTS} hosts with ${TOOLS} tools, of which ${PAID} are paid, every 5 minutes.`)
     console.log('      Lag is from due time to start. With a tick a minute, 30 s at the median is the least possible.')
     const small = await runFleet(redis, pattern, servers, SIZES[0])
-    const { idle, busy, stored } = await runFleet(redis, pattern, servers, SIZES[1])
+    const { idle, busy, alone, stored } = await runFleet(redis, pattern, servers, SIZES[1])
     console.log()
-    goal('commands of an idle tick, 10,000 monitors against 1,000', idle.run / small.idle.run, 1)
-    goal('bytes of an idle tick, 10,000 monitors against 1,000', idle.bytes / small.idle.bytes, 1)
+    holdToGoals('through QStash', busy)
+    holdToGoals('in process', alone)
+    goal('commands of an idle tick, with ten times the monitors', idle.run / small.idle.run, 1)
+    goal('bytes of an idle tick, with ten times the monitors', idle.bytes / small.idle.bytes, 1)
     const count = busy.checks.length
     const usage: Usage = {
       cpuMs: busy.cpuMs / count,
@@ -169,6 +203,7 @@ export default async function scaleBench(): Promise<void> {
       redisBytes: busy.bytes / count,
       storedBytes: stored,
     }
+    goal('dollars a month for 10,000 monitors', totalFor(usage, 10_000), 200)
     const rounded = JSON.stringify(usage, (_, value) => (typeof value === 'number' ? Number(value.toFixed(1)) : value))
     console.log(`\nMeasured: ${rounded}\n\n${costTable(usage)}`)
   } finally {

@@ -3,7 +3,9 @@ import { describe, expect, it } from 'vitest'
 import { differenceOfReports } from '../../../lib/compare/compare.ts'
 import { inspectServer } from '../../../lib/engine/inspect-server.ts'
 import { digestOfRead } from '../../../lib/monitor/check/steady.ts'
+import { RedisClient } from '../../../lib/monitor/stores/redis/client.ts'
 import { deltaOf, PATCHED } from '../../../lib/monitor/stores/redis/delta.ts'
+import { RedisStore } from '../../../lib/monitor/stores/redis/store.ts'
 import { paymentRequired, plain, tool } from '../../servers/fake.ts'
 import { spoilings } from '../../support/mutations.ts'
 import { REDIS_SERVER } from '../../support/redis.ts'
@@ -44,7 +46,7 @@ describe.skipIf(!REDIS_SERVER)('a routine check that finds nothing', () => {
       const { redis, create, tick, flush, receiver, server } = await watchScaled({ viaQStash })
       server.config.tools.push(...Array.from({ length: 18 }, (_, index) => tool(`find_${index}`)))
       for (let count = 1; count < 12; count++) await create({ endpoint: server.url, webhooks: [{ url: receiver.url }] })
-      for (const _ of [1, 2, 3, 4]) await tick().then(flush)
+      for (const _ of [1, 2, 3]) await tick().then(flush)
       logged.length = 0
       const [commands, bytes] = [await redis.commandsRun(), redis.traffic.bytes]
       for (const _ of [1, 2]) await tick().then(flush)
@@ -54,9 +56,6 @@ describe.skipIf(!REDIS_SERVER)('a routine check that finds nothing', () => {
         commands: ((await redis.commandsRun()) - commands - 2 * 4) / 24,
         bytes: (redis.traffic.bytes - bytes) / 24,
       }
-      process.stderr.write(
-        `COST ${JSON.stringify(cost)} ${JSON.stringify(await redis.direct('HMGET', `lookout:monitor:${JSON.parse(logged[0]).monitorId}`, 'state', 'steady'))}\n`,
-      )
       expect(cost.commands).toBeLessThanOrEqual(6)
       expect(cost.bytes).toBeLessThanOrEqual(2000)
     },
@@ -138,9 +137,10 @@ describe.skipIf(!REDIS_SERVER)('a steady monitor', () => {
       server.config.tools[0].description = `Finds one of ${100 + count} books.`
       await tick()
     }
+    await tick(3600)
     await ticks(3)
     expect([story().at(-1), await recent()]).toEqual(['value-unstable', 0])
-    await tick(7 * 3600)
+    await tick(13 * 3600)
     expect(story().at(-1)).toBe('value-settled')
   }, 60_000)
 
@@ -156,12 +156,14 @@ describe.skipIf(!REDIS_SERVER)('a steady monitor', () => {
   })
 
   it('does not take a read of its old endpoint for one of its new', async () => {
-    const { tick, patch, payTo, story, get } = await steady()
+    const { redis, monitor, tick, payTo, story, get } = await steady()
+    const store = new RedisStore(new RedisClient(redis.settings))
     const other = await fake({ tools: [tool('find_map')] })
+    const moved = { ...(await store.load(monitor.id)).monitor, endpoint: other.url, targetVersion: 2 }
     payTo(1)
     await tick(
       300,
-      during(() => patch({ endpoint: other.url })),
+      during(() => store.update(moved)),
     )
     await tick()
     expect([story(), (await get()).status.tools]).toEqual([[], 1])

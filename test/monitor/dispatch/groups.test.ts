@@ -37,7 +37,7 @@ describe('groups', () => {
 describe.skipIf(!REDIS_SERVER)('in one message', () => {
   /** The first monitor, and after it one more on its host and one on another. */
   async function three() {
-    const settings = { intervalSeconds: 60, timeout: 60_000 }
+    const settings = { intervalSeconds: 60, timeout: 30_000 }
     const watched = await watchScaled({ settings })
     const { create, server, monitor, tick } = watched
     const neighbour = await create({ endpoint: server.url, ...settings })
