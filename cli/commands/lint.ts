@@ -23,6 +23,10 @@ function refuseMistakes(program: Command): void {
 }
 
 async function runLint(paths: string[], flags: FileFlags): Promise<void> {
+  if (flags.dryRun && !flags.fix) throw new UsageError('--dry-run shows what --fix would change, so give both.')
+  if (flags.fix && !flags.dryRun && paths.includes('-')) {
+    throw new UsageError('--fix rewrites files, and cannot rewrite standard input. Name a file, or add --dry-run.')
+  }
   process.exitCode = await lintFiles(paths, flags)
 }
 
@@ -30,6 +34,8 @@ export function define(command: Command): void {
   command
     .description('lint tool definitions, server.json, client configs and x402 payment requests (the default command)')
     .argument('<file...>', 'files, or - for standard input')
+    .option('--fix', 'repair client configs and server.json, where exactly one repair is right')
+    .option('--dry-run', 'with --fix, show the changes and write nothing')
   withLintFlags(command, LINT_FILE_OPTIONS).version(VERSION, '-v', 'print the version').action(runLint)
   // Before the flags are parsed, so that a misspelt command is named and not its unknown flag.
   if (command.parent) refuseMistakes(command.parent)

@@ -14,7 +14,10 @@ import type { LintFlags } from './flags.ts'
 import { lintSource, printOutcomes } from './run.ts'
 import { type LintSettings, loadLintSettings, printNotice } from './settings.ts'
 
-export interface FileFlags extends LintFlags, Pick<LintSource, 'type' | 'host' | 'method'> {}
+export interface FileFlags extends LintFlags, Pick<LintSource, 'type' | 'host' | 'method'> {
+  fix?: boolean
+  dryRun?: boolean
+}
 
 /** Code scanning places a finding by its path from the repository's root, which is where CI runs. */
 function nameOf(path: string, { format }: FileFlags): string {
@@ -50,10 +53,15 @@ async function lintPath(path: string, flags: FileFlags, settings: LintSettings):
     const { text, hasBom } = await readInput(path)
     // Run inside .cursor, the name mcp.json alone would not tell the host.
     const host = flags.host ?? (hostOfPath(name) ? undefined : hostOfPath(resolve(path)))
-    return await lintSource({ name, text, type: flags.type, method: flags.method, host }, settings, {
-      ...sourcesBeside(path),
-      hasBom,
-    })
+    const lint = (text: string): Promise<LintOutcome> =>
+      lintSource({ name, text, type: flags.type, method: flags.method, host }, settings, {
+        ...sourcesBeside(path),
+        hasBom,
+      })
+    const outcome = await lint(text)
+    if (!flags.fix) return outcome
+    const { fixFile } = await import('./fix.ts')
+    return await fixFile({ path, text, outcome, lint }, flags)
   } catch (error) {
     if (!(error instanceof UsageError)) throw error
     printNotice(error.message)

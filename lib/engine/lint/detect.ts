@@ -1,12 +1,14 @@
+import { applyEdits } from '../../base/edits.ts'
 import { dig, isObject } from '../../base/json/value.ts'
 import type { ParseFailure } from '../../base/parse/document.ts'
-import { parseJson } from '../../base/parse/json.ts'
+import { JSONC, parseJson } from '../../base/parse/json.ts'
+import { syntaxEdits } from '../../base/parse/json-repairs.ts'
 import { listSome, quote } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { isBareMessage, isJsonRpc } from '../../model/saved-message.ts'
 import { findToolList, isPlainlyTools } from '../../model/tool-list.ts'
-import { hostOfPath, looksLikeClientConfig } from '../../rules/client-config/index.ts'
+import { hostOfPath, looksLikeClientConfig, looksLikeConfigText } from '../../rules/client-config/index.ts'
 import { looksLikeHigress, looksLikeWasmPlugin } from '../../rules/higress/check.ts'
 import { looksLikeServerJson } from '../../rules/server-json/index.ts'
 import { encodedPaymentIn, paymentRequiredIn } from './check-payment.ts'
@@ -49,15 +51,16 @@ function typeOfValue(value: unknown, input: ParsedSource): LintType | undefined 
   return dig(value, 'inputSchema') === undefined ? (typeOfName(input) ?? (list && 'tools')) : 'tools'
 }
 
-function typeOfOtherText({ cause }: ParseFailure, input: ParsedSource): LintType | undefined {
+function typeOfOtherText(failure: ParseFailure, input: ParsedSource): LintType | undefined {
   const { json, text, source } = input
-  const mayBeJsonc = cause === 'comment' || cause === 'trailing-comma'
-  const lenient = mayBeJsonc ? parseJson(json, { comments: true, trailingCommas: true }) : undefined
+  const mayBeJsonc = ['comment', 'trailing-comma', 'curly-quote'].includes(failure.cause ?? '')
+  const lenient = mayBeJsonc ? parseJson(applyEdits(json, syntaxEdits(json, failure) ?? []), JSONC) : undefined
   if (lenient?.ok) return typeOfValue(lenient.document.value, input)
+  if (looksLikeConfigText(text)) return 'client-config'
   if (!beginsAsJson(input) && looksLikeHigress(text)) return 'higress'
   if (looksLikeWasmPlugin(text)) return 'higress'
   const telltale = TELLTALES.find(([pattern]) => pattern.test(json))?.[1]
-  if (/\.toml$/i.test(source.filename ?? '') || /^[ \t]*\[mcp_servers\b/m.test(text)) {
+  if (/\.toml$/i.test(source.filename ?? '')) {
     return telltale === 'client-config' ? telltale : typeOfName(input)
   }
   // Broken JSON gets a finding at the fault, which helps more than a list of shapes.
