@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Command } from 'commander'
+import { visible } from '../../lib/base/text.ts'
 import { type ComparableSnapshot, comparableFromSnapshot } from '../../lib/compare/comparable-snapshot.ts'
 import { compareSnapshots } from '../../lib/compare/compare.ts'
 import { labelsOf } from '../../lib/compare/labels.ts'
@@ -10,6 +11,7 @@ import { isSelected } from '../../lib/compare/select.ts'
 import { LIVE_OPTIONS, PROBE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { takeSnapshot, type ValidateOptions } from '../../lib/engine/validate.ts'
 import { COMPARISON_RENDERERS } from '../../lib/format/renderers.ts'
+import { isAboutGrant } from '../../lib/rules/oauth/grant.ts'
 import { type ChangeFlags, withChangeFlags } from '../change-flags.ts'
 import { withOptionFlags } from '../flags.ts'
 import { inputName, readInput } from '../input.ts'
@@ -62,6 +64,9 @@ async function liveSide(source: Source, options: LiveFlags): Promise<ComparableS
       ? takeSnapshot({ ...options, ...run, ...login, endpoint: source })
       : inspectCommand({ ...options, ...run, ...source }, false),
   )
+  // A comparison says only that we were kept out.
+  for (const { message, fix } of snapshot.findings.filter(isAboutGrant))
+    process.stderr.write(`${visible(`${message} ${fix}`)}\n`)
   return comparableFromSnapshot({ ...snapshot })
 }
 

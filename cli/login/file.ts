@@ -1,4 +1,4 @@
-import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -13,8 +13,9 @@ import type { Grant } from '../../lib/model/grant.ts'
 import { UsageError } from '../output.ts'
 
 const FORMAT_VERSION = 1
-/** A lock this old was left by a process that died. */
-const STALE_LOCK_MS = 120_000
+/** A lock's holder keeps touching it, so one this old was left by a process that died. */
+const STALE_LOCK_MS = 15_000
+const TOUCH_LOCK_MS = 2000
 const LOCK_POLL_MS = 50
 
 /** What is kept about one endpoint. */
@@ -100,9 +101,11 @@ export async function loginFileOf(endpoint: string): Promise<LoginFile> {
     remove: () => rm(path, { force: true }).catch((error: unknown) => cannot('delete', error)),
     async locked(work) {
       await takeLock().catch((error: unknown) => cannot('write', error))
+      const touching = setInterval(() => utimes(lock, new Date(), new Date()).catch(() => {}), TOUCH_LOCK_MS)
       try {
         return await work()
       } finally {
+        clearInterval(touching)
         await rm(lock, { force: true })
       }
     },

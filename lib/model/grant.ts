@@ -15,6 +15,8 @@ export interface Grant extends OAuthOptions {
   expiresAt?: number
   /** A little before `expiresAt`. */
   renewAt?: number
+  /** The `resource` that the tokens are for. */
+  resource?: string
   /** How the token endpoint last accepted the secret. */
   secretIn?: 'body' | 'header'
   /** A person gave this grant, so client credentials are no way to renew it. */

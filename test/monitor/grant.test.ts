@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
-import { tool } from '../servers/fake.ts'
+import { plain, tool } from '../servers/fake.ts'
 import { browse, DESKTOP, protectedServer, ROBOT, startIssuer } from '../servers/issuer.ts'
 import { runCli } from '../support/cli.ts'
 import { runLogin } from '../support/login.ts'
@@ -158,6 +158,24 @@ describe("a monitor's grant", () => {
     const elsewhere = await forThisTest(protectedServer(watch.issuer))
     expect((await watch.patch({ endpoint: elsewhere.url })).json.oauth).toBeNull()
     expect([elsewhere.tokensSeen, (await watch.kv.list({ prefix: 'grant:' })).keys]).toEqual([[], []])
+  })
+
+  it('asks for the same resource while the server and its metadata are down', async () => {
+    const { issuer, server } = await startPeers()
+    const resource = `${new URL(server.url).origin}/`
+    server.guard.resource = resource
+    const instance = startInstance()
+    const oauth = { clientId: DESKTOP, refreshToken: await issuer.refreshToken(resource), issuer: issuer.url }
+    const { bend } = server.config
+    const down = () => plain(503)
+    server.config.bend = down
+    await instance.create({ endpoint: server.url, oauth })
+    expect(issuer.tokenCalls).toEqual([])
+    for (const next of [bend, down]) {
+      server.config.bend = next
+      await instance.tick(600)
+    }
+    expect(new Set(issuer.tokenCalls.map((call) => call.resource))).toEqual(new Set([resource]))
   })
 
   it('is not used before it is stored, and is not lost while the store is away', async () => {

@@ -1,5 +1,5 @@
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
-import { type HttpExchange, statusOf } from '../../model/exchange.ts'
+import { type HttpExchange, statusOf, wasAnswered } from '../../model/exchange.ts'
 import type { Grant, GrantFailure, GrantStore, OAuthOptions } from '../../model/grant.ts'
 import { refuse } from '../../model/parse-input.ts'
 import type { Bearer } from '../http/bearer.ts'
@@ -19,6 +19,8 @@ const NO_ISSUER =
   'The server names no authorization server, so we could not ask for a token. If you know its issuer, give that too.'
 
 const isBefore = (time: number | undefined): boolean => time === undefined || Date.now() < time
+
+const isDown = (exchange: HttpExchange): boolean => !wasAnswered(exchange) || statusOf(exchange) >= 500
 
 export function assertNoAuthorization({ endpoint, headers }: Pick<ChannelOptions, 'endpoint' | 'headers'>): void {
   if (!credentialsOf(endpoint, headers).headers.authorization) return
@@ -86,6 +88,8 @@ export function createBearer(options: ChannelOptions, store: GrantStore): Bearer
     const { grant, protection } = held
     // A server that names no issuer may want no token. If it does, its 401 leads here again.
     if (!protection.issuer || (grant.accessToken && isBefore(grant.renewAt))) return grant.accessToken
+    // A server that is down cannot say what to ask for, and a wrong guess could cost the refresh token.
+    if (!grant.resource && !protection.namesResource && isDown(protection.challenge)) return undefined
     try {
       held.grant = await renew(grant, protection, protection.issuer)
     } catch (error) {

@@ -22,6 +22,8 @@ export interface Protection {
   search?: MetadataSearch
   /** The `resource` parameter (RFC 8707). */
   resource: string
+  /** Whether the server's metadata gave it. Otherwise it is the endpoint. */
+  namesResource: boolean
   /** The scopes that the challenge asks for, and those that the resource metadata lists. */
   askedScope?: string
   listedScope?: string
@@ -71,6 +73,7 @@ export async function findProtection(http: HttpClient, pinned?: string, known?: 
     issuer,
     search: issuer === undefined ? undefined : searchOf(issuer),
     resource: resourceOf(document?.resource, http.credentials.url),
+    namesResource: typeof document?.resource === 'string',
     askedScope: challengeParameter(challenge.response?.headers['www-authenticate'], 'scope') || undefined,
     listedScope: stringsOf(document?.scopes_supported).join(' ') || undefined,
   }

@@ -35,9 +35,8 @@ export interface LoginRequest extends Partial<Pick<Grant, 'clientId' | 'clientSe
 
 /** What the second half needs. It is plain JSON, and secret. */
 export interface PendingLogin {
-  grant: Grant
+  grant: Grant & { resource: string }
   server: oauth.AuthorizationServer
-  resource: string
   redirectUri: string
   state: string
   verifier: string
@@ -157,8 +156,8 @@ export async function beginLogin(
     prompt: scopes.includes('offline_access') ? 'consent' : undefined,
   }
   for (const [name, value] of Object.entries(parameters)) if (value) url.searchParams.set(name, value)
-  const grant: Grant = { ...client, scope, issuer, fromLogin: true }
-  return { url: url.href, pending: { grant, server: neededOf(server), resource, redirectUri, state, verifier } }
+  const grant: PendingLogin['grant'] = { ...client, scope, issuer, resource, fromLogin: true }
+  return { url: url.href, pending: { grant, server: neededOf(server), redirectUri, state, verifier } }
 }
 
 function checkedCallback({ server, grant, state }: PendingLogin, callback: URLSearchParams): URLSearchParams {
@@ -182,7 +181,7 @@ export async function finishLogin(
   pending: PendingLogin,
   callback: URLSearchParams,
 ): Promise<Grant> {
-  const { server, grant, redirectUri, verifier, resource } = pending
+  const { server, grant, redirectUri, verifier } = pending
   const checked = checkedCallback(pending, callback)
   return atStep('token exchange', options, () =>
     requestTokens(
@@ -191,7 +190,7 @@ export async function finishLogin(
       (client, auth, guarded) =>
         oauth.authorizationCodeGrantRequest(server, client, auth, checked, redirectUri, verifier, {
           ...guarded,
-          additionalParameters: { resource },
+          additionalParameters: { resource: grant.resource },
         }),
       [verifier, checked.get('code') as string],
     ),

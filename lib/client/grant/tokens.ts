@@ -92,15 +92,18 @@ export async function requestTokens(
 }
 
 /** Gets a new access token with the grant's refresh token, or else with its client credentials. */
-export async function renewTokens(call: TokenCall, { resource, askedScope, listedScope }: Protection): Promise<Grant> {
+export async function renewTokens(call: TokenCall, protection: Protection): Promise<Grant> {
   const { server, grant } = call
   const { refreshToken } = grant
+  const { askedScope, listedScope, namesResource } = protection
+  // A refresh token keeps its resource, since an issuer may spend the token before it refuses another.
+  const resource = ((refreshToken || !namesResource) && grant.resource) || protection.resource
   if (!refreshToken && grant.fromLogin)
     throw new GrantError('refused', 'The access token has ended, and the issuer gave no refresh token with it.')
   const ask = (scope: string | undefined): Promise<Grant> => {
     const additionalParameters = { resource, ...(scope && { scope }) }
     return requestTokens(
-      call,
+      { ...call, grant: { ...grant, resource } },
       refreshToken ? 'the refresh token' : 'the client credentials',
       (client, auth, options) =>
         refreshToken

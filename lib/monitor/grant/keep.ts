@@ -29,11 +29,11 @@ const unsaved = new Map<string, { record: GrantRecord; replaces: string }>()
 function grantInForce(given: Grant, endpoint: string, kept: Kept | undefined): Grant {
   if (kept?.given.clientId !== given.clientId) return given
   if (sameJson(kept.given, given) && kept.endpoint === endpoint) return kept.grant
-  const { issuer, refreshToken } = kept.grant
+  const { issuer, refreshToken, resource } = kept.grant
   if (given.issuer && issuer && !isSameIssuer(given.issuer, issuer)) return given
   if (kept.given.refreshToken !== given.refreshToken || (given.fromLogin && !refreshToken))
     return { ...given, issuer: given.issuer ?? issuer }
-  return { ...given, issuer: given.issuer ?? issuer, refreshToken, accessToken: undefined }
+  return { ...given, issuer: given.issuer ?? issuer, refreshToken, resource, accessToken: undefined }
 }
 
 export function howToRenew({ publicUrl }: Service, { id, oauth }: Monitor): string {
