@@ -2,7 +2,7 @@ import { chunks } from '../../base/chunks.ts'
 import { groupBy } from '../../base/collections.ts'
 import type { DueCheck } from '../stores/due-queue.ts'
 
-export const MAX_GROUP = 25
+export const MAX_GROUP = 40
 /** A host with this many due checks gets groups of its own, so that its queue holds up no other host. */
 const CROWD = 10
 /** The monitors that share a flow-control key, at most. It lets only a few of their messages run at once. */

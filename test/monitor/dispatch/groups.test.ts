@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { describe, expect, it, vi } from 'vitest'
-import { groupsOf } from '../../../lib/monitor/dispatch/groups.ts'
+import { groupsOf, MAX_GROUP } from '../../../lib/monitor/dispatch/groups.ts'
 import { sign } from '../../servers/qstash.ts'
 import { REDIS_SERVER } from '../../support/redis.ts'
 import { fake } from '../../support/servers.ts'
@@ -15,21 +15,21 @@ describe('groups', () => {
       const digest = createHash('sha256').update(String(host)).digest('hex').slice(0, 16)
       return { id: String(index), host: digest, dueAt: 0, holdSeconds: 300 }
     })
-  const fleet = { monitors: 10_000, size: 25 }
+  const fleet = { monitors: 10_000, size: MAX_GROUP }
 
   it('are well filled where every monitor has a host of its own', () => {
     const sizes = groupsOf(due([...Array(2000).keys()]), fleet).map(({ checks }) => checks.length)
     expect(sizes.reduce((sum, size) => sum + size)).toBe(2000)
-    expect(Math.max(...sizes)).toBeLessThanOrEqual(25)
-    expect(sizes.length).toBeLessThanOrEqual(100)
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(40)
+    expect(sizes.length).toBeLessThanOrEqual(70)
   })
 
   it('give a host the same key whatever else is due, and a crowded host its own', () => {
     const [alone] = groupsOf(due([7]), fleet)
-    const groups = groupsOf(due([7, 7, ...Array(30).fill(8), 1, 2, 3]), fleet)
+    const groups = groupsOf(due([7, 7, ...Array(50).fill(8), 1, 2, 3]), fleet)
     expect(groups.filter(({ checks }) => checks.some(({ id }) => id === '0'))).toMatchObject([{ key: alone.key }])
     expect(groups.filter(({ key }) => key.startsWith('lookout-host-')).map(({ checks }) => checks.length)).toEqual([
-      15, 15,
+      25, 25,
     ])
   })
 })

@@ -88,7 +88,7 @@ for (const onRedis of [true, false]) {
       const valuesOf = (name: string) => new Set(qstash.published.map(({ headers }) => headers[name]))
       expect(valuesOf('upstash-flow-control-key').size).toBe(2)
       expect([...valuesOf('upstash-flow-control-value')]).toEqual(['parallelism=2'])
-      expect([...valuesOf('upstash-delay')]).toEqual([undefined, '1s', '2s'])
+      expect([...valuesOf('upstash-delay')]).toEqual([undefined, '1s'])
     })
   })
 }

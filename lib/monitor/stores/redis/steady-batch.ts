@@ -2,7 +2,7 @@ import type { Argument, RedisClient } from './client.ts'
 import { monitorKeys, SHARED_KEYS } from './keys.ts'
 import { COMMIT_STEADY } from './scripts.ts'
 
-const MAX_BATCH = 25
+const MAX_BATCH = 40
 /** Shorter than what is left of a lease at its worst, since one that waits here is not renewed. */
 const MAX_WAIT_MS = 10_000
 
