@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   validate: () => import('./commands/validate.ts'),
   compliance: () => import('./commands/compliance.ts'),
   compare: () => import('./commands/compare.ts'),
+  check: () => import('./commands/check.ts'),
   lint: () => import('./commands/lint.ts'),
   inspect: () => import('./commands/inspect.ts'),
   message: () => import('./commands/message.ts'),

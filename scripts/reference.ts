@@ -29,6 +29,7 @@ const HEADINGS: Record<Exclude<Family, 'compliance'>, string> = {
   'server-json': 'server.json',
   listing: 'A listing against its server',
   'client-config': 'Client configs',
+  check: 'A set of servers, and its lock',
   message: 'Messages',
   higress: 'Higress configs',
   meta: 'The lint itself',

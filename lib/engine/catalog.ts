@@ -2,6 +2,7 @@ import { COMPARE_RULES } from '../compare/rules.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import type { Finding } from '../model/finding.ts'
 import type { Family, Rule } from '../model/rule.ts'
+import { CHECK_RULES } from '../rules/check/rules.ts'
 import { CLIENT_CONFIG_RULES } from '../rules/client-config/rules.ts'
 import { probeRule, SUITES } from '../rules/compliance/suites.ts'
 import { CONNECTION } from '../rules/connection/rules.ts'
@@ -35,6 +36,7 @@ export const ALL_RULES: readonly Rule[] = [
   ...SERVER_JSON_RULES,
   ...Object.values(LISTING),
   ...CLIENT_CONFIG_RULES,
+  ...CHECK_RULES,
   ...MESSAGE_RULES,
   ...HIGRESS_RULES,
 ]

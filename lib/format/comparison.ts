@@ -12,7 +12,7 @@ import { markdownCode, markdownText } from './markdown.ts'
 import { comparedSize } from './size.ts'
 import type { Style } from './style.ts'
 
-const TONES: Record<Impact, keyof Style> = { breaking: 'red', risky: 'yellow', safe: 'green' }
+export const TONES: Record<Impact, keyof Style> = { breaking: 'red', risky: 'yellow', safe: 'green' }
 export const HEADINGS: Record<Impact, string> = { breaking: 'Breaking', risky: 'Risky', safe: 'Safe' }
 
 function byImpact(changes: readonly Change[]): [Impact, Change[]][] {
@@ -71,7 +71,7 @@ export function comparisonAsMarkdown(comparison: Comparison): string {
 
 /** The changes as findings, for SARIF and JUnit. A change is an error exactly if it fails the run. */
 export function comparisonAsFindings(
-  { changes, findings }: Comparison,
+  { changes, findings }: Pick<Comparison, 'changes' | 'findings'>,
   failOn: readonly string[] = ['breaking'],
 ): Finding[] {
   const asFinding = (change: Change): Finding => ({

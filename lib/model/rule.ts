@@ -20,6 +20,7 @@ export type Family =
   | 'server-json'
   | 'listing'
   | 'client-config'
+  | 'check'
   | 'message'
   | 'higress'
   | 'meta'

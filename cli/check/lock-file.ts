@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs'
+import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { LIMITS, MIB } from '../../lib/base/limits.ts'
+import { type Lock, lockAsText, parseLock } from '../../lib/compare/lock/file.ts'
+import { readInput } from '../input.ts'
+import { UsageError } from '../output.ts'
+
+/** An update starts from nothing where there is no lock yet. It never writes over a file that it cannot read. */
+export async function readLock(path: string, update: boolean): Promise<Lock> {
+  if (path === '-') throw new UsageError('--lock takes a file.')
+  const { text } = existsSync(path) ? await readInput(path) : { text: '' }
+  if (text.trim()) return parseLock(text, path)
+  if (update) return new Map()
+  throw new UsageError(`There is no lock at ${path} yet. Write it with --update.`)
+}
+
+/** The lock is replaced in one step, so that an interruption leaves the old one whole. */
+export async function writeLock(path: string, lock: Lock): Promise<void> {
+  const text = lockAsText(lock)
+  if (Buffer.byteLength(text) > LIMITS.inputBytes) {
+    throw new UsageError(`The lock would pass the limit of ${LIMITS.inputBytes / MIB} MiB, so ${path} was not written.`)
+  }
+  const target = await realpath(path).catch(() => path)
+  const draft = `${target}.${process.pid}.tmp`
+  try {
+    await mkdir(dirname(target), { recursive: true })
+    await writeFile(draft, text)
+    await rename(draft, target)
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => {})
+    throw new UsageError(`Cannot write ${path} (${(error as NodeJS.ErrnoException).code}).`)
+  }
+}

@@ -1,0 +1,111 @@
+import { parseHttpUrl } from '../../lib/base/address.ts'
+import { dig, type JsonObject, listOf, objectsOf } from '../../lib/base/json/value.ts'
+import { MIN_KEY_LENGTH } from '../../lib/base/path-keys.ts'
+import { isSecretName } from '../../lib/base/secret-names.ts'
+import { listSome, quote } from '../../lib/base/text.ts'
+import type { Finding } from '../../lib/model/finding.ts'
+import { type ListedRemote, unfilledVariables } from '../../lib/model/listing.ts'
+import { findingAt, type Rule } from '../../lib/model/rule.ts'
+import { CHECK } from '../../lib/rules/check/rules.ts'
+import { judgeListedUrl } from '../../lib/rules/listing/judge.ts'
+import { addressKeyOf, launchOf, type Remote, remoteOf } from '../client-config/entry.ts'
+import type { ClientConfig } from '../client-config/read.ts'
+import { MissingValue, type Variables, variablesOf } from '../client-config/variables.ts'
+import { UsageError } from '../output.ts'
+import type { Environment, Launch } from '../stdio/launch.ts'
+
+/** How to reach a server. With neither a launch nor a remote, the findings say why there is no way. */
+export interface Route {
+  launch?: Launch
+  remote?: Remote
+  findings: Finding[]
+  /** The name of each variable that holds a secret, by its value. */
+  secrets?: Map<string, string>
+}
+
+const entryFinding = (rule: Rule, message: string, more?: Partial<Finding>): Finding =>
+  findingAt(rule, 'config', message, more)
+
+export const noRoute = (rule: Rule, message: string): Route => ({ findings: [entryFinding(rule, message)] })
+
+function unsetText(names: readonly string[]): string {
+  return `${listSome(names.map((name) => quote(name)))} ${names.length === 1 ? 'has' : 'have'} no value`
+}
+
+function secretsAmong(values: Iterable<[value: string, name: string]>): Map<string, string> {
+  return new Map([...values].filter(([value, name]) => value.length >= MIN_KEY_LENGTH && isSecretName(name)))
+}
+
+function remoteRoute(entry: JsonObject, key: string, variables: Variables): Route {
+  const remote = remoteOf(entry, key, variables)
+  // A request with half a credential could only be refused, and may count as a failed login.
+  if (variables.unset.size > 0) {
+    return noRoute(CHECK.unsetVariable, `${unsetText([...variables.unset])}, so the server was not contacted.`)
+  }
+  const scheme = key === 'tcp' ? key : /^(wss?|unix|pipe):/i.exec(remote.endpoint)?.[1]
+  if (scheme) return noRoute(CHECK.outOfReach, `The server is reached over ${quote(scheme)}, which we do not speak.`)
+  if (!parseHttpUrl(remote.endpoint)) return noRoute(CHECK.badEntry, `"${key}" is no HTTP or HTTPS URL.`)
+  const message = 'The host gets headers from "headersHelper". We did not run it, so the server was asked without them.'
+  const findings = entry.headersHelper
+    ? [entryFinding(CHECK.outOfReach, message, { fix: 'Give them with --only NAME and --header.' })]
+    : []
+  return { remote, findings, secrets: secretsAmong(variables.used) }
+}
+
+async function launchRoute(
+  named: [string, JsonObject],
+  config: ClientConfig,
+  variables: Variables,
+  given: Environment,
+): Promise<Route> {
+  const own = await launchOf(named, config, variables)
+  // An input is for the servers that name it. The other variables are the host's environment, which all inherit.
+  const inputs = new Set(listOf(config.inputs).map((input) => dig(input, 'id')))
+  const inherited = Object.entries(given).filter(([name]) => !inputs.has(name))
+  // A shell or a bridge expands an argument from the entry's own environment.
+  const unset = [...variables.unset].filter((name) => !own.env[name] || own.env[name].includes(name))
+  const message = `${unsetText(unset)}. The server was started without, as its host would start it.`
+  return {
+    launch: { ...own, env: { ...Object.fromEntries(inherited), ...own.env } },
+    findings: unset.length > 0 ? [entryFinding(CHECK.unsetVariable, message)] : [],
+    secrets: secretsAmong(variables.used),
+  }
+}
+
+/** The route of a client config's entry. A fault in the entry is a finding, so that it hides no other server. */
+export async function routeOfEntry(
+  named: [string, JsonObject],
+  config: ClientConfig,
+  given: Environment,
+): Promise<Route> {
+  const [, entry] = named
+  const [key, variables] = [addressKeyOf(entry, config), variablesOf(config, given)]
+  if (!key && !entry.command && config.format.host === 'zed' && entry.source !== 'custom') {
+    return noRoute(CHECK.outOfReach, 'An extension of Zed starts this server, and the config does not say how.')
+  }
+  try {
+    return key ? remoteRoute(entry, key, variables) : await launchRoute(named, config, variables, given)
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error
+    // A command that is there fails only for want of an input or a file of variables.
+    return noRoute(error instanceof MissingValue || entry.envFile ? CHECK.unsetVariable : CHECK.badEntry, error.message)
+  }
+}
+
+/** The route of a server.json's remote. It sends each listed header whose value is known. */
+export function routeOfListing(listed: ListedRemote, headers: unknown, given: Environment): Route {
+  const findings = judgeListedUrl(listed)
+  if (findings.length > 0) return { findings }
+  const known = objectsOf(headers).flatMap(({ name, value, default: fallback, variables }) => {
+    const template = value ?? fallback
+    if (typeof name !== 'string' || typeof template !== 'string') return []
+    const filled = unfilledVariables(template).map((variable) => {
+      const declared = dig(variables, variable, 'value') ?? dig(variables, variable, 'default')
+      return [`{${variable}}`, dig(given, variable) ?? declared] as const
+    })
+    if (filled.some(([, text]) => typeof text !== 'string')) return []
+    return [[name, filled.reduce((text, [from, to]) => text.replaceAll(from, () => String(to)), template)]]
+  })
+  const secrets = secretsAmong(Object.entries(given).map(([name, value]) => [value, name]))
+  return { remote: { endpoint: listed.url, headers: Object.fromEntries(known) }, findings, secrets }
+}
