@@ -1,5 +1,5 @@
 name: mcp-lookout
-description: Lint MCP tool definitions, server.json and client configs, validate a server, and compare it with a pinned snapshot.
+description: Lint MCP tool definitions, server.json and client configs, validate one server or all those of a config, and catch their changes.
 branding:
   icon: eye
   color: blue
@@ -35,9 +35,18 @@ inputs:
   snapshot:
     description: A saved report or tools/list dump to compare the server with.
     default: ""
+  check:
+    description: Client configs or server.json files whose servers are all validated, written as for "files". Their commands are started.
+    default: ""
+  lock:
+    description: The lock that the servers of "check" are held against.
+    default: ""
+  max-tokens:
+    description: The most tokens that the tools of all the servers of "check" may take together.
+    default: ""
   fail-on:
-    description: The mildest change from the snapshot that fails the step (breaking, risky or safe), and any kinds of change, as in breaking,payments.
-    default: breaking
+    description: The mildest change that fails the step (breaking, risky or safe), and any kinds of change, as in breaking,payments. By default breaking for a snapshot, and risky for a lock.
+    default: ""
 
 outputs:
   sarif:
@@ -73,5 +82,8 @@ runs:
         INPUT_HEADERS: ${{ inputs.headers }}
         INPUT_PROBE: ${{ inputs.probe }}
         INPUT_SNAPSHOT: ${{ inputs.snapshot }}
+        INPUT_CHECK: ${{ inputs.check }}
+        INPUT_LOCK: ${{ inputs.lock }}
+        INPUT_MAX_TOKENS: ${{ inputs.max-tokens }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"

@@ -19,13 +19,18 @@ refuse() {
   exit 2
 }
 
-lint_files() {
-  local files=() line
+read_files() {
+  local line
+  files=()
   while IFS= read -r line; do
     line=${line%$'\r'}
     # shellcheck disable=SC2206 # A line that is no path is split into words, and its globs are expanded.
     if [ -e "$line" ]; then files+=("$line"); else files+=($line); fi
-  done <<<"$INPUT_FILES"
+  done <<<"$1"
+}
+
+lint_files() {
+  read_files "$INPUT_FILES"
   local flags=(${INPUT_TARGETS:+"--target=$INPUT_TARGETS"} ${INPUT_MODE:+"--mode=$INPUT_MODE"})
   flags+=(${INPUT_CONFIG:+"--config=$INPUT_CONFIG"})
   local sarif=${INPUT_OUTPUT:-mcpconform.sarif}
@@ -57,17 +62,29 @@ read_command() {
 }
 
 check_server() {
-  local flags=(--format=markdown ${INPUT_PROBE:+"--probe=$INPUT_PROBE"}) header
-  while IFS= read -r header; do
-    if [ -n "${header//[[:space:]]/}" ]; then flags+=("--header=${header%$'\r'}"); fi
-  done <<<"$INPUT_HEADERS"
+  local flags=(--format=markdown ${INPUT_PROBE:+"--probe=$INPUT_PROBE"})
+  # Headers go through standard input, since every process can read another's arguments.
+  if [ -n "${INPUT_HEADERS//[[:space:]]/}" ]; then flags+=(--header=@-); fi
 
   run_and_summarise validate "${flags[@]}" ${INPUT_TARGETS:+"--target=$INPUT_TARGETS"} ${INPUT_MODE:+"--mode=$INPUT_MODE"} \
-    ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} -- "${server[@]}"
+    ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} -- "${server[@]}" <<<"$INPUT_HEADERS"
   if [ -n "$INPUT_SNAPSHOT" ]; then
-    run_and_summarise compare "${flags[@]}" ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} "${INPUT_SNAPSHOT/#-/./-}" -- "${server[@]}"
+    run_and_summarise compare "${flags[@]}" ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} "${INPUT_SNAPSHOT/#-/./-}" \
+      -- "${server[@]}" <<<"$INPUT_HEADERS"
   fi
 }
+
+check_configs() {
+  read_files "$INPUT_CHECK"
+  local flags=(--format=markdown ${INPUT_PROBE:+"--probe=$INPUT_PROBE"} ${INPUT_MAX_TOKENS:+"--max-tokens=$INPUT_MAX_TOKENS"})
+  flags+=(${INPUT_TARGETS:+"--target=$INPUT_TARGETS"} ${INPUT_MODE:+"--mode=$INPUT_MODE"} ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"})
+  if [ -n "$INPUT_LOCK" ]; then flags+=("--lock=$INPUT_LOCK" ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"}); fi
+  run_and_summarise check "${flags[@]}" -- "${files[@]}"
+}
+
+if [ -n "$INPUT_LOCK$INPUT_MAX_TOKENS" ] && [ -z "$INPUT_CHECK" ]; then
+  refuse 'The inputs "lock" and "max-tokens" need "check".'
+fi
 
 server=()
 if [ -n "$INPUT_URL" ]; then
@@ -79,8 +96,8 @@ elif [ -n "$INPUT_COMMAND" ]; then
   read_command
 elif [ -n "$INPUT_SNAPSHOT" ]; then
   refuse 'The input "snapshot" needs a "url" or a "command" to compare with.'
-elif [ -z "$INPUT_FILES" ]; then
-  refuse 'Give the input "files", "url" or "command".'
+elif [ -z "$INPUT_FILES$INPUT_CHECK" ]; then
+  refuse 'Give the input "files", "url", "command" or "check".'
 fi
 
 # Findings quote other people's text, which the runner must not take for workflow commands.
@@ -88,5 +105,6 @@ resume=$(node -p 'require("node:crypto").randomUUID()')
 echo "::stop-commands::$resume"
 if [ -n "$INPUT_FILES" ]; then lint_files; fi
 if [ -n "$INPUT_URL$INPUT_COMMAND" ]; then check_server; fi
+if [ -n "$INPUT_CHECK" ]; then check_configs; fi
 echo "::$resume::"
 exit "$status"
