@@ -16,12 +16,15 @@ const RATE_LIMIT = { retries: 3, maxWaitSeconds: 60 }
 export class InstanceRefusal extends UsageError {
   readonly status: number
   readonly findings: Finding[]
+  /** Whether the request's content was at fault, so that another may succeed. */
+  readonly isAboutRequest: boolean
 
   constructor(origin: string, status: number, problem: unknown) {
     const [detail, findings] = [dig(problem, 'detail'), dig(problem, 'findings')]
     const why = typeof detail === 'string' ? clip(detail, 1000) : 'Is it an mcp-lookout instance?'
     super(`${origin} answered HTTP ${status}. ${why}`)
     this.status = status
+    this.isAboutRequest = status === 400 || status === 422
     this.findings = Array.isArray(findings) ? findings : []
   }
 }

@@ -1,14 +1,15 @@
-import type { Command } from 'commander'
-import { readMonitorsFile } from '../../lib/monitor/sync/file.ts'
+import { type Command, Option } from 'commander'
 import { SYNC_RENDERERS } from '../../lib/monitor/sync/format.ts'
 import type { Step } from '../../lib/monitor/sync/result.ts'
-import { inputName, readInput } from '../input.ts'
+import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
+import { collect } from '../flags.ts'
 import { connectToInstance, type InstanceCall } from '../instance.ts'
 import { emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { applyPlan } from '../sync/apply.ts'
 import { type PlannedStep, planSync } from '../sync/plan.ts'
+import { readSource, type SourceFlags } from '../sync/source.ts'
 
-interface SyncFlags extends OutputFlags {
+interface SyncFlags extends OutputFlags, SourceFlags {
   server: string
   dryRun?: boolean
   prune?: boolean
@@ -16,35 +17,49 @@ interface SyncFlags extends OutputFlags {
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
-/** The first signal lets the running step end. A second ends the process. */
-async function applyUntilStopped(call: InstanceCall, plan: PlannedStep[]): Promise<Step[]> {
+/** The first signal lets the running steps end. A second ends the process. */
+async function applyUntilStopped(call: InstanceCall, plan: PlannedStep[], passesRefusals: boolean): Promise<Step[]> {
   const interruption = new AbortController()
   const interrupt = (): void => interruption.abort()
   for (const signal of STOP_SIGNALS) process.once(signal, interrupt)
   try {
-    return await applyPlan(call, plan, interruption.signal)
+    return await applyPlan(call, plan, { interruption: interruption.signal, passesRefusals })
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt)
   }
 }
 
-async function runSync(file: string, flags: SyncFlags): Promise<void> {
-  const { server, dryRun = false, prune = false } = flags
-  const wanted = readMonitorsFile((await readInput(file)).text, inputName(file), process.env)
+async function runSync(source: string, flags: SyncFlags): Promise<void> {
+  const { server, dryRun = false, prune = false, keyPrefix = '' } = flags
+  const { wanted, skipped, isList } = await readSource(source, flags)
   const call = connectToInstance(server, 'the admin token')
-  const plan = await planSync(call, wanted, prune)
-  const result = { dryRun, steps: dryRun ? plan.map(({ step }) => step) : await applyUntilStopped(call, plan) }
-  await emit(flags, SYNC_RENDERERS, result)
-  const undone = result.steps.find(({ outcome }) => outcome === 'failed' || outcome === 'planned')
-  if (undone && !dryRun) throw new UsageError(undone.error ?? 'Interrupted. Run it again to do the rest.')
+  // A server that is skipped is still listed, so its monitor is not extra.
+  const spared = new Set(skipped.map(({ key }) => key))
+  const plan = await planSync(call, wanted, { prune, covers: (key) => key.startsWith(keyPrefix) && !spared.has(key) })
+  const steps = dryRun ? plan.map(({ step }) => step) : await applyUntilStopped(call, plan, isList)
+  await emit(flags, SYNC_RENDERERS, { dryRun, steps, ...(skipped.length > 0 && { skipped }) })
+  const error = steps.find((step) => step.error)?.error
+  if (error) throw new UsageError(error)
+  if (!dryRun && steps.some(({ outcome }) => outcome === 'planned'))
+    throw new UsageError('Interrupted. Run it again to do the rest.')
 }
 
 export function define(command: Command): void {
   command
-    .description("make an instance's monitors match a file, with the admin token in MCP_LOOKOUT_TOKEN")
-    .argument('<file>', 'the monitors, as YAML or JSON, or - for standard input')
+    .description("make an instance's monitors match a file or a registry, with the admin token in MCP_LOOKOUT_TOKEN")
+    .argument(
+      '<source>',
+      "a YAML or JSON file of monitors, a client config, a server.json, a registry's URL, or - for standard input",
+    )
     .requiredOption('--server <url>', 'the mcp-lookout instance')
     .option('--dry-run', 'show the plan, and change nothing')
-    .option('--prune', 'delete the monitors that have a key and are not in the file')
+    .option('--prune', 'delete the monitors that have a key and are not in the source')
+    .option('--defaults <file>', 'settings for every monitor, such as webhooks, as YAML or JSON')
+    .option('--key-prefix <text>', 'begin each key with this, and leave the monitors with other keys alone')
+    .addOption(
+      new Option('--host <host>', 'the host that reads a client config, if its path does not tell').choices(HOSTS),
+    )
+    .option('--env <name=value>', 'a value for a variable of the files (repeatable)', collect)
+    .option('--env-file <file>', 'read such values from a .env file (repeatable)', collect)
   withOutputFlags(command, SYNC_RENDERERS).action(runSync)
 }

@@ -1,3 +1,4 @@
+import { plural, thousands } from '../../lib/base/text.ts'
 import { createLimiter } from '../../lib/client/http/limiter.ts'
 import type { WantedMonitor } from '../../lib/monitor/sync/file.ts'
 import type { FieldChange, Step } from '../../lib/monitor/sync/result.ts'
@@ -27,18 +28,27 @@ export function explain(error: UsageError, wanted: WantedMonitor | undefined): s
   return `${wanted.locationOf(field)}: ${wanted.conceal(error.message)}`
 }
 
-async function listMonitors(call: InstanceCall): Promise<MonitorView[]> {
+interface Page {
+  monitors?: MonitorView[]
+  nextCursor?: string
+  /** An earlier release does not give it. */
+  maxMonitors?: number
+}
+
+async function listMonitors(call: InstanceCall): Promise<{ monitors: MonitorView[]; maxMonitors: number }> {
+  let maxMonitors = Number.POSITIVE_INFINITY
   const pages: MonitorView[][] = []
   let cursor: string | undefined
   do {
     const query = cursor ? `?cursor=${encodeURIComponent(cursor)}` : ''
-    const page: { monitors?: MonitorView[]; nextCursor?: string } | null = await call('GET', `/v1/monitors${query}`)
+    const page: Page | null = await call('GET', `/v1/monitors${query}`)
     if (!Array.isArray(page?.monitors))
       throw new UsageError('--server gave no list of monitors. Is it an mcp-lookout instance?')
     pages.push(page.monitors)
     cursor = page.nextCursor
+    maxMonitors = page.maxMonitors ?? maxMonitors
   } while (cursor)
-  return pages.flat()
+  return { monitors: pages.flat(), maxMonitors }
 }
 
 /** The monitor as an edit would leave it. */
@@ -73,9 +83,28 @@ async function planFor(
   }
 }
 
+/** Gives an error to each creation for which the instance has no room. */
+function withinRoom(planned: PlannedStep[], present: number, maxMonitors: number): PlannedStep[] {
+  const creations = planned.filter(({ step }) => step.action === 'create')
+  const excess = new Set(creations.slice(Math.max(0, maxMonitors - present)))
+  const error = `The instance has ${plural(present, 'monitor')}, and ${thousands(creations.length)} more would pass its limit of ${thousands(maxMonitors)} (MAX_MONITORS).`
+  return planned.map((one) => (excess.has(one) ? { ...one, step: { ...one.step, error } } : one))
+}
+
+export interface SyncScope {
+  prune: boolean
+  /** Whether a monitor that is not wanted counts as extra. */
+  covers(key: string): boolean
+}
+
 /** The steps that would make the instance match the file. Deletions come last, so that a failure spares them. */
-export async function planSync(call: InstanceCall, wanted: WantedMonitor[], prune: boolean): Promise<PlannedStep[]> {
-  const keyed = (await listMonitors(call)).filter((monitor): monitor is MonitorView & { key: string } => !!monitor.key)
+export async function planSync(
+  call: InstanceCall,
+  wanted: WantedMonitor[],
+  { prune, covers }: SyncScope,
+): Promise<PlannedStep[]> {
+  const { monitors, maxMonitors } = await listMonitors(call)
+  const keyed = monitors.filter((monitor): monitor is MonitorView & { key: string } => !!monitor.key)
   // On KV, two runs at once can give two monitors one key. The older is kept.
   const newestFirst = keyed.toSorted((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt))
   const byKey = new Map(newestFirst.map((monitor) => [monitor.key, monitor]))
@@ -91,12 +120,12 @@ export async function planSync(call: InstanceCall, wanted: WantedMonitor[], prun
   )
   const matched = new Set(planned.map(({ step }) => step.id))
   const others = keyed
-    .filter(({ id }) => !matched.has(id))
+    .filter(({ id, key }) => !matched.has(id) && covers(key))
     .map(
       ({ id, key }): PlannedStep =>
         prune
           ? { step: { action: 'delete', key, id, outcome: 'planned' }, request: ['DELETE', pathOf(id)] }
           : { step: { action: 'extra', key, id } },
     )
-  return [...planned, ...others]
+  return [...withinRoom(planned, monitors.length, maxMonitors), ...others]
 }

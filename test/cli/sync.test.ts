@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
 import { describe, expect, it } from 'vitest'
 import { stringify } from 'yaml'
@@ -5,14 +7,14 @@ import { createApp } from '../../functions/app.ts'
 import { ADMIN_TOKEN, startInstance } from '../monitor/instance.ts'
 import { startReceiver } from '../monitor/receiver.ts'
 import { listen } from '../servers/listen.ts'
-import { runCli } from '../support/cli.ts'
+import { runCli, scratchFolder } from '../support/cli.ts'
 import { fake, forThisTest } from '../support/servers.ts'
 
 /** The real app on a port, a server to monitor, and the CLI with secrets in its environment. */
 async function setUp(variables = {}) {
   const instance = startInstance(variables)
   const app = createApp({ clientAddress: () => 'client' })
-  const hooks: { answer?(request: Request): Response | undefined } = {}
+  const hooks: { answer?(request: Request): Response | Promise<Response> | undefined } = {}
   const serve = (request: Request) => hooks.answer?.(request) ?? app.fetch(request, instance.env)
   const [api, server, receiver] = await Promise.all([
     forThisTest(listen(getRequestListener(serve, { overrideGlobalObjects: false }))),
@@ -30,9 +32,16 @@ async function setUp(variables = {}) {
   return {
     ...instance,
     hooks,
+    serve: (request: Request) => app.fetch(request, instance.env),
     server,
     receiver,
     sync,
+    /** Syncs a source of any kind, in a folder with these files. */
+    syncFrom(args: string[], files: Record<string, unknown> = {}) {
+      const cwd = scratchFolder()
+      for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), JSON.stringify(content))
+      return runCli(['sync', ...args, '--server', api.origin], { cwd, env: secrets })
+    },
     steps: async (monitors: object[], flags: string[] = [], env = {}) =>
       JSON.parse((await sync(monitors, ['--format', 'json', ...flags], env)).stdout).steps,
     plain,
@@ -193,5 +202,90 @@ describe('sync', () => {
     expect((await sync(monitors, ['--format', 'markdown'])).stdout).toMatch(
       /\| create \| `a¦b<U\+001B>\[2J` \| `mon_\w+` \|[\s\S]*\| `token` \| `mlt_\w+` \|/,
     )
+  })
+})
+
+describe('sync from a list', { timeout: 60_000 }, () => {
+  const defaults = { intervalSeconds: 900, webhooks: [{ url: '${HOOK}' }] }
+
+  it('monitors the remote servers of a client config, with shared defaults', async () => {
+    const { syncFrom, server, list, create } = await setUp()
+    await create({ key: 'unrelated', endpoint: server.url })
+    const books = { type: 'http', url: server.url, headers: { 'X-Api-Key': '${API_KEY}' } }
+    const files = { '.mcp.json': { mcpServers: { books, local: { command: 'node' } } }, 'defaults.json': defaults }
+    const args = ['.mcp.json', '--defaults', 'defaults.json', '--key-prefix', 'team/', '--prune']
+    const { code, stdout } = await syncFrom(args, files)
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringMatching(/create +team\/books[\s\S]*Skipped team\/local: It has no URL/),
+    ])
+    expect(server.log.at(-1).headers['x-api-key']).toBe('header-secret')
+    expect((await list()).toSorted((a, b) => a.key.localeCompare(b.key))).toMatchObject([
+      { key: 'team/books', name: 'books', intervalSeconds: 900, webhooks: [{}] },
+      { key: 'unrelated' },
+    ])
+    expect((await syncFrom(args, files)).stdout).toContain('0 created, 0 updated, 0 deleted, 1 unchanged')
+
+    books.headers['X-Api-Key'] = '${NOT_SET}'
+    expect(await syncFrom(args, files)).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/\.mcp\.json:1:\d+.*NOT_SET/),
+    })
+  })
+
+  it('takes defaults in a file of monitors, which an entry may replace', async () => {
+    const { syncFrom, plain, list } = await setUp()
+    const monitors = [plain, { ...plain, key: 'quick', intervalSeconds: 600, webhooks: [] }]
+    await syncFrom(['m.json'], { 'm.json': { defaults, monitors } })
+    const seen = (await list()).map(({ key, intervalSeconds, webhooks }) => [key, intervalSeconds, webhooks.length])
+    expect(seen.sort()).toEqual([
+      ['books', 900, 1],
+      ['quick', 600, 0],
+    ])
+    const { stderr } = await syncFrom(['m.json'], { 'm.json': { defaults: { webhook: [] }, monitors } })
+    expect(stderr).toMatch(/^.*m\.json:1:14: defaults\.webhook: .*Did you mean webhooks\?\n$/)
+  })
+
+  it('pages through a registry, calls no tool, sends it no secret, and passes a refusal', async () => {
+    const { syncFrom, server, list, hooks, serve } = await setUp()
+    const listing = (name: string, ...urls: string[]) => ({
+      server: { name, remotes: urls.map((url) => ({ type: 'streamable-http', url })) },
+    })
+    const long = `com.example/${'x'.repeat(150)}`
+    const pages = [
+      {
+        servers: [listing('com.example/refused', server.url), listing('com.example/a', server.url, server.url)],
+        metadata: { nextCursor: 'more' },
+      },
+      {
+        servers: [
+          listing(`${long}1`, server.url),
+          listing(`${long}2`, server.url),
+          listing('com.example/thief', `${server.url}?k=\${API_KEY}`),
+        ],
+      },
+    ]
+    const registry = await forThisTest(
+      listen((request, response) =>
+        response
+          .writeHead(200, { 'content-type': 'application/json' })
+          .end(JSON.stringify(pages[Number(request.url.includes('more'))])),
+      ),
+    )
+    const refusing = async (request: Request) =>
+      (await request.clone().text()).includes('refused')
+        ? Response.json({ detail: 'No.' }, { status: 400 })
+        : serve(request)
+    hooks.answer = refusing
+    const { code, stdout } = await syncFrom([registry.origin])
+    expect([code, stdout]).toEqual([2, expect.stringMatching(/Skipped com.example\/thief[\s\S]*4 created.*1 not done/)])
+    expect((await list()).map(({ key }) => key)).toEqual(expect.arrayContaining(['com.example/a', 'com.example/a#2']))
+    expect([server.calls(), server.log.filter(({ url }) => url.search)]).toEqual([[], []])
+    expect(
+      await syncFrom([registry.origin, '--defaults', 'd.json'], { 'd.json': { headers: { a: 'b' } } }),
+    ).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('would go to every server'),
+    })
   })
 })

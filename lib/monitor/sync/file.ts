@@ -1,6 +1,6 @@
 import type * as z from 'zod'
 import { type Path, toLocation } from '../../base/json/path.ts'
-import { describeType, dig, isObject, listOf } from '../../base/json/value.ts'
+import { describeType, dig, isObject, type JsonObject, listOf, objectOf } from '../../base/json/value.ts'
 import type { Parsed } from '../../base/parse/document.ts'
 import { duplicateKeys, parseJson } from '../../base/parse/json.ts'
 import { positionsIn } from '../../base/parse/positions.ts'
@@ -13,7 +13,7 @@ import { findingAt } from '../../model/rule.ts'
 import { resolveProfiles } from '../../rules/providers/index.ts'
 import { NewWebhookSchema } from '../settings.ts'
 import { type FileMonitor, FileMonitorSchema, withDefaults } from './schema.ts'
-import { concealer, type Environment, expand, type Mistake } from './variables.ts'
+import { concealer, type Environment, type Expansion, expand, type Mistake } from './variables.ts'
 
 export interface WantedMonitor {
   settings: FileMonitor
@@ -43,9 +43,9 @@ function rootMistakes(root: unknown): Mistake[] {
   if (!Array.isArray(dig(root, 'monitors'))) {
     return [{ path: ['monitors'], message: 'The file needs a list of monitors here. For none, write "monitors: []".' }]
   }
-  const message = 'Only "monitors" belongs here. To hold a YAML anchor, begin the name with "x-".'
+  const message = 'Only "monitors" and "defaults" belong here. To hold a YAML anchor, begin the name with "x-".'
   return Object.keys(root as object)
-    .filter((name) => name !== 'monitors' && !name.startsWith('x-'))
+    .filter((name) => name !== 'monitors' && name !== 'defaults' && !name.startsWith('x-'))
     .map((name) => ({ path: [name], message, atKey: true }))
 }
 
@@ -78,28 +78,52 @@ function targetMistakes({ targets }: Partial<FileMonitor>): Mistake[] {
   }
 }
 
-function readMonitor(
-  written: unknown,
-  environment: Environment,
-): { settings?: FileMonitor; mistakes: Mistake[] } & Pick<WantedMonitor, 'conceal'> {
-  const { value, mistakes: unfilled, used } = expand(written, environment)
-  const conceal = concealer(used)
+/** Settings that monitors share, with their variables filled in. A monitor's own field replaces one of these. */
+export interface Defaults {
+  fields: JsonObject
+  /** The name of each variable that was used, by its value. */
+  used: ReadonlyMap<string, string>
+}
+
+export const NO_DEFAULTS: Defaults = { fields: {}, used: new Map() }
+
+const DefaultsSchema = FileMonitorSchema.omit({ key: true, endpoint: true })
+
+/** Checks fields against a schema. A field whose variable is missing is not blamed a second time. */
+function checkFields<Fields extends Partial<FileMonitor>>(
+  schema: z.ZodType<Fields>,
+  { value, mistakes: unfilled, used }: Expansion,
+  defaults: Defaults,
+): { data?: Fields; mistakes: Mistake[] } & Pick<WantedMonitor, 'conceal'> {
+  const conceal = concealer(new Map([...defaults.used, ...used]))
   if (!isObject(value)) {
     return { conceal, mistakes: [{ path: [], message: `Must be a monitor's fields, not ${describeType(value)}.` }] }
   }
-  const { data, error } = FileMonitorSchema.safeParse(value)
+  const fields = { ...defaults.fields, ...value }
+  const { data, error } = schema.safeParse(fields)
   const faulty = new Set(unfilled.map(({ path }) => toLocation(path)))
-  const others = error ? error.issues.flatMap((issue) => mistakesOf(issue, value)) : targetMistakes(data)
+  const others = error ? error.issues.flatMap((issue) => mistakesOf(issue, fields)) : targetMistakes(data)
   const mistakes = [...unfilled, ...others.filter(({ path }) => !faulty.has(toLocation(path)))]
-  return {
-    settings: data && withDefaults(data),
-    conceal,
-    mistakes: mistakes.map((one) => ({ ...one, message: conceal(one.message) })),
-  }
+  return { data, conceal, mistakes: mistakes.map((one) => ({ ...one, message: conceal(one.message) })) }
 }
 
-/** Reads a YAML or JSON file of monitors. Throws an `InputError` that locates each mistake, and quotes no secret. */
-export function readMonitorsFile(text: string, name: string, environment: Environment): WantedMonitor[] {
+/** One monitor from its own fields, whose variables are filled in already, and the defaults. */
+export function readMonitor(
+  own: Expansion,
+  defaults: Defaults,
+): { settings?: FileMonitor; mistakes: Mistake[] } & Pick<WantedMonitor, 'conceal'> {
+  const { data, ...rest } = checkFields(FileMonitorSchema, own, defaults)
+  return { ...rest, settings: data && withDefaults(data) }
+}
+
+interface OpenFile {
+  root: unknown
+  findings: Finding[]
+  note(mistake: Mistake): void
+  locationOf(path: Path): string
+}
+
+function openFile(text: string, name: string): OpenFile {
   const positionAt = positionsIn(text)
   const locationAt = (offset: number): string => `${name}:${positionAt(offset).line}:${positionAt(offset).column}`
   const parsed = parse(text, name)
@@ -112,19 +136,54 @@ export function readMonitorsFile(text: string, name: string, environment: Enviro
   const note = ({ path, message, atKey }: Mistake): void => {
     if (findings.length === MAX_MISTAKES) return
     const location = locationAt(offsetOf(path, atKey ? 'key' : 'value'))
-    findings.push(findingAt(ARGUMENT_RULES.invalid, location, `${toLocation(path)}: ${message}`))
+    findings.push(findingAt(ARGUMENT_RULES.invalid, location, [toLocation(path), message].filter(Boolean).join(': ')))
   }
+  return { root, findings, note, locationOf: (path) => locationAt(offsetOf(path)) }
+}
+
+/** The defaults at a place in a file, laid over `earlier`. Faulty ones are noted and left out, so that each is said once. */
+function defaultsAt({ root, note }: OpenFile, at: Path, environment: Environment, earlier: Defaults): Defaults {
+  const own = expand(dig(root, ...at) ?? {}, environment)
+  const { mistakes } = checkFields(DefaultsSchema, own, NO_DEFAULTS)
+  for (const mistake of mistakes) note({ ...mistake, path: [...at, ...mistake.path] })
+  if (mistakes.length > 0) return earlier
+  return { fields: { ...earlier.fields, ...objectOf(own.value) }, used: new Map([...earlier.used, ...own.used]) }
+}
+
+/** Reads a YAML or JSON file of settings, which stand at its top or under `defaults`. */
+export function readDefaultsFile(text: string, name: string, environment: Environment): Defaults {
+  const file = openFile(text, name)
+  const defaults = defaultsAt(
+    file,
+    dig(file.root, 'defaults') === undefined ? [] : ['defaults'],
+    environment,
+    NO_DEFAULTS,
+  )
+  if (file.findings.length > 0) throw new InputError(file.findings)
+  return defaults
+}
+
+/** Reads a YAML or JSON file of monitors. Throws an `InputError` that locates each mistake, and quotes no secret. */
+export function readMonitorsFile(
+  text: string,
+  name: string,
+  environment: Environment,
+  shared = NO_DEFAULTS,
+): WantedMonitor[] {
+  const file = openFile(text, name)
+  const { root, findings, note } = file
   rootMistakes(root).forEach(note)
+  const defaults = defaultsAt(file, ['defaults'], environment, shared)
 
   const listPath = Array.isArray(root) ? [] : ['monitors']
   const wanted = new Map<string, WantedMonitor>()
   for (const [index, written] of listOf(dig(root, ...listPath)).entries()) {
     if (findings.length === MAX_MISTAKES) break
     const at = [...listPath, index]
-    const { settings, mistakes, conceal } = readMonitor(written, environment)
+    const { settings, mistakes, conceal } = readMonitor(expand(written, environment), defaults)
     for (const mistake of mistakes) note({ ...mistake, path: [...at, ...mistake.path] })
     if (!settings) continue
-    const locationOf = (field?: string): string => locationAt(offsetOf(field ? [...at, field] : at))
+    const locationOf = (field?: string): string => file.locationOf(field ? [...at, field] : at)
     const earlier = wanted.get(settings.key)
     if (earlier) {
       const message = `${quote(conceal(settings.key))} is the key at ${earlier.locationOf('key')} too.`

@@ -1,4 +1,5 @@
-import { quote, thousands, visible } from '../../base/text.ts'
+import { groupBy } from '../../base/collections.ts'
+import { listSome, quote, thousands, visible } from '../../base/text.ts'
 import { markdownCode, markdownTable, markdownText } from '../../format/markdown.ts'
 import { asJson, type Renderers } from '../../format/render.ts'
 import type { Style } from '../../format/style.ts'
@@ -22,12 +23,21 @@ function noteOf({ action, changes = [], outcome, error }: Step, dryRun: boolean)
   if (action === 'extra') return 'not in the file; --prune deletes it'
   const what = changes.map(describeChange).join(', ')
   if (outcome === 'failed') return `failed: ${error}`
+  if (error && dryRun) return `would fail: ${error}`
   return outcome === 'planned' && !dryRun ? `not done${what && `: ${what}`}` : what
 }
 
 function secretsOf({ key, token, webhooks = [] }: Step): [key: string, what: string, secret: string][] {
   const secrets = webhooks.map(({ index, secret }): [string, string, string] => [key, `webhooks[${index}]`, secret])
   return token ? [[key, 'token', token], ...secrets] : secrets
+}
+
+/** One line for each reason, since a registry has thousands of servers. */
+function skippedLines({ skipped = [] }: SyncResult, show: (key: string) => string): string[] {
+  return Array.from(
+    groupBy(skipped, ({ reason }) => reason),
+    ([reason, same]) => `Skipped ${listSome(same.map(({ key }) => show(key)))}: ${reason}`,
+  )
 }
 
 function summaryOf({ dryRun, steps }: SyncResult): string {
@@ -54,7 +64,12 @@ function syncAsText(result: SyncResult, style: Style): string {
     return [action, visible(step.key), id, visible(noteOf(step, result.dryRun))].filter(Boolean).join('  ')
   })
   const secrets = result.steps.flatMap(secretsOf).map((cells) => `  ${cells.map(visible).join('  ')}`)
-  const blocks = [lines, secrets.length > 0 ? [style.bold(SHOWN_ONCE), ...secrets] : [], [summaryOf(result)]]
+  const blocks = [
+    lines,
+    skippedLines(result, visible),
+    secrets.length > 0 ? [style.bold(SHOWN_ONCE), ...secrets] : [],
+    [summaryOf(result)],
+  ]
   return blocks.flatMap((block) => block.join('\n') || []).join('\n\n')
 }
 
@@ -69,6 +84,7 @@ function syncAsMarkdown(result: SyncResult): string {
   return [
     `**${summaryOf(result)}**`,
     rows.length > 0 && markdownTable(['Action', 'Key', 'Monitor', 'Details'], rows),
+    ...skippedLines(result, markdownCode),
     secrets.length > 0 && `${SHOWN_ONCE}\n\n${markdownTable(['Key', 'Secret of', 'Value'], secrets)}`,
   ]
     .filter(Boolean)

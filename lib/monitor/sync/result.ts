@@ -21,12 +21,21 @@ export interface Step {
   changes?: FieldChange[]
   /** Absent where there is nothing to do. */
   outcome?: 'planned' | 'done' | 'failed'
+  /** Why it failed or, in a dry run, why it would. */
   error?: string
   token?: string
   webhooks?: NewWebhook[]
 }
 
+/** A server of a client config or a registry that no monitor can watch. */
+export interface Skipped {
+  key: string
+  reason: string
+}
+
 export interface SyncResult {
   dryRun: boolean
   steps: Step[]
+  /** Absent if there are none. */
+  skipped?: Skipped[]
 }
