@@ -47,6 +47,14 @@ function notAsked(host: string): Outcome {
   return unseen('blocked', [findingAt(CONNECTION.throttled, 'endpoint', message)])
 }
 
+/** A fault of ours on one server must not end the scan, nor every `--resume` after it. */
+function ownFault(error: unknown): Look {
+  // The error's message may quote the URL with its credentials.
+  const message = `We could not look, because of a fault in mcp-lookout (${error instanceof Error ? error.name : 'unknown'}).`
+  const fix = 'Run validate on this endpoint to see the error, and report it.'
+  return { outcome: unseen('blocked', [findingAt(CONNECTION.stopped, 'endpoint', message, { fix })]) }
+}
+
 /**
  * Looks at every target, and records a line for each as it ends. On `signal` it ends its sessions, and records no look
  * that was cut short. If `targets` throws, those taken so far are finished first.
@@ -104,7 +112,9 @@ export async function scan(
     if (backoff.hasGivenUp(job.host)) return finish(job, notAsked(job.host))
     const passage = gate(job.host)
     const inFlight = Math.min(perHost, REQUESTS_PER_LOOK)
-    const look = await lookAt(job.remote, { ...options, signal, fetch: passage.fetch, concurrency: inFlight })
+    const look = await lookAt(job.remote, { ...options, signal, fetch: passage.fetch, concurrency: inFlight }).catch(
+      ownFault,
+    )
     if (!signal.aborted && !triesAgain(job, look, passage.crowdedAt)) finish(job, look.outcome)
   }
 

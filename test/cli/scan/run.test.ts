@@ -141,6 +141,13 @@ describe('a scan', () => {
     expect(log.filter((entry) => entry === 'dead.example/')).toHaveLength(2)
   })
 
+  it('goes on after a fault of our own, and blames no server', async () => {
+    const resolve = (host) => (host === 'a.example' ? undefined : Promise.resolve([]))
+    const { lines, states } = await scanned(['https://a.example/', 'https://b.example/'], undefined, { resolve })
+    expect(states).toEqual(['blocked', 'up'])
+    expect(lines[0].findings[0].message).toContain('a fault in mcp-lookout (TypeError)')
+  })
+
   it('does not pass a server whose tools it could not read', async () => {
     const { lines } = await scanned(['https://a.example/'], (_, { body }) =>
       body.includes('tools/list') ? status(500) : answer(body),
