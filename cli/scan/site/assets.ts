@@ -16,10 +16,14 @@ li { margin-bottom: .5rem }
 .pass { color: light-dark(#146c2e, #6dd58c) }
 .warn, .warning { color: light-dark(#7a5900, #f2c94c) }
 .fail, .error { color: light-dark(#b3261e, #ffa198) }
+@media (scripting: enabled) { form[hidden] ~ #remotes { display: none } }
 @media (max-width: 40rem) { body { font-size: .875rem } #remotes tr > :nth-child(n + 4) { display: none } }
 `
 
-/** Only a page of rows is laid out at a time, since a whole registry would take seconds for each key. */
+/**
+ * Only a page of rows is laid out at a time, since a whole registry would take seconds for each key.
+ * The style hides the table until this has run.
+ */
 export const SEARCH_SCRIPT = `const PAGE = 200
 const form = document.querySelector('form')
 const table = document.querySelector('#remotes')

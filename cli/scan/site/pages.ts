@@ -69,7 +69,7 @@ function summaryTable({ head, rows }: SummaryTable): Html {
 export function indexPage(summary: ScanSummary, rows: readonly string[], lastCheckedAt: string): string {
   const states = Object.entries(summary.states).filter(([, count]) => count > 0)
   return `${html`${pageStart('MCP server scan', '')}<h1>MCP server scan</h1>
-<p>${headlineOf(summary)}${lastCheckedAt && `, as of ${timeOf(lastCheckedAt)}`}. ${NAME} ${VERSION} shook hands with each and read its lists. It called no tool and used no login.</p>
+<p>${headlineOf(summary)}${lastCheckedAt && `, as of ${timeOf(lastCheckedAt)}`}. ${NAME} ${VERSION} sent only the handshake and the lists. It called no tool and used no login.</p>
 <details><summary>By state, host and finding</summary><div class="summary">${tablesOf(summary).map(summaryTable)}</div></details>
 <h2>Remotes</h2>
 <form role="search" hidden><label>Search <input type="search" name="q" size="30" placeholder="Name, address or finding code"></label>
