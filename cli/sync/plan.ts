@@ -11,10 +11,10 @@ export interface PlannedStep {
   step: Step
   wanted?: WantedMonitor
   /** The call that applies the step. Absent where there is nothing to do. */
-  request?: [method: string, path: string, body?: FileMonitor]
+  request?: [method: string, path: string, body?: Partial<FileMonitor>]
 }
 
-const SECRET_FIELDS = ['endpoint', 'headers', 'webhooks']
+const SECRET_FIELDS = ['endpoint', 'headers', 'oauth', 'webhooks']
 const DRY_RUNS_AT_ONCE = 6
 
 function pathOf(id: string): string {
@@ -59,7 +59,10 @@ async function planFor(
   wanted: WantedMonitor,
   present: MonitorView | undefined,
 ): Promise<PlannedStep> {
-  const { settings, conceal } = wanted
+  const { conceal } = wanted
+  // A file cannot hold a grant that somebody gave by logging in, so one that names no other leaves it alone.
+  const oauth = wanted.settings.oauth ?? (present?.oauth && !present.oauth.fromLogin ? null : undefined)
+  const settings = { ...wanted.settings, oauth }
   const { key } = settings
   if (!present) {
     return { step: { action: 'create', key, outcome: 'planned' }, wanted, request: ['POST', '/v1/monitors', settings] }

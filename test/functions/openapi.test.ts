@@ -3,6 +3,7 @@ import Ajv2020 from 'ajv/dist/2020.js'
 import { describe, expect, it } from 'vitest'
 import { createApp } from '../../functions/app.ts'
 import { paymentRequired, plain, tool } from '../servers/fake.ts'
+import { browse, protectedServer, ROBOT, startIssuer } from '../servers/issuer.ts'
 import { deadUrl, listen } from '../servers/listen.ts'
 import { fake, forThisTest } from '../support/servers.ts'
 import { ADMIN_TOKEN, startWorker } from '../support/worker.ts'
@@ -94,6 +95,15 @@ describe('/openapi.json', () => {
     await call('POST /mcp', 200, { jsonrpc: '2.0', id: 1, method: 'ping' })
     await call('GET /v1/monitors/{id}', 404)
     await call('POST /v1/qstash', 404)
+
+    const guarded = await forThisTest(protectedServer(await forThisTest(startIssuer())))
+    expect((await call('POST /v1/validate', 200, { endpoint: guarded.url, oauth: ROBOT })).state).toBe('up')
+    expect((await call('POST /v1/compliance', 200, { endpoint: guarded.url, oauth: ROBOT })).state).toBe('up')
+    names.id = (await call('POST /v1/monitors', 201, { endpoint: guarded.url })).id
+    const redirectUri = `${worker.url}/oauth/callback`
+    const { url, ticket } = await call('POST /v1/monitors/{id}/oauth/begin', 200, { redirectUri })
+    const query = new URL((await browse(url, redirectUri)).url).search
+    await call('POST /v1/monitors/{id}/oauth/finish', 200, { ticket, query })
 
     const created = await call('POST /v1/monitors', 201, { endpoint, public: true, webhooks: [{ url: receiver.url }] })
     Object.assign(names, { id: created.id, webhookId: created.webhooks[0].id })
