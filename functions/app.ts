@@ -8,6 +8,7 @@ import { healthRoutes } from './routes/health.ts'
 import { liveRoutes } from './routes/live.ts'
 import { mcpRoutes } from './routes/mcp.ts'
 import { monitorCheckRoutes } from './routes/monitor-checks.ts'
+import { monitorHistoryRoutes } from './routes/monitor-history.ts'
 import { monitorLoginRoutes } from './routes/monitor-login.ts'
 import { monitorSettingsRoutes } from './routes/monitor-settings.ts'
 import { monitorWebhookRoutes } from './routes/monitor-webhooks.ts'
@@ -49,6 +50,7 @@ export function createApp(platform: Platform): Router {
     mcpRoutes,
     monitorSettingsRoutes,
     monitorCheckRoutes,
+    monitorHistoryRoutes,
     monitorLoginRoutes,
     monitorWebhookRoutes,
     badgeRoutes,

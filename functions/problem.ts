@@ -3,7 +3,7 @@ import { LoginError } from '../lib/client/grant/login.ts'
 import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
 import { type Finding, InputError } from '../lib/model/finding.ts'
 import { FindingSchema } from '../lib/model/schemas.ts'
-import { CutShort, Refusal, SealedError } from '../lib/monitor/errors.ts'
+import { CutShort, KeyReused, Refusal, SealedError } from '../lib/monitor/errors.ts'
 import { ConfigError } from '../lib/monitor/instance/variables.ts'
 import { QuotaError, StoreError } from '../lib/monitor/store.ts'
 
@@ -15,6 +15,7 @@ const TITLES = {
   405: 'Method Not Allowed',
   409: 'Conflict',
   413: 'Content Too Large',
+  422: 'Unprocessable Content',
   429: 'Too Many Requests',
   500: 'Internal Server Error',
   502: 'Bad Gateway',
@@ -55,6 +56,7 @@ function secondsToMidnight(): number {
 export function toProblem(error: unknown): HttpProblem {
   if (error instanceof HttpProblem) return error
   if (error instanceof ConfigError) return new HttpProblem(500, error.message)
+  if (error instanceof KeyReused) return new HttpProblem(422, error.message)
   if (error instanceof Refusal) return new HttpProblem(error.reason === 'missing' ? 404 : 409, error.message)
   if (error instanceof LoginError) return new HttpProblem(502, error.message)
   if (error instanceof SealedError) return new HttpProblem(409, error.message)

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { tokensOfReport } from '../../lib/model/tokens.ts'
 import { checkNow } from '../../lib/monitor/check/claim.ts'
 import { addressOf } from '../../lib/monitor/check/reader.ts'
 import { grantStoreOf } from '../../lib/monitor/grant/keep.ts'
@@ -7,7 +6,6 @@ import { CheckSchema, EventSchema } from '../../lib/monitor/records.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 import { checkComplianceFor } from '../live.ts'
 import { addOwnerRoute, limitCall, limitGuest, seeThrough } from '../monitor-access.ts'
-import { HttpProblem } from '../problem.ts'
 import { createRouter, type Router } from '../route.ts'
 import { EventsQuerySchema } from '../schemas/monitor.ts'
 import { ComplianceSchema, ReportSchema } from '../schemas/report.ts'
@@ -47,21 +45,6 @@ addOwnerRoute(monitorCheckRoutes, {
     return c.json(
       await checkComplianceFor(c, { ...address, grantStore: grantStoreOf(service, monitor), suite: 'core' }),
     )
-  },
-})
-
-addOwnerRoute(monitorCheckRoutes, {
-  method: 'get',
-  path: '/v1/monitors/{id}/snapshot',
-  summary: 'The last good report',
-  description: 'It is the baseline: what a check did not see has its last seen value.',
-  responses: { 200: { description: 'As of the last full check or change.', json: ReportSchema } },
-  handle: async (c, { service, monitor }) => {
-    const baseline = await service.store.baseline(monitor.id)
-    if (baseline?.report && baseline.targetVersion === monitor.targetVersion) {
-      return c.json({ ...baseline.report, tokens: tokensOfReport(baseline.report) } as object)
-    }
-    throw new HttpProblem(404, 'There is no snapshot yet, since no check has had an answer from this server.')
   },
 })
 

@@ -1,12 +1,16 @@
-import * as z from 'zod'
+import type * as z from 'zod'
+import { parseInput } from '../../lib/model/parse-input.ts'
 import { applyEdit } from '../../lib/monitor/edit.ts'
+import { findMonitors } from '../../lib/monitor/fleet/find.ts'
 import { draftMonitor, needsCheck, registerMonitor, rotateToken, updateMonitor } from '../../lib/monitor/manage.ts'
+import { createOnce } from '../../lib/monitor/repeatable.ts'
 import { CreateMonitorSchema, EditMonitorSchema } from '../../lib/monitor/settings.ts'
 import type { StoredMonitor } from '../../lib/monitor/store.ts'
 import { monitorView, unwatchedHint } from '../../lib/monitor/view.ts'
 import { withFault } from '../../lib/monitor/webhooks/view.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
 import type { AppContext } from '../context.ts'
+import { idempotencySecret } from '../idempotency.ts'
 import {
   addOwnerRoute,
   limitCall,
@@ -22,8 +26,9 @@ import {
   CreatedMonitorSchema,
   EditedMonitorSchema,
   EditQuerySchema,
+  ListQuerySchema,
+  MonitorListSchema,
   MonitorSchema,
-  PageQuerySchema,
   TokenSchema,
 } from '../schemas/monitor.ts'
 
@@ -37,19 +42,37 @@ export function present(c: AppContext, stored: StoredMonitor): z.infer<typeof Mo
   return { ...view, badgeUrl: `${base}/badge/${view.id}.svg`, statusUrl: `${base}/m/${view.id}` }
 }
 
+type Draft = Awaited<ReturnType<typeof draftMonitor>>
+
+async function create(
+  c: AppContext,
+  request: z.infer<typeof CreateMonitorSchema>,
+): Promise<{ draft: Draft; stored: StoredMonitor }> {
+  const [service, secret] = [serviceOf(c), await idempotencySecret(c)]
+  const makeDraft = async (): Promise<Draft> => {
+    const draft = await draftMonitor(service, request)
+    await limitTarget(c, request.endpoint)
+    return draft
+  }
+  if (secret) return seeThrough(c, createOnce(service, { secret, request }, makeDraft))
+  const draft = await makeDraft()
+  return { draft, stored: await registerMonitor(service, draft.monitor) }
+}
+
 addRoute(monitorSettingsRoutes, {
   method: 'post',
   path: '/v1/monitors',
   tag,
   summary: 'Create a monitor, and take its first snapshot',
+  description:
+    'With an `Idempotency-Key` header, a repeat within a day makes no second monitor, and gives the same token and secrets.',
   access: REGISTRATION,
   body: CreateMonitorSchema,
   responses: { 201: { description: 'Its token and secrets are shown this once.', json: CreatedMonitorSchema } },
   handle: async (c, { body }) => {
     await admitProbeChoice(c, { probe: body.probe ?? undefined, probeTools: body.probeTools })
-    const { monitor, token, webhooks } = await draftMonitor(serviceOf(c), body)
-    await limitTarget(c, body.endpoint)
-    const stored = await registerMonitor(serviceOf(c), monitor)
+    const { draft, stored } = await create(c, body)
+    const { monitor, token, webhooks } = draft
     const view = present(c, stored)
     return c.json({ ...view, token, webhooks, hint: unwatchedHint(view.status) }, 201, {
       location: `/v1/monitors/${monitor.id}`,
@@ -61,18 +84,31 @@ addRoute(monitorSettingsRoutes, {
   method: 'get',
   path: '/v1/monitors',
   tag,
-  summary: 'List the monitors',
+  summary: 'List or search the monitors',
   access: ADMIN,
-  query: PageQuerySchema,
+  query: ListQuerySchema,
   responses: {
     200: {
       description: 'One page. There are more as long as it has a `nextCursor`.',
-      json: z.object({ monitors: z.array(MonitorSchema), nextCursor: z.string().optional() }),
+      json: MonitorListSchema,
     },
   },
   handle: async (c, { query }) => {
-    const { monitors, nextCursor } = await serviceOf(c).store.list(query)
-    return c.json({ monitors: monitors.map((stored) => present(c, stored)), nextCursor })
+    const { cursor, limit, ...filters } = query
+    const search = {
+      ...query,
+      health: c.req.queries('health')?.flatMap((health) => parseInput(ListQuerySchema, { health }).health ?? []),
+      tags: c.req.queries('tag')?.filter(Boolean),
+      approved: query.approved && query.approved === 'true',
+    }
+    const service = serviceOf(c)
+    const isSearch = Object.keys(filters).length > 0
+    const page = await (isSearch ? findMonitors(service, search) : service.store.list({ cursor, limit }))
+    return c.json({
+      ...page,
+      monitors: page.monitors.map((stored) => present(c, stored)),
+      maxMonitors: service.maxMonitors,
+    })
   },
 })
 

@@ -1,11 +1,13 @@
 import { exportPage } from '../../lib/monitor/backup/export.ts'
 import { ImportResultSchema, importPage } from '../../lib/monitor/backup/import.ts'
 import { ExportPageSchema } from '../../lib/monitor/backup/page.ts'
+import { listingsAsMetrics } from '../../lib/monitor/fleet/metrics.ts'
 import { METRICS_TYPE, statsAsMetrics } from '../../lib/monitor/instance/metrics.ts'
 import { ADMIN } from '../access.ts'
 import { seeThrough, serviceOf } from '../monitor-access.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { ExportQuerySchema, ImportQuerySchema, ImportSchema } from '../schemas/backup.ts'
+import { MetricsQuerySchema } from '../schemas/monitor.ts'
 
 export const operationRoutes: Router = createRouter()
 
@@ -45,12 +47,15 @@ addRoute(operationRoutes, {
   method: 'get',
   path: '/metrics',
   tag,
-  summary: 'Checks, states, scheduling lag and deliveries',
+  summary: 'Checks, states, scheduling lag, deliveries, and series for each monitor',
   access: ADMIN,
+  query: MetricsQuerySchema,
   responses: { 200: { description: "In Prometheus's text format.", text: ['text/plain'] } },
-  handle: async (c) => {
+  handle: async (c, { query }) => {
     const { store, now } = serviceOf(c)
     const at = now()
-    return c.body(statsAsMetrics(await store.stats(at), at), 200, { 'content-type': METRICS_TYPE })
+    const [stats, listings] = await Promise.all([store.stats(at), query.monitors > 0 && store.listings(at)])
+    const series = listings ? listingsAsMetrics(listings, query.monitors) : ''
+    return c.body(statsAsMetrics(stats, at) + series, 200, { 'content-type': METRICS_TYPE })
   },
 })

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { endpointField } from '../../lib/engine/options.ts'
+import { SERIES } from '../../lib/monitor/fleet/metrics.ts'
 import { HEALTHS } from '../../lib/monitor/health.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
 import { MonitorViewSchema } from '../../lib/monitor/view.ts'
@@ -30,7 +31,9 @@ function limitField(most: number): z.ZodType<number> {
 }
 
 export const ListQuerySchema = z.object({
-  health: z.enum(HEALTHS).optional().describe('Give it again to allow several.'),
+  health: z
+    .preprocess((health) => health || undefined, z.enum(HEALTHS).optional())
+    .describe('Give it again to allow several.'),
   tag: z.string().optional().describe('Give it again to ask for several at once.'),
   q: z.string().max(500).optional().describe('Words that are each in the name, endpoint, key or a tag, or an id.'),
   approved: z.enum(['true', 'false']).optional().describe('`false` gives the monitors that await approval.'),
@@ -42,6 +45,7 @@ export const ListQuerySchema = z.object({
 export const MonitorListSchema = z.object({
   monitors: z.array(MonitorSchema),
   nextCursor: z.string().optional(),
+  maxMonitors: z.int().describe('How many the instance may have.'),
   total: z
     .int()
     .optional()
@@ -57,7 +61,17 @@ export const MonitorListSchema = z.object({
 })
 export type MonitorList = z.infer<typeof MonitorListSchema>
 
-export const PageQuerySchema = ListQuerySchema.pick({ cursor: true, limit: true })
+export const MetricsQuerySchema = z.object({
+  monitors: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(SERIES.max)
+    .default(SERIES.byDefault)
+    .describe(
+      `How many monitors get series of their own, the worst first. ${SERIES.byDefault} by default. 0 skips the search.`,
+    ),
+})
 
 export const EventsQuerySchema = z.object({ limit: limitField(RETENTION.events) })
 

@@ -18,6 +18,12 @@ export class GrantBusy extends Refusal {
   }
 }
 
+/** An idempotency key was first given with another request. */
+export class KeyReused extends Error {
+  override name = 'KeyReused'
+  override message = 'This Idempotency-Key was used for a monitor with other settings. Give each monitor a new key.'
+}
+
 /** This instance ran out of time or subrequests, which says nothing about the server. */
 export class CutShort extends Error {
   override name = 'CutShort'

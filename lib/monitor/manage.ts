@@ -4,6 +4,8 @@ import { afterCut } from './check/problem.ts'
 import { emptyBaseline, runCheck, stateFor } from './check/run.ts'
 import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
 import { CutShort, keyTaken, noRoom, Refusal } from './errors.ts'
+import { withApproved, withCurrentApproved } from './history/approval.ts'
+import { withHistory } from './history/record.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookFault, type WebhookSecrets } from './records.ts'
 import { logFailure, type Service } from './service.ts'
 import { DEFAULT_SETTINGS, defaultInterval, plainSettingsOf } from './settings.ts'
@@ -65,30 +67,38 @@ export async function draftMonitor(
   return { ...edited, token }
 }
 
-async function checkAndStore(service: Service, monitor: Monitor): Promise<StoredMonitor> {
+async function checkAndStore(service: Service, monitor: Monitor, mayExist: boolean): Promise<StoredMonitor> {
   const startedAt = service.now()
   const [baseline, state] = [emptyBaseline(monitor), stateFor(monitor, undefined)]
-  const outcome = await runCheck(service, { monitor, baseline, state }, { full: true, silent: true }).then(
-    (checked) => checked.outcome,
+  const checked = await runCheck(service, { monitor, baseline, state }, { full: true, silent: true }).then(
+    ({ outcome }) => outcome,
     (error: unknown): Commit => {
       if (!(error instanceof CutShort)) throw error
       return { state: afterCut(state, { full: true, now: service.now() }), events: [], deliveries: [] }
     },
   )
-  // The snapshot took a while, in which others may have been created.
+  const first = { ...checked, baseline: checked.baseline ?? baseline }
+  const outcome = await withHistory(service, { monitor, state: undefined }, first)
+  // The snapshot took a while, in which others may have been created, or this one by a repeated request.
+  const repeated = mayExist ? await service.store.load(monitor.id) : undefined
+  if (repeated) return repeated
   await assertRoomFor(service, monitor)
-  await service.store.create(monitor, { ...outcome, baseline: outcome.baseline ?? baseline })
+  await service.store.create(monitor, outcome)
   logCheck(service, monitor.id, outcome, startedAt)
   return { monitor, state: outcome.state }
 }
 
 /** Takes the first snapshot and stores the monitor. If the server is down, its first answer will be the baseline. */
-export async function registerMonitor(service: Service, monitor: Monitor): Promise<StoredMonitor> {
-  if (!monitor.oauth) return checkAndStore(service, monitor)
+export async function registerMonitor(
+  service: Service,
+  monitor: Monitor,
+  { mayExist = false }: { mayExist?: boolean } = {},
+): Promise<StoredMonitor> {
+  if (!monitor.oauth) return checkAndStore(service, monitor, mayExist)
   // The first check may rotate the refresh token, so the grant is stored before the monitor is.
   const { grants } = service.store
   await grants.prepare(monitor.id)
-  return checkAndStore(service, monitor).catch(async (error: unknown) => {
+  return checkAndStore(service, monitor, mayExist).catch(async (error: unknown) => {
     // After a failed write we cannot know whether the monitor is stored.
     if (!(error instanceof StoreError)) await grants.remove(monitor.id)
     throw error
@@ -123,7 +133,11 @@ async function clearFaults({ store }: Service, before: StoredMonitor, edited: Ed
 export async function updateMonitor(service: Service, before: StoredMonitor, edited: Edited): Promise<StoredMonitor> {
   if (edited.changed.length === 0) return { ...before, webhookFaults: await clearFaults(service, before, edited) }
   if (edited.changed.includes('key')) await assertKeyIsFree(service, edited.monitor)
-  const monitor = await save(service, edited.monitor)
+  const beginsApproval = edited.monitor.approval && !before.monitor.approval
+  const monitor = await save(
+    service,
+    beginsApproval ? await withCurrentApproved(service, edited.monitor) : edited.monitor,
+  )
   if (before.monitor.oauth && !monitor.oauth) await service.store.grants.remove(monitor.id)
   const webhookFaults = await clearFaults(service, before, edited)
   if (monitor.paused || !needsCheck(before.monitor, edited)) return { monitor, state: before.state, webhookFaults }
@@ -135,6 +149,10 @@ export async function rotateToken(service: Service, monitor: Monitor): Promise<s
   const { token, tokenHash } = await newToken()
   await save(service, { ...monitor, tokenHash })
   return token
+}
+
+export async function approveVersion(service: Service, monitor: Monitor, version: string): Promise<Monitor> {
+  return save(service, await withApproved(service, monitor, version))
 }
 
 export function webhookOf(monitor: Monitor, id: string | undefined): Webhook {

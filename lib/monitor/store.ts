@@ -1,6 +1,8 @@
 import type { State } from '../model/report.ts'
+import type { Listing } from './fleet/listing.ts'
 import type { GrantRecord, GrantRecords } from './grant/records.ts'
 import type { Condition } from './health.ts'
+import type { Approval, HistoryWrite, LongHistory, StoredDay } from './history/records.ts'
 import type {
   Attempt,
   Baseline,
@@ -47,6 +49,8 @@ export interface Commit {
   check?: CheckRecord
   /** Absent when the baseline is unchanged. */
   baseline?: Baseline
+  /** Present when a day is over, or the server has left a version. */
+  history?: HistoryWrite
   /** Present when the check leaves the monitor steady. Any other write ends that. */
   steady?: Steady
   events: MonitorEvent[]
@@ -66,7 +70,7 @@ export interface Steady {
 }
 
 /** The outcome of a check that read the same as the last. */
-export type SteadyCommit = Required<Pick<Commit, 'state' | 'check'>>
+export type SteadyCommit = Required<Pick<Commit, 'state' | 'check'>> & Pick<Commit, 'history'>
 
 /** Is given the bytes of a baseline's JSON, which is unpacked once it resolves. */
 export type MakeRoom = (bytes: number) => Promise<void>
@@ -120,6 +124,9 @@ export interface MonitorStore {
   /** Deletes a monitor for good: no late write brings it back. */
   remove(id: string): Promise<void>
   load(id: string): Promise<StoredMonitor | undefined>
+  loadMany(ids: string[]): Promise<(StoredMonitor | undefined)[]>
+  /** Every monitor in brief, in no order. It comes from an index, and may lag behind the records. */
+  listings(now: number): Promise<Listing[]>
   list(page: PageQuery): Promise<MonitorPage>
   count(): Promise<number>
   idOfKey(key: string): Promise<string | undefined>
@@ -151,6 +158,7 @@ export interface WorkStore {
 
 /** Lists are newest first, within `RETENTION`. */
 export interface HistoryStore {
+  readonly history: LongHistory
   baseline(id: string): Promise<Baseline | undefined>
   checks(id: string): Promise<CheckRecord[]>
   events(id: string, limit: number): Promise<MonitorEvent[]>
@@ -161,6 +169,8 @@ export interface CacheStore {
   cached(key: string): Promise<string | undefined>
   /** Keeps a value for `seconds`, which must be 60 or more. */
   cache(key: string, value: string, seconds: number): Promise<void>
+  /** As `cache`, unless the key has a value already. Gives the value that it has then. */
+  cacheFirst(key: string, value: string, seconds: number): Promise<string>
 }
 
 /** A monitor with all that its next check reads. The baseline stays packed, and in base64. */
@@ -171,8 +181,10 @@ export interface MonitorCore {
   baseline: { revision: number; gzip: string }
   /** Export and import move it themselves, through `grants`. */
   grant?: GrantRecord
-  /** Absent when there is none. */
+  /** Absent when there is none, as are the next two. */
   webhookFaults?: WebhookFault[]
+  days?: StoredDay[]
+  approvals?: Approval[]
 }
 
 /** A monitor's events, with their pending deliveries and logged attempts. */

@@ -7,7 +7,7 @@ import { deadUrl } from '../servers/listen.ts'
 async function scrape({ call }) {
   const { status, headers, text } = await call('GET', '/metrics')
   expect([status, headers.get('content-type')]).toEqual([200, 'text/plain; version=0.0.4; charset=utf-8'])
-  expect(text).toMatch(/^(# HELP (\w+) .+\n# TYPE \2 (gauge|counter)\n(\2(\{\w+="[\w-]+"\})? [\d.]+\n)+)+$/)
+  expect(text).toMatch(/^(# HELP (\w+) .+\n# TYPE \2 (gauge|counter)\n(\2(\{(\w+="[^"\n]*",?)+\})? [\d.]+\n)+)+$/)
   return Object.fromEntries(Array.from(text.matchAll(/^mcp_lookout_(\S+) (.+)/gm), ([, name, n]) => [name, Number(n)]))
 }
 
@@ -66,5 +66,5 @@ it('costs KV a list for each thousand keys, and no read', async () => {
   }
   operations.length = 0
   expect((await scrape(instance))['monitors{state="up"}']).toBe(2500)
-  expect(operations).toHaveLength(9)
+  expect(operations).toHaveLength(15)
 })

@@ -35,7 +35,8 @@ function textItem(position: string, list: 'deliveries' | 'events', record: objec
 
 /** A grant that was given after the settings were read is left out, since it would never fit them. */
 async function coreOf(store: Store, id: string): Promise<MonitorCore | undefined> {
-  const core = await store.archive.core(id)
+  const stored = await store.archive.core(id)
+  const core = stored?.settings.approved ? { ...stored, approvals: await store.history.approvals(id) } : stored
   if (!core?.settings.oauth) return core
   const grant = await store.grants.load(id)
   return grant && grant.setAt <= core.settings.oauth.setAt ? { ...core, grant } : core
@@ -67,6 +68,13 @@ async function* itemsOf(store: Store, id: string, after: string): AsyncGenerator
   const logged = inOrder(attempts, (one) => `3.${Date.parse(one.at)}.${one.webhookId}.${one.eventId}`, after)
   for (const [position, value] of logged)
     yield { position, cost: 1, value, addTo: (entry) => entry.attempts.push(value) }
+  for (const [position, version] of inOrder(await store.history.snapshotIds(id), (one) => `4.${one}`, after)) {
+    const gzip = await store.history.snapshot(id, version)
+    if (!gzip) continue
+    const value = { version, gzip }
+    const addTo: Item['addTo'] = (entry) => Object.assign(entry, { versions: [...(entry.versions ?? []), value] })
+    yield { position, cost: 1, value, addTo }
+  }
 }
 
 async function fill(store: Store, cursor: string): Promise<{ entries: EntryContent[]; nextCursor?: string }> {

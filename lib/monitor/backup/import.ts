@@ -96,6 +96,8 @@ export async function importPage(
     // The core comes last, so that a monitor which is there has all that this page holds of it.
     await store.archive.restorePast(entry.id, await pastOf(store, entry, service.now()))
     if (entry.core?.grant) await store.grants.prepare(entry.id, entry.core.grant)
+    if (entry.versions?.length) await store.history.restoreSnapshots(entry.id, entry.versions)
+    if (entry.core?.approvals) await store.history.putApprovals(entry.id, entry.core.approvals)
     if (entry.core) await store.archive.restoreCore(entry.core)
   }
   const skipped = entries.filter((_, index) => isThere[index])

@@ -3,6 +3,7 @@ import { sha256Hex } from '../../base/bytes.ts'
 import { LIMITS, MIB } from '../../base/limits.ts'
 import { canonical } from '../../compare/values.ts'
 import type { GrantRecord } from '../grant/records.ts'
+import type { Approval, StoredDay } from '../history/records.ts'
 import { AttemptSchema, CheckSchema, FORMAT_VERSION, MONITOR_ID, WebhookFaultSchema } from '../records.ts'
 import type { MonitorCore } from '../store.ts'
 
@@ -27,6 +28,11 @@ const EntrySchema = z
         checks: z.array(z.looseObject(CheckSchema.shape)),
         baseline: z.object({ revision: z.int(), gzip: z.string().describe('Its JSON, under gzip and base64.') }),
         grant: storedRecord<GrantRecord>('Its OAuth tokens and pinned issuer, encrypted.').optional(),
+        days: z
+          .array(z.array(z.number().nullable()) as z.ZodType as z.ZodType<StoredDay>)
+          .optional()
+          .describe('The totals of each finished day.'),
+        approvals: z.array(z.looseObject({ version: z.string(), at: z.string() }) as z.ZodType<Approval>).optional(),
         webhookFaults: z.array(z.looseObject(WebhookFaultSchema.shape)).optional(),
       })
       .optional()
@@ -34,6 +40,10 @@ const EntrySchema = z
     deliveries: z.array(z.string()).describe('Those that are pending, each as JSON text.'),
     events: z.array(z.string()).describe('Each as JSON text.'),
     attempts: z.array(z.looseObject(AttemptSchema.shape)),
+    versions: z
+      .array(z.object({ version: z.string(), gzip: z.string() }))
+      .optional()
+      .describe('The snapshots of the versions that the server has left.'),
     checksum: z.string().describe('The SHA-256 of the rest of this entry, as JSON with sorted keys.'),
   })
   .meta({ id: 'ExportEntry' })
@@ -52,12 +62,12 @@ export type ExportPage = z.infer<typeof ExportPageSchema>
 
 /**
  * A page holds the largest snapshot in base64, and fits one request to Upstash. Its cost is in KV operations, of which
- * an invocation has 1,000: one for each delivery, event and attempt, and `coreCost` for a monitor.
+ * an invocation has 1,000: one for each delivery, event, attempt and version, and `coreCost` for a monitor.
  */
 export const PAGE = { bytes: LIMITS.storedSnapshotBytes + 3 * MIB, cost: 700, coreCost: 14 } as const
 
-export function costOf({ core, deliveries, events, attempts }: EntryContent): number {
-  return (core ? PAGE.coreCost : 0) + deliveries.length + events.length + attempts.length
+export function costOf({ core, deliveries, events, attempts, versions = [] }: EntryContent): number {
+  return (core ? PAGE.coreCost : 0) + deliveries.length + events.length + attempts.length + versions.length
 }
 
 /** The checksum ignores white space and the order of keys, so that a page may pass through a tool such as jq. */

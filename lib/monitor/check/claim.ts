@@ -1,5 +1,6 @@
 import type { Report } from '../../model/report.ts'
 import { Refusal } from '../errors.ts'
+import { withHistory, withTotals } from '../history/record.ts'
 import type { MonitorEvent } from '../records.ts'
 import type { Service } from '../service.ts'
 import { plainSettingsOf } from '../settings.ts'
@@ -54,8 +55,10 @@ async function checkClaimed(
   const input = await underOurRules(service, stored)
   const options = { full: full ?? needsFullCheck(input, startedAt), connections, begun }
   // A baseline that has been taken over is stored even if the check leaves it as it is.
-  const commit = (outcome: Commit): Promise<boolean> =>
-    claim.commit(input === stored ? outcome : { ...outcome, baseline: outcome.baseline ?? input.baseline })
+  const commit = async (outcome: Commit): Promise<boolean> => {
+    const baseline = outcome.baseline ?? (input === stored ? undefined : input.baseline)
+    return claim.commit(await withHistory(service, claim, { ...outcome, baseline }))
+  }
   try {
     const { report, outcome } = await runCheck(service, input, options)
     if (!(await commit(outcome))) return undefined
@@ -104,7 +107,7 @@ async function checkSteadyIfDue(service: Service, claim: SteadyClaim, connection
     )
     if (outcome) {
       const logged = (isStored: boolean): void => void (isStored && logCheck(service, monitor.id, outcome, at))
-      return { stored: claim.commit(outcome).then(logged) }
+      return { stored: claim.commit(await withTotals(service, claim, outcome)).then(logged) }
     }
   }
   const opened = await claim.open(service.memory?.reserve)

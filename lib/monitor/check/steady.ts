@@ -43,7 +43,19 @@ export async function digestOfRead(read: Report): Promise<string> {
 /** The settings without their defaults, and without those that neither a read nor the schedule depends on. */
 function briefSettings(monitor: Monitor): Steady['settings'] {
   const defaults = PLAIN_FIELDS.filter((field) => sameJson(monitor[field], DEFAULT_SETTINGS[field]))
-  const unused = ['formatVersion', 'id', 'tokenHash', 'name', 'key', 'ignore', 'headerNames', 'webhooks', 'createdAt']
+  const unused = [
+    'formatVersion',
+    'id',
+    'tokenHash',
+    'name',
+    'key',
+    'ignore',
+    'headerNames',
+    'webhooks',
+    'createdAt',
+    'tags',
+    'approved',
+  ]
   const omitted = new Set<string>([...defaults, ...unused])
   const kept = Object.entries(monitor).filter(([field]) => !omitted.has(field))
   // The default interval depends on the instance.

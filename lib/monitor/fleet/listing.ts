@@ -1,4 +1,4 @@
-import { type Condition, conditionOf } from '../health.ts'
+import { type Condition, conditionOf, type Health, healthOf } from '../health.ts'
 import { originalOf } from '../history/status.ts'
 import type { CheckState, Monitor } from '../records.ts'
 import { conditionAt, type Progress, type Schedule, scheduleOf } from '../schedule.ts'
@@ -31,6 +31,7 @@ export interface StatusRow {
 export interface Listing extends Omit<SettingsRow, 'approved'>, Pick<StatusRow, 'tools' | 'changedAt'> {
   id: string
   condition: Condition
+  health: Health
   /** As `status.approved`. */
   approved: boolean | null
 }
@@ -67,11 +68,13 @@ export function listingOf(
   { progress, now }: { progress: Progress | undefined; now: number },
 ): Listing {
   const status = stored?.targetVersion === settings.targetVersion ? stored : undefined
+  const condition = conditionAt(settings, status && progress, status?.condition ?? 'stale', now)
   const needsApproval = settings.approved !== undefined && status?.version
   return {
     ...settings,
     id,
-    condition: conditionAt(settings, status && progress, status?.condition ?? 'stale', now),
+    condition,
+    health: healthOf(condition),
     approved: needsApproval ? status.version === (settings.approved ?? status.first) : null,
     tools: status?.tools,
     changedAt: stored?.changedAt,

@@ -48,13 +48,14 @@ export class KvArchive implements Archive {
       throw new StoreError(`Workers KV does not show all of ${id} yet. Try again in a minute.`)
     }
     const webhookFaults = await readFaults(this.#kv, id)
-    const { history, tally: _, ...state } = record
+    const { history, days, tally: _, ...state } = record
     const { revision } = baseline.metadata
     return {
       settings,
       // A check waits for the revision that its state names, and the next store will never show a later one.
       state: { ...state, revision: Math.min(state.revision, revision) },
       checks: history,
+      ...(days && { days }),
       ...(webhookFaults && { webhookFaults }),
       baseline: { revision, gzip: toBase64(new Uint8Array(baseline.value)) },
     }
@@ -78,13 +79,13 @@ export class KvArchive implements Archive {
   }
 
   /** The monitor shows only after the last write, so an import that breaks off can be repeated. */
-  async restoreCore({ settings, state, checks, baseline, webhookFaults }: MonitorCore): Promise<void> {
+  async restoreCore({ settings, state, checks, days, baseline, webhookFaults }: MonitorCore): Promise<void> {
     const { id } = settings
     const tombstone = await this.#kv.bytes<StateMetadata | null>(`deleted:${id}`)
     // A check that ended after the deletion may have left a later revision.
     if (tombstone) await this.#kv.delete(`baseline:${id}:${(baseline.revision + 1) % 2}`)
     await putBaseline(this.#kv, id, baseline.revision, (fromBase64(baseline.gzip) as Uint8Array<ArrayBuffer>).buffer)
-    await putState(this.#kv, id, { ...state, history: checks, tally: tombstone?.metadata?.tally })
+    await putState(this.#kv, id, { ...state, history: checks, days, tally: tombstone?.metadata?.tally })
     if (webhookFaults) await putFaults(this.#kv, id, webhookFaults)
     if (tombstone) await this.#kv.delete(`deleted:${id}`)
     await putMonitor(this.#kv, settings)

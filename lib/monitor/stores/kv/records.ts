@@ -1,5 +1,7 @@
+import { utf8 } from '../../../base/bytes.ts'
 import type { State } from '../../../model/report.ts'
-import { type Condition, conditionOf } from '../../health.ts'
+import { type SettingsRow, type StatusRow, settingsRow, statusRow } from '../../fleet/listing.ts'
+import type { StoredDay } from '../../history/records.ts'
 import {
   type Attempt,
   type CheckRecord,
@@ -19,11 +21,13 @@ import type { KvClient, Listed } from './client.ts'
 // How each record is laid out on KV. Its metadata holds what a list must show without a read.
 
 const END_OF_TIME = 1e14
+const MAX_METADATA_BYTES = 1024
 
 /** `tally` counts every check so far, by the state that it found. */
-export type StateRecord = CheckState & { history: CheckRecord[]; tally?: Tally<State> }
-export type StateMetadata = Progress & Pick<StateRecord, 'tally'> & { state?: State | null; condition?: Condition }
-export type MonitorMetadata = Schedule & Pick<Monitor, 'key'>
+export type StateRecord = CheckState & { history: CheckRecord[]; tally?: Tally<State>; days?: StoredDay[] }
+export type StateMetadata = Progress & Pick<StateRecord, 'tally'> & Partial<StatusRow> & { state?: State | null }
+/** `isLong` marks settings whose row does not fit. */
+export type MonitorMetadata = SettingsRow | (Schedule & Pick<Monitor, 'key'> & { isLong?: true })
 
 export type DeliveryMetadata = Pick<Delivery, 'dueAt' | 'route'> & { at: number; attempts?: number }
 
@@ -43,14 +47,19 @@ export function eventKey(id: string, eventId: string): string {
   return `event:${id}:${eventId}`
 }
 
+export function fitsMetadata(row: object): boolean {
+  return utf8(JSON.stringify(row)).length <= MAX_METADATA_BYTES
+}
+
 export function putMonitor(kv: KvClient, monitor: Monitor): Promise<void> {
-  const metadata: MonitorMetadata = { ...scheduleOf(monitor), key: monitor.key }
+  const row = settingsRow(monitor)
+  const metadata: MonitorMetadata = fitsMetadata(row) ? row : { ...scheduleOf(monitor), key: monitor.key, isLong: true }
   return kv.put(`monitor:${monitor.id}`, JSON.stringify(monitor), { metadata })
 }
 
 export function putState(kv: KvClient, id: string, record: StateRecord): Promise<void> {
   const { status, tally } = record
-  const metadata: StateMetadata = { ...progressOf(record), state: status.state, condition: conditionOf(status), tally }
+  const metadata: StateMetadata = { ...progressOf(record), ...statusRow(record), state: status.state, tally }
   return kv.put(`state:${id}`, JSON.stringify(record), { metadata })
 }
 

@@ -1,5 +1,7 @@
 import { createLimiter } from '../../../client/http/limiter.ts'
+import type { Listing } from '../../fleet/listing.ts'
 import type { GrantRecords } from '../../grant/records.ts'
+import { keptDays } from '../../history/totals.ts'
 import {
   type Attempt,
   type Baseline,
@@ -30,10 +32,13 @@ import { packBaseline, unpackBaseline } from '../codec.ts'
 import type { DueQueue } from '../due-queue.ts'
 import { listPage } from '../paging.ts'
 import { KvArchive } from './archive.ts'
+import { cacheFirst } from './cache-first.ts'
 import { KvClient, type KvNamespace } from './client.ts'
 import { kvDueQueue } from './due-queue.ts'
 import { grantKey, kvGrants } from './grants.ts'
+import { approvalsKey, KvHistory } from './history.ts'
 import { takeLocalLease } from './lease.ts'
+import { kvListings, rowKey } from './listings.ts'
 import { kvStats } from './metrics.ts'
 import {
   type DeliveryMetadata,
@@ -61,7 +66,7 @@ const OPERATIONS_TO_START_WORK = 750
 /** Attempts beyond these are left to expire when their monitor is deleted. */
 const MAX_DELETES_OF_A_KIND = 200
 
-type CheckLog = Pick<StateRecord, 'history' | 'tally'>
+type CheckLog = Pick<StateRecord, 'history' | 'tally' | 'days'>
 const NO_CHECKS: CheckLog = { history: [] }
 
 /**
@@ -73,6 +78,7 @@ export class KvStore implements Store {
   /** At the default interval, 500 monitors are 100 checks a tick, of 7 operations each. */
   readonly capacity = 500
   readonly archive: Archive
+  readonly history: KvHistory
   readonly grants: GrantRecords
   readonly dueQueue: DueQueue
   readonly #namespace: KvNamespace
@@ -84,6 +90,7 @@ export class KvStore implements Store {
     this.#namespace = namespace
     this.#kv = new KvClient(namespace)
     this.archive = new KvArchive(this.#kv)
+    this.history = new KvHistory(this.#kv)
     this.grants = kvGrants(this.#kv, namespace)
     this.dueQueue = kvDueQueue(this, (id) => this.#loadForCheck(id), namespace)
   }
@@ -118,13 +125,15 @@ export class KvStore implements Store {
 
   async #purge(id: string): Promise<void> {
     const lists = await Promise.all(
-      ['outbox', 'event', 'attempt'].map((kind) => this.#kv.keys(`${kind}:${id}:`, MAX_DELETES_OF_A_KIND)),
+      ['outbox', 'event', 'attempt', 'version'].map((kind) => this.#kv.keys(`${kind}:${id}:`, MAX_DELETES_OF_A_KIND)),
     )
     const keys = [
       `baseline:${id}:0`,
       `baseline:${id}:1`,
       `state:${id}`,
       `faults:${id}`,
+      approvalsKey(id),
+      rowKey(id),
       grantKey(id),
       ...lists.flat().map(({ name }) => name),
     ]
@@ -146,8 +155,8 @@ export class KvStore implements Store {
     if (!monitor) return undefined
     if (deleted) return 'deleted'
     if (!record) return { monitor, state: undefined, ...NO_CHECKS }
-    const { history, tally, ...state } = record
-    return { monitor, state, history, tally }
+    const { history, tally, days, ...state } = record
+    return { monitor, state, history, tally, days }
   }
 
   async #loadForCheck(id: string): Promise<StoredMonitor | undefined> {
@@ -162,7 +171,15 @@ export class KvStore implements Store {
   }
 
   list(page: PageQuery): Promise<MonitorPage> {
-    return listPage(this.archive, page, (ids) => Promise.all(ids.map((id) => this.load(id))))
+    return listPage(this.archive, page, (ids) => this.loadMany(ids))
+  }
+
+  loadMany(ids: string[]): Promise<(StoredMonitor | undefined)[]> {
+    return Promise.all(ids.map((id) => this.load(id)))
+  }
+
+  listings(now: number): Promise<Listing[]> {
+    return kvListings(this.#kv, now)
   }
 
   async count(): Promise<number> {
@@ -213,13 +230,15 @@ export class KvStore implements Store {
   }
 
   /** Writes events, baseline and state in that order, so that after a crash the next check repeats the same event ids. */
-  async #write(id: string, outcome: Commit, { history, tally = {} }: CheckLog): Promise<void> {
+  async #write(id: string, outcome: Commit, { history, tally = {}, days }: CheckLog): Promise<void> {
     const { state, check, baseline, events, deliveries } = outcome
     const packed = baseline && (await packBaseline(baseline))
     for (const event of events) await this.#addEvent(id, event, deliveries)
+    if (outcome.history) await this.history.writeVersions(id, outcome.history)
     if (baseline && packed) await putBaseline(this.#kv, id, baseline.revision, packed)
     await putState(this.#kv, id, {
       ...state,
+      days: outcome.history?.days ? keptDays([...(days ?? []), ...outcome.history.days]) : days,
       history: (check ? [check, ...history] : history).slice(0, RETENTION.checks),
       tally: check ? { ...tally, [check.state]: (tally[check.state] ?? 0) + 1 } : tally,
     })
@@ -294,6 +313,10 @@ export class KvStore implements Store {
 
   async cached(key: string): Promise<string | undefined> {
     return (await this.#kv.record<{ formatVersion: number; value: string }>(`cache:${key}`))?.value
+  }
+
+  cacheFirst(key: string, value: string, seconds: number): Promise<string> {
+    return cacheFirst(this, this.#namespace, key, value, seconds)
   }
 
   cache(key: string, value: string, seconds: number): Promise<void> {

@@ -4,6 +4,7 @@ import { type Archive, type MonitorCore, type MonitorPast, RETENTION, type Store
 import { deliveryName, deliveryRefIn, parseRecord, unpackBaseline } from '../codec.ts'
 import type { Argument, RedisClient } from './client.ts'
 import { deliveryNote } from './due-queue.ts'
+import { RedisHistory } from './history.ts'
 import { monitorKeys, SHARED_KEYS } from './keys.ts'
 
 /** KEYS: the record and the checks. ARGV: the checks, newest first. */
@@ -86,7 +87,9 @@ export class RedisArchive implements Archive {
     ])
     if (!monitor || !stateText || !gzip) return undefined
     const state = parseRecord<CheckState>(stateText)
+    const days = await new RedisHistory(this.#client).days(id)
     const core = {
+      ...(days.length > 0 && { days }),
       settings: parseRecord<Monitor>(monitor),
       state,
       checks,
@@ -114,11 +117,19 @@ export class RedisArchive implements Archive {
     return text ? parseRecord<Delivery>(text) : undefined
   }
 
-  async restoreCore({ settings, state, checks, baseline: { gzip }, webhookFaults = [] }: MonitorCore): Promise<void> {
+  async restoreCore({
+    settings,
+    state,
+    checks,
+    days,
+    baseline: { gzip },
+    webhookFaults = [],
+  }: MonitorCore): Promise<void> {
     const keys = monitorKeys(settings.id)
     const baseline = await unpackBaseline((fromBase64(gzip) as Uint8Array<ArrayBuffer>).buffer)
     const texts = checks.map((check) => JSON.stringify(check))
     if ((await this.#client.script(RESTORE_CHECKS, [keys.record, keys.checks], texts)) === 'present') return
+    if (days) await new RedisHistory(this.#client).restoreDays(settings.id, days)
     await this.#store.create(settings, { state, baseline, events: [], deliveries: [] })
     for (const fault of webhookFaults) await this.#store.setWebhookFault(settings.id, fault.webhookId, fault)
   }

@@ -10,6 +10,8 @@ export const SHARED_KEYS = {
   dueChecks: `${PREFIX}:due-checks`,
   /** A hash from each id to its `checkNote()`. */
   checkNotes: `${PREFIX}:check-notes`,
+  /** A hash from each id to its `SettingsRow`, and from the id and `STATUS_FIELD` to its `StatusRow`. */
+  listings: `${PREFIX}:listings`,
   /** A sorted set of `deliveryName()`s, scored by when to attempt each next. */
   dueDeliveries: `${PREFIX}:due-deliveries`,
   /** A hash from each `deliveryName()` to its `deliveryNote()`. */
@@ -21,7 +23,12 @@ export const SHARED_KEYS = {
   counters: `${PREFIX}:counters`,
 } as const
 
-export type MonitorKeys = Record<'record' | 'checks' | 'eventIds' | 'events' | 'attempts' | 'outbox', string>
+export const STATUS_FIELD = ':status'
+
+export type MonitorKeys = Record<
+  'days' | 'versions' | 'approvals' | 'record' | 'checks' | 'eventIds' | 'events' | 'attempts' | 'outbox',
+  string
+>
 
 export function monitorKeys(id: string): MonitorKeys {
   return {
@@ -43,6 +50,12 @@ export function monitorKeys(id: string): MonitorKeys {
     attempts: `${PREFIX}:attempts:${id}`,
     /** A hash from `deliveryName()` to the `Delivery`, and from `lease:NAME` to its lease. */
     outbox: `${PREFIX}:outbox:${id}`,
+    /** A sorted set of `StoredDay`s, scored by their day. */
+    days: `${PREFIX}:days:${id}`,
+    /** A hash from the id of each version that the server has left to its snapshot. */
+    versions: `${PREFIX}:versions:${id}`,
+    /** The `Approval`s, as one JSON array. */
+    approvals: `${PREFIX}:approvals:${id}`,
   }
 }
 

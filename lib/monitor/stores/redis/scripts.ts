@@ -1,7 +1,7 @@
 import { RETENTION } from '../../store.ts'
 import type { Argument, RedisClient } from './client.ts'
 import { PATCHED } from './delta.ts'
-import { type MonitorKeys, monitorKeys, SHARED_KEYS } from './keys.ts'
+import { type MonitorKeys, monitorKeys, SHARED_KEYS, STATUS_FIELD } from './keys.ts'
 
 const KEY_NAMES = Object.keys({ ...SHARED_KEYS, ...monitorKeys('') }) as (
   | keyof MonitorKeys
@@ -75,14 +75,16 @@ const WRITE_SETTINGS = `
     if ownKey and ownKey ~= '' then redis.call('HDEL', key.idsByKey, ownKey) end
   end
   redis.call('HSET', key.record, 'monitor', arg.monitor, 'key', arg.key, 'paused', arg.paused, 'stamp', arg.stamp)
+  redis.call('HSET', key.listings, arg.id, arg.settingsRow)
   redis.call('HSET', key.checkNotes, arg.id, arg.note)`
-const SETTINGS_ARGS = ['monitor', 'key', 'paused', 'note'] as const
+const SETTINGS_ARGS = ['monitor', 'key', 'paused', 'note', 'settingsRow'] as const
 
 /** Takes, for each event: its id, its JSON, the number of its deliveries, and the name, JSON, time and note of each. */
 const WRITE_OUTCOME = `${PUSH_CHECKS}
   local steady = stamp == arg.stampRead and arg.steady ~= '' and arg.stamp .. arg.steady or ''
   redis.call('HSET', key.record, 'state', arg.state, 'status', arg.status, 'stamp', arg.stamp, 'lease', '',
     'steady', steady, 'recent', '')
+  if arg.statusRow ~= '' then redis.call('HSET', key.listings, arg.id .. '${STATUS_FIELD}', arg.statusRow) end
   if arg.baseline ~= '' then redis.call('HSET', key.record, 'baseline', arg.baseline) end
   pushChecks(key.checks, (recent or '') .. arg.check)
   if arg.check ~= '' then redis.call('HINCRBY', key.counters, 'checks:' .. arg.checkState, 1) end
@@ -102,7 +104,17 @@ const WRITE_OUTCOME = `${PUSH_CHECKS}
       end
     end
   end`
-const OUTCOME_ARGS = ['state', 'status', 'baseline', 'steady', 'check', 'checkState', 'lagMs', 'events'] as const
+const OUTCOME_ARGS = [
+  'state',
+  'status',
+  'statusRow',
+  'baseline',
+  'steady',
+  'check',
+  'checkState',
+  'lagMs',
+  'events',
+] as const
 
 const LOG_ATTEMPT = `
   redis.call('LPUSH', key.attempts, arg.attempt)
@@ -209,6 +221,8 @@ export const remove: Script<never> = script(
   redis.call('ZREM', key.ids, arg.id)
   redis.call('ZREM', key.dueChecks, arg.id)
   redis.call('HDEL', key.checkNotes, arg.id)
+  redis.call('HDEL', key.listings, arg.id, arg.id .. '${STATUS_FIELD}')
+  redis.call('DEL', key.days, key.versions, key.approvals)
   return redis.call('DEL', key.record, key.checks, key.eventIds, key.events, key.attempts, key.outbox)`,
 )
 

@@ -1,6 +1,7 @@
 import { fromBase64, toBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
 import { keyTaken, noRoom } from '../../errors.ts'
+import { type Listing, settingsRow } from '../../fleet/listing.ts'
 import type { GrantRecords } from '../../grant/records.ts'
 import type {
   Attempt,
@@ -40,8 +41,10 @@ import type { Argument, RedisClient } from './client.ts'
 import { deltaOf } from './delta.ts'
 import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'
 import { redisGrants } from './grants.ts'
+import { RedisHistory } from './history.ts'
 import { cacheKey, monitorKeys, SHARED_KEYS } from './keys.ts'
 import { type Lease, shortId, takeLease } from './lease.ts'
+import { redisListings, statusRowText } from './listings.ts'
 import { redisStats, statusName } from './metrics.ts'
 import * as scripts from './scripts.ts'
 import { SteadyBatch } from './steady-batch.ts'
@@ -77,7 +80,13 @@ function jsonOf(value: object | undefined): string {
 
 async function settingsArgs(monitor: Monitor): Promise<scripts.SettingsArgs> {
   const { key, paused } = monitor
-  return { monitor: JSON.stringify(monitor), key: key ?? '', paused: Number(paused), note: await checkNote(monitor) }
+  return {
+    monitor: JSON.stringify(monitor),
+    key: key ?? '',
+    paused: Number(paused),
+    note: await checkNote(monitor),
+    settingsRow: JSON.stringify(settingsRow(monitor)),
+  }
 }
 
 /** How late a check began. Empty for one that was asked for ahead of its time. */
@@ -91,10 +100,12 @@ function lagOf(before: StoredMonitor, check: CheckRecord | undefined): Argument 
 async function outcomeArgs(
   { state, check, baseline, steady, events }: Commit,
   lagMs: Argument,
+  before?: CheckState,
 ): Promise<scripts.OutcomeArgs> {
   return {
     state: JSON.stringify(state),
     status: statusName(state.status),
+    statusRow: before && statusRowText(before) === statusRowText(state) ? '' : statusRowText(state),
     baseline: baseline ? toBase64(new Uint8Array(await packBaseline(baseline))) : '',
     steady: jsonOf(steady),
     check: jsonOf(check),
@@ -118,6 +129,7 @@ export class RedisStore implements Store {
   readonly dueAt = spreadDueAt
   readonly dueQueue: DueQueue
   readonly archive: Archive
+  readonly history: RedisHistory
   readonly grants: GrantRecords
   readonly #client: RedisClient
   readonly #batch: SteadyBatch
@@ -128,6 +140,7 @@ export class RedisStore implements Store {
     this.capacity = capacity
     this.grants = redisGrants(client, now)
     this.dueQueue = redisDueQueue(client)
+    this.history = new RedisHistory(client)
     this.archive = new RedisArchive(client, this)
     this.#client = client
     this.#batch = new SteadyBatch(client)
@@ -135,7 +148,7 @@ export class RedisStore implements Store {
   }
 
   stats(now: number): Promise<StoreStats> {
-    return redisStats(this.#client, now, (ids) => this.#loadMany(ids))
+    return redisStats(this.#client, now, (ids) => this.loadMany(ids))
   }
 
   hasRoom(): boolean {
@@ -176,12 +189,16 @@ export class RedisStore implements Store {
   }
 
   list(page: PageQuery): Promise<MonitorPage> {
-    return listPage(this.archive, page, (ids) => this.#loadMany(ids))
+    return listPage(this.archive, page, (ids) => this.loadMany(ids))
   }
 
-  async #loadMany(ids: string[]): Promise<(StoredMonitor | undefined)[]> {
+  async loadMany(ids: string[]): Promise<(StoredMonitor | undefined)[]> {
     const keys = ids.map((id) => monitorKeys(id).record)
     return (await this.#client.script<Value[][]>(scripts.LOAD_MANY, keys)).map(loadedIn)
+  }
+
+  listings(now: number): Promise<Listing[]> {
+    return redisListings(this.#client, this, now)
   }
 
   count(): Promise<number> {
@@ -238,9 +255,10 @@ export class RedisStore implements Store {
   }
 
   async #commit(id: string, lease: Lease, stored: StoredMonitor, stamp: Value, outcome: Commit): Promise<boolean> {
+    if (outcome.history) await this.history.write(id, outcome.history)
     const args = {
       ...this.#scheduleArgs({ ...stored, state: outcome.state }, stamp),
-      ...(await outcomeArgs(outcome, lagOf(stored, outcome.check))),
+      ...(await outcomeArgs(outcome, lagOf(stored, outcome.check), stored.state)),
     }
     return lease.endWith((token) => scripts.commit(this.#client, id, { ...args, token }, eventArgs(outcome)))
   }
@@ -270,7 +288,8 @@ export class RedisStore implements Store {
           if (!values[0]) return undefined
           return { ...(await this.#claimOf(id, lease, values, makeRoom)), wasEdited: values[2] !== stamp }
         }),
-      commit: ({ state, check }) => {
+      commit: async ({ state, check, history }) => {
+        if (history) await this.history.write(id, history)
         lease.stopRenewal()
         const { due } = this.#scheduleArgs({ monitor, state }, stamp)
         const texts = { delta: deltaOf(text, JSON.stringify(state)), check: JSON.stringify(check) }
@@ -344,6 +363,11 @@ export class RedisStore implements Store {
 
   async cached(key: string): Promise<string | undefined> {
     return (await this.#client.command<Value>('GET', cacheKey(key))) ?? undefined
+  }
+
+  async cacheFirst(key: string, value: string, seconds: number): Promise<string> {
+    await this.#client.command('SET', cacheKey(key), value, 'EX', seconds, 'NX')
+    return (await this.cached(key)) ?? value
   }
 
   async cache(key: string, value: string, seconds: number): Promise<void> {
