@@ -17,6 +17,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   login: () => import('./commands/login.ts'),
   logout: () => import('./commands/logout.ts'),
   scan: () => import('./commands/scan.ts'),
+  monitors: () => import('./commands/monitors.ts'),
   sync: () => import('./commands/sync.ts'),
 }
 

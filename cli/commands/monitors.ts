@@ -19,7 +19,7 @@ async function runMonitors(words: string[], flags: MonitorsFlags): Promise<void>
   for (const tag of flags.tag ?? []) filters.append('tag', tag)
   if (words.length > 0) filters.set('q', words.join(' '))
   if (flags.unapproved) filters.set('approved', 'false')
-  const monitors = await listMonitors(connectToInstance(flags.server, 'the admin token'), filters)
+  const { monitors } = await listMonitors(connectToInstance(flags.server, 'the admin token'), filters)
   if (monitors.some(({ tags }) => !tags)) throw new UsageError('The instance is too old to find monitors. Upgrade it.')
   // The pages come in the order of the ids, which no change of health disturbs.
   await emit(flags, FLEET_RENDERERS, {

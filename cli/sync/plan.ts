@@ -5,6 +5,7 @@ import type { FieldChange, Step } from '../../lib/monitor/sync/result.ts'
 import type { FileMonitor } from '../../lib/monitor/sync/schema.ts'
 import type { MonitorView } from '../../lib/monitor/view.ts'
 import { type InstanceCall, InstanceRefusal } from '../instance.ts'
+import { listMonitors } from '../list-monitors.ts'
 import { UsageError } from '../output.ts'
 
 export interface PlannedStep {
@@ -26,29 +27,6 @@ export function explain(error: UsageError, wanted: WantedMonitor | undefined): s
   if (!wanted) return error.message
   const field = error instanceof InstanceRefusal ? /^\w+/.exec(error.findings[0]?.location ?? '')?.[0] : undefined
   return `${wanted.locationOf(field)}: ${wanted.conceal(error.message)}`
-}
-
-interface Page {
-  monitors?: MonitorView[]
-  nextCursor?: string
-  /** An earlier release does not give it. */
-  maxMonitors?: number
-}
-
-async function listMonitors(call: InstanceCall): Promise<{ monitors: MonitorView[]; maxMonitors: number }> {
-  let maxMonitors = Number.POSITIVE_INFINITY
-  const pages: MonitorView[][] = []
-  let cursor: string | undefined
-  do {
-    const query = cursor ? `?cursor=${encodeURIComponent(cursor)}` : ''
-    const page: Page | null = await call('GET', `/v1/monitors${query}`)
-    if (!Array.isArray(page?.monitors))
-      throw new UsageError('--server gave no list of monitors. Is it an mcp-lookout instance?')
-    pages.push(page.monitors)
-    cursor = page.nextCursor
-    maxMonitors = page.maxMonitors ?? maxMonitors
-  } while (cursor)
-  return { monitors: pages.flat(), maxMonitors }
 }
 
 /** The monitor as an edit would leave it. */

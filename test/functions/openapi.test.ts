@@ -115,6 +115,8 @@ describe('/openapi.json', () => {
     expect(events).not.toEqual([])
     await call('POST /v1/compare', 200, { before, after })
     await call('PATCH /v1/monitors/{id}', 200, { name: 'Books' })
+    await call('POST /v1/monitors/{id}/approve', 200, { version: created.status.version })
+    await call('GET /v1/monitors', 200, undefined, '?order=worst')
     await call('GET /badge', 200, undefined, `?endpoint=${endpoint}`)
     for (const operation of operations) {
       if (!exercised.has(operation) && /^GET|^POST .*\{id\}/.test(operation)) await call(operation, 200)

@@ -127,7 +127,7 @@ describe('an import', () => {
     const whole = startInstance()
     await importAll(whole, [body])
     const writes = whole.kv.operations.filter((operation) => operation.startsWith('put'))
-    expect(writes).toHaveLength(9)
+    expect(writes).toHaveLength(9 + body.monitors.flatMap(({ versions = [] }) => versions).length)
     for (const write of writes) {
       const target = startInstance()
       target.kv.hooks.before = (operation) => {

@@ -134,9 +134,7 @@ describe.skipIf(!REDIS_SERVER)('10,000 monitors on Redis', () => {
     const commands = async () =>
       Number(/total_commands_processed:(\d+)/.exec(await redis.exec<string>(['INFO', 'stats']))[1])
     const before = await commands()
-    const cpu = process.cpuUsage()
     const { json } = await instance.call('GET', '/v1/monitors?q=server-4242.&order=worst')
-    process.stderr.write(`COST ${JSON.stringify(process.cpuUsage(cpu))} ${(await commands()) - before}\n`)
     expect(json).toMatchObject({ total: 1, monitors: [{ name: 'server-4242.' }] })
     expect((await commands()) - before).toBeLessThan(25)
     expect((await instance.call('GET', '/v1/monitors?order=worst')).json.counts.healthy).toBe(10_000)

@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from '../../../base/bytes.ts'
 import type { Approval, HistoryWrite, LongHistory, StoredDay, StoredSnapshot } from '../../history/records.ts'
 import { FORMAT_VERSION } from '../../records.ts'
 import type { KvClient } from './client.ts'
@@ -18,8 +19,9 @@ export class KvHistory implements LongHistory {
     return (await this.#kv.record<StateRecord>(`state:${id}`))?.days ?? []
   }
 
-  snapshot(id: string, version: string): Promise<string | undefined> {
-    return this.#kv.text(snapshotKey(id, version))
+  async snapshot(id: string, version: string): Promise<string | undefined> {
+    const stored = await this.#kv.bytes(snapshotKey(id, version))
+    return stored && toBase64(new Uint8Array(stored.value))
   }
 
   async snapshotIds(id: string): Promise<string[]> {
@@ -29,7 +31,8 @@ export class KvHistory implements LongHistory {
 
   /** Runs before the baseline that lists these versions is written. */
   async writeVersions(id: string, { snapshot, dropped = [] }: HistoryWrite): Promise<void> {
-    if (snapshot) await this.#kv.put(snapshotKey(id, snapshot.version), snapshot.gzip)
+    const packed = snapshot && fromBase64(snapshot.gzip)
+    if (packed) await this.#kv.put(snapshotKey(id, snapshot.version), packed.buffer)
     await Promise.all(dropped.map((version) => this.#kv.delete(snapshotKey(id, version))))
   }
 

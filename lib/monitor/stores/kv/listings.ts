@@ -1,6 +1,6 @@
 import { type Listing, listingOf, type SettingsRow, settingsRow } from '../../fleet/listing.ts'
 import { usualCondition } from '../../health.ts'
-import type { Monitor } from '../../records.ts'
+import { FORMAT_VERSION, type Monitor } from '../../records.ts'
 import type { KvClient, Listed } from './client.ts'
 import { fitsMetadata, idIn, type MonitorMetadata, type StateMetadata } from './records.ts'
 
@@ -26,7 +26,7 @@ async function readRows(kv: KvClient, monitors: Listed<MonitorMetadata>[]): Prom
     const row = monitor && settingsRow(monitor)
     if (row && isOld(listed) && fitsMetadata(row) && added++ < MAX_ROWS_ADDED) {
       // The search has its answer without this write, which may meet a spent quota.
-      await kv.put(rowKey(id), '1', { metadata: row }).catch(() => {})
+      await kv.put(rowKey(id), JSON.stringify({ formatVersion: FORMAT_VERSION }), { metadata: row }).catch(() => {})
     }
     return row
   }
