@@ -205,3 +205,38 @@ it('warns of a misspelt name in the config file, on standard error and in JSON',
   expect(stderr).toMatch(/nearest is "targets".*nearest is "PAY-062"/s)
   expect(JSON.parse(stdout)).toMatchObject({ verdict: 'warn', findings: [{ code: 'VAL-218' }, { code: 'VAL-219' }] })
 })
+
+describe('files that hold more than their type', () => {
+  it('checks the envelope of a tools/list reply, against the chosen method', async () => {
+    const { json } = project({ 'reply.json': { jsonrpc: '2.0', id: null, result: { tools: [tool()] } } })
+    expect(await json('reply.json')).toMatchObject({ type: 'tools', findings: [{ code: 'message/id' }] })
+    const { findings } = await json('reply.json --type tools --method tools/call')
+    expect(findings.map(({ pointer }) => pointer)).toEqual(['/id', '/result/content'])
+  })
+
+  it("looks for the server's name in the README of the Python project beside a server.json", async () => {
+    const { json } = project({
+      'py/server.json': { ...MANIFEST, packages: [{ ...MANIFEST.packages[0], registryType: 'pypi' }] },
+      'py/pyproject.toml': '[project]\nname = "books-mcp"\nreadme = { file = "docs/about.md" }\n',
+      'py/docs/about.md': '# Books\n',
+    })
+    expect((await json('py/server.json')).findings).toMatchObject([{ code: 'server-json/readme-name' }])
+  })
+
+  it("fails the nulls of a live server, and only warns of a dump's", async () => {
+    const tools = [tool('a', { title: null, annotations: null })]
+    const server = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method } = JSON.parse(line)
+      const initialize = { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'a', version: '1' } }
+      const result = { initialize, 'tools/list': ${JSON.stringify({ tools })} }[method]
+      const answer = result ? { result } : { error: { code: -32601, message: 'Method not found' } }
+      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }))
+    })`
+    const { lookout } = project({ 'server.cjs': server, 'dump.json': { tools } })
+    expect(await lookout('inspect --timeout 30000 -- node server.cjs')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('tool/field-type'),
+    })
+    expect(await lookout('dump.json')).toMatchObject({ code: 0, stdout: expect.stringContaining('meta/python-dump') })
+  })
+})
