@@ -22,6 +22,13 @@ function describesObject({ schema, keyword }: SchemaNode): boolean {
   return isObject(schema.properties) && !IN_PLACE_KEYWORDS.has(keyword)
 }
 
+const PLAIN_NESTING = ['properties', 'additionalProperties', 'items', 'anyOf', '$defs']
+
+/** Moonshot's validator drops any other keyword, such as `oneOf`, with all that it holds. */
+function isPlainlyNested({ parent, keyword }: SchemaNode): boolean {
+  return !parent || (PLAIN_NESTING.includes(keyword) && isPlainlyNested(parent))
+}
+
 function present(schema: JsonObject, keywords: string[]): string | undefined {
   return keywords.find((keyword) => schema[keyword] !== undefined)
 }
@@ -64,7 +71,7 @@ export const SHAPE_CONSTRAINTS = {
     }
   }),
   'typed-properties': ofSchema(RULES.type, function* (tree) {
-    for (const node of nodesWith(tree, 'properties')) {
+    for (const node of nodesWith(tree, 'properties').filter(isPlainlyNested)) {
       for (const [key, schema] of Object.entries(propertiesOf(node.schema))) {
         // An empty schema says "any value" on purpose.
         if (isObject(schema) && (Object.keys(schema).length === 0 || present(schema, TYPE_OR_BRANCHES))) continue

@@ -126,6 +126,7 @@ const TABLE = {
     ['error name-pattern /0/name', named('21st_find'), named('find-21')],
     [`error schema-type ${A}`, param({ enum: ['x'] }), param({})],
     [`error schema-type ${A}`, param({ const: 'x' }), param({ anyOf: [text] }, { additionalProperties: {} })],
+    [`error schema-type ${A}/anyOf/0/properties/b`, param({ anyOf: [open({ b: { const: 'x' } })] }), param({ oneOf: [open({ b: { const: 'x' } })] })],
     [`error schema-combinator ${A}/anyOf`, param({ ...text, anyOf: [text] }), param({ anyOf: [text] })],
     [`error schema-array-items ${A}/items`, param(list({ items: [text] }), draft(7)), param(list())],
     [`error schema-no-refs ${A}/$ref`, param({ $ref: '#/definitions/B' }, { definitions: { B: text } }), param({ $ref: '#' })],
