@@ -6,7 +6,7 @@ import type { YamlDocument, YamlReading } from '../../base/parse/yaml.ts'
 import type { YamlFlaw } from '../../base/parse/yaml-values.ts'
 import { clip, thousands } from '../../base/text.ts'
 import { bySeverity, Cap } from '../../model/cap.ts'
-import type { Problem } from '../../model/rule.ts'
+import { isError, type Problem } from '../../model/rule.ts'
 import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import type { ToolCheckOptions } from '../tools/index.ts'
 import { type Config, readConfig } from './config.ts'
@@ -14,6 +14,7 @@ import { type DecodeLog, MAX_FINDINGS, MAX_MAPPINGS, type Misspelling } from './
 import { exposedToolProblems } from './exposed.ts'
 import { readGoYaml } from './go-yaml.ts'
 import { serverRefusals, toolRefusals } from './loading.ts'
+import { withPasteHint } from './pasted.ts'
 import { callProblems } from './request.ts'
 import { LOADING, SERVER } from './rules.ts'
 import { secretsOfBrokenText, secretsOfDocument } from './secrets.ts'
@@ -153,7 +154,8 @@ function checkReading(text: string, reading: YamlReading, options: ToolCheckOpti
 /** Everything that is wrong with a Higress MCP config, given as YAML or JSON. Each problem has its offset. */
 export function checkHigress(text: string, options: ToolCheckOptions): HigressCheck {
   const reading = readGoYaml(text)
-  return reading.ok ? checkReading(text, reading, options, new Cap(MAX_FINDINGS)) : unread(text, reading)
+  const check = reading.ok ? checkReading(text, reading, options, new Cap(MAX_FINDINGS)) : unread(text, reading)
+  return check.loaded ? check : { ...check, problems: withPasteHint(text, check.problems) }
 }
 
 function* checksOfResource(text: string, options: ToolCheckOptions, cap: Cap): Generator<HigressCheck> {
@@ -181,8 +183,9 @@ export function checkWasmPlugins(text: string, options: ToolCheckOptions): Higre
     if (cap.isPassed) break
   }
   if (checks.length === 0) return undefined
+  const problems = checks.flatMap((check) => check.problems)
   return {
-    problems: checks.flatMap(({ problems }) => problems),
+    problems: problems[0] && isError(problems[0]) ? withPasteHint(text, problems) : problems,
     secrets: mergeSpans(checks.flatMap(({ secrets }) => secrets)),
   }
 }

@@ -193,6 +193,14 @@ describe('a Higress config in its WasmPlugin', () => {
     expect(textAt(textOf('titel'), findings[0])).toMatch(/^\.args\.titel/)
   })
 
+  it.each([config('title'), routed('title')])('names what pasting from a web page left in it (%#)', (value) => {
+    const text = stringify(value)
+    const messageOf = (pasted) => linted(pasted).findings[0].message
+    expect(messageOf(`\`\`\`yaml\n${text}\`\`\`\n`)).toContain('Line 1 is a Markdown code fence')
+    expect(messageOf(text.replace('name: books', 'name:\u00a0books'))).toContain('no-break space')
+    expect(linted(text.replace('the library', 'the\u00a0library')).verdict).toBe('pass')
+  })
+
   it('keeps its secrets out of an excerpt', () => {
     const server = { config: { apiKey: 'hunter2hunter2' }, name: 7, type: 7 }
     const text = `kind: Service\n---\nkind: WasmPlugin\nspec:\n  url: mcp-server\n  defaultConfig: ${JSON.stringify({ server })}\n`
