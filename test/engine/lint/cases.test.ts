@@ -5,12 +5,13 @@ import { lint } from '../../../lib/index.ts'
 import { worstFirst } from '../../../lib/model/finding.ts'
 import { CORPUS, hasCorpus } from '../../support/needs.ts'
 import CASES from './fixtures/cases.json' with { type: 'json' }
+import MORE_CASES from './fixtures/more-cases.json' with { type: 'json' }
 
 function isAt({ line, pointer }, where) {
   return where.startsWith('line ') ? where === `line ${line}` : pointer === where
 }
 
-describe.each(CASES)('$name', ({ type, options, input, expect: expected, where }) => {
+describe.each([...CASES, ...MORE_CASES])('$name', ({ type, options, input, expect: expected, where }) => {
   const text = typeof input === 'string' ? input : JSON.stringify(input, null, 2)
 
   it(`is ${expected} at ${where}`, () => {
