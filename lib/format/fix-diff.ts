@@ -10,7 +10,7 @@ const CONTEXT_LINES = 2
 const MAX_CHANGED_LINES = 4000
 const TOKEN =
   /(?<comment>\/\/.*|#.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S])))|(?<fenced>"""[\s\S]*?"""|'''[\s\S]*?''')|(?<string>["“”„](?:[^"“”„\\\n]|\\.)*["“”„]?|'[^'\n]*'?)|(?<header>^[ \t]*\[[\w.-]+\][ \t]*$)|[^\s"“”„'{}[\]:,=]+/gm
-const KEY = /^["“”„']?[\w$@./ -]{1,64}["“”„']?$/
+const KEY = /^["“”„']?[\p{L}\w$@./ -]{1,64}["“”„']?$/u
 const AFTER_KEY = /^[ \t]*[:=][ \t]*(?:["“”„'[{]|true|false|null|-?\d+[ \t]*(?:[,}\n]|$))/
 
 function stars(text: string): string {

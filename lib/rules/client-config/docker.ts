@@ -7,13 +7,13 @@ const SWITCH =
   /^--(?:rmi?|init|interactive|tty|detach|privileged|read-only(?:-tmpfs)?|publish-all|quiet|no-\w+|oom-kill-disable|sig-proxy|disable-content-trust|use-api-socket|replace|env-host|http-proxy|tls-verify)$/
 const LETTERS: Record<string, string> = { '--interactive': 'i', '--tty': 't', '--detach': 'd' }
 
-/** The switches before the image, by their letter. Undefined if a word there cannot be read. */
-function switchesOf(words: readonly Text[]): Map<string, Text> | undefined {
+/** The switches before the image, by their letter. A word there that cannot be read ends the search, and may be -i. */
+function switchesOf(words: readonly Text[]): Map<string, Text> {
   const switches = new Map<string, Text>()
   for (let at = 0; at < words.length; at++) {
     const word = words[at] as Text
     const [flag = '', value] = word.value.split('=', 2)
-    if (/\s|^[–—]/.test(flag) || (/^[${%]/.test(flag) && at < words.length - 1)) return undefined
+    if (/\s|^[–—]/.test(flag) || (/^[${%]/.test(flag) && at < words.length - 1)) return switches.set('i', word)
     if (!flag.startsWith('-') || flag === '--') break
     const isLong = flag.startsWith('--')
     const letters = isLong ? (LETTERS[flag] ?? '') : (/^-([ditPq]*)/.exec(flag)?.[1] ?? '')

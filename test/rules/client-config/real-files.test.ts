@@ -84,6 +84,7 @@ describe('a command that cannot start', () => {
     ['error docker-stdio', run('docker', 'run', '--rm', 'a', '-i'), run('docker', 'run', '-e', 'A', '--rm', '-i', 'a')],
     ['error docker-stdio', run('cmd', '/c', 'docker', 'run', '-di', 'a'), run('docker', 'mcp', 'gateway', 'run')],
     ['error docker-stdio', run('docker', 'container', 'run', 'a'), run('docker', 'compose', 'run', 'a')],
+    ['error docker-stdio', run('docker', 'run', '-it', '$1', 'a'), run('docker', 'run', '$1', 'a')],
     ['warning docker-stdio', run('podman', 'run', '-it', 'a'), run('podman', 'run', '-eTZ=a', '--interactive', 'a')],
   ])('gives %s for %j', (finding, raises, nearMiss) => {
     const host = 'claude-desktop'
