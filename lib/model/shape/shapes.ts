@@ -97,7 +97,7 @@ export function object(required: Fields, optional: Fields = {}): FixedShape {
           yield* cursor.wording.absent({ key, shape, isRequired: !!needed, written, holder }, cursor)
       }
     }
-    for (const key of unknown) yield* cursor.wording.unknown?.({ key, known, required, holder }, cursor) ?? []
+    for (const key of unknown) yield* cursor.wording.unknown?.({ key, known, required, optional, holder }, cursor) ?? []
   })
 }
 

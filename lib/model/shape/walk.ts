@@ -42,6 +42,7 @@ export interface UnknownKey {
   key: string
   known: readonly string[]
   required: Fields
+  optional: Fields
   holder: JsonObject
 }
 

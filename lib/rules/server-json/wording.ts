@@ -3,7 +3,7 @@ import { folded, likelyMeant } from '../../base/spelling.ts'
 import { plural, quote } from '../../base/text.ts'
 import type { Repair } from '../../model/repair.ts'
 import type { Problem } from '../../model/rule.ts'
-import { string } from '../../model/shape/shapes.ts'
+import { fits, string } from '../../model/shape/shapes.ts'
 import { type Cursor, type FixedShape, inside, type UnknownKey, visit, type Wording } from '../../model/shape/walk.ts'
 import { transportOfUrl } from '../client-config/url-template.ts'
 import { fieldOf, hasPlaceholder, problemAt, snakeCase } from './field.ts'
@@ -63,12 +63,16 @@ export function text(limits: TextLimits): FixedShape {
   return { ...string, choices, rule, inspect }
 }
 
-function unknownKey({ key, known, required, holder }: UnknownKey, cursor: Cursor): Problem {
+function unknownKey({ key, known, required, optional, holder }: UnknownKey, cursor: Cursor): Problem {
   const field = inside(cursor, key)
   const intended = likelyMeant(key, known) ?? likelyMeant(`is${key}`, known)
   const fix = `Rename it to "${intended}".`
   const hasOneMeaning = intended && !known.some((name) => name !== intended && likelyMeant(key, [name]))
-  const repair: Repair | undefined = hasOneMeaning ? { kind: 'rename', key: intended } : undefined
+  // A value under its old name is checked already. Any other must be right under the new one, unlike one `icon` in `icons`.
+  const isRenamed =
+    hasOneMeaning &&
+    (key === snakeCase(intended) || fits(required[intended] ?? optional[intended] ?? string, holder[key], field))
+  const repair: Repair | undefined = isRenamed ? { kind: 'rename', key: intended } : undefined
   if (intended && key === snakeCase(intended)) {
     const refused = cursor.revision >= CAMEL_CASE_SINCE && intended in required && dig(holder, intended) === undefined
     const outcome = refused ? 'so the registry refuses the file' : 'and the registry no longer reads the old name'

@@ -97,6 +97,8 @@ it('mends a server.json', () => {
   const options = { filename: 'server.json' }
   expect(fixed(manifest(`"url": “${URL}”,`, 'website_url'), options)).toBe(right)
   expect(fixed(manifest(`"type": "http", "url": "${URL}"`, 'websiteURL'), options)).toBe(right)
+  const oneIcon = right.replace('websiteUrl', 'icon')
+  expect(fixed(oneIcon, options)).toBe(oneIcon)
 })
 
 describe('applyFixes', () => {
@@ -183,7 +185,10 @@ function faultsOf(text: string, host?: string) {
 
 function holdsForPlantedFaults(filenames: string[], numRuns: number) {
   const samples = filenames.map((filename) => {
-    const text = fixed(readFileSync(filename, 'utf8'), { filename })
+    const saved = readFileSync(filename, 'utf8')
+    const text = fixed(saved, { filename })
+    const [before, after] = [saved, text].map((one) => lint({ text: one, filename }).findings.map(({ code }) => code))
+    expect(before, filename).toEqual(expect.arrayContaining(after))
     return { filename, text, faults: faultsOf(text, lint({ text, filename }).host) }
   })
   const usable = samples.filter(({ faults }) => faults.length > 0)
