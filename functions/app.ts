@@ -6,6 +6,7 @@ import { createRouter, type Router } from './route.ts'
 import { badgeRoutes } from './routes/badges.ts'
 import { healthRoutes } from './routes/health.ts'
 import { liveRoutes } from './routes/live.ts'
+import { answerLostReader } from './routes/lost-reader.ts'
 import { mcpRoutes } from './routes/mcp.ts'
 import { monitorCheckRoutes } from './routes/monitor-checks.ts'
 import { monitorHistoryRoutes } from './routes/monitor-history.ts'
@@ -61,7 +62,7 @@ export function createApp(platform: Platform): Router {
     app.route('/', routes)
   }
   addReferenceRoute(app, addOpenApiRoute(app))
-  app.notFound((c) => problemResponse(noSuchRoute(app, c)))
+  app.notFound((c) => answerLostReader(c) ?? problemResponse(noSuchRoute(app, c)))
   app.onError(problemResponse)
   return app
 }

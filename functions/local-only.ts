@@ -1,5 +1,6 @@
 import { QSTASH_PATH } from '../lib/monitor/instance/upstash.ts'
 import type { AppContext } from './context.ts'
+import { LOGIN_RETURN_PATH } from './pages/login-path.ts'
 import { HttpProblem } from './problem.ts'
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i
@@ -15,6 +16,8 @@ export function refuseForeignCallers(c: AppContext): void {
   if (!LOOPBACK_HOST.test(host)) {
     throw new HttpProblem(403, 'This local instance answers only to the hosts 127.0.0.1 and localhost.')
   }
+  // An issuer sends the browser to this page, which is the same for every request and changes nothing.
+  if (c.req.method === 'GET' && c.req.path === LOGIN_RETURN_PATH) return
   const origin = c.req.header('origin')
   const site = c.req.header('sec-fetch-site') ?? 'none'
   if ((origin !== undefined && origin !== `http://${host}`) || !['none', 'same-origin'].includes(site)) {

@@ -8,6 +8,8 @@ export const ASSET_SOURCES = {
   'check.js': 'check.tsx',
   'checker.js': 'checker.ts',
   'monitor.js': 'monitor.tsx',
+  'dashboard.js': 'dashboard.tsx',
+  'login-return.js': 'login-return.ts',
 } as const
 
 export type AssetName = keyof typeof ASSET_SOURCES

@@ -6,6 +6,8 @@ import type { View } from './parts/basics.tsx'
 const SECTIONS = [
   ['/', 'Live server'],
   ['/check', 'Files'],
+  ['/monitors', 'Monitors'],
+  ['/status', 'Status'],
   ['/docs', 'API'],
 ] as const
 

@@ -1,6 +1,7 @@
 import { mapStrings } from '../../lib/base/json/map-strings.ts'
 import { MIN_KEY_LENGTH, pathKeyMasker } from '../../lib/base/path-keys.ts'
 import { anyOfPattern, percentDecoded } from '../../lib/base/text.ts'
+import type { Day } from '../../lib/monitor/history/schemas.ts'
 import type { CheckRecord, MonitorEvent } from '../../lib/monitor/records.ts'
 import type { MonitorView } from '../../lib/monitor/view.ts'
 import { type TimelineEntry, timelineEntry } from './timeline.ts'
@@ -10,6 +11,8 @@ export interface StatusPage
   extends Pick<MonitorView, 'id' | 'name' | 'paused' | 'intervalSeconds' | 'createdAt' | 'status'> {
   address: string
   checks: CheckRecord[]
+  /** Oldest first. */
+  days: Day[]
   timeline: TimelineEntry[]
 }
 
@@ -17,12 +20,13 @@ export interface MonitorHistory {
   monitor: MonitorView
   checks: CheckRecord[]
   events: MonitorEvent[]
+  days?: Day[]
 }
 
-export function ownersStatus({ monitor, checks, events }: MonitorHistory): StatusPage {
+export function ownersStatus({ monitor, checks, events, days = [] }: MonitorHistory): StatusPage {
   const { id, name, endpoint, paused, intervalSeconds, createdAt, status } = monitor
   const timeline = events.map(timelineEntry)
-  return { id, name, address: endpoint, paused, intervalSeconds, createdAt, status, checks, timeline }
+  return { id, name, address: endpoint, paused, intervalSeconds, createdAt, status, checks, days, timeline }
 }
 
 /** Outside a path, a segment such as `catalogue` is only a word. */

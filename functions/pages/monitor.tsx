@@ -1,10 +1,41 @@
 import { visible } from '../../lib/base/text.ts'
+import { PROBE_POLICIES } from '../../lib/client/policy.ts'
+import { PAYMENTS } from '../../lib/compare/select.ts'
+import { MONITOR_KINDS, WEBHOOK_FORMATS } from '../../lib/monitor/settings.ts'
+import { BUILT_IN_PROFILES } from '../../lib/rules/providers/index.ts'
+import type { Choices } from './client/owner/owner.ts'
 import { ATOM_TYPE, feedPath } from './feed.ts'
 import { Layout } from './layout.tsx'
 import type { StatusPage } from './monitor-status.ts'
-import type { View } from './parts/basics.tsx'
+import { Card, type View } from './parts/basics.tsx'
 import { ErrorSlot, TextField } from './parts/fields.tsx'
-import { StatusHeading, StatusView } from './parts/status.tsx'
+import { STATUS_PARTS } from './parts/status.tsx'
+
+const CHOICES: Choices = {
+  targets: BUILT_IN_PROFILES.map(({ id }) => id),
+  probes: PROBE_POLICIES,
+  formats: WEBHOOK_FORMATS,
+  kinds: [PAYMENTS, ...MONITOR_KINDS],
+}
+
+/** The owner's forms, by the ids of the slots that the browser draws them in. */
+const FORMS = {
+  Settings: ['settings'],
+  Webhooks: ['webhooks', 'add-webhook'],
+  Credentials: ['credentials'],
+  'OAuth account': ['oauth'],
+  'Token and deletion': ['ending'],
+}
+
+function Slots({ ids }: { ids: string[] }): View {
+  return (
+    <>
+      {ids.map((id) => (
+        <div id={id} class="stack" />
+      ))}
+    </>
+  )
+}
 
 function UnlockForm({ id }: { id: string }): View {
   return (
@@ -13,7 +44,7 @@ function UnlockForm({ id }: { id: string }): View {
         id="token"
         label="Monitor token"
         type="password"
-        hint="For its owner: shown when the monitor was created. The admin token works too. This page does not store it."
+        hint="For its owner: shown when the monitor was created. The admin token works too. It lasts until you close the tab."
         required
       >
         <button type="submit">Unlock</button>
@@ -23,20 +54,19 @@ function UnlockForm({ id }: { id: string }): View {
   )
 }
 
-function OwnerActions(): View {
+function Manage(): View {
   return (
-    <div id="actions" class="stack" hidden>
-      <div class="row">
-        <button type="button" class="primary" id="check-now">
-          Check now
-        </button>
-        <button type="button" id="run-compliance">
-          Run compliance check
-        </button>
-        <p id="action-status" class="muted" role="status" />
-      </div>
-      <ErrorSlot id="action-error" />
-      <div id="action-result" />
+    <div id="manage" data-choices={JSON.stringify(CHOICES)} hidden>
+      <Card title="Manage">
+        {Object.entries(FORMS).map(([title, ids]) => (
+          <details class="disclosure">
+            <summary>{title}</summary>
+            <div class="stack">
+              <Slots ids={ids} />
+            </div>
+          </details>
+        ))}
+      </Card>
     </div>
   )
 }
@@ -48,13 +78,18 @@ export function MonitorPage({ id, page }: { id: string; page: StatusPage | undef
   ) : (
     <meta name="robots" content="noindex" />
   )
+  const part = (name: keyof typeof STATUS_PARTS): View => (
+    <div id={name} class="stack">
+      {page && STATUS_PARTS[name]({ page })}
+    </div>
+  )
   return (
     <Layout title={page ? visible(page.name) : 'Private monitor'} script="monitor.js" head={head}>
       <div class="narrow stack">
         <div class="page-head">
           <div id="heading" class="hero">
             {page ? (
-              <StatusHeading page={page} />
+              STATUS_PARTS.heading({ page })
             ) : (
               <>
                 <h1>This monitor is private</h1>
@@ -62,19 +97,27 @@ export function MonitorPage({ id, page }: { id: string; page: StatusPage | undef
               </>
             )}
           </div>
-          {page && (
-            <a class="button small" href={feedPath(id)}>
-              Atom feed
-            </a>
-          )}
+          <div class="row">
+            <div id="session" class="row" />
+            {page && (
+              <a class="button small" href={feedPath(id)}>
+                Atom feed
+              </a>
+            )}
+          </div>
         </div>
-        <OwnerActions />
-        <div id="status" class="stack">
-          {page && <StatusView page={page} />}
-        </div>
-        <div id="deliveries" />
+        <ErrorSlot id="refresh-error" />
+        <Slots ids={['created', 'controls', 'action-result']} />
+        {part('status')}
+        <Slots ids={['approval']} />
+        {part('charts')}
+        <Slots ids={['findings', 'versions']} />
+        {part('timeline')}
+        <Slots ids={['deliveries']} />
+        <Manage />
         <UnlockForm id={id} />
       </div>
+      <div id="toast" role="status" />
     </Layout>
   )
 }

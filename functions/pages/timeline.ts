@@ -47,7 +47,7 @@ function remark(text: string): TimelineItem {
   return { tone: 'unknown', text }
 }
 
-function changeItem(change: MonitorChange): TimelineItem {
+export function changeItem(change: MonitorChange): TimelineItem {
   const { impact, message, words } = change
   const text = leadOf(change)
   return { tone: TONE_OF[impact], label: impact, text, ...(text !== message && { words }) }

@@ -1,6 +1,9 @@
 import { presenceOf } from '../../lib/monitor/health.ts'
 import type { CheckRecord } from '../../lib/monitor/records.ts'
 
+/** The days of uptime on a monitor's page. */
+export const DAYS_SHOWN = 90
+
 /** The uptime, rounded down so that only a clean record reads 100%. Undefined if no check could tell. */
 export function uptimePercent(checks: readonly CheckRecord[]): number | undefined {
   const known = checks.map(presenceOf).filter((presence) => presence !== 'unseen')

@@ -1,4 +1,7 @@
 export { CheckPage } from './check.tsx'
+export { DashboardPage } from './dashboard.tsx'
 export { HomePage } from './home.tsx'
+export { LoginReturnPage } from './login-return.tsx'
 export { MonitorPage, ProblemPage } from './monitor.tsx'
 export { ReferencePage } from './reference.tsx'
+export { StatusListPage } from './status-list.tsx'

@@ -1,22 +1,33 @@
+import { findMonitors } from '../../lib/monitor/fleet/find.ts'
+import { uptimeDays } from '../../lib/monitor/history/days.ts'
 import { RETENTION, type StoredMonitor } from '../../lib/monitor/store.ts'
 import { monitorView } from '../../lib/monitor/view.ts'
 import type { AppContext } from '../context.ts'
-import { monitorOf, publicUrl, serviceOf } from '../monitor-access.ts'
+import { limitGuest, monitorOf, publicUrl, serviceOf } from '../monitor-access.ts'
 import { ATOM_TYPE, atomFeed, feedPath } from '../pages/feed.ts'
+import { LOGIN_RETURN_PATH } from '../pages/login-path.ts'
 import { publicStatus, type StatusPage } from '../pages/monitor-status.ts'
 import { securityHeaders } from '../pages/policy.ts'
 import { PAGE_ROUTE, pageResponse } from '../pages/respond.ts'
+import { DAYS_SHOWN } from '../pages/uptime.ts'
 import { HttpProblem, toProblem } from '../problem.ts'
+import { publicMonitor } from '../public-monitor.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 
 export const statusPageRoutes: Router = createRouter()
 
+const STATUS_PAGE_LENGTH = 100
+
 async function readPublicStatus(c: AppContext, stored: StoredMonitor): Promise<StatusPage | undefined> {
   const { id, public: isPublic } = stored.monitor
   if (!isPublic) return undefined
-  const { store, now } = serviceOf(c)
-  const [checks, events] = await Promise.all([store.checks(id), store.events(id, RETENTION.events)])
-  return publicStatus({ monitor: monitorView(stored, now()), checks, events })
+  const service = serviceOf(c)
+  const [checks, events, days] = await Promise.all([
+    service.store.checks(id),
+    service.store.events(id, RETENTION.events),
+    uptimeDays(service, stored, DAYS_SHOWN),
+  ])
+  return publicStatus({ monitor: monitorView(stored, service.now()), checks, events, days })
 }
 
 function problemPage({ status, message, extras }: HttpProblem): Promise<Response> {
@@ -54,4 +65,41 @@ addRoute(statusPageRoutes, {
       ...securityHeaders(),
     })
   },
+})
+
+addRoute(statusPageRoutes, {
+  ...PAGE_ROUTE,
+  path: '/status',
+  summary: 'The public monitors, worst first',
+  description: `It needs no JavaScript, and links to the next ${STATUS_PAGE_LENGTH}.`,
+  handle: async (c) => {
+    try {
+      // A view reads the whole index, so a stranger may not repeat it without end.
+      await limitGuest(c)
+      const [service, cursor] = [serviceOf(c), c.req.query('cursor')]
+      const query = { public: true, order: 'worst', limit: STATUS_PAGE_LENGTH, cursor } as const
+      const { monitors, counts, total, nextCursor } = await findMonitors(service, query)
+      const now = service.now()
+      const list = { counts, total, nextCursor, isFirstPage: !cursor, at: new Date(now).toISOString() }
+      const shown = monitors.map((stored) => publicMonitor(stored, now))
+      return await pageResponse(({ StatusListPage }) => StatusListPage({ ...list, monitors: shown }))
+    } catch (error) {
+      return problemPage(toProblem(error))
+    }
+  },
+})
+
+addRoute(statusPageRoutes, {
+  ...PAGE_ROUTE,
+  path: '/monitors',
+  summary: 'Every monitor for the admin token, or else those that the browser remembers',
+  handle: () => pageResponse(({ DashboardPage }) => DashboardPage(), { allow: "connect-src 'self'" }),
+})
+
+addRoute(statusPageRoutes, {
+  ...PAGE_ROUTE,
+  path: LOGIN_RETURN_PATH,
+  summary: "Finish a login that began on a monitor's page",
+  description: 'The page is the same for every query. Its script finishes only a login that its own tab began.',
+  handle: () => pageResponse(({ LoginReturnPage }) => LoginReturnPage(), { allow: "connect-src 'self'" }),
 })

@@ -1,85 +1,96 @@
-import { render } from 'hono/jsx/dom'
-import { plural } from '../../../lib/base/text.ts'
-import type { Compliance } from '../../../lib/model/compliance.ts'
-import type { Report } from '../../../lib/model/report.ts'
-import type { Attempt, CheckRecord, MonitorEvent } from '../../../lib/monitor/records.ts'
-import type { MonitorView } from '../../../lib/monitor/view.ts'
-import { ownersStatus } from '../monitor-status.ts'
-import { ComplianceCard } from '../parts/compliance.tsx'
-import { Deliveries } from '../parts/deliveries.tsx'
-import { FindingsCard } from '../parts/report.tsx'
-import { StatusHeading, StatusView } from '../parts/status.tsx'
-import { api, wantsToken } from './api.ts'
-import { byId, enableCopyButtons, focusHeading, inputValue, onClick, onSubmit, whileBusy } from './dom.ts'
+import { visible } from '../../../lib/base/text.ts'
+import { NAME } from '../../../lib/base/version.ts'
+import { STATUS_PARTS } from '../parts/status.tsx'
+import { statusOfError, wantsToken } from './api.ts'
+import { byId, enableCopyButtons, focusHeading, inputValue, messageOf, onSubmit, whileBusy } from './dom.ts'
+import { afterEachAction } from './owner/actions.tsx'
+import { drawOwnersPage, readMonitor } from './owner/load.tsx'
+import type { OwnedMonitor } from './owner/owner.ts'
+import { currentToken, holderOf, monitorId, setToken } from './owner/session.ts'
+import { poll } from './poll.ts'
+import { drawSecrets } from './secrets.tsx'
+import { replaceIn } from './slots.ts'
+import { forgetToken, keepToken, tokenFor } from './tokens.ts'
 
 const form = byId<HTMLFormElement>('unlock-form')
-const monitorId = form.dataset.monitor as string
-const resource = `/v1/monitors/${monitorId}`
-let token = ''
+/** The refreshes in turn, so that an older answer never replaces a newer one. */
+let refreshing = Promise.resolve()
+let wasUnlocked = false
 
-async function refresh(): Promise<void> {
-  // This request goes first and alone, so that a wrong token counts once against the rate limit.
-  const monitor = await api<MonitorView>(resource, { token })
-  const [{ checks }, { events }, { deliveries }] = await Promise.all([
-    api<{ checks: CheckRecord[] }>(`${resource}/history`, { token }),
-    api<{ events: MonitorEvent[] }>(`${resource}/events`, { token }),
-    api<{ deliveries: Attempt[] }>(`${resource}/deliveries`, { token }),
-  ])
-  const page = ownersStatus({ monitor, checks, events })
-  render(<StatusHeading page={page} />, byId('heading'))
-  render(<StatusView page={page} />, byId('status'))
-  render(<Deliveries attempts={deliveries} webhooks={monitor.webhooks} />, byId('deliveries'))
+function showOwner(monitor: OwnedMonitor): Promise<void> {
+  wasUnlocked = true
+  document.title = `${visible(monitor.name)} · ${NAME}`
+  return drawOwnersPage(monitor)
+}
+
+/** The server draws the public page, since only it knows what to leave out. */
+async function refreshPublic(): Promise<void> {
+  const response = await fetch(location.pathname).catch(() => undefined)
+  if (response?.status === 404) return location.reload()
+  if (!response?.ok) throw new Error('This instance did not give the page. We keep trying.')
+  const fresh = new DOMParser().parseFromString(await response.text(), 'text/html')
+  for (const id of Object.keys(STATUS_PARTS)) {
+    const [slot, part] = [byId(id), fresh.getElementById(id)]
+    if (part && part.innerHTML !== slot.innerHTML) replaceIn(slot, () => slot.replaceChildren(...part.childNodes))
+  }
+}
+
+/** A token that was refused is forgotten, unless another tab has put a newer one in its place. */
+async function dropToken(refused: string): Promise<void> {
+  if (tokenFor(holderOf(refused)) === refused) forgetToken(holderOf(refused))
+  setToken(tokenFor(monitorId))
+  if (currentToken()) return refreshOnce()
+  if (wasUnlocked) return location.reload()
+  byId('unlock-error').textContent = 'The token that this browser had no longer opens this monitor.'
+}
+
+async function refreshOnce(): Promise<void> {
+  const token = currentToken()
+  try {
+    if (token) await showOwner(await readMonitor(token))
+    else if (byId('status').hasChildNodes()) await refreshPublic()
+    byId('refresh-error').replaceChildren()
+  } catch (error) {
+    // The token may have been replaced on this page while the request was under way.
+    if (token && wantsToken(error)) return token === currentToken() ? dropToken(token) : undefined
+    const cause = statusOfError(error) === 404 ? 'The monitor has been deleted.' : messageOf(error)
+    byId('refresh-error').textContent = `This page is not up to date. ${cause}`
+  }
+}
+
+function refresh(): Promise<void> {
+  refreshing = refreshing.then(refreshOnce)
+  return refreshing
 }
 
 async function unlock(): Promise<void> {
-  token = inputValue('token')
-  await refresh().catch((error: unknown) => {
+  const token = inputValue('token')
+  // This request goes first and alone, so that a wrong token counts once against the rate limit.
+  const { name } = await readMonitor(token).catch((error: unknown) => {
     byId('token').focus()
     throw wantsToken(error) ? new Error('That token does not open this monitor.') : error
   })
+  setToken(token)
+  keepToken(holderOf(token), { token, name })
   form.reset()
-  form.hidden = true
-  byId('actions').hidden = false
+  await refresh()
   focusHeading(byId('heading'))
 }
 
 /** Takes the token out of the URL's fragment, where it would stay in the address bar and the history. */
-function unlockFromFragment(): void {
+function unlockFromFragment(): boolean {
   const [, given] = /^#(?:token=|(?=mlt_))(.+)$/.exec(location.hash) ?? []
-  if (!given) return
+  if (!given) return false
   history.replaceState(null, '', location.pathname)
   byId<HTMLInputElement>('token').value = new URLSearchParams(`t=${given.replaceAll('+', '%2B')}`).get('t') ?? ''
   form.requestSubmit()
-}
-
-async function checkNow(): Promise<string> {
-  const call = { method: 'POST', token } as const
-  const { report, events } = await api<{ report: Report; events: MonitorEvent[] }>(`${resource}/check`, call)
-  render(report.findings.length > 0 ? <FindingsCard findings={report.findings} /> : '', byId('action-result'))
-  await refresh()
-  return `Checked: ${report.verdict}, ${events.length > 0 ? plural(events.length, 'new event') : 'nothing new'}.`
-}
-
-async function runCompliance(): Promise<string> {
-  const compliance = await api<Compliance>(`/api/mcp/${monitorId}/inspect/compliance`, { method: 'POST', token })
-  render(<ComplianceCard compliance={compliance} />, byId('action-result'))
-  return `Ran ${plural(compliance.summary.total, 'probe')}.`
-}
-
-/** `action` gives the sentence that says how it went. */
-function bindAction(selector: string, doing: string, action: () => Promise<string>): void {
-  const status = byId('action-status')
-  onClick(selector, (button) =>
-    whileBusy(button, byId('action-error'), async () => {
-      status.textContent = doing
-      status.textContent = await action().finally(() => status.replaceChildren())
-    }),
-  )
+  return true
 }
 
 onSubmit(form, (button) => whileBusy(button, byId('unlock-error'), unlock))
-bindAction('#check-now', 'Checking…', checkNow)
-bindAction('#run-compliance', 'Running the probes…', runCompliance)
+afterEachAction(refresh)
 enableCopyButtons()
+drawSecrets()
 addEventListener('hashchange', unlockFromFragment)
-unlockFromFragment()
+poll(refresh)
+if (!unlockFromFragment() && currentToken()) refresh()

@@ -58,7 +58,7 @@ export function UptimeChart({ checks }: { checks: CheckRecord[] }): View {
   const percent = uptimePercent(checks)
   const summary = `${percent === undefined ? 'Unknown' : `${percent}%`} over ${plural(checks.length, 'check')}`
   return (
-    <Card title="Uptime" aside={checks.length > 0 && summary}>
+    <Card title="Latest checks" aside={checks.length > 0 && summary}>
       {checks.length > 0 ? (
         <Chart kind="uptime" label={`Uptime: ${summary}`} checks={checks}>
           {slots.map((slot, index) => (

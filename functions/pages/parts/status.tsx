@@ -1,40 +1,16 @@
-import { visible } from '../../../lib/base/text.ts'
-import { headline } from '../../../lib/format/overview.ts'
-import { isFailure, REASON_TITLES } from '../../../lib/monitor/health.ts'
+import { listSome, plural, quote, visible } from '../../../lib/base/text.ts'
+import { bannerOf } from '../banner.ts'
 import type { StatusPage } from '../monitor-status.ts'
 import { durationText } from '../timeline.ts'
-import type { Tone } from '../tones.ts'
+import { LABELS } from '../wording.ts'
 import { Facts, Time, type View } from './basics.tsx'
 import { LatencyChart, UptimeChart } from './charts.tsx'
+import { DaysChart } from './days.tsx'
 import { Timeline } from './timeline.tsx'
 
-interface Banner {
-  tone: Tone
-  word: string
-  sentence: string
-}
+const MAX_NAMED = 20
 
-function bannerOf({ status: { health, reason, state, verdict } }: StatusPage): Banner {
-  if (health === 'paused') return { tone: 'unknown', word: 'paused', sentence: 'This monitor is paused.' }
-  if (reason) return { tone: 'warn', word: 'degraded', sentence: `${REASON_TITLES[reason]}.` }
-  if (state === null) return { tone: 'unknown', word: 'unknown', sentence: 'The server has not been checked yet.' }
-  if (health === 'stale')
-    return { tone: 'unknown', word: 'stale', sentence: 'Checks are overdue, so the state is unknown.' }
-  if (health === 'down' && !isFailure({ state })) {
-    return { tone: 'fail', word: 'down', sentence: 'The server went down, and has not let us in since.' }
-  }
-  // As on the badge: failures below the monitor's threshold are no outage yet.
-  if (health === 'healthy' && isFailure({ state })) {
-    return {
-      tone: 'unknown',
-      word: 'retrying',
-      sentence: 'The last check failed. We try again before we call it down.',
-    }
-  }
-  return { tone: verdict ?? 'unknown', word: state, sentence: headline({ state, verdict: verdict ?? 'unknown' }) }
-}
-
-export function StatusHeading({ page }: { page: StatusPage }): View {
+function StatusHeading({ page }: { page: StatusPage }): View {
   return (
     <>
       <h1>{visible(page.name)}</h1>
@@ -43,9 +19,26 @@ export function StatusHeading({ page }: { page: StatusPage }): View {
   )
 }
 
-export function StatusView({ page }: { page: StatusPage }): View {
-  const { tone, word, sentence } = bannerOf(page)
+function UnwatchedPrices({ names }: { names: string[] }): View {
+  const some = listSome(
+    names.map((name) => quote(name)),
+    MAX_NAMED,
+  )
+  return (
+    <section class="card stack">
+      <h2>Prices that are not watched</h2>
+      <p>{visible(`The monitor does not call ${plural(names.length, 'tool')} that may be paid: ${some}.`)}</p>
+      <p class="hint">
+        {`A new price or payee there goes unnoticed. If a tool is safe to call without payment, the instance's admin can name it under "${LABELS.probeTools}" in the monitor's settings.`}
+      </p>
+    </section>
+  )
+}
+
+function StatusView({ page }: { page: StatusPage }): View {
+  const { tone, word, sentence } = bannerOf(page.status)
   const { verdict, tools, checkedAt, changedAt, downSince, problem, reason } = page.status
+  const { approved, approvedAt, unwatchedPrices } = page.status
   const degraded = reason ? page.status.degraded : undefined
   return (
     <>
@@ -54,6 +47,7 @@ export function StatusView({ page }: { page: StatusPage }): View {
           <span class="stamp">{word}</span>
           <div>
             <h2>{sentence}</h2>
+            {approved === false && <p>Its present version has not been approved.</p>}
             {degraded && <p>{visible(degraded.message)}</p>}
             {problem && problem !== degraded?.message && <p>{visible(problem)}</p>}
           </div>
@@ -66,13 +60,30 @@ export function StatusView({ page }: { page: StatusPage }): View {
             ['Tools', tools?.toLocaleString('en-US')],
             ['Last checked', checkedAt && <Time iso={checkedAt} />],
             ['Last changed', changedAt && <Time iso={changedAt} />],
+            ['Approved', approved && approvedAt && <Time iso={approvedAt} />],
             ['Interval', durationText(page.intervalSeconds, Infinity)],
           ]}
         />
       </section>
-      <UptimeChart checks={page.checks} />
-      <LatencyChart checks={page.checks} />
-      <Timeline entries={page.timeline} />
+      {unwatchedPrices.length > 0 && <UnwatchedPrices names={unwatchedPrices} />}
     </>
   )
 }
+
+function Charts({ page: { days, checks } }: { page: StatusPage }): View {
+  return (
+    <>
+      <DaysChart days={days} />
+      <UptimeChart checks={checks} />
+      <LatencyChart checks={checks} />
+    </>
+  )
+}
+
+/** The parts of a monitor's page that the public may see too, by the id of the element that holds each. */
+export const STATUS_PARTS = {
+  heading: StatusHeading,
+  status: StatusView,
+  charts: Charts,
+  timeline: ({ page }) => <Timeline entries={page.timeline} />,
+} satisfies Record<string, (props: { page: StatusPage }) => View>

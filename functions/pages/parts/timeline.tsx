@@ -13,7 +13,7 @@ function Run({ run: { type, text } }: { run: WordRun }): View {
   return <span>{isLong ? clip(text, CONTEXT_LENGTH) + text.slice(-CONTEXT_LENGTH) : text}</span>
 }
 
-function Item({ item: { tone, label, text, words } }: { item: TimelineItem }): View {
+export function ChangeItem({ item: { tone, label, text, words } }: { item: TimelineItem }): View {
   return (
     <div class="change">
       {label && <Pill tone={tone}>{label}</Pill>}
@@ -43,7 +43,7 @@ export function Timeline({ entries }: { entries: TimelineEntry[] }): View {
                 <Time iso={at} />
               </div>
               {items.map((item) => (
-                <Item item={item} />
+                <ChangeItem item={item} />
               ))}
             </li>
           ))}

@@ -1,6 +1,7 @@
 import axe from 'axe-core'
 import { type Browser, chromium, type Page } from 'playwright-core'
 import { afterAll, expect, onTestFinished } from 'vitest'
+import { REFRESH_MS } from '../../../functions/pages/client/poll.ts'
 import { findProgram } from '../../support/needs.ts'
 
 export const CHROMIUM = findProgram('chromium', 'chromium-browser', 'google-chrome')
@@ -24,10 +25,11 @@ let launched: Promise<Browser> | undefined
 afterAll(async () => (await launched)?.close())
 
 /** Opens a page for the running test, which fails on a script error, a CSP violation or a request to another site. */
-export async function visit(url: string, width = 1280) {
+export async function visit(url: string, width = 1280, { javaScriptEnabled = true, mayVisit = '' } = {}) {
   launched ??= chromium.launch({ executablePath: CHROMIUM, args: QUIET })
   const context = await (await launched).newContext({
     viewport: { width, height: 900 },
+    javaScriptEnabled,
     permissions: ['clipboard-read', 'clipboard-write'],
   })
   context.setDefaultTimeout(30_000)
@@ -47,8 +49,11 @@ export async function visit(url: string, width = 1280) {
   onTestFinished(async () => {
     await context.close()
     expect(faults).toEqual([])
-    expect(requests.filter((request) => new URL(request.url).origin !== new URL(url).origin)).toEqual([])
+    expect(
+      requests.filter((request) => ![new URL(url).origin, mayVisit].includes(new URL(request.url).origin)),
+    ).toEqual([])
   })
+  page.on('dialog', (question) => question.accept())
   const response = await page.goto(url)
   return { page, requests, response }
 }
@@ -82,6 +87,13 @@ export async function expectNothingOutlivesTab(page: Page) {
 }
 
 export const alertOf = (page: Page) => page.getByRole('alert').filter({ hasText: /./ }).innerText()
+
+/** Reloads the page with a clock of the test's own. The function that it gives runs on to the page's next refresh. */
+export async function withClock(page: Page) {
+  await page.clock.install()
+  await page.reload()
+  return () => page.clock.fastForward(REFRESH_MS)
+}
 
 export const textOf = (page: Page) => page.getByRole('main').innerText()
 

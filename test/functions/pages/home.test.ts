@@ -6,6 +6,7 @@ import { deadUrl } from '../../servers/listen.ts'
 import { fake } from '../../support/servers.ts'
 import { ADMIN_TOKEN, startWorker } from '../../support/worker.ts'
 import {
+  alertOf,
   CHROMIUM,
   expectMarkupAsText,
   expectNothingOutlivesTab,
@@ -25,7 +26,6 @@ async function submit(page: Page, endpoint: string) {
 }
 
 const verdict = (page: Page) => page.getByRole('heading', { name: /^Verdict/ }).textContent()
-const alert = (page: Page) => page.getByRole('alert').filter({ hasText: /./ }).innerText()
 const toolRow = (page: Page, name: string) =>
   page
     .getByRole('listitem')
@@ -96,7 +96,7 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
 
     await page.getByLabel('Name').fill('x'.repeat(201))
     await press(page, 'Monitor this server')
-    expect(await alert(page)).toBe('Name: Use at most 200 characters.')
+    expect(await alertOf(page)).toBe('Name: Use at most 200 characters.')
     await page.getByLabel('Name').fill('Books')
     await page.getByLabel('Webhook URL').fill(`${server.origin}/hook`)
     const held = page.waitForRequest('**/v1/monitors')
@@ -148,7 +148,7 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
     await page.getByLabel('Public status page').check()
     await page.getByLabel('Endpoint', { exact: true }).fill(second.url)
     await press(page, 'Monitor this server')
-    expect(await alert(page)).toContain('Validate it first')
+    expect(await alertOf(page)).toContain('Validate it first')
 
     await press(page, 'Validate')
     await page.locator('#monitor-form').getByText(second.url).waitFor()
@@ -159,6 +159,29 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
     const [made] = await monitorsOf(second.url)
     expect([made.name, made.headers, made.webhooks, made.public]).toEqual([new URL(second.url).host, {}, [], false])
     expect(second.log.filter(({ headers }) => headers['x-key'])).toEqual([])
+  })
+
+  it.each([
+    [390, ''],
+    [1280, 'Renamed'],
+  ])('makes one monitor if the answer is lost, at %i px with the name "%s" typed afterwards', async (width, name) => {
+    const server = await fake()
+    const { page } = await visit(worker.url, width)
+    await submit(page, server.url)
+    await page.getByLabel('Webhook URL').fill(`${server.origin}/hook`)
+    await page.route('**/v1/monitors', (route) => route.fetch().then(() => route.abort('connectionreset')), {
+      times: 1,
+    })
+    await press(page, 'Monitor this server')
+    expect(await alertOf(page)).toContain('did not answer')
+    const [first] = await monitorsOf(server.url)
+
+    await page.getByLabel('Name').fill(name)
+    await press(page, 'Monitor this server')
+    const headers = { authorization: `Bearer ${await snippet(page, 'Token')}` }
+    expect(await snippet(page, 'Webhook secret')).toMatch(/^whsec_/)
+    expect(await monitorsOf(server.url)).toMatchObject([{ id: first.id, name: name || first.name }])
+    expect((await fetch(`${worker.url}/v1/monitors/${first.id}`, { headers })).status).toBe(200)
   })
 
   it("keeps markup in a server's name, tools and errors as text", async () => {
@@ -186,7 +209,7 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
     const { page, requests } = await visit(worker.url)
     await page.getByLabel('Header').fill('open sesame')
     await submit(page, server.url)
-    expect(await alert(page)).toContain('"Name: value"')
+    expect(await alertOf(page)).toContain('"Name: value"')
     expect(server.log).toEqual([])
 
     await page.getByLabel('Header').fill('X-Key: open: sesame')
@@ -214,7 +237,7 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
   it('says why a request was refused, or never arrived', async () => {
     const { page } = await visit(worker.url)
     await submit(page, 'ftp://127.0.0.1/mcp')
-    expect(await alert(page)).toMatch(/^Endpoint: .*http/)
+    expect(await alertOf(page)).toMatch(/^Endpoint: .*http/)
     await expectUsable(page)
     await page.context().setOffline(true)
     await submit(page, await deadUrl())
@@ -230,14 +253,14 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
       await page.keyboard.type(`${token}\n`)
     }
     await submit(page, server.url)
-    expect(await alert(page)).toBe('This instance needs its API token.')
+    expect(await alertOf(page)).toBe('This instance needs its API token.')
     await answer('wrong')
     await page.getByText('That token was not accepted').waitFor()
     await answer('api-secret')
     expect(await verdict(page)).toMatch(/^Verdict: pass/)
 
     await press(page, 'Monitor this server')
-    expect(await alert(page)).toMatch(/^On this instance, creating a monitor needs the admin token/)
+    expect(await alertOf(page)).toMatch(/^On this instance, creating a monitor needs the admin token/)
     await expectUsable(page)
     await answer(ADMIN_TOKEN)
     expect(await snippet(page, 'Token')).toMatch(/^mlt_/)

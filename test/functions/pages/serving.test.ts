@@ -33,6 +33,17 @@ describe('serving the pages', () => {
     expect(await home('false')).not.toContain('Use the example')
   })
 
+  it('leads a reader with a wrong address to a page, and gives a program JSON', async () => {
+    const app = createApp({ clientAddress: () => 'test' })
+    const slashed = await app.request('/m/mon_1/?a=b')
+    expect([slashed.status, slashed.headers.get('location')]).toEqual([308, '/m/mon_1?a=b'])
+    const typeAt = async (path: string, accept: string) =>
+      (await app.request(path, { headers: { accept } })).headers.get('content-type')
+    expect(await typeAt('/m/mon_1/settings', 'text/html')).toMatch(/^text\/html/)
+    expect(await typeAt('/m/mon_1/settings', '*/*')).toBe('application/problem+json')
+    expect(await typeAt('/v1/nothing', 'text/html')).toBe('application/problem+json')
+  })
+
   it('lets Node load the app from source, though it cannot read JSX', async () => {
     const app = new URL('functions/app.ts', pathToFileURL(ROOT))
     const script = `console.log(typeof (await import('${app}')).createApp)`

@@ -1,0 +1,24 @@
+import { plural } from '../../../lib/base/text.ts'
+import type { Comparison } from '../../../lib/compare/types.ts'
+import { summaryOf } from '../../../lib/format/comparison.ts'
+import { changeItem } from '../timeline.ts'
+import { Paragraph, type View } from './basics.tsx'
+import { MAX_FINDINGS } from './findings.tsx'
+import { ChangeItem } from './timeline.tsx'
+
+export function ComparisonView({ comparison }: { comparison: Comparison }): View {
+  const { changes, findings } = comparison
+  const more = changes.length - MAX_FINDINGS
+  return (
+    <>
+      <strong>{summaryOf(comparison)}</strong>
+      {changes.slice(0, MAX_FINDINGS).map((change) => (
+        <ChangeItem item={changeItem(change)} />
+      ))}
+      {more > 0 && <p class="muted">{`And ${plural(more, 'more change')}, none of them worse.`}</p>}
+      {findings.map(({ message }) => (
+        <Paragraph text={message} tone="muted" />
+      ))}
+    </>
+  )
+}
