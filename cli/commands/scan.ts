@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { type Command, Option } from 'commander'
 import { plural, thousands, visible } from '../../lib/base/text.ts'
 import { setUpLint } from '../../lib/engine/lint/options.ts'
@@ -7,6 +8,7 @@ import { parseInput } from '../../lib/model/parse-input.ts'
 import { withOptionFlags } from '../flags.ts'
 import { emit, UsageError } from '../output.ts'
 import { withProgress } from '../progress.ts'
+import { withFreshAgents } from '../scan/connections.ts'
 import { openScanFile } from '../scan/file.ts'
 import { keyOf, type ScanLine } from '../scan/line.ts'
 import { type ScanOptions, scan } from '../scan/run.ts'
@@ -73,10 +75,12 @@ async function run(names: string[], flags: ScanFlags): Promise<void> {
   // An unknown target is refused before any server is contacted.
   setUpLint({ targets: given.targets })
   const options = { ...DEFAULTS, ...given, allowPrivate: flags.allowPrivate ?? false }
+  // A finished request outlives a young collection, and by default V8 lets such garbage grow to four times the live heap.
+  setFlagsFromString('--heap-growing-percent=40')
   const tally = createTally()
   await withProgress(
     () => `Scanning, ${thousands(tally.count())} done`,
-    (runtime) => scanToFile(names, flags, { ...options, ...runtime }, tally),
+    ({ fetch, signal }) => scanToFile(names, flags, { ...options, fetch: withFreshAgents(fetch), signal }, tally),
   )
   const summary = tally.summary()
   await emit({ format: flags.format }, SUMMARY_RENDERERS, summary)
