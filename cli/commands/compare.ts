@@ -15,7 +15,8 @@ import { isAboutGrant } from '../../lib/rules/oauth/grant.ts'
 import { type ChangeFlags, withChangeFlags } from '../change-flags.ts'
 import { withOptionFlags } from '../flags.ts'
 import { inputName, readInput } from '../input.ts'
-import { type LoginFlags, loginFor, withLoginFlags } from '../login/flags.ts'
+import { loginFileOf } from '../login/file.ts'
+import { type LoginFlags, loginFor, pinnedIssuer, withLoginFlags } from '../login/flags.ts'
 import { EXIT, emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
 import { inspectCommand } from '../stdio/engine.ts'
@@ -81,7 +82,10 @@ async function readSides(
   // A dump holds no price to compare with, so there is no reason to call a tool.
   const noCalls: LiveFlags = before?.toolsOnly || after?.toolsOnly ? { probe: 'none', probeTools: undefined } : {}
   const options = { ...flags, ...noCalls }
-  return [before ?? (await liveSide(first, options)), after ?? (await liveSide(second, options))]
+  const earlier = before ?? (await liveSide(first, options))
+  // One client's secret goes to one issuer, so the first side pins it for the second.
+  const issuer = flags.issuer ?? (before ? undefined : await pinnedIssuer(await loginFileOf(first), flags.clientId))
+  return [earlier, after ?? (await liveSide(second, { ...options, issuer }))]
 }
 
 /** A changelog is published, so it names no folder, and no URL, which may hold a credential. */

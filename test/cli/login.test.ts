@@ -101,6 +101,14 @@ it('--client-id uses the secret of the environment, and remembers only the issue
   expect(other.tokenCalls).toEqual([])
 })
 
+it("compare sends the secret of --client-id only to the first side's issuer", async () => {
+  const [first, second] = [await setUp(), await setUp()]
+  const user = newUser({ MCP_LOOKOUT_CLIENT_SECRET: ROBOT.clientSecret })
+  const { stderr } = await user.cli('compare', first.server.url, second.server.url, '--client-id', ROBOT.clientId)
+  expect([first, second].map(({ issuer }) => issuer.tokenCalls.length)).toEqual([1, 0])
+  expect(stderr).toContain(second.issuer.url)
+})
+
 const python = findMcpPython()
 
 describe.skipIf(!python)("login, against FastMCP's OAuth provider", () => {
