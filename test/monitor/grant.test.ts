@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
+import { createApp } from '../../functions/app.ts'
 import { plain, tool } from '../servers/fake.ts'
 import { browse, DESKTOP, protectedServer, ROBOT, startIssuer } from '../servers/issuer.ts'
 import { runCli } from '../support/cli.ts'
@@ -112,6 +113,27 @@ for (const [name, variablesOf] of STORES) {
       )
     })
 
+    it('keeps its live token when its creation is repeated during the first check', async () => {
+      const { server, refreshing, expectEachSpentOnce } = await startPeers(3600)
+      const { env } = startInstance({ ...NO_LIMIT, ...(await variablesOf()) })
+      const body = JSON.stringify({ endpoint: server.url, oauth: refreshing })
+      const headers = { 'idempotency-key': 'once', authorization: `Bearer ${ADMIN_TOKEN}` }
+      const app = createApp({ clientAddress: () => 'here' })
+      const create = async () => (await app.request('/v1/monitors', { method: 'POST', headers, body }, env)).json()
+      const { bend } = server.config
+      let repeated: ReturnType<typeof create> | undefined
+      server.config.bend = async (seen, ...rest) => {
+        if (seen.headers.authorization && !repeated) {
+          repeated = create()
+          await repeated
+        }
+        return bend(seen, ...rest)
+      }
+      const answers = [await create(), await repeated]
+      expectEachSpentOnce()
+      expect(answers.map(({ status }) => status.state)).toEqual(['up', 'up'])
+    })
+
     it('outlasts an issuer that is away, and leaves nothing behind', async () => {
       const watch = await watchWithGrant(await variablesOf())
       watch.issuer.state.isAway = true
@@ -160,6 +182,15 @@ describe("a monitor's grant", () => {
     expect([elsewhere.tokensSeen, (await watch.kv.list({ prefix: 'grant:' })).keys]).toEqual([[], []])
   })
 
+  it("gives a new origin no token for the old one's resource", async () => {
+    const watch = await watchWithGrant()
+    await watch.ticks(1)
+    const elsewhere = await forThisTest(protectedServer(watch.issuer))
+    await watch.patch({ endpoint: elsewhere.url, oauth: watch.refreshing })
+    expect(watch.issuer.tokenCalls.at(-1).resource).toBe(elsewhere.url)
+    expect(elsewhere.tokensSeen).toEqual([])
+  })
+
   it('asks for the same resource while the server and its metadata are down', async () => {
     const { issuer, server } = await startPeers()
     const resource = `${new URL(server.url).origin}/`
@@ -201,6 +232,17 @@ describe("a monitor's grant", () => {
     await watch.ticks(1)
     expect(await watch.status()).toMatchObject({ health: 'healthy', state: 'up' })
     watch.expectEachSpentOnce()
+  })
+
+  it('is not spent again after an edit, while KV shows the old record', async () => {
+    const watch = await watchWithGrant()
+    watch.kv.freeze(/^grant:/)
+    await watch.ticks(1)
+    await watch.patch({ oauth: { ...watch.refreshing, issuer: watch.issuer.url } })
+    watch.kv.thaw()
+    await watch.ticks(1)
+    watch.expectEachSpentOnce()
+    expect(await watch.status()).toMatchObject({ health: 'healthy', state: 'up' })
   })
 
   it('needs a ticket of its own that is still fresh', async () => {

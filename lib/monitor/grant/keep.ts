@@ -1,3 +1,4 @@
+import { sha256Hex } from '../../base/bytes.ts'
 import { sameJson } from '../../base/json/equal.ts'
 import { NAME } from '../../base/version.ts'
 import { type Grant, type GrantStore, isSameIssuer } from '../../model/grant.ts'
@@ -29,10 +30,13 @@ const unsaved = new Map<string, { record: GrantRecord; replaces: string }>()
 function grantInForce(given: Grant, endpoint: string, kept: Kept | undefined): Grant {
   if (kept?.given.clientId !== given.clientId) return given
   if (sameJson(kept.given, given) && kept.endpoint === endpoint) return kept.grant
-  const { issuer, refreshToken, resource } = kept.grant
+  const { issuer, refreshToken } = kept.grant
   if (given.issuer && issuer && !isSameIssuer(given.issuer, issuer)) return given
   if (kept.given.refreshToken !== given.refreshToken || (given.fromLogin && !refreshToken))
     return { ...given, issuer: given.issuer ?? issuer }
+  // A token for the old resource would let the new server into the old one.
+  const isSameOrigin = new URL(kept.endpoint).origin === new URL(endpoint).origin
+  const resource = kept.endpoint === endpoint || (refreshToken && isSameOrigin) ? kept.grant.resource : undefined
   return { ...given, issuer: given.issuer ?? issuer, refreshToken, resource, accessToken: undefined }
 }
 
@@ -72,7 +76,9 @@ function createGrantStore(service: Service, monitor: Monitor, { setAt, sealed }:
     // Our settings are old, and their refresh token may be spent.
     if (record && record.setAt > setAt) throw new GrantBusy()
     const kept = record && (await unlessSealed(vault.open<Kept>(id, record.sealed)))
-    return { given, grant: grantInForce(given, endpoint, kept), renewal: { setAt, stamp: record?.stamp ?? '' } }
+    const grant = grantInForce(given, endpoint, kept)
+    const tokenDigest = (await sha256Hex(grant.refreshToken ?? '')).slice(0, 16)
+    return { given, grant, renewal: { stamp: record?.stamp ?? '', tokenDigest } }
   }
 
   async function readReserved(): ReturnType<typeof read> {

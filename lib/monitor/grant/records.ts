@@ -29,8 +29,12 @@ export interface GrantRecord {
   sealed: string
 }
 
-/** The record that a renewal sets out to replace. `stamp` is empty if there is none yet. */
-export type Renewal = Pick<GrantRecord, 'setAt' | 'stamp'>
+export interface Renewal {
+  /** The stamp of the record that it sets out to replace. Empty if there is none yet. */
+  stamp: string
+  /** Names the refresh token that it spends, which settings of different ages may share. */
+  tokenDigest: string
+}
 
 /** How long a reservation lasts if its holder dies. It outlasts a renewal, and the minute for which KV may show an old record. */
 export const RESERVATION_MS = 120_000
@@ -43,7 +47,7 @@ export interface GrantRecords {
   release(id: string, renewal: Renewal): Promise<void>
   /** Stores a record, unless the monitor has been deleted. It is safe to repeat. */
   save(id: string, record: GrantRecord): Promise<void>
-  /** Makes room for the grant of a monitor that is about to be stored, and puts any record there. */
+  /** Makes room for the grant of a monitor that is about to be stored, and puts any record there. Without one, what is there stays. */
   prepare(id: string, record?: GrantRecord): Promise<void>
   remove(id: string): Promise<void>
 }

@@ -4,7 +4,7 @@ import { takeLocalLease } from './lease.ts'
 
 export const grantKey = (id: string): string => `grant:${id}`
 
-const spentKey = (id: string, { setAt, stamp }: Renewal): string => `spent:${id}:${setAt}:${stamp}`
+const spentKey = (id: string, { stamp, tokenDigest }: Renewal): string => `spent:${id}:${stamp}:${tokenDigest}`
 
 /**
  * KV has no lock, and a read may be a minute old. So a renewal first marks the record as spent, under a key of that

@@ -41,7 +41,8 @@ export function redisGrants(client: RedisClient, now: () => number): GrantRecord
       await client.script(SAVE, [keyOf(id)], [JSON.stringify(record), record.setAt], { mayRepeat: true })
     },
     async prepare(id, record) {
-      await client.command('HSET', keyOf(id), 'grant', record ? JSON.stringify(record) : '')
+      // A creation that is repeated finds the live token that its first request stored.
+      await client.command(record ? 'HSET' : 'HSETNX', keyOf(id), 'grant', record ? JSON.stringify(record) : '')
     },
     async remove(id) {
       await client.command('HDEL', keyOf(id), 'grant', 'grantReserved')
