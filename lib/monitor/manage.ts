@@ -97,10 +97,12 @@ export async function registerMonitor(
   if (!monitor.oauth) return checkAndStore(service, monitor, mayExist)
   // The first check may rotate the refresh token, so the grant is stored before the monitor is.
   const { grants } = service.store
-  await grants.prepare(monitor.id)
+  // An earlier request for this very monitor may have rotated it already, and may still need it.
+  const hasGrant = mayExist && (await grants.load(monitor.id)) !== undefined
+  if (!hasGrant) await grants.prepare(monitor.id)
   return checkAndStore(service, monitor, mayExist).catch(async (error: unknown) => {
     // After a failed write we cannot know whether the monitor is stored.
-    if (!(error instanceof StoreError)) await grants.remove(monitor.id)
+    if (!hasGrant && !(error instanceof StoreError)) await grants.remove(monitor.id)
     throw error
   })
 }
