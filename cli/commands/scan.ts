@@ -75,8 +75,8 @@ async function run(names: string[], flags: ScanFlags): Promise<void> {
   // An unknown target is refused before any server is contacted.
   setUpLint({ targets: given.targets })
   const options = { ...DEFAULTS, ...given, allowPrivate: flags.allowPrivate ?? false }
-  // A finished request outlives a young collection, and by default V8 lets such garbage grow to four times the live heap.
-  setFlagsFromString('--heap-growing-percent=40')
+  // V8 lets garbage grow to four times the live heap. Three keeps a scan small, and less costs much more CPU.
+  setFlagsFromString('--heap-growing-percent=200')
   const tally = createTally()
   await withProgress(
     () => `Scanning, ${thousands(tally.count())} done`,
