@@ -1,7 +1,8 @@
 import { basename, dirname, resolve } from 'node:path'
 import { dig, objectOf } from '../../lib/base/json/value.ts'
 import { type Position, positionsIn } from '../../lib/base/parse/positions.ts'
-import type { Format } from '../../lib/rules/client-config/formats.ts'
+import { FORMATS, type Format } from '../../lib/rules/client-config/formats.ts'
+import { holdsOnlyServers } from '../../lib/rules/client-config/fragments.ts'
 import { hostOfPath, type McpHost } from '../../lib/rules/client-config/hosts.ts'
 import { readConfig } from '../../lib/rules/client-config/reading.ts'
 import { serversPath } from '../../lib/rules/client-config/servers.ts'
@@ -21,8 +22,9 @@ export interface ClientConfig {
 
 function projectOf(path: string): string {
   const host = hostOfPath(resolve(path))
-  if (!host || host === 'claude-desktop') return process.cwd()
   const folder = dirname(resolve(path))
+  if (basename(folder) === '.agents') return dirname(folder)
+  if (!host || FORMATS[host].hasNoProject) return process.cwd()
   return /^\.(vscode|cursor|gemini|codex|zed)$/.test(basename(folder)) ? dirname(folder) : folder
 }
 
@@ -35,7 +37,8 @@ export function parseClientConfig(text: string, path: string, host?: McpHost): C
     throw new UsageError(`${inputName(path)}:${line}:${column}: ${lenient.message}`)
   }
   const { document } = lenient
-  const top = serversPath(document.value, format)
+  // A plugin of Claude Code has its servers at the top of the file.
+  const top = holdsOnlyServers(objectOf(document.value)) ? [] : serversPath(document.value, format)
   const entries = Object.entries(objectOf(dig(document.value, ...top)))
   if (entries.length === 0) throw new UsageError(`${inputName(path)} has no servers under "${format.top}".`)
   return {

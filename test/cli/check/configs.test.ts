@@ -1,10 +1,14 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { loginFileOf } from '../../../cli/login/file.ts'
 import { plain, tool } from '../../servers/fake.ts'
 import { PLANTED } from '../../servers/team.ts'
+import { builtCli } from '../../support/cli.ts'
 import { codesOf, fake } from '../../support/servers.ts'
+import { isRunning } from '../stdio/support.ts'
 import { http, project } from './support.ts'
 
 const tools = (prefix: string, length: number) => Array.from({ length }, (_, at) => tool(`${prefix}_${at}`))
@@ -59,6 +63,16 @@ describe('check', { timeout: 60_000 }, () => {
     ])
     expect([result.code, codesOf(result), untouched.log]).toEqual([1, ['check/config-errors', 'check/disabled'], []])
     expect(await json('.mcp.json', '--only', 'unset', '--only', 'good')).toMatchObject({ code: 3, verdict: 'unknown' })
+  })
+
+  it("reads a plugin's config, and ends its processes on Ctrl-C without writing the lock", async () => {
+    const hangs = "require('fs').writeFileSync('pid', String(process.pid)); setInterval(() => {}, 1000)"
+    const { cwd, read } = project({ '.mcp.json': { slow: { command: process.execPath, args: ['-e', hangs] } } })
+    const child = spawn(process.execPath, [builtCli(), 'check', '.mcp.json', '--lock', 'a', '--update'], { cwd })
+    await expect.poll(() => Number(read('pid')), { timeout: 30_000 }).toBeGreaterThan(0)
+    child.kill('SIGINT')
+    expect([(await once(child, 'close'))[0], existsSync(join(cwd, 'a'))]).toEqual([130, false])
+    await expect.poll(() => isRunning(Number(read('pid'))), { timeout: 10_000 }).toBe(false)
   })
 
   it('goes on past a stored login that cannot be read', async () => {

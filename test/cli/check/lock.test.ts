@@ -97,6 +97,17 @@ describe('the lock', { timeout: 60_000 }, () => {
     expect(exit ? [exit] : [1, 3]).toContain(checked.code)
   })
 
+  it('sees a paywall on the whole endpoint, and then its new payee', async () => {
+    const { json, read, server } = await lockedBooks()
+    const charge = (option: object) => (server.config.bend = () => plain(402, paymentRequired(option)))
+    charge({})
+    expect(await json(...LOCKED)).toMatchObject({ code: 1, by: { books: { changes: [{ kind: 'now-paid' }] } } })
+    await json(...LOCKED, '--update')
+    expect(JSON.parse(read('mcp.lock')).servers.books.tools).toHaveLength(2)
+    charge({ payTo: '0x2222222222222222222222222222222222222222' })
+    expect(await json(...LOCKED)).toMatchObject({ code: 1, by: { books: { changes: [{ kind: 'pay-to-changed' }] } } })
+  })
+
   it('follows the config, and leaves alone what it did not check', async () => {
     const { json, read, write, server } = await lockedBooks()
     const names = () => Object.keys(JSON.parse(read('mcp.lock')).servers)
