@@ -288,4 +288,24 @@ describe('sync from a list', { timeout: 60_000 }, () => {
       stderr: expect.stringContaining('would go to every server'),
     })
   })
+
+  it('knows MAX_MONITORS in a dry run, and creates side by side up to it', async () => {
+    const { sync, plain, create, list, hooks, serve } = await setUp({ MAX_MONITORS: '4' })
+    await create({ endpoint: plain.endpoint })
+    const monitors = ['a', 'b', 'c', 'd', 'e'].map((key) => ({ ...plain, key }))
+    expect(await sync(monitors.slice(0, 3), ['--dry-run'])).toMatchObject({ code: 0 })
+    expect(await sync(monitors, ['--dry-run'])).toMatchObject({
+      code: 2,
+      stdout: expect.stringMatching(/create {2}c\n\+ create {2}d {2}would fail: .*limit of 4 \(MAX_MONITORS\)/),
+    })
+    // No creation is answered until three are under way.
+    const [together, posts] = [Promise.withResolvers<void>(), []]
+    hooks.answer = (request) => {
+      if (request.method !== 'POST') return undefined
+      if (posts.push(request) === 3) together.resolve()
+      return together.promise.then(() => serve(request))
+    }
+    expect((await sync(monitors)).stdout).toContain('3 created')
+    expect([(await list()).length, posts.length]).toEqual([4, 4])
+  })
 })

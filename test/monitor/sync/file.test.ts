@@ -55,7 +55,7 @@ describe('a file of monitors', () => {
   it.each([
     ['', /^m.yaml:1:1 .*list of monitors/],
     ['monitors:\n', /^m.yaml:1:1 .*list of monitors/],
-    [`defaults: {}\nmonitors:\n${ONE}`, /^m.yaml:1:1 defaults: Only "monitors"/],
+    [`default: {}\nmonitors:\n${ONE}`, /^m.yaml:1:1 default: Only "monitors"/],
     ['- https://a.example/mcp', /^m.yaml:1:3 .*not a string/],
     ['- endpoint: https://a.example/mcp', /^m.yaml:1:3 \[0\].key: .*needs a key/],
     [ONE + ONE, /^m.yaml:3:8 .*"a" is the key at m.yaml:1:8 too/],
