@@ -21,7 +21,7 @@ import {
 
 const names = (page: Page) => page.locator('.listed a').allInnerTexts()
 const counts = async (page: Page) => (await page.locator('.count').allTextContents()).join(', ')
-const shows = (page: Page, text: string) => page.getByText(text, { exact: true }).waitFor()
+const shows = (page: Page, text: string) => page.getByRole('main').getByText(text, { exact: true }).waitFor()
 
 async function unlock(page: Page, token = ADMIN_TOKEN) {
   await page.getByLabel('Admin token').fill(token)
