@@ -1,9 +1,13 @@
 #!/usr/bin/env node
+import nodeModule from 'node:module'
 import { Command, CommanderError } from 'commander'
 import { visible } from '../lib/base/text.ts'
 import { NAME, VERSION } from '../lib/base/version.ts'
 import { InputError } from '../lib/model/finding.ts'
 import { EXIT, UsageError } from './output.ts'
+
+// Compiling is a sixth of a short run, and from Node 22 on it can be kept for the next.
+nodeModule.enableCompileCache?.()
 
 /** Only the command that runs is loaded, which keeps start-up short. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {

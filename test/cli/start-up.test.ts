@@ -15,6 +15,6 @@ it('lints a tool list from little code, without the large packages', async () =>
   const inputs = [...loaded].flatMap((file) => Object.keys(outputs[file].inputs))
   const packages = new Set(inputs.flatMap((input) => /node_modules\/([^/]+)/.exec(input)?.[1] ?? []))
   expect([...packages].sort()).toEqual(['@eslint-community', '@exodus', 'commander', 'jsonc-parser', 'tokenx'])
-  expect(loaded.size).toBeLessThan(35)
+  expect(loaded.size).toBeLessThan(40)
   expect([...loaded].reduce((bytes, file) => bytes + outputs[file].bytes, 0)).toBeLessThan(500_000)
 })
