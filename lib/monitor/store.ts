@@ -1,5 +1,5 @@
 import type { State } from '../model/report.ts'
-import type { Listing } from './fleet/listing.ts'
+import type { Listing } from './fleet/records.ts'
 import type { GrantRecord, GrantRecords } from './grant/records.ts'
 import type { Condition } from './health.ts'
 import type { Approval, HistoryWrite, LongHistory, StoredDay } from './history/records.ts'

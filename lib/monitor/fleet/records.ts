@@ -1,0 +1,34 @@
+import type { Condition, Health } from '../health.ts'
+import type { Schedule } from '../schedule.ts'
+
+// Each store keeps an index of these two rows, so that a search of all monitors reads no monitor's own records.
+
+/** What a list needs of the settings. A field that has its default is absent. */
+export interface SettingsRow extends Schedule {
+  name: string
+  endpoint: string
+  key: string | null
+  tags?: string[]
+  public?: true
+  /** Present with `approval`: the original of the version that the owner has approved, if any. */
+  approved?: string | null
+}
+
+/** What a list needs of the check state. A routine check that finds nothing new leaves it as it is. */
+export interface StatusRow {
+  targetVersion: number
+  condition: Condition
+  tools?: number | null
+  changedAt?: string | null
+  /** The original of the current version, and that of the first one under `approval`. */
+  version?: string | null
+  first?: string | null
+}
+
+export interface Listing extends Omit<SettingsRow, 'approved'>, Pick<StatusRow, 'tools' | 'changedAt'> {
+  id: string
+  condition: Condition
+  health: Health
+  /** As `status.approved`. */
+  approved: boolean | null
+}
