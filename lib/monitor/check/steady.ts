@@ -1,6 +1,7 @@
 import { sha256Hex } from '../../base/bytes.ts'
 import { sameJson } from '../../base/json/equal.ts'
 import { stablePart } from '../../compare/metadata.ts'
+import { contentOf, offersOf } from '../../compare/payment-required.ts'
 import { canonical } from '../../compare/values.ts'
 import type { Inspection } from '../../engine/inspect-server.ts'
 import { LIST_NAMES, offersByTool, type Report } from '../../model/report.ts'
@@ -31,6 +32,8 @@ export async function digestOfRead(read: Report): Promise<string> {
     ...findings.map(({ code, severity, tool }) => [code, severity, tool]),
     ...LIST_NAMES.flatMap((list) => itemsOf(read, list).map((item) => [list, item])),
     ...[...offersByTool(read)].map(([tool, { options }]) => ['offers', tool, stablePart(options)]),
+    // The stable part has no fee payer, but a comparison sees one come or go.
+    ...[...offersByTool(read)].map(([tool, payment]) => ['terms', tool, offersOf({ ...payment }).map(contentOf)]),
     ...x402.restrictedCalls.map(({ toolName, paymentRequired }) => ['asked', toolName, stablePart(paymentRequired)]),
   ].map((line) => canonical(line))
   // Of two entries with one name, the first counts, so their order does too.

@@ -10,7 +10,7 @@ import { paymentRequired, plain, tool } from '../../servers/fake.ts'
 import { spoilings } from '../../support/mutations.ts'
 import { REDIS_SERVER } from '../../support/redis.ts'
 import { fake } from '../../support/servers.ts'
-import { isCall, logged } from '../instance.ts'
+import { address, isCall, logged } from '../instance.ts'
 import { redisForThisTest, watchScaled } from '../scaled.ts'
 
 /** A monitor on Redis whose last check left its baseline unread. */
@@ -206,6 +206,19 @@ describe('the digest of a read', () => {
     })
     expect(changed.length).toBeGreaterThan(40)
     for (const { label, value } of changed) expect(await digestOfRead(value), label).not.toBe(digest)
+  })
+
+  it('moves when a fee payer comes or goes, but not when it is another one', async () => {
+    const server = await fake()
+    const digestWith = async (feePayer?: string) => {
+      server.config.paymentRequests = {
+        find_book: paymentRequired({ extra: { name: 'USD Coin', version: '2', feePayer } }),
+      }
+      return digestOfRead(await read(server))
+    }
+    const digest = await digestWith(address(1))
+    expect(await digestWith(address(3))).toBe(digest)
+    expect(await digestWith()).not.toBe(digest)
   })
 
   it('holds through another order and a new nonce', async () => {
