@@ -1,7 +1,7 @@
 import type * as z from 'zod'
 import { withoutFragment } from '../base/address.ts'
 import { assertNoAuthorization } from '../client/grant/bearer.ts'
-import { MASK, maskEndpoint } from '../client/http/credentials.ts'
+import { isSameButForKeys, MASK, maskEndpoint } from '../client/http/credentials.ts'
 import { assertAllowed } from '../client/http/guard.ts'
 import { refuse } from '../model/parse-input.ts'
 import { MONITOR_RULES } from '../rules/monitor/rules.ts'
@@ -53,8 +53,10 @@ async function editAddress(
   const [masked, headerNames] = [maskEndpoint(endpoint), Object.keys(address.headers)]
   const secretField = headerNames.length > 0 ? 'headers' : masked !== endpoint && 'endpoint'
   const sealed = secretField ? await service.vault.seal(monitor.id, address, secretField) : null
-  // A new value for a header is as a rule a rotated token, and the same caller. So the baseline stays.
-  const keepsServer = before ? endpoint === before.endpoint : endpoint === monitor.endpoint && !endpoint.includes(MASK)
+  // A new value for a header or a key is as a rule a rotated token, and the same caller. So the baseline stays.
+  const keepsServer = before
+    ? isSameButForKeys(endpoint, before.endpoint)
+    : isSameButForKeys(endpoint, monitor.endpoint) && !endpoint.includes(MASK)
   const targetVersion = monitor.targetVersion + Number(!keepsServer || !isSame(headerNames, monitor.headerNames))
   return { monitor: { ...monitor, endpoint: masked, headerNames, sealed, targetVersion }, changed }
 }

@@ -1,7 +1,7 @@
 import { toBase64, utf8 } from '../../base/bytes.ts'
 import { mapStrings } from '../../base/json/map-strings.ts'
 import { cutSecretMasker, MASK } from '../../base/mask.ts'
-import { isMaskedName } from '../../base/secret-names.ts'
+import { isMaskedName, secrecyOf } from '../../base/secret-names.ts'
 import { anyOfPattern, percentDecoded as decoded } from '../../base/text.ts'
 import type { HeaderMap } from '../../model/exchange.ts'
 
@@ -66,12 +66,25 @@ export function credentialsOf(endpoint: string, given: HeaderMap = {}): Credenti
   return { url, headers, secrets, names: [...new Set(names)].sort() }
 }
 
-/** `https://user:pw@example.com/mcp?key=abc` gives `https://***@example.com/mcp?key=***`. */
-export function maskEndpoint(endpoint: string | URL): string {
-  const url = new URL(endpoint)
-  const query = queryParts(url).map(maskPart).join('&')
+function maskQueryAndUser(url: URL, mask: (part: string) => string): string {
+  const query = queryParts(url).map(mask).join('&')
   const userinfo = url.username || url.password ? `${MASK}@` : ''
   return `${url.protocol}//${userinfo}${url.host}${url.pathname}${query && `?${query}`}`
+}
+
+/** `https://user:pw@example.com/mcp?key=abc` gives `https://***@example.com/mcp?key=***`. */
+export function maskEndpoint(endpoint: string | URL): string {
+  return maskQueryAndUser(new URL(endpoint), maskPart)
+}
+
+function maskIfKey(part: string): string {
+  const { name } = splitPart(part)
+  return name === '' || isMaskedName(name) || secrecyOf(name) !== 'no' ? maskPart(part) : part
+}
+
+/** Whether two endpoints are the same but for the keys in their query and userinfo. `?tools=search` is no key. */
+export function isSameButForKeys(one: string, other: string): boolean {
+  return maskQueryAndUser(new URL(one), maskIfKey) === maskQueryAndUser(new URL(other), maskIfKey)
 }
 
 /** Strips our query from a URL on another origin, into which a server may have copied it. */

@@ -75,10 +75,13 @@ async function planFullCheck(
 
 /** Compares the read with the baseline, and reads again to confirm any change. */
 export async function updateBaseline(context: CheckContext): Promise<CheckUpdate> {
-  const { baseline, read, full } = context
+  const { baseline, state, read, full } = context
   const base = baseline.report
   if (isFailure(read) || read.state === 'blocked') return {}
-  if (!base || (base.state !== 'up' && base.state !== read.state)) return adopt(context)
+  if (!base) return adopt(context)
+  // A login in place of a paywall, or the reverse, must last two checks, or one stray answer would wipe the baseline.
+  if (base.state !== 'up' && base.state !== read.state)
+    return read.state === 'up' || read.state === state.status.state ? adopt(context) : {}
   if (!isComparable(base, read))
     return full && read.state === 'up' ? { state: { fullAt: context.at + fullWaitMs(context.monitor, false) } } : {}
   const snapshot = await updateSnapshot(context, base)

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { paymentRequired, plain, rpcError, tool } from '../../servers/fake.ts'
 import { fake } from '../../support/servers.ts'
-import { isCall, watch } from '../instance.ts'
+import { address, isCall, watch } from '../instance.ts'
 
 const DEGRADED = ['server.degraded', 'server.restored']
 
@@ -36,6 +36,15 @@ describe('a partial check', () => {
     server.config.bend = undefined
     await ticks(1)
     expect(story()).toEqual([...DEGRADED, 'pay-to-changed'])
+  })
+
+  it('does not hide a new payee when a paywall gives way to a login once', async () => {
+    const { server, ticks, story } = await watch({ bend: () => plain(402, paymentRequired()) })
+    server.config.bend = () => plain(401)
+    await ticks(1)
+    server.config.bend = () => plain(402, paymentRequired({ payTo: address(1) }))
+    await ticks(1)
+    expect(story()).toEqual(['pay-to-changed'])
   })
 
   it('at creation is filled in without an event', async () => {
@@ -131,6 +140,22 @@ describe('a change of settings is no change of the server', () => {
     other.config.tools.pop()
     await ticks(2)
     expect(story()).toEqual(['tool-removed'])
+  })
+
+  it.each([
+    ['//HOST?api_key=VALUE&tools=all', ['tool-removed']],
+    ['//HOST?code=VALUE', ['tool-removed']],
+    ['//HOST?VALUE', ['tool-removed']],
+    ['//user:VALUE@HOST', ['tool-removed']],
+    ['//HOST?api_key=same-key&tools=VALUE', []],
+  ])('for a new value in %s, which keeps the baseline if it is a key', async (shape, events) => {
+    const { server, patch, get } = await watch()
+    const endpoint = (value: string) =>
+      server.url.replace(/\/\/(.*)/, shape.replace('HOST', '$1').replace('VALUE', value))
+    await patch({ endpoint: endpoint('old-value-1') })
+    server.config.tools.pop()
+    expect((await patch({ endpoint: endpoint('new-value-2') })).json.status.tools).toBe(1)
+    expect((await get('/events')).events.map(({ data }) => data.changes[0].kind)).toEqual(events)
   })
 
   it('for headers of other names, even while paused', async () => {
