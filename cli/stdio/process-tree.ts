@@ -7,7 +7,9 @@ const IS_WINDOWS = process.platform === 'win32'
 
 /** Starts the server as the leader of a new process group, where the system has them. */
 export function startTree({ command, args, env, cwd }: Launch): ChildProcessWithoutNullStreams {
-  return spawn(command, args, { cwd, env: { ...process.env, ...env }, detached: !IS_WINDOWS, windowsHide: true })
+  // Our own credentials, for an instance or an issuer, are none of the server's business.
+  const { MCP_LOOKOUT_TOKEN: _token, MCP_LOOKOUT_CLIENT_SECRET: _secret, ...inherited } = process.env
+  return spawn(command, args, { cwd, env: { ...inherited, ...env }, detached: !IS_WINDOWS, windowsHide: true })
 }
 
 function parentInProc(pid: string): number {

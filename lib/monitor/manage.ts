@@ -3,7 +3,7 @@ import { checkNow, logCheck } from './check/claim.ts'
 import { afterCut } from './check/problem.ts'
 import { emptyBaseline, runCheck, stateFor } from './check/run.ts'
 import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
-import { CutShort, keyTaken, noRoom, Refusal } from './errors.ts'
+import { CutShort, GrantBusy, keyTaken, noRoom, Refusal } from './errors.ts'
 import { withApproved, withCurrentApproved } from './history/approval.ts'
 import { withHistory } from './history/record.ts'
 import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookFault, type WebhookSecrets } from './records.ts'
@@ -101,8 +101,8 @@ export async function registerMonitor(
   const hasGrant = mayExist && (await grants.load(monitor.id)) !== undefined
   if (!hasGrant) await grants.prepare(monitor.id)
   return checkAndStore(service, monitor, mayExist).catch(async (error: unknown) => {
-    // After a failed write we cannot know whether the monitor is stored.
-    if (!hasGrant && !(error instanceof StoreError)) await grants.remove(monitor.id)
+    // After a failed write the monitor may be stored, and a busy grant is in use by a repeat of this request.
+    if (!hasGrant && !(error instanceof StoreError || error instanceof GrantBusy)) await grants.remove(monitor.id)
     throw error
   })
 }
