@@ -288,8 +288,10 @@ export class RedisStore implements Store {
           if (!values[0]) return undefined
           return { ...(await this.#claimOf(id, lease, values, makeRoom)), wasEdited: values[2] !== stamp }
         }),
-      commit: async ({ state, check, history }) => {
-        if (history) await this.history.write(id, history)
+      commit: ({ state, check, history }) => {
+        // A finished day is written first, so this commit would join its batch only after the flush.
+        if (history)
+          return this.#commit(id, lease, stored, stamp, { state, check, history, events: [], deliveries: [] })
         lease.stopRenewal()
         const { due } = this.#scheduleArgs({ monitor, state }, stamp)
         const texts = { delta: deltaOf(text, JSON.stringify(state)), check: JSON.stringify(check) }
