@@ -159,7 +159,7 @@ describe('mistakes', () => {
 
   it.each([
     ['valdate https://example.com/mcp --timeout 5', 'Did you mean "validate"?'],
-    ['check tools.json', 'The commands are'],
+    ['verify tools.json', 'The commands are'],
     ['https://example.com/mcp?key=hunter2', 'mcp-lookout validate URL'],
     ['lint https://example.com/mcp', 'mcp-lookout validate URL'],
     ['lint', 'missing required argument'],

@@ -26,6 +26,7 @@ function profileSchema(): z.ZodType<Profile> {
     severity: z.preprocess((value) => (value === 'warn' ? 'warning' : value), z.enum(SEVERITIES)).optional(),
     mode: z.enum(['default', 'strict']).optional(),
     effect: text.optional(),
+    whenAlone: z.strictObject({ message: text, fix: text }).optional(),
   }
   const kinds = Object.entries(PARAMETERS).map(([kind, parameters]) =>
     z.strictObject({ kind: z.literal(kind), ...parameters, ...grounds }),
