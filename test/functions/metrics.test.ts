@@ -37,7 +37,8 @@ describe.each(STORES)('/metrics on %s', (store) => {
       [`${attempts}{status="retrying"}`]: 2,
       [`${attempts}{status="failed"}`]: 0,
     })
-    for (let tick = 0; tick < 16; tick++) await instance.tick(4 * 3600)
+    // Each tick is later than the longest wait between two attempts, with its jitter.
+    for (let tick = 0; tick < 16; tick++) await instance.tick(5 * 3600)
     expect(await scrape(instance)).toMatchObject({ deliveries_pending: 0, [`${attempts}{status="failed"}`]: 1 })
   })
 
