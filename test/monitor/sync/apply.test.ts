@@ -11,7 +11,7 @@ it('ends the running step when it is interrupted, keeps its token, and takes no 
     interruption.abort()
     return { id: 'mon_1', token: 'mlt_1', webhooks: [] }
   }
-  expect(await applyPlan(call, plan, interruption.signal)).toMatchObject([
+  expect(await applyPlan(call, plan, { interruption: interruption.signal, passesRefusals: false })).toMatchObject([
     { key: 'a', outcome: 'done', token: 'mlt_1' },
     { key: 'b', outcome: 'planned' },
   ])
