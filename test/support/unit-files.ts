@@ -5,6 +5,9 @@ import { dirname, join } from 'node:path'
 const NOT_UNIT =
   /from '(node:(child_process|http|net)|miniflare|playwright-core|esbuild|@hono\/node-server|[./]*scripts\/bundle\.ts)'/
 
+/** These hold us against another implementation on thousands of inputs, which takes long. */
+const LONG = /(oracle|soundness)\.test\.ts$/
+
 function isUnit(file: string) {
   const reached = new Set([file])
   for (const path of reached) {
@@ -21,5 +24,5 @@ function isUnit(file: string) {
 /** The test files that run in one process: neither they nor the test helpers that they import reach outside it. */
 export const unitFiles = () =>
   globSync('test/**/*.test.ts')
-    .filter(isUnit)
+    .filter((file) => !LONG.test(file) && isUnit(file))
     .map((file) => file.replaceAll('\\', '/'))
