@@ -60,7 +60,8 @@ function runnersPaths({ args, runner = '' }: Launch): Set<Text> {
 function typingFault(text: Text, isWord: boolean): Problem | undefined {
   const { value } = text
   if (isWord && DASH.test(value)) {
-    const message = 'This flag starts with a dash, as word processors write, so the program takes it for no flag.'
+    const message =
+      'This flag starts with an en dash or the like, as word processors write, so the program takes it for no flag.'
     return problemIn(text, RULES.typography, { message, fix: 'Type it again with one or two plain hyphens.' })
   }
   if (CURLY_QUOTED.test(value)) {

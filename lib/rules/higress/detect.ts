@@ -41,7 +41,8 @@ function* rootKeys(text: string): Generator<string> {
 
 /** Whether a text, broken or not, is a Kubernetes manifest with a WasmPlugin that serves MCP. */
 export function looksLikeWasmPlugin(text: string): boolean {
-  const isOfMcp = (): boolean => TELLTALE.test(text) || text.includes('mcp-server')
+  const isOfMcp = (): boolean =>
+    TELLTALE.test(text) || text.includes('mcp-server') || (/\bserver"?:/.test(text) && /\btools"?:/.test(text))
   return PLUGIN_KIND.test(text) && isOfMcp() && new Set(rootKeys(text)).has('kind')
 }
 

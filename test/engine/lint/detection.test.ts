@@ -231,3 +231,12 @@ describe('a list of OpenAI functions', () => {
     expect(alarms({ tools: [tool('a', { type: 'function' })] })).toEqual([])
   })
 })
+
+it('finds a config in a WasmPlugin by its server and tools alone', () => {
+  const text = 'kind: WasmPlugin\nspec:\n  defaultConfig:\n    server:\n      name: a\n    tools:\n    - name: x\n'
+  const { type, findings } = lint({ text })
+  expect([type, findings.find(({ severity }) => severity === 'error')?.code]).toEqual([
+    'higress',
+    'higress/url-or-response-required',
+  ])
+})
