@@ -4,6 +4,7 @@ import type { OAuthOptions } from '../model/grant.ts'
 import { REVISIONS } from '../model/revisions.ts'
 import { HOSTS } from '../rules/client-config/hosts.ts'
 import { BUILT_IN_PROFILES } from '../rules/providers/choose.ts'
+import { MAX_PROFILES } from '../rules/providers/profile.ts'
 import { LINT_TYPES, type RuleSetting } from './lint/types.ts'
 
 // Every option is declared here, as plain data, so that the lint command can start without zod. The library's checks,
@@ -48,7 +49,6 @@ export type ValueOf<Spec extends OptionSpec> = Spec['takes'] extends OptionKind
   ? OptionValues[Spec['takes']]
   : Spec['takes'][number]
 
-const MAX_PROFILES = 50
 const INSTANCE_TIMEOUT_MS = 30_000
 
 export const LIVE_OPTIONS = {

@@ -8,10 +8,9 @@ import { findingAt } from '../../model/rule.ts'
 import { compileNamePattern } from './linear-pattern.ts'
 import { McpconformSchema } from './mcpconform.ts'
 import { flag, id, PARAMETERS, text } from './parameters.ts'
-import { type Constraint, EVIDENCE_GRADES, type Profile } from './profile.ts'
+import { type Constraint, EVIDENCE_GRADES, MAX_PROFILES, type Profile } from './profile.ts'
 import { RULES } from './rules.ts'
 
-const MAX_PROFILES = 50
 const MAX_CONSTRAINTS = 100
 const MAX_ISSUES = 20
 

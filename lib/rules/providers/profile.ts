@@ -45,3 +45,5 @@ export function effectOf(constraint: Constraint, profile: Profile): string {
   if (constraint.kind === 'unenforced-keywords') return `${who} does not hold the model to that.`
   return isUnconfirmed(constraint, profile) ? `${who} may refuse it (unconfirmed).` : `${who} refuses it.`
 }
+
+export const MAX_PROFILES = 50
