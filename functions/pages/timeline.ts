@@ -1,8 +1,9 @@
 import { plural } from '../../lib/base/text.ts'
 import type { WordRun } from '../../lib/compare/types.ts'
 import { leadOf } from '../../lib/format/comparison.ts'
+import type { MonitorChange } from '../../lib/monitor/change.ts'
 import { REASON_TITLES } from '../../lib/monitor/health.ts'
-import type { MonitorChange, MonitorEvent } from '../../lib/monitor/records.ts'
+import type { MonitorEvent } from '../../lib/monitor/records.ts'
 import { TONE_OF, type Tone } from './tones.ts'
 
 export interface TimelineItem {

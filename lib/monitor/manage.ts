@@ -6,11 +6,12 @@ import { applyEdit, type Edited, type MonitorEdit } from './edit.ts'
 import { CutShort, GrantBusy, keyTaken, noRoom, Refusal } from './errors.ts'
 import { withApproved, withCurrentApproved } from './history/approval.ts'
 import { withHistory } from './history/record.ts'
-import { FORMAT_VERSION, type Monitor, type Webhook, type WebhookFault, type WebhookSecrets } from './records.ts'
+import { FORMAT_VERSION, type Monitor } from './records.ts'
 import { logFailure, type Service } from './service.ts'
 import { DEFAULT_SETTINGS, defaultInterval, plainSettingsOf } from './settings.ts'
 import { type Commit, type StoredMonitor, StoreError } from './store.ts'
 import { newWebhookSecret, randomName } from './vault.ts'
+import type { Webhook, WebhookFault, WebhookSecrets } from './webhooks/records.ts'
 import { type WebhookView, webhookView } from './webhooks/view.ts'
 
 /** After a rotation the old secret signs too, for this long, so that a receiver has time to take the new one. */

@@ -1,57 +1,23 @@
 import * as z from 'zod'
-import type { Impact } from '../compare/kinds.ts'
-import { ChangeSchema, DiffSchema, ImpactSchema } from '../compare/schemas.ts'
+import { DiffSchema, ImpactSchema } from '../compare/schemas.ts'
 import type { Report } from '../model/report.ts'
 import { FindingSchema, StateSchema, VerdictSchema } from '../model/schemas.ts'
+import { MonitorChangeSchema } from './change.ts'
+import type { Movement, UnstableField } from './check/quiet/records.ts'
 import type { MonitorOAuth } from './grant/records.ts'
 import { DEGRADED_REASONS, type DegradedReason } from './health.ts'
 import type { Approval, CurrentVersion, Totals, VersionLog } from './history/records.ts'
-import { MONITOR_KINDS, type PlainSettings, type WEBHOOK_FORMATS } from './settings.ts'
+import type { PlainSettings } from './settings.ts'
+import type { Webhook } from './webhooks/records.ts'
 
 export const FORMAT_VERSION = 1
 export const MONITOR_ID = /^mon_[0-9a-f]{24}$/
 
 const text = z.string().nullable()
 
-export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number]
-
-interface Versioned {
+export interface Versioned {
   formatVersion: typeof FORMAT_VERSION
 }
-
-export interface Webhook {
-  id: string
-  /** A chat service's secret is the path of its URL, so the origin is all that is kept in the clear. */
-  origin: string
-  /** The start of a digest of the URL, by which webhooks with one receiver are known. */
-  urlDigest?: string
-  format: WebhookFormat
-  minImpact: Impact
-  kinds?: string[]
-  headerNames?: string[]
-  /** The instance's URL when the webhook was made, for the links of a tick that has no `PUBLIC_URL`. */
-  instanceUrl?: string
-  /** `WebhookSecrets`, encrypted. */
-  sealed: string
-}
-
-export interface WebhookSecrets {
-  url: string
-  secret: string
-  /** The secret before the last rotation, and the time until which it signs too. */
-  previous?: { secret: string; until: number }
-  headers?: Record<string, string>
-  routingKey?: string
-}
-
-/** A webhook that is disabled or failing. Deliveries write it, so it is kept apart from the settings. */
-export const WebhookFaultSchema = z.object({
-  webhookId: z.string(),
-  state: z.enum(['disabled', 'failing']),
-  since: z.string(),
-  error: z.string(),
-})
-export type WebhookFault = z.infer<typeof WebhookFaultSchema>
 
 export interface ServerAddress {
   endpoint: string
@@ -77,64 +43,6 @@ export interface Monitor extends Versioned, PlainSettings {
   approved?: Approval
   createdAt: string
   updatedAt: string
-}
-
-/** A change that `compare` found, or one of the monitor's own two kinds. */
-const MonitorChangeSchema = ChangeSchema.extend({ kind: z.enum(MONITOR_KINDS) })
-export type MonitorChange = z.infer<typeof MonitorChangeSchema>
-
-/** A quiet field as earlier releases stored it. The next check turns it into a `MovingField`. */
-export interface UnstableField {
-  /** How the field last differed. Its `after` is the latest value. */
-  latest: MonitorChange
-  /** The checks in a row that saw that value. */
-  heldFor: number
-}
-
-/** How one value has moved lately. Times are in milliseconds. */
-export interface Motion {
-  /** Its latest distinct values, oldest first. */
-  values: string[]
-  moves: number
-  movedAt: number
-  /** The longest time between two moves. */
-  pause: number
-  /** Set from `value-unstable` to `value-settled`. */
-  quiet?: true
-  /** The checks in a row that saw one value. Set only for a value that differed on every read. */
-  heldFor?: number
-}
-
-/** A number, a date or a price within a field. */
-export interface MovingNumber extends Motion {
-  /** Which number of the text it is, by the digest of each recent wording. */
-  places: Record<string, number>
-  /** The last price that was reported. Set only for a quiet price. */
-  reported?: string
-}
-
-export interface MovingField {
-  /** The moves of the field as a whole. Its `moves` counts the returns to a seen value since the last new one. */
-  whole: Motion
-  numbers: MovingNumber[]
-  /** The value in the baseline. */
-  current: string
-  /** The values that subscribers have been told of. */
-  told: string[]
-  /** How the field last differed. Set only while it, or a number in it, is quiet. */
-  latest?: MonitorChange
-}
-
-/** What a monitor remembers in order to tell noise from news. */
-export interface Movement {
-  /** The fields that moved lately, by a digest of their key. */
-  fields: Record<string, MovingField>
-  /** The combinations that alternating fields have been seen in, by a digest of those fields' keys. */
-  versions: Record<string, string[]>
-  /** The latest payees that were seen and are not in the snapshot. */
-  payees: string[]
-  /** New payees that no second read got to see. The next check confirms them, or reports them as seen once. */
-  pending: MonitorChange[]
 }
 
 export const ReasonSchema = z.enum(DEGRADED_REASONS)
@@ -276,40 +184,3 @@ export type MonitorEvent = z.infer<typeof EventSchema>
 export type EventContent<Event = MonitorEvent> = Event extends MonitorEvent
   ? { type: Event['type']; data: Omit<Event['data'], keyof typeof AboutSchema.shape> }
   : never
-
-export const DeliveryRefSchema = z.object({ monitorId: z.string(), webhookId: z.string(), eventId: z.string() })
-export type DeliveryRef = z.infer<typeof DeliveryRefSchema>
-
-/** Where a delivery goes. `receiver` stands for the whole URL, which is a secret. */
-export interface Route {
-  origin: string
-  receiver: string
-}
-
-/** A delivery as a queue shows it, with what decides its turn. An older record has neither field. */
-export interface QueuedDelivery extends DeliveryRef {
-  route?: Route
-  attempts?: number
-}
-
-/** An event that a webhook has yet to accept. It carries the event, which may outlive its place in the history. */
-export interface Delivery extends Versioned, QueuedDelivery {
-  event: MonitorEvent
-  attempts: number
-  dueAt: number
-}
-
-export const AttemptSchema = z
-  .object({
-    formatVersion: z.literal(FORMAT_VERSION),
-    ...DeliveryRefSchema.shape,
-    eventType: z.enum(EventSchema.options.map(({ shape }) => shape.type.value)),
-    attempt: z.number(),
-    at: z.string(),
-    status: z.enum(['delivered', 'retrying', 'failed']),
-    httpStatus: z.number().nullable(),
-    error: text,
-    nextAttemptAt: text,
-  })
-  .meta({ id: 'DeliveryAttempt' })
-export type Attempt = z.infer<typeof AttemptSchema>

@@ -3,19 +3,10 @@ import type { Listing } from './fleet/records.ts'
 import type { GrantRecord, GrantRecords } from './grant/records.ts'
 import type { Condition } from './health.ts'
 import type { Approval, HistoryWrite, LongHistory, StoredDay } from './history/records.ts'
-import type {
-  Attempt,
-  Baseline,
-  CheckRecord,
-  CheckState,
-  Delivery,
-  DeliveryRef,
-  Monitor,
-  MonitorEvent,
-  QueuedDelivery,
-  WebhookFault,
-} from './records.ts'
+import type { Baseline, CheckRecord, CheckState, Monitor, MonitorEvent } from './records.ts'
 import type { DueQueue } from './stores/due-queue.ts'
+import type { Attempt, Delivery, DeliveryRef, QueuedDelivery } from './webhooks/delivery-records.ts'
+import type { WebhookFault } from './webhooks/records.ts'
 
 /** How much of a monitor's past is kept. */
 export const RETENTION = { checks: 500, events: 100, attempts: 100, attemptDays: 30 } as const

@@ -1,4 +1,4 @@
-import type { WebhookFormat } from '../../../lib/monitor/records.ts'
+import type { WebhookFormat } from '../../../lib/monitor/webhooks/records.ts'
 
 /** The format that a webhook's URL calls for. */
 export function formatOf(url: string): WebhookFormat {

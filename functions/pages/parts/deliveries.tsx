@@ -1,5 +1,5 @@
 import { plural, visible } from '../../../lib/base/text.ts'
-import type { Attempt } from '../../../lib/monitor/records.ts'
+import type { Attempt } from '../../../lib/monitor/webhooks/delivery-records.ts'
 import type { WebhookView } from '../../../lib/monitor/webhooks/view.ts'
 import type { Tone } from '../tones.ts'
 import { Card, Empty, Pill, Time, timeText, type View } from './basics.tsx'

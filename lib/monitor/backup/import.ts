@@ -3,10 +3,11 @@ import { listSome, plural, quote } from '../../base/text.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { Refusal, unlessSealed } from '../errors.ts'
-import type { Attempt, Delivery, Monitor } from '../records.ts'
+import type { Monitor } from '../records.ts'
 import type { Service } from '../service.ts'
 import { type MonitorPast, RETENTION, type Store } from '../store.ts'
 import type { Vault } from '../vault.ts'
+import type { Attempt, Delivery } from '../webhooks/delivery-records.ts'
 import { checksumOf, costOf, type Entry, type ExportPage, PAGE } from './page.ts'
 
 export const ImportResultSchema = z

@@ -4,8 +4,10 @@ import { LIMITS, MIB } from '../../base/limits.ts'
 import { canonical } from '../../compare/values.ts'
 import type { GrantRecord } from '../grant/records.ts'
 import type { Approval, StoredDay } from '../history/records.ts'
-import { AttemptSchema, CheckSchema, FORMAT_VERSION, MONITOR_ID, WebhookFaultSchema } from '../records.ts'
+import { CheckSchema, FORMAT_VERSION, MONITOR_ID } from '../records.ts'
 import type { MonitorCore } from '../store.ts'
+import { AttemptSchema } from '../webhooks/delivery-records.ts'
+import { WebhookFaultSchema } from '../webhooks/records.ts'
 
 /** The checksum vouches for a record, so it passes whole: a later release may have added a field to it. */
 function storedRecord<Stored>(description: string): z.ZodType<Stored> {

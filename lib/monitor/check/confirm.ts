@@ -1,7 +1,7 @@
 import { differenceOfReports } from '../../compare/compare.ts'
 import type { Report } from '../../model/report.ts'
+import type { MonitorChange } from '../change.ts'
 import { CutShort } from '../errors.ts'
-import type { MonitorChange } from '../records.ts'
 import { coverageOf, isComparable, paidTools, wasThrottled } from './coverage.ts'
 import { fieldKey, subjectKey } from './fields.ts'
 import { type Merge, mergeRead } from './merge.ts'

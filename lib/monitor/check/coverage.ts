@@ -4,7 +4,7 @@ import type { SubjectType } from '../../compare/types.ts'
 import { LIST_NAMES, type ListName, offersByTool, type Report } from '../../model/report.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
 import { WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
-import type { MonitorChange } from '../records.ts'
+import type { MonitorChange } from '../change.ts'
 
 export type Subject = Pick<MonitorChange, 'subjectType' | 'subject'>
 

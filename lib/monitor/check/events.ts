@@ -3,15 +3,10 @@ import { clip } from '../../base/text.ts'
 import { differenceOfReports } from '../../compare/compare.ts'
 import { IMPACTS, type Impact, worstImpact } from '../../compare/kinds.ts'
 import type { Report } from '../../model/report.ts'
-import {
-  type Delivery,
-  type EventContent,
-  FORMAT_VERSION,
-  type Monitor,
-  type MonitorChange,
-  type MonitorEvent,
-} from '../records.ts'
+import type { MonitorChange } from '../change.ts'
+import { type EventContent, FORMAT_VERSION, type Monitor, type MonitorEvent } from '../records.ts'
 import { displayName } from '../view.ts'
+import type { Delivery } from '../webhooks/delivery-records.ts'
 import { routeOf, wantsEvent } from '../webhooks/select.ts'
 import { digestOf, subjectKey } from './fields.ts'
 import { type Merge, mergeRead } from './merge.ts'

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../base/json/value.ts'
 import type { SubjectType } from '../../compare/types.ts'
 import type { Auth, Coverage, Protocol, Report, X402Entries } from '../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
-import type { MonitorChange } from '../records.ts'
+import type { MonitorChange } from '../change.ts'
 import { itemsOf, LISTS, lostAnEra, pricedTools, type Subject } from './coverage.ts'
 
 /** A baseline's snapshot after a check, and how it differs from the one before. */

@@ -1,6 +1,6 @@
 import { sameJson } from '../../base/json/equal.ts'
 import type { Report } from '../../model/report.ts'
-import type { MonitorChange, Movement } from '../records.ts'
+import type { MonitorChange } from '../change.ts'
 import { type ConfirmOptions, confirmChanges, readUntilSure, type Step, stepOf } from './confirm.ts'
 import type { CheckContext, CheckUpdate } from './context.ts'
 import { changedContent } from './events.ts'
@@ -9,6 +9,7 @@ import { findAlternation, findNewMixes, goesBack, noteTold } from './quiet/alter
 import { fieldOf, HOUR_MS, hasQuietPart, recall, withinLimit } from './quiet/motion.ts'
 import { findMovingNumbers, reportPrices } from './quiet/moving-numbers.ts'
 import { findStrayPayees } from './quiet/payees.ts'
+import type { Movement } from './quiet/records.ts'
 import { countHeld, quietMotions, settle } from './quiet/settle.ts'
 import { adoptUnstable } from './quiet/upgrade.ts'
 import {

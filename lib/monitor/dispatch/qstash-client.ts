@@ -1,6 +1,7 @@
 import { Client, Receiver } from '@upstash/qstash'
 import * as z from 'zod'
-import { DeliveryRefSchema, MONITOR_ID } from '../records.ts'
+import { MONITOR_ID } from '../records.ts'
+import { DeliveryRefSchema } from '../webhooks/delivery-records.ts'
 
 export interface QStashSettings {
   url: string

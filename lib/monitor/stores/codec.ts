@@ -1,8 +1,9 @@
 import { LIMITS, MIB } from '../../base/limits.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
-import { type Baseline, type DeliveryRef, FORMAT_VERSION } from '../records.ts'
+import { type Baseline, FORMAT_VERSION } from '../records.ts'
 import { type MakeRoom, StoreError } from '../store.ts'
+import type { DeliveryRef } from '../webhooks/delivery-records.ts'
 
 /** A record of a later release is refused, since misreading it could raise false alarms. */
 export function parseRecord<Stored extends { formatVersion: number }>(text: string): Stored {

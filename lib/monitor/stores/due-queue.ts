@@ -1,5 +1,6 @@
 import { sha256Hex } from '../../base/bytes.ts'
-import type { Monitor, QueuedDelivery } from '../records.ts'
+import type { Monitor } from '../records.ts'
+import type { QueuedDelivery } from '../webhooks/delivery-records.ts'
 
 /** The most items that one query gives, which is more than one invocation can do. */
 export const MAX_DUE = 3000

@@ -1,19 +1,13 @@
 import { eventOf } from '../check/events.ts'
 import { CutShort } from '../errors.ts'
-import {
-  type Attempt,
-  type Delivery,
-  FORMAT_VERSION,
-  type MonitorEvent,
-  type QueuedDelivery,
-  type Webhook,
-  type WebhookFault,
-} from '../records.ts'
+import { FORMAT_VERSION, type MonitorEvent } from '../records.ts'
 import { logFailure, type Service } from '../service.ts'
 import type { DeliveryClaim, StoredMonitor } from '../store.ts'
 import { randomName } from '../vault.ts'
+import type { Attempt, Delivery, QueuedDelivery } from './delivery-records.ts'
 import { sharedTopicOf } from './pagerduty.ts'
 import { type Answer, post } from './post.ts'
+import type { Webhook, WebhookFault } from './records.ts'
 import { routeOf } from './select.ts'
 
 const FIRST_RETRY_MS = 5000

@@ -7,10 +7,11 @@ import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { SealedError, unlessSealed } from '../errors.ts'
 import { headersToStore } from '../headers.ts'
-import type { Monitor, Webhook, WebhookSecrets } from '../records.ts'
+import type { Monitor } from '../records.ts'
 import type { Service } from '../service.ts'
 import { routingKeyMistake, type WebhookRequestSchema } from '../settings.ts'
 import { newWebhookSecret, randomName } from '../vault.ts'
+import type { Webhook, WebhookSecrets } from './records.ts'
 import { type WebhookView, webhookView } from './view.ts'
 
 type WebhookEdit = z.infer<typeof WebhookRequestSchema>

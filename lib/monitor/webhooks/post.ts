@@ -2,10 +2,11 @@ import { Webhook as Signer } from 'standardwebhooks'
 import { createHttpClient } from '../../client/http/client.ts'
 import type { Exchange } from '../../model/exchange.ts'
 import { SealedError, unlessSealed } from '../errors.ts'
-import type { MonitorEvent, Webhook, WebhookFormat, WebhookSecrets } from '../records.ts'
+import type { MonitorEvent } from '../records.ts'
 import type { Service } from '../service.ts'
 import { discordMessage, slackMessage, teamsMessage } from './chat.ts'
 import { pagerDutyMessage } from './pagerduty.ts'
+import type { Webhook, WebhookFormat, WebhookSecrets } from './records.ts'
 import { type Summary, summarize } from './summary.ts'
 
 interface Format {

@@ -1,6 +1,9 @@
 import { reachesImpact } from '../../compare/kinds.ts'
 import { isOfKind } from '../../compare/select.ts'
-import type { MonitorChange, MonitorEvent, Route, Webhook } from '../records.ts'
+import type { MonitorChange } from '../change.ts'
+import type { MonitorEvent } from '../records.ts'
+import type { Route } from './delivery-records.ts'
+import type { Webhook } from './records.ts'
 
 export function isOfKinds(change: MonitorChange, kinds: readonly string[]): boolean {
   return kinds.some((kind) => isOfKind(change, kind))

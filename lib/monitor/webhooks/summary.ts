@@ -1,7 +1,8 @@
 import { pathKeyMasker } from '../../base/path-keys.ts'
 import { clip, plural, visible } from '../../base/text.ts'
+import type { MonitorChange } from '../change.ts'
 import { REASON_TITLES } from '../health.ts'
-import type { MonitorChange, MonitorEvent } from '../records.ts'
+import type { MonitorEvent } from '../records.ts'
 import { isOfKinds } from './select.ts'
 
 const MAX_LINES = 10

@@ -1,4 +1,4 @@
-import type { QueuedDelivery } from '../records.ts'
+import type { QueuedDelivery } from './delivery-records.ts'
 
 /** Deliveries are few at a time, so that receivers that hang leave connections for the checks. */
 const AT_ONCE = 3

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { MASK } from '../../base/mask.ts'
 import { ImpactSchema } from '../../compare/schemas.ts'
-import type { Webhook, WebhookFault } from '../records.ts'
 import { WEBHOOK_FORMATS } from '../settings.ts'
+import type { Webhook, WebhookFault } from './records.ts'
 
 export const WebhookSchema = z
   .object({

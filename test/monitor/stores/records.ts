@@ -1,7 +1,8 @@
 import { deliveriesOf, eventOf } from '../../../lib/monitor/check/events.ts'
 import { emptyBaseline, stateFor } from '../../../lib/monitor/check/run.ts'
-import type { Attempt, Monitor, MonitorEvent } from '../../../lib/monitor/records.ts'
+import type { Monitor, MonitorEvent } from '../../../lib/monitor/records.ts'
 import type { Claim, Commit, Store } from '../../../lib/monitor/store.ts'
+import type { Attempt } from '../../../lib/monitor/webhooks/delivery-records.ts'
 
 /** An hour ago, so that nothing has expired and all can be due. */
 export const START = Date.now() - 3_600_000

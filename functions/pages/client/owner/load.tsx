@@ -1,6 +1,7 @@
 import type { Report } from '../../../../lib/model/report.ts'
 import type { Day, VersionList } from '../../../../lib/monitor/history/schemas.ts'
-import type { Attempt, CheckRecord, MonitorEvent } from '../../../../lib/monitor/records.ts'
+import type { CheckRecord, MonitorEvent } from '../../../../lib/monitor/records.ts'
+import type { Attempt } from '../../../../lib/monitor/webhooks/delivery-records.ts'
 import { ownersStatus } from '../../monitor-status.ts'
 import { Deliveries } from '../../parts/deliveries.tsx'
 import { STATUS_PARTS } from '../../parts/status.tsx'

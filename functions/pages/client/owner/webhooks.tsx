@@ -1,5 +1,5 @@
 import { visible } from '../../../../lib/base/text.ts'
-import type { Attempt } from '../../../../lib/monitor/records.ts'
+import type { Attempt } from '../../../../lib/monitor/webhooks/delivery-records.ts'
 import type { WebhookView } from '../../../../lib/monitor/webhooks/view.ts'
 import { Pill, type View } from '../../parts/basics.tsx'
 import { ErrorSlot, LinesField, SelectField, TextField } from '../../parts/fields.tsx'

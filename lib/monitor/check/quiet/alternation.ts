@@ -1,8 +1,9 @@
 import { groupBy } from '../../../base/collections.ts'
-import type { MonitorChange, Movement, MovingField } from '../../records.ts'
+import type { MonitorChange } from '../../change.ts'
 import type { Step } from '../confirm.ts'
 import { nameOf, unstableChange } from '../fields.ts'
 import { CHECKS_TO_SETTLE, fieldOf, MOVES_TO_QUIETEN, recordMove, withValue } from './motion.ts'
+import type { Movement, MovingField } from './records.ts'
 import {
   idOf,
   isAlternating,

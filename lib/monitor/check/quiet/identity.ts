@@ -7,10 +7,11 @@ import { addressOf, amountOf, offersOf } from '../../../compare/payment-required
 import { canonical } from '../../../compare/values.ts'
 import { offersByTool, type Report } from '../../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../../rules/x402/judge.ts'
-import type { Baseline, Monitor, MovingField } from '../../records.ts'
+import type { Baseline, Monitor } from '../../records.ts'
 import { itemsOf, LISTS, type Subject } from '../coverage.ts'
 import { subjectKey } from '../fields.ts'
 import { splitNumbers } from './numbers.ts'
+import type { MovingField } from './records.ts'
 import { isMinted, isPrice, quietNumbers, wordingOf } from './values.ts'
 
 const SERVER: Subject = { subjectType: 'server', subject: 'server' }

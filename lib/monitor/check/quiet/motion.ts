@@ -1,4 +1,5 @@
-import type { MonitorChange, Motion, Movement, MovingField } from '../../records.ts'
+import type { MonitorChange } from '../../change.ts'
+import type { Motion, Movement, MovingField } from './records.ts'
 import { idOf, storedValue } from './values.ts'
 
 export const HOUR_MS = 3_600_000

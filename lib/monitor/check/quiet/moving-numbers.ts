@@ -1,9 +1,10 @@
 import { groupBy } from '../../../base/collections.ts'
 import { listSome, quote } from '../../../base/text.ts'
-import type { MonitorChange, Movement, MovingField, MovingNumber } from '../../records.ts'
+import type { MonitorChange } from '../../change.ts'
 import { nameOf, unstableChange } from '../fields.ts'
 import { fieldOf, MOVES_TO_QUIETEN, newMotion, recordMove } from './motion.ts'
 import { alignNumbers, isMoney, isNear } from './numbers.ts'
+import type { Movement, MovingField, MovingNumber } from './records.ts'
 import { idOf, isAlternating, isMinted, isPrice, storedValue, textOf, wordingOf } from './values.ts'
 
 /** The wordings of one text in which a number's place is remembered. */

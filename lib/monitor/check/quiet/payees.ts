@@ -5,8 +5,9 @@ import { addressOf, type Offer, offersOf } from '../../../compare/payment-requir
 import { offersByTool, type Report } from '../../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../../rules/x402/judge.ts'
 import { describePrice } from '../../../rules/x402/price.ts'
-import type { MonitorChange, Movement } from '../../records.ts'
+import type { MonitorChange } from '../../change.ts'
 import type { Step } from '../confirm.ts'
+import type { Movement } from './records.ts'
 import { idOf, isMinted, isPayee, shortDigest } from './values.ts'
 
 const MAX_PAYEES = 200

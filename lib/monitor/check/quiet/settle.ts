@@ -1,10 +1,11 @@
 import { quote } from '../../../base/text.ts'
 import type { Report } from '../../../model/report.ts'
-import type { MonitorChange, Motion, Movement, MovingField } from '../../records.ts'
+import type { MonitorChange } from '../../change.ts'
 import type { CheckContext } from '../context.ts'
 import { coverageOf } from '../coverage.ts'
 import { nameOf, presenceIn, settledChange } from '../fields.ts'
 import { CHECKS_TO_SETTLE, HOUR_MS, hasQuietPart, motionsOf, newMotion } from './motion.ts'
+import type { Motion, Movement, MovingField } from './records.ts'
 import { isAlternating, isMinted, quietNumbers } from './values.ts'
 
 const MIN_HOLD_MS = 6 * HOUR_MS

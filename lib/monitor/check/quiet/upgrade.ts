@@ -1,7 +1,8 @@
-import type { MonitorChange, Movement, UnstableField } from '../../records.ts'
+import type { MonitorChange } from '../../change.ts'
 import { briefly } from '../fields.ts'
 import { fieldOf } from './motion.ts'
 import { followNumbers } from './moving-numbers.ts'
+import type { Movement, UnstableField } from './records.ts'
 import { idOf, isNumbersOnly, storedValue } from './values.ts'
 
 /**

@@ -1,9 +1,10 @@
 import { sha256 } from 'viem'
 import { utf8 } from '../../../base/bytes.ts'
 import { canonical } from '../../../compare/values.ts'
-import type { MonitorChange, Movement, MovingField, MovingNumber } from '../../records.ts'
+import type { MonitorChange } from '../../change.ts'
 import { fieldKey } from '../fields.ts'
 import { isNear, type SplitText, splitNumbers, withoutDates } from './numbers.ts'
+import type { Movement, MovingField, MovingNumber } from './records.ts'
 
 export type Side = 'before' | 'after'
 

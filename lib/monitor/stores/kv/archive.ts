@@ -1,6 +1,7 @@
 import { fromBase64, toBase64 } from '../../../base/bytes.ts'
-import type { Delivery, DeliveryRef, Monitor, MonitorEvent } from '../../records.ts'
+import type { Monitor, MonitorEvent } from '../../records.ts'
 import { type Archive, type MonitorCore, type MonitorPast, RETENTION, StoreError } from '../../store.ts'
+import type { Delivery, DeliveryRef } from '../../webhooks/delivery-records.ts'
 import type { KvClient } from './client.ts'
 import {
   attemptKey,

@@ -1,7 +1,7 @@
 import { usualCondition } from '../../health.ts'
-import type { Attempt } from '../../records.ts'
 import { conditionAt, dueAt } from '../../schedule.ts'
 import { addTo, type StoreStats } from '../../store.ts'
+import type { Attempt } from '../../webhooks/delivery-records.ts'
 import type { KvClient, Listed } from './client.ts'
 import { idIn, type MonitorMetadata, type StateMetadata } from './records.ts'
 

@@ -2,19 +2,11 @@ import { utf8 } from '../../../base/bytes.ts'
 import type { State } from '../../../model/report.ts'
 import { type SettingsRow, type StatusRow, settingsRow, statusRow } from '../../fleet/listing.ts'
 import type { StoredDay } from '../../history/records.ts'
-import {
-  type Attempt,
-  type CheckRecord,
-  type CheckState,
-  type Delivery,
-  type DeliveryRef,
-  FORMAT_VERSION,
-  type Monitor,
-  type MonitorEvent,
-  type WebhookFault,
-} from '../../records.ts'
+import { type CheckRecord, type CheckState, FORMAT_VERSION, type Monitor, type MonitorEvent } from '../../records.ts'
 import { type Progress, progressOf, type Schedule, scheduleOf } from '../../schedule.ts'
 import { RETENTION, type Tally } from '../../store.ts'
+import type { Attempt, Delivery, DeliveryRef } from '../../webhooks/delivery-records.ts'
+import type { WebhookFault } from '../../webhooks/records.ts'
 import { deliveryName, deliveryRefIn } from '../codec.ts'
 import type { KvClient, Listed } from './client.ts'
 

@@ -2,18 +2,7 @@ import { createLimiter } from '../../../client/http/limiter.ts'
 import type { Listing } from '../../fleet/listing.ts'
 import type { GrantRecords } from '../../grant/records.ts'
 import { keptDays } from '../../history/totals.ts'
-import {
-  type Attempt,
-  type Baseline,
-  type CheckRecord,
-  type Delivery,
-  type DeliveryRef,
-  FORMAT_VERSION,
-  type Monitor,
-  type MonitorEvent,
-  type QueuedDelivery,
-  type WebhookFault,
-} from '../../records.ts'
+import { type Baseline, type CheckRecord, FORMAT_VERSION, type Monitor, type MonitorEvent } from '../../records.ts'
 import { dueAt, type Progress } from '../../schedule.ts'
 import {
   type Archive,
@@ -28,12 +17,15 @@ import {
   type StoredMonitor,
   type StoreStats,
 } from '../../store.ts'
+import type { Attempt, Delivery, DeliveryRef, QueuedDelivery } from '../../webhooks/delivery-records.ts'
+import type { WebhookFault } from '../../webhooks/records.ts'
 import { packBaseline, unpackBaseline } from '../codec.ts'
 import type { DueQueue } from '../due-queue.ts'
 import { listPage } from '../paging.ts'
 import { KvArchive } from './archive.ts'
 import { cacheFirst } from './cache-first.ts'
 import { KvClient, type KvNamespace } from './client.ts'
+import { claimDelivery, dueDeliveries } from './deliveries.ts'
 import { kvDueQueue } from './due-queue.ts'
 import { grantKey, kvGrants } from './grants.ts'
 import { approvalsKey, KvHistory } from './history.ts'
@@ -41,12 +33,10 @@ import { takeLocalLease } from './lease.ts'
 import { kvListings, rowKey } from './listings.ts'
 import { kvStats } from './metrics.ts'
 import {
-  type DeliveryMetadata,
   eventKey,
   idIn,
   type MonitorMetadata,
   newestBaseline,
-  outboxKey,
   putAttempt,
   putBaseline,
   putDelivery,
@@ -55,7 +45,6 @@ import {
   putMonitor,
   putState,
   readFaults,
-  refIn,
   type StateMetadata,
   type StateRecord,
   trimEvents,
@@ -251,32 +240,12 @@ export class KvStore implements Store {
     await putEvent(this.#kv, id, event)
   }
 
-  async dueDeliveries(now: number): Promise<QueuedDelivery[]> {
-    return (await this.#kv.keys<DeliveryMetadata>('outbox:'))
-      .filter(({ metadata }) => metadata.dueAt <= now)
-      .sort((a, b) => a.metadata.at - b.metadata.at)
-      .map((listed) => ({ ...refIn(listed), route: listed.metadata.route, attempts: listed.metadata.attempts }))
+  dueDeliveries(now: number): Promise<QueuedDelivery[]> {
+    return dueDeliveries(this.#kv, now)
   }
 
-  async claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
-    const key = outboxKey(ref)
-    const endLease = takeLocalLease(this.#namespace, key)
-    if (!endLease) return undefined
-    let delivery: Delivery | undefined
-    try {
-      delivery = await this.#kv.record<Delivery>(key)
-    } finally {
-      if (!delivery) endLease()
-    }
-    if (!delivery) return undefined
-    return {
-      delivery,
-      settle: async (attempt, retry) => {
-        if (attempt) await this.logAttempt(attempt)
-        await (retry ? putDelivery(this.#kv, retry) : this.#kv.delete(key))
-      },
-      release: async () => endLease(),
-    }
+  claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
+    return claimDelivery(this.#kv, this.#namespace, ref)
   }
 
   logAttempt(attempt: Attempt): Promise<void> {

@@ -1,9 +1,28 @@
-import type { Delivery, Monitor } from '../../records.ts'
+import type { Monitor } from '../../records.ts'
+import type { Delivery } from '../../webhooks/delivery-records.ts'
 import { deliveryName, deliveryRefIn } from '../codec.ts'
 import { type Due, type DueQuery, type DueQueue, MIN_HOLD_SECONDS, routingOf } from '../due-queue.ts'
 import type { RedisClient } from './client.ts'
 import { SHARED_KEYS } from './keys.ts'
-import { TAKE_DUE } from './scripts.ts'
+
+/**
+ * KEYS: a sorted set of due times, and its notes. ARGV: the time now, the most to give, and 1 to put each off by the
+ * seconds that its note starts with. Gives the name, the time and the note of each that is due.
+ */
+const TAKE_DUE = `
+  local found = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'WITHSCORES', 'LIMIT', 0, ARGV[2])
+  if #found == 0 then return {} end
+  local names, due, later = {}, {}, {}
+  for at = 1, #found / 2 do names[at] = found[2 * at - 1] end
+  local notes = redis.call('HMGET', KEYS[2], unpack(names))
+  for at, name in ipairs(names) do
+    local note = notes[at] or '60'
+    due[at] = { name, found[2 * at], note }
+    later[2 * at - 1] = string.format('%.0f', ARGV[1] + 1000 * string.match(note, '^%d+'))
+    later[2 * at] = name
+  end
+  if ARGV[3] == '1' then redis.call('ZADD', KEYS[1], unpack(later)) end
+  return due`
 
 /** A monitor's note in the due queue: the seconds to wait for its message, and a digest of its host. */
 export async function checkNote(monitor: Monitor): Promise<string> {

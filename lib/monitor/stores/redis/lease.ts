@@ -1,5 +1,5 @@
 import type { RedisClient } from './client.ts'
-import { RENEW_LEASE, TAKE_LEASE } from './scripts.ts'
+import { RENEW_LEASE, TAKE_LEASE } from './lease-scripts.ts'
 
 /** A lease is short, so that a dead instance's work is soon taken over. A live instance renews it. */
 export const REDIS_LEASE_MS = 20_000

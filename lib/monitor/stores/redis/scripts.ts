@@ -1,42 +1,9 @@
 import { RETENTION } from '../../store.ts'
-import type { Argument, RedisClient } from './client.ts'
+import type { Argument } from './client.ts'
 import { PATCHED } from './delta.ts'
-import { type MonitorKeys, monitorKeys, SHARED_KEYS, STATUS_FIELD } from './keys.ts'
-
-const KEY_NAMES = Object.keys({ ...SHARED_KEYS, ...monitorKeys('') }) as (
-  | keyof MonitorKeys
-  | keyof typeof SHARED_KEYS
-)[]
-
-type Script<Name extends string> = (
-  client: RedisClient,
-  id: string,
-  args: Record<Name, Argument>,
-  rest?: Argument[],
-) => Promise<unknown>
-
-/**
- * A script about one monitor. In it, `key.NAME` is a key of keys.ts, `arg.NAME` an argument, and `take()` gives
- * the next of the remaining arguments. All arguments are strings, and an absent one is empty.
- */
-function script<Name extends string>(
-  names: readonly Name[],
-  body: string,
-  options = { mayRepeat: false },
-): Script<Name> {
-  const used = KEY_NAMES.filter((name) => new RegExp(`\\bkey\\.${name}\\b`).test(body))
-  const table = (fields: readonly string[], from: string): string =>
-    `{ ${fields.map((field, at) => `${field} = ${from}[${at + 1}]`).join(', ')} }`
-  const lua = `local key, arg, taken = ${table(used, 'KEYS')}, ${table(['id', ...names], 'ARGV')}, ${names.length + 1}
-    local function take() taken = taken + 1 return ARGV[taken] end
-    ${body}`
-  return (client, id, args, rest = []) => {
-    const keys = { ...SHARED_KEYS, ...monitorKeys(id) }
-    const values = [id, ...names.map((name) => args[name]), ...rest]
-    const usedKeys = used.map((name) => keys[name])
-    return client.script(lua, usedKeys, values, options)
-  }
-}
+import { STATUS_FIELD } from './keys.ts'
+import { HOLDS } from './lease-scripts.ts'
+import { type Script, script } from './script.ts'
 
 /** Upstash charges for each command in a script, so the history is trimmed once in this many checks. */
 const TRIM_EVERY = 50
@@ -115,14 +82,6 @@ const OUTCOME_ARGS = [
   'lagMs',
   'events',
 ] as const
-
-const LOG_ATTEMPT = `
-  redis.call('LPUSH', key.attempts, arg.attempt)
-  redis.call('LTRIM', key.attempts, 0, ${RETENTION.attempts - 1})
-  redis.call('EXPIRE', key.attempts, ${RETENTION.attemptDays * 86_400})`
-
-/** A lease is `TOKEN UNTIL`. It is ours until another takes it, which another may once its time is up. */
-const HOLDS = `local function holds(lease, token) return lease and string.match(lease, '^%S+') == token end`
 
 export type ScheduleArgs = Record<(typeof SCHEDULE_ARGS)[number], Argument>
 export type SettingsArgs = Record<(typeof SETTINGS_ARGS)[number], Argument>
@@ -226,95 +185,8 @@ export const remove: Script<never> = script(
   return redis.call('DEL', key.record, key.checks, key.eventIds, key.events, key.attempts, key.outbox)`,
 )
 
-/** Ends an attempt at a delivery. Without a `delivery` argument to retry, the delivery is over. */
-export const settle: Script<'token' | 'name' | 'attempt' | 'outcome' | 'delivery' | 'due' | 'note'> = script(
-  ['token', 'name', 'attempt', 'outcome', 'delivery', 'due', 'note'],
-  `${HOLDS}
-  if not holds(redis.call('HGET', key.outbox, 'lease:' .. arg.name), arg.token) then return 'lost' end
-  if arg.attempt ~= '' then
-    ${LOG_ATTEMPT}
-    redis.call('HINCRBY', key.counters, 'deliveries:' .. arg.outcome, 1)
-  end
-  if arg.delivery == '' then
-    redis.call('HDEL', key.outbox, arg.name, 'lease:' .. arg.name)
-    redis.call('ZREM', key.dueDeliveries, arg.name)
-    redis.call('HDEL', key.deliveryNotes, arg.name)
-  else
-    redis.call('HSET', key.outbox, arg.name, arg.delivery, 'lease:' .. arg.name, '')
-    redis.call('ZADD', key.dueDeliveries, arg.due, arg.name)
-    if arg.note ~= '' then redis.call('HSET', key.deliveryNotes, arg.name, arg.note) end
-  end
-  return 'done'`,
-)
-
-export const logAttempt: Script<'attempt'> = script(
-  ['attempt'],
-  `if redis.call('EXISTS', key.record) == 0 then return 'missing' end
-  ${LOG_ATTEMPT}
-  return 'done'`,
-)
-
-/** Replaces the line of one webhook among the record's `faults`. An empty `fault` removes it. */
-export const setFault: Script<'webhookId' | 'fault'> = script(
-  ['webhookId', 'fault'],
-  `local stamp, faults = unpack(redis.call('HMGET', key.record, 'stamp', 'faults'))
-  if not stamp then return 'missing' end
-  local lines = { arg.fault ~= '' and arg.fault or nil }
-  for line in string.gmatch(faults or '', '[^\\n]+') do
-    if not string.find(line, '"' .. arg.webhookId .. '"', 1, true) then table.insert(lines, line) end
-  end
-  redis.call('HSET', key.record, 'faults', table.concat(lines, '\\n'))
-  return 'done'`,
-)
-
 /** KEYS: the records. Gives the settings, the state and the faults of each. */
 export const LOAD_MANY = `
   local records = {}
   for at, record in ipairs(KEYS) do records[at] = redis.call('HMGET', record, 'monitor', 'state', 'faults') end
   return records`
-
-const LEASE_AND_READ = `
-  local values = redis.call('HMGET', KEYS[1], unpack(ARGV, 4))
-  local lease = table.remove(values, 1)
-  if not values[1] then return 'missing' end
-  local ends = tonumber(string.match(lease or '', '%d+$') or 0)
-  if ends > tonumber(ARGV[3]) and string.match(lease, '^[^.]+') ~= string.match(ARGV[1], '^[^.]+') then return 'busy' end
-  redis.call('HSET', KEYS[1], ARGV[4], ARGV[1] .. ' ' .. ARGV[2])`
-
-/**
- * KEYS: a hash. ARGV: the token, until when, the time now, the lease's field, and the fields to read, of which the
- * first must exist. Gives `busy`, `missing` or the values. A token is `HOLDER.NONCE`, and a holder may replace its own.
- */
-export const TAKE_LEASE: string = `${LEASE_AND_READ}
-  return values`
-
-/** As `TAKE_LEASE`, for a record's `monitor`, `state`, `stamp` and `steady`. A steady monitor's settings are left out. */
-export const TAKE_LEASE_BRIEFLY: string = `${LEASE_AND_READ}
-  local monitor, state, stamp, steady = unpack(values)
-  if steady and string.sub(steady, 1, #stamp) == stamp then return { '', state, stamp, '', string.sub(steady, #stamp + 1) } end
-  return { monitor, state, stamp, redis.call('HGET', KEYS[1], 'baseline') }`
-
-/** KEYS: a hash. ARGV: the token, until when, and the lease's field. */
-export const RENEW_LEASE: string = `${HOLDS}
-  if not holds(redis.call('HGET', KEYS[1], ARGV[3]), ARGV[1]) then return 'lost' end
-  redis.call('HSET', KEYS[1], ARGV[3], ARGV[1] .. ' ' .. ARGV[2])
-  return 'done'`
-
-/**
- * KEYS: a sorted set of due times, and its notes. ARGV: the time now, the most to give, and 1 to put each off by the
- * seconds that its note starts with. Gives the name, the time and the note of each that is due.
- */
-export const TAKE_DUE = `
-  local found = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'WITHSCORES', 'LIMIT', 0, ARGV[2])
-  if #found == 0 then return {} end
-  local names, due, later = {}, {}, {}
-  for at = 1, #found / 2 do names[at] = found[2 * at - 1] end
-  local notes = redis.call('HMGET', KEYS[2], unpack(names))
-  for at, name in ipairs(names) do
-    local note = notes[at] or '60'
-    due[at] = { name, found[2 * at], note }
-    later[2 * at - 1] = string.format('%.0f', ARGV[1] + 1000 * string.match(note, '^%d+'))
-    later[2 * at] = name
-  end
-  if ARGV[3] == '1' then redis.call('ZADD', KEYS[1], unpack(later)) end
-  return due`

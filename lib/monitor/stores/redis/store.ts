@@ -1,20 +1,9 @@
-import { fromBase64, toBase64 } from '../../../base/bytes.ts'
+import { fromBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
 import { keyTaken, noRoom } from '../../errors.ts'
-import { type Listing, settingsRow } from '../../fleet/listing.ts'
+import type { Listing } from '../../fleet/listing.ts'
 import type { GrantRecords } from '../../grant/records.ts'
-import type {
-  Attempt,
-  Baseline,
-  CheckRecord,
-  CheckState,
-  Delivery,
-  DeliveryRef,
-  Monitor,
-  MonitorEvent,
-  QueuedDelivery,
-  WebhookFault,
-} from '../../records.ts'
+import type { Baseline, CheckRecord, CheckState, Monitor, MonitorEvent } from '../../records.ts'
 import { spreadDueAt } from '../../schedule.ts'
 import { DEFAULT_SETTINGS } from '../../settings.ts'
 import {
@@ -33,19 +22,25 @@ import {
   type StoredMonitor,
   type StoreStats,
 } from '../../store.ts'
-import { deliveryName, packBaseline, parseRecord, unpackBaseline } from '../codec.ts'
+import type { Attempt, DeliveryRef, QueuedDelivery } from '../../webhooks/delivery-records.ts'
+import type { WebhookFault } from '../../webhooks/records.ts'
+import { parseRecord, unpackBaseline } from '../codec.ts'
 import { type DueQueue, MAX_DUE } from '../due-queue.ts'
 import { listPage } from '../paging.ts'
 import { faultsIn, RedisArchive } from './archive.ts'
-import type { Argument, RedisClient } from './client.ts'
+import type { RedisClient } from './client.ts'
+import { claimDelivery } from './delivery-claim.ts'
+import { logAttempt, setFault } from './delivery-scripts.ts'
 import { deltaOf } from './delta.ts'
-import { checkNote, deliveryNote, redisDueQueue } from './due-queue.ts'
+import { redisDueQueue } from './due-queue.ts'
 import { redisGrants } from './grants.ts'
 import { RedisHistory } from './history.ts'
 import { cacheKey, monitorKeys, SHARED_KEYS } from './keys.ts'
 import { type Lease, shortId, takeLease } from './lease.ts'
-import { redisListings, statusRowText } from './listings.ts'
-import { redisStats, statusName } from './metrics.ts'
+import { TAKE_LEASE_BRIEFLY } from './lease-scripts.ts'
+import { redisListings } from './listings.ts'
+import { redisStats } from './metrics.ts'
+import { eventArgs, jsonOf, lagOf, outcomeArgs, settingsArgs } from './script-arguments.ts'
 import * as scripts from './scripts.ts'
 import { SteadyBatch } from './steady-batch.ts'
 
@@ -72,55 +67,6 @@ function loadedIn(values: Value[]): StoredMonitor | undefined {
 async function baselineIn(text: Value, makeRoom?: MakeRoom): Promise<Baseline | undefined> {
   const packed = text ? fromBase64(text) : undefined
   return packed && unpackBaseline(packed.buffer, makeRoom)
-}
-
-function jsonOf(value: object | undefined): string {
-  return value ? JSON.stringify(value) : ''
-}
-
-async function settingsArgs(monitor: Monitor): Promise<scripts.SettingsArgs> {
-  const { key, paused } = monitor
-  return {
-    monitor: JSON.stringify(monitor),
-    key: key ?? '',
-    paused: Number(paused),
-    note: await checkNote(monitor),
-    settingsRow: JSON.stringify(settingsRow(monitor)),
-  }
-}
-
-/** How late a check began. Empty for one that was asked for ahead of its time. */
-function lagOf(before: StoredMonitor, check: CheckRecord | undefined): Argument {
-  // An edit, such as the end of a pause, can put the due time far back.
-  const dueAt = Math.max(spreadDueAt(before), Date.parse(before.monitor.updatedAt))
-  const lag = check ? Date.parse(check.at) - dueAt : -1
-  return lag >= 0 ? Math.round(lag) : ''
-}
-
-async function outcomeArgs(
-  { state, check, baseline, steady, events }: Commit,
-  lagMs: Argument,
-  before?: CheckState,
-): Promise<scripts.OutcomeArgs> {
-  return {
-    state: JSON.stringify(state),
-    status: statusName(state.status),
-    statusRow: before && statusRowText(before) === statusRowText(state) ? '' : statusRowText(state),
-    baseline: baseline ? toBase64(new Uint8Array(await packBaseline(baseline))) : '',
-    steady: jsonOf(steady),
-    check: jsonOf(check),
-    checkState: check?.state ?? '',
-    lagMs,
-    events: events.length,
-  }
-}
-
-function eventArgs({ events, deliveries }: Commit): Argument[] {
-  return events.flatMap((event) => {
-    const own = deliveries.filter(({ eventId }) => eventId === event.id)
-    const queued = own.flatMap((one) => [deliveryName(one), JSON.stringify(one), one.dueAt, deliveryNote(one)])
-    return [event.id, JSON.stringify(event), own.length, ...queued]
-  })
 }
 
 /** The store on Upstash Redis. Each write is one script, so it is stored whole or not at all. */
@@ -229,7 +175,7 @@ export class RedisStore implements Store {
 
   async claimBriefly(id: string, makeRoom?: MakeRoom): Promise<SteadyClaim | Claim | 'busy' | undefined> {
     const slot = { key: monitorKeys(id).record, field: 'lease', read: ['monitor', 'state', 'stamp', 'steady'] }
-    const lease = await takeLease(this.#client, { ...slot, script: scripts.TAKE_LEASE_BRIEFLY }, this.#now)
+    const lease = await takeLease(this.#client, { ...slot, script: TAKE_LEASE_BRIEFLY }, this.#now)
     if (typeof lease === 'string') return lease === 'busy' ? lease : undefined
     return this.#unlessUnreadable(id, lease, async () =>
       lease.values[0] ? this.#claimOf(id, lease, lease.values, makeRoom) : this.#steadyClaimOf(id, lease),
@@ -306,40 +252,16 @@ export class RedisStore implements Store {
     }
   }
 
-  async claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
-    const name = deliveryName(ref)
-    const slot = { key: monitorKeys(ref.monitorId).outbox, field: `lease:${name}`, read: [name] }
-    const lease = await takeLease(this.#client, slot, this.#now)
-    if (typeof lease === 'string') return undefined
-    const text = lease.values[0] as string
-    const settle = (token: string, delivery: string, due: number, attempt?: Attempt, note = ''): Promise<unknown> => {
-      const logged = { note, attempt: jsonOf(attempt), outcome: attempt?.status ?? '' }
-      return scripts.settle(this.#client, ref.monitorId, { token, name, delivery, due, ...logged })
-    }
-    const release = (due: number): Promise<void> => lease.release((token) => settle(token, text, due))
-    try {
-      const delivery = parseRecord<Delivery>(text)
-      return {
-        delivery,
-        settle: async (attempt, retry) => {
-          await lease.endWith((token) =>
-            settle(token, jsonOf(retry), retry?.dueAt ?? 0, attempt, retry && deliveryNote(retry)),
-          )
-        },
-        release: () => release(delivery.dueAt),
-      }
-    } catch (error) {
-      await release(this.#now())
-      throw error
-    }
+  claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
+    return claimDelivery(this.#client, ref, this.#now)
   }
 
   async logAttempt(attempt: Attempt): Promise<void> {
-    await scripts.logAttempt(this.#client, attempt.monitorId, { attempt: JSON.stringify(attempt) })
+    await logAttempt(this.#client, attempt.monitorId, { attempt: JSON.stringify(attempt) })
   }
 
   async setWebhookFault(id: string, webhookId: string, fault: WebhookFault | undefined): Promise<void> {
-    await scripts.setFault(this.#client, id, { webhookId, fault: jsonOf(fault) })
+    await setFault(this.#client, id, { webhookId, fault: jsonOf(fault) })
   }
 
   async attempts(id: string): Promise<Attempt[]> {
