@@ -32,7 +32,11 @@ function wording({ message, fix, tool, severity }: Finding): string {
   return tool ? text.replaceAll(`"${tool}"`, '""') : text
 }
 
-function groupAlike(findings: readonly Finding[], keyOf: (finding: Finding) => unknown[] | undefined): FindingGroup[] {
+function groupAlike(
+  findings: readonly Finding[],
+  keyOf: (finding: Finding) => unknown[] | undefined,
+  minSize = MIN_GROUP_SIZE,
+): FindingGroup[] {
   const alike = new Map<string, Finding[]>()
   const listOfEach = findings.map((finding) => {
     const parts = keyOf(finding)
@@ -48,7 +52,7 @@ function groupAlike(findings: readonly Finding[], keyOf: (finding: Finding) => u
     const list = listOfEach[index] as Finding[]
     const collapsed = isAggregate(first)
     const size = collapsed ? (toolCounts.get(list) ?? 1) : list.length
-    if (size < MIN_GROUP_SIZE) return [{ first, others: [], collapsed: false }]
+    if (size < minSize) return [{ first, others: [], collapsed: false }]
     return first === list[0] ? [{ first, others: list.slice(1), collapsed }] : []
   })
 }
@@ -73,4 +77,9 @@ export function groupRepeats(findings: readonly Finding[], { expand, acrossFiles
 /** The groups for programs, which want every place: only the hits of an `aggregate` rule become one. */
 export function groupAggregates(findings: readonly Finding[], { expand }: GroupOptions = {}): FindingGroup[] {
   return groupAlike(findings, (finding) => (!expand && isAggregate(finding) ? [finding.file] : undefined))
+}
+
+/** The groups of a page, which can unfold one: errors first, with a group for each rule and target. */
+export function groupByRule(findings: readonly Finding[]): FindingGroup[] {
+  return groupAlike(worstFirst(findings), () => [], 1)
 }

@@ -50,7 +50,7 @@ export function CheckedView({ checked }: { checked: Checked }): View {
     <>
       {type && <p class="basis hint">{`Read as: ${basis.filter(Boolean).join(', ')}`}</p>}
       {size && <p class="size hint">{`Size: ${size}`}</p>}
-      <FindingList groups={findings.map((first) => ({ first, others: [], collapsed: false }))} total={total} />
+      <FindingList findings={findings} total={total} />
       {fit && <FitList fit={fit} />}
     </>
   )

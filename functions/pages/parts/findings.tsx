@@ -1,14 +1,58 @@
+import type { Child } from 'hono/jsx'
 import { clip, listSome, plural, visible } from '../../../lib/base/text.ts'
-import type { FindingGroup } from '../../../lib/format/groups.ts'
+import { countFindings } from '../../../lib/format/findings.ts'
+import { type FindingGroup, groupByRule, toolsOf } from '../../../lib/format/groups.ts'
 import type { Finding } from '../../../lib/model/finding.ts'
+import { rulePath } from '../rule-path.ts'
 import { TONE_OF } from '../tones.ts'
 import { Empty, Pill, Prose, SourceLink, type View } from './basics.tsx'
 
 /** The most findings to show. More would make the page slow. */
 export const MAX_FINDINGS = 300
 const MAX_LOCATION_LENGTH = 200
+const MAX_NAME_LENGTH = 160
 
-function FindingLocation({ finding: { location, line, column = 1 } }: { finding: Finding }): View {
+/** What the page around the list adds to it. */
+export interface FindingContext {
+  /** False where no instance serves the rules' entries, as in a file. */
+  ruleLinks?: boolean
+  /** The link to a tool's own entry on the page. */
+  toolHref?(name: string): string | undefined
+  /** Replaces the finding's location. */
+  place?(finding: Finding): Child
+  /** Buttons or links, below the finding's text. */
+  actions?(finding: Finding): Child
+}
+
+interface ItemProps {
+  finding: Finding
+  context: FindingContext
+}
+
+/** A code from an opened file can be any text, so only one that is spelled like ours becomes a link. */
+function Code({ finding: { code }, context: { ruleLinks = true } }: ItemProps): View {
+  const name = <strong class="mono">{visible(code)}</strong>
+  return ruleLinks && /^[\w-]+(\/[\w-]+)*$/.test(code) ? (
+    <a href={rulePath(code)} target="_blank" rel="noreferrer">
+      {name}
+    </a>
+  ) : (
+    name
+  )
+}
+
+function ToolName({ name, context }: { name: string; context: FindingContext }): View {
+  const [text, href] = [visible(clip(name, MAX_NAME_LENGTH)) || '""', context.toolHref?.(name)]
+  return href ? (
+    <a class="tool-name mono" href={href}>
+      {text}
+    </a>
+  ) : (
+    <span class="tool-name mono">{text}</span>
+  )
+}
+
+export function FindingLocation({ finding: { location, line, column = 1 } }: { finding: Finding }): View {
   const path = <code>{visible(clip(location, MAX_LOCATION_LENGTH))}</code>
   if (line === undefined) return <span class="place">{path}</span>
   return (
@@ -18,43 +62,99 @@ function FindingLocation({ finding: { location, line, column = 1 } }: { finding:
   )
 }
 
-function FindingItem({ group: { first, others } }: { group: FindingGroup }): View {
-  const places = others.map(({ tool, location }) => visible(clip(tool ?? location, MAX_LOCATION_LENGTH)))
+/** One finding of a group. What it shares with the group's `first` is not said again. */
+function Occurrence({ finding, first, context }: ItemProps & { first?: Finding }): View {
+  const { tool, message, fix, docs } = finding
+  const actions = context.actions?.(finding)
   return (
-    <li>
+    <>
       <div class="row">
-        <Pill tone={TONE_OF[first.severity]}>{first.severity}</Pill>
-        <strong class="mono">{visible(first.code)}</strong>
-        {first.target && <span class="muted">{`for ${visible(first.target)}`}</span>}
-        <FindingLocation finding={first} />
+        {tool !== undefined && <ToolName name={tool} context={context} />}
+        {context.place?.(finding) ?? <FindingLocation finding={finding} />}
       </div>
-      <p>
-        <Prose text={first.message} /> <SourceLink href={first.docs}>Source</SourceLink>
-      </p>
-      {first.fix && (
-        <p class="fix">
-          <strong>Fix:</strong> <Prose text={first.fix} />
+      {message !== first?.message && (
+        <p>
+          <Prose text={message} /> {!first && <SourceLink href={docs}>Source</SourceLink>}
         </p>
       )}
-      {places.length > 0 && (
-        <p class="hint">{`Also in ${plural(places.length, 'more place')}: ${listSome(places, 20)}`}</p>
+      {fix && fix !== first?.fix && (
+        <p class="fix">
+          <strong>Fix:</strong> <Prose text={fix} />
+        </p>
       )}
+      {actions && <div class="row">{actions}</div>}
+    </>
+  )
+}
+
+function Others({ group: { first, others }, context }: { group: FindingGroup; context: FindingContext }): View {
+  const names = toolsOf(others).filter((name) => name !== first.tool)
+  const named = visible(listSome(names.map((name) => clip(name, MAX_NAME_LENGTH))))
+  return (
+    <details class="more others">
+      <summary>
+        {`Also in ${plural(others.length, 'more place')}`}
+        {named && <span class="muted">{`: ${named}`}</span>}
+      </summary>
+      <ul>
+        {others.map((finding) => (
+          <li class="finding">
+            <Occurrence finding={finding} first={first} context={context} />
+          </li>
+        ))}
+      </ul>
+    </details>
+  )
+}
+
+function Group({ group, context }: { group: FindingGroup; context: FindingContext }): View {
+  const { first, others } = group
+  const tools = toolsOf([first, ...others]).length
+  return (
+    <li class="finding-group">
+      <div class="row">
+        <Pill tone={TONE_OF[first.severity]}>{first.severity}</Pill>
+        <Code finding={first} context={context} />
+        {first.target && <span class="muted">{`for ${visible(first.target)}`}</span>}
+        {tools > 1 && <span class="muted">{`in ${plural(tools, 'tool')}`}</span>}
+      </div>
+      <div class="finding">
+        <Occurrence finding={first} context={context} />
+      </div>
+      {others.length > 0 && <Others group={group} context={context} />}
     </li>
   )
 }
 
-/** `total` is the number of groups, where not all are given. */
-export function FindingList({ groups, total = groups.length }: { groups: FindingGroup[]; total?: number }): View {
+interface FindingListProps extends FindingContext {
+  findings: readonly Finding[]
+  /** The number of findings, where only the worst are given. */
+  total?: number
+  /** The number of groups to show before the rest is folded. All, when absent. */
+  unfolded?: number
+}
+
+/** The findings, errors first, with one entry for each rule and target. */
+export function FindingList({ findings, total = findings.length, unfolded, ...context }: FindingListProps): View {
   if (total === 0) return <Empty title="Nothing to fix">No rule had anything to say.</Empty>
-  const shown = groups.slice(0, MAX_FINDINGS)
+  const groups = groupByRule(findings)
+  // A fold around one group would save no room.
+  const folded = unfolded !== undefined && groups.length > unfolded + 1 ? groups.splice(unfolded) : []
+  const items = (some: FindingGroup[]): View[] => some.map((group) => <Group group={group} context={context} />)
   return (
-    <ul class="items">
-      {shown.map((group) => (
-        <FindingItem group={group} />
-      ))}
-      {total > shown.length && (
-        <li class="muted">{`And ${plural(total - shown.length, 'more finding')}, none of them worse.`}</li>
+    <>
+      <ul class="items">
+        {items(groups)}
+        {total > findings.length && (
+          <li class="muted">{`And ${plural(total - findings.length, 'more finding')}, none of them worse.`}</li>
+        )}
+      </ul>
+      {folded.length > 0 && (
+        <details class="disclosure">
+          <summary>{`The other findings: ${countFindings(folded.flatMap(({ first, others }) => [first, ...others]))}`}</summary>
+          <ul class="items">{items(folded)}</ul>
+        </details>
       )}
-    </ul>
+    </>
   )
 }

@@ -1,6 +1,5 @@
 import { visible } from '../../../lib/base/text.ts'
 import { countFindings } from '../../../lib/format/findings.ts'
-import { groupRepeats } from '../../../lib/format/groups.ts'
 import { headline, serverFacts } from '../../../lib/format/overview.ts'
 import { fitOf } from '../../../lib/format/report-fit.ts'
 import type { Finding } from '../../../lib/model/finding.ts'
@@ -34,7 +33,7 @@ function Verdict({ report }: { report: Report }): View {
 export function FindingsCard({ findings }: { findings: Finding[] }): View {
   return (
     <Card title="Findings" aside={countFindings(findings)}>
-      <FindingList groups={groupRepeats(findings)} />
+      <FindingList findings={findings} />
     </Card>
   )
 }

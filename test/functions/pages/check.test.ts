@@ -113,6 +113,7 @@ describe.skipIf(!CHROMIUM)('the check page', () => {
     const { page } = await visit(url)
     await paste(page, JSON.stringify(Array.from({ length: 1000 }, (_, index) => ({ name: `tool_${index}` }))))
     await expectFindings(page).toMatch(/And [\d,]+ more findings/)
+    await findings(page).getByText('Also in 299 more places').click()
     expect(await findings(page).getByRole('button').count()).toBe(300)
   })
 

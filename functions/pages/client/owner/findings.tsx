@@ -1,5 +1,4 @@
 import { countFindings } from '../../../../lib/format/findings.ts'
-import { groupRepeats } from '../../../../lib/format/groups.ts'
 import { toolsTried } from '../../../../lib/format/tried.ts'
 import type { Report } from '../../../../lib/model/report.ts'
 import { Card, timeText, type View } from '../../parts/basics.tsx'
@@ -18,7 +17,7 @@ export function StoredFindings({ report, isOutdated }: { report: Report; isOutda
           is.
         </p>
       )}
-      <FindingList groups={groupRepeats(findings)} />
+      <FindingList findings={findings} />
     </Card>
   )
 }
