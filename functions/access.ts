@@ -3,9 +3,13 @@ import type { AppContext } from './context.ts'
 import { HttpProblem } from './problem.ts'
 import { limitClient } from './rate-limit.ts'
 
+export type TokenKind = 'api' | 'admin' | 'monitor'
+
 /** Who may use a route: the check, and how the API reference describes it. */
 export interface Access {
   description: string
+  /** The least token that it takes. The admin token does for the other two. */
+  token?: TokenKind
   security: Record<string, string[]>[]
   /** Throws an `HttpProblem` to refuse. */
   admit(c: AppContext): void | Promise<void>
@@ -33,6 +37,7 @@ export const PUBLIC: Access = { description: '', security: [], admit() {} }
 
 export const ONE_SHOT: Access = {
   description: 'Open, unless `API_TOKEN` is set: then it needs that or the admin token.',
+  token: 'api',
   security: [{}, { bearer: [] }],
   async admit(c) {
     const { apiToken } = c.var.settings
@@ -44,6 +49,7 @@ export const ONE_SHOT: Access = {
 
 export const ADMIN: Access = {
   description: 'Needs the admin token.',
+  token: 'admin',
   security: [{ bearer: [] }],
   async admit(c) {
     if (await isAdmin(c)) return

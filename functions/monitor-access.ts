@@ -72,6 +72,7 @@ export async function limitCall(c: AppContext, url: string): Promise<void> {
 
 const OWNER: Access = {
   description: "Needs the monitor's token or the admin token.",
+  token: 'monitor',
   security: [{ bearer: [] }],
   async admit(c) {
     const token = bearerToken(c)
@@ -85,6 +86,7 @@ const OWNER: Access = {
 
 export const REGISTRATION: Access = {
   description: 'Needs the admin token, unless `OPEN_REGISTRATION` is true.',
+  token: 'admin',
   security: [{}, { bearer: [] }],
   admit: (c) => (flagSetting(c.env ?? {}, 'OPEN_REGISTRATION', false) ? limitGuest(c) : ADMIN.admit(c)),
 }

@@ -73,6 +73,7 @@ function describe(spec: RouteSpec<z.ZodType, z.ZodObject>): RouteConfig {
     summary: spec.summary,
     description: [spec.description, spec.access.description].filter(Boolean).join('\n\n'),
     security: spec.access.security,
+    ...(spec.access.token && { 'x-token': spec.access.token }),
     parameters: Array.from(spec.path.matchAll(/\{(\w+)\}/g), ([, name]) => ({
       name: name as string,
       in: 'path' as const,

@@ -1,5 +1,5 @@
 /** What a page may do beyond loading our own scripts, styles and images. */
-export type Allowance = "connect-src 'self'" | "worker-src 'self'"
+export type Allowance = "connect-src 'self'" | "worker-src 'self'" | "form-action 'self'"
 
 const POLICY = [
   "default-src 'none'",
@@ -13,8 +13,10 @@ const POLICY = [
 ]
 
 export function securityHeaders(allowance?: Allowance): Record<string, string> {
+  // Of two directives with one name, a browser heeds the first.
+  const kept = POLICY.filter((directive) => directive.split(' ')[0] !== allowance?.split(' ')[0])
   return {
-    'content-security-policy': POLICY.concat(allowance ?? []).join('; '),
+    'content-security-policy': kept.concat(allowance ?? []).join('; '),
     'referrer-policy': 'no-referrer',
     'cross-origin-opener-policy': 'same-origin',
     'x-frame-options': 'DENY',
