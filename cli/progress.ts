@@ -9,6 +9,7 @@ const EXIT_ON_INTERRUPT = 130
 export async function withProgress<T>(
   label: string | (() => string),
   work: (options: { fetch: Fetch; signal: AbortSignal }) => Promise<T>,
+  send: Fetch = fetch,
 ): Promise<T> {
   const interruption = new AbortController()
   const interrupt = (): void => interruption.abort()
@@ -23,7 +24,7 @@ export async function withProgress<T>(
   }
   const counting: Fetch = (url, init) => {
     requests++
-    return fetch(url, init)
+    return send(url, init)
   }
   if (isShown) draw()
   const timer = isShown ? setInterval(draw, 80) : undefined

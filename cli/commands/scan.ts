@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8'
 import { type Command, Option } from 'commander'
 import { plural, thousands, visible } from '../../lib/base/text.ts'
 import { setUpLint } from '../../lib/engine/lint/options.ts'
@@ -8,8 +7,8 @@ import { parseInput } from '../../lib/model/parse-input.ts'
 import { withOptionFlags } from '../flags.ts'
 import { emit, UsageError } from '../output.ts'
 import { withProgress } from '../progress.ts'
-import { withFreshAgents } from '../scan/connections.ts'
 import { openScanFile } from '../scan/file.ts'
+import { lightFetch } from '../scan/light-fetch.ts'
 import { keyOf, type ScanLine } from '../scan/line.ts'
 import { type ScanOptions, scan } from '../scan/run.ts'
 import { prepareSite, writeSite } from '../scan/site/write.ts'
@@ -75,12 +74,11 @@ async function run(names: string[], flags: ScanFlags): Promise<void> {
   // An unknown target is refused before any server is contacted.
   setUpLint({ targets: given.targets })
   const options = { ...DEFAULTS, ...given, allowPrivate: flags.allowPrivate ?? false }
-  // V8 lets garbage grow to four times the live heap. Three keeps a scan small, and less costs much more CPU.
-  setFlagsFromString('--heap-growing-percent=200')
   const tally = createTally()
   await withProgress(
     () => `Scanning, ${thousands(tally.count())} done`,
-    ({ fetch, signal }) => scanToFile(names, flags, { ...options, fetch: withFreshAgents(fetch), signal }, tally),
+    ({ fetch, signal }) => scanToFile(names, flags, { ...options, fetch, signal }, tally),
+    lightFetch,
   )
   const summary = tally.summary()
   await emit({ format: flags.format }, SUMMARY_RENDERERS, summary)

@@ -10,6 +10,7 @@ const MAX_WARNINGS = 20
 /** A warning for each code in the `rules` option that no rule has. It needs the catalog, which is slow to load. */
 export function unknownRules(rules: Overrides = {}): Problem[] {
   const unknown = Object.keys(rules).filter((code) => !ruleOf(code))
+  if (unknown.length === 0) return []
   const codes = ALL_RULES.map(({ code }) => code)
   return unknown.slice(0, MAX_WARNINGS).map((code) => {
     const message = `There is no rule ${quote(code)}, so its setting does nothing. The nearest is "${nearestName(code, codes)}".`

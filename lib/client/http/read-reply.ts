@@ -66,6 +66,7 @@ export async function readReply(incoming: IncomingResponse, options: ReplyOption
     // What a stream does after its reply takes nothing from the reply.
     if (!exchange.reply) throw error
   } finally {
+    incoming.signal.removeEventListener('abort', stop)
     stream.finish(ended)
   }
   if (!exchange.reply) incoming.signal.throwIfAborted()

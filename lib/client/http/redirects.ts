@@ -113,13 +113,14 @@ const NETWORK_CAUSES: [RegExp, string][] = [
   [/ECONNREFUSED|refused/i, 'the connection was refused'],
   [/ENOTFOUND|EAI_AGAIN|dns/i, 'the host name does not resolve'],
   [/CERT|SSL|TLS/i, 'the TLS handshake or certificate is bad'],
+  [/Z_DATA_ERROR|ERR__ERROR_FORMAT/, 'the reply is not compressed as its Content-Encoding says'],
   [/ECONNRESET|UND_ERR_SOCKET|terminated|closed|connection lost/i, 'the connection was lost'],
   [/bad port/i, 'fetch does not connect to this port'],
 ]
 
 /** The runtime's own words may quote a URL with its credentials, so only the kind of fault is passed on. */
 export function describeNetworkError(error: unknown): string {
-  const cause = error instanceof Error ? error.cause : undefined
+  const cause = error instanceof Error ? (error.cause ?? error) : undefined
   const code = dig(cause, 'code')
   const words = `${code} ${cause} ${error}`.replace(/\w+:\/\/\S+/g, '')
   const said = NETWORK_CAUSES.find(([pattern]) => pattern.test(words))?.[1] ?? 'the connection failed'
