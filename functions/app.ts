@@ -18,6 +18,7 @@ import { addOpenApiRoute } from './routes/openapi.ts'
 import { operationRoutes } from './routes/operations.ts'
 import { addReferenceRoute, pageRoutes } from './routes/pages.ts'
 import { qstashRoutes } from './routes/qstash.ts'
+import { sharedReportRoutes } from './routes/shared-reports.ts'
 
 function noSuchRoute(app: Router, c: AppContext): HttpProblem {
   const allowed = ['GET', 'POST', 'PATCH', 'DELETE'].filter((method) =>
@@ -47,6 +48,7 @@ export function createApp(platform: Platform): Router {
   for (const routes of [
     healthRoutes,
     liveRoutes,
+    sharedReportRoutes,
     offlineRoutes,
     mcpRoutes,
     monitorSettingsRoutes,

@@ -4,7 +4,7 @@ import { join, parse } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { gzipSync } from 'node:zlib'
 import { type BuildOptions, build, type Metafile, type OutputFile, type Plugin, transform } from 'esbuild'
-import { ASSET_SOURCES } from '../functions/pages/assets.ts'
+import { ASSET_SOURCES, type AssetName, REPORT_FILE_ASSETS } from '../functions/pages/assets.ts'
 import type { Asset } from '../functions/pages/embedded.ts'
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url))
@@ -49,17 +49,19 @@ async function bundleAsset(name: string, source: string): Promise<Asset> {
   return { file: parse(path).base, gzip: gzipSync(contents).toString('base64') }
 }
 
-/** Bundles the pages' scripts and styles, and puts them in the place of functions/pages/embedded.ts. */
-const embedPageAssets: Plugin = {
-  name: 'embed-page-assets',
-  setup(server) {
-    server.onLoad({ filter: /functions[\\/]pages[\\/]embedded\.ts$/ }, async () => {
-      const assets = await Promise.all(
-        Object.entries(ASSET_SOURCES).map(async ([name, source]) => [name, await bundleAsset(name, source)]),
-      )
-      return { contents: `export const ASSETS = ${JSON.stringify(Object.fromEntries(assets))}` }
-    })
-  },
+/** Bundles these scripts and styles of the pages, and puts them in the place of functions/pages/embedded.ts. */
+function embedPageAssets(names: readonly AssetName[]): Plugin {
+  return {
+    name: 'embed-page-assets',
+    setup(bundler) {
+      bundler.onLoad({ filter: /functions[\\/]pages[\\/]embedded\.ts$/ }, async () => {
+        const assets = await Promise.all(
+          names.map(async (name) => [name, await bundleAsset(name, ASSET_SOURCES[name])]),
+        )
+        return { contents: `export const ASSETS = ${JSON.stringify(Object.fromEntries(assets))}` }
+      })
+    },
+  }
 }
 
 /** One file with the pages' assets in it, for the Worker or any other entry that serves the app. */
@@ -69,7 +71,7 @@ export async function bundleWorker(outfile: string, entry = 'functions/worker.ts
     entryPoints: [entry],
     outfile,
     platform: 'browser',
-    plugins: [onlyEnglishZod, embedPageAssets],
+    plugins: [onlyEnglishZod, embedPageAssets(Object.keys(ASSET_SOURCES) as AssetName[])],
     conditions: ['workerd', 'worker', 'browser'],
     minifySyntax: true,
   })
@@ -95,6 +97,16 @@ const requiredBuiltins: Plugin = {
   },
 }
 
+/** Gives the CLI the pages' own drawing of a report, in the place of cli/report-file.ts. */
+const drawReportFile: Plugin = {
+  name: 'draw-report-file',
+  setup(bundler) {
+    bundler.onLoad({ filter: /cli[\\/]report-file\.ts$/ }, () => ({
+      contents: "export { reportAsHtml } from '../functions/pages/report-file.tsx'",
+    }))
+  },
+}
+
 /** The library and the CLI. Each command loads only the chunks that it needs, which keeps start-up short. */
 export async function bundlePackage(outdir: string): Promise<Metafile> {
   const { metafile } = await build({
@@ -104,7 +116,7 @@ export async function bundlePackage(outdir: string): Promise<Metafile> {
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     platform: 'neutral',
-    plugins: [...COMMON.plugins, requiredBuiltins],
+    plugins: [...COMMON.plugins, requiredBuiltins, drawReportFile, embedPageAssets(Object.values(REPORT_FILE_ASSETS))],
     // cross-spawn names Node's modules without the prefix. viem's sockets are never used, and drop out of the bundle.
     external: ['node:*', 'child_process', 'fs', 'path', 'url', 'ws'],
     target: 'node20',

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { REPORT_RENDERERS } from '../../lib/format/renderers.ts'
+import type { Report } from '../../lib/model/report.ts'
 import { type LintFlags, withRuleFlags, withViewFlags } from '../lint/flags.ts'
 import { loadLintSettings } from '../lint/settings.ts'
 import { type LoginFlags, loginFor, withLoginFlags } from '../login/flags.ts'
@@ -8,6 +9,12 @@ import { validate } from '../node.ts'
 import { emit, exitCodeOf, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
 import { chooseServer, type LaunchFlags, splitOperands, withLaunchFlags } from '../stdio/flags.ts'
+
+const RENDERERS = {
+  ...REPORT_RENDERERS,
+  // The pages' components and styles are loaded for this format alone.
+  html: async (report: Report) => (await import('../report-file.ts')).reportAsHtml(report),
+}
 
 async function run(operands: string[], flags: LintFlags & LaunchFlags & LoginFlags): Promise<void> {
   const { options, shown, expand } = await loadLintSettings(flags)
@@ -17,7 +24,7 @@ async function run(operands: string[], flags: LintFlags & LaunchFlags & LoginFla
   const report = await withProgress('Validating', (runtime) =>
     validate({ ...flags, ...options, ...runtime, ...server, ...login }),
   )
-  await emit(flags, REPORT_RENDERERS, report, { shown, expand })
+  await emit(flags, RENDERERS, report, { shown, expand })
   process.exitCode = exitCodeOf(report.verdict)
 }
 
@@ -27,5 +34,5 @@ export function define(command: Command): void {
     .usage('[options] <url> | [options] -- <command...> | [options] --from <file> [--name <name>]')
     .argument('[server...]', 'the MCP endpoint, or after -- the command of a stdio server')
   withLoginFlags(withLaunchFlags(command))
-  withOutputFlags(withViewFlags(withRuleFlags(command, VALIDATE_OPTIONS)), REPORT_RENDERERS).action(run)
+  withOutputFlags(withViewFlags(withRuleFlags(command, VALIDATE_OPTIONS)), RENDERERS).action(run)
 }

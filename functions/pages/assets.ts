@@ -10,9 +10,13 @@ export const ASSET_SOURCES = {
   'monitor.js': 'monitor.tsx',
   'dashboard.js': 'dashboard.tsx',
   'login-return.js': 'login-return.ts',
+  'report.js': 'standalone-report.ts',
 } as const
 
 export type AssetName = keyof typeof ASSET_SOURCES
+
+/** The assets inside a report's HTML file, which are the only ones that the package carries. */
+export const REPORT_FILE_ASSETS = { style: 'site.css', script: 'report.js' } as const
 
 export const MEDIA_TYPES = { css: 'text/css', js: 'text/javascript', svg: 'image/svg+xml' } as const
 

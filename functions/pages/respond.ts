@@ -1,4 +1,5 @@
 import { PUBLIC } from '../access.ts'
+import type { HttpProblem } from '../problem.ts'
 import type { View } from './parts/basics.tsx'
 import { type Allowance, securityHeaders } from './policy.ts'
 
@@ -25,4 +26,10 @@ export async function pageResponse(draw: (views: Views) => View, options: PageOp
     status: options.status,
     headers: { 'content-type': 'text/html; charset=utf-8', ...securityHeaders(options.allow), ...options.headers },
   })
+}
+
+/** A refusal as a page. `missing` is its title where the page's subject does not exist. */
+export function problemPage({ status, message, extras }: HttpProblem, missing: string): Promise<Response> {
+  const title = status === 404 ? missing : 'This page cannot be shown now'
+  return pageResponse(({ ProblemPage }) => ProblemPage({ title, detail: message }), { status, headers: extras.headers })
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { type OptionSpec, VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
 import { optionsSchema } from '../../lib/engine/options.ts'
-import { COMPLIANCE_RENDERERS, REPORT_RENDERERS } from '../../lib/format/renderers.ts'
+import { COMPLIANCE_RENDERERS } from '../../lib/format/renderers.ts'
 import { ONE_SHOT } from '../access.ts'
 import { FormatQuery, formatField, respondAs, TEXT_TYPES } from '../formats.ts'
 import { ComplianceRequest, checkComplianceFor, instanceField, ValidateRequest, validateFor } from '../live.ts'
+import { reportFormatField, respondWithReport } from '../report-response.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { ComplianceSchema, ReportSchema } from '../schemas/report.ts'
 
@@ -25,15 +26,21 @@ function queryField(spec: OptionSpec): z.ZodType | undefined {
   return takes === 'count' || takes === 'timeout' ? z.preprocess(asNumber, instanceField(spec)) : instanceField(spec)
 }
 
-const ValidateQuery = optionsSchema(VALIDATE_OPTIONS, queryField).extend({ format: formatField })
+const ValidateQuery = optionsSchema(VALIDATE_OPTIONS, queryField).extend({ format: reportFormatField })
 
 const VALIDATE = {
   path: '/v1/validate',
   tag: 'Live servers',
   description:
-    '`probe: "all"` and `probeTools` need a POST with the admin token. Without that token, `malformed` sends nothing.',
+    '`probe: "all"` and `probeTools` need a POST with the admin token. Without that token, `malformed` sends nothing. The header `report-receipt` of a JSON answer lets you share the report.',
   access: ONE_SHOT,
-  responses: { 200: { description: 'The report, for a broken server too.', json: ReportSchema, text: TEXT_TYPES } },
+  responses: {
+    200: {
+      description: 'The report, for a broken server too.',
+      json: ReportSchema,
+      text: [...TEXT_TYPES, 'text/html'],
+    },
+  },
 }
 
 addRoute(liveRoutes, {
@@ -42,18 +49,18 @@ addRoute(liveRoutes, {
   summary: 'Validate a live server',
   query: ValidateQuery,
   passesOn: true,
-  handle: async (c, { query }) => respondAs(c, query.format, await validateFor(c, query), REPORT_RENDERERS),
+  handle: async (c, { query }) => respondWithReport(c, query, await validateFor(c, query)),
 })
 
 addRoute(liveRoutes, {
   ...VALIDATE,
   method: 'post',
   summary: 'Validate a live server, with every option',
-  query: FormatQuery,
-  body: ValidateRequest.extend({ format: formatField }).meta({ id: 'ValidateRequest' }),
+  query: z.object({ format: reportFormatField }),
+  body: ValidateRequest.extend({ format: reportFormatField }).meta({ id: 'ValidateRequest' }),
   passesOn: true,
   handle: async (c, { query, body }) =>
-    respondAs(c, query.format ?? body.format, await validateFor(c, body), REPORT_RENDERERS),
+    respondWithReport(c, { ...body, format: query.format ?? body.format }, await validateFor(c, body)),
 })
 
 addRoute(liveRoutes, {

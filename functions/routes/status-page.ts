@@ -8,7 +8,7 @@ import { ATOM_TYPE, atomFeed, feedPath } from '../pages/feed.ts'
 import { LOGIN_RETURN_PATH } from '../pages/login-path.ts'
 import { publicStatus, type StatusPage } from '../pages/monitor-status.ts'
 import { securityHeaders } from '../pages/policy.ts'
-import { PAGE_ROUTE, pageResponse } from '../pages/respond.ts'
+import { PAGE_ROUTE, pageResponse, problemPage } from '../pages/respond.ts'
 import { DAYS_SHOWN } from '../pages/uptime.ts'
 import { HttpProblem, toProblem } from '../problem.ts'
 import { publicMonitor } from '../public-monitor.ts'
@@ -30,11 +30,6 @@ async function readPublicStatus(c: AppContext, stored: StoredMonitor): Promise<S
   return publicStatus({ monitor: monitorView(stored, service.now()), checks, events, days })
 }
 
-function problemPage({ status, message, extras }: HttpProblem): Promise<Response> {
-  const title = status === 404 ? 'Monitor not found' : 'This page cannot be shown now'
-  return pageResponse(({ ProblemPage }) => ProblemPage({ title, detail: message }), { status, headers: extras.headers })
-}
-
 addRoute(statusPageRoutes, {
   ...PAGE_ROUTE,
   path: '/m/{id}',
@@ -47,7 +42,7 @@ addRoute(statusPageRoutes, {
       const props = { id: stored.monitor.id, page: await readPublicStatus(c, stored) }
       return await pageResponse(({ MonitorPage }) => MonitorPage(props), { allow: "connect-src 'self'" })
     } catch (error) {
-      return problemPage(toProblem(error))
+      return problemPage(toProblem(error), 'Monitor not found')
     }
   },
 })
@@ -84,7 +79,7 @@ addRoute(statusPageRoutes, {
       const shown = monitors.map((stored) => publicMonitor(stored, now))
       return await pageResponse(({ StatusListPage }) => StatusListPage({ ...list, monitors: shown }))
     } catch (error) {
-      return problemPage(toProblem(error))
+      return problemPage(toProblem(error), 'Monitor not found')
     }
   },
 })

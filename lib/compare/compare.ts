@@ -1,5 +1,4 @@
 import { dig } from '../base/json/value.ts'
-import { parseInput } from '../model/parse-input.ts'
 import type { ListName, Report } from '../model/report.ts'
 import { estimateTokens, type Tokens } from '../model/tokens.ts'
 import { compareAuth } from './auth.ts'
@@ -7,7 +6,6 @@ import { compareCapabilities } from './capabilities.ts'
 import { changesOf, worstChangeFirst } from './change.ts'
 import { type Comparability, comparabilityFindings, comparabilityOf } from './comparability.ts'
 import { type ComparableSnapshot, comparableFromSnapshot } from './comparable-snapshot.ts'
-import { CompareInput } from './input.ts'
 import { worstImpact } from './kinds.ts'
 import { compareList } from './lists.ts'
 import { comparePayments } from './payments.ts'
@@ -16,7 +14,7 @@ import { RESOURCE_TEMPLATES, RESOURCES } from './resources.ts'
 import { type IgnoreRule, isIgnoredBy } from './select.ts'
 import { compareServers } from './server.ts'
 import { TOOLS } from './tools.ts'
-import type { CompareOptions, Comparison, FieldsDiff, LatencyDiff } from './types.ts'
+import type { Comparison, FieldsDiff, LatencyDiff } from './types.ts'
 import { changedFields, sortedUnion } from './values.ts'
 
 const MIN_LATENCY_FACTOR = 2
@@ -118,16 +116,4 @@ export function compareSnapshots(
 /** For two reports of our own, as a monitor has. */
 export function differenceOfReports(before: Report, after: Report): Difference {
   return differenceOf(comparableFromSnapshot({ ...before }), comparableFromSnapshot({ ...after }))
-}
-
-/**
- * What changed between two snapshots of a server, and whom each change can hurt. It makes no request.
- *
- * @example
- * const { impact, changes } = compare({ before: pinned, after: await validate({ endpoint }) })
- * if (impact === 'breaking') console.log(changes.map(({ message }) => message).join('\n'))
- */
-export function compare(options: CompareOptions): Comparison {
-  const { before, after, ignore } = parseInput(CompareInput, options)
-  return compareSnapshots(comparableFromSnapshot(before), comparableFromSnapshot(after), ignore)
 }

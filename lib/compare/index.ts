@@ -1,3 +1,3 @@
-export { compare } from './compare.ts'
+export { compare } from './compare-options.ts'
 export { CHANGE_KINDS, IMPACTS, reachesImpact } from './kinds.ts'
 export type * from './types.ts'

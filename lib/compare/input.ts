@@ -1,14 +1,13 @@
 import * as z from 'zod'
 import { isObject, type JsonObject } from '../base/json/value.ts'
 import { LIMITS } from '../base/limits.ts'
-import { quote } from '../base/text.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { issueOf } from '../model/parse-input.ts'
 import type { Rule } from '../model/rule.ts'
 import { SNAPSHOT_RULES } from './rules.ts'
 import { KIND_NAMES } from './select.ts'
+import { newerFormatOf } from './snapshot-version.ts'
 
-const FORMAT_VERSION = 1
 /** A report holds a reply that is nested to the limit a few levels down. */
 const MAX_DEPTH = LIMITS.nesting + 8
 
@@ -26,11 +25,8 @@ export function faultOf(side: 'before' | 'after', value: unknown): [Rule, string
   const rules = SNAPSHOT_RULES[side]
   if (value === undefined) return [rules.missing, 'Missing value']
   if (!isObject(value)) return [rules.type, 'Must be an object']
-  const version = value.formatVersion
-  if (typeof version === 'number' && version > FORMAT_VERSION) {
-    const message = `Its formatVersion is ${quote(version)}, and this release reads ${FORMAT_VERSION}. Upgrade mcp-lookout.`
-    return [ARGUMENT_RULES.invalid, message]
-  }
+  const newer = newerFormatOf(value)
+  if (newer) return [ARGUMENT_RULES.invalid, newer]
   if (!isObject(value.categories) || !isObject(value.entries)) return [rules.shape, 'Missing categories or entries']
   if (isDeeperThan(value, MAX_DEPTH)) {
     return [ARGUMENT_RULES.pastLimit, `It is nested deeper than the limit of ${LIMITS.nesting} levels.`]

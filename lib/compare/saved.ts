@@ -1,7 +1,4 @@
 import { dig, isObject } from '../base/json/value.ts'
-import { LIMITS } from '../base/limits.ts'
-import { parseJson } from '../base/parse/json.ts'
-import { positionsIn } from '../base/parse/positions.ts'
 import { jsonOfCapture } from '../base/parse/sse-capture.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { refuse } from '../model/parse-input.ts'
@@ -9,22 +6,12 @@ import { toolsOfPythonDump } from '../model/python-dump.ts'
 import { findToolList, showsWhatWasSent } from '../model/tool-list.ts'
 import { type ComparableSnapshot, comparableFromSnapshot, comparableFromToolList } from './comparable-snapshot.ts'
 import { faultOf } from './input.ts'
-
-/** A report gathers many replies, so the count of values that limits one reply does not apply. */
-const FILE_LIMITS = { values: Number.POSITIVE_INFINITY, nesting: LIMITS.nesting }
-
-function jsonIn(text: string, name: string): unknown {
-  const parsed = parseJson(text, { comments: true, trailingCommas: true, limits: FILE_LIMITS })
-  if (parsed.ok) return parsed.document.value
-  if (parsed.cause === 'limit') return refuse(ARGUMENT_RULES.pastLimit, name, parsed.message)
-  const { line, column } = positionsIn(text)(parsed.offset)
-  return refuse(ARGUMENT_RULES.unreadable, `${name}:${line}:${column}`, parsed.message)
-}
+import { savedJson } from './saved-json.ts'
 
 /** Reads a saved report or a `tools/list` dump. `name` is what a refusal calls it. */
 export function comparableFromText(text: string, side: 'before' | 'after', name: string): ComparableSnapshot {
   const captured = jsonOfCapture(text)
-  const value = jsonIn(captured ?? text, name)
+  const value = savedJson(captured ?? text, name)
   if (isObject(value) && (value.entries !== undefined || value.formatVersion !== undefined)) {
     const fault = faultOf(side, value)
     return fault ? refuse(fault[0], name, fault[1]) : comparableFromSnapshot(value)

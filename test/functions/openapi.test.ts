@@ -96,6 +96,14 @@ describe('/openapi.json', () => {
     await call('GET /v1/monitors/{id}', 404)
     await call('POST /v1/qstash', 404)
 
+    await call('POST /v1/validate', 200, { endpoint, format: 'html' })
+
+    const made = await worker.post('/v1/validate', { endpoint })
+    const sharing = { report: await made.json(), receipt: made.headers.get('report-receipt') }
+    names.id = (await call('POST /v1/reports', 201, sharing)).id
+    for (const reading of ['GET /v1/reports/{id}', 'GET /r/{id}']) await call(reading, 200)
+    await call('DELETE /v1/reports/{id}', 204)
+
     const guarded = await forThisTest(protectedServer(await forThisTest(startIssuer())))
     expect((await call('POST /v1/validate', 200, { endpoint: guarded.url, oauth: ROBOT })).state).toBe('up')
     expect((await call('POST /v1/compliance', 200, { endpoint: guarded.url, oauth: ROBOT })).state).toBe('up')

@@ -1,4 +1,3 @@
-import { fromBase64 } from '../../base/bytes.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { createLimiter } from '../../client/http/limiter.ts'
 import type { Network } from '../../client/http/network.ts'
@@ -10,7 +9,7 @@ import { REDIS_CAPACITY, RedisStore } from '../stores/redis/store.ts'
 import { createVault } from '../vault.ts'
 import { createTurns } from '../webhooks/turns.ts'
 import { upstashSettings } from './upstash.ts'
-import { type Bindings, ConfigError, countSetting, publicUrlSetting, readSettings, textSetting } from './variables.ts'
+import { type Bindings, ConfigError, countSetting, encryptionKey, publicUrlSetting, readSettings } from './variables.ts'
 
 /** The limit of a Worker on the Paid plan. */
 const DEFAULT_SUBREQUESTS = 10_000
@@ -50,14 +49,6 @@ function onRedis(env: Bindings, settings: RedisSettings, subrequests: number, no
     countSetting(env, 'MAX_MONITORS', REDIS_CAPACITY),
   )
   return { store, connections: LIMITS.inFlight - 1, budget }
-}
-
-function encryptionKey(env: Bindings): Uint8Array<ArrayBuffer> | undefined {
-  const text = textSetting(env, 'ENCRYPTION_KEY')
-  if (text === undefined) return undefined
-  const key = fromBase64(text)
-  if (key?.length === 32) return key
-  throw new ConfigError('ENCRYPTION_KEY must be 32 bytes in base64. Make one with `openssl rand -base64 32`.')
 }
 
 export function sleep(ms: number): Promise<void> {

@@ -1,3 +1,5 @@
+import { fromBase64 } from '../../base/bytes.ts'
+
 /** The variables of the deployment, and its bindings such as `LOOKOUT_KV`. */
 export type Bindings = Record<string, unknown>
 
@@ -40,6 +42,14 @@ export function countSetting(env: Bindings, name: string, fallback: number): num
 /** `PUBLIC_URL` without a trailing slash. */
 export function publicUrlSetting(env: Bindings): string | undefined {
   return textSetting(env, 'PUBLIC_URL')?.replace(/\/+$/, '')
+}
+
+export function encryptionKey(env: Bindings): Uint8Array<ArrayBuffer> | undefined {
+  const text = textSetting(env, 'ENCRYPTION_KEY')
+  if (text === undefined) return undefined
+  const key = fromBase64(text)
+  if (key?.length === 32) return key
+  throw new ConfigError('ENCRYPTION_KEY must be 32 bytes in base64. Make one with `openssl rand -base64 32`.')
 }
 
 export function readSettings(env: Bindings): Settings {

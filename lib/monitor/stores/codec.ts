@@ -1,3 +1,4 @@
+import { gunzip, gzip } from '../../base/gzip.ts'
 import { LIMITS, MIB } from '../../base/limits.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
@@ -22,12 +23,8 @@ export function deliveryRefIn(name: string): DeliveryRef {
   return { monitorId, webhookId, eventId }
 }
 
-function through(content: string | ArrayBuffer, transform: GenericTransformStream): Response {
-  return new Response(new Blob([content]).stream().pipeThrough(transform))
-}
-
 export async function packBaseline(baseline: Baseline): Promise<ArrayBuffer> {
-  const packed = await through(JSON.stringify(baseline), new CompressionStream('gzip')).arrayBuffer()
+  const packed = await gzip(JSON.stringify(baseline))
   if (packed.byteLength <= LIMITS.storedSnapshotBytes) return packed
   const limit = `${LIMITS.storedSnapshotBytes / MIB} MiB`
   return refuse(ARGUMENT_RULES.pastLimit, 'endpoint', `Compressed, the snapshot is larger than the limit of ${limit}.`)
@@ -36,5 +33,5 @@ export async function packBaseline(baseline: Baseline): Promise<ArrayBuffer> {
 export async function unpackBaseline(packed: ArrayBuffer, makeRoom?: MakeRoom): Promise<Baseline> {
   // Gzip ends with the size of its content.
   await makeRoom?.(new DataView(packed).getUint32(packed.byteLength - 4, true))
-  return parseRecord(await through(packed, new DecompressionStream('gzip')).text())
+  return parseRecord(await gunzip(packed))
 }

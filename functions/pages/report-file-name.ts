@@ -1,0 +1,1 @@
+export const REPORT_FILE_NAME = 'mcp-lookout-report.json'
