@@ -4,12 +4,9 @@ import { basename, dirname, join } from 'node:path'
 import { plural } from '../../lib/base/text.ts'
 import { diffOfFix } from '../../lib/format/fix-diff.ts'
 import type { LintOutcome } from '../../lib/format/lint.ts'
-import { applyFixes } from '../../lib/model/fixes.ts'
+import { applyFixes, MAX_FIX_PASSES } from '../../lib/model/fixes.ts'
 import { type OutputFlags, UsageError } from '../output.ts'
 import { printNotice } from './settings.ts'
-
-/** One fix may lay the next fault open, as a top-level key does its servers. No real chain is half as long. */
-const MAX_PASSES = 12
 
 interface FileToFix {
   path: string
@@ -64,7 +61,7 @@ function save({ path, text }: FileToFix, fixed: string): void {
 export async function fixFile(file: FileToFix, flags: OutputFlags & { dryRun?: boolean }): Promise<LintOutcome> {
   let { text, outcome } = file
   let count = 0
-  for (let pass = 0; pass < MAX_PASSES; pass++) {
+  for (let pass = 0; pass < MAX_FIX_PASSES; pass++) {
     const applied = applyFixes(text, outcome.findings)
     if (applied.fixed.length === 0) break
     count += applied.fixed.length

@@ -6,7 +6,7 @@ import { duplicateKeys, parseJson } from '../base/parse/json.ts'
 import { plural } from '../base/text.ts'
 import { bySeverity, keepWorst } from '../model/cap.ts'
 import { type Finding, verdictOf, worstFirst } from '../model/finding.ts'
-import { finish } from '../model/finish.ts'
+import { finish, spanOf } from '../model/finish.ts'
 import { parseInput } from '../model/parse-input.ts'
 import type { Revision } from '../model/revisions.ts'
 import type { Problem } from '../model/rule.ts'
@@ -47,10 +47,11 @@ function numberAt(text: string, offset: number): string | undefined {
 }
 
 function checkDuplicateKeys(text: string): Problem[] {
-  return duplicateKeys(text).map(({ path, offset }) => ({
+  return duplicateKeys(text).map(({ path, offset, length }) => ({
     rule: TEXT.duplicateKey,
     path,
     offset,
+    length,
     message: `${nameOf(path)} appears more than once. The last value was checked, but a peer may read the first, or fail.`,
   }))
 }
@@ -91,11 +92,11 @@ export function messageProblems(options: CheckMessageOptions): Problem[] {
   const all = checkDocument(parsed.document, options).sort(bySeverity)
   // The notice counts towards the limit.
   const kept = all.length > MESSAGE_LIMITS.findings ? keepWorst(all, MESSAGE_LIMITS.findings - 1, tooMany) : all
-  return kept.map(({ path, offset = parsed.document.offsetOf(path), ...problem }) => ({
+  return kept.map((problem) => ({
     ...problem,
+    ...spanOf(problem, parsed.document, 'value'),
     root: '$',
-    path: shortened(path),
-    offset,
+    path: shortened(problem.path),
   }))
 }
 

@@ -41,8 +41,8 @@ function messageOf({ first, others }: FindingGroup): string {
   return visible(text).replaceAll('](', '] (')
 }
 
-function locationOf({ file, line, column, location }: Finding, fallbackUri: string): JsonObject {
-  const region = { startLine: line ?? 1, startColumn: column }
+function locationOf({ file, line, column, endLine, endColumn, location }: Finding, fallbackUri: string): JsonObject {
+  const region = { startLine: line ?? 1, startColumn: column, endLine, endColumn }
   return {
     physicalLocation: { artifactLocation: { uri: toUri(file ?? fallbackUri) }, region },
     logicalLocations: [{ fullyQualifiedName: visible(location) }],

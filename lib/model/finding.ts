@@ -21,6 +21,9 @@ export interface Finding {
   file?: string
   line?: number
   column?: number
+  /** With `endColumn`, the position just past the text at fault. A finding about something absent has no end. */
+  endLine?: number
+  endColumn?: number
   /** A JSON Pointer into the checked document. */
   pointer?: string
   /** The repair, where exactly one is right. `applyFixes` makes it. */

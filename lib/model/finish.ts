@@ -1,6 +1,7 @@
 import { toLocation, toPointer } from '../base/json/path.ts'
+import { dig } from '../base/json/value.ts'
 import type { ParsedDocument } from '../base/parse/document.ts'
-import { positionsIn } from '../base/parse/positions.ts'
+import { type Position, positionsIn } from '../base/parse/positions.ts'
 import type { Finding, Severity } from './finding.ts'
 import { findingAt, type Problem } from './rule.ts'
 
@@ -39,6 +40,31 @@ export function applyOverrides(findings: readonly Finding[], overrides: Override
 }
 
 /**
+ * The text that a problem is about: its own offset, or else the key or the value at its path. A problem of a list or
+ * an object is often about what that lacks, so it marks no text unless the key is at fault.
+ */
+export function spanOf(
+  { offset, length = 0, path, atKey }: Problem,
+  document: ParsedDocument | undefined,
+  part: 'key' | 'value',
+): { offset: number; length: number } {
+  if (offset !== undefined || !document) return { offset: offset ?? 0, length }
+  const value = dig(document.value, ...path)
+  const isMarked = atKey || value === null || typeof value !== 'object'
+  return { offset: document.offsetOf(path, part), length: isMarked ? document.lengthOf(path, part) : 0 }
+}
+
+function rangeOf(
+  { offset, length }: { offset: number; length: number },
+  positionOf: (offset: number) => Position,
+): Pick<Finding, 'line' | 'column' | 'endLine' | 'endColumn'> {
+  const start = positionOf(offset)
+  if (length === 0) return start
+  const end = positionOf(offset + length)
+  return { line: start.line, column: start.column, endLine: end.line, endColumn: end.column }
+}
+
+/**
  * Turns problems into findings: places each, and applies the user's overrides. A problem points at its key unless it
  * says otherwise, since that is what people search for. Caps (cap.ts) come first, so that a lazy check can stop early.
  */
@@ -46,7 +72,7 @@ export function finish(problems: readonly Problem[], { text, document, file, ove
   const positionOf = text === undefined ? undefined : positionsIn(text)
   const findings = problems.map((problem) => ({
     ...toFinding(problem),
-    ...positionOf?.(problem.offset ?? document?.offsetOf(problem.path, 'key') ?? 0),
+    ...(positionOf && rangeOf(spanOf(problem, document, 'key'), positionOf)),
     ...(file !== undefined && { file }),
   }))
   return applyOverrides(findings, overrides)

@@ -1,6 +1,9 @@
 import { applyEdits } from '../base/edits.ts'
 import type { Finding } from './finding.ts'
 
+/** One fix may lay the next fault open, as a top-level key does its servers. No real chain is half as long. */
+export const MAX_FIX_PASSES = 12
+
 export interface AppliedFixes<Fixed> {
   text: string
   /** The findings whose edits were made. */

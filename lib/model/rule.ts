@@ -58,6 +58,8 @@ export interface Problem {
   tool?: string
   /** An offset into the text, for a place that no path names. */
   offset?: number
+  /** How much text is at fault from `offset` on. Without it, the finding names only a point. */
+  length?: number
   /** An offset into the string at `path`. */
   index?: number
   /** The key is at fault, not its value. */

@@ -21,6 +21,8 @@ export const FindingSchema = z
     file: z.string().optional(),
     line: z.number().optional(),
     column: z.number().optional(),
+    endLine: z.number().optional(),
+    endColumn: z.number().optional().describe('With `endLine`, the position just past the text at fault.'),
     pointer: z.string().optional(),
     edits: z
       .array(z.object({ offset: z.number(), length: z.number(), text: z.string() }))

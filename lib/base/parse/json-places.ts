@@ -9,7 +9,7 @@ const QUOTE_OR_ESCAPE = /"|\\./g
 const SCALAR = /[^\s,\]}]*/y
 
 /** The offset after the string, number or literal that starts at an offset of valid JSON. */
-function endOfScalar(json: string, start: number): number {
+export function endOfScalar(json: string, start: number): number {
   if (json[start] !== '"') {
     SCALAR.lastIndex = start
     SCALAR.test(json)

@@ -1,8 +1,8 @@
 import { createScanner } from 'jsonc-parser'
 import { type JsonLimits, parseBoundedJson } from '../json/bounded.ts'
 import type { Path } from '../json/path.ts'
-import { nearestNode, type Parsed, type ParsedDocument } from './document.ts'
-import { type Member, membersIn } from './json-places.ts'
+import { markedLength, nearestNode, type Parsed, type ParsedDocument } from './document.ts'
+import { endOfScalar, type Member, membersIn } from './json-places.ts'
 import { explainSyntaxError } from './json-syntax.ts'
 
 export interface JsonOptions {
@@ -60,11 +60,19 @@ function documentOf(json: string, value: unknown): ParsedDocument {
     visited.set(offset, members)
     return members.get(key)
   }
+  const nearest = (path: Path): { node: Omit<Member, 'name'>; exact: boolean } => {
+    root ??= { key: json.search(/\S/), value: json.search(/\S/) }
+    return nearestNode(root, path, (parent, key) => memberOf(parent.value, key))
+  }
   return {
     value,
-    offsetOf(path, part = 'value') {
-      root ??= { key: json.search(/\S/), value: json.search(/\S/) }
-      return nearestNode(root, path, (parent, key) => memberOf(parent.value, key))[part]
+    offsetOf: (path, part = 'value') => nearest(path).node[part],
+    lengthOf(path, part = 'value') {
+      const { node, exact } = nearest(path)
+      if (!exact || node === root) return 0
+      const keyEnd = node.key === node.value ? undefined : endOfScalar(json, node.key)
+      const scalarEnd = '{['.includes(json.charAt(node.value)) ? undefined : endOfScalar(json, node.value)
+      return markedLength({ key: node.key, keyEnd, value: node.value, scalarEnd }, part)
     },
   }
 }
@@ -83,16 +91,22 @@ export function parseJson(text: string, options: JsonOptions = {}): Parsed {
   return explainSyntaxError(json)
 }
 
+interface DuplicateKey {
+  path: Path
+  offset: number
+  length: number
+}
+
 /** Each key that repeats an earlier one of its object, in JSON or JSONC. None if the text does not parse. */
-export function duplicateKeys(text: string): { path: Path; offset: number }[] {
+export function duplicateKeys(text: string): DuplicateKey[] {
   const json = blankExtensions(text, JSONC)
   if (!parseBoundedJson(json).ok) return []
   const membersAt = membersIn(json)
-  const duplicates: { path: Path; offset: number }[] = []
+  const duplicates: DuplicateKey[] = []
   const search = (offset: number, path: Path): void => {
     const seen = new Set<string | number>()
     for (const { name, key, value } of membersAt(offset)) {
-      if (seen.has(name)) duplicates.push({ path: [...path, name], offset: key })
+      if (seen.has(name)) duplicates.push({ path: [...path, name], offset: key, length: endOfScalar(json, key) - key })
       seen.add(name)
       if ('{['.includes(json.charAt(value))) search(value, [...path, name])
     }

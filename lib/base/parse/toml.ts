@@ -2,12 +2,17 @@ import { type AST, ParseError, parseTOML } from 'toml-eslint-parser'
 import type { Path } from '../json/path.ts'
 import { LIMITS } from '../limits.ts'
 import { thousands } from '../text.ts'
-import { nearestNode, type Parsed, type ParsedDocument, type ParseFailure } from './document.ts'
+import {
+  type Extent,
+  markedLength,
+  nearestNode,
+  type Parsed,
+  type ParsedDocument,
+  type ParseFailure,
+} from './document.ts'
 
 /** A value with its offsets. Tables and arrays have children. */
-interface TomlNode {
-  key: number
-  value: number
+interface TomlNode extends Extent {
   scalar?: unknown
   isArray?: boolean
   children: Map<string, TomlNode>
@@ -55,13 +60,17 @@ function descend(from: TomlNode, path: Path, offset: number): TomlNode {
 
 function addPair(table: TomlNode, { key, value }: AST.TOMLKeyValue): void {
   const names = key.keys.map((part) => (part.type === 'TOMLBare' ? part.name : part.value))
-  fill(descend(table, names, key.range[0]), value)
+  const place = descend(table, names, key.range[0])
+  place.keyEnd = key.range[1]
+  fill(place, value)
 }
 
 function fill(place: TomlNode, node: AST.TOMLContentNode): void {
   place.value = node.range[0]
-  if (node.type === 'TOMLValue') place.scalar = 'datetime' in node ? node.datetime : node.value
-  else if (node.type === 'TOMLInlineTable') for (const pair of node.body) addPair(place, pair)
+  if (node.type === 'TOMLValue') {
+    place.scalar = 'datetime' in node ? node.datetime : node.value
+    place.scalarEnd = node.range[1]
+  } else if (node.type === 'TOMLInlineTable') for (const pair of node.body) addPair(place, pair)
   else {
     place.isArray = true
     for (const [index, item] of node.elements.entries()) fill(descend(place, [index], item.range[0]), item)
@@ -90,6 +99,19 @@ function valueOfNode({ scalar, isArray, children }: TomlNode, depth: number): un
   return isArray ? entries.map(([, item]) => item) : Object.fromEntries(entries)
 }
 
+function documentOf(root: TomlNode): ParsedDocument {
+  const nearest = (path: Path): { node: TomlNode; exact: boolean } =>
+    nearestNode(root, path, ({ children }, key) => children.get(key))
+  return {
+    value: valueOfNode(root, 1),
+    offsetOf: (path, part = 'value') => nearest(path).node[part],
+    lengthOf(path, part = 'value') {
+      const { node, exact } = nearest(path)
+      return exact ? markedLength(node, part) : 0
+    },
+  }
+}
+
 function failureOf(error: unknown): ParseFailure {
   if (error instanceof TooDeep) return { ok: false, cause: 'limit', offset: 0, message: TOO_DEEP }
   if (error instanceof RangeError) {
@@ -106,10 +128,7 @@ export function parseToml(text: string): Parsed {
   const excess = excessOf(text)
   if (excess) return { ok: false, cause: 'limit', offset: 0, message: excess }
   try {
-    const root = placesIn(parseTOML(text, { tomlVersion: '1.1' }))
-    const offsetOf: ParsedDocument['offsetOf'] = (path, part = 'value') =>
-      nearestNode(root, path, ({ children }, key) => children.get(key))[part]
-    return { ok: true, document: { value: valueOfNode(root, 1), offsetOf } }
+    return { ok: true, document: documentOf(placesIn(parseTOML(text, { tomlVersion: '1.1' }))) }
   } catch (error) {
     return failureOf(error)
   }

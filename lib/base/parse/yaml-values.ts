@@ -32,6 +32,7 @@ export interface Entry {
   /** How a scalar is written. */
   style?: Scalar['type']
   keyOffset?: number
+  keyEnd?: number
   children?: Map<string, Entry> | Entry[]
   values: number
   characters: number
@@ -53,7 +54,18 @@ function entryOf(value: unknown, node: ParsedNode | null): Entry {
   const [start = 0, end = 0] = node?.range ?? []
   const characters = typeof value === 'string' ? value.length : 0
   const style = isScalar(node) ? node.type : undefined
-  return { value, start, end, style, keyOffset: undefined, children: undefined, values: 1, characters, depth: 0 }
+  return {
+    value,
+    start,
+    end,
+    style,
+    keyOffset: undefined,
+    keyEnd: undefined,
+    children: undefined,
+    values: 1,
+    characters,
+    depth: 0,
+  }
 }
 
 function include(parent: Entry, child: Entry): void {
@@ -159,6 +171,7 @@ class ValueBuilder {
       entry.characters += key.length
       const child = this.readChild(entry, key, value, inFlow)
       child.keyOffset = keyNode.range[0]
+      child.keyEnd = keyNode.range[1]
       const isMerge = key === '<<' && isScalar(keyNode) && keyNode.type === 'PLAIN'
       if (isMerge ? merged : children.has(key)) {
         const flaw = { message: `The key ${quote(key, 40)} appears twice in one mapping.`, fix: 'Remove one of them.' }

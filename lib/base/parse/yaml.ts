@@ -1,5 +1,5 @@
 import type { Path } from '../json/path.ts'
-import type { Parsed, ParsedDocument, ParseFailure } from './document.ts'
+import { markedLength, type Parsed, type ParsedDocument, type ParseFailure } from './document.ts'
 import { offsetsInScalar } from './yaml-offsets.ts'
 import { readYamlSyntax } from './yaml-syntax.ts'
 import { buildValues, type Entry, type ScalarReader, type YamlFlaw } from './yaml-values.ts'
@@ -40,6 +40,17 @@ function documentOf(text: string, root: Entry): YamlDocument {
     return (atKey ? entry.keyOffset : undefined) ?? start
   }
 
+  function lengthOf(path: Path, part: 'key' | 'value' = 'value'): number {
+    const { entry, exact } = nearest(path)
+    if (!exact || entry === root) return 0
+    const { start, end, keyOffset: key = start, keyEnd, children } = entry
+    if (start === end) return markedLength({ key, keyEnd, value: start }, 'key')
+    // An alias's value stands at its anchor, before the key. A block scalar ends with its line break.
+    const isMarked = !children && (part === 'value' || start >= key)
+    const scalarEnd = isMarked ? start + text.slice(start, end).trimEnd().length : undefined
+    return markedLength({ key, keyEnd, value: start, scalarEnd }, part)
+  }
+
   function offsetIn(path: Path, index: number): number {
     const { value, style, start, end } = nearest(path).entry
     if (typeof value !== 'string') return offsetOf(path)
@@ -50,6 +61,7 @@ function documentOf(text: string, root: Entry): YamlDocument {
   return {
     value: root.value,
     offsetOf,
+    lengthOf,
     offsetIn,
     endOf: (path) => nearest(path).entry.end,
   }

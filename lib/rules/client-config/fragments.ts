@@ -20,10 +20,10 @@ export function parseFragment(text: string): ParsedDocument | undefined {
   if (!/^\s*["/]/.test(text)) return undefined
   const parsed = parseJson(`{${text}\n}`, JSONC)
   if (!parsed.ok || !isObject(parsed.document.value)) return undefined
-  const { value, offsetOf } = parsed.document
+  const { value, offsetOf, lengthOf } = parsed.document
   const hasServers = Object.entries(value).some(([key, member]) => namesServers(key) || isPlainlyServer(member))
   if (!hasServers && !isPlainlyServer(value)) return undefined
-  return { value, offsetOf: (path, part) => Math.max(0, offsetOf(path, part) - 1) }
+  return { value, lengthOf, offsetOf: (path, part) => Math.max(0, offsetOf(path, part) - 1) }
 }
 
 export type Missing = 'braces' | 'top key' | 'name'

@@ -52,7 +52,7 @@ function bomProblem({ host, label }: Format): Problem {
 
 function duplicateProblems(text: string): Problem[] {
   const message = 'This key occurs earlier in the same object, and only the last one counts.'
-  return duplicateKeys(text).map(({ path, offset }) => ({ rule: RULES.duplicateKey, path, offset, message }))
+  return duplicateKeys(text).map((place) => ({ rule: RULES.duplicateKey, ...place, message }))
 }
 
 /** Reads a config as its host would, and checks it. The host is `host`, else the path's, else the shape's. */

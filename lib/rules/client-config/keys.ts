@@ -97,7 +97,15 @@ function* checkAgainst(settings: JsonObject, known: Fields, parent: Path, format
       const message = `${capitalised(format)} does not read ${shown} in a server, so it has no effect.`
       const fix = fixFor(key, Object.keys(known), format)
       const repair = repairOfKey(key, settings, known, format)
-      yield { rule: RULES.knownKeys, path, message, fix, repair, ...(LABEL_KEY.test(key) && { severity: 'info' }) }
+      yield {
+        rule: RULES.knownKeys,
+        path,
+        atKey: true,
+        message,
+        fix,
+        repair,
+        ...(LABEL_KEY.test(key) && { severity: 'info' }),
+      }
     }
   }
 }
@@ -111,7 +119,7 @@ function* checkOtherTransportsKeys(entry: Entry): Iterable<Problem> {
     const value = settings[key]
     if (!value || (typeof value === 'object' && Object.keys(value).length === 0)) continue
     const message = `"${key}" is a setting of ${other} servers in ${format.label}, and this one is ${transport}.`
-    yield { rule: RULES.knownKeys, path: [...path, key], message, fix: 'Remove it.' }
+    yield { rule: RULES.knownKeys, path: [...path, key], atKey: true, message, fix: 'Remove it.' }
   }
 }
 

@@ -6,6 +6,7 @@ import type { YamlDocument, YamlReading } from '../../base/parse/yaml.ts'
 import type { YamlFlaw } from '../../base/parse/yaml-values.ts'
 import { clip, thousands } from '../../base/text.ts'
 import { bySeverity, Cap } from '../../model/cap.ts'
+import { spanOf } from '../../model/finish.ts'
 import { isError, type Problem } from '../../model/rule.ts'
 import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import type { ToolCheckOptions } from '../tools/index.ts'
@@ -111,11 +112,18 @@ const PAST_CAP: Problem = {
   fix: 'Correct these, and check again.',
 }
 
-function offsetOf({ offset, index, atKey, path }: Problem, document: YamlDocument): number {
-  if (offset !== undefined) return offset
-  if (index !== undefined) return document.offsetIn(path, index)
-  // A list or a mapping often starts a line below its key.
-  return document.offsetOf(path, atKey || typeof dig(document.value, ...path) === 'object' ? 'key' : 'value')
+/** A field, variable or function of a template. */
+const TEMPLATE_NAME = /[\w.$]*/y
+
+function spanIn(text: string, document: YamlDocument, problem: Problem): { offset: number; length: number } {
+  const { index, atKey, path } = problem
+  if (problem.offset !== undefined || index === undefined) {
+    // A list or a mapping often starts a line below its key.
+    return spanOf(problem, document, atKey || typeof dig(document.value, ...path) === 'object' ? 'key' : 'value')
+  }
+  const offset = document.offsetIn(path, index)
+  TEMPLATE_NAME.lastIndex = offset
+  return { offset, length: TEMPLATE_NAME.exec(text)?.[0].length ?? 0 }
 }
 
 function toolNameOf({ tool, path: [key, index] }: Problem, config: Config): string | undefined {
@@ -141,7 +149,7 @@ function checkReading(text: string, reading: YamlReading, options: ToolCheckOpti
   const locate = (problem: Problem): Problem & { offset: number } => ({
     ...problem,
     tool: toolNameOf(problem, config),
-    offset: offsetOf(problem, document),
+    ...spanIn(text, document, problem),
   })
   const others = warnings.concat(lint, cap.isPassed ? PAST_CAP : []).map(locate)
   return {

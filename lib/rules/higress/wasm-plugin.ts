@@ -48,6 +48,7 @@ export function readingAt({ document, flaws }: YamlReading, at: Path): YamlReadi
     document: {
       value: dig(document.value, ...at),
       offsetOf: (path, part) => document.offsetOf([...at, ...path], part),
+      lengthOf: (path, part) => (path.length > 0 ? document.lengthOf([...at, ...path], part) : 0),
       offsetIn: (path, index) => document.offsetIn([...at, ...path], index),
       endOf: (path) => document.endOf([...at, ...path]),
     },

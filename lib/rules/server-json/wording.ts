@@ -84,7 +84,10 @@ function unknownKey({ key, known, required, optional, holder }: UnknownKey, curs
     return problemAt(field, RULES.fieldOutdated, message, { fix: 'Remove it.' })
   }
   const message = `${quote(key)} is not in the schema, so the registry does not keep it.`
-  return problemAt(field, RULES.knownKeys, message, intended ? { fix, repair } : { severity: 'info' })
+  return problemAt(field, RULES.knownKeys, message, {
+    atKey: true,
+    ...(intended ? { fix, repair } : { severity: 'info' }),
+  })
 }
 
 function fixForMissing(key: string, { choices }: FixedShape): string {

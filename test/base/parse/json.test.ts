@@ -127,7 +127,7 @@ describe('parseJson', () => {
 describe('duplicateKeys', () => {
   it('lists the later of equal keys in one object', () => {
     const text = '{"a": [{"b": 1, /* c */ "\\u0062": 2}], "c": {"b": 1},}'
-    expect(duplicateKeys(text)).toEqual([{ path: ['a', 0, 'b'], offset: text.indexOf('"\\u') }])
+    expect(duplicateKeys(text)).toEqual([{ path: ['a', 0, 'b'], offset: text.indexOf('"\\u'), length: 8 }])
   })
 
   it('gives none for a text that does not parse', () => {
