@@ -2,21 +2,19 @@
 
 import { thousands } from '../../lib/base/text.ts'
 import type { Finding } from '../../lib/model/finding.ts'
+import { adviceFor, OPTION_LABELS } from './advice.ts'
 
 /** The label of each field of a request. */
 export const LABELS = {
+  ...OPTION_LABELS,
   endpoint: 'Endpoint',
-  headers: 'Header',
   name: 'Name',
   key: 'Key',
   tags: 'Tags',
   intervalSeconds: 'Seconds between checks',
   fullIntervalSeconds: 'Seconds between full checks',
   failureThreshold: 'Failed checks that make an outage',
-  timeout: 'Timeout in milliseconds',
   slowMs: 'Slow above, in milliseconds',
-  probe: 'Tools to call',
-  probeTools: 'Also call these tools',
   targets: 'Targets',
   ignore: 'Changes to ignore',
   public: 'Public status page',
@@ -48,11 +46,12 @@ const REWORDINGS: Rewording[] = [
   [/ Send it as "Authorization: Bearer TOKEN"\./, () => ''],
   [/ \(MIN_INTERVAL_SECONDS\)/, () => ''],
   [/^probe "all" and probeTools .*/, () => 'Calling tools that may change things needs the admin token.'],
-  [/\bin probeTools\b/, () => `under "${LABELS.probeTools}" in the monitor's settings`],
 ]
 
+/** An answer of the API. Those that give advice are about a monitor. */
 export function inPageWords(text: string): string {
-  return REWORDINGS.reduce((said, [pattern, say]) => said.replace(pattern, (_, ...groups) => say(...groups)), text)
+  const advised = adviceFor('monitor', text)
+  return REWORDINGS.reduce((said, [pattern, say]) => said.replace(pattern, (_, ...groups) => say(...groups)), advised)
 }
 
 /** The label of the innermost field of a location such as `webhooks[0].url`, with the entry of a typed list. */

@@ -1,3 +1,4 @@
+import { MASK } from '../base/mask.ts'
 import { clip, visible } from '../base/text.ts'
 import type { Compliance, ProbeResult } from '../model/compliance.ts'
 import { STDIN } from '../model/exchange.ts'
@@ -13,6 +14,21 @@ export function complianceVerdict({ state, summary }: Compliance): Verdict {
   if (summary.fail > 0) return 'fail'
   if (state !== 'up') return 'unknown'
   return summary.warn > 0 ? 'warn' : 'pass'
+}
+
+/** Without a handshake, the other probes were never sent. The first result then stands for the attempt. */
+export function probesThatRan({ state, results }: Compliance): ProbeResult[] {
+  return results.filter(({ excuse }, index) => state === 'up' || index === 0 || excuse !== 'unverified')
+}
+
+/** Says how to give a curl line its credentials, if it needs any. Earlier releases left a mask in their place. */
+export function credentialNote({ curl }: ProbeResult): string | undefined {
+  const settings = Array.from(
+    curl.matchAll(/"\$\{(MCP_\w+):\?Set it to ([^}]+)\}"/g),
+    ([, name, what]) => `\`${name}\` to ${what}`,
+  )
+  if (settings.length > 0) return `The line holds no credential. In your shell, first set ${settings.join(', and ')}.`
+  return curl.includes(MASK) ? `Put your credential in place of each \`${MASK}\`.` : undefined
 }
 
 function messageLines(start: string, headers: Record<string, string>, body: string | null): string[] {

@@ -48,15 +48,32 @@ export function Time({ iso }: { iso: string }): View {
   return <time datetime={iso}>{timeText(iso)}</time>
 }
 
-export function Card({ title, aside, children }: { title: string; aside?: Child; children: Child }): View {
+interface CardProps {
+  id?: string
+  title: string
+  aside?: Child
+  children: Child
+}
+
+export function Card({ id, title, aside, children }: CardProps): View {
   return (
-    <section class="card flush">
+    <section class="card flush" id={id}>
       <div class="card-head">
         <h2>{title}</h2>
         {aside && <div class="summary">{aside}</div>}
       </div>
       {children}
     </section>
+  )
+}
+
+/** The rest of a card's long list. */
+export function Fold({ label, children }: { label: string; children: Child }): View {
+  return (
+    <details class="disclosure fold">
+      <summary>{label}</summary>
+      {children}
+    </details>
   )
 }
 

@@ -1,18 +1,24 @@
-import { requestLines, responseLines } from '../../../lib/format/compliance.ts'
-import { STATE_SENTENCES, summaryOf } from '../../../lib/format/overview.ts'
+import { plural } from '../../../lib/base/text.ts'
+import { credentialNote, probesThatRan, requestLines, responseLines } from '../../../lib/format/compliance.ts'
+import { summaryOf } from '../../../lib/format/overview.ts'
 import type { Compliance, ProbeResult, ProbeStatus } from '../../../lib/model/compliance.ts'
+import { adviceFor, type Front } from '../advice.ts'
 import type { Tone } from '../tones.ts'
-import { Card, Paragraph, Pill, Prose, Snippet, SourceLink, type View } from './basics.tsx'
+import { Card, Fold, Paragraph, Pill, Prose, Snippet, SourceLink, type View } from './basics.tsx'
 
 const BEST_FIRST: ProbeStatus[] = ['pass', 'skip', 'warn', 'fail']
+/** More probes than this would push the findings off a phone's second screen. */
+const MAX_UNFOLDED = 3
 
 const toneOf = (status: ProbeStatus): Tone => (status === 'skip' ? 'unknown' : status)
 
 const byRank = (a: ProbeResult, b: ProbeResult): number => BEST_FIRST.indexOf(a.status) - BEST_FIRST.indexOf(b.status)
 
-function Probe({ result }: { result: ProbeResult }): View {
+export const probeAnchor = ({ id }: ProbeResult): string => `probe-${id}`
+
+function Probe({ result, front }: { result: ProbeResult; front: Front }): View {
   return (
-    <details class="disclosure">
+    <details class="disclosure probe" id={probeAnchor(result)}>
       <summary>
         <Pill tone={toneOf(result.status)}>{result.status}</Pill>
         <span class="row">
@@ -21,7 +27,7 @@ function Probe({ result }: { result: ProbeResult }): View {
         </span>
       </summary>
       <div class="stack">
-        <Paragraph text={result.message} />
+        <Paragraph text={adviceFor(front, result.message)} />
         <p class="muted">
           <Prose text={result.rationale} /> <SourceLink href={result.spec}>Specification</SourceLink>
         </p>
@@ -30,6 +36,7 @@ function Probe({ result }: { result: ProbeResult }): View {
             <Snippet label="Request" text={requestLines(result).join('\n')} />
             <Snippet label="Response" text={responseLines(result).join('\n')} />
             <Snippet label="curl" text={result.curl} copy />
+            <Paragraph text={credentialNote(result)} tone="muted" />
           </>
         )}
       </div>
@@ -37,20 +44,30 @@ function Probe({ result }: { result: ProbeResult }): View {
   )
 }
 
-export function ComplianceCard({ compliance }: { compliance: Compliance }): View {
-  const { results, state } = compliance
-  const worstFirst = results.toSorted((a, b) => byRank(b, a))
+function Tally({ results }: { results: ProbeResult[] }): View {
   return (
-    <Card title="Compliance" aside={summaryOf(compliance)}>
-      <div class="tally" aria-hidden="true">
-        {results.toSorted(byRank).map(({ status }) => (
-          <span class={toneOf(status)} />
-        ))}
-      </div>
-      {state !== 'up' && <p class="inset muted">{STATE_SENTENCES[state]}</p>}
-      {worstFirst.map((result) => (
-        <Probe result={result} />
+    <div class="tally" aria-hidden="true">
+      {results.toSorted(byRank).map(({ status }) => (
+        <span class={toneOf(status)} />
       ))}
+    </div>
+  )
+}
+
+/** The worst probes, and the others folded. Of a server that did not let us in, only the attempt. */
+export function ComplianceCard({ compliance, front }: { compliance: Compliance; front: Front }): View {
+  const results = probesThatRan(compliance).toSorted((a, b) => byRank(b, a))
+  const isUp = compliance.state === 'up'
+  const misses = results.filter(({ status }) => status === 'fail' || status === 'warn')
+  const folded = results.slice(Math.min(misses.length, MAX_UNFOLDED))
+  const probes = (some: ProbeResult[]): View[] => some.map((result) => <Probe result={result} front={front} />)
+  const failed = folded.filter(({ status }) => status === 'fail').length
+  const label = plural(folded.length, folded.length < results.length ? 'more probe' : 'probe')
+  return (
+    <Card id="probes" title="Compliance" aside={isUp ? summaryOf(compliance) : 'No other probe could run'}>
+      {isUp && <Tally results={results} />}
+      {probes(results.slice(0, results.length - folded.length))}
+      {folded.length > 0 && <Fold label={failed > 0 ? `${label}, ${failed} failed` : label}>{probes(folded)}</Fold>}
     </Card>
   )
 }

@@ -3,9 +3,10 @@ import { clip, listSome, plural, visible } from '../../../lib/base/text.ts'
 import { countFindings } from '../../../lib/format/findings.ts'
 import { type FindingGroup, groupByRule, toolsOf } from '../../../lib/format/groups.ts'
 import type { Finding } from '../../../lib/model/finding.ts'
+import { adviceFor, type Front } from '../advice.ts'
 import { rulePath } from '../rule-path.ts'
 import { TONE_OF } from '../tones.ts'
-import { Empty, Pill, Prose, SourceLink, type View } from './basics.tsx'
+import { Empty, Fold, Pill, Prose, SourceLink, type View } from './basics.tsx'
 
 /** The most findings to show. More would make the page slow. */
 export const MAX_FINDINGS = 300
@@ -14,6 +15,8 @@ const MAX_NAME_LENGTH = 160
 
 /** What the page around the list adds to it. */
 export interface FindingContext {
+  /** Whose fields the advice names. A form's, when absent. */
+  front?: Front
   /** False where no instance serves the rules' entries, as in a file. */
   ruleLinks?: boolean
   /** The link to a tool's own entry on the page. */
@@ -29,10 +32,9 @@ interface ItemProps {
   context: FindingContext
 }
 
-/** A code from an opened file can be any text, so only one that is spelled like ours becomes a link. */
 function Code({ finding: { code }, context: { ruleLinks = true } }: ItemProps): View {
   const name = <strong class="mono">{visible(code)}</strong>
-  return ruleLinks && /^[\w-]+(\/[\w-]+)*$/.test(code) ? (
+  return ruleLinks ? (
     <a href={rulePath(code)} target="_blank" rel="noreferrer">
       {name}
     </a>
@@ -42,7 +44,7 @@ function Code({ finding: { code }, context: { ruleLinks = true } }: ItemProps): 
 }
 
 function ToolName({ name, context }: { name: string; context: FindingContext }): View {
-  const [text, href] = [visible(clip(name, MAX_NAME_LENGTH)) || '""', context.toolHref?.(name)]
+  const [text, href] = [visible(clip(name, MAX_NAME_LENGTH)), context.toolHref?.(name)]
   return href ? (
     <a class="tool-name mono" href={href}>
       {text}
@@ -50,6 +52,12 @@ function ToolName({ name, context }: { name: string; context: FindingContext }):
   ) : (
     <span class="tool-name mono">{text}</span>
   )
+}
+
+/** A finding in a list of tools lacks a tool's name only if the tool does. */
+function UnnamedTool({ finding: { location } }: { finding: Finding }): View | null {
+  const [, index] = /^(?:result\.)?tools\[(\d+)\]/.exec(location) ?? []
+  return index ? <span class="tool-name">{`Tool number ${Number(index) + 1}, which has no name`}</span> : null
 }
 
 export function FindingLocation({ finding: { location, line, column = 1 } }: { finding: Finding }): View {
@@ -65,21 +73,22 @@ export function FindingLocation({ finding: { location, line, column = 1 } }: { f
 /** One finding of a group. What it shares with the group's `first` is not said again. */
 function Occurrence({ finding, first, context }: ItemProps & { first?: Finding }): View {
   const { tool, message, fix, docs } = finding
+  const { front = 'form' } = context
   const actions = context.actions?.(finding)
   return (
     <>
       <div class="row">
-        {tool !== undefined && <ToolName name={tool} context={context} />}
+        {tool ? <ToolName name={tool} context={context} /> : <UnnamedTool finding={finding} />}
         {context.place?.(finding) ?? <FindingLocation finding={finding} />}
       </div>
       {message !== first?.message && (
         <p>
-          <Prose text={message} /> {!first && <SourceLink href={docs}>Source</SourceLink>}
+          <Prose text={adviceFor(front, message)} /> {!first && <SourceLink href={docs}>Source</SourceLink>}
         </p>
       )}
       {fix && fix !== first?.fix && (
         <p class="fix">
-          <strong>Fix:</strong> <Prose text={fix} />
+          <strong>Fix:</strong> <Prose text={adviceFor(front, fix)} />
         </p>
       )}
       {actions && <div class="row">{actions}</div>}
@@ -126,7 +135,7 @@ function Group({ group, context }: { group: FindingGroup; context: FindingContex
   )
 }
 
-interface FindingListProps extends FindingContext {
+export interface FindingListProps extends FindingContext {
   findings: readonly Finding[]
   /** The number of findings, where only the worst are given. */
   total?: number
@@ -150,10 +159,9 @@ export function FindingList({ findings, total = findings.length, unfolded, ...co
         )}
       </ul>
       {folded.length > 0 && (
-        <details class="disclosure">
-          <summary>{`The other findings: ${countFindings(folded.flatMap(({ first, others }) => [first, ...others]))}`}</summary>
+        <Fold label={`The rest: ${countFindings(folded.flatMap(({ first, others }) => [first, ...others]))}`}>
           <ul class="items">{items(folded)}</ul>
-        </details>
+        </Fold>
       )}
     </>
   )

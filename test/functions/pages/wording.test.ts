@@ -22,7 +22,7 @@ describe("the pages' words", () => {
     [{ slowMs: 'soon' }, 'Slow above, in milliseconds: Give a whole number.'],
     [{ ignore: [{ kind: 'payments' }, { kind: 'x' }] }, 'Changes to ignore, entry 2: This is not one of the choices.'],
     [{ webhooks: [{ url: 'x' }] }, 'Webhook URL: Must be a valid URL that begins with http:// or https://'],
-    [{ headers: { name: 'a\nb' } }, expect.stringMatching(/^Header: /)],
+    [{ headers: { name: 'a\nb' } }, expect.stringMatching(/^Headers: /)],
   ])('name the field that holds a mistake in %j', (edit, said) => {
     expect(refusalOf(edit)).toEqual(said)
   })

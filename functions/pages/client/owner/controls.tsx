@@ -24,13 +24,13 @@ export function Controls({ owner }: { owner: Owner }): View {
     })
     // The findings of a server that is up become the stored ones, which the page shows anyway.
     const isUnstored = report.state !== 'up' && report.findings.length > 0
-    render(isUnstored ? <FindingsCard findings={report.findings} /> : '', byId('action-result'))
+    render(isUnstored ? <FindingsCard findings={report.findings} front="monitor" /> : '', byId('action-result'))
     return `Checked: ${report.verdict}, ${events.length > 0 ? plural(events.length, 'new event') : 'nothing new'}.`
   }
   const probe = async (): Promise<string> => {
     const call = { method: 'POST', token: currentToken() } as const
     const compliance = await api<Compliance>(`/api/mcp/${id}/inspect/compliance`, call)
-    render(<ComplianceCard compliance={compliance} />, byId('action-result'))
+    render(<ComplianceCard front="monitor" compliance={compliance} />, byId('action-result'))
     return `Ran ${plural(compliance.summary.total, 'probe')}.`
   }
   const pause = async (): Promise<string> => {

@@ -17,7 +17,7 @@ export function StoredFindings({ report, isOutdated }: { report: Report; isOutda
           is.
         </p>
       )}
-      <FindingList findings={findings} />
+      <FindingList findings={findings} front="monitor" />
     </Card>
   )
 }
