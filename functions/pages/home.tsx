@@ -1,6 +1,8 @@
+import { OPTION_LABELS } from './advice.ts'
 import { Layout } from './layout.tsx'
+import { MoreOptions } from './more-options.tsx'
 import type { View } from './parts/basics.tsx'
-import { ErrorSlot, TextField, Toggle } from './parts/fields.tsx'
+import { ErrorSlot, LinesField, TextField, Toggle } from './parts/fields.tsx'
 import { TargetsField } from './targets-field.tsx'
 
 /** Where `npm start` runs examples/server.ts. */
@@ -39,17 +41,24 @@ function ValidateForm({ isLocal }: { isLocal: boolean }): View {
         </button>
       </TextField>
       <div class="options">
-        <TextField
-          id="header"
-          label="Header (optional)"
+        <LinesField
+          id="headers"
+          label={`${OPTION_LABELS.headers} (optional)`}
+          rows={2}
           placeholder="Authorization: Bearer …"
-          hint="Sent to that server only, and masked in the report."
+          hint="One on each line. Sent to that server only, and masked in the report."
         />
         <TargetsField />
       </div>
-      <div id="header-note" class="notice info" role="status" />
+      <MoreOptions />
+      <div id="form-note" class="notice info" role="status" />
       <div id="api-token-prompt" hidden>
-        <TextField id="api-token" label="API token" type="password" hint="This instance's own, or its admin token." />
+        <TextField
+          id="api-token"
+          label="API token or admin token"
+          type="password"
+          hint="It is for this instance, and never goes to the server."
+        />
       </div>
       <ErrorSlot id="validate-error" />
     </form>

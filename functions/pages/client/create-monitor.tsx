@@ -9,14 +9,8 @@ import { announce, byId, inputValue, onSubmit, whileBusy } from './dom.ts'
 import { drawSecrets, showSecrets } from './secrets.tsx'
 import { askingFor } from './token-prompt.ts'
 import { ADMIN, keepToken, tokenFor } from './tokens.ts'
+import type { Subject } from './validate-form.ts'
 import { formatOf } from './webhook-format.ts'
-
-/** The server that a report is about, as the user gave it. */
-export interface Subject {
-  endpoint: string
-  headers: Record<string, string> | undefined
-  targets: string[]
-}
 
 type Created = z.infer<typeof CreatedMonitorSchema>
 
@@ -49,6 +43,11 @@ async function send(attempt: Attempt, token: string | undefined): Promise<Create
   }
 }
 
+/** An edit keeps what it leaves out, so it has to name what the form no longer gives. */
+function unsetIn({ headers = {}, probe, probeTools = [], timeout }: Subject): object {
+  return { headers, probe: probe ?? null, probeTools, timeout: timeout ?? null }
+}
+
 /** If the form was edited after an unanswered request, that request is repeated and its monitor is then edited. */
 async function createOnce(body: Attempt['body'], token: string | undefined): Promise<Created> {
   const earlier = unanswered.get(body.endpoint)
@@ -59,7 +58,7 @@ async function createOnce(body: Attempt['body'], token: string | undefined): Pro
     if (unanswered.has(body.endpoint)) throw error
   })
   if (!created) return createOnce(body, token)
-  const edit = { method: 'PATCH', token: created.token, body: { ...body, headers: body.headers ?? {} } } as const
+  const edit = { method: 'PATCH', token: created.token, body: { ...body, ...unsetIn(body) } } as const
   const edited = await api<Created>(`/v1/monitors/${created.id}`, edit)
   const webhooks = edited.webhooks.map((webhook) => created.webhooks.find(({ id }) => id === webhook.id) ?? webhook)
   return { ...created, ...edited, webhooks }
@@ -86,8 +85,14 @@ async function create(): Promise<void> {
     throw new Error('The endpoint above is no longer the one in this report. Validate it first, then monitor it.')
   }
   const url = inputValue('webhook')
+  const { endpoint, headers, targets, probe, probeTools, timeout } = watched
   const body = {
-    ...watched,
+    endpoint,
+    headers,
+    targets,
+    probe,
+    probeTools,
+    timeout,
     name: inputValue('monitor-name') || null,
     public: byId<HTMLInputElement>('public').checked,
     webhooks: url ? [{ url, format: formatOf(url) }] : [],

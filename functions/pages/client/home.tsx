@@ -2,11 +2,10 @@ import { render } from 'hono/jsx/dom'
 import type { Report } from '../../../lib/model/report.ts'
 import { ReportView } from '../parts/report.tsx'
 import { api } from './api.ts'
-import { offerMonitor, type Subject } from './create-monitor.tsx'
+import { offerMonitor } from './create-monitor.tsx'
 import {
   announce,
   byId,
-  chosenTargets,
   download,
   enableCopyButtons,
   focusHeading,
@@ -15,8 +14,9 @@ import {
   onSubmit,
   whileBusy,
 } from './dom.ts'
-import { dropHeaderOfOtherServer, readHeader } from './header-field.ts'
+import { enableReport } from './report.ts'
 import { askingFor } from './token-prompt.ts'
+import { dropChoicesOfOtherServer, readSubject } from './validate-form.ts'
 
 const form = byId<HTMLFormElement>('validate-form')
 let running: AbortController | undefined
@@ -35,7 +35,7 @@ function countSeconds(): () => void {
 }
 
 async function validate(): Promise<void> {
-  const subject: Subject = { endpoint: inputValue('endpoint'), headers: readHeader(), targets: chosenTargets() }
+  const subject = readSubject()
   running = new AbortController()
   const call = { method: 'POST', token: inputValue('api-token'), body: subject, signal: running.signal } as const
   const stopCounting = countSeconds()
@@ -43,7 +43,7 @@ async function validate(): Promise<void> {
   announce('Validating the server.')
   try {
     shown = await api<Report>('/v1/validate', call).catch(askingFor('api-token', 'This instance needs its API token.'))
-    render(<ReportView report={shown} />, byId('report'))
+    render(<ReportView report={shown} monitorHref="#monitor-form" />, byId('report'))
     offerMonitor(subject, shown)
     show('outcome')
     announce('')
@@ -64,10 +64,11 @@ onClick('#cancel', () => {
 })
 onClick('#use-example', (button) => {
   byId<HTMLInputElement>('endpoint').value = (button as HTMLButtonElement).value
-  dropHeaderOfOtherServer()
+  dropChoicesOfOtherServer()
   byId('endpoint').focus()
 })
 onClick('[data-download]', () =>
   download('mcp-lookout-report.json', JSON.stringify(shown, null, 2), 'application/json'),
 )
 enableCopyButtons()
+enableReport()

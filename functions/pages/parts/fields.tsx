@@ -46,12 +46,13 @@ export function TextField({ id, label, hint, type = 'text', children, ...input }
 }
 
 /** A field for a list, with one entry on each line. */
-export function LinesField({ id, label, hint, name, value, placeholder }: TextFieldProps): View {
+export function LinesField(props: TextFieldProps & { rows?: number }): View {
+  const { id, label, hint, name, value, placeholder, rows = 3 } = props
   const input = { id, name, value, placeholder, 'aria-describedby': hint ? `${id}-hint` : undefined }
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      <textarea {...input} class="lines" rows={3} autocomplete="off" autocapitalize="off" spellcheck={false} />
+      <textarea {...input} class="lines" rows={rows} autocomplete="off" autocapitalize="off" spellcheck={false} />
       <Hint id={id}>{hint}</Hint>
     </div>
   )

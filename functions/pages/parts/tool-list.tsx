@@ -44,7 +44,7 @@ export interface ListedTool extends ToolRow {
 /** A report's tools: those with errors first, then those with warnings, and the paid ones first among equals. */
 export function listedTools(report: Report): ListedTool[] {
   const descriptions = new Map(report.entries.tools.map(({ name, description }) => [name, stringOrNull(description)]))
-  const findingsByTool = groupBy(report.findings, ({ tool }) => tool)
+  const findingsByTool = groupBy(report.findings, ({ tool = '' }) => tool)
   const tools = toolRows(report).map((row, index) => {
     const findings = findingsByTool.get(row.name) ?? []
     const verdict = verdictOf(findings)

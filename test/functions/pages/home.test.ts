@@ -28,7 +28,7 @@ async function submit(page: Page, endpoint: string) {
 const verdict = (page: Page) => page.getByRole('heading', { name: /^Verdict/ }).textContent()
 const toolRow = (page: Page, name: string) =>
   page
-    .getByRole('listitem')
+    .locator('.tool')
     .filter({ has: page.getByText(name, { exact: true }) })
     .innerText()
 
@@ -51,12 +51,14 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
     expect(await verdict(page)).toMatch(/^Verdict: fail/)
     expect(await focused(page).textContent()).toMatch(/^Verdict/)
     expect(await textOf(page)).toMatch(/Fix: .*"USD Coin"/)
+    for (const summary of await page.locator('.tool > summary').all()) await summary.click()
     expect(await toolRow(page, 'find_book')).toMatch(/0\.01 USDC on Base.*anthropic: ok/s)
     expect(await toolRow(page, 'find_book')).toMatch(/~\d+ tokens/)
     expect(await textOf(page)).toMatch(/\d+ tokens \(estimate\)/)
     expect(await toolRow(page, 'books.list')).toMatch(/free.*anthropic: error/s)
     expect(await textOf(page)).toMatch(/\d+ pass \/ 0 warn \/ 0 fail/)
 
+    await page.locator('#probes .fold > summary').press('Enter')
     await page.locator('summary', { hasText: 'tools/list' }).press('Enter')
     expect(await snippet(page, 'Request')).toContain(`POST ${server.url}`)
     expect(await snippet(page, 'Response')).toContain('"find_book"')
@@ -152,7 +154,7 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
 
     await press(page, 'Validate')
     await page.locator('#monitor-form').getByText(second.url).waitFor()
-    expect(await textOf(page)).toContain(`The header was for ${first.origin}, so it was removed.`)
+    expect(await textOf(page)).toContain(`What you gave in "Headers" was for ${first.origin}, so it was removed.`)
     await press(page, 'Monitor this server')
     await snippet(page, 'Token')
     expect(await monitorsOf(first.url)).toEqual([])

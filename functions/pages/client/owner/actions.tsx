@@ -76,7 +76,3 @@ export function ActionForm(props: { label: string; save(values: FormData): Outco
 export function textIn(values: FormData, name: string): string {
   return String(values.get(name) ?? '').trim()
 }
-
-export function linesOf(text: string): string[] {
-  return text.split('\n').flatMap((line) => line.trim() || [])
-}

@@ -1,8 +1,8 @@
 import { MASK } from '../../../../lib/base/mask.ts'
 import type { View } from '../../parts/basics.tsx'
 import { LinesField } from '../../parts/fields.tsx'
-import { parseHeaderLine } from '../header-line.ts'
-import { ActionForm, linesOf, textIn } from './actions.tsx'
+import { parseHeaderLines } from '../header-line.ts'
+import { ActionForm, textIn } from './actions.tsx'
 import { edit, type Owner } from './owner.ts'
 
 type Headers = Record<string, string>
@@ -21,7 +21,7 @@ export function HeadersField({ id, label, headers = {} }: { id: string; label: s
 }
 
 export function headersIn(values: FormData): Headers {
-  return Object.fromEntries(linesOf(textIn(values, 'headers')).map(parseHeaderLine))
+  return parseHeaderLines(textIn(values, 'headers'))
 }
 
 export function Credentials({ owner }: { owner: Owner }): View {

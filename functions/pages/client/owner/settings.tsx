@@ -3,7 +3,8 @@ import type { PlainSettings } from '../../../../lib/monitor/settings.ts'
 import type { View } from '../../parts/basics.tsx'
 import { LinesField, SelectField, TextField, Toggle } from '../../parts/fields.tsx'
 import { LABELS } from '../../wording.ts'
-import { ActionForm, linesOf, textIn } from './actions.tsx'
+import { linesOf, numberOrText } from '../field-values.ts'
+import { ActionForm, textIn } from './actions.tsx'
 import { type Choices, edit, type OwnedMonitor, type Owner } from './owner.ts'
 
 /** `paused` has a button of its own. */
@@ -56,9 +57,8 @@ function valueIn(values: FormData, name: Name): unknown {
         const [, kind, subject] = /^(\S+)\s*(.+)?/.exec(line) ?? []
         return { kind, subject }
       })
-    // JSON would turn NaN into null, which means the default. As text, it is refused.
     case 'number':
-      return text === '' ? null : Number.isFinite(Number(text)) ? Number(text) : text
+      return numberOrText(text) ?? null
     default:
       return text || null
   }
