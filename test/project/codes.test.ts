@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { ALL_RULES } from '../../lib/engine/catalog.ts'
+import { RULE_EXAMPLES } from '../../lib/format/rule-examples.ts'
 import type { Rule } from '../../lib/model/rule.ts'
 import released from '../fixtures/released-codes.json'
 import { ROOT } from '../support/needs.ts'
@@ -14,7 +15,7 @@ it('gives no two rules the same code', () => {
   expect(new Set(ALL_RULES.map(({ code }) => code)).size).toBe(ALL_RULES.length)
 })
 
-it('has a test or a fixture that names each code', () => {
+it('has an example, a test or a fixture that names each code', () => {
   const folder = join(ROOT, 'test')
   // test/fixtures holds the list of released codes and old stored data, which exercise no rule.
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -26,5 +27,7 @@ it('has a test or a fixture that names each code', () => {
     const short = new RegExp(`['"\`](?:(?:error|warning|info) )?${code.replace(`${family}/`, '')}(?![\\w-])`)
     return files.some(({ path, text }) => full.test(text) || (path.includes(family) && short.test(text)))
   }
-  expect(ALL_RULES.filter((rule) => !isNamed(rule)).map(({ code }) => code)).toEqual([])
+  expect(ALL_RULES.filter((rule) => !RULE_EXAMPLES.has(rule.code) && !isNamed(rule)).map(({ code }) => code)).toEqual(
+    [],
+  )
 })

@@ -9,7 +9,6 @@ import {
   looksLikeClientConfig,
   type McpHost,
 } from '../../../lib/rules/client-config/index.ts'
-import { CLIENT_CONFIG_RULES } from '../../../lib/rules/client-config/rules.ts'
 
 const TOPS: Partial<Record<McpHost, string>> = { vscode: 'servers', zed: 'context_servers', opencode: 'mcp' }
 const URL = 'https://books.example.com/mcp'
@@ -34,8 +33,8 @@ function findings(host: McpHost | undefined, input: string | object, filename?: 
 /** The one finding, where `.` is the server, then what raises it, and a near miss that raises nothing. */
 type Case = [host: McpHost | undefined, finding: string, raises: string | object, nearMiss: string | object]
 
+/** The cases beyond each rule's example. */
 const CASES: Case[] = [
-  ['cursor', 'error valid-json .', PLAIN.replace('"}', '",}'), PLAIN],
   ['gemini-cli', 'error valid-json .', PLAIN.replace('"}', '",}'), `// note\n${PLAIN}`],
   [undefined, 'error valid-json .', PLAIN.replace('"}', '",}'), PLAIN],
   ['claude-code', 'error valid-json', `// note\n${PLAIN}`, WEB],
@@ -43,39 +42,27 @@ const CASES: Case[] = [
   ['claude-desktop', 'error valid-json ./command', PLAIN.replace('node', 'C:\\work'), { command: 'C:\\work' }],
   ['codex', 'error valid-json', toml('command = node'), toml('command = "node"')],
   ['claude-desktop', 'error byte-order-mark', `\uFEFF${PLAIN}`, PLAIN],
-  ['cursor', 'warning byte-order-mark', `\uFEFF${PLAIN}`, PLAIN],
-  ['cursor', 'warning duplicate-key .', PLAIN.replace('"s"', '"s": {}, "s"'), PLAIN],
   ['vscode', 'error servers-key /mcpServers', PLAIN, '{"mcp": {"servers": {"s": {"command": "node"}}}}'],
-  ['cursor', 'error servers-key /mcpservers', PLAIN.replace('S', 's'), PLAIN],
   ['cursor', 'error servers-key /mcpServers', '{"mcpServers": [{"command": "node"}]}', '{"mcpServers": {}}'],
   ['cursor', 'error servers-key /mcpServers', '{"s": {"command": "node"}}', PLAIN],
   ['cursor', 'error servers-key /mcpServers/mcpServers', `{"mcpServers": ${PLAIN}}`, PLAIN],
   ['codex', 'error servers-key /mcpServers', '[mcpServers.s]\ncommand = "node"', toml('enabled = false')],
   ['vscode', 'info servers-key', '{"proxy.main": {"url": "a"}}', '{"servers": {}, "acp": {"a": {"command": "a"}}}'],
   ['gemini-cli', 'info servers-key', '{"mcp": {"allowed": ["s"]}}', PLAIN],
-  ['cursor', 'error one-transport .', { ...RUN, url: URL }, { url: URL }],
   ['gemini-cli', 'error one-transport .', { args: [] }, { httpUrl: URL }],
   ['gemini-cli', 'warning one-transport ./url', { httpUrl: URL, url: URL }, { tcp: 'localhost:80' }],
   [undefined, 'error one-transport .', { command: '' }, { ...RUN, disabled: true }],
   [undefined, 'info some-hosts .', { serverUrl: URL }, RUN],
-  [undefined, 'warning some-hosts', `// note\n${PLAIN}`, PLAIN],
   ['claude-desktop', 'warning one-transport ./url', WEB, { ...RUN, type: 'stdio' }],
   ['zed', 'warning one-transport .', { source: 'custom' }, { settings: { a: 1 } }],
   ['zed', 'error one-transport ./command/path', { command: { args: [] } }, { command: { path: 'node', env: null } }],
   ['opencode', 'error one-transport .', { type: 'local' }, { enabled: false }],
-  ['claude-code', 'error transport-type ./type', { url: URL }, { type: 'streamable-http', url: URL }],
   ['claude-code', 'error transport-type ./type', { type: 'stdio', url: URL }, { type: 'ws', url: 'wss://example.com' }],
   ['vscode', 'error transport-type ./type', { type: 'ws', url: URL }, { url: URL }],
   ['opencode', 'error transport-type ./type', { command: ['node'] }, { type: 'local', command: ['node'] }],
   ['claude-code', 'error http-url-required ./url', { type: 'http' }, { type: 'http', url: '${BASE:-http://a}/mcp' }],
   [undefined, 'error http-url-required ./url', { type: 'sse' }, RUN],
-  ['cursor', 'error fragment', PLAIN.slice(1, -1), PLAIN],
   ['cline', 'error path-has-arguments ./command', { command: '/bin/node /a.js' }, { command: '/My Tools/node' }],
-  ['cursor', 'warning joined-arguments ./args', args('--port 80'), args('--port', '80')],
-  ['windsurf', 'warning unexpanded-path ./args', args('~/a.js'), args('/a.js')],
-  ['windsurf', 'warning relative-path ./args', args('a.js'), args('/a.js')],
-  ['cursor', 'warning typographic-character ./args', args('–v'), args('-v')],
-  ['cursor', 'warning placeholder ./args', args('<folder>'), args('folder')],
   ['cursor', 'error docker-stdio ./args', { command: 'docker', args: ['run', 'a'] }, args('run', 'a')],
   ['cursor', 'error http-url-required ./url', { url: 'localhost:3000' }, { url: 'http://localhost:${env:PORT}' }],
   ['vscode', 'error http-url-required ./url', { url: 'https://a b' }, { url: 'unix:///tmp/books.sock' }],
@@ -88,7 +75,6 @@ const CASES: Case[] = [
     ],
   ),
   ['cursor', 'error args-array ./args', { ...RUN, args: '-y books' }, args()],
-  ['cursor', 'error args-array ./args/1', args('--port', 80), args('--port', '80')],
   [
     'opencode',
     'error args-array ./command',
@@ -101,10 +87,8 @@ const CASES: Case[] = [
     { command: 'npx -y books' },
     { command: 'C:\\Program Files\\node.exe' },
   ],
-  ['claude-code', 'error env-values-strings ./env/BRANCH', env(1), env('1')],
   ['vscode', 'error env-values-strings ./env/BRANCH', env(true), env(1)],
   ['codex', 'error env-values-strings ./env', toml('command = "a"\nenv = ["A=1"]'), toml('command = "a"\nenv.A = "1"')],
-  ['gemini-cli', 'error value-type ./timeout', { ...RUN, timeout: '30' }, { ...RUN, timeout: 30, trust: true }],
   [
     'vscode',
     'error value-type /inputs/0/id',
@@ -152,7 +136,6 @@ const CASES: Case[] = [
     env('${input:a-b}'),
     JSON.stringify({ inputs: [{ id: 'a-b', type: 'promptString' }], servers: { s: env('${input:a-b}') } }),
   ],
-  ['cursor', 'warning env-refs-declared ./env/BRANCH', env('${HOME}'), env('${env:HOME}${workspaceFolder}')],
   ['gemini-cli', 'warning env-refs-declared ./env/BRANCH', env('${process.env.A}'), env('$HOME ${A} ${A:-b}')],
   ['claude-desktop', 'warning env-refs-declared ./args/0', args('${BRANCH}'), { ...env('a'), args: ['X:${BRANCH}'] }],
   [
@@ -174,23 +157,12 @@ const CASES: Case[] = [
     toml(`url = "${URL}"\nbearer_token_env_var = "KEY"`),
   ],
   [undefined, 'warning env-refs-declared ./env/BRANCH', env('${a b}'), env('${A} ${env:A} $HOME')],
-  [
-    'cursor',
-    'warning no-hardcoded-secrets ./env/API_KEY',
-    { ...RUN, env: { API_KEY: 'k9Zr2mQv7LpX' } },
-    { ...RUN, env: { API_KEY: '${env:KEY}' } },
-  ],
 ]
 
 describe('checkClientConfig', () => {
   it.each(CASES)('for %s gives %s (case %#)', (host, finding, raises, nearMiss) => {
     expect(findings(host, raises)).toEqual([finding])
     expect(findings(host, nearMiss)).toEqual([])
-  })
-
-  it('has a case for every rule', () => {
-    const tested = new Set(CASES.map(([, finding]) => `client-config/${finding.split(' ')[1]}`))
-    expect(new Set(CLIENT_CONFIG_RULES.map(({ code }) => code))).toEqual(tested)
   })
 
   it('goes on past a comma that only the host refuses', () => {

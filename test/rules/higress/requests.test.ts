@@ -92,29 +92,20 @@ describe('templates that parse but go wrong', () => {
 
 describe('requests that go wrong', () => {
   const id = { name: 'id', position: 'path' }
-  const header = (key: string) => ({ key, value: 'v' })
 
   test.each([
     ['request-method', withRequest({ method: undefined })],
-    ['request-method', withRequest({ method: 'get' })],
     ...['shop.example/items', 'not a url', 'ftp://h/a', 'http://h:x/', 'https:/h', '/a%zz', 'http://h/{{1}}\n'].map(
       (url) => ['request-url', withRequest({ url })],
     ),
     ['path-placeholder', withRequest({}, [id])],
     ['path-placeholder', withRequest({ url: '/items/{id}' })],
-    ['path-placeholder', withRequest({ url: '/items/{id}' }, [{ name: 'id' }])],
     ['path-placeholder', withRequest({ url: '/items/{ID}' }, [id])],
-    ['unknown-position', withRequest({}, [{ name: 'a', position: 'url' }])],
-    ['arg-not-sent', withRequest({}, [{ name: 'a' }])],
     ['body-overrides-args', withRequest({ body: '{}' }, [{ name: 'a', position: 'body' }])],
     ['body-overrides-args', withRequest({ body: '{}', argsToJsonBody: true }, [{ name: 'a' }])],
     ['body-overrides-args', withRequest({ body: 'a=1', argsToFormBody: true })],
-    ['duplicate-header', withRequest({ headers: [header('X-A'), header('x-a')] })],
-    ['duplicate-arg', withRequest({ argsToUrlParam: true }, [{ name: 'a' }, { name: 'a' }])],
     ['missing-name', withRequest({}, [{ type: 'string' }])],
-    ['ignored-setting', withRequest({ headers: [header('')] })],
     ['ignored-setting', rest({ requestTemplate: { method: 'GET' }, responseTemplate: { body: 'x' } })],
-    ['misspelt-key', withRequest({ argsToUrlParams: true })],
   ])('%s: %j', (code, text) => {
     expect(codesOf(text as string)).toEqual([code])
   })
@@ -141,14 +132,10 @@ describe('credentials', () => {
   const withScheme = (scheme: object, server = {}, tool = {}) => rest(tool, { securitySchemes: [scheme], ...server })
 
   test.each([
-    ['unknown-security-scheme', rest({ security: { id: 'ghost' } })],
     ['unknown-security-scheme', proxy(upstream)],
     ['unsupported-security-scheme', withScheme({ ...bearer, type: 'oauth2' }, upstream)],
-    ['unsupported-security-scheme', withScheme({ ...bearer, scheme: 'Bearer' })],
     ['unsupported-security-scheme', withScheme({ id: 'a', type: 'apiKey', in: 'cookie', name: 'k' })],
     ['unsupported-security-scheme', withScheme({ id: 'a', type: 'apiKey', in: 'query' })],
-    ['duplicate-security-scheme', rest({}, { securitySchemes: [bearer, bearer] })],
-    ['missing-credential', withScheme(bearer, upstream)],
     ['missing-credential', withScheme(bearer, { defaultUpstreamSecurity: { id: 'key', passthrough: true } })],
     ['missing-credential', proxy({ securitySchemes: [bearer], ...upstream })],
   ])('%s: %j', (code, text) => {

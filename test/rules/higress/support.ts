@@ -1,18 +1,11 @@
 import { stringify } from 'yaml'
 import { validateHigressConfig } from '../../../lib/engine/higress.ts'
+import { GET, proxyConfig, restConfig } from '../../../lib/rules/higress/example-parts.ts'
 
-export const GET = { url: 'https://shop.example/items', method: 'GET' }
+export { GET }
 
-/** A sound REST config, with parts replaced. */
-export function rest(tool: object = {}, server: object = {}, root: object = {}) {
-  const tools = [{ name: 'find', description: 'Looks up one item.', requestTemplate: GET, ...tool }]
-  return stringify({ server: { name: 'shop', ...server }, tools, ...root }, { aliasDuplicateObjects: false })
-}
-
-export function proxy(server: object = {}, root: object = {}) {
-  const base = { name: 'relay', type: 'mcp-proxy', transport: 'http', mcpServerURL: 'https://mcp.example/mcp' }
-  return stringify({ server: { ...base, ...server }, ...root })
-}
+export const rest = (...parts: object[]) => stringify(restConfig(...parts), { aliasDuplicateObjects: false })
+export const proxy = (...parts: object[]) => stringify(proxyConfig(...parts))
 
 /** The errors and warnings of Higress's own rules. */
 export function findingsOf(text: string) {

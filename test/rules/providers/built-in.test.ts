@@ -32,14 +32,12 @@ const flags = (count) => one(closed(numbered(count, () => text)))
 const ROOT = '/0/inputSchema'
 const A = `${ROOT}/properties/a`
 
-/** Target and mode; then the only alarm that a list raises, the list, and a near miss that raises none. */
+/** The cases beyond each rule's example. Target and mode; then the only alarm that a list raises, the list, and a near miss that raises none. */
 // biome-ignore format: one case a line
 const TABLE = {
   anthropic: [
-    ['error name-pattern /0/name', named('a.b'), named('1a-b')],
     [`error schema-root-keyword ${ROOT}/anyOf`, param(text, either), param(either, { not: { required: ['a'] } })],
     [`error property-name ${ROOT}/properties/<a>`, one(open({ '<a>': text })), one(open({ 'a.b': open({ '<a>': text }) }))],
-    [`error schema-dialect ${A}/items`, param(list({ items: [text] }), draft(7)), param(list(), draft(7))],
   ],
   'anthropic strict': [
     [`error schema-unsupported-keyword ${A}/minimum`, strictParam({ minimum: 1 }), one(closed({ minimum: text }))],
@@ -47,18 +45,12 @@ const TABLE = {
     [`error schema-unsupported-keyword ${A}/minItems`, strictParam(list({ minItems: 2 })), strictParam(list({ minItems: 1 }))],
     [`error schema-unsupported-keyword ${A}/format`, strictParam({ format: 'byte' }), strictParam({ format: 'uri' })],
     [`error schema-enum-values ${A}/enum`, strictParam({ enum: [{}] }), strictParam({ enum: [1, null] })],
-    [`error schema-additional-properties ${ROOT}`, param(text), optionals(1)],
-    [`error schema-combinator ${A}/anyOf`, strictParam({ ...text, anyOf: [text] }), strictParam({ anyOf: [text] })],
     [`error schema-combinator ${A}/allOf`, strictParam({ allOf: [ref, text] }, defs(text)), strictParam({ allOf: [ref] }, defs(text))],
     [`error schema-combinator ${A}/allOf`, strictParam({ allOf: [text, { type: 'number' }] }), strictParam({ allOf: [{ type: 'integer' }, { type: 'number' }] })],
     [`error schema-no-refs ${ROOT}/$defs/B/items/$ref`, strictParam(ref, defs(list({ items: ref }))), one(closed({ a: ref, b: { ...ref } }, defs(text)))],
-    [`error schema-pattern ${A}/pattern`, strictParam({ pattern: '\\ba' }), strictParam({ pattern: '^a{1,9}$' })],
-    ['error tool-count', many(21), many(20)],
-    ['error parameter-count', optionals(25), optionals(24)],
     ['error parameter-count', unions(17), unions(16)],
   ],
   openai: [
-    ['error name-length /0/name', long(65), long(64)],
     ['warning description-length /0/description', described('a'.repeat(1025)), described('😀'.repeat(1024))],
     ['warning tool-count', many(129), many(128)],
     [`error schema-root-keyword ${ROOT}/not`, param(text, { not: { required: ['a'] } }), param({ not: text })],
@@ -74,7 +66,6 @@ const TABLE = {
     [`error schema-unsupported-keyword ${A}/format`, strictParam({ format: 'uri' }), strictParam({ format: 'uuid' })],
     [`error schema-max-depth ${ROOT}${'/properties/a'.repeat(11)}`, one(nested(11)), one(nested(10))],
     [`error schema-size ${ROOT}`, flags(5001), flags(5000)],
-    [`error schema-size ${ROOT}`, strictParam(values(1001)), strictParam(values(1000))],
     [`error schema-size ${ROOT}`, strictParam(values(200, 601)), strictParam(values(200, 599))],
     [`error schema-size ${A}/enum`, strictParam(values(251, 70)), strictParam(values(250, 70))],
   ],
@@ -88,11 +79,7 @@ const TABLE = {
     [`error schema-unsupported-keyword ${ROOT}/$schema`, param(text, draft(7)), param({ ...text, pattern: 'a', minLength: 1, default: 'a' })],
     [`error schema-unsupported-keyword ${ROOT}/additionalProperties`, strictParam(text), param({ anyOf: [text] })],
     [`error schema-unsupported-keyword ${A}/const`, param({ const: 1 }), one(open({ const: text }))],
-    [`error schema-type ${A}/items`, param(list({ items: {} })), param(list())],
-    [`error schema-enum-values ${A}/enum`, param({ type: 'integer', enum: [1] }), param({ type: 'integer', enum: ['1'] })],
-    [`error schema-array-items ${A}`, param({ type: 'array' }), param(list())],
     [`error schema-no-refs ${A}/$ref`, one(open({ a: { $ref: '#/properties/b' }, b: text })), param({ ...ref, description: 'B.', default: 'b' }, defs(text))],
-    [`warning property-name ${ROOT}/properties/a-b`, one(open({ 'a-b': text })), one(open({ a_b: text }))],
   ],
   'gemini-json-schema': [
     [`error schema-no-refs ${A}/$ref`, strictParam({ $ref: '#' }), strictParam({ type: ['string', 'null'] }, draft(7))],

@@ -1,34 +1,22 @@
 import { describe, expect, it } from 'vitest'
 import { toFinding } from '../../../lib/model/finish.ts'
+import {
+  argument,
+  MANIFEST,
+  mcpb,
+  NPM,
+  oci,
+  pack,
+  remote,
+  repository,
+  SHA,
+  schema,
+  served,
+  variable,
+} from '../../../lib/rules/server-json/example-parts.ts'
 import { checkServerJson, looksLikeServerJson } from '../../../lib/rules/server-json/index.ts'
-import { SERVER_JSON_RULES } from '../../../lib/rules/server-json/rules.ts'
 
-const schema = (date: string) => ({
-  $schema: `https://static.modelcontextprotocol.io/schemas/${date}/server.schema.json`,
-})
-const NPM = { registryType: 'npm', identifier: '@example/books', version: '1.4.0', transport: { type: 'stdio' } }
-const BASE = {
-  ...schema('2025-12-11'),
-  name: 'io.github.ExampleOrg/books',
-  description: 'Searches a library catalogue.',
-  version: '1.4.0',
-  repository: { url: 'https://github.com/ExampleOrg/books', source: 'github' },
-  packages: [NPM],
-}
-const SHA = 'ab'.repeat(32)
-const META = 'io.modelcontextprotocol.registry/publisher-provided'
-const RELEASE = 'https://github.com/example/books/releases/download/v1'
-
-const pack = (fields: object) => ({ packages: [{ ...NPM, ...fields }] })
-const oci = (fields = {}) => pack({ registryType: 'oci', identifier: 'example/books:1', version: undefined, ...fields })
-const mcpb = (fields = {}) =>
-  pack({ registryType: 'mcpb', identifier: `${RELEASE}/books.mcpb`, fileSha256: SHA, ...fields })
-const remote = (url: string, fields = {}) => ({ remotes: [{ type: 'streamable-http', url, ...fields }] })
-const served = (url: string, fields = {}) => pack({ transport: { type: 'streamable-http', url }, ...fields })
-const argument = (fields: object) => pack({ packageArguments: [{ type: 'named', name: '--port', ...fields }] })
-const variable = (fields: object) => pack({ environmentVariables: [{ name: 'BRANCH', ...fields }] })
-const repository = (fields: object) => ({ repository: { ...BASE.repository, ...fields } })
-const many = (length: number) => ({ packages: Array.from({ length }, (_, at) => ({ ...NPM, identifier: `p${at}` })) })
+const BASE = { ...MANIFEST, ...repository({}) }
 
 function findings(change: object, packageJson?: object) {
   return checkServerJson(JSON.parse(JSON.stringify({ ...BASE, ...change })), packageJson)
@@ -39,8 +27,8 @@ function findings(change: object, packageJson?: object) {
 /** The one finding, a change that raises it, and a near miss that raises nothing. */
 type Case = [finding: string, raises: object, nearMiss: object]
 
+/** The cases beyond each rule's example. */
 const CASES: Case[] = [
-  ['error schema /version', { version: 1.4 }, {}],
   ['error schema /packages/0/transport', pack({ transport: undefined }), {}],
   ['error schema /packages/0/environmentVariables/0/default', variable({ default: 8 }), variable({ default: '8' })],
   [
@@ -48,13 +36,9 @@ const CASES: Case[] = [
     argument({ type: 'positional' }),
     argument({ type: 'positional', valueHint: 'dir' }),
   ],
-  ['error schema-url /$schema', { $schema: undefined }, {}],
   ['error schema-url /$schema', schema('2025-12-12'), {}],
-  ['warning schema-outdated /$schema', schema('2025-10-17'), {}],
   ['error field-outdated /packages/0/registry_type', pack({ registryType: undefined, registry_type: 'npm' }), {}],
-  ['warning field-outdated /packages/0/runtime_hint', pack({ runtime_hint: 'npx' }), pack({ runtimeHint: 'npx' })],
   ['warning field-outdated /status', { status: 'active' }, {}],
-  ['warning known-keys /websiteURL', { websiteURL: 'https://example.com' }, { websiteUrl: 'https://example.com' }],
   [
     'warning known-keys /packages/0/environmentVariables/0/required',
     variable({ required: true }),
@@ -63,7 +47,6 @@ const CASES: Case[] = [
   ['info known-keys /constructor', { constructor: 'MIT' }, {}],
   ['error description-length /description', { description: 'a'.repeat(101) }, { description: '📚'.repeat(100) }],
   ['error title /title', { title: '  ' }, { title: 'B' }],
-  ['error title /title', { title: '' }, {}],
   ...['books', 'a.b/c/d', 'com.example/b', 'com.example/books-', '.example/books', 'com_x.y/books'].map(
     (name): Case => ['error name-reverse-dns /name', { name }, { name: 'com.Example/B_2' }],
   ),
@@ -82,7 +65,6 @@ const CASES: Case[] = [
     pack({ registryType: 'pypi', identifier: 'books', version: '1.4rc1' }),
     {},
   ],
-  ['error packages-or-remotes', { packages: [] }, { packages: undefined, ...remote('https://example.com/mcp') }],
   ['warning packages-or-remotes', { packages: [], websiteUrl: 'https://example.com/install' }, {}],
   ['error repository /repository/source', repository({ source: 'forge' }), { repository: undefined }],
   [
@@ -90,7 +72,6 @@ const CASES: Case[] = [
     repository({ source: 'gitlab' }),
     repository({ url: 'https://github.com/a/b.git' }),
   ],
-  ['error repository /repository/url', repository({ url: 'https://github.com/a/b/tree/main' }), {}],
   ...['/src', 'src/', 'a//b', './src', '../src', 'a\\b'].map(
     (subfolder): Case => [
       'error repository /repository/subfolder',
@@ -103,9 +84,7 @@ const CASES: Case[] = [
     pack({ registryType: 'docker' }),
     pack({ registryType: 'cargo' }),
   ],
-  ['error registry-host /packages/0/registryBaseUrl', pack({ registryBaseUrl: 'https://npm.example.com' }), {}],
   ['warning registry-host /packages/0/identifier', oci({ identifier: 'images.example.com/books:1' }), oci()],
-  ['error identifier /packages/0/identifier', pack({ identifier: 'books --stdio' }), {}],
   ['error package-version-required /packages/0/version', pack({ version: undefined }), mcpb({ version: undefined })],
   [
     'error package-version-required /packages/0/version',
@@ -122,8 +101,6 @@ const CASES: Case[] = [
     mcpb(),
   ],
   ['error package-forbidden-field /packages/0/fileSha256', pack({ fileSha256: SHA }), mcpb()],
-  ['warning package-count /packages', many(17), many(16)],
-  ['error mcpb-sha /packages/0/fileSha256', mcpb({ fileSha256: undefined }), mcpb()],
   ['error mcpb-sha /packages/0/fileSha256', mcpb({ fileSha256: SHA.toUpperCase() }), mcpb()],
   ['info mcpb-sha /packages/0/fileSha256', mcpb({ fileSha256: '${SHA}' }), mcpb()],
   [
@@ -132,31 +109,15 @@ const CASES: Case[] = [
     mcpb({ identifier: 'https://gitlab.com/a/b/-/releases/v1/downloads/b.mcpb' }),
   ],
   [
-    'error mcpb-url /packages/0/identifier',
-    mcpb({ identifier: `${RELEASE}/b.zip` }),
-    mcpb({ identifier: `${RELEASE}/MCP.zip` }),
-  ],
-  [
-    'error transport-type-enum /packages/0/transport/type',
-    pack({ transport: { type: 'http', url: 'http://localhost' } }),
-    served('http://localhost'),
-  ],
-  [
     'error transport-type-enum /remotes/0/type',
     { remotes: [{ type: 'stdio' }] },
     remote('https://example.com', { type: 'sse' }),
   ],
   ['error transport-url /remotes/0/url', { remotes: [{ type: 'sse' }] }, {}],
-  ['error transport-url /remotes/0/url', remote('example.com/mcp'), {}],
   [
     'error transport-url /packages/0/transport/url',
     pack({ transport: { type: 'stdio', url: 'https://example.com' } }),
     {},
-  ],
-  [
-    'error url-variables /remotes/0/url',
-    remote('https://{tenant}.example.com'),
-    remote('https://{tenant}.example.com', { variables: { tenant: {} } }),
   ],
   [
     'error url-variables /packages/0/transport/url',
@@ -171,13 +132,11 @@ const CASES: Case[] = [
     (url): Case => ['error remote-localhost /remotes/0/url', remote(url), remote('https://localhost.example.com')],
   ),
   ['warning url-https /remotes/0/url', remote('http://example.com'), served('http://127.0.0.1:8080')],
-  ['error url-https /websiteUrl', { websiteUrl: 'http://example.com' }, {}],
   [
     'error url-https /icons/0/src',
     { icons: [{ src: 'data:image/png;base64,AA' }] },
     { icons: [{ src: 'https://example.com/a.png' }] },
   ],
-  ['error arg-named-requires-name /packages/0/packageArguments/0/name', argument({ name: undefined }), argument({})],
   [
     'error arg-named-format /packages/0/packageArguments/0/name',
     argument({ name: '--dir <path>' }),
@@ -188,11 +147,6 @@ const CASES: Case[] = [
     argument({ default: '--port=1' }),
     argument({ value: '1--port' }),
   ],
-  [
-    'warning env-secret-flag /packages/0/environmentVariables/0',
-    variable({ name: 'API_KEY' }),
-    variable({ name: 'API_KEY', isSecret: true }),
-  ],
   ...['TOKEN_URL', 'MAX_TOKENS', 'AUTHOR', 'USE_TOKEN', 'GOOGLE_APPLICATION_CREDENTIALS'].map(
     (name): Case => [
       'warning env-secret-flag /packages/0/environmentVariables/0',
@@ -200,23 +154,12 @@ const CASES: Case[] = [
       variable({ name }),
     ],
   ),
-  ['warning meta-keys /_meta/com.example', { _meta: { 'com.example': {} } }, { _meta: { [META]: {} } }],
-  [
-    `error meta-size /_meta/${META.replace('/', '~1')}`,
-    { _meta: { [META]: { a: 'é'.repeat(2045) } } },
-    { _meta: { [META]: { a: 'é'.repeat(2044) } } },
-  ],
 ]
 
 describe('checkServerJson', () => {
   it.each(CASES)('gives %s (case %#)', (finding, raises, nearMiss) => {
     expect(findings(raises)).toEqual([finding])
     expect(findings(nearMiss)).toEqual([])
-  })
-
-  it('has a case for every rule', () => {
-    const tested = new Set(['mcp-name', 'readme-name', ...CASES.map(([finding]) => finding.split(' ')[1])])
-    expect(new Set(SERVER_JSON_RULES.map(({ code }) => code.replace('server-json/', '')))).toEqual(tested)
   })
 
   it('only warns of what was right at the date of the schema', () => {

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { estimateTokens } from '../../../lib/model/tokens.ts'
 import { checkTools } from '../../../lib/rules/tools/index.ts'
-import { TOOL_RULES } from '../../../lib/rules/tools/rules.ts'
 import { alarms, check, closed, nested, open, summary, text, tool } from './support.ts'
 
 const DRAFT_07 = 'http://json-schema.org/draft-07/schema#'
@@ -16,46 +15,26 @@ const VIEW = 'ui://books/card.html'
 const ui = (fields, more = {}) => ({ _meta: { ui: fields, ...more } })
 const tuple = { type: 'array', items: [text, text] }
 
-/** Severity and rule, where it fires, what raises it, a near miss, and options. */
+/** The cases beyond each rule's example. Severity and rule, where it fires, what raises it, a near miss, and options. */
 // biome-ignore format: one case a line
 const TABLE = [
-  ['error app-resource-uri', '/_meta/ui/resourceUri', ui({ resourceUri: 'https://books.example/card' }), ui({ resourceUri: VIEW })],
-  ['warning app-visibility', '/_meta/ui/visibility', ui({ visibility: 'app' }), ui({ visibility: ['app'] })],
   ['warning app-meta', '/_meta/ui/csp', ui({ resourceUri: VIEW, csp: {} }), ui({ resourceUri: VIEW, theme: 'dark' })],
-  ['warning app-meta', '/_meta/ui/resource_uri', ui({ resource_uri: VIEW }), ui({ resourceUri: VIEW })],
   ['warning app-meta', '/_meta/ui', ui(VIEW), ui({})],
-  ['warning app-flat-key', '/_meta/ui~1resourceUri', ui({}, { 'ui/resourceUri': VIEW }), ui({ resourceUri: VIEW }, { 'ui/resourceUri': VIEW })],
-  ['error name-required', '/name', { name: '' }, { name: 'a' }],
   ['error name-required', '/name', { name: 7 }, { name: '7' }],
-  ['warning name-charset', '/name', { name: 'find books' }, { name: 'Admin.tools-list_2' }],
-  ['warning name-length', '/name', { name: 'a'.repeat(129) }, { name: 'a'.repeat(128) }],
-  ['info title-redundant', '/title', { title: 'find_books' }, { title: 'Find books' }],
   ['error field-type', '/description', { description: null }, { description: undefined }],
   ['error field-type', '/annotations/readOnlyHint', { annotations: { readOnlyHint: 'true' } }, { annotations: { own: 'true' } }],
   ['error field-type', '/icons/0/src', { icons: [{}] }, { icons: [{ src: 'https://a.test/i', sizes: ['any'], theme: 'dark' }] }],
-  ['error execution-tasksupport-enum', '/execution/taskSupport', { execution: { taskSupport: 'maybe' } }, { execution: { taskSupport: 'forbidden' } }],
-  ['info icon-mime', '/icons', { icons: [{ src: 'https://a.test/i.svg' }] }, { icons: [{ src: 'https://a.test/i.svg' }, { src: 'data:image/png;base64,AA' }] }],
-  ['warning icon-source', '/icons/0/src', { icons: [{ src: 'file:///i.png' }] }, { icons: [{ src: 'https://a.test/i.png' }] }],
-  ['warning description-present', '/description', { description: ' ' }, { description: 'x' }],
-  ['info description-length', '/description', { description: 'a'.repeat(2049) }, { description: 'a'.repeat(2048) }],
-  ['info property-descriptions', A, param({ type: 'string' }), param(text)],
   ['info enum-for-closed-set', A, param({ ...text, description: 'celsius or fahrenheit' }), param({ ...text, description: 'Owner (username or organization)' })],
   ['info enum-for-closed-set', A, param({ ...text, description: 'One of: new, old.' }), param({ ...text, description: 'One of: new, old.', enum: ['new', 'old'] })],
-  ['error input-schema-required', '/inputSchema', input(null), input({ type: 'object' })],
-  ['error input-schema-root-object', '/inputSchema/type', input({ type: 'dict' }), input(open({})), modern],
-  ['error output-schema-root-object', '/outputSchema/type', { outputSchema: { type: 'array' } }, { outputSchema: result }],
   ['error output-schema-root-object', '/outputSchema', { outputSchema: null }, { outputSchema: { type: 'array' } }, modern],
   ['error boolean-property-schema', A, param(true), param(open({ b: true }))],
   ['warning boolean-property-schema', A, param(false), param({}), modern],
-  ['info no-params-shape', '/inputSchema', input({ type: 'object' }), input({ type: 'object', additionalProperties: false })],
   ['error input-schema-valid', '/inputSchema/properties', input(open([])), input(open({}))],
   ['error input-schema-valid', `${A}/type`, param({ type: 'str' }), param({ default: { type: 'str' }, const: { type: 7 } })],
   ['error input-schema-valid', `${A}/anyOf`, param({ anyOf: text }), input(open({ anyOf: text, type: text, $ref: text }))],
   ['error input-schema-valid', `${A}/items`, param(tuple), input(open({ a: tuple }, { $schema: DRAFT_07 }))],
   ['error input-schema-valid', `${A}/exclusiveMinimum`, param({ minimum: 0, exclusiveMinimum: true }), param(tuple), { revision: '2025-06-18' }],
-  ['error output-schema-valid', '/outputSchema/required', { outputSchema: open({}, { required: true }) }, { outputSchema: result }],
   ['warning schema-dialect', '/outputSchema/$schema', { outputSchema: { ...result, $schema: DRAFT_07 } }, input({ ...result, $schema: DRAFT_07 })],
-  ['warning schema-dialect', '/inputSchema/$schema', input({ ...result, $schema: 'https://a.test/own' }), { outputSchema: result }],
   ['error schema-ref-unresolved', `${A}/$ref`, param({ $ref: '#/$defs/constructor' }), input(open({ a: { $ref: '#/properties/b~1c' }, 'b/c': text }))],
   ['error schema-ref-unresolved', `${A}/$ref`, param({ $ref: '#b' }), input(open({ a: { $ref: '#b' }, b: { $anchor: 'b' } }))],
   ['warning schema-ref-external', `${A}/$ref`, param({ $ref: 'https://a.test/b' }), input(open({ a: { $ref: 'https://a.test/b' }, b: { $id: 'https://a.test/b' } }))],
@@ -67,10 +46,7 @@ const TABLE = [
   ['warning required-references-properties', '/inputSchema/required/0', input(open({}, { required: ['toString'] })), input(open({}, { required: ['b'], $ref: '#/$defs/B', $defs: { B: open({ b: text }) } }))],
   ['warning required-references-properties', '/inputSchema/anyOf/0/required/0', input(open({ a: text }, { anyOf: [{ required: ['b'] }] })), input(open({ a: text }, { anyOf: [{ required: ['a'] }] }))],
   ['warning required-references-properties', `${A}/required/0`, param(open({ c: text }, { required: ['b'] })), param({ type: 'object', required: ['b'] })],
-  ['info output-schema-implies-structured', '/outputSchema', { outputSchema: result }, {}],
-  ['warning output-schema-hides-payment', '/outputSchema', paid(result), paid({ type: 'object', anyOf: [result, { required: ['x402Version', 'accepts'] }] })],
   ['warning output-schema-hides-payment', '/outputSchema', paid({ ...result, required: [] }), { outputSchema: result }],
-  ['error header-annotation', `${A}/x-mcp-header`, param(header('My Region')), param(header('Region')), modern],
   ['error header-annotation', `${A}/x-mcp-header`, param(header('N', 'number')), param(header('N', 'integer')), modern],
   ['warning header-annotation', `${A}/x-mcp-header`, param(header('N', ['string', 'null'])), param(header('N', 'boolean')), modern],
   ['error header-annotation', `${A}/items/x-mcp-header`, param({ type: 'array', items: header('R') }), param(open({ b: header('R') })), modern],
@@ -79,7 +55,6 @@ const TABLE = [
   ['warning destructive-needs-annotation', '/annotations', { name: 'deleteOrder' }, { name: 'deleteOrder', annotations: { destructiveHint: false } }],
   ['warning destructive-needs-annotation', '/annotations', { name: 'drop_table' }, { name: 'drag_and_drop' }],
   ['warning destructive-needs-annotation', '/annotations', { name: 'find_and_remove' }, { name: 'get_delete_marker' }],
-  ['info annotations-consistency', '/annotations/destructiveHint', { annotations: { readOnlyHint: true, destructiveHint: true } }, { annotations: { readOnlyHint: true, destructiveHint: false } }],
   ['warning meta-reserved-keys', '/_meta/dev.mcp~1a', { _meta: { 'dev.mcp/a': 1 } }, { _meta: { 'com.example.mcp/a': 1, 'io.modelcontextprotocol/ui': {} } }],
   ['info meta-namespacing', '/_meta/_fastmcp', { _meta: { _fastmcp: {} } }, { _meta: { 'com.example/a': 1, ui: {} } }],
 ]
@@ -106,16 +81,6 @@ describe('tool rules', () => {
         ({ rule }) => rule.code,
       )
     expect([codes(total), codes(total - 1)]).toEqual([[], ['tool/max-tokens']])
-  })
-
-  it('has a case for every rule', () => {
-    const covered = new Set(['name-unique', 'max-tokens', ...TABLE.map(([label]) => label.split(' ')[1])])
-    expect(TOOL_RULES.map(({ code }) => code.replace('tool/', '')).sort()).toEqual([...covered].sort())
-  })
-
-  it('does not warn of the output schema that it advises for a paid tool', () => {
-    const outputSchema = { type: 'object', anyOf: [result, { required: ['x402Version', 'accepts'] }] }
-    expect(alarms([tool(paid(outputSchema))])).toEqual([])
   })
 
   it('finds nothing in a careful definition', () => {
