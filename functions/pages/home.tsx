@@ -90,7 +90,24 @@ function MonitorForm(): View {
   )
 }
 
-export function HomePage({ isLocal }: { isLocal: boolean }): View {
+function SavedReports(): View {
+  return (
+    <div class="stack saved">
+      <p class="hint">
+        <button type="button" class="link" id="open-saved">
+          Open a saved report
+        </button>
+        , or two to compare. You can also drop the files here. Nothing is uploaded.
+      </p>
+      <input type="file" id="saved-files" multiple hidden />
+      <input type="file" id="other-file" hidden />
+      <ErrorSlot id="open-error" />
+      <div id="history-note" class="notice warn" role="status" />
+    </div>
+  )
+}
+
+export function HomePage({ isLocal, whyNoSharing }: { isLocal: boolean; whyNoSharing?: string }): View {
   return (
     <Layout title="Validate an MCP server" path="/" script="home.js">
       <div class="hero">
@@ -98,6 +115,7 @@ export function HomePage({ isLocal }: { isLocal: boolean }): View {
         <p>See what a client sees: the protocol, the tools and their prices, with a fix for every fault.</p>
       </div>
       <ValidateForm isLocal={isLocal} />
+      <SavedReports />
       <div id="created" class="stack" />
       <div id="progress" class="card progress" hidden>
         <span class="spinner" />
@@ -118,6 +136,12 @@ export function HomePage({ isLocal }: { isLocal: boolean }): View {
             <p class="muted">{text}</p>
           </div>
         ))}
+      </div>
+      <div id="about-report" class="stack" hidden>
+        <div id="origin" />
+        <div id="sharing" data-why-not={whyNoSharing} />
+        <ErrorSlot id="share-error" />
+        <div id="comparing" />
       </div>
       <div id="outcome" class="columns with-sidebar" hidden>
         <div id="report" class="stack" />

@@ -14,15 +14,16 @@ export function SharedReportPage({ id, report, expiresAt }: SharedReport & { id:
       <script defer src={assetUrl('report.js')} />
     </>
   )
+  const download = (
+    <a class="button small" href={`/v1/reports/${id}`} download={REPORT_FILE_NAME}>
+      Download JSON
+    </a>
+  )
   return (
     <Layout title={titleOf(report)} head={head}>
-      <StandaloneReport heading="Shared report" report={report}>
+      <StandaloneReport heading="Shared report" report={report} download={download}>
         {' This link expires at '}
-        <Time iso={expiresAt} />
-        {'. '}
-        <a href={`/v1/reports/${id}`} download={REPORT_FILE_NAME}>
-          Download JSON
-        </a>
+        <Time iso={expiresAt} />.
       </StandaloneReport>
     </Layout>
   )

@@ -10,9 +10,17 @@ export function titleOf({ verdict, entries }: Report): string {
   return `${verdict}: ${visible(clip(entries.endpoint, MAX_TITLE_LENGTH))}`
 }
 
+interface StandaloneProps {
+  heading: string
+  report: Report
+  /** The link to the report's JSON. A file has none, nor an instance to link to. */
+  download?: View
+  /** More sentences about the report. */
+  children?: Child
+}
+
 /** A report for someone who did not run it, as a shared page and an HTML file show it. */
-export function StandaloneReport(props: { heading: string; report: Report; children?: Child }): View {
-  const { heading, report, children } = props
+export function StandaloneReport({ heading, report, download, children }: StandaloneProps): View {
   return (
     <div class="narrow stack standalone">
       <header>
@@ -24,7 +32,7 @@ export function StandaloneReport(props: { heading: string; report: Report; child
         </p>
       </header>
       <div id="report" class="stack">
-        <ReportView report={report} />
+        <ReportView report={report} actions={download} standalone={!download} />
       </div>
     </div>
   )

@@ -1,4 +1,5 @@
 import { fromBase64 } from '../../lib/base/bytes.ts'
+import { sharingSettings } from '../../lib/monitor/instance/sharing.ts'
 import { assetAt, MEDIA_TYPES, mediaTypeOf } from '../pages/assets.ts'
 import { ASSETS, type Asset } from '../pages/embedded.ts'
 import { securityHeaders } from '../pages/policy.ts'
@@ -14,8 +15,12 @@ addRoute(pageRoutes, {
   ...PAGE_ROUTE,
   path: '/',
   summary: 'Validate a server, and start monitoring it',
-  handle: (c) =>
-    pageResponse(({ HomePage }) => HomePage({ isLocal: c.var.settings.localOnly }), { allow: "connect-src 'self'" }),
+  description: '`?endpoint=` fills the form, which then waits for a click.',
+  handle(c) {
+    const sharing = sharingSettings(c.env ?? {})
+    const props = { isLocal: c.var.settings.localOnly, whyNoSharing: 'whyNot' in sharing ? sharing.whyNot : undefined }
+    return pageResponse(({ HomePage }) => HomePage(props), { allow: "connect-src 'self'" })
+  },
 })
 
 // With no `connect-src`, the browser itself sees to it that the text stays on the page.

@@ -18,6 +18,12 @@ export function credentialsBehind({ coverage, entries: { endpoint } }: Report): 
   return hasPathKey ? [...coverage.credentials, 'a key in the path'] : coverage.credentials
 }
 
+/** A redirect, or the stream of HTTP+SSE, may lead to another path with a key. A curl line names the last of them. */
+function urlsReached({ request, response, curl }: ProbeResult): string[] {
+  const redirect = response?.headers.location && parseHttpUrl(response.headers.location, request.url)?.href
+  return [request.url, redirect || [], curl.match(/(?<= -X \w+ ')[^']+/g) ?? []].flat()
+}
+
 /** The session ids and tokens that the server gave out. A session may outlive the run, with the caller's rights. */
 function issuedSecrets({ request, response }: ProbeResult): string[] {
   const named = [
@@ -34,8 +40,7 @@ function issuedSecrets({ request, response }: ProbeResult): string[] {
 export function shareable(report: Report): Report {
   const { verdict, state, protocol, entries, compliance } = report
   const probes = compliance?.results ?? []
-  // A redirect may have led to another path with a key.
-  const maskKeys = pathKeyMasker([entries.endpoint, ...probes.map(({ request }) => request.url)])
+  const maskKeys = pathKeyMasker([entries.endpoint, ...probes.flatMap(urlsReached)])
   const issued = [...new Set(probes.flatMap(issuedSecrets))].sort((a, b) => b.length - a.length)
   const [anyIssued, maskCut] = [new RegExp(anyOfPattern(issued), 'g'), cutSecretMasker(issued)]
   const hadCredentials = credentialsBehind(report).length > 0

@@ -45,6 +45,8 @@ export interface FakeConfig {
   /** The payment request of each paid tool. */
   paymentRequests: Record<string, any>
   delayMs: number
+  /** Where it serves MCP, if not at the `/mcp` that `url` names. */
+  path?: string
   /** Plants a fault: it may change the correct answer, give another, or take over `response` and give `'handled'`. */
   bend?(seen: Seen, answer: Answer, response: ServerResponse): unknown
 }
@@ -222,7 +224,7 @@ export async function fakeServer(overrides: Partial<FakeConfig> = {}) {
   const log: Seen[] = []
 
   function correctAnswer(seen: ReturnType<typeof parse>): Answer {
-    if (seen.path !== '/mcp') return plain(404, 'Not found')
+    if (seen.path !== (config.path ?? '/mcp')) return plain(404, 'Not found')
     if (seen.headers.origin && seen.headers.origin !== seen.url.origin)
       return rpcError({}, -32000, 'Forbidden origin', 403)
     if (seen.fault) return rpcError({}, seen.fault, 'Malformed', 400)

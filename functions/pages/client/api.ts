@@ -24,6 +24,8 @@ export interface Call {
   token?: string
   body?: object
   signal?: AbortSignal
+  /** Is given the headers of the answer. */
+  onHeaders?(headers: Headers): void
 }
 
 /** Calls this instance's own API. Throws an `ApiError` whose message is fit to show. */
@@ -44,6 +46,7 @@ export async function api<Answer>(path: string, call: Call): Promise<Answer> {
   }).catch(() => {
     throw new ApiError(0, 'This mcp-lookout instance did not answer. Check your connection, and try again.')
   })
+  call.onHeaders?.(response.headers)
   if (response.status === 204) return undefined as Answer
   const answer = await response.json().catch(() => undefined)
   if (!response.ok || answer === undefined) throw new ApiError(response.status, explainProblem(response.status, answer))

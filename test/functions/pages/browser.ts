@@ -83,7 +83,7 @@ export async function expectNothingKept(page: Page) {
 
 export async function expectNothingOutlivesTab(page: Page) {
   expect(await page.evaluate('[localStorage.length, document.cookie]')).toEqual([0, ''])
-  expect(new URL(page.url())).toMatchObject({ search: '', hash: '' })
+  expect(new URL(page.url())).toMatchObject({ search: expect.stringMatching(/^(\?endpoint=[^&]+)?$/), hash: '' })
 }
 
 export const alertOf = (page: Page) => page.getByRole('alert').filter({ hasText: /./ }).innerText()

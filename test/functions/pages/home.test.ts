@@ -231,7 +231,7 @@ describe.skipIf(!CHROMIUM)('the home page', () => {
     await expectUsable(page)
     await press(page, 'Cancel')
     await page.getByText('Validating…').waitFor({ state: 'hidden' })
-    expect(await page.getByRole('alert').allInnerTexts()).toEqual([''])
+    expect(await page.getByRole('alert').allInnerTexts()).toEqual(['', ''])
     await submit(page, await deadUrl())
     expect(await verdict(page)).toContain('The server is down.')
   })
