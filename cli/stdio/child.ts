@@ -1,11 +1,12 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { quote } from '../../lib/base/text.ts'
 import type { Launch } from './launch.ts'
-import { startTree, treeSignaller } from './process-tree.ts'
+import { type ProcessTree, startTree } from './process-tree.ts'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const
 const STOP_STEP_MS = 500
+const STOP_POLL_MS = 25
 
 /** The promise's value, or undefined if it takes longer than this. */
 export async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
@@ -76,7 +77,9 @@ export function startChild(launch: Launch, events: ChildEvents): Child | undefin
   if (isHalting) return undefined
   const onError = (error: unknown): void => events.startFailure(whyNotStarted(launch, error as NodeJS.ErrnoException))
   try {
-    return supervise(startTree(launch).on('error', onError), events)
+    const tree = startTree(launch)
+    tree.root.on('error', onError)
+    return supervise(tree, events)
   } catch (error) {
     // Most failures to start arrive as an event, but a NUL in an argument or a file as the folder throws.
     onError(error)
@@ -84,7 +87,17 @@ export function startChild(launch: Launch, events: ChildEvents): Child | undefin
   }
 }
 
-function supervise(spawned: ChildProcessWithoutNullStreams, events: ChildEvents): Child {
+/** Signals what is left of a tree, and gives it a moment to end. Gives whether anything was left. */
+async function endWith(signal: 'SIGTERM' | 'SIGKILL', tree: ProcessTree): Promise<boolean> {
+  if (!tree.signal(signal)) return false
+  const until = Date.now() + STOP_STEP_MS
+  do await sleep(STOP_POLL_MS)
+  while (Date.now() < until && tree.members().length > 0)
+  return true
+}
+
+function supervise(tree: ProcessTree, events: ChildEvents): Child {
+  const spawned = tree.root
   const { stdin, stdout, stderr } = spawned
   const closed = new Promise((resolve) => spawned.on('close', resolve))
   const exited = new Promise<true>((resolve) =>
@@ -103,12 +116,13 @@ function supervise(spawned: ChildProcessWithoutNullStreams, events: ChildEvents)
   stderr.setEncoding('utf8').on('data', events.stderr)
 
   async function stop(patienceMs: number): Promise<boolean> {
-    const signalTree = treeSignaller(spawned)
+    // Some descendants cannot be traced once the server has ended.
+    tree.members()
     stdin.end()
     const left = await within(patienceMs, exited)
     if (left) await within(STOP_STEP_MS, closed)
-    for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-      signalTree(signal)
+    if (await endWith('SIGTERM', tree)) {
+      await endWith('SIGKILL', tree)
       await within(STOP_STEP_MS, closed)
     }
     for (const stream of [stdin, stdout, stderr]) stream.destroy()
@@ -124,6 +138,6 @@ function supervise(spawned: ChildProcessWithoutNullStreams, events: ChildEvents)
       return stopping
     },
   }
-  track(child, () => treeSignaller(spawned)('SIGKILL'))
+  track(child, () => tree.signal('SIGKILL'))
   return child
 }
