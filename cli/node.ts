@@ -3,7 +3,8 @@ import type { ValidateOptions } from '../lib/engine/validate.ts'
 import * as overHttp from '../lib/index.ts'
 import type { Compliance } from '../lib/model/compliance.ts'
 import type { Report } from '../lib/model/report.ts'
-import { complianceOfCommand, inspectCommand, namesCommand } from './stdio/engine.ts'
+import { complianceOfCommand, inspectCommand } from './stdio/engine.ts'
+import { namesCommand } from './stdio/plan.ts'
 
 // The entry `mcp-lookout/node`: all of the library, and live checks that can start a stdio server.
 

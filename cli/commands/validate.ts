@@ -1,19 +1,36 @@
 import type { Command } from 'commander'
 import { VALIDATE_OPTIONS } from '../../lib/engine/option-table.ts'
-import { REPORT_RENDERERS } from '../../lib/format/renderers.ts'
 import type { Report } from '../../lib/model/report.ts'
 import { type LintFlags, withRuleFlags, withViewFlags } from '../lint/flags.ts'
 import { loadLintSettings } from '../lint/settings.ts'
 import { type LoginFlags, loginFor, withLoginFlags } from '../login/flags.ts'
-import { validate } from '../node.ts'
-import { emit, exitCodeOf, UsageError, withOutputFlags } from '../output.ts'
+import { exitCodeOf, UsageError, withOutputFlags } from '../output.ts'
 import { withProgress } from '../progress.ts'
 import { chooseServer, type LaunchFlags, splitOperands, withLaunchFlags } from '../stdio/flags.ts'
+import { planInspection } from '../stdio/plan.ts'
+import type * as parts from '../validate-parts.ts'
 
-const RENDERERS = {
-  ...REPORT_RENDERERS,
-  // The pages' components and styles are loaded for this format alone.
-  html: async (report: Report) => (await import('../report-file.ts')).reportAsHtml(report),
+const FORMATS: Record<parts.ReportFormat, true> = {
+  text: true,
+  json: true,
+  markdown: true,
+  sarif: true,
+  junit: true,
+  html: true,
+}
+
+const loadParts = (): Promise<typeof parts> => import('../validate-parts.ts')
+
+/** The rules take about as long to load as a server to start, so both happen at once. The options are checked first. */
+async function validateCommand(options: object): Promise<Report> {
+  const planned = planInspection(options, true)
+  planned.connector.startEarly()
+  try {
+    return await (await loadParts()).runInspection(planned)
+  } catch (error) {
+    await planned.connector.closeAll()
+    throw error
+  }
 }
 
 async function run(operands: string[], flags: LintFlags & LaunchFlags & LoginFlags): Promise<void> {
@@ -21,10 +38,12 @@ async function run(operands: string[], flags: LintFlags & LaunchFlags & LoginFla
   const server = await chooseServer(splitOperands(operands), flags)
   if (!server) throw new UsageError('Give the URL of a server, or -- and then the command that starts it.')
   const login = await loginFor('endpoint' in server ? server.endpoint : undefined, flags)
-  const report = await withProgress('Validating', (runtime) =>
-    validate({ ...flags, ...options, ...runtime, ...server, ...login }),
-  )
-  await emit(flags, RENDERERS, report, { shown, expand })
+  const report = await withProgress('Validating', async (runtime) => {
+    const given = { ...flags, ...options, ...runtime, ...login }
+    if ('command' in server) return validateCommand({ ...given, ...server })
+    return (await loadParts()).validate({ ...given, ...server })
+  })
+  await (await loadParts()).printReport(flags, report, { shown, expand })
   process.exitCode = exitCodeOf(report.verdict)
 }
 
@@ -34,5 +53,5 @@ export function define(command: Command): void {
     .usage('[options] <url> | [options] -- <command...> | [options] --from <file> [--name <name>]')
     .argument('[server...]', 'the MCP endpoint, or after -- the command of a stdio server')
   withLoginFlags(withLaunchFlags(command))
-  withOutputFlags(withViewFlags(withRuleFlags(command, VALIDATE_OPTIONS)), RENDERERS).action(run)
+  withOutputFlags(withViewFlags(withRuleFlags(command, VALIDATE_OPTIONS)), FORMATS).action(run)
 }

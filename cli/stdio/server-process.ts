@@ -57,6 +57,11 @@ export class ServerProcess {
     })
   }
 
+  /** Whether it has written anything but messages to stdout. */
+  get hasStrayOutput(): boolean {
+    return this.#transcript.record().stray !== undefined
+  }
+
   /** Writes an exchange's line. Resolves once it has its reply or its failure, and for a notification at once. */
   async send(exchange: Exchange, takesFirstMessage?: boolean): Promise<void> {
     const isNotification = exchange.rpc !== undefined && exchange.rpc.id === undefined

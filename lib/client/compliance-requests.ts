@@ -3,11 +3,11 @@ import type { Suite } from '../model/compliance.ts'
 import { type ComplianceRequestName, type EraEvidence, LIST_METHODS, NO_SUCH_VERSION } from '../model/evidence.ts'
 import { type Exchange, isSuccess, resultOf, statusOf } from '../model/exchange.ts'
 import { declares, LIST_NAMES, type ListName } from '../model/report.ts'
-import { LATEST_LEGACY, MODERN } from '../model/revisions.ts'
+import { MODERN } from '../model/revisions.ts'
 import { openOverSse } from './connect.ts'
 import { type Connector, type Run, shortTimeout } from './connector.ts'
 import { legacyFacts } from './era.ts'
-import { sendHostHandshakes } from './host-handshake.ts'
+import { hostParams, sendHostHandshakes } from './host-handshake.ts'
 import type { HttpClient } from './http/client.ts'
 import { initializeParams, modernParams, rpcRequest } from './http/jsonrpc.ts'
 import { httpSessionAfter } from './http-connector.ts'
@@ -138,11 +138,6 @@ async function modernRequests(run: Run, session: Session, evidence: EraEvidence)
     ),
   })
   await asHost
-}
-
-/** Hosts offer the latest version, unless the server is already known to refuse that. */
-function hostParams({ refusedOffer, version }: EraEvidence, capabilities: JsonObject): JsonObject {
-  return initializeParams(refusedOffer ? version : LATEST_LEGACY, capabilities)
 }
 
 async function legacyRequests(client: StreamableClient, main: StreamableSession, evidence: EraEvidence): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Conduct } from '../model/conduct.ts'
-import type { Era, Handshake, Transport } from '../model/evidence.ts'
+import type { Era, EraEvidence, Handshake, Transport } from '../model/evidence.ts'
 import type { Exchange } from '../model/exchange.ts'
 import type { Run } from './run.ts'
 import type { Session } from './session.ts'
@@ -14,6 +14,8 @@ export interface Greeting {
   sessions: Record<Era, Session>
 }
 
+export type EarlyHandshakes = Pick<EraEvidence['complianceRequests'], 'hostHandshake' | 'unknownVersion'>
+
 /** How one run reaches its server. It never throws over what the server does: a failure is recorded in the exchange. */
 export interface Connector extends Run {
   readonly transport: Exclude<Transport, 'sse'>
@@ -25,6 +27,8 @@ export interface Connector extends Run {
   readonly conduct?: Conduct
   /** Over stdio only: a session with a process of its own, which must be closed. Its conduct is not judged. */
   readonly spareSession?: (era: Era) => Session
+  /** Over stdio only: the legacy handshakes of the `full` suite that `greet` has already sent. */
+  readonly earlyHandshakes?: EarlyHandshakes
   /** Sends `initialize` and `server/discover`, in the order that the transport needs. `connect` judges the answers. */
   greet(): Promise<Greeting>
   /** The session that a successful handshake opened. */

@@ -42,7 +42,9 @@ export async function gather(connector: Connector, plan: GatherPlan): Promise<Ev
     await Promise.all([connector.closeAll(), ...connection.eras.map(({ session }) => session.close())])
   }
   if (connector.streamable) await finishOverHttp(connector.streamable, evidence, plan)
-  const { spareSession, conduct } = connector
+  const { spareSession, earlyHandshakes, conduct } = connector
+  const legacy = evidence.eras.find(({ era }) => era === 'legacy')
+  if (legacy) Object.assign(legacy.complianceRequests, earlyHandshakes)
   if (plan.suite === 'full' && spareSession && accessOf(evidence).state === 'up')
     for (const era of evidence.eras) await sendToSpareProcesses(spareSession, era, plan.malformed)
   evidence.conduct = conduct

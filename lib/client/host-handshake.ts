@@ -1,6 +1,8 @@
 import type { JsonObject } from '../base/json/value.ts'
 import type { Era, EraEvidence } from '../model/evidence.ts'
 import { type Exchange, resultOf } from '../model/exchange.ts'
+import { LATEST_LEGACY } from '../model/revisions.ts'
+import { initializeParams } from './http/jsonrpc.ts'
 
 const APPS = { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } }
 const ELICITATION = { form: {}, url: {} }
@@ -22,18 +24,26 @@ const HOST_CAPABILITIES: Record<Era, JsonObject> = {
   },
 }
 
-const UNKNOWN_CAPABILITY = { mcpLookoutUnknown: {} }
+/** The capabilities of a current host, and one that no server knows. */
+export function hostCapabilities(era: Era): JsonObject {
+  return { ...HOST_CAPABILITIES[era], mcpLookoutUnknown: {} }
+}
+
+/** Hosts offer the latest version, unless the server is already known to refuse that. */
+export function hostParams({ refusedOffer, version }: EraEvidence, capabilities: JsonObject): JsonObject {
+  return initializeParams(refusedOffer ? version : LATEST_LEGACY, capabilities)
+}
 
 /**
- * Shakes hands with the capabilities of a current host, and one that no server knows. Only a refusal leads to more
- * requests, which find what was refused. `greet` sends one handshake, in a spare session.
+ * Shakes hands with `hostCapabilities`. Only a refusal leads to more requests, which find what was refused.
+ * `greet` sends one handshake, in a spare session.
  */
 export async function sendHostHandshakes(
   { era, complianceRequests: sent }: EraEvidence,
   greet: (capabilities: JsonObject) => Promise<Exchange>,
 ): Promise<void> {
   const ofHosts = HOST_CAPABILITIES[era]
-  const withUnknown = { ...ofHosts, ...UNKNOWN_CAPABILITY }
+  const withUnknown = hostCapabilities(era)
   sent.hostHandshake = await greet(withUnknown)
   if (resultOf(sent.hostHandshake) || sent.hostHandshake.failure) return
   // Some servers refuse every second handshake, whatever it holds.

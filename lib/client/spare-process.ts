@@ -1,9 +1,11 @@
 import type { JsonObject } from '../base/json/value.ts'
 import { type Era, type EraEvidence, NO_SUCH_VERSION } from '../model/evidence.ts'
 import { type Exchange, resultOf } from '../model/exchange.ts'
+import { LATEST_LEGACY } from '../model/revisions.ts'
 import { BROKEN_BODIES } from './broken-bodies.ts'
+import type { EarlyHandshakes } from './connector.ts'
 import { legacyFacts } from './era.ts'
-import { sendHostHandshakes } from './host-handshake.ts'
+import { hostCapabilities, hostParams, sendHostHandshakes } from './host-handshake.ts'
 import { initializeParams, rpcNotification } from './http/jsonrpc.ts'
 import type { Session } from './session.ts'
 
@@ -11,7 +13,7 @@ type Start = (era: Era) => Session
 
 /** A refusal of a broken line may be written just after the reply to the next one. */
 const LATE_REFUSAL_MS = 100
-const SECOND_HANDSHAKE_MS = 2000
+export const SECOND_HANDSHAKE_MS = 2000
 
 /** The requests that need a session of their own. Over stdio that is a new process, once the others have ended. */
 export async function sendToSpareProcesses(start: Start, evidence: EraEvidence, malformed = false): Promise<void> {
@@ -28,12 +30,25 @@ async function sendHandshakes(start: Start, evidence: EraEvidence): Promise<void
     return session.request('initialize', params)
   }
 
-  await sendHostHandshakes(evidence, (capabilities) => inNewProcess({ ...initializeParams(), capabilities }))
-  // Most servers answer a second initialize as they would a first, which saves a start. Any other outcome needs one.
-  const offer = initializeParams(NO_SUCH_VERSION)
-  const again = await session?.request('initialize', offer, { timeout: SECOND_HANDSHAKE_MS })
-  evidence.complianceRequests.unknownVersion = again && legacyFacts(again) ? again : await inNewProcess(offer)
+  const sent = evidence.complianceRequests
+  if (!sent.hostHandshake)
+    await sendHostHandshakes(evidence, (capabilities) => inNewProcess(hostParams(evidence, capabilities)))
+  sent.unknownVersion ??=
+    (session && (await offerUnknownVersion(session))) ?? (await inNewProcess(initializeParams(NO_SUCH_VERSION)))
   await session?.close()
+}
+
+/** Most servers answer a second initialize as they would a first, which saves a start. Any other outcome needs one. */
+async function offerUnknownVersion(session: Session): Promise<Exchange | undefined> {
+  const again = await session.request('initialize', initializeParams(NO_SUCH_VERSION), { timeout: SECOND_HANDSHAKE_MS })
+  return legacyFacts(again) && again
+}
+
+/** Sends the same handshakes to a new process that is wanted for more. `early` holds those that need no other process. */
+export async function sendEarlyHandshakes(session: Session): Promise<{ first: Exchange; early: EarlyHandshakes }> {
+  const first = await session.request('initialize', initializeParams(LATEST_LEGACY, hostCapabilities('legacy')))
+  if (!legacyFacts(first)) return { first, early: {} }
+  return { first, early: { hostHandshake: first, unknownVersion: await offerUnknownVersion(session) } }
 }
 
 /** Many servers pass over a broken line in silence, so a request follows each, to see whether they still answer. */

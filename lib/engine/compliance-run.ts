@@ -6,7 +6,7 @@ import { finish } from '../model/finish.ts'
 import type { Problem } from '../model/rule.ts'
 import { buildCompliance } from './report/compliance.ts'
 
-interface CompliancePlan {
+export interface CompliancePlan {
   suite?: Suite
   malformed?: boolean
   signal?: AbortSignal

@@ -26,6 +26,15 @@ describe('a stdio server on the command line', () => {
     expect([code, stdout]).toEqual([1, expect.stringMatching(/FAIL {2}stdio:node.*compliance\/result_shape/s)])
   })
 
+  it.each([
+    [['no-such-program-here'], /there is no program/],
+    [['sh', '-c', 'echo No shelf >&2; exit 3'], /exited with code 3 .*No shelf/],
+  ])('is down when %j ends before the rules are loaded', async (words, cause) => {
+    const { code, stdout } = await cli('validate', '--format', 'json', '--', ...words)
+    const findings = [{ code: 'CON-201', message: expect.stringMatching(cause) }]
+    expect([code, JSON.parse(stdout)]).toMatchObject([1, { state: 'down', findings }])
+  })
+
   it('is not mistaken for a file after --', async () => {
     expect((await cli('compare', 'dump', '--', 'dump')).stdout).toContain('No changes.')
     expect((await cli('compare', '--', 'dump', 'dump')).stdout).toContain('No changes.')
