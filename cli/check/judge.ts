@@ -38,10 +38,17 @@ export function judgeServer(visit: Visit, locked: LockOutcome | undefined, overr
   const ours = applyOverrides([...visit.findings, ...(locked?.findings ?? [])], overrides)
   // A process that does not come up without its variables is not known to be broken.
   const lackedValue = report?.state !== 'up' && visit.findings.some(({ code }) => code === CHECK.unsetVariable.code)
-  const theirs = (report?.findings ?? []).map(
-    (finding): Finding => (lackedValue && finding.severity === 'error' ? { ...finding, severity: 'warning' } : finding),
-  )
-  const seen = !report || lackedValue ? 'unknown' : report.verdict
+  // A tool that the entry switches off reaches no model. Its errors stay, since a client may refuse the whole list.
+  const matters = ({ tool, target, severity }: Finding): boolean =>
+    tool === undefined || server.loadsTool(tool) || (severity === 'error' && !target)
+  const theirs = (report?.findings ?? [])
+    .filter(matters)
+    .map(
+      (finding): Finding =>
+        lackedValue && finding.severity === 'error' ? { ...finding, severity: 'warning' } : finding,
+    )
+  const isSame = theirs.length === report?.findings.length || report?.verdict === 'unknown'
+  const seen = !report || lackedValue ? 'unknown' : isSame ? report.verdict : verdictOf(theirs)
   const tools = report?.state === 'up' ? loadedTools(visit) : undefined
   return {
     name: server.name,

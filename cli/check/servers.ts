@@ -7,14 +7,16 @@ import { likelyMeant } from '../../lib/base/spelling.ts'
 import { listSome, plural, quote } from '../../lib/base/text.ts'
 import type { Finding } from '../../lib/model/finding.ts'
 import { type ListedRemote, remotesOfServer, unfilledVariables } from '../../lib/model/listing.ts'
-import { findingAt, isError } from '../../lib/model/rule.ts'
+import { findingAt, isError, type Problem } from '../../lib/model/rule.ts'
 import { CHECK } from '../../lib/rules/check/rules.ts'
 import type { McpHost } from '../../lib/rules/client-config/hosts.ts'
 import { checkClientConfig, looksLikeClientConfig } from '../../lib/rules/client-config/index.ts'
-import { isDisabled, toolFilterOf } from '../client-config/entry.ts'
-import { parseClientConfig } from '../client-config/read.ts'
+import { RULES as CONFIG } from '../../lib/rules/client-config/rules.ts'
+import { toolFilterOf } from '../client-config/entry.ts'
+import { type ClientConfig, noServersText, otherProjectsText, readClientConfig } from '../client-config/read.ts'
 import { inputName, readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
+import { isUrl } from '../stdio/flags.ts'
 import type { Environment } from '../stdio/launch.ts'
 import { type Route, routeOfEntry, routeOfListing } from './route.ts'
 
@@ -79,11 +81,29 @@ function serversOfListing(text: string, file: string, given: Environment): Named
   }))
 }
 
+/** What to say of a config as a whole. Throws a `UsageError` if it has servers, but none where its host looks. */
+function fileFindings(config: ClientConfig, problems: readonly Problem[], file: string): Finding[] {
+  const errors = problems.filter(isError)
+  if (config.entries.length === 0) {
+    const misplaced = problems.find(({ rule, severity }) => rule === CONFIG.serversKey && severity !== 'info')
+    if (misplaced) throw new UsageError(`${noServersText(config, file)} ${misplaced.message}`)
+    return [findingAt(CHECK.noServers, 'config', noServersText(config, file), { file })]
+  }
+  const message = `${file} has ${plural(errors.length, 'error')}, so a server that passes here may not be loaded. ${errors[0]?.message}`
+  return [
+    ...(errors.length > 0 ? [findingAt(CHECK.configErrors, 'config', message, { file })] : []),
+    ...(config.otherProjects.length > 0
+      ? [findingAt(CHECK.otherProjects, 'config', otherProjectsText(config), { file })]
+      : []),
+  ]
+}
+
 async function readFile(path: string, { host, given }: Reading): Promise<ServerList> {
+  if (isUrl(path)) throw new UsageError('check takes files. To check one server, run: mcp-lookout validate URL')
   const [file, source] = [inputName(path), await readInput(path)]
   const listed = serversOfListing(source.text, file, given)
   if (listed) return { servers: listed, findings: [] }
-  const config = parseClientConfig(source.text, path, host)
+  const config = readClientConfig(source.text, path, host)
   const servers = config.entries.map(async ([name, settings]): Promise<NamedServer> => {
     const entry = objectOf(settings)
     return {
@@ -94,17 +114,13 @@ async function readFile(path: string, { host, given }: Reading): Promise<ServerL
       set: config.format.label,
       host: config.format.host,
       project: config.project,
-      disabled: isDisabled(entry),
+      disabled: config.isSwitchedOff(name),
       loadsTool: toolFilterOf(entry),
       route: await routeOfEntry([name, entry], config, given),
     }
   })
-  const errors = checkClientConfig({ ...source, filename: resolve(path), host }).problems.filter(isError)
-  const message = `${file} has ${plural(errors.length, 'error')}, so a server that passes here may not be loaded. ${errors[0]?.message}`
-  return {
-    servers: await Promise.all(servers),
-    findings: errors.length > 0 ? [findingAt(CHECK.configErrors, 'config', message, { file })] : [],
-  }
+  const { problems } = checkClientConfig({ ...source, filename: resolve(path), host })
+  return { servers: await Promise.all(servers), findings: fileFindings(config, problems, file) }
 }
 
 /** A name that two files use gets its file after it. A lock holds the result, so it is as free of folders as it can be. */
@@ -128,10 +144,9 @@ export async function readServers(paths: readonly string[], reading: Reading): P
   const lists: ServerList[] = []
   for (const path of new Map(paths.map((path) => [resolve(path), path])).values())
     lists.push(await readFile(path, reading))
-  return {
-    servers: withUniqueNames(lists.flatMap(({ servers }) => servers)),
-    findings: lists.flatMap(({ findings }) => findings),
-  }
+  const [servers, findings] = [lists.flatMap((list) => list.servers), lists.flatMap((list) => list.findings)]
+  if (servers.length === 0) throw new UsageError(findings.map(({ message }) => message).join('\n'))
+  return { servers: withUniqueNames(servers), findings }
 }
 
 /** The servers that `--only` names, or else all that are switched on. */

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import { availableParallelism } from 'node:os'
 import { mapStrings } from '../../lib/base/json/map-strings.ts'
+import { LIMITS } from '../../lib/base/limits.ts'
 import { pathKeyMasker } from '../../lib/base/path-keys.ts'
 import { listSome, plural, quote } from '../../lib/base/text.ts'
 import { type ValidateOptions, validate } from '../../lib/engine/validate.ts'
@@ -8,6 +9,7 @@ import { type Finding, InputError } from '../../lib/model/finding.ts'
 import type { Report } from '../../lib/model/report.ts'
 import { concealer } from '../../lib/monitor/sync/variables.ts'
 import { CHECK } from '../../lib/rules/check/rules.ts'
+import { judgeTransport } from '../../lib/rules/check/transport.ts'
 import { judgeListing } from '../../lib/rules/listing/judge.ts'
 import { printNotice } from '../lint/settings.ts'
 import { loginFor } from '../login/flags.ts'
@@ -15,7 +17,8 @@ import { UsageError } from '../output.ts'
 import { withProgress } from '../progress.ts'
 import { sideBySide } from '../side-by-side.ts'
 import { inspectCommand } from '../stdio/engine.ts'
-import { noRoute } from './route.ts'
+import { runHeadersHelper } from './headers-helper.ts'
+import { noRoute, type Route } from './route.ts'
 import type { NamedServer } from './servers.ts'
 
 export type VisitOptions = Omit<ValidateOptions, 'endpoint'> & { jobs?: number; login?: boolean }
@@ -37,19 +40,40 @@ function groupOf({ route: { remote } }: NamedServer): [string, number] {
   return remote ? [new URL(remote.endpoint).origin, OF_ONE_ORIGIN] : ['stdio', COMMANDS_AT_ONCE]
 }
 
+/** A later header replaces an earlier one of its name, in any case of letters. */
+function mergedHeaders(...layers: (Record<string, string> | undefined)[]): Record<string, string> {
+  const all = layers.flatMap((layer) => Object.entries(layer ?? {}))
+  return Object.fromEntries(new Map(all.map((header) => [header[0].toLowerCase(), header])).values())
+}
+
+/** The route with the headers of its helper. Without them a server could only refuse us, unless `--header` stands in. */
+async function withHelperHeaders(route: Route, { headers, signal }: VisitOptions): Promise<Route> {
+  const { remote, helper } = route
+  if (!remote || !helper) return route
+  const outcome = await runHeadersHelper(helper, signal)
+  if ('headers' in outcome)
+    return { ...route, remote: { ...remote, headers: mergedHeaders(remote.headers, outcome.headers) } }
+  const effect = headers ? 'was asked without its headers' : 'was not contacted'
+  const failed = noRoute(CHECK.headersHelper, `"headersHelper" ${outcome.failure}, so the server ${effect}.`)
+  return headers ? { ...route, ...failed } : failed
+}
+
 async function reportOn(
-  { route: { launch, remote } }: NamedServer,
-  { headers: given, login, ...options }: VisitOptions,
+  { launch, remote, startupMs }: Route,
+  { headers: given, login, ...shared }: VisitOptions,
 ): Promise<Report | undefined> {
+  const timeout = startupMs ? Math.max(startupMs, shared.timeout ?? LIMITS.defaultTimeoutMs) : shared.timeout
+  const options = { ...shared, timeout }
   if (launch) return inspectCommand({ ...options, ...launch }, true)
   if (!remote) return undefined
   const { endpoint } = remote
-  const headers = { ...remote.headers, ...given }
+  const headers = mergedHeaders(remote.headers, given)
   return validate({ ...options, endpoint, headers, ...(await loginFor(endpoint, { login, headers })) })
 }
 
 async function visit(server: NamedServer, options: VisitOptions): Promise<Visit> {
-  const { route, listed } = server
+  const { listed } = server
+  const route = await withHelperHeaders(server.route, options)
   const [conceal, maskKeys] = [
     concealer(route.secrets ?? new Map()),
     pathKeyMasker(route.remote ? [route.remote.endpoint] : []),
@@ -57,9 +81,13 @@ async function visit(server: NamedServer, options: VisitOptions): Promise<Visit>
   // The result goes into a lock and a CI log, which other people read.
   const mask = (text: string): string => conceal(maskKeys(text))
   try {
-    const report = await reportOn(server, options)
+    const report = await reportOn(route, options)
     if (!report) return { server, findings: route.findings }
-    const findings = [...route.findings, ...(listed ? judgeListing(listed, report) : [])]
+    const findings = [
+      ...route.findings,
+      ...(route.declared ? judgeTransport(route.declared, report) : []),
+      ...(listed ? judgeListing(listed, report) : []),
+    ]
     return { server, findings, report: mapStrings(report, mask) as Report }
   } catch (error) {
     if (error instanceof InputError) {
@@ -82,7 +110,7 @@ export function visitAll(
       '--header is for the remote servers of one origin, so that no other gets the secret. Choose them with --only.',
     )
   }
-  const started = servers.filter(({ route }) => route.launch)
+  const started = servers.filter(({ route }) => route.launch ?? route.helper)
   if (started.length > 0) {
     const files = [...new Set(started.map(({ file }) => file))].join(', ')
     const names = listSome(

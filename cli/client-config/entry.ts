@@ -1,20 +1,19 @@
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { isObject, type JsonObject, objectOf, stringsOf } from '../../lib/base/json/value.ts'
 import { quote } from '../../lib/base/text.ts'
 import { UsageError } from '../output.ts'
 import { type Environment, type Launch, readEnvFile } from '../stdio/launch.ts'
 import type { ClientConfig } from './read.ts'
-import type { Variables } from './variables.ts'
+import { type Variables, withHome } from './variables.ts'
 
 // What one entry of a client config means, in the spelling of any host.
+
+const MAX_STARTUP_MS = 600_000
 
 export interface Remote {
   endpoint: string
   headers: Record<string, string>
-}
-
-export function isDisabled(entry: JsonObject): boolean {
-  return entry.disabled === true || entry.enabled === false
 }
 
 /** The key that holds the server's address, if it is a remote one. */
@@ -26,7 +25,15 @@ export function addressKeyOf(entry: JsonObject, { format }: ClientConfig): strin
 export function toolFilterOf(entry: JsonObject): (name: unknown) => boolean {
   const included = entry.includeTools ?? entry.enabled_tools
   const excluded = new Set<unknown>(stringsOf(entry.excludeTools ?? entry.disabled_tools ?? entry.disabledTools))
-  return (name) => !excluded.has(name) && (!Array.isArray(included) || included.includes(name))
+  // Gemini CLI lets arguments follow a name, as in "find(title)".
+  const names = new Set<unknown>(stringsOf(included).map((name) => name.split('(')[0]))
+  return (name) => !excluded.has(name) && (!Array.isArray(included) || names.has(name))
+}
+
+/** The milliseconds that Codex is told to wait for the server to start. */
+export function startupMsOf({ startup_timeout_sec: seconds, startup_timeout_ms: ms }: JsonObject): number | undefined {
+  const given = typeof seconds === 'number' ? seconds * 1000 : ms
+  return typeof given === 'number' && given > 0 ? Math.min(given, MAX_STARTUP_MS) : undefined
 }
 
 export function remoteOf(entry: JsonObject, addressKey: string, { expand, lookUp, unset }: Variables): Remote {
@@ -45,14 +52,22 @@ export function remoteOf(entry: JsonObject, addressKey: string, { expand, lookUp
   return { endpoint: expand(entry[addressKey]).trim(), headers: Object.fromEntries(headers) }
 }
 
+/** Cursor splits a command at the spaces outside its quotes, unless a file has that very name. */
+function wordsForCursor(command: string, cwd: string): string[] {
+  if (existsSync(resolve(cwd, command))) return [command]
+  const words = command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [command]
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
+}
+
 /** `overrides` replace the entry's own variables. */
 export async function launchOf(
   [name, entry]: [string, JsonObject],
-  { project }: ClientConfig,
+  { project, format, hostEnvironment }: ClientConfig,
   { expand }: Variables,
   overrides: Environment = {},
 ): Promise<Launch> {
-  const inProject = (path: unknown): string => resolve(project, expand(path))
+  const home = (word: string): string => (format.mayExpandHome ? withHome(word) : word)
+  const inProject = (path: unknown): string => resolve(project, home(expand(path)))
   // Zed's older form nests the process in `command`, and opencode puts the arguments there.
   const settings = isObject(entry.command) ? { ...entry.command, command: entry.command.path } : entry
   const { command, args = [], env, environment, envFile, cwd } = settings as JsonObject
@@ -62,11 +77,15 @@ export async function launchOf(
   }
   const variables = Object.entries({ ...objectOf(env), ...objectOf(environment) })
   const own = variables.filter(([key, value]) => value !== null && !Object.hasOwn(overrides, key))
+  const folder = inProject(cwd ?? '.')
+  const first = format.host === 'cursor' ? wordsForCursor(home(expand(program)), folder) : [expand(program)]
+  const words = [...first, ...rest.map(expand)].map(home)
   return {
-    command: expand(program),
-    args: rest.map(expand),
-    cwd: inProject(cwd ?? '.'),
+    command: words[0] as string,
+    args: words.slice(1),
+    cwd: folder,
     env: {
+      ...hostEnvironment,
       ...(typeof envFile === 'string' && (await readEnvFile(inProject(envFile)))),
       ...Object.fromEntries(own.map(([key, value]) => [key, expand(value)])),
       ...overrides,

@@ -34,16 +34,21 @@ interface CheckFlags extends LintFlags, ChangeFlags, Pick<LaunchFlags, 'env' | '
 const { timeout, headers, concurrency } = LIVE_OPTIONS
 const OPTIONS = { timeout, headers, concurrency, ...LINT_OPTIONS, ...PROBE_OPTIONS }
 
-function assertSensible({ lock, update, ignore, out, jobs = 1 }: CheckFlags, command: Command): void {
+function assertSensible(
+  files: readonly string[],
+  { lock, update, ignore, out, jobs = 1 }: CheckFlags,
+  command: Command,
+): void {
   if (lock === undefined && (update || ignore || command.getOptionValueSource('failOn') === 'cli')) {
     throw new UsageError('--update, --fail-on and --ignore need --lock FILE.')
   }
-  if (lock && out && resolve(lock) === resolve(out)) throw new UsageError('--out would write over the lock.')
+  const overwritten = out && out !== '-' && [...files, lock].find((file) => file && resolve(file) === resolve(out))
+  if (overwritten) throw new UsageError(`--out would write over ${overwritten}.`)
   if (!Number.isSafeInteger(jobs) || jobs < 1) throw new UsageError('--jobs takes a whole number above 0.')
 }
 
 async function runCheck(files: string[], flags: CheckFlags, command: Command): Promise<void> {
-  assertSensible(flags, command)
+  assertSensible(files, flags, command)
   const { failOn, ignore, only, host, jobs, login, update = false } = flags
   const { options, setup, shown, expand } = await loadLintSettings(flags)
   // A bad flag is refused here, where it cannot pass for a fault of each server. The token limit is the set's.

@@ -18,7 +18,7 @@ import { looksLikeClientConfig } from '../../lib/rules/client-config/index.ts'
 import { readConfig } from '../../lib/rules/client-config/reading.ts'
 import { judgeListedUrl } from '../../lib/rules/listing/judge.ts'
 import { routeOfEntry } from '../check/route.ts'
-import { addressKeyOf, isDisabled } from '../client-config/entry.ts'
+import { addressKeyOf } from '../client-config/entry.ts'
 import { parseClientConfig } from '../client-config/read.ts'
 import { inputName, readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
@@ -66,9 +66,10 @@ async function serversOfConfig(
   const servers = config.entries.map(async ([name, settings]): Promise<Listed> => {
     const [entry, { line, column }] = [objectOf(settings), config.positionOf(name)]
     const at = { name, location: `${inputName(path)}:${line}:${column}` }
-    if (isDisabled(entry)) return { ...at, reason: 'It is switched off.' }
+    if (config.isSwitchedOff(name)) return { ...at, reason: 'It is switched off.' }
     if (!addressKeyOf(entry, config)) return { ...at, reason: 'It has no URL, and an instance starts no program.' }
-    const { remote, findings, secrets } = await routeOfEntry([name, entry], config, given)
+    const { remote, helper, findings, secrets } = await routeOfEntry([name, entry], config, given)
+    if (helper) return { ...at, reason: 'Its headers come from a command, and an instance starts no program.' }
     if (remote) return { ...at, fields: { ...remote }, secrets }
     if (findings[0]?.code === CHECK.outOfReach.code) return { ...at, reason: 'It does not speak HTTP.' }
     throw new UsageError(`${at.location}: ${quote(name)}: ${findings[0]?.message} ${findings[0]?.fix}`)

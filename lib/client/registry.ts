@@ -19,6 +19,7 @@ const PAGE_TIMEOUT_MS = 30_000
 const MAX_TRIES = 4
 const MAX_WAIT_SECONDS = 120
 const MAX_PAGES = 10_000
+const URL_HINT = 'To scan a server by its URL, put that in a file'
 
 /** The first page under a base URL. A query such as `?search=weather` is kept, and a `.json` file is taken as it is. */
 function firstPageOf(base: string): URL {
@@ -59,11 +60,12 @@ export async function* readRegistry(base: string, options: RegistryOptions): Asy
   const isFile = url.pathname.endsWith('.json')
   for (;;) {
     const exchange = await getPage(url, options)
+    if (cursors.size === 0 && statusOf(exchange) === 404) giveUp(`${describeOutcome(exchange)}. ${URL_HINT}`)
     if (exchange.failure || !isSuccess(exchange)) giveUp(describeOutcome(exchange))
     const page = exchange.json
     if (isRegistryPage(page)) yield remotesOfPage(page)
     else if (isFile && isObject(page) && 'name' in page) yield remotesOfServer(page)
-    else giveUp('the answer is not JSON with a list of "servers". To scan a server by its URL, put that in a file')
+    else giveUp(`the answer is not JSON with a list of "servers". ${URL_HINT}`)
     const cursor = stringOrNull(dig(page, 'metadata', 'nextCursor'))
     if (!cursor || isFile) return
     if (cursors.has(cursor)) giveUp('its nextCursor leads back to an earlier page')

@@ -1,5 +1,6 @@
 import { groupBy } from '../base/collections.ts'
 import { clip, listSome, thousands } from '../base/text.ts'
+import { isSelected } from '../compare/select.ts'
 import type { Change } from '../compare/types.ts'
 import { ruleOf } from '../engine/catalog.ts'
 import type { CheckedServer, CheckResult } from '../engine/check/result.ts'
@@ -100,12 +101,12 @@ export function attentionOf({ findings, servers }: CheckResult, view?: CheckView
     return items.slice(0, most)
   }
   const own = servers.flatMap((server) => {
-    const items = itemsOf(server, ownFindings(server))
-    const [safe, others] = [
-      items.filter(({ level }) => level === 'safe'),
-      items.filter(({ level }) => level !== 'safe'),
-    ]
-    return first([...others, ...safe], MAX_ITEMS_OF_A_SERVER)
+    // The changes that fail the run come first, and the others after the errors.
+    const { changes = [] } = server
+    const fails = (change: Change): boolean => isSelected(change, view?.failOn ?? ['risky'])
+    const others = changes.filter((change) => !fails(change)).map((change) => changeItem(nameOf(server), change))
+    const items = itemsOf({ ...server, changes: changes.filter(fails) }, ownFindings(server))
+    return first([...items, ...others], MAX_ITEMS_OF_A_SERVER)
   })
   const items = [
     ...merged(own),

@@ -212,12 +212,19 @@ describe('sync from a list', { timeout: 60_000 }, () => {
     const { syncFrom, server, list, create } = await setUp()
     await create({ key: 'unrelated', endpoint: server.url })
     const books = { type: 'http', url: server.url, headers: { 'X-Api-Key': '${API_KEY}' } }
-    const files = { '.mcp.json': { mcpServers: { books, local: { command: 'node' } } }, 'defaults.json': defaults }
+    const files = {
+      '.mcp.json': {
+        mcpServers: { books, local: { command: 'node' }, helped: { ...books, headersHelper: './token' } },
+      },
+      'defaults.json': defaults,
+    }
     const args = ['.mcp.json', '--defaults', 'defaults.json', '--key-prefix', 'team/', '--prune']
     const { code, stdout } = await syncFrom(args, files)
     expect([code, stdout]).toEqual([
       0,
-      expect.stringMatching(/create +team\/books[\s\S]*Skipped team\/local: It has no URL/),
+      expect.stringMatching(
+        /create +team\/books[\s\S]*Skipped team\/local: It has no URL[\s\S]*team\/helped: Its headers come/,
+      ),
     ])
     expect(server.log.at(-1).headers['x-api-key']).toBe('header-secret')
     expect((await list()).toSorted((a, b) => a.key.localeCompare(b.key))).toMatchObject([

@@ -25,6 +25,24 @@ export const CHECK = defineRules(
       title: 'We could not check a server',
       fix: 'Remove the cause that the message names, and run it again.',
     },
+    headersHelper: {
+      code: 'check/headers-helper',
+      title: "The command that gives a server's headers failed",
+      fix: 'Run the command by itself to see why, or give the headers with --only NAME and --header.',
+    },
+    transport: {
+      code: 'check/transport',
+      severity: 'error',
+      title: 'The host tries a transport that the server does not speak',
+      fix: "Give the entry the type that the server speaks, or the server's Streamable HTTP URL, which often ends in /mcp.",
+    },
+    noServers: { code: 'check/no-servers', severity: 'info', title: 'A config has no servers', fix: NOTHING_TO_FIX },
+    otherProjects: {
+      code: 'check/other-projects',
+      severity: 'info',
+      title: 'A config has servers for other projects',
+      fix: "To check them, run check in each project's folder.",
+    },
     disabled: { code: 'check/disabled', severity: 'info', title: 'A server is switched off', fix: NOTHING_TO_FIX },
     configErrors: {
       code: 'check/config-errors',

@@ -51,7 +51,7 @@ describe('a registry', () => {
   })
 
   it.each([
-    [[new Response(null, { status: 404 })], /Page 1 .*404/],
+    [[new Response(null, { status: 404 })], /Page 1 .*404.*put that in a file/],
     [[pageOf('a', 'x'), new Response(null, { status: 500 })], /Page 2 .*500/],
     [[{ hello: 1 }], /list of "servers"/],
     [[pageOf('a', 'x')], /leads back/],
