@@ -7,13 +7,13 @@ import { EXAMPLES } from './check-examples.ts'
 import { Layout } from './layout.tsx'
 import type { View } from './parts/basics.tsx'
 import { NothingToCheck, TYPE_NAMES } from './parts/checked.tsx'
-import { SelectField } from './parts/fields.tsx'
+import { ErrorSlot, SelectField, TextField } from './parts/fields.tsx'
 import { TargetsField } from './targets-field.tsx'
 
 function Choices(): View {
   const requests = [...METHODS.keys()].filter((name) => !name.startsWith('notifications/')).sort()
   return (
-    <div class="card stack">
+    <div id="choices" class="card stack">
       <div class="choices">
         <SelectField
           id="type"
@@ -21,9 +21,10 @@ function Choices(): View {
           unset="Detect"
           options={LINT_TYPES.map((type) => [type, TYPE_NAMES[type]])}
         />
+        <SelectField id="host" label="Host" unset="Detect" options={HOSTS} />
+        <TextField id="filename" label="File path" placeholder=".cursor/mcp.json" />
         <SelectField id="revision" label="Revision" unset="Default" options={REVISIONS.toReversed()} />
         <SelectField id="method" label="Method answered" unset="Not given" options={requests} />
-        <SelectField id="host" label="Host" unset="Any" options={HOSTS} />
         <SelectField id="mode" label="Mode" unset="Default" options={[['strict', 'Strict']]} />
       </div>
       <TargetsField />
@@ -31,61 +32,65 @@ function Choices(): View {
   )
 }
 
-function Editor(): View {
+const BUTTONS = ['Open', 'Format', 'Undo', 'Redo', 'Copy', 'Save']
+
+function Examples(): View {
   return (
-    <div class="card flush">
-      <div class="card-head">
-        <label for="text">Text to check</label>
-        <fieldset class="examples">
-          <legend class="hint">Examples</legend>
-          {EXAMPLES.map(({ label }, index) => (
-            <button type="button" class="small" data-example={index}>
-              {label}
-              <span class="unseen"> example</span>
-            </button>
-          ))}
-        </fieldset>
+    <fieldset class="examples">
+      <legend class="hint">Examples</legend>
+      {EXAMPLES.map(({ label }, index) => (
+        <button type="button" class="small" data-action="example" data-index={index}>
+          {label}
+          <span class="unseen"> example</span>
+        </button>
+      ))}
+    </fieldset>
+  )
+}
+
+function Source(): View {
+  return (
+    <section id="source" class="card flush source" aria-label="Editor">
+      <div class="toolbar">
+        {BUTTONS.map((label) => (
+          <button type="button" class="small" data-action={label.toLowerCase()}>
+            {label}
+          </button>
+        ))}
+        <input id="file" type="file" hidden />
       </div>
-      <div class="editor">
-        <div id="gutter" class="gutter" aria-hidden="true" />
-        <textarea
-          id="text"
-          wrap="off"
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck={false}
-          placeholder="Paste JSON, YAML or TOML here"
-        />
-      </div>
-    </div>
+      <div id="editor" class="editor" />
+      <p id="editor-note" class="notice unknown" aria-live="polite" />
+      <p id="editor-loss" class="notice warn" aria-live="polite" />
+      <ErrorSlot id="editor-error" />
+    </section>
   )
 }
 
 export function CheckPage(): View {
   return (
     <Layout title="Check a message or a file" path="/check" script="check.js">
-      <div class="hero">
+      <div class="hero compact">
         <h1>Check a message or a file</h1>
-        <p>It is checked in your browser as you type. The text never leaves this page.</p>
+        <p>It is checked in your browser as you type, and is sent nowhere.</p>
       </div>
-      <form
-        id="check-form"
-        class="columns workbench"
-        method="post"
-        autocomplete="off"
-        data-checker={assetUrl('checker.js')}
-      >
-        <Editor />
-        <section class="card flush checked" aria-labelledby="results-title">
-          <div class="card-head">
-            <h2 id="results-title">Findings</h2>
-            <p id="summary" class="summary" role="status" />
-          </div>
-          <div id="results">
-            <NothingToCheck />
-          </div>
-        </section>
-        <Choices />
+      <Examples />
+      <form id="check-form" class="workbench" method="post" autocomplete="off" data-checker={assetUrl('checker.js')}>
+        <Source />
+        <div class="stack judged">
+          <Choices />
+          <section class="card flush" aria-labelledby="results-title">
+            <div class="card-head">
+              <h2 id="results-title" tabindex={-1}>
+                Findings
+              </h2>
+              <p id="summary" class="summary" role="status" />
+            </div>
+            <div id="results">
+              <NothingToCheck />
+            </div>
+          </section>
+        </div>
       </form>
     </Layout>
   )

@@ -1,80 +1,197 @@
-import { render } from 'hono/jsx/dom'
+import { redo, undo } from '@codemirror/commands'
+import { Transaction } from '@codemirror/state'
+import { EditorView, keymap, type ViewUpdate } from '@codemirror/view'
+import { plural } from '../../../lib/base/text.ts'
 import { EXAMPLES, type Example } from '../check-examples.ts'
-import { Empty, type View } from '../parts/basics.tsx'
-import { type Checked, CheckedSummary, CheckedView, NothingToCheck } from '../parts/checked.tsx'
-import type { CheckRequest } from './checker.ts'
-import { byId, chosenTargets, inputValue, onClick, targetBoxes } from './dom.ts'
-import { createEditor } from './editor.ts'
+import { choiceOf, choicesOfExample, chosenArguments, showChoices } from './check-choices.ts'
+import { keepDraft, keptChoices, type Loss } from './check-draft.ts'
+import { onDroppedFiles, readFile, textToSave } from './check-files.ts'
+import { type Origin, originField, setOrigin } from './check-origin.ts'
+import { createResults } from './check-results.tsx'
+import type { CheckRequest, Tasks } from './checker.ts'
+import { startChecker } from './checker-link.ts'
+import { byId, download, inputValue, messageOf, onClick, onSubmit, whileBusy } from './dom.ts'
+import { beginsAsJson, createEditor, makeEdits, replaceText } from './editor.ts'
 
 const PAUSE_MS = 120
-const CHOICES = ['type', 'revision', 'method', 'host', 'mode']
+const LOSSES: Record<Loss, string> = {
+  text: 'The browser cannot keep this text: it is too large, or storage is turned off. Save it before you leave the page.',
+  history:
+    'The text is kept, but its earlier versions are too large to keep. Undo reaches them only until you leave the page.',
+}
+const OUTDATED = 'The text or a choice has changed in the meantime, so nothing was done. Try again.'
 
 const form = byId('check-form')
-const area = byId<HTMLTextAreaElement>('text')
-const editor = createEditor(area, byId('gutter'))
-// The worker is started once, at load, so that checking makes no request at all.
-const checker = new Worker(form.dataset.checker as string)
+const picker = byId<HTMLInputElement>('file')
+const [note, errorSlot] = [byId('editor-note'), byId('editor-error')]
+const ask = startChecker(form.dataset.checker as string)
+/** The choices that the user made, as opposed to those of an example or a file. */
+const ownChoices = keptChoices()
+const editor = createEditor(byId('editor'), [
+  EditorView.updateListener.of(onUpdate),
+  keymap.of([{ key: 'Escape', run: () => results.returnToSelected() }]),
+])
+const results = createResults(editor)
 
-/** One check runs at a time. `outdated`: the text or a choice has changed since it began. */
-let state: 'idle' | 'checking' | 'outdated' | 'unavailable' = 'idle'
+/** Counts the changes of the text and the choices, so that an answer about older ones is never used. */
+let version = 0
+let isChecking = false
 let timer: ReturnType<typeof setTimeout> | undefined
 
-function show(view: View, checked?: Checked): void {
-  render(view, byId('results'))
-  render(checked ? <CheckedSummary checked={checked} /> : '', byId('summary'))
-  byId('results').ariaBusy = null
-  editor.mark(checked?.findings ?? [])
+function origin(): Origin {
+  return editor.state.field(originField)
 }
 
-function showFailure(): void {
-  show(<Empty title="The check could not run">This says nothing about your text. Reload the page to try again.</Empty>)
+function amendOrigin(amendment: Partial<Origin>): void {
+  editor.dispatch({
+    effects: setOrigin.of({ ...origin(), ...amendment }),
+    annotations: Transaction.addToHistory.of(false),
+  })
 }
 
 function readRequest(): CheckRequest {
-  const [type, protocolVersion, method, host, mode] = CHOICES.map((id) => inputValue(id) || undefined)
-  return { text: area.value, type, protocolVersion, method, host, mode, targets: chosenTargets() } as CheckRequest
+  return { ...chosenArguments(), text: editor.state.doc.toString(), hasBom: origin().hasBom }
 }
 
-function check(): void {
-  if (state === 'unavailable') showFailure()
-  else if (state !== 'idle') state = 'outdated'
-  else if (!/\S/.test(area.value)) show(<NothingToCheck />)
-  else {
-    state = 'checking'
-    byId('results').ariaBusy = 'true'
-    checker.postMessage(readRequest())
+/** One check runs at a time. */
+async function check(): Promise<void> {
+  if (isChecking) return
+  const [request, asked] = [readRequest(), version]
+  if (!/\S/.test(request.text)) return results.show('empty')
+  isChecking = true
+  const outcome = await ask('check', request).catch(() => 'failed' as const)
+  isChecking = false
+  if (asked === version) results.show(outcome)
+  else await check()
+}
+
+function keep(): Loss | undefined {
+  const loss = keepDraft(editor.state, ownChoices)
+  byId('editor-loss').textContent = loss ? LOSSES[loss] : ''
+  return loss
+}
+
+function onChange(update?: ViewUpdate): void {
+  version++
+  results.outdate(update?.changes)
+  note.textContent = errorSlot.textContent = ''
+  clearTimeout(timer)
+  timer = setTimeout(() => {
+    check()
+    keep()
+  }, PAUSE_MS)
+}
+
+function onUpdate(update: ViewUpdate): void {
+  const hasNewOrigin = update.startState.field(originField) !== update.state.field(originField)
+  if (hasNewOrigin) showChoices({ ...ownChoices, ...origin().choices })
+  if (hasNewOrigin || update.docChanged) onChange(update)
+}
+
+function onChoice(field: HTMLInputElement): void {
+  const [name, value] = choiceOf(field)
+  ownChoices[name] = value
+  const { [name]: given, ...choices } = origin().choices
+  if (given === undefined) onChange()
+  else amendOrigin({ choices })
+}
+
+async function askAboutPresentText<Task extends keyof Tasks>(task: Task): Promise<ReturnType<Tasks[Task]>> {
+  const asked = version
+  const answer = await ask(task, readRequest())
+  if (asked !== version) throw new Error(OUTDATED)
+  return answer
+}
+
+async function open([file, ...others]: File[]): Promise<void> {
+  if (!file) return
+  try {
+    if (others.length > 0) throw new Error('Drop one file at a time.')
+    const opened = await readFile(file)
+    replaceText(editor, opened.text, opened.origin)
+    note.textContent = opened.text.includes('\uFFFD')
+      ? 'Opened. Bytes that are not UTF-8 show as \uFFFD, and would be saved so.'
+      : 'Opened. Undo brings back the earlier text.'
+  } catch (error) {
+    errorSlot.textContent = messageOf(error)
   }
 }
 
-function finish(showOutcome: () => void): void {
-  const isOutdated = state === 'outdated'
-  state = 'idle'
-  if (isOutdated) check()
-  else showOutcome()
+/** What each button does. It gives the sentence that says so. */
+const ACTIONS: Record<string, (index: number) => string | Promise<string>> = {
+  example(index) {
+    const example = EXAMPLES[index] as Example
+    replaceText(editor, example.text, { choices: choicesOfExample(example), isExample: true })
+    return 'Undo brings back your text and your choices.'
+  },
+  open() {
+    picker.click()
+    return ''
+  },
+  async format() {
+    const answer = await askAboutPresentText('format')
+    if ('refusal' in answer) throw new Error(answer.refusal)
+    if (answer.text === editor.state.doc.toString()) return 'The text is formatted already.'
+    replaceText(editor, answer.text)
+    return 'Formatted.'
+  },
+  undo: () => (undo(editor) ? '' : 'There is nothing to undo.'),
+  redo: () => (redo(editor) ? '' : 'There is nothing to redo.'),
+  fix(index) {
+    const edits = results.editsOf(index)
+    if (!edits) throw new Error(OUTDATED)
+    makeEdits(editor, [edits])
+    return 'Applied the fix.'
+  },
+  async 'fix-all'() {
+    const { rounds, count } = await askAboutPresentText('fixAll')
+    if (count === 0) return 'No fix is left to apply.'
+    makeEdits(editor, rounds)
+    return `Fixed ${plural(count, 'finding')}.`
+  },
+  async copy() {
+    try {
+      await navigator.clipboard.writeText(textToSave(editor.state))
+      return 'Copied.'
+    } catch {
+      // Plain HTTP has no clipboard, and a user may refuse it.
+      editor.dispatch({ selection: { anchor: 0, head: editor.state.doc.length } })
+      editor.focus()
+      return 'The browser did not allow copying. The text is selected, for you to copy.'
+    }
+  },
+  save() {
+    const name = inputValue('filename').split(/[\\/]/).at(-1)
+    download(
+      name || (beginsAsJson(editor.state.doc) ? 'checked.json' : 'checked.txt'),
+      textToSave(editor.state),
+      'application/octet-stream',
+    )
+    if (!origin().hasBom) return 'Saved.'
+    amendOrigin({ hasBom: false })
+    return 'Saved as UTF-8, without the byte order mark.'
+  },
 }
 
-function load({ text, method, host, targets = [] }: Example): void {
-  const choices: Record<string, string | undefined> = { method, host }
-  for (const id of CHOICES) byId<HTMLSelectElement>(id).value = choices[id] ?? ''
-  for (const box of targetBoxes()) box.checked = targets.includes(box.value)
-  area.value = text
-  area.scrollTo(0, 0)
-  check()
-}
-
-checker.addEventListener('message', ({ data }: MessageEvent<Checked>) =>
-  finish(() => show(<CheckedView checked={data} />, data)),
+onClick('[data-action]', (button) =>
+  whileBusy(button, errorSlot, async () => {
+    note.textContent = ''
+    note.textContent = (await ACTIONS[button.dataset.action as string]?.(Number(button.dataset.index))) ?? ''
+  }),
 )
-checker.addEventListener('error', (event) => {
-  // A check that throws gives an ErrorEvent. A script that does not load gives a plain event.
-  if (event instanceof ErrorEvent) return finish(showFailure)
-  state = 'unavailable'
-  showFailure()
+onClick('[data-finding]', (button) => results.select(Number(button.dataset.finding), button))
+byId('choices').addEventListener('input', ({ target }) => onChoice(target as HTMLInputElement))
+picker.addEventListener('change', () => {
+  open(Array.from(picker.files ?? []))
+  // The same file can then be opened again.
+  picker.value = ''
 })
-form.addEventListener('input', () => {
-  clearTimeout(timer)
-  timer = setTimeout(check, PAUSE_MS)
+onDroppedFiles(byId('source'), open)
+// Enter in the path field would submit the form.
+onSubmit(form, check)
+addEventListener('pagehide', keep)
+addEventListener('beforeunload', (event) => {
+  if (keep()) event.preventDefault()
 })
-onClick('[data-example]', ({ dataset }) => load(EXAMPLES[Number(dataset.example)] as Example))
-onClick('[data-line]', ({ dataset }) => editor.jumpTo(Number(dataset.line), Number(dataset.column)))
+showChoices({ ...ownChoices, ...origin().choices })
 check()

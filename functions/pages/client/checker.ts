@@ -1,45 +1,88 @@
 import './jitless.ts'
+import { format as formatEdits } from 'jsonc-parser'
+import { applyEdits, type TextEdit } from '../../../lib/base/edits.ts'
+import { LIMITS, MIB } from '../../../lib/base/limits.ts'
+import { JSONC, parseJson } from '../../../lib/base/parse/json.ts'
+import { positionsIn } from '../../../lib/base/parse/positions.ts'
 import { lintFile } from '../../../lib/engine/lint/file.ts'
-import type { Fit } from '../../../lib/engine/lint/fit.ts'
 import { setUpLint } from '../../../lib/engine/lint/options.ts'
-import { readSource } from '../../../lib/engine/lint/source.ts'
+import { beginsAsJson, readSource } from '../../../lib/engine/lint/source.ts'
 import type { LintArguments, LintResult } from '../../../lib/engine/lint/types.ts'
 import { countFindings } from '../../../lib/format/findings.ts'
 import { InputError, worstFirst } from '../../../lib/model/finding.ts'
+import { applyFixes, MAX_FIX_PASSES } from '../../../lib/model/fixes.ts'
 import type { Checked } from '../parts/checked.tsx'
-import { MAX_FINDINGS } from '../parts/findings.tsx'
-import { MAX_TOOLS } from '../parts/tools.tsx'
+import { summariseFit } from '../parts/fit-table.tsx'
 
 // The Web Worker of `/check`. It holds the engine, so that a long check never holds up typing.
 
-export type CheckRequest = LintArguments
+/** A real list of tools gives over a thousand findings with every target. Many more would make the page slow. */
+const MAX_LISTED = 2000
 
-type Result = Omit<LintResult, 'type'> & Pick<Checked, 'type'>
+export interface CheckRequest extends LintArguments {
+  hasBom?: boolean
+}
 
-function check(request: CheckRequest): Result {
+function lintText({ hasBom, ...request }: CheckRequest): Omit<LintResult, 'type'> & Pick<Checked, 'type'> {
   try {
     // `lint()` would bring in the whole catalog, to check rule codes that this page never sets.
-    return lintFile(readSource(request), setUpLint(request)).result
+    return lintFile(readSource(request), setUpLint(request), { hasBom }).result
   } catch (error) {
     if (error instanceof InputError) return { verdict: 'fail', findings: error.findings }
     throw error
   }
 }
 
-/** Shortens a very long fit table, keeping the tools that do not fit. */
-function shortFit({ targets, rows }: Fit): Fit {
-  const misfits = rows.filter(({ verdicts }) => verdicts.some((verdict) => verdict !== 'pass'))
-  return { targets, rows: rows.length > MAX_TOOLS ? misfits.slice(0, MAX_TOOLS) : rows }
-}
-
-function forThePage({ findings, fit, ...result }: Result): Checked {
+function check(request: CheckRequest): Checked {
+  const { findings, fit, ...result } = lintText(request)
   return {
     ...result,
-    findings: worstFirst(findings).slice(0, MAX_FINDINGS),
+    findings: worstFirst(findings).slice(0, MAX_LISTED),
     total: findings.length,
+    fixable: findings.filter(({ edits }) => edits).length,
     counts: countFindings(findings),
-    fit: fit && shortFit(fit),
+    fit: fit && summariseFit(fit),
   }
 }
 
-addEventListener('message', ({ data }: MessageEvent<CheckRequest>) => postMessage(forThePage(check(data))))
+/** The edits of every fix, in rounds, since one fix can lay another fault open. */
+function fixAll(request: CheckRequest): { rounds: TextEdit[][]; count: number } {
+  const rounds: TextEdit[][] = []
+  let [text, count] = [request.text, 0]
+  while (rounds.length < MAX_FIX_PASSES) {
+    const applied = applyFixes(text, lintText({ ...request, text }).findings)
+    if (applied.fixed.length === 0) break
+    rounds.push(applied.fixed.flatMap(({ edits = [] }) => edits))
+    count += applied.fixed.length
+    text = applied.text
+  }
+  return { rounds, count }
+}
+
+/** Changes only white space, so comments, long numbers, repeated keys and their order all stay. */
+function format(request: CheckRequest): { text: string } | { refusal: string } {
+  const tooLarge = { refusal: `Formatted, the text would be larger than the limit of ${LIMITS.inputBytes / MIB} MiB.` }
+  if (request.text.length > LIMITS.inputBytes) return tooLarge
+  const source = readSource(request)
+  const parsed = parseJson(source.text, { ...JSONC, limits: { values: source.limits.values, nesting: LIMITS.nesting } })
+  if (!parsed.ok) {
+    if (!beginsAsJson({ ...source, json: source.text }))
+      return { refusal: 'Only JSON can be formatted, with or without comments.' }
+    // In a broken text, white space that seems to stand between values may be part of a string.
+    const { line, column } = positionsIn(source.text)(parsed.offset)
+    return { refusal: `The text cannot be formatted. At line ${line}, column ${column}: ${parsed.message}` }
+  }
+  const edits = formatEdits(source.text, undefined, { insertSpaces: true, tabSize: 2, insertFinalNewline: true })
+  const text = applyEdits(
+    request.text,
+    edits.map(({ offset, length, content }) => ({ offset, length, text: content })),
+  )
+  return text.length > LIMITS.inputBytes ? tooLarge : { text }
+}
+
+const TASKS = { check, fixAll, format }
+export type Tasks = typeof TASKS
+
+addEventListener('message', ({ data }: MessageEvent<{ task: keyof Tasks; request: CheckRequest }>) =>
+  postMessage(TASKS[data.task](data.request)),
+)

@@ -1,72 +1,123 @@
-import type { Finding } from '../../../lib/model/finding.ts'
-import { TONE_OF } from '../tones.ts'
+import { history, historyKeymap, isolateHistory, standardKeymap } from '@codemirror/commands'
+import { jsonLanguage } from '@codemirror/lang-json'
+import { ChangeSet, Compartment, EditorSelection, type Extension, type Text } from '@codemirror/state'
+import {
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+  runScopeHandlers,
+  type ViewUpdate,
+} from '@codemirror/view'
+import type { TextEdit } from '../../../lib/base/edits.ts'
+import { keptState } from './check-draft.ts'
+import { type Origin, originField, setOrigin, undoableOrigin } from './check-origin.ts'
+import { markChosen, marks, startOfBody, type TextRange } from './editor-marks.ts'
+import { theme } from './editor-theme.ts'
 
-export interface Editor {
-  /** Colours the numbers of the lines that have a finding. The findings come worst first. */
-  mark(findings: readonly Finding[]): void
-  /** Selects from this place to the end of its line, and scrolls there. */
-  jumpTo(line: number, column: number): void
+const OWN_STEP = isolateHistory.of('full')
+const language = new Compartment()
+
+export function beginsAsJson(doc: Text): boolean {
+  return /^\s*(?:\{|\[\s*[{"\]])/.test(doc.sliceString(0, 1000))
 }
 
-/** The offset at which a line starts, and the line itself, or the last one if there are fewer. */
-function seekLine(text: string, wanted: number): { offset: number; line: number } {
-  let [offset, line] = [0, 1]
-  for (let end = text.indexOf('\n'); end >= 0 && line < wanted; end = text.indexOf('\n', offset)) {
-    offset = end + 1
-    line++
-  }
-  return { offset, line }
+function languageOf(doc: Text): Extension {
+  return beginsAsJson(doc) ? jsonLanguage : []
 }
 
-/** Line numbers for a text area that does not wrap. Only those in view exist, so a long text costs no more. */
-export function createEditor(area: HTMLTextAreaElement, gutter: HTMLElement): Editor {
-  let tones = new Map<number | undefined, string>()
-  let frame = 0
-  const lineHeight = (): number => Number.parseFloat(getComputedStyle(area).lineHeight)
+function followLanguage({ view, state, startState, docChanged }: ViewUpdate): void {
+  if (docChanged && beginsAsJson(state.doc) !== beginsAsJson(startState.doc))
+    view.dispatch({ effects: language.reconfigure(languageOf(state.doc)) })
+}
 
-  function drawGutter(): void {
-    const height = lineHeight()
-    const first = Math.floor(area.scrollTop / height) + 1
-    const last = seekLine(area.value, first + Math.ceil(area.clientHeight / height)).line
-    const numbers = document.createElement('div')
-    numbers.style.translate = `0 ${-(area.scrollTop % height)}px`
-    for (let line = first; line <= last; line++) {
-      numbers.append(
-        Object.assign(document.createElement('div'), { textContent: line, className: tones.get(line) ?? '' }),
-      )
-    }
-    gutter.replaceChildren(numbers)
-  }
+/**
+ * Left to type over coloured or underlined text, Chromium carries that look over in a style attribute, which our policy
+ * forbids. So the editor replaces the selection itself.
+ */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== 'insertText' || !data || view.state.selection.main.empty) return false
+    view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true })
+    return true
+  },
+})
 
-  function characterWidth(): number {
-    const context = document.createElement('canvas').getContext('2d') as CanvasRenderingContext2D
-    context.font = getComputedStyle(area).font
-    return context.measureText('0').width
-  }
+/** The editor, with the text that the tab has kept. Tab is not bound, so it leaves the editor. */
+export function createEditor(host: HTMLElement, more: Extension): EditorView {
+  const state = keptState([
+    history(),
+    undoableOrigin,
+    keymap.of([...standardKeymap, ...historyKeymap.map((binding) => ({ ...binding, scope: 'editor buttons' }))]),
+    lineNumbers(),
+    highlightSpecialChars(),
+    EditorView.lineWrapping,
+    placeholder('Paste JSON, YAML or TOML here, or drop a file'),
+    EditorView.contentAttributes.of({ 'aria-label': 'Text to check', tabindex: '0' }),
+    language.of([]),
+    EditorView.updateListener.of(followLanguage),
+    typeOverSelection,
+    marks,
+    theme,
+    more,
+  ])
+  // In a shadow root, CodeMirror adopts a style sheet. In the document it would add a <style>, which our policy forbids.
+  const root = host.attachShadow({ mode: 'open' })
+  const view = new EditorView({ state, root, parent: root })
+  view.dispatch({ effects: language.reconfigure(languageOf(state.doc)), scrollIntoView: true })
+  // The keys for Undo also work on the button that has just changed the text.
+  addEventListener('keydown', (event) => {
+    if (event.target instanceof HTMLButtonElement && runScopeHandlers(view, event, 'buttons')) event.preventDefault()
+  })
+  return view
+}
 
-  // Inserting text can fire an event for each of its lines, and each drawing forces a layout.
-  function drawSoon(): void {
-    cancelAnimationFrame(frame)
-    frame = requestAnimationFrame(drawGutter)
-  }
+/** On a touch screen, focus would raise the keyboard over the findings. */
+function focusUnlessTouched(view: EditorView): void {
+  if (!matchMedia('(pointer: coarse)').matches) view.focus()
+}
 
-  for (const event of ['scroll', 'input']) area.addEventListener(event, drawSoon)
-  new ResizeObserver(drawSoon).observe(area)
+export function selectRange(view: EditorView, range: TextRange): void {
+  view.dispatch({
+    selection: EditorSelection.range(range.from, range.to),
+    effects: [markChosen(view.state.doc, range), EditorView.scrollIntoView(range.from, { y: 'center' })],
+  })
+  focusUnlessTouched(view)
+}
 
-  return {
-    mark(findings) {
-      tones = new Map(findings.toReversed().map(({ line, severity }) => [line, TONE_OF[severity]]))
-      drawSoon()
-    },
-    jumpTo(line, column) {
-      const { offset } = seekLine(area.value, line)
-      const end = area.value.indexOf('\n', offset)
-      area.focus()
-      area.setSelectionRange(offset + column - 1, end < 0 ? area.value.length : end)
-      area.scrollTop = (line - 0.5) * lineHeight() - area.clientHeight / 2
-      const left = (column - 1) * characterWidth()
-      area.scrollLeft = left > area.clientWidth * 0.7 ? left - area.clientWidth / 4 : 0
-      area.scrollIntoView({ block: 'nearest' })
-    },
-  }
+/** Replaces the whole text, as one undo step. */
+export function replaceText(view: EditorView, text: string, origin: Origin = view.state.field(originField)): void {
+  view.dispatch({
+    changes: { from: 0, to: view.state.doc.length, insert: text },
+    selection: { anchor: 0 },
+    effects: setOrigin.of(origin),
+    annotations: OWN_STEP,
+    scrollIntoView: true,
+  })
+}
+
+/** Makes rounds of edits as one undo step, and goes to the first. Each round is placed in the text that the last one left. */
+export function makeEdits(view: EditorView, rounds: readonly TextEdit[][]): void {
+  const { doc } = view.state
+  const start = startOfBody(doc)
+  const changes = rounds.reduce((done, edits) => {
+    const specs = edits.map(({ offset, length, text }) => ({
+      from: start + offset,
+      to: start + offset + length,
+      insert: text,
+    }))
+    return done.compose(ChangeSet.of(specs, done.newLength))
+  }, ChangeSet.empty(doc.length))
+  let anchor = changes.newLength
+  changes.iterChangedRanges((_from, _to, newFrom) => {
+    anchor = Math.min(anchor, newFrom)
+  })
+  view.dispatch({
+    changes,
+    selection: { anchor },
+    effects: [setOrigin.of(view.state.field(originField)), EditorView.scrollIntoView(anchor, { y: 'center' })],
+    annotations: OWN_STEP,
+  })
+  focusUnlessTouched(view)
 }

@@ -60,13 +60,13 @@ function UnnamedTool({ finding: { location } }: { finding: Finding }): View | nu
   return index ? <span class="tool-name">{`Tool number ${Number(index) + 1}, which has no name`}</span> : null
 }
 
-export function FindingLocation({ finding: { location, line, column = 1 } }: { finding: Finding }): View {
+export function FindingLocation({ finding: { location, line } }: { finding: Finding }): View {
   const path = <code>{visible(clip(location, MAX_LOCATION_LENGTH))}</code>
   if (line === undefined) return <span class="place">{path}</span>
   return (
-    <button type="button" class="link place" data-line={line} data-column={column}>
+    <span class="place">
       {path}, <span>{`line ${line}`}</span>
-    </button>
+    </span>
   )
 }
 
