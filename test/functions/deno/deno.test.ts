@@ -67,6 +67,7 @@ describe('Deno without Redis', () => {
     const { json: problem } = await deno.post('/v1/monitors', { endpoint: server.url })
     expect(problem.detail).toContain('UPSTASH_REDIS_REST_URL')
     expect(deno.output()).toContain('Monitors are off')
+    expect((await deno.post('/v1/reports', { report, receipt: '' })).json.detail).toContain('it has no store')
   })
 
   it('refuses a name that resolves to a private address', async () => {
@@ -109,6 +110,16 @@ describe('Deno without Redis', () => {
 })
 
 describe.skipIf(!REDIS_SERVER)('Deno on Redis', () => {
+  it('shares a report, and writes one as HTML', async () => {
+    const [deno, server] = [await startDeno((await startRedis()).variables), await fake()]
+    const validation = `${deno.url}/v1/validate?endpoint=${server.url}`
+    const made = await fetch(validation)
+    const receipt = made.headers.get('report-receipt')
+    const { json: link } = await deno.post('/v1/reports', { report: await made.json(), receipt })
+    expect(await (await fetch(link.url)).text()).toContain('list_shelves')
+    expect(await (await fetch(`${validation}&format=html`)).text()).toMatch(/<style>:root.*list_shelves/s)
+  })
+
   async function watchOnDeno(intervalSeconds: number) {
     const deno = await startDeno((await startRedis()).variables)
     const [server, receiver] = await Promise.all([
