@@ -3,12 +3,12 @@ import type { AppContext } from './context.ts'
 import { HttpProblem } from './problem.ts'
 import { limitClient } from './rate-limit.ts'
 
-export type TokenKind = 'api' | 'admin' | 'monitor'
+export type TokenKind = 'api' | 'admin' | 'monitor' | 'receipt'
 
 /** Who may use a route: the check, and how the API reference describes it. */
 export interface Access {
   description: string
-  /** The least token that it takes. The admin token does for the other two. */
+  /** The least token that it takes. The admin token does for any other. */
   token?: TokenKind
   security: Record<string, string[]>[]
   /** Throws an `HttpProblem` to refuse. */

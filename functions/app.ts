@@ -16,8 +16,9 @@ import { monitorWebhookRoutes } from './routes/monitor-webhooks.ts'
 import { offlineRoutes } from './routes/offline.ts'
 import { addOpenApiRoute } from './routes/openapi.ts'
 import { operationRoutes } from './routes/operations.ts'
-import { addReferenceRoute, pageRoutes } from './routes/pages.ts'
+import { pageRoutes } from './routes/pages.ts'
 import { qstashRoutes } from './routes/qstash.ts'
+import { addReferenceRoutes } from './routes/reference.ts'
 import { sharedReportRoutes } from './routes/shared-reports.ts'
 
 function noSuchRoute(app: Router, c: AppContext): HttpProblem {
@@ -63,7 +64,7 @@ export function createApp(platform: Platform): Router {
   ]) {
     app.route('/', routes)
   }
-  addReferenceRoute(app, addOpenApiRoute(app))
+  addReferenceRoutes(app, addOpenApiRoute(app))
   app.notFound((c) => answerLostReader(c) ?? problemResponse(noSuchRoute(app, c)))
   app.onError(problemResponse)
   return app

@@ -9,6 +9,7 @@ export const ASSET_SOURCES = {
   'checker.js': 'checker.ts',
   'monitor.js': 'monitor.tsx',
   'dashboard.js': 'dashboard.tsx',
+  'reference.js': 'reference.ts',
   'login-return.js': 'login-return.ts',
   'report.js': 'standalone-report.ts',
 } as const

@@ -1,38 +1,21 @@
 import { groupBy } from '../../lib/base/collections.ts'
+import type { Instance } from '../examples/curl.ts'
+import { type Payload, type Route, routesOf } from '../examples/operations.ts'
 import type { OpenApiDocument } from '../routes/openapi.ts'
+import { assetUrl } from './assets.ts'
 import { Layout } from './layout.tsx'
 import { Card, Paragraph, Pill, Prose, type View } from './parts/basics.tsx'
+import { RouteExampleView } from './reference-example.tsx'
+import { TargetsCard, TOKENS, TokensCard } from './reference-guide.tsx'
 import { FieldList, FieldsOf, type Schema, schemaAnchor, TypeName } from './reference-schema.tsx'
+import { RULES_PATH } from './rule-path.ts'
 import type { Tone } from './tones.ts'
-
-interface Payload {
-  description?: string
-  content?: Record<string, { schema: Schema }>
-}
-
-/** An operation as `addRoute` describes it, with its method and path. */
-interface Operation {
-  method: string
-  path: string
-  tags: string[]
-  summary: string
-  description?: string
-  parameters?: { name: string; in: string; required?: boolean; description?: string; schema: Schema }[]
-  requestBody?: Payload
-  responses: Record<string, Payload>
-}
 
 type Schemas = Record<string, Schema>
 
-const METHOD_TONES: Record<string, Tone> = { get: 'pass', post: 'info', delete: 'fail' }
+const METHOD_TONES: Record<string, Tone> = { GET: 'pass', POST: 'info', DELETE: 'fail' }
 
 const anchorOf = (text: string): string => text.toLowerCase().replace(/\W+/g, '-').replace(/-$/, '')
-
-function operationsOf({ paths = {} }: OpenApiDocument): Operation[] {
-  return Object.entries(paths).flatMap(([path, methods]) =>
-    Object.entries(methods).map(([method, operation]) => ({ ...operation, method, path })),
-  )
-}
 
 function Answer({ status, payload: { description = '', content = {} } }: { status: string; payload: Payload }): View {
   return (
@@ -56,36 +39,44 @@ function Answer({ status, payload: { description = '', content = {} } }: { statu
   )
 }
 
-function OperationView({ operation, schemas }: { operation: Operation; schemas: Schemas }): View {
-  const { method, path, summary, description = '', parameters = [], requestBody, responses } = operation
-  const body = requestBody?.content?.['application/json']?.schema
+function OperationView({ route, schemas, instance }: { route: Route; schemas: Schemas; instance: Instance }): View {
+  const { method, path, operation } = route
+  const { summary, description = '', parameters = [], requestBody, responses, 'x-token': token } = operation
+  const anchor = anchorOf(`${method} ${path}`)
+  const given = requestBody?.content?.['application/json']?.schema
+  const body = schemas[given?.$ref?.split('/').at(-1) ?? ''] ?? given
   const fields = parameters.map((one) => ({
     ...one,
     notes: [`in the ${one.in}`, ...(one.required ? ['required'] : [])],
   }))
   return (
-    <details class="disclosure" id={anchorOf(`${method} ${path}`)}>
+    <details class="disclosure" id={anchor}>
       <summary>
-        <Pill tone={METHOD_TONES[method] ?? 'warn'}>{method.toUpperCase()}</Pill>
+        <Pill tone={METHOD_TONES[method] ?? 'warn'}>{method}</Pill>
         <span class="row">
           <strong class="mono">{path}</strong>
           <span class="muted">{summary}</span>
+          {token && <span class="hint token">{TOKENS[token].name}</span>}
         </span>
       </summary>
       <div class="stack">
+        <p class="hint">
+          Link: <a href={`#${anchor}`}>{`/docs#${anchor}`}</a>
+        </p>
         {description.split('\n\n').map((text) => (
           <Paragraph text={text} />
         ))}
+        <RouteExampleView route={route} instance={instance} />
         {fields.length > 0 && (
           <div>
             <h3>Parameters</h3>
             <FieldList fields={fields} />
           </div>
         )}
-        {body && (
+        {body?.properties && (
           <div>
             <h3>JSON body</h3>
-            <FieldsOf schema={schemas[body.$ref?.split('/').at(-1) ?? ''] ?? body} />
+            <FieldsOf schema={body} />
           </div>
         )}
         <div>
@@ -121,40 +112,45 @@ function SchemaView({ name, schema }: { name: string; schema: Schema }): View {
   )
 }
 
-export function ReferencePage({ document }: { document: OpenApiDocument }): View {
-  const groups = [...groupBy(operationsOf(document), ({ tags }) => tags.join(', '))]
+export function ReferencePage({ document, instance }: { document: OpenApiDocument; instance: Instance }): View {
+  const groups = [...groupBy(routesOf(document), ({ operation }) => operation.tags.join(', '))]
+  groups.sort(([a], [b]) => Number(a === 'Pages') - Number(b === 'Pages'))
   const schemas = (document.components?.schemas ?? {}) as Schemas
   const names = Object.keys(schemas).sort()
   return (
-    <Layout title="API reference" path="/docs">
+    // The script is in `head`, since `script` would tell a reader without JavaScript that forms need it.
+    <Layout title="API reference" path="/docs" head={<script defer src={assetUrl('reference.js')} />}>
       <div class="hero">
         <h1>API reference</h1>
         <Paragraph text={document.info.description} />
+        <p>
+          Open a route for a curl line and an example answer, in which lists and long texts are cut short. The code of
+          each finding has an entry among the <a href={RULES_PATH}>rules</a>.
+        </p>
       </div>
-      <div class="columns with-contents">
+      <div class="columns with-contents reference">
         <nav class="contents" aria-label="Contents">
-          {[...groups.map(([tag]) => tag), 'Schemas'].map((title) => (
+          {['Tokens', 'Targets', ...groups.map(([tag]) => tag), 'Schemas'].map((title) => (
             <a href={`#${anchorOf(title)}`}>{title}</a>
           ))}
+          <a href={RULES_PATH}>Rules</a>
           <a href="/openapi.json">openapi.json</a>
         </nav>
         <div class="stack">
-          {groups.map(([tag, operations]) => (
-            <div id={anchorOf(tag)}>
-              <Card title={tag}>
-                {operations.map((operation) => (
-                  <OperationView operation={operation} schemas={schemas} />
-                ))}
-              </Card>
-            </div>
-          ))}
-          <div id="schemas">
-            <Card title="Schemas">
-              {names.map((name) => (
-                <SchemaView name={name} schema={schemas[name] as Schema} />
+          <TokensCard instance={instance} />
+          <TargetsCard />
+          {groups.map(([tag, routes]) => (
+            <Card id={anchorOf(tag)} title={tag}>
+              {routes.map((route) => (
+                <OperationView route={route} schemas={schemas} instance={instance} />
               ))}
             </Card>
-          </div>
+          ))}
+          <Card id="schemas" title="Schemas">
+            {names.map((name) => (
+              <SchemaView name={name} schema={schemas[name] as Schema} />
+            ))}
+          </Card>
         </div>
       </div>
     </Layout>

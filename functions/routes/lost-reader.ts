@@ -1,7 +1,7 @@
 import type { AppContext } from '../context.ts'
 import { pageResponse } from '../pages/respond.ts'
 
-const PAGE_WITH_SLASH = /^(\/(?:check|docs|monitors|status|[mr]\/[\w-]+))\/+$/
+const PAGE_WITH_SLASH = /^(\/(?:check|docs|docs\/rules|monitors|status|[mr]\/[\w-]+))\/+$/
 const API_PATH = /^\/(?:v1|api|mcp)(?:\/|$)/
 
 /** The answer for a person whose address matches no route. Undefined for a program, which gets JSON. */

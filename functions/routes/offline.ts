@@ -6,8 +6,11 @@ import { validateHigressConfig } from '../../lib/engine/higress.ts'
 import { lintWithin } from '../../lib/engine/lint/lint-text.ts'
 import { WORKER_LIMITS } from '../../lib/engine/lint/source.ts'
 import { checkMessage } from '../../lib/engine/message.ts'
+import { exampleOf } from '../../lib/format/rule-examples.ts'
+import type { Rule } from '../../lib/model/rule.ts'
 import { ONE_SHOT, PUBLIC } from '../access.ts'
 import { ComparisonFormatQuery, respondWithComparison, TEXT_TYPES } from '../formats.ts'
+import { rulePath } from '../pages/rule-path.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 import { CompareRequestSchema, ComparisonSchema } from '../schemas/comparison.ts'
 import {
@@ -51,6 +54,19 @@ addRoute(offlineRoutes, {
   handle: (c, { body }) => c.json(lintWithin(body, WORKER_LIMITS).result),
 })
 
+let ruleList: object | undefined
+
+function withEntry(rule: Rule): object {
+  const written = exampleOf(rule.code)
+  const example = written && {
+    ...written,
+    bad: written.bad.text,
+    good: written.good.text,
+    note: written.note || undefined,
+  }
+  return { ...rule, page: rulePath(rule.code), example }
+}
+
 addRoute(offlineRoutes, {
   method: 'get',
   path: '/v1/rules',
@@ -58,8 +74,11 @@ addRoute(offlineRoutes, {
   summary: 'Every rule that can give a finding',
   access: PUBLIC,
   responses: { 200: { description: 'The rules.', json: RuleListSchema } },
-  // Parsing leaves out what a rule holds for its check alone.
-  handle: (c) => c.json(RuleListSchema.parse({ rules: ALL_RULES })),
+  handle(c) {
+    // Parsing leaves out what a rule holds for its check alone.
+    ruleList ??= RuleListSchema.parse({ rules: ALL_RULES.map(withEntry) })
+    return c.json(ruleList)
+  },
 })
 
 addRoute(offlineRoutes, {

@@ -1,6 +1,7 @@
 import { NAME, VERSION } from '../../lib/base/version.ts'
 import { JsonObjectSchema } from '../../lib/model/schemas.ts'
 import { PUBLIC } from '../access.ts'
+import { addExamples } from '../examples/add-examples.ts'
 import { addRoute, type Router } from '../route.ts'
 
 export type OpenApiDocument = ReturnType<Router['getOpenAPI31Document']>
@@ -17,13 +18,14 @@ const INFO = {
 export function addOpenApiRoute(app: Router): () => OpenApiDocument {
   let document: OpenApiDocument | undefined
   const describeApi = (): OpenApiDocument => {
-    document ??= app.getOpenAPI31Document({ openapi: '3.1.0', info: INFO, servers: [{ url: '/' }] })
+    document ??= addExamples(app.getOpenAPI31Document({ openapi: '3.1.0', info: INFO, servers: [{ url: '/' }] }))
     return document
   }
   app.openAPIRegistry.registerComponent('securitySchemes', 'bearer', {
     type: 'http',
     scheme: 'bearer',
-    description: "The API token, the admin token or a monitor's token, as each route says.",
+    description:
+      "The API token, the admin token or a monitor's token, as each route says in its description and in `x-token`.",
   })
   addRoute(app, {
     method: 'get',

@@ -6,7 +6,6 @@ import { securityHeaders } from '../pages/policy.ts'
 import { PAGE_ROUTE, pageResponse } from '../pages/respond.ts'
 import { HttpProblem } from '../problem.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
-import type { OpenApiDocument } from './openapi.ts'
 import { statusPageRoutes } from './status-page.ts'
 
 export const pageRoutes: Router = createRouter()
@@ -56,12 +55,3 @@ addRoute(pageRoutes, {
   responses: { 200: { description: 'The icon.', text: [MEDIA_TYPES.svg] } },
   handle: () => assetResponse(ASSETS['icon.svg'], 'public, max-age=86400'),
 })
-
-export function addReferenceRoute(app: Router, describeApi: () => OpenApiDocument): void {
-  addRoute(app, {
-    ...PAGE_ROUTE,
-    path: '/docs',
-    summary: 'This API, as a page',
-    handle: () => pageResponse(({ ReferencePage }) => ReferencePage({ document: describeApi() })),
-  })
-}

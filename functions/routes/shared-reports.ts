@@ -24,6 +24,7 @@ const NOT_INDEXED = { 'x-robots-tag': 'noindex, nofollow' }
 
 const SHARER: Access = {
   description: "Needs the report's receipt as the token, or the admin token.",
+  token: 'receipt',
   security: [{ bearer: [] }],
   async admit(c) {
     await limitGuest(c)

@@ -5,7 +5,7 @@ import { optionsSchema } from '../../lib/engine/options.ts'
 import { SEVERITIES } from '../../lib/model/finding.ts'
 import { REVISIONS } from '../../lib/model/revisions.ts'
 import type { Rule } from '../../lib/model/rule.ts'
-import { FindingSchema, TokensSchema, VerdictSchema } from '../../lib/model/schemas.ts'
+import { FindingSchema, JsonObjectSchema, TokensSchema, VerdictSchema } from '../../lib/model/schemas.ts'
 
 const KnownVerdictSchema = VerdictSchema.exclude(['unknown'])
 
@@ -46,6 +46,20 @@ const RuleSchema = z
       .optional()
       .describe('The MCP revisions that it applies to. All, when absent.'),
     aggregate: z.boolean().optional().describe('Whether hits on three tools or more are shown as one.'),
+    page: z.string().describe("The path of the rule's entry on this instance."),
+    example: z
+      .object({
+        options: JsonObjectSchema.describe('The arguments of `/v1/lint`, besides `text`.'),
+        bad: z.string().describe('A text that raises the code.'),
+        good: z.string().describe('A text that does not.'),
+        beside: z
+          .record(z.string(), z.string())
+          .optional()
+          .describe('Other files in its folder, which only the CLI reads.'),
+        note: z.string().optional(),
+      })
+      .optional()
+      .describe('For a rule about tools or a config.'),
   })
   .meta({ id: 'Rule' }) satisfies z.ZodType<Omit<Rule, 'family'>>
 

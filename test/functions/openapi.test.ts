@@ -36,6 +36,7 @@ describe('/openapi.json', () => {
     const names = {
       id: 'none',
       webhookId: 'none',
+      code: 'tool/name-length',
       file: /assets\/([^"]+\.css)/.exec(await (await fetch(worker.url)).text())[1],
     }
 
