@@ -27,6 +27,7 @@ export function bannerOf({ health, reason, state, verdict, approved }: Shown): B
     return { tone: 'unknown', word: 'retrying', sentence }
   }
   const sentence = headline({ state, verdict: verdict ?? 'unknown' })
-  if (approved === false && verdict === 'pass' && state === 'up') return { tone: 'warn', word: 'changed', sentence }
+  if (approved === false && verdict !== 'fail' && !isFailure({ state }))
+    return { tone: 'warn', word: 'changed', sentence }
   return { tone: verdict ?? 'unknown', word: state, sentence }
 }

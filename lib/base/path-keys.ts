@@ -35,6 +35,18 @@ function keysIn(endpoint: string): string[] {
     .filter(({ length }) => length >= MIN_KEY_LENGTH)
 }
 
+/** Each old key with its new one, if the paths of two endpoints on one origin differ by nothing else. */
+export function replacedPathKeys(before: string, after: string): [old: string, key: string][] | undefined {
+  const [from, to] = [parseHttpUrl(before), parseHttpUrl(after)]
+  if (!from || from.origin !== to?.origin) return undefined
+  const [was, is] = [from.pathname.split('/'), to.pathname.split('/')]
+  const differing = was.flatMap((old, at) =>
+    old === is[at] ? [] : [{ old, key: is[at] ?? '', lead: was[at - 1] ?? '' }],
+  )
+  const areKeys = differing.every(({ old, key, lead }) => looksLikeKey(old, lead) && looksLikeKey(key, lead))
+  return areKeys && was.length === is.length ? differing.map(({ old, key }) => [old, key]) : undefined
+}
+
 function partsOf(key: string): string[] {
   return Array.from({ length: key.length - MIN_KEY_LENGTH + 1 }, (_, at) => key.slice(at, at + MIN_KEY_LENGTH))
 }

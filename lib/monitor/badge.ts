@@ -45,8 +45,7 @@ function unapproved({ message, color }: Badge): Badge {
 }
 
 export function monitorBadge(status: MonitorStatus, monitor: { public: boolean; paused: boolean }): Badge {
-  if (monitor.paused) return badge('paused', GREY)
-  const last = lastKnown(status, monitor.public)
+  const last = monitor.paused ? badge('paused', GREY) : lastKnown(status, monitor.public)
   const known = status.approved === false ? unapproved(last) : last
   return status.health === 'stale' && status.stale ? badge(`stale (was ${known.message})`, GREY) : known
 }

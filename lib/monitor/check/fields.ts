@@ -21,7 +21,10 @@ export function fieldKey({ subjectType, subject, path }: MonitorChange): string 
   return JSON.stringify([subjectType, subject, path])
 }
 
-export function isIgnored(monitor: Pick<Monitor, 'ignore' | 'watchResources'>, change: MonitorChange): boolean {
+export function isIgnored(
+  monitor: Pick<Monitor, 'ignore' | 'watchResources'>,
+  change: Pick<MonitorChange, 'kind' | 'subjectType' | 'subject' | 'path'>,
+): boolean {
   if (change.subjectType === 'resource' && !monitor.watchResources) return true
   return isIgnoredBy(change, monitor.ignore)
 }

@@ -1,5 +1,5 @@
 import { conditionOf, healthOf } from '../health.ts'
-import { originalOf } from '../history/status.ts'
+import { isCovered } from '../history/status.ts'
 import type { CheckState, Monitor } from '../records.ts'
 import { conditionAt, type Progress, scheduleOf } from '../schedule.ts'
 import { displayName } from '../view.ts'
@@ -16,7 +16,8 @@ export function settingsRow(monitor: Monitor): SettingsRow {
     key,
     tags: tags?.length ? tags : undefined,
     public: monitor.public || undefined,
-    approved: approval ? (approved ? originalOf(approved) : null) : undefined,
+    approved: approval ? (approved?.version ?? null) : undefined,
+    covers: approved?.covers,
   }
 }
 
@@ -26,9 +27,16 @@ export function statusRow({ targetVersion, status, version }: CheckState): Statu
     condition: conditionOf(status),
     tools: status.tools,
     changedAt: status.changedAt,
-    version: version && originalOf(version),
-    first: version?.first && originalOf(version.first),
+    version: version?.id,
+    like: version?.like,
+    first: version?.first?.version,
   }
+}
+
+function isApproved({ approved, covers }: SettingsRow, status: StatusRow | undefined): boolean | null {
+  if (approved === undefined || !status?.version) return null
+  const version = approved ?? status.first
+  return isCovered({ id: status.version, like: status.like }, version ? { version, covers } : undefined)
 }
 
 /** Without `progress` the monitor is taken to be on time. */
@@ -40,13 +48,12 @@ export function listingOf(
 ): Listing {
   const status = stored?.targetVersion === settings.targetVersion ? stored : undefined
   const condition = conditionAt(settings, status && progress, status?.condition ?? 'stale', now)
-  const needsApproval = settings.approved !== undefined && status?.version
   return {
     ...settings,
     id,
     condition,
     health: healthOf(condition),
-    approved: needsApproval ? status.version === (settings.approved ?? status.first) : null,
+    approved: isApproved(settings, status),
     tools: status?.tools,
     changedAt: stored?.changedAt,
   }

@@ -10,8 +10,9 @@ export interface SettingsRow extends Schedule {
   key: string | null
   tags?: string[]
   public?: true
-  /** Present with `approval`: the original of the version that the owner has approved, if any. */
+  /** Present with `approval`: the version that the owner has approved, if any, and that approval's `covers`. */
   approved?: string | null
+  covers?: string
 }
 
 /** What a list needs of the check state. A routine check that finds nothing new leaves it as it is. */
@@ -20,8 +21,9 @@ export interface StatusRow {
   condition: Condition
   tools?: number | null
   changedAt?: string | null
-  /** The original of the current version, and that of the first one under `approval`. */
+  /** The current version, its `like`, and the first one under `approval`. */
   version?: string | null
+  like?: string
   first?: string | null
 }
 

@@ -9,14 +9,14 @@ export interface Version {
   id: string
   firstSeenAt: string
   impact: Impact | 'none'
-  /** The earlier version from which this one differs by nothing that was reported. They share an approval. */
+  /** The approved version from which this one differs only by noise and by what the owner ignores. */
   like?: string
 }
 
 export interface Approval {
   version: string
-  /** The `like` of that version. */
-  like?: string
+  /** The version that was current when this older one was approved, if it differs only as a `like` does. */
+  covers?: string
   at: string
 }
 

@@ -10,9 +10,12 @@ export function standingApproval(
   return approved ?? log?.first
 }
 
-/** The version that stands for all those that share an approval with this one. */
-export function originalOf(one: Approval | { id: string | null; like?: string }): string | null {
-  return one.like ?? ('id' in one ? one.id : one.version)
+export function isCovered(
+  version: { id: string | null; like?: string },
+  approval: Pick<Approval, 'version' | 'covers'> | undefined,
+): boolean {
+  if (!approval) return false
+  return version.id === approval.version || version.like === approval.version || version.id === approval.covers
 }
 
 export function historyStatus(monitor: Monitor, state: CheckState | undefined, now: number): HistoryStatus {
@@ -20,7 +23,7 @@ export function historyStatus(monitor: Monitor, state: CheckState | undefined, n
   const approval = standingApproval(monitor, state?.version)
   return {
     version: current?.id ?? null,
-    approved: monitor.approval && current?.id ? !!approval && originalOf(approval) === originalOf(current) : null,
+    approved: monitor.approval && current?.id ? isCovered(current, approval) : null,
     approvedVersion: approval?.version ?? null,
     approvedAt: approval?.at ?? null,
     uptime: recentUptime(state?.totals, now),

@@ -9,9 +9,10 @@ import type { Baseline, Monitor } from '../records.ts'
 import type { Service } from '../service.ts'
 import { type Store, type StoredMonitor, StoreError } from '../store.ts'
 import { unpackBaseline } from '../stores/codec.ts'
+import { firstSightFindings } from './coverage.ts'
 import type { Approval, Version, VersionLog } from './records.ts'
 import type { VersionList } from './schemas.ts'
-import { originalOf, standingApproval } from './status.ts'
+import { isCovered, standingApproval } from './status.ts'
 import { currentId, idAt, logOf, versionIn } from './version-log.ts'
 
 export interface Versions {
@@ -49,10 +50,15 @@ function versionAt({ log }: Versions, at: number): Version {
   return versionIn(log, idAt(log, at)) ?? missing(`No version is kept for ${new Date(at).toISOString()}.`)
 }
 
+/** The baseline of a version that the server has left. Undefined while the store does not show it. */
+export async function storedVersion(store: Store, monitorId: string, id: string): Promise<Baseline | undefined> {
+  const packed = fromBase64((await store.history.snapshot(monitorId, id)) ?? '')
+  return packed?.length ? unpackBaseline(packed.buffer) : undefined
+}
+
 async function reportOf(store: Store, { monitor, baseline, log }: Versions, { id }: Version): Promise<Report> {
   if (id === currentId(log) && baseline?.report) return baseline.report
-  const packed = fromBase64((await store.history.snapshot(monitor.id, id)) ?? '')
-  const report = packed?.length ? (await unpackBaseline(packed.buffer)).report : null
+  const report = (await storedVersion(store, monitor.id, id))?.report
   if (report) return report
   throw new StoreError(`The store does not show the snapshot of ${id} yet. Try again in a minute.`)
 }
@@ -88,7 +94,7 @@ export async function listVersions({ store }: Service, { monitor }: StoredMonito
       firstSeenAt: version.firstSeenAt,
       impact: version.impact,
       current: version.id === opened.current,
-      approved: !!standing && originalOf(standing) === originalOf(version),
+      approved: isCovered(version, standing),
       approvedAt: approvals.find((approval) => approval.version === version.id)?.at ?? null,
     }))
   return { versions, approvals }
@@ -117,5 +123,6 @@ export async function compareVersions(
   const after = versionNamed(versions, to)
   const before = from === undefined ? counterpartOf(versions, after) : versionNamed(versions, from)
   const [a, b] = await Promise.all([reportOf(store, versions, before), reportOf(store, versions, after)])
-  return compareSnapshots(comparableFromSnapshot({ ...a }), comparableFromSnapshot({ ...b }))
+  const comparison = compareSnapshots(comparableFromSnapshot({ ...a }), comparableFromSnapshot({ ...b }))
+  return { ...comparison, findings: [...firstSightFindings(a, b), ...comparison.findings] }
 }
