@@ -1,5 +1,6 @@
 import type * as z from 'zod'
 import { withoutFragment } from '../base/address.ts'
+import { replacedPathKeys } from '../base/path-keys.ts'
 import { assertNoAuthorization } from '../client/grant/bearer.ts'
 import { isSameButForKeys, MASK, maskEndpoint } from '../client/http/credentials.ts'
 import { assertAllowed } from '../client/http/guard.ts'
@@ -33,6 +34,12 @@ function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b)
 }
 
+/** Whether two endpoints differ only by keys, be they in the path, the query or the userinfo. */
+function isRekeyed(endpoint: string, before: string): boolean {
+  const underOldPath = Object.assign(new URL(endpoint), { pathname: new URL(before).pathname })
+  return replacedPathKeys(before, endpoint) !== undefined && isSameButForKeys(underOldPath.href, before)
+}
+
 async function editAddress(
   service: Service,
   monitor: Monitor,
@@ -55,8 +62,8 @@ async function editAddress(
   const sealed = secretField ? await service.vault.seal(monitor.id, address, secretField) : null
   // A new value for a header or a key is as a rule a rotated token, and the same caller. So the baseline stays.
   const keepsServer = before
-    ? isSameButForKeys(endpoint, before.endpoint)
-    : isSameButForKeys(endpoint, monitor.endpoint) && !endpoint.includes(MASK)
+    ? isRekeyed(endpoint, before.endpoint)
+    : isRekeyed(endpoint, monitor.endpoint) && !endpoint.includes(MASK)
   const targetVersion = monitor.targetVersion + Number(!keepsServer || !isSame(headerNames, monitor.headerNames))
   return { monitor: { ...monitor, endpoint: masked, headerNames, sealed, targetVersion }, changed }
 }

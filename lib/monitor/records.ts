@@ -81,6 +81,8 @@ export interface Baseline extends Versioned {
   announced?: DegradedReason[]
   /** When each of the latest outages began, oldest first. They tell a server that is flapping. */
   outages?: number[]
+  /** When a server that has never let us in lately went from paywall to login, or back. */
+  accessMoves?: number[]
   /** The time of the last `server.changed`. */
   changedAt?: string
   /** The `rulesStamp()` of the release that last checked the server. */

@@ -17,6 +17,9 @@ const CLAIM_PATIENCE_MS = 60_000
 /** Each try for a claim costs a store operation, so the pauses between them grow. */
 const CLAIM_POLL_MS = { first: 100, max: 1000 }
 
+/** For how long a Worker may go on after it has answered a request. */
+const AFTER_ANSWER_MS = 30_000
+
 export interface Checked {
   report: Report
   events: MonitorEvent[]
@@ -148,6 +151,15 @@ async function waitForClaim(service: Service, id: string): Promise<Claim> {
   throw new Refusal('conflict', 'Another check of this monitor is still running. Try again shortly.')
 }
 
+/** A claim whose deliveries say that this request sends them itself. */
+function sendingItself({ now }: Service, claim: Claim): Claim {
+  const commit = (outcome: Commit): Promise<boolean> => {
+    const sendingUntil = now() + AFTER_ANSWER_MS
+    return claim.commit({ ...outcome, deliveries: outcome.deliveries.map((one) => ({ ...one, sendingUntil })) })
+  }
+  return { ...claim, commit }
+}
+
 /** Runs a full check, once any running check has ended. */
 export async function checkNow(service: Service, id: string): Promise<Checked> {
   const claim = await waitForClaim(service, id)
@@ -156,7 +168,7 @@ export async function checkNow(service: Service, id: string): Promise<Checked> {
     if (!input) {
       return { report: await createReader(service, claim.monitor).full(), events: [], attempted: Promise.resolve() }
     }
-    const checked = await checkClaimed(service, claim, input, { full: true })
+    const checked = await checkClaimed(service, sendingItself(service, claim), input, { full: true })
     if (checked) return checked
     throw new Refusal('conflict', 'The monitor was deleted, or taken over by another check, during this one.')
   } finally {

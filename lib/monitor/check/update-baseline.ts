@@ -1,8 +1,10 @@
 import type { Report } from '../../model/report.ts'
 import type { Monitor } from '../records.ts'
+import { followAccess } from './access.ts'
 import { type CheckContext, type CheckUpdate, combine } from './context.ts'
 import { isComparable, isFailure, isPartial, seesMoreLists, wasThrottled } from './coverage.ts'
 import { verdictContent } from './events.ts'
+import { hasAnotherName, underNewKeys } from './new-key.ts'
 import { type SnapshotUpdate, updateSnapshot } from './update-snapshot.ts'
 import { digestOfFaults, faultsOf, isNews, judgementOf, rejudge } from './verdict.ts'
 
@@ -75,13 +77,23 @@ async function planFullCheck(
 
 /** Compares the read with the baseline, and reads again to confirm any change. */
 export async function updateBaseline(context: CheckContext): Promise<CheckUpdate> {
-  const { baseline, state, read, full } = context
-  const base = baseline.report
+  const { baseline, read } = context
   if (isFailure(read) || read.state === 'blocked') return {}
-  if (!base) return adopt(context)
-  // A login in place of a paywall, or the reverse, must last two checks, or one stray answer would wipe the baseline.
-  if (base.state !== 'up' && base.state !== read.state)
-    return read.state === 'up' || read.state === state.status.state ? adopt(context) : {}
+  if (!baseline.report) return adopt(context)
+  const rekeyed = underNewKeys(baseline.report, context.monitor.endpoint)
+  if (!rekeyed) return compareWith(context, baseline.report)
+  if (hasAnotherName(rekeyed, read)) return adopt(context)
+  // Only a read that shows it to be the same server lets the snapshot take the new address.
+  const moved = isComparable(rekeyed, read) ? { baseline: { report: rekeyed } } : {}
+  return combine(moved, await compareWith(context, rekeyed))
+}
+
+async function compareWith(context: CheckContext, base: Report): Promise<CheckUpdate> {
+  const { read, full } = context
+  if (base.state !== 'up' && base.state !== read.state) {
+    const moved = await followAccess(context, base)
+    return moved ? combine(adopt(context), moved) : {}
+  }
   if (!isComparable(base, read))
     return full && read.state === 'up' ? { state: { fullAt: context.at + fullWaitMs(context.monitor, false) } } : {}
   const snapshot = await updateSnapshot(context, base)

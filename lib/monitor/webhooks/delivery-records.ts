@@ -21,6 +21,8 @@ export interface Delivery extends Versioned, QueuedDelivery {
   event: MonitorEvent
   attempts: number
   dueAt: number
+  /** Until then, the request that queued it may still be sending it. */
+  sendingUntil?: number
 }
 
 export const AttemptSchema = z

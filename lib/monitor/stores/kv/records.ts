@@ -83,7 +83,9 @@ export async function trimEvents(kv: KvClient, id: string): Promise<void> {
 }
 
 export function putDelivery(kv: KvClient, delivery: Delivery): Promise<void> {
-  const { dueAt, route, attempts } = delivery
+  const { route, attempts, sendingUntil = 0 } = delivery
+  // No lease on KV keeps a tick from repeating the first attempt or the first retry while a request is making it.
+  const dueAt = attempts <= 1 ? Math.max(delivery.dueAt, sendingUntil) : delivery.dueAt
   const metadata: DeliveryMetadata = { dueAt, at: Date.parse(delivery.event.timestamp), route, attempts }
   return kv.put(outboxKey(delivery), JSON.stringify(delivery), { metadata })
 }
