@@ -3,6 +3,7 @@ import { openService } from '../lib/monitor/instance/open-service.ts'
 import { flagSetting, publicUrlSetting } from '../lib/monitor/instance/variables.ts'
 import { isTokenOf } from '../lib/monitor/manage.ts'
 import { MONITOR_ID } from '../lib/monitor/records.ts'
+import { noteTokenUse } from '../lib/monitor/repeatable.ts'
 import type { Service } from '../lib/monitor/service.ts'
 import type { StoredMonitor } from '../lib/monitor/store.ts'
 import { type Access, ADMIN, bearerToken, isAdmin, unauthorized } from './access.ts'
@@ -76,7 +77,11 @@ const OWNER: Access = {
   security: [{ bearer: [] }],
   async admit(c) {
     const token = bearerToken(c)
-    if (token && ((await isTokenOf(token, (await monitorOf(c)).monitor)) || (await isAdmin(c)))) return
+    if (token) {
+      const { monitor } = await monitorOf(c)
+      if (await isTokenOf(token, monitor)) return noteTokenUse(serviceOf(c), monitor)
+      if (await isAdmin(c)) return
+    }
     await limitClient(c)
     throw unauthorized(
       'This needs the token of this monitor, or the admin token. Send it as "Authorization: Bearer TOKEN".',

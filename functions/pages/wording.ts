@@ -44,6 +44,10 @@ const REWORDINGS: Rewording[] = [
   [/^Invalid input: expected .*/, () => 'This cannot be empty.'],
   [/^Invalid option: .*/, () => 'This is not one of the choices.'],
   [/ Send it as "Authorization: Bearer TOKEN"\./, () => ''],
+  [
+    /^This Idempotency-Key created .*/,
+    () => 'Your earlier try made a monitor whose token can no longer be shown. Try again to make a new one.',
+  ],
   [/ \(MIN_INTERVAL_SECONDS\)/, () => ''],
   [/^probe "all" and probeTools .*/, () => 'Calling tools that may change things needs the admin token.'],
 ]

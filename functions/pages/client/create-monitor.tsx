@@ -7,6 +7,7 @@ import { inPageWords } from '../wording.ts'
 import { api, statusOfError } from './api.ts'
 import { announce, byId, inputValue, onSubmit, whileBusy } from './dom.ts'
 import { drawSecrets, showSecrets } from './secrets.tsx'
+import { thisTab } from './storage.ts'
 import { askingFor } from './token-prompt.ts'
 import { ADMIN, keepToken, tokenFor } from './tokens.ts'
 import type { Subject } from './validate-form.ts'
@@ -17,28 +18,41 @@ type Created = z.infer<typeof CreatedMonitorSchema>
 interface Attempt {
   key: string
   body: Subject & { name: string | null; public: boolean; webhooks: object[] }
+  /** The key counts together with the admin token, if one was sent. */
+  token?: string
+  /** The answer, where the monitor has still to be edited. The instance does not give it again once its token is used. */
+  created?: Created
 }
 
 const form = byId<HTMLFormElement>('monitor-form')
 let subject: Subject | undefined
-/** By endpoint, the requests that got no clear answer, and so may have made a monitor. */
-const unanswered = new Map<string, Attempt>()
 
-function newKey(): string {
-  // `randomUUID` is missing over plain HTTP.
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('')
+const UNANSWERED = 'unanswered'
+/** By endpoint, the requests that got no clear answer, and so may have made a monitor. They outlast a reload. */
+const unanswered = new Map(thisTab.get<[string, Attempt][]>(UNANSWERED))
+
+function setUnanswered(endpoint: string, attempt?: Attempt): void {
+  if (attempt) unanswered.set(endpoint, attempt)
+  else unanswered.delete(endpoint)
+  thisTab.set(UNANSWERED, unanswered.size > 0 ? [...unanswered] : undefined)
 }
 
-/** Sends an attempt, and keeps it for a repeat unless it is certain to have made no monitor. */
-async function send(attempt: Attempt, token: string | undefined): Promise<Created> {
-  const { key, body } = attempt
-  const isRepeat = unanswered.has(body.endpoint)
-  unanswered.set(body.endpoint, attempt)
+/** A UUID of version 4, which alone holds when the address changes. `randomUUID` is missing over plain HTTP. */
+function newKey(): string {
+  const digit = (letter: string, [byte = 0] = crypto.getRandomValues(new Uint8Array(1))): string =>
+    (letter === 'x' ? byte % 16 : 8 + (byte % 4)).toString(16)
+  return 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (letter) => digit(letter))
+}
+
+/** Sends an attempt, and keeps it for a repeat unless no repeat could be given a monitor. */
+async function send({ key, body, token: before }: Attempt, given: string | undefined): Promise<Created> {
+  const [isRepeat, token] = [unanswered.has(body.endpoint), given || before]
+  setUnanswered(body.endpoint, { key, body, token })
   try {
     return await api<Created>('/v1/monitors', { method: 'POST', token, body, headers: { 'idempotency-key': key } })
   } catch (error) {
     const status = statusOfError(error)
-    if (status === 400 || (!isRepeat && status > 400 && status < 500)) unanswered.delete(body.endpoint)
+    if ([400, 409, 422].includes(status) || (!isRepeat && status > 400 && status < 500)) setUnanswered(body.endpoint)
     throw error
   }
 }
@@ -51,15 +65,27 @@ function unsetIn({ headers = {}, probe, probeTools = [], timeout }: Subject): ob
 /** If the form was edited after an unanswered request, that request is repeated and its monitor is then edited. */
 async function createOnce(body: Attempt['body'], token: string | undefined): Promise<Created> {
   const earlier = unanswered.get(body.endpoint)
-  if (!earlier || JSON.stringify(earlier.body) === JSON.stringify(body)) {
+  if (!earlier || (!earlier.created && JSON.stringify(earlier.body) === JSON.stringify(body))) {
     return send(earlier ?? { key: newKey(), body }, token)
   }
-  const created = await send(earlier, token).catch((error: unknown) => {
-    if (unanswered.has(body.endpoint)) throw error
-  })
+  const created =
+    earlier.created ??
+    (await send(earlier, token).catch((error: unknown) => {
+      if (unanswered.has(body.endpoint)) throw error
+    }))
   if (!created) return createOnce(body, token)
-  const edit = { method: 'PATCH', token: created.token, body: { ...body, ...unsetIn(body) } } as const
-  const edited = await api<Created>(`/v1/monitors/${created.id}`, edit)
+  setUnanswered(body.endpoint, { ...earlier, created })
+  const needsAdmin = body.probe === 'all' || Boolean(body.probeTools?.length)
+  const edit = {
+    method: 'PATCH',
+    token: (needsAdmin && token) || created.token,
+    body: { ...body, ...unsetIn(body) },
+  } as const
+  const edited = await api<Created>(`/v1/monitors/${created.id}`, edit).catch((error: unknown) => {
+    // The monitor has been deleted, or its token replaced.
+    if ([401, 404].includes(statusOfError(error))) setUnanswered(body.endpoint)
+    throw error
+  })
   const webhooks = edited.webhooks.map((webhook) => created.webhooks.find(({ id }) => id === webhook.id) ?? webhook)
   return { ...created, ...edited, webhooks }
 }
@@ -102,7 +128,7 @@ async function create(): Promise<void> {
   const created = await createOnce(body, token).catch(
     askingFor('admin-token', 'On this instance, creating a monitor needs the admin token.'),
   )
-  unanswered.delete(body.endpoint)
+  setUnanswered(body.endpoint)
   // Another server may have been validated meanwhile, and the form is then for that one.
   if (subject?.endpoint === body.endpoint) form.hidden = true
   showCreated(created)
