@@ -99,8 +99,10 @@ export const CMP = defineRules(
 export const COMPARE_RULES: readonly Rule[] = [SNAPSHOT_RULES.before, SNAPSHOT_RULES.after, CMP].flatMap(Object.values)
 
 const BLIND = [CMP.serverUnseen, CMP.lockedOut, CMP.listIncomplete, CMP.otherCredentials, CMP.eraUnconfirmed]
+/** These are notes, except between a monitor's versions, where they name what only one of them saw. */
+const UNSEEN = [CMP.priceUnknown, CMP.authIncomplete]
 
 /** Whether a finding says that a removed item could have gone unnoticed. */
 export function leavesListsUnread({ code, severity }: Finding): boolean {
-  return severity !== 'info' && BLIND.some((blind) => blind.code === code)
+  return severity !== 'info' && [...BLIND, ...UNSEEN].some((blind) => blind.code === code)
 }

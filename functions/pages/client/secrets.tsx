@@ -43,7 +43,7 @@ function SecretsCard({ secrets }: { secrets: Secrets }): View {
         <p class="mono muted">{visible(monitor.endpoint)}</p>
       </div>
       <p class="notice warn">Save this now. Once you dismiss it or close the tab, it cannot be shown again.</p>
-      <div class="pairs">
+      <div class="stack">
         {token && <Snippet label="Address" text={monitor.statusUrl} copy />}
         {values.map(([label, text]) => (
           <Snippet label={label} text={text} copy />

@@ -6,6 +6,7 @@ import { CMP } from '../../compare/rules.ts'
 import type { Change } from '../../compare/types.ts'
 import type { Finding } from '../../model/finding.ts'
 import { LIST_NAMES, offersByTool, type Report } from '../../model/report.ts'
+import type { Rule } from '../../model/rule.ts'
 import { WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
 import type { MonitorChange } from '../change.ts'
 import { describeOffers } from '../check/access.ts'
@@ -29,7 +30,10 @@ function asApproved(report: Report): ComparableSnapshot {
 /** The changes between two snapshots, with all that only the second one got to see. */
 function changesAndFirstSights(before: Report, after: Report): Change[] {
   const was = asApproved(before)
-  const { changes } = differenceOf({ ...was, auth: { ...was.auth, complete: true } }, asApproved(after))
+  const { changes } = differenceOf(
+    { ...was, state: after.state, auth: { ...was.auth, complete: true } },
+    asApproved(after),
+  )
   // An era that only now got an answer holds nothing to review but its lists, which are compared.
   return changes.filter(({ kind }) => kind !== 'protocol-revision-added' || !before.protocol.unconfirmedEra)
 }
@@ -77,25 +81,31 @@ export function asVersion({ movement, ...baseline }: Baseline): Baseline {
   return { ...baseline, log: undefined, unstable: [], movement: { fields, versions: {}, payees: [], pending: [] } }
 }
 
+function toReview(rule: Rule, message: string): Finding {
+  return comparisonFinding(rule, message, { severity: 'warning', fix: 'Review it before you approve this version.' })
+}
+
 /** What only `after` got to see. A comparison calls none of it a change, but whoever approves must be shown it. */
 export function firstSightFindings(before: Report, after: Report): Finding[] {
-  if (before.state !== 'up' || after.state !== 'up') return []
   const changes = changesAndFirstSights(before, after)
   const lists = Object.entries(LISTS).flatMap(([type, { list }]) => {
-    if (before.coverage.complete[list]) return []
+    if (before.state === 'up' && before.coverage.complete[list]) return []
     const added = changes.filter(({ subjectType, path, before }) => subjectType === type && !path && before === null)
     const names = listSome(
       added.map(({ subject }) => quote(subject)),
       added.length,
     )
-    return names ? comparisonFinding(CMP.listIncomplete, `Seen for the first time among the ${list}: ${names}.`) : []
+    return names ? toReview(CMP.listIncomplete, `Seen for the first time among the ${list}: ${names}.`) : []
   })
   const priced = pricedTools(before)
   const prices = paidTools(after)
     .filter((tool) => !priced.has(tool))
-    .map((tool) => `Seen for the first time: ${quote(tool)} costs ${describeOffers(after, tool)}.`)
-    .map((message) => comparisonFinding(CMP.priceUnknown, message))
+    .map(
+      (tool) =>
+        `Seen for the first time: ${tool === WHOLE_ENDPOINT ? 'the server' : quote(tool)} costs ${describeOffers(after, tool)}.`,
+    )
+    .map((message) => toReview(CMP.priceUnknown, message))
   const logins = before.auth?.complete ? [] : changes.filter(({ path }) => path.startsWith('auth.'))
-  const auth = logins.map(({ message }) => comparisonFinding(CMP.authIncomplete, `Seen for the first time. ${message}`))
+  const auth = logins.map(({ message }) => toReview(CMP.authIncomplete, `Seen for the first time. ${message}`))
   return [...prices, ...lists, ...auth]
 }

@@ -36,7 +36,7 @@ const tools = (...names: string[]) => ({ tools: ['find_book', ...names].map((nam
 
 describe.each(STORES)('what an approval covers, on %s', (store) => {
   it('is no price that was first seen after that version', async () => {
-    const { server, ticks, after, approve, version, get } = await underApproval({}, {}, store)
+    const { server, ticks, after, approve, version, get, call, path } = await underApproval({}, {}, store)
     Object.assign(server.config, tools('list_shelves', 'get_map'))
     server.config.paymentRequests.get_map = paymentRequired({ payTo: address(7) })
     await ticks(1)
@@ -46,6 +46,7 @@ describe.each(STORES)('what an approval covers, on %s', (store) => {
     expect(await after()).toBe(false)
     const { findings } = await get('/compare')
     expect(findings.map(({ message }) => message).join()).toMatch(new RegExp(`first.*"get_map".*${address(7)}`))
+    expect((await call('GET', `${path}/compare?format=text`)).text).not.toContain('No changes.')
     expect((await approve(await version())).approved).toBe(true)
   })
 
@@ -80,10 +81,11 @@ describe('an approval', () => {
   it.each([
     ['the list of tools', (seen) => seen.method === 'tools/list' && plain(500)],
     ['the list of prompts', (seen) => seen.method === 'prompts/list' && plain(500)],
+    ['what is behind a login', () => plain(401), ['auth-settings-changed']],
     ['a price', (seen) => isCall(seen) && plain(500)],
-  ])('does not cover %s, if that could not be read when it was given', async (_, bend) => {
+  ])('does not cover %s, if that could not be read when it was given', async (_, bend, events = []) => {
     const { approved, after, story, get } = await underApproval({ bend, prompts: [{ name: 'suggest' }] })
-    expect([await approved(), await after({ bend: undefined }), story()]).toEqual([true, false, []])
+    expect([await approved(), await after({ bend: undefined }), story()]).toEqual([true, false, events])
     expect((await get('/compare')).findings[0].message).toMatch(/first time/)
   })
 

@@ -42,6 +42,11 @@ export function Approval({ owner, comparison }: { owner: Owner; comparison: Comp
           {comparison ? ', held against the approved one.' : '. There is no approved version to hold it against.'}
         </p>
       </div>
+      {comparison?.changes.length === 0 && (
+        <p class="notice warn">
+          This version holds something that the approved one had not seen. Read the notes below.
+        </p>
+      )}
       {comparison && <ComparisonView comparison={comparison} />}
       <ErrorSlot />
       <div class="row">
