@@ -5,12 +5,12 @@ import { findMonitors } from '../../lib/monitor/fleet/find.ts'
 import { draftMonitor, needsCheck, registerMonitor, rotateToken, updateMonitor } from '../../lib/monitor/manage.ts'
 import { createOnce } from '../../lib/monitor/repeatable.ts'
 import { CreateMonitorSchema, EditMonitorSchema } from '../../lib/monitor/settings.ts'
-import type { StoredMonitor } from '../../lib/monitor/store.ts'
+import type { MonitorPage, StoredMonitor } from '../../lib/monitor/store.ts'
 import { monitorView, unwatchedHint } from '../../lib/monitor/view.ts'
 import { withFault } from '../../lib/monitor/webhooks/view.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
 import type { AppContext } from '../context.ts'
-import { idempotencySecret } from '../idempotency.ts'
+import { repeatingCaller } from '../idempotency.ts'
 import {
   addOwnerRoute,
   limitCall,
@@ -48,13 +48,13 @@ async function create(
   c: AppContext,
   request: z.infer<typeof CreateMonitorSchema>,
 ): Promise<{ draft: Draft; stored: StoredMonitor }> {
-  const [service, secret] = [serviceOf(c), await idempotencySecret(c)]
+  const [service, caller] = [serviceOf(c), await repeatingCaller(c)]
   const makeDraft = async (): Promise<Draft> => {
     const draft = await draftMonitor(service, request)
     await limitTarget(c, request.endpoint)
     return draft
   }
-  if (secret) return seeThrough(c, createOnce(service, { secret, request }, makeDraft))
+  if (caller) return seeThrough(c, createOnce(service, { ...caller, request }, makeDraft))
   const draft = await makeDraft()
   return { draft, stored: await registerMonitor(service, draft.monitor) }
 }
@@ -65,7 +65,7 @@ addRoute(monitorSettingsRoutes, {
   tag,
   summary: 'Create a monitor, and take its first snapshot',
   description:
-    'With an `Idempotency-Key` header, a repeat within a day makes no second monitor, and gives the same token and secrets.',
+    'With an `Idempotency-Key` header, a repeat within a day makes no second monitor, and gives the same token and secrets. Without the admin token, use a random UUID, and repeat before you use the token.',
   access: REGISTRATION,
   body: CreateMonitorSchema,
   responses: { 201: { description: 'Its token and secrets are shown this once.', json: CreatedMonitorSchema } },
@@ -103,7 +103,9 @@ addRoute(monitorSettingsRoutes, {
     }
     const service = serviceOf(c)
     const isSearch = Object.keys(filters).length > 0
-    const page = await (isSearch ? findMonitors(service, search) : service.store.list({ cursor, limit }))
+    const { indexed: _, ...page }: MonitorPage & { indexed?: number } = await (isSearch
+      ? findMonitors(service, search)
+      : service.store.list({ cursor, limit }))
     return c.json({
       ...page,
       monitors: page.monitors.map((stored) => present(c, stored)),

@@ -1,4 +1,4 @@
-import { findMonitors } from '../../lib/monitor/fleet/find.ts'
+import { PUBLIC_PAGE_LENGTH, publicPage } from '../../lib/monitor/fleet/public-page.ts'
 import { uptimeDays } from '../../lib/monitor/history/days.ts'
 import { RETENTION, type StoredMonitor } from '../../lib/monitor/store.ts'
 import { monitorView } from '../../lib/monitor/view.ts'
@@ -15,8 +15,6 @@ import { publicMonitor } from '../public-monitor.ts'
 import { addRoute, createRouter, type Router } from '../route.ts'
 
 export const statusPageRoutes: Router = createRouter()
-
-const STATUS_PAGE_LENGTH = 100
 
 async function readPublicStatus(c: AppContext, stored: StoredMonitor): Promise<StatusPage | undefined> {
   const { id, public: isPublic } = stored.monitor
@@ -66,18 +64,17 @@ addRoute(statusPageRoutes, {
   ...PAGE_ROUTE,
   path: '/status',
   summary: 'The public monitors, worst first',
-  description: `It needs no JavaScript, and links to the next ${STATUS_PAGE_LENGTH}.`,
+  description: `It needs no JavaScript, and links to the next ${PUBLIC_PAGE_LENGTH}.`,
   handle: async (c) => {
     try {
-      // A view reads the whole index, so a stranger may not repeat it without end.
       await limitGuest(c)
-      const [service, cursor] = [serviceOf(c), c.req.query('cursor')]
-      const query = { public: true, order: 'worst', limit: STATUS_PAGE_LENGTH, cursor } as const
-      const { monitors, counts, total, nextCursor } = await findMonitors(service, query)
-      const now = service.now()
-      const list = { counts, total, nextCursor, isFirstPage: !cursor, at: new Date(now).toISOString() }
-      const shown = monitors.map((stored) => publicMonitor(stored, now))
-      return await pageResponse(({ StatusListPage }) => StatusListPage({ ...list, monitors: shown }))
+      const [service, position] = [serviceOf(c), Math.max(0, Number.parseInt(c.req.query('cursor') ?? '', 10) || 0)]
+      const page = await publicPage(service, position, (stored) => publicMonitor(stored, service.now()))
+      const { rows: monitors, counts, total, nextCursor } = page
+      const list = { monitors, counts, total, nextCursor, at: new Date(page.at).toISOString() }
+      return await pageResponse(({ StatusListPage }) =>
+        StatusListPage({ ...list, isFirstPage: position < PUBLIC_PAGE_LENGTH }),
+      )
     } catch (error) {
       return problemPage(toProblem(error), 'Monitor not found')
     }

@@ -1,5 +1,5 @@
 import type { State } from '../model/report.ts'
-import type { Listing } from './fleet/records.ts'
+import type { Listing, SettingsRow } from './fleet/records.ts'
 import type { GrantRecord, GrantRecords } from './grant/records.ts'
 import type { Condition } from './health.ts'
 import type { Approval, HistoryWrite, LongHistory, StoredDay } from './history/records.ts'
@@ -118,6 +118,8 @@ export interface MonitorStore {
   loadMany(ids: string[]): Promise<(StoredMonitor | undefined)[]>
   /** Every monitor in brief, in no order. It comes from an index, and may lag behind the records. */
   listings(now: number): Promise<Listing[]>
+  /** These monitors' rows in that index. */
+  settingsRows(ids: string[]): Promise<(SettingsRow | undefined)[]>
   list(page: PageQuery): Promise<MonitorPage>
   count(): Promise<number>
   idOfKey(key: string): Promise<string | undefined>

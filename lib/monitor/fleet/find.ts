@@ -23,6 +23,8 @@ export interface MonitorQuery extends PageQuery {
 export interface FoundMonitors extends MonitorPage {
   /** The monitors that match, on all pages. */
   total: number
+  /** All that the instance has. */
+  indexed: number
   /** These leave `health` and `approved` out of the search, so that a page can offer them as choices. */
   counts: Record<Health | 'unapproved', number>
   tags: { tag: string; monitors: number }[]
@@ -68,7 +70,8 @@ function summaryOf(listings: Listing[]): Pick<FoundMonitors, 'counts' | 'tags'> 
 /** Searches the store's index, and then reads the monitors of one page. No snapshot is read. */
 export async function findMonitors({ store, now }: Service, query: MonitorQuery): Promise<FoundMonitors> {
   const { health, approved } = query
-  const searched = (await store.listings(now())).filter(searchFor(query))
+  const listings = await store.listings(now())
+  const searched = listings.filter(searchFor(query))
   const matching = searched
     .filter((one) => !health?.length || health.includes(one.health))
     .filter((one) => approved === undefined || one.approved === approved)
@@ -79,6 +82,7 @@ export async function findMonitors({ store, now }: Service, query: MonitorQuery)
     monitors: loaded.filter((one) => one !== undefined).filter(({ monitor }) => !query.public || monitor.public),
     nextCursor: next,
     total: matching.length,
+    indexed: listings.length,
     ...summaryOf(searched),
   }
 }

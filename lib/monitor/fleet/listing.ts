@@ -48,9 +48,15 @@ export function listingOf(
 ): Listing {
   const status = stored?.targetVersion === settings.targetVersion ? stored : undefined
   const condition = conditionAt(settings, status && progress, status?.condition ?? 'stale', now)
+  // A spread of rows that differ in shape is many times slower, and a search makes a listing of every monitor.
+  const { name, endpoint, key, tags } = settings
   return {
-    ...settings,
     id,
+    name,
+    endpoint,
+    key,
+    tags,
+    public: settings.public,
     condition,
     health: healthOf(condition),
     approved: isApproved(settings, status),

@@ -27,7 +27,9 @@ export interface StatusRow {
   first?: string | null
 }
 
-export interface Listing extends Omit<SettingsRow, 'approved'>, Pick<StatusRow, 'tools' | 'changedAt'> {
+export interface Listing
+  extends Pick<SettingsRow, 'name' | 'endpoint' | 'key' | 'tags' | 'public'>,
+    Pick<StatusRow, 'tools' | 'changedAt'> {
   id: string
   condition: Condition
   health: Health

@@ -34,6 +34,13 @@ async function readRows(kv: KvClient, monitors: Listed<MonitorMetadata>[]): Prom
   return new Map(rows.filter((entry): entry is [string, SettingsRow] => entry[1] !== undefined))
 }
 
+export async function kvSettingsRows(kv: KvClient, ids: string[]): Promise<(SettingsRow | undefined)[]> {
+  const wanted = new Set(ids)
+  const monitors = (await kv.keys<MonitorMetadata>('monitor:')).filter((listed) => wanted.has(idIn(listed)))
+  const rows = await readRows(kv, monitors)
+  return ids.map((id) => rows.get(id))
+}
+
 /** The index is the keys' metadata, so a search costs two lists for a thousand monitors. */
 export async function kvListings(kv: KvClient, now: number): Promise<Listing[]> {
   const [monitors, states] = await Promise.all([kv.keys<MonitorMetadata>('monitor:'), kv.keys<StateMetadata>('state:')])

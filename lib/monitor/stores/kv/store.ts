@@ -1,5 +1,5 @@
 import { createLimiter } from '../../../client/http/limiter.ts'
-import type { Listing } from '../../fleet/listing.ts'
+import type { Listing, SettingsRow } from '../../fleet/listing.ts'
 import type { GrantRecords } from '../../grant/records.ts'
 import { keptDays } from '../../history/totals.ts'
 import { type Baseline, type CheckRecord, FORMAT_VERSION, type Monitor, type MonitorEvent } from '../../records.ts'
@@ -30,7 +30,7 @@ import { kvDueQueue } from './due-queue.ts'
 import { grantKey, kvGrants } from './grants.ts'
 import { approvalsKey, KvHistory } from './history.ts'
 import { takeLocalLease } from './lease.ts'
-import { kvListings, rowKey } from './listings.ts'
+import { kvListings, kvSettingsRows, rowKey } from './listings.ts'
 import { kvStats } from './metrics.ts'
 import {
   eventKey,
@@ -169,6 +169,10 @@ export class KvStore implements Store {
 
   listings(now: number): Promise<Listing[]> {
     return kvListings(this.#kv, now)
+  }
+
+  settingsRows(ids: string[]): Promise<(SettingsRow | undefined)[]> {
+    return kvSettingsRows(this.#kv, ids)
   }
 
   async count(): Promise<number> {

@@ -12,6 +12,8 @@ export const SHARED_KEYS = {
   checkNotes: `${PREFIX}:check-notes`,
   /** A hash from each id to its `SettingsRow`, and from the id and `STATUS_FIELD` to its `StatusRow`. */
   listings: `${PREFIX}:listings`,
+  /** A list of the latest writes to `listings`, newest first. Each line is an id and a random word. */
+  listingChanges: `${PREFIX}:listing-changes`,
   /** A sorted set of `deliveryName()`s, scored by when to attempt each next. */
   dueDeliveries: `${PREFIX}:due-deliveries`,
   /** A hash from each `deliveryName()` to its `deliveryNote()`. */

@@ -1,19 +1,12 @@
 import { chunks } from '../../../base/chunks.ts'
-import {
-  type Listing,
-  listingOf,
-  type SettingsRow,
-  type StatusRow,
-  settingsRow,
-  statusRow,
-} from '../../fleet/listing.ts'
+import { type Listing, listingOf, settingsRow, statusRow } from '../../fleet/listing.ts'
 import type { CheckState } from '../../records.ts'
 import type { Store, StoredMonitor } from '../../store.ts'
 import type { RedisClient } from './client.ts'
+import { type IndexRows, indexRows, type RedisStatusRow, setRow } from './index-copy.ts'
 import { SHARED_KEYS, STATUS_FIELD } from './keys.ts'
 
-/** Rows and monitors in one answer, which keep it under Upstash's 10 MB. */
-const ROWS_AT_ONCE = 2500
+/** Monitors in one answer, which keep it under Upstash's 10 MB. */
 const MONITORS_AT_ONCE = 300
 
 /** KEYS: the listings and the ids. ARGV: the id and two rows of each monitor. A row that is there is newer. */
@@ -26,24 +19,9 @@ const ADD_ROWS = `
   end
   return 'done'`
 
-/** `isPutOff` marks a monitor whose due time does not tell when it was last checked. */
-type RedisStatusRow = StatusRow & { isPutOff?: true }
-
 export function statusRowText(state: CheckState): string {
   const isPutOff = state.notBefore > (state.checkedAt ?? 0) || undefined
   return JSON.stringify({ ...statusRow(state), isPutOff } satisfies RedisStatusRow)
-}
-
-async function readRows(client: RedisClient): Promise<Map<string, string>> {
-  const rows = new Map<string, string>()
-  let cursor = '0'
-  do {
-    const args = [SHARED_KEYS.listings, cursor, 'COUNT', ROWS_AT_ONCE]
-    const [next, found] = await client.command<[string | number, string[]]>('HSCAN', ...args)
-    for (const [field = '', row = ''] of chunks(found, 2)) rows.set(field, row)
-    cursor = String(next)
-  } while (cursor !== '0')
-  return rows
 }
 
 async function* loadAll(store: Pick<Store, 'loadMany'>, ids: string[]): AsyncGenerator<StoredMonitor[]> {
@@ -53,18 +31,17 @@ async function* loadAll(store: Pick<Store, 'loadMany'>, ids: string[]): AsyncGen
 }
 
 /** Indexes the monitors that were stored before there was an index. */
-async function addMissingRows(
-  client: RedisClient,
-  store: Pick<Store, 'loadMany'>,
-  rows: Map<string, string>,
-): Promise<void> {
+async function addMissingRows(client: RedisClient, store: Pick<Store, 'loadMany'>, rows: IndexRows): Promise<void> {
   const ids = await client.command<string[]>('ZRANGE', SHARED_KEYS.ids, 0, -1)
-  const missing = ids.filter((id) => !rows.has(id) || !rows.has(id + STATUS_FIELD))
+  const missing = ids.filter((id) => !rows.settings.has(id) || !rows.statuses.has(id))
   for await (const some of loadAll(store, missing)) {
     const added = some.flatMap(({ monitor, state }): [string, string, string][] =>
       state ? [[monitor.id, JSON.stringify(settingsRow(monitor)), statusRowText(state)]] : [],
     )
-    for (const [id, settings, status] of added) rows.set(id, settings).set(id + STATUS_FIELD, status)
+    for (const [id, settings, status] of added) {
+      setRow(rows, id, settings)
+      setRow(rows, id + STATUS_FIELD, status)
+    }
     await client.script(ADD_ROWS, [SHARED_KEYS.listings, SHARED_KEYS.ids], added.flat())
   }
 }
@@ -79,18 +56,17 @@ export async function redisListings(
   now: number,
 ): Promise<Listing[]> {
   const [rows, count, overdue] = await Promise.all([
-    readRows(client),
+    indexRows(client),
     store.count(),
     client.command<string[]>('ZRANGEBYSCORE', SHARED_KEYS.dueChecks, '-inf', now, 'WITHSCORES'),
   ])
-  if (rows.size < 2 * count) await addMissingRows(client, store, rows)
+  if (Math.min(rows.settings.size, rows.statuses.size) < count) await addMissingRows(client, store, rows)
   const dueTimes = new Map(chunks(overdue, 2).map(([id, at]) => [id, Number(at)]))
   const listings = new Map<string, Listing>()
   const unsure: string[] = []
-  for (const [id, text] of rows) {
-    const statusText = rows.get(id + STATUS_FIELD)
-    if (!statusText) continue
-    const [settings, status]: [SettingsRow, RedisStatusRow] = [JSON.parse(text), JSON.parse(statusText)]
+  for (const [id, settings] of rows.settings) {
+    const status = rows.statuses.get(id)
+    if (!status) continue
     const dueAt = dueTimes.get(id) || now
     const progress = { checkedAt: dueAt, notBefore: 0, targetVersion: status.targetVersion }
     const listing = listingOf(id, settings, status, { progress, now })

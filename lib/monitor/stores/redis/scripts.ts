@@ -20,6 +20,14 @@ const PUSH_CHECKS = `
     end
   end`
 
+/** The writes to the index that are logged. A process whose copy is older than that reads the whole index again. */
+const LOGGED_CHANGES = 1000
+
+const LOG_CHANGE = `
+  if redis.call('LPUSH', key.listingChanges, arg.id .. ' ' .. arg.stamp) >= ${LOGGED_CHANGES + TRIM_EVERY} then
+    redis.call('LTRIM', key.listingChanges, 0, ${LOGGED_CHANGES - 1})
+  end`
+
 const READ_RECORD = `unpack(redis.call('HMGET', key.record, 'stamp', 'status', 'paused', 'key', 'lease', 'recent'))`
 
 /** Where another write came between, `arg.due` may be wrong. The monitor is then made due now, which puts it right. */
@@ -51,7 +59,10 @@ const WRITE_OUTCOME = `${PUSH_CHECKS}
   local steady = stamp == arg.stampRead and arg.steady ~= '' and arg.stamp .. arg.steady or ''
   redis.call('HSET', key.record, 'state', arg.state, 'status', arg.status, 'stamp', arg.stamp, 'lease', '',
     'steady', steady, 'recent', '')
-  if arg.statusRow ~= '' then redis.call('HSET', key.listings, arg.id .. '${STATUS_FIELD}', arg.statusRow) end
+  if arg.statusRow ~= '' then
+    redis.call('HSET', key.listings, arg.id .. '${STATUS_FIELD}', arg.statusRow)
+    ${LOG_CHANGE}
+  end
   if arg.baseline ~= '' then redis.call('HSET', key.record, 'baseline', arg.baseline) end
   pushChecks(key.checks, (recent or '') .. arg.check)
   if arg.check ~= '' then redis.call('HINCRBY', key.counters, 'checks:' .. arg.checkState, 1) end
@@ -104,6 +115,7 @@ export const update: Script<keyof (ScheduleArgs & SettingsArgs)> = script(
   `local stamp, status, paused, ownKey = ${READ_RECORD}
   if not stamp then return 'missing' end
   ${WRITE_SETTINGS}
+  ${LOG_CHANGE}
   ${recount('status', 'arg.paused')}
   ${SCHEDULE}
   return 'done'`,
@@ -168,8 +180,8 @@ export const release: Script<'token' | keyof ScheduleArgs> = script(
   return 'done'`,
 )
 
-export const remove: Script<never> = script(
-  [],
+export const remove: Script<'stamp'> = script(
+  ['stamp'],
   `local _, status, paused, ownKey = ${READ_RECORD}
   ${recount('false', 'false')}
   if ownKey then redis.call('HDEL', key.idsByKey, ownKey) end
@@ -181,6 +193,7 @@ export const remove: Script<never> = script(
   redis.call('ZREM', key.dueChecks, arg.id)
   redis.call('HDEL', key.checkNotes, arg.id)
   redis.call('HDEL', key.listings, arg.id, arg.id .. '${STATUS_FIELD}')
+  ${LOG_CHANGE}
   redis.call('DEL', key.days, key.versions, key.approvals)
   return redis.call('DEL', key.record, key.checks, key.eventIds, key.events, key.attempts, key.outbox)`,
 )

@@ -1,7 +1,7 @@
 import { fromBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
 import { keyTaken, noRoom } from '../../errors.ts'
-import type { Listing } from '../../fleet/listing.ts'
+import type { Listing, SettingsRow } from '../../fleet/listing.ts'
 import type { GrantRecords } from '../../grant/records.ts'
 import type { Baseline, CheckRecord, CheckState, Monitor, MonitorEvent } from '../../records.ts'
 import { spreadDueAt } from '../../schedule.ts'
@@ -127,7 +127,7 @@ export class RedisStore implements Store {
   }
 
   async remove(id: string): Promise<void> {
-    await scripts.remove(this.#client, id, {})
+    await scripts.remove(this.#client, id, { stamp: shortId() })
   }
 
   async load(id: string): Promise<StoredMonitor | undefined> {
@@ -145,6 +145,11 @@ export class RedisStore implements Store {
 
   listings(now: number): Promise<Listing[]> {
     return redisListings(this.#client, this, now)
+  }
+
+  async settingsRows(ids: string[]): Promise<(SettingsRow | undefined)[]> {
+    const texts = await this.#client.command<Value[]>('HMGET', SHARED_KEYS.listings, ...ids)
+    return texts.map((text) => (text ? JSON.parse(text) : undefined))
   }
 
   count(): Promise<number> {
