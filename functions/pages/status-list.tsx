@@ -1,14 +1,15 @@
-import { plural, thousands } from '../../lib/base/text.ts'
+import { thousands } from '../../lib/base/text.ts'
 import type { PublicMonitor } from '../public-monitor.ts'
 import { Layout } from './layout.tsx'
 import { Card, Empty, Time, type View } from './parts/basics.tsx'
-import { COUNTED, type Counted, MonitorRow } from './parts/monitor-list.tsx'
+import { COUNTED, type Counted, MonitorRow, rangeText } from './parts/monitor-list.tsx'
 
 export interface StatusList {
   monitors: PublicMonitor[]
   counts: Record<Counted, number>
   total: number
-  isFirstPage: boolean
+  /** The monitors on the pages before. */
+  start: number
   nextCursor: string | undefined
   at: string
 }
@@ -25,7 +26,7 @@ function Counts({ counts }: Pick<StatusList, 'counts'>): View {
   )
 }
 
-export function StatusListPage({ monitors, counts, total, isFirstPage, nextCursor, at }: StatusList): View {
+export function StatusListPage({ monitors, counts, total, start, nextCursor, at }: StatusList): View {
   return (
     <Layout title="Status" path="/status">
       <div class="hero">
@@ -36,7 +37,7 @@ export function StatusListPage({ monitors, counts, total, isFirstPage, nextCurso
       </div>
       <div class="stack">
         {total > 0 && <Counts counts={counts} />}
-        <Card title="Worst first" aside={plural(total, 'monitor')}>
+        <Card title="Worst first" aside={rangeText(start, monitors.length, total)}>
           {monitors.length > 0 ? (
             <ul class="items">
               {monitors.map((monitor) => (
@@ -50,7 +51,7 @@ export function StatusListPage({ monitors, counts, total, isFirstPage, nextCurso
           )}
         </Card>
         <div class="row">
-          {!isFirstPage && (
+          {start > 0 && (
             <a class="button" href="/status">
               First page
             </a>

@@ -70,11 +70,8 @@ addRoute(statusPageRoutes, {
       await limitGuest(c)
       const [service, position] = [serviceOf(c), Math.max(0, Number.parseInt(c.req.query('cursor') ?? '', 10) || 0)]
       const page = await publicPage(service, position, (stored) => publicMonitor(stored, service.now()))
-      const { rows: monitors, counts, total, nextCursor } = page
-      const list = { monitors, counts, total, nextCursor, at: new Date(page.at).toISOString() }
-      return await pageResponse(({ StatusListPage }) =>
-        StatusListPage({ ...list, isFirstPage: position < PUBLIC_PAGE_LENGTH }),
-      )
+      const list = { ...page, monitors: page.rows, nextCursor: page.nextCursor, at: new Date(page.at).toISOString() }
+      return await pageResponse(({ StatusListPage }) => StatusListPage(list))
     } catch (error) {
       return problemPage(toProblem(error), 'Monitor not found')
     }

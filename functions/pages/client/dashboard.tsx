@@ -4,7 +4,7 @@ import type { MonitorView } from '../../../lib/monitor/view.ts'
 import type { MonitorList } from '../../schemas/monitor.ts'
 import { Card, Empty, Pill, type View } from '../parts/basics.tsx'
 import { SelectField } from '../parts/fields.tsx'
-import { COUNTED, type Counted, MonitorRow } from '../parts/monitor-list.tsx'
+import { COUNTED, type Counted, MonitorRow, rangeText } from '../parts/monitor-list.tsx'
 import { api, statusOfError, wantsToken } from './api.ts'
 import { announce, byId, focusHeading, inputValue, messageOf, onSubmit, whileBusy } from './dom.ts'
 import { poll } from './poll.ts'
@@ -71,11 +71,9 @@ function PageButton({ label, start }: { label: string; start: number }): View {
 
 function Fleet({ list: { monitors, total = 0, nextCursor } }: { list: MonitorList }): View {
   const start = Number(filters.get('cursor')) || 0
-  const isPart = monitors.length > 0 && monitors.length < total
-  const range = isPart ? `${thousands(start + 1)} to ${thousands(start + monitors.length)} of ` : ''
   return (
     <>
-      <Card title="Worst first" aside={range + plural(total, 'monitor')}>
+      <Card title="Worst first" aside={rangeText(start, monitors.length, total)}>
         {monitors.length > 0 ? (
           <ul class="items">
             {monitors.map((monitor) => (

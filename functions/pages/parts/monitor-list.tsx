@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx'
-import { visible } from '../../../lib/base/text.ts'
+import { plural, thousands, visible } from '../../../lib/base/text.ts'
 import type { Health } from '../../../lib/monitor/health.ts'
 import { UPTIME_DAYS } from '../../../lib/monitor/history/totals.ts'
 import type { PublicMonitor } from '../../public-monitor.ts'
@@ -19,6 +19,12 @@ export const COUNTED = {
 } as const satisfies Record<Health | 'unapproved', { tone: Tone; label: string }>
 
 export type Counted = keyof typeof COUNTED
+
+/** "51 to 100 of 300 monitors", or only the total where one page has them all. */
+export function rangeText(start: number, shown: number, total: number): string {
+  const range = shown > 0 && shown < total ? `${thousands(start + 1)} to ${thousands(start + shown)} of ` : ''
+  return range + plural(total, 'monitor')
+}
 
 interface RowProps {
   monitor: Pick<PublicMonitor, 'id' | 'name' | 'address' | 'status'>

@@ -11,6 +11,8 @@ const MAX_UNCACHED = 20
 
 export interface PublicPage<Row> extends Pick<FoundMonitors, 'counts' | 'total' | 'nextCursor'> {
   rows: Row[]
+  /** The monitors on the pages before. */
+  start: number
   /** When it was read, in epoch milliseconds. */
   at: number
 }
@@ -53,12 +55,12 @@ export async function publicPage<Row>(
   if (cached && (await isStillPublic(store, cached))) return cached
   // There is no end of pages past the last, so they share the first one's copy.
   const first = start > 0 ? await publicPage(service, 0, rowOf) : undefined
-  if (first && start >= first.total) return { ...first, rows: [], nextCursor: undefined }
+  if (first && start >= first.total) return { ...first, start, rows: [], nextCursor: undefined }
 
   const query = { public: true, order: 'worst', limit: PUBLIC_PAGE_LENGTH, cursor: String(start) } as const
   const { monitors, counts, total, nextCursor, indexed } = await findMonitors(service, query)
   const faces = monitors.map(({ monitor }): [string, string] => [monitor.id, faceOf(settingsRow(monitor))])
-  const page = { rows: monitors.map(rowOf), counts, total, nextCursor, at: now(), faces }
+  const page = { rows: monitors.map(rowOf), start, counts, total, nextCursor, at: now(), faces }
   if (cached || indexed > MAX_UNCACHED) {
     await logFailure(service, keyOf(start), store.cache(keyOf(start), JSON.stringify(page), CACHE_SECONDS))
   }

@@ -178,6 +178,7 @@ describe.skipIf(!CHROMIUM)('the lists of monitors', () => {
       await page.getByRole('link', { name: 'Next page' }).click()
       await page.getByRole('link', { name: 'First page' }).waitFor()
       listed.push(...(await names(page)))
+      expect(await textOf(page)).toContain('101 to 151 of 151 monitors')
       expect([listed[0], new Set(listed).size]).toEqual(['Server 049', 151])
       expect(listed.filter((name) => /[02468]$/.test(name))).toEqual([])
     })
