@@ -12,6 +12,9 @@ import type { Report } from '../model/report.ts'
 /** JSON in base64, as in a token or a payment header. It may quote the endpoint, where no mask would find a key. */
 const ENCODED_JSON = /eyJ[\w+/-]{16}[\w+/.=-]*/g
 
+/** A server chooses these URLs, and a much longer key would not fit in a regular expression. */
+const MAX_URL_LENGTH = 8192
+
 /** The credentials that a report was made with, by name: `header authorization`, `query key` or `a key in the path`. */
 export function credentialsBehind({ coverage, entries: { endpoint } }: Report): string[] {
   const hasPathKey = pathKeyMasker([endpoint])(endpoint) !== endpoint
@@ -21,7 +24,8 @@ export function credentialsBehind({ coverage, entries: { endpoint } }: Report): 
 /** A redirect, or the stream of HTTP+SSE, may lead to another path with a key. A curl line names the last of them. */
 function urlsReached({ request, response, curl }: ProbeResult): string[] {
   const redirect = response?.headers.location && parseHttpUrl(response.headers.location, request.url)?.href
-  return [request.url, redirect || [], curl.match(/(?<= -X \w+ ')[^']+/g) ?? []].flat()
+  const urls = [request.url, redirect || [], curl.match(/(?<= -X \w+ ')[^']+/g) ?? []].flat()
+  return urls.map((url) => url.slice(0, MAX_URL_LENGTH))
 }
 
 /** The session ids and tokens that the server gave out. A session may outlive the run, with the caller's rights. */
@@ -29,7 +33,7 @@ function issuedSecrets({ request, response }: ProbeResult): string[] {
   const named = [
     ...Object.entries(request.headers),
     ...Object.entries(response?.headers ?? {}),
-    ...(parseHttpUrl(request.url)?.searchParams ?? []),
+    ...(parseHttpUrl(request.url.slice(0, MAX_URL_LENGTH))?.searchParams ?? []),
   ]
   return named
     .filter(([name, value]) => value.length >= MIN_KEY_LENGTH && (/session/i.test(name) || secrecyOf(name) !== 'no'))

@@ -67,8 +67,8 @@ async function restore(next: Entry, linked: string): Promise<void> {
   byId('validate-error').replaceChildren()
   const targets = kept?.subject?.targets ?? kept?.report.targets
   if (targets) for (const box of targetBoxes()) box.checked = targets.includes(box.value)
-  outcome = kept
-  if (kept) return drawOutcome(kept)
+  outcome = kept && { ...kept, isRestored: true }
+  if (outcome) return drawOutcome(outcome)
   showPart('welcome')
   if (next.hasReport) note('This tab no longer has that report. Validate the server, or open the file, again.')
 }

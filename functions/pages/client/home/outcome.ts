@@ -11,6 +11,8 @@ export interface NamedReport {
 export interface Outcome extends NamedReport {
   /** What was validated. One with credentials does not outlast a reload. */
   subject?: Subject
+  /** True once a reload, Back or Forward has brought it back. */
+  isRestored?: boolean
   /** With this, the instance will share the report, and stop sharing it. */
   receipt?: string
   link?: { id: string; url: string; expiresAt: string }

@@ -3,7 +3,6 @@ import { decodeText } from '../../../../lib/base/parse/decode.ts'
 import { reportFromText } from '../../../../lib/compare/saved-report.ts'
 import { InputError } from '../../../../lib/model/finding.ts'
 import { byId, focusHeading, messageOf, onClick } from '../dom.ts'
-import { fillEndpoint } from './address.ts'
 import { nameOf } from './comparison-card.tsx'
 import { beginEntry, shownOutcome, showOutcome } from './history.ts'
 import type { NamedReport, Outcome } from './outcome.ts'
@@ -34,7 +33,6 @@ async function open(files: File[]): Promise<void> {
   const [first, second] = await Promise.all(files.map(read))
   if (!first) return
   beginEntry()
-  fillEndpoint('')
   if (!second) return show(first, 'report')
   const [before, after] = isOlder(second, first) ? [second, first] : [first, second]
   return show({ ...after, other: { ...before, isBefore: true } }, 'comparing')

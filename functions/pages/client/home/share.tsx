@@ -9,6 +9,12 @@ import { WarningCard } from './share-cards.tsx'
 
 const slot = byId('sharing')
 
+function showCard(): void {
+  focusHeading(slot)
+  // On a phone, the heading alone would leave the card's buttons below the screen.
+  slot.scrollIntoView({ block: 'nearest' })
+}
+
 async function share(outcome: Outcome): Promise<void> {
   const here = whileHere()
   // Without a receipt the instance refuses, and says why.
@@ -18,7 +24,7 @@ async function share(outcome: Outcome): Promise<void> {
     token: inputValue('api-token'),
     body,
   }).catch(askingFor('api-token', 'This instance needs its API token. Type it above, then share again.'))
-  if (!here.aborted && (await showOutcome({ ...outcome, ...shownOutcome(), link }))) focusHeading(slot)
+  if (!here.aborted && (await showOutcome({ ...outcome, ...shownOutcome(), link }))) showCard()
 }
 
 async function askOrShare(outcome: Outcome): Promise<void> {
@@ -29,7 +35,7 @@ async function askOrShare(outcome: Outcome): Promise<void> {
     if (credentials.length === 0) return share(outcome)
     render(<WarningCard credentials={credentials} />, slot)
   }
-  focusHeading(slot)
+  showCard()
 }
 
 async function stopSharing(outcome: Outcome): Promise<void> {

@@ -35,23 +35,24 @@ function Actions({ canShare }: { canShare: boolean }): View {
   )
 }
 
-/** Says where a report is from, unless it was made just now. */
-function Origin({ outcome: { report, file, subject } }: { outcome: Outcome }): View | null {
-  if (subject) return null
-  return (
+/** Says where a report is from and how old it is, so that nobody takes it for the server's present state. */
+function Origin({ outcome: { report, file, subject } }: { outcome: Outcome }): View {
+  const made = <Time iso={report.entries.timestamp} />
+  return file === undefined ? (
     <p class="notice info">
-      {file === undefined ? 'Made at ' : `Opened from ${nameOf({ file })}, which was made at `}
-      <Time iso={report.entries.timestamp} />
-      {file === undefined
-        ? '. Its credentials were not kept. To monitor the server, validate it again with them.'
-        : '. Nothing was uploaded.'}
+      This report was made at {made}.
+      {!subject && ' Its credentials were not kept. To monitor the server, validate it again with them.'}
+    </p>
+  ) : (
+    <p class="notice info">
+      Opened from {nameOf({ file })}, which was made at {made}. Nothing was uploaded.
     </p>
   )
 }
 
 export function drawOutcome(outcome: Outcome): void {
   const { report, file, subject, link, other } = outcome
-  render(<Origin outcome={outcome} />, byId('origin'))
+  render(file !== undefined || outcome.isRestored ? <Origin outcome={outcome} /> : '', byId('origin'))
   render(link ? <LinkCard link={link} /> : '', byId('sharing'))
   render(other ? <ComparisonCard own={{ report, file }} other={other} /> : '', byId('comparing'))
   byId('share-error').replaceChildren()
