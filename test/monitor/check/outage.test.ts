@@ -114,12 +114,12 @@ describe('being turned away', () => {
     expect(server.log.findLast(({ method }) => method).params.name).toBe('find_book')
   })
 
-  it('at creation gives no event once we are let in', async () => {
+  it('at creation gives one change, and no recovery, once we are let in', async () => {
     const { server, ticks, story, get } = await watch({ bend: () => plain(401) })
     await ticks(1)
     server.config.bend = undefined
     await ticks(2)
     expect((await get()).status).toMatchObject({ state: 'up', verdict: 'pass' })
-    expect(story()).toEqual([])
+    expect(story()).toEqual(['auth-settings-changed'])
   })
 })

@@ -194,6 +194,7 @@ export const remove: Script<'stamp'> = script(
   redis.call('HDEL', key.checkNotes, arg.id)
   redis.call('HDEL', key.listings, arg.id, arg.id .. '${STATUS_FIELD}')
   ${LOG_CHANGE}
+  if redis.call('EXISTS', key.ids) == 0 then redis.call('DEL', key.listingChanges) end
   redis.call('DEL', key.days, key.versions, key.approvals)
   return redis.call('DEL', key.record, key.checks, key.eventIds, key.events, key.attempts, key.outbox)`,
 )
