@@ -14,6 +14,8 @@ import { byId, download, inputValue, messageOf, onClick, onSubmit, whileBusy } f
 import { beginsAsJson, createEditor, makeEdits, replaceText } from './editor.ts'
 
 const PAUSE_MS = 120
+/** Drawing many findings holds up typing, so it waits for a longer pause. */
+const PAUSE_MS_PER_FINDING = 0.5
 const LOSSES: Record<Loss, string> = {
   text: 'The browser cannot keep this text: it is too large, or storage is turned off. Save it before you leave the page.',
   history:
@@ -36,6 +38,7 @@ const results = createResults(editor)
 /** Counts the changes of the text and the choices, so that an answer about older ones is never used. */
 let version = 0
 let isChecking = false
+let pauseMs = PAUSE_MS
 let timer: ReturnType<typeof setTimeout> | undefined
 
 function origin(): Origin {
@@ -61,6 +64,7 @@ async function check(): Promise<void> {
   isChecking = true
   const outcome = await ask('check', request).catch(() => 'failed' as const)
   isChecking = false
+  if (outcome !== 'failed') pauseMs = PAUSE_MS + PAUSE_MS_PER_FINDING * outcome.findings.length
   if (asked === version) results.show(outcome)
   else await check()
 }
@@ -79,7 +83,7 @@ function onChange(update?: ViewUpdate): void {
   timer = setTimeout(() => {
     check()
     keep()
-  }, PAUSE_MS)
+  }, pauseMs)
 }
 
 function onUpdate(update: ViewUpdate): void {
@@ -103,15 +107,18 @@ async function askAboutPresentText<Task extends keyof Tasks>(task: Task): Promis
   return answer
 }
 
+function noteOnOpening(text: string): string {
+  if (text.includes('\uFFFD')) return 'Opened. Bytes that are not UTF-8 show as \uFFFD, and would be saved so.'
+  return `${/\S/.test(text) ? 'Opened' : 'The file is empty'}. Undo brings back the earlier text.`
+}
+
 async function open([file, ...others]: File[]): Promise<void> {
   if (!file) return
   try {
     if (others.length > 0) throw new Error('Drop one file at a time.')
     const opened = await readFile(file)
     replaceText(editor, opened.text, opened.origin)
-    note.textContent = opened.text.includes('\uFFFD')
-      ? 'Opened. Bytes that are not UTF-8 show as \uFFFD, and would be saved so.'
-      : 'Opened. Undo brings back the earlier text.'
+    note.textContent = noteOnOpening(opened.text)
   } catch (error) {
     errorSlot.textContent = messageOf(error)
   }

@@ -42,6 +42,9 @@ const typeOverSelection = EditorView.domEventHandlers({
     view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true })
     return true
   },
+  compositionstart(_event, view) {
+    if (!view.state.selection.main.empty) view.dispatch(view.state.replaceSelection(''), { userEvent: 'input.type' })
+  },
 })
 
 /** The editor, with the text that the tab has kept. Tab is not bound, so it leaves the editor. */

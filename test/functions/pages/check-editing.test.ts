@@ -183,6 +183,18 @@ describe.skipIf(!CHROMIUM)('editing on the check page', () => {
     expect(await textIn(page)).toBe(CONFIG)
   })
 
+  it('lets an input method replace a selected finding, within the policy', async () => {
+    const { page } = await visit(url)
+    await paste(page, CONFIG)
+    await places(page, /command/)
+      .first()
+      .click()
+    const devTools = await page.context().newCDPSession(page)
+    await devTools.send('Input.imeSetComposition', { text: 'ほ', selectionStart: 1, selectionEnd: 1 })
+    await devTools.send('Input.insertText', { text: '本' })
+    expect(await textIn(page)).toBe(CONFIG.replace('"command":"npx -y a"', '本'))
+  })
+
   it('reads a file as Windows saves it, and keeps its line ends', async () => {
     const { page } = await visit(url)
     const text = `\r\n${CONFIG}\r\n`
@@ -193,6 +205,8 @@ describe.skipIf(!CHROMIUM)('editing on the check page', () => {
     expect((await save(page))[1]).toBe(split(split(text, 'a'), 'b'))
     await expectFindings(page).toContain('Nothing to fix')
 
+    await openFile(page, 'empty.json', '')
+    await expectNotice(page).toContain('The file is empty')
     await openFile(page, 'latin.json', Buffer.from('{"name":"é"}', 'latin1'))
     await expectNotice(page).toContain('not UTF-8')
     await openFile(page, 'tool.json', JSON.stringify(tool(MARKUP)))
