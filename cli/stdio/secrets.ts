@@ -10,6 +10,13 @@ import type { Launch } from './launch.ts'
 /** Masking a shorter value, such as "1", would garble a message and hide nothing. */
 const SHORTEST_MASKED = 4
 
+/** Claude Code itself sets these to folders. Masking one would hide every path below it. */
+const HOST_FOLDERS = ['CLAUDE_PROJECT_DIR', 'CLAUDE_PLUGIN_ROOT']
+
+function givenVariables({ env }: Launch): { name: string; value: string }[] {
+  return Object.entries(env).flatMap(([name, value]) => (HOST_FOLDERS.includes(name) ? [] : { name, value }))
+}
+
 /** The program's name alone, which is no path and no argument. */
 export function programOf({ command }: Launch): string {
   const name = basename(command).replace(/\.(exe|cmd|bat)$/i, '')
@@ -44,15 +51,12 @@ function maskerOfValues(secrets: readonly string[]): (text: string) => string {
 
 /** For a server's logs: masks the credentials, and the value of every variable that was given. */
 export function maskerOf(launch: Launch): (text: string) => string {
-  return maskerOfValues([...Object.values(launch.env), ...secretsOf(launch)])
+  return maskerOfValues([...givenVariables(launch).map(({ value }) => value), ...secretsOf(launch)])
 }
 
 /** For a report: the given variables are masked as headers are, so that an ordinary word among them stays. */
 export function credentialsOfLaunch(launch: Launch): Credentials {
-  const secrets = [
-    ...Object.entries(launch.env).map(([name, value]) => ({ name, value })),
-    ...secretsOf(launch).map((value) => ({ name: 'secret', value })),
-  ]
+  const secrets = [...givenVariables(launch), ...secretsOf(launch).map((value) => ({ name: 'secret', value }))]
   return { url: new URL(`stdio:${programOf(launch)}`), headers: {}, secrets, names: [] }
 }
 
