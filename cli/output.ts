@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises'
+import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { type Renderers, render } from '../lib/format/render.ts'
 import { COLOUR, PLAIN } from '../lib/format/style.ts'
@@ -17,6 +18,11 @@ export class UsageError extends Error {}
 export function exitCodeOf(verdict: Verdict): number {
   if (verdict === 'unknown') return EXIT.unknown
   return verdict === 'fail' ? EXIT.failed : EXIT.fine
+}
+
+export function assertOutSpares(inputs: readonly (string | undefined)[], out: string | undefined): void {
+  const overwritten = out && out !== '-' && inputs.find((input) => input && resolve(input) === resolve(out))
+  if (overwritten) throw new UsageError(`--out would write over ${overwritten}.`)
 }
 
 export function withOutputFlags(command: Command, renderers: object): Command {

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { Lock } from '../../lib/compare/lock/file.ts'
 import { extraServerFindings } from '../../lib/engine/check/locking.ts'
@@ -19,7 +18,7 @@ import { collect } from '../flags.ts'
 import { type LintFlags, withRuleFlags, withViewFlags } from '../lint/flags.ts'
 import { loadLintSettings } from '../lint/settings.ts'
 import { withNoLoginFlag } from '../login/flags.ts'
-import { emit, exitCodeOf, UsageError, withOutputFlags } from '../output.ts'
+import { assertOutSpares, emit, exitCodeOf, UsageError, withOutputFlags } from '../output.ts'
 import type { LaunchFlags } from '../stdio/flags.ts'
 import { readEnvironment } from '../stdio/launch.ts'
 
@@ -42,8 +41,7 @@ function assertSensible(
   if (lock === undefined && (update || ignore || command.getOptionValueSource('failOn') === 'cli')) {
     throw new UsageError('--update, --fail-on and --ignore need --lock FILE.')
   }
-  const overwritten = out && out !== '-' && [...files, lock].find((file) => file && resolve(file) === resolve(out))
-  if (overwritten) throw new UsageError(`--out would write over ${overwritten}.`)
+  assertOutSpares([...files, lock], out)
   if (!Number.isSafeInteger(jobs) || jobs < 1) throw new UsageError('--jobs takes a whole number above 0.')
 }
 

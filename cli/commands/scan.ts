@@ -5,7 +5,7 @@ import { LINT_OPTIONS, LIVE_OPTIONS, type OptionTable } from '../../lib/engine/o
 import { optionsSchema } from '../../lib/engine/options.ts'
 import { parseInput } from '../../lib/model/parse-input.ts'
 import { withOptionFlags } from '../flags.ts'
-import { emit, UsageError } from '../output.ts'
+import { assertOutSpares, emit, UsageError } from '../output.ts'
 import { withProgress } from '../progress.ts'
 import { openScanFile } from '../scan/file.ts'
 import { lightFetch } from '../scan/light-fetch.ts'
@@ -70,6 +70,7 @@ async function scanToFile(names: string[], flags: ScanFlags, options: ScanOption
 
 async function run(names: string[], flags: ScanFlags): Promise<void> {
   if (flags.out === '-') throw new UsageError('--out needs a file, since the summary goes to standard output.')
+  assertOutSpares(names, flags.out)
   const given = parseInput(optionsSchema(SCAN_OPTIONS), flags)
   // An unknown target is refused before any server is contacted.
   setUpLint({ targets: given.targets })

@@ -59,7 +59,8 @@ export async function readScanFile(path: string, onLine: (line: ScanLine) => unk
     if (!text) continue
     const reading = parseBoundedJson(text)
     if (!reading.ok) {
-      if (!LINE_START.startsWith(text.slice(0, LINE_START.length))) throw notALine(number)
+      // Lines that end in CR alone would all pass for one cut-off line, and be dropped.
+      if (!LINE_START.startsWith(text.slice(0, LINE_START.length)) || text.includes('\r')) throw notALine(number)
       cutAt = number
       continue
     }

@@ -17,7 +17,13 @@ li { margin-bottom: .5rem }
 .warn, .warning { color: light-dark(#7a5900, #f2c94c) }
 .fail, .error { color: light-dark(#b3261e, #ffa198) }
 @media (scripting: enabled) { form[hidden] ~ #remotes { display: none } }
-@media (max-width: 40rem) { body { font-size: .875rem } #remotes tr > :nth-child(n + 4) { display: none } }
+@media (max-width: 40rem) {
+  body { font-size: .875rem }
+  #remotes tr > :nth-child(n + 4) { display: none }
+  .summary table:nth-child(3) tr { display: grid; grid-template-columns: 1fr 5rem 4.5rem }
+  .summary table:nth-child(3) tr > :not(:last-child) { border: 0; padding-bottom: 0 }
+  .summary table:nth-child(3) tr > :last-child { grid-column: 1 / -1 }
+}
 `
 
 /**
@@ -54,6 +60,8 @@ more.addEventListener('click', () => {
   show()
 })
 form.elements.q.value ||= new URLSearchParams(location.search).get('q') ?? ''
+// After Back, the browser fills in the form again without an input event.
+addEventListener('pageshow', show)
 form.hidden = false
 show()
 `

@@ -35,7 +35,9 @@ function badgeOf({ state, verdict, toolCount }: ScanLine): Badge {
 
 /** The site is for other people. A listing's name is no secret, even where its URL's path repeats it. */
 function forPublic(line: ScanLine): ScanLine {
-  const { endpoint, findings } = withoutPathKeys({ endpoint: line.endpoint, findings: line.findings }, [line.endpoint])
+  // A segment that is only a {variable} holds no key.
+  const filled = line.endpoint.replace(/\/\{[\w-]+\}(?=[/?#]|$)/g, '/x')
+  const { endpoint, findings } = withoutPathKeys({ endpoint: line.endpoint, findings: line.findings }, [filled])
   return { ...line, endpoint, findings, name: line.name === line.endpoint ? endpoint : line.name }
 }
 

@@ -81,6 +81,7 @@ describe('scan', () => {
   it.each([
     [['missing.txt'], 'there is no such file'],
     [['urls.txt', '--per-host', '0'], 'perHost'],
+    [['urls.txt', '--out', './urls.txt'], 'write over urls.txt'],
     [['urls.txt', '--html', 'urls.txt'], 'Cannot write urls.txt'],
   ])('refuses %j before it writes or sends anything', async (args, message) => {
     write('urls.txt', urlsOf('a'))
@@ -173,5 +174,13 @@ describe('the site', () => {
     expect(await page.locator('h1').textContent()).toBe(MARKUP)
     expect(await page.locator('[data-planted]').count()).toBe(0)
     await expectUsable(page)
+    await page.goBack()
+    await expect.poll(() => page.getByRole('status').textContent(), { timeout: 20_000 }).toBe('1 of 8 match.')
+  })
+
+  it('does not take an unfilled variable for a key', async () => {
+    write('urls.txt', urlsOf(`{tenant}/${KEY}`))
+    await scan('urls.txt', '--html', 'site')
+    expect(read('site/index.html')).toContain('/{tenant}/***')
   })
 })

@@ -37,6 +37,7 @@ it.each([
   ['https://example.com/mcp', 'Line 1 of'],
   ['{"name":"com.example/a"}', 'Line 1 of'],
   [`${texts[0]}\n${texts[1].slice(0, 40)}\n${texts[2]}\n`, 'Line 2 of'],
+  [`${texts[0]}\r${texts[1]}\r`, 'Line 1 of'],
   ['{"formatVersion":2}\n', 'needs a newer mcp-lookout'],
 ])('refuses what it cannot read, and leaves it as it is (%#)', async (content, message) => {
   await expect(resumed(content)).rejects.toThrow(message)
