@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
-import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { LIMITS, MIB } from '../../lib/base/limits.ts'
 import { type Lock, lockAsText, parseLock } from '../../lib/compare/lock/file.ts'
 import { readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
+import { replaceFile } from '../replace-file.ts'
 
 /** An update starts from nothing where there is no lock yet. It never writes over a file that it cannot read. */
 export async function readLock(path: string, update: boolean): Promise<Lock> {
@@ -21,14 +22,10 @@ export async function writeLock(path: string, lock: Lock): Promise<void> {
   if (Buffer.byteLength(text) > LIMITS.inputBytes) {
     throw new UsageError(`The lock would pass the limit of ${LIMITS.inputBytes / MIB} MiB, so ${path} was not written.`)
   }
-  const target = await realpath(path).catch(() => path)
-  const draft = `${target}.${process.pid}.tmp`
   try {
-    await mkdir(dirname(target), { recursive: true })
-    await writeFile(draft, text)
-    await rename(draft, target)
+    await mkdir(dirname(path), { recursive: true })
+    replaceFile(path, text)
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => {})
     throw new UsageError(`Cannot write ${path} (${(error as NodeJS.ErrnoException).code}).`)
   }
 }

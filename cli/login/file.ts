@@ -1,7 +1,6 @@
-import { mkdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises'
+import { mkdir, readFile, rm } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod'
 import { withoutFragment } from '../../lib/base/address.ts'
 import { sha256Hex } from '../../lib/base/bytes.ts'
@@ -11,12 +10,10 @@ import { NAME } from '../../lib/base/version.ts'
 import { maskEndpoint } from '../../lib/client/http/credentials.ts'
 import type { Grant } from '../../lib/model/grant.ts'
 import { UsageError } from '../output.ts'
+import { replaceFile } from '../replace-file.ts'
+import { holdFile } from './mutex.ts'
 
 const FORMAT_VERSION = 1
-/** A lock's holder keeps touching it, so one this old was left by a process that died. */
-const STALE_LOCK_MS = 15_000
-const TOUCH_LOCK_MS = 2000
-const LOCK_POLL_MS = 50
 
 /** What is kept about one endpoint. */
 export interface LoginRecord {
@@ -54,7 +51,6 @@ const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoExc
 export async function loginFileOf(endpoint: string): Promise<LoginFile> {
   const name = await sha256Hex(withoutFragment(endpoint).replace(/\/(?=$|\?)/, ''))
   const path = join(configFolder(), NAME, 'logins', `${name.slice(0, 32)}.json`)
-  const lock = `${path}.lock`
   const cannot = (verb: string, error: unknown): never => {
     throw new UsageError(`Cannot ${verb} the login in ${path} (${codeOf(error)}).`)
   }
@@ -75,22 +71,10 @@ export async function loginFileOf(endpoint: string): Promise<LoginFile> {
 
   async function write(record: LoginRecord): Promise<void> {
     const text = JSON.stringify({ formatVersion: FORMAT_VERSION, endpoint: maskEndpoint(endpoint), ...record }, null, 2)
-    const draft = `${path}.${process.pid}.tmp`
-    await writeFile(draft, `${text}\n`, { mode: 0o600, flush: true })
-      .then(() => rename(draft, path))
-      .catch((error: unknown) => cannot('write', error))
-  }
-
-  async function takeLock(): Promise<void> {
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 })
-    for (;;) {
-      try {
-        return await writeFile(lock, '', { flag: 'wx', mode: 0o600 })
-      } catch (error) {
-        if (codeOf(error) !== 'EEXIST') throw error
-      }
-      const takenAt = (await stat(lock).catch(() => undefined))?.mtimeMs ?? Date.now()
-      await (Date.now() - takenAt > STALE_LOCK_MS ? rm(lock, { force: true }) : sleep(LOCK_POLL_MS))
+    try {
+      replaceFile(path, `${text}\n`, { mode: 0o600 })
+    } catch (error) {
+      cannot('write', error)
     }
   }
 
@@ -100,13 +84,13 @@ export async function loginFileOf(endpoint: string): Promise<LoginFile> {
     write,
     remove: () => rm(path, { force: true }).catch((error: unknown) => cannot('delete', error)),
     async locked(work) {
-      await takeLock().catch((error: unknown) => cannot('write', error))
-      const touching = setInterval(() => utimes(lock, new Date(), new Date()).catch(() => {}), TOUCH_LOCK_MS)
+      const release = await mkdir(dirname(path), { recursive: true, mode: 0o700 })
+        .then(() => holdFile(path))
+        .catch((error: unknown) => cannot('write', error))
       try {
         return await work()
       } finally {
-        clearInterval(touching)
-        await rm(lock, { force: true })
+        await release()
       }
     },
   }
