@@ -29,6 +29,18 @@ inputs:
   headers:
     description: 'Headers for the endpoint, one "Name: value" a line.'
     default: ""
+  client-id:
+    description: An OAuth client that gets a token for the endpoint with its client credentials.
+    default: ""
+  client-secret:
+    description: The secret of that client.
+    default: ""
+  scope:
+    description: The OAuth scopes, separated by spaces. By default those that the server asks for.
+    default: ""
+  issuer:
+    description: The only authorization server that may get the secret. By default the one that the server names.
+    default: ""
   probe:
     description: Which tools to call, without payment, to find a paywall (none, read-only, auto or all).
     default: ""
@@ -80,6 +92,10 @@ runs:
         INPUT_URL: ${{ inputs.url }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_HEADERS: ${{ inputs.headers }}
+        INPUT_CLIENT_ID: ${{ inputs.client-id }}
+        MCP_LOOKOUT_CLIENT_SECRET: ${{ inputs.client-secret }}
+        INPUT_SCOPE: ${{ inputs.scope }}
+        INPUT_ISSUER: ${{ inputs.issuer }}
         INPUT_PROBE: ${{ inputs.probe }}
         INPUT_SNAPSHOT: ${{ inputs.snapshot }}
         INPUT_CHECK: ${{ inputs.check }}

@@ -5,6 +5,8 @@ shopt -s globstar 2>/dev/null # The bash of macOS has none.
 
 summary=${GITHUB_STEP_SUMMARY:-/dev/null}
 status=0
+# The servers that we start inherit our environment, and these headers are for another.
+export -n INPUT_HEADERS
 
 lookout() {
   node "$GITHUB_ACTION_PATH/dist/cli.js" "$@"
@@ -63,6 +65,7 @@ read_command() {
 
 check_server() {
   local flags=(--format=markdown ${INPUT_PROBE:+"--probe=$INPUT_PROBE"})
+  flags+=(${INPUT_CLIENT_ID:+"--client-id=$INPUT_CLIENT_ID"} ${INPUT_SCOPE:+"--scope=$INPUT_SCOPE"} ${INPUT_ISSUER:+"--issuer=$INPUT_ISSUER"})
   # Headers go through standard input, since every process can read another's arguments.
   if [ -n "${INPUT_HEADERS//[[:space:]]/}" ]; then flags+=(--header=@-); fi
 
@@ -84,6 +87,13 @@ check_configs() {
 
 if [ -n "$INPUT_LOCK$INPUT_MAX_TOKENS" ] && [ -z "$INPUT_CHECK" ]; then
   refuse 'The inputs "lock" and "max-tokens" need "check".'
+fi
+
+if [ -n "$INPUT_CLIENT_ID$MCP_LOOKOUT_CLIENT_SECRET$INPUT_SCOPE$INPUT_ISSUER" ]; then
+  if [ -z "$INPUT_URL" ]; then refuse 'The inputs "client-id", "client-secret", "scope" and "issuer" need a "url".'; fi
+  if [ -z "$INPUT_CLIENT_ID" ] || [ -z "$MCP_LOOKOUT_CLIENT_SECRET" ]; then
+    refuse 'OAuth needs both "client-id" and "client-secret". A secret is empty in a pull request from a fork.'
+  fi
 fi
 
 server=()

@@ -6,9 +6,10 @@ import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { parse } from 'yaml'
 import { MANIFEST, pretty, tool } from '../engine/lint/samples.ts'
+import { protectedServer, ROBOT, SCOPE, startIssuer } from '../servers/issuer.ts'
 import { builtCli, run, runCli, scratchFolder } from '../support/cli.ts'
 import { findProgram, ROOT } from '../support/needs.ts'
-import { fake } from '../support/servers.ts'
+import { fake, forThisTest } from '../support/servers.ts'
 
 const ACTION = parse(readFileSync(join(ROOT, 'action.yml'), 'utf8'))
 const [, BUILD, CHECK] = ACTION.runs.steps
@@ -34,7 +35,7 @@ async function runAction(inputs, files = {}) {
   const env = { GITHUB_ACTION_PATH: checkout, GITHUB_OUTPUT: 'outputs', GITHUB_STEP_SUMMARY: 'summary' }
   const result = await run('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', CHECK.run], {
     cwd,
-    env: { ...env, ...Object.fromEntries(fromInputs) },
+    env: { ...env, XDG_CONFIG_HOME: cwd, ...Object.fromEntries(fromInputs) },
   })
   return { ...result, cwd, read: (name: string) => readFileSync(join(cwd, name), 'utf8') }
 }
@@ -75,6 +76,9 @@ describe('linting files', () => {
     [{}, 'Give the input'],
     [{ files: 'a.json', snapshot: 'b.json' }, 'needs a "url"'],
     [{ files: 'a.json', lock: 'b.json' }, 'need "check"'],
+    [{ command: 'true', 'client-id': 'a', 'client-secret': 'b' }, 'need a "url"'],
+    [{ url: 'http://127.0.0.1:9', 'client-id': 'a' }, 'both "client-id" and "client-secret"'],
+    [{ url: 'http://127.0.0.1:9', scope: 'a' }, 'both "client-id" and "client-secret"'],
     [{ url: 'true' }, 'must begin with http'],
     [{ url: 'http://127.0.0.1:9', command: 'true' }, 'not both'],
     [{ command: 'node "a' }, 'unclosed quote'],
@@ -150,6 +154,18 @@ it('validates and compares the server of a command, which no shell reads', async
   expect(same.read('summary')).toMatch(/PASS: `stdio:node`.*No changes/s)
   const changed = await runAction({ command: `${command}\n  drops-prompts\n`, snapshot: 'pinned.json' }, files)
   expect([changed.code, changed.read('summary')]).toEqual([1, expect.stringContaining('review')])
+}, 60_000)
+
+it('validates and compares a server behind OAuth, and sends the secret to the given issuer only', async () => {
+  const [issuer, other] = [await forThisTest(startIssuer()), await forThisTest(startIssuer())]
+  const server = await forThisTest(protectedServer(issuer))
+  const client = { 'client-id': ROBOT.clientId, 'client-secret': ROBOT.clientSecret, scope: SCOPE, issuer: issuer.url }
+  const files = { 'pinned.json': pretty({ tools: server.config.tools }) }
+  const { code, stdout, stderr, read } = await runAction({ url: server.url, snapshot: 'pinned.json', ...client }, files)
+  expect([code, read('summary')]).toEqual([0, expect.stringContaining('No changes')])
+  for (const secret of issuer.secrets()) expect(stdout + stderr).not.toContain(secret)
+  server.guard.issuer = other.url
+  expect([(await runAction({ url: server.url, ...client })).code, other.tokenCalls]).toEqual([3, []])
 }, 60_000)
 
 it("checks a config's servers against a lock", async () => {
