@@ -63,13 +63,14 @@ export function serverFacts(report: Report): [label: string, text: string][] {
   const issuers = auth?.authorizationServers.map(({ url }) => url) ?? []
   const tokens = report.tokens ?? tokensOfReport(report)
   const wholeEndpoint = offersByTool(report).get('*')
+  const doubt = protocol.unconfirmedEra ? `; no clear answer in the ${ERAS[protocol.unconfirmedEra]}` : ''
   const facts = {
     Server: [entries.serverName, entries.serverVersion].filter(Boolean).join(' '),
     About: entries.serverDescription,
     Protocol:
       protocol.era &&
       protocol.transport &&
-      `${listSome(protocol.versions)} (${ERAS[protocol.era]}), ${TRANSPORTS[protocol.transport]}`,
+      `${listSome(protocol.versions)} (${ERAS[protocol.era]}${doubt}), ${TRANSPORTS[protocol.transport]}`,
     Offers: state === 'up' && offersOf(report),
     Size: tokens.total > 0 && totalSize(tokens),
     Latency: [ping !== null && `ping ${ping} ms`, listTools !== null && `tools/list ${listTools} ms`]

@@ -1,6 +1,7 @@
 import { listSome, plural, quote } from '../base/text.ts'
 import { seemsPaid } from '../model/advertised-price.ts'
 import { offersByTool, type Report } from '../model/report.ts'
+import { MODERN } from '../model/revisions.ts'
 
 // What a report says about the tools that were and were not called, as plain text that may hold a server's words.
 
@@ -12,14 +13,15 @@ export function sawToolWork({ coverage }: Pick<Report, 'coverage'>): boolean {
   return coverage.probed.length > coverage.inconclusive.length
 }
 
-/** A sentence that counts the tools which were tried. */
-export function toolsTried({ coverage, entries }: Pick<Report, 'coverage' | 'entries'>): string {
+/** Counts the tools which were tried. Those of a server of both eras are tried in one, so it names that. */
+export function toolsTried({ coverage, entries, protocol }: Pick<Report, 'coverage' | 'entries' | 'protocol'>): string {
   const [listed, tried, failed] = [entries.tools.length, coverage.probed.length, coverage.inconclusive.length]
   if (listed === 0)
     return `${coverage.complete.tools ? 'It lists no tools' : 'Its tools could not be read'}, so none was tried.`
   const count = `We tried ${tried} of ${plural(listed, 'tool')}`
-  if (failed === 0) return `${count}.`
-  return `${count}, and ${failed === tried ? 'none gave a result' : `${failed} gave no result`}.`
+  const failures = failed === tried ? 'none gave a result' : `${failed} gave no result`
+  const era = tried > 0 && protocol.era === 'dual' ? ` Results were checked in ${MODERN} only.` : ''
+  return `${failed === 0 ? count : `${count}, and ${failures}`}.${era}`
 }
 
 /** Whether anything suggests that the server charges. If nothing does, its report says nothing of prices. */

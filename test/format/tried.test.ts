@@ -3,6 +3,7 @@ import { REPORT_RENDERERS } from '../../lib/format/renderers.ts'
 import { PLAIN } from '../../lib/format/style.ts'
 import { validate } from '../../lib/index.ts'
 import { ENDPOINT, inProcess, TOOL } from '../engine/results/in-process.ts'
+import { fake } from '../support/servers.ts'
 
 const result = (value) => ({ jsonrpc: '2.0', id: 0, result: value })
 const SEND = { ...TOOL, name: 'send_card', description: 'Sends a greeting card by post.', annotations: {} }
@@ -23,6 +24,13 @@ describe('the headline', () => {
     ['The server answers. It lists no tools, so none was tried.', [], {}, { rules: { 'PRB-005': 'off' } }],
   ])('is "%s"', async (line, tools, replies, options) => {
     expect((await textOn(tools, replies, options)).split('\n')[1]).toBe(line)
+  })
+
+  it('says in which era the tools of a server of both eras were tried', async () => {
+    const { url } = await fake({ era: 'dual' })
+    const headline = async (options) => REPORT_RENDERERS.text(await validate({ endpoint: url, ...options }), PLAIN)
+    expect(await headline({})).toMatch(/We tried (\d) of \1 tools?\. Results were checked in 2026-07-28 only\./)
+    expect(await headline({ probe: 'none' })).not.toContain('Results were')
   })
 })
 
