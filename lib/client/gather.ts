@@ -51,6 +51,7 @@ export async function gather(connector: Connector, plan: GatherPlan): Promise<Ev
   if (conduct && evidence.eras[0]?.era === 'modern') evidence.eras[0].incidents = conduct.modern
   evidence.throttled = connector.stats.throttled
   evidence.grantFailure = http?.bearer?.failure()
+  evidence.isGrantUnused = http?.bearer?.gaveToken() === false
   return evidence
 }
 

@@ -143,6 +143,8 @@ export interface Evidence {
   oauth?: OAuthEvidence
   /** Why the OAuth grant that we were given gave no token. */
   grantFailure?: GrantFailure
+  /** Whether the run had a grant, and sent no token. */
+  isGrantUnused?: boolean
   /** The first 429, after which nothing more was sent. */
   throttled?: Exchange
   death?: Death

@@ -162,6 +162,18 @@ describe("a monitor's grant", () => {
     expect(redirected.json.detail).toContain('It is masked')
   })
 
+  it('sees a tool go in the check in which the server first asks for a token', async () => {
+    const watch = await watchWithGrant({}, ROBOT)
+    const { config } = watch.server
+    const { bend } = config
+    config.bend = undefined
+    await watch.ticks(2)
+    config.bend = bend
+    config.tools.pop()
+    await watch.ticks(2)
+    expect(watch.story()).toEqual(['tool-removed'])
+  })
+
   it('is degraded if it never worked', async () => {
     const watch = await watchWithGrant({}, { ...ROBOT, clientSecret: 'the-wrong-secret' })
     await watch.ticks(2)

@@ -5,7 +5,7 @@ import { refuse } from '../../model/parse-input.ts'
 import type { Bearer } from '../http/bearer.ts'
 import { credentialsOf } from '../http/credentials.ts'
 import { type ChannelOptions, openChannel } from './channel.ts'
-import { GrantError } from './error.ts'
+import { GrantError, UnusableAnswer } from './error.ts'
 import { findProtection, metadataOf, type Protection } from './issuer.ts'
 import { renewTokens, secretsOf } from './tokens.ts'
 
@@ -54,6 +54,7 @@ export function createBearer(options: ChannelOptions, store: GrantStore): Bearer
   let failure: GrantFailure | undefined
   let crash: { error: unknown } | undefined
   let hasMetChallenge = false
+  let gaveToken = false
   let queue: Promise<unknown> = Promise.resolve()
 
   function noted(grant: Grant): Grant {
@@ -71,8 +72,9 @@ export function createBearer(options: ChannelOptions, store: GrantStore): Bearer
         throw new GrantError('unavailable', 'The grant was replaced during the run, by one of another issuer.')
       const grant = { ...latest, issuer }
       const next = await renewTokens({ http: channel.forTokens(), server, grant }, protection).catch(async (error) => {
+        const left = error instanceof UnusableAnswer ? noted(error.grant) : grant
         // The issuer has seen the secret, so it is pinned whatever it answered.
-        if (!latest.issuer) await save(grant)
+        if (!latest.issuer || left.refreshToken !== latest.refreshToken) await save(left)
         throw error
       })
       await save(noted(next))
@@ -141,7 +143,12 @@ export function createBearer(options: ChannelOptions, store: GrantStore): Bearer
   }
 
   return {
-    token: () => inTurn(currentToken),
+    async token() {
+      const token = await inTurn(currentToken)
+      gaveToken ||= token !== undefined
+      return token
+    },
+    gaveToken: () => gaveToken,
     tokenAfter: (refused, challenge) => inTurn(() => tokenAfter(refused, challenge)),
     secrets,
     requests: channel.requests,

@@ -1,10 +1,10 @@
 import * as oauth from 'oauth4webapi'
 import { toBase64, utf8 } from '../../base/bytes.ts'
-import { type JsonObject, stringsOf } from '../../base/json/value.ts'
+import { type JsonObject, stringOrNull, stringsOf } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import type { Grant } from '../../model/grant.ts'
 import type { HttpClient } from '../http/client.ts'
-import { GrantError } from './error.ts'
+import { GrantError, UnusableAnswer } from './error.ts'
 import { endpointOf, type Protection } from './issuer.ts'
 import { type Guarded, sendGuarded } from './send.ts'
 
@@ -66,10 +66,13 @@ export async function requestTokens(
 ): Promise<Grant> {
   const { server, grant } = call
   const url = endpointOf(server, 'token_endpoint')
-  const unusable = (why: string): GrantError =>
-    new GrantError('unavailable', `${quote(url.href, 200)} answered ${what} with no usable token: ${why}.`)
   const askedAt = Date.now()
   const { answer, secretIn } = await sendAsClient(call, what, request, secrets)
+  const usesRefresh = grant.refreshToken !== undefined || grant.fromLogin
+  const refreshToken = usesRefresh ? stringOrNull(answer.refresh_token) || grant.refreshToken : undefined
+  const rotated = { ...grant, secretIn, refreshToken }
+  const unusable = (why: string): GrantError =>
+    new UnusableAnswer(`${quote(url.href, 200)} answered ${what} with no usable token: ${why}.`, rotated)
   // We never ask who the user is, so an ID token is no reason to fail.
   const response = Response.json({ ...answer, id_token: undefined, refresh_token: answer.refresh_token || undefined })
   const tokens = await oauth
@@ -80,12 +83,9 @@ export async function requestTokens(
   if (tokens.token_type !== 'bearer' || !/^[\x21-\x7e]+$/.test(tokens.access_token))
     throw unusable('it is no Bearer token that a header can carry')
   const lifeMs = tokens.expires_in ? tokens.expires_in * 1000 : undefined
-  const usesRefresh = grant.refreshToken !== undefined || grant.fromLogin
   return {
-    ...grant,
-    secretIn,
+    ...rotated,
     accessToken: tokens.access_token,
-    refreshToken: usesRefresh ? (tokens.refresh_token ?? grant.refreshToken) : undefined,
     expiresAt: lifeMs && askedAt + lifeMs,
     renewAt: lifeMs && askedAt + lifeMs - Math.min(RENEW_AHEAD_MS, lifeMs / 2),
   }

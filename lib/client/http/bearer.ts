@@ -8,6 +8,8 @@ export interface Bearer {
   token(): Promise<string | undefined>
   /** The token with which to repeat a request that was refused, if there is another. */
   tokenAfter(refused: string | undefined, challenge: HttpExchange): Promise<string | undefined>
+  /** Whether `token` has given one. A server that names no issuer gets none. */
+  gaveToken(): boolean
   /** Every secret and token so far, to be masked. */
   readonly secrets: ReadonlySet<string>
   /** Why it gives no token. If the grant's store failed, this throws that error, which is no news about the server. */

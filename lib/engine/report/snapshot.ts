@@ -68,7 +68,7 @@ function protocolOf({ eras, contact }: Evidence): Protocol {
   return protocol
 }
 
-function coverageOf({ eras: [main], calls, skipped }: Evidence, credentials: Credentials): Coverage {
+function coverageOf({ eras: [main], calls, skipped }: Evidence, credentials: string[]): Coverage {
   return {
     complete: Object.fromEntries(LIST_NAMES.map((name) => [name, isComplete(main, name)])) as Coverage['complete'],
     probed: calls.map(({ toolName }) => toolName),
@@ -77,7 +77,7 @@ function coverageOf({ eras: [main], calls, skipped }: Evidence, credentials: Cre
     inconclusive: calls.flatMap(({ toolName, outcome }) =>
       'reason' in outcome ? [{ name: toolName, reason: outcome.reason }] : [],
     ),
-    credentials: credentials.names,
+    credentials,
   }
 }
 
@@ -115,7 +115,8 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
   const [tools, resources, prompts] = [entriesOf('tools'), entriesOf('resources'), entriesOf('prompts')]
   const payments = judgePayments(paidCalls(evidence, access), main?.revision ?? LATEST_LEGACY)
   const { grantFailure } = access
-  const sentCredentials = credentials.names.length > 0 && !grantFailure
+  const sentNames = credentials.names.filter((name) => !(evidence.isGrantUnused && name === 'header authorization'))
+  const sentCredentials = sentNames.length > 0 && !grantFailure
   const oauth = evidence.oauth && judgeOAuth(evidence.oauth, credentials.url, sentCredentials)
   const retryAfter = retryAfterSeconds(evidence.throttled ?? access.exchange, Date.now())
   const { conduct } = evidence
@@ -172,7 +173,7 @@ export function buildSnapshot(evidence: Evidence, run: SnapshotRun): Snapshot {
     protocol: protocolOf(evidence),
     auth: oauth?.auth ?? null,
     resourceTemplates: entriesOf('resourceTemplates'),
-    coverage: coverageOf(evidence, credentials),
+    coverage: coverageOf(evidence, sentNames),
     ...(payments.mpp && { mpp: payments.mpp }),
     ...(retryAfter !== undefined && { retryAfterSeconds: retryAfter }),
   }

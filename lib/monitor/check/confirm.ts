@@ -1,8 +1,7 @@
-import { differenceOfReports } from '../../compare/compare.ts'
 import type { Report } from '../../model/report.ts'
 import type { MonitorChange } from '../change.ts'
 import { CutShort } from '../errors.ts'
-import { coverageOf, isComparable, paidTools, wasThrottled } from './coverage.ts'
+import { coverageOf, differenceOfReads, isComparable, paidTools, wasThrottled } from './coverage.ts'
 import { fieldKey, subjectKey } from './fields.ts'
 import { type Merge, mergeRead } from './merge.ts'
 import { isNumbersOnly, isPayee, shortDigest } from './quiet/values.ts'
@@ -42,7 +41,7 @@ export interface Confirmation extends Merge {
 }
 
 function changesBetween(before: Report, after: Report): MonitorChange[] {
-  return differenceOfReports(before, after).changes
+  return differenceOfReads(before, after).changes
 }
 
 export function stepOf({ base, isWatched }: ConfirmOptions, read: Report, last?: Step): Step {

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
+import { differenceOfReports } from '../../compare/compare.ts'
 import type { SubjectType } from '../../compare/types.ts'
 import { LIST_NAMES, type ListName, offersByTool, type Report } from '../../model/report.ts'
 import { CONNECTION } from '../../rules/connection/rules.ts'
@@ -47,6 +48,12 @@ export function coverageOf(read: Report): (field: MonitorChange) => boolean {
 export function isComparable(base: Report, read: Report): boolean {
   const lostModernEra = read.protocol.unconfirmedEra === 'modern' && base.protocol.era !== 'legacy'
   return read.state === base.state && !lostModernEra
+}
+
+/** Both reads had the monitor's credentials, so they are one caller's, even if a token was needed for only one of them. */
+export function differenceOfReads(before: Report, after: Report): ReturnType<typeof differenceOfReports> {
+  const coverage = { ...before.coverage, credentials: after.coverage.credentials }
+  return differenceOfReports({ ...before, coverage }, after)
 }
 
 /** Whether a read got no clear answer in an era that the server is known to speak. */

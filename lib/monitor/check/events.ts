@@ -1,6 +1,5 @@
 import { sha256Hex } from '../../base/bytes.ts'
 import { clip } from '../../base/text.ts'
-import { differenceOfReports } from '../../compare/compare.ts'
 import { IMPACTS, type Impact, worstImpact } from '../../compare/kinds.ts'
 import type { Report } from '../../model/report.ts'
 import type { MonitorChange } from '../change.ts'
@@ -8,6 +7,7 @@ import { type EventContent, FORMAT_VERSION, type Monitor, type MonitorEvent } fr
 import { displayName } from '../view.ts'
 import type { Delivery } from '../webhooks/delivery-records.ts'
 import { routeOf, wantsEvent } from '../webhooks/select.ts'
+import { differenceOfReads } from './coverage.ts'
 import { digestOf, subjectKey } from './fields.ts'
 import { type Merge, mergeRead } from './merge.ts'
 
@@ -27,7 +27,7 @@ function shortened(change: MonitorChange): MonitorChange {
 export function changedContent(reported: MonitorChange[], before: Report, merge: Merge): EventContent {
   const subjects = new Set(reported.map(subjectKey))
   const quiet = merge.changes.filter((change) => !subjects.has(subjectKey(change)))
-  const { diff } = differenceOfReports(before, mergeRead(before, merge.merged, quiet))
+  const { diff } = differenceOfReads(before, mergeRead(before, merge.merged, quiet))
   const changes = reported.toSorted((a, b) => IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact))
   return { type: 'server.changed', data: { impact: worstImpact(changes) as Impact, changes, diff } }
 }
@@ -36,7 +36,7 @@ function withinLimit(content: EventContent, read: Report | undefined): EventCont
   if (content.type !== 'server.changed' || !read || JSON.stringify(content).length <= MAX_EVENT_LENGTH) return content
   const { impact, changes } = content.data
   const some = changes.slice(0, CHANGES_IN_SHORT_EVENT).map(shortened)
-  const { diff } = differenceOfReports(read, read)
+  const { diff } = differenceOfReads(read, read)
   return { type: content.type, data: { impact, changes: some, diff, truncated: true } }
 }
 

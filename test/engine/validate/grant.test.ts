@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest'
 import { checkCompliance, validate } from '../../../lib/index.ts'
-import { plain } from '../../servers/fake.ts'
+import { plain, tool } from '../../servers/fake.ts'
 import { DESKTOP, protectedServer, ROBOT, SCOPE, startIssuer } from '../../servers/issuer.ts'
 import { codesOf, errorsOf, fake, forThisTest } from '../../support/servers.ts'
 
@@ -113,14 +113,21 @@ describe('the oauth option, against oidc-provider', () => {
     issuer.state.isAway = true
     const report = await validate({ endpoint, oauth: ROBOT })
     expect(report).toMatchObject({ state: 'auth-required', verdict: 'unknown', entries: { tools: [] } })
-    expect(codesOf(report)).toEqual(['AUTH-023'])
+    expect([codesOf(report), report.coverage.credentials]).toEqual([['AUTH-023'], []])
   })
 
   it('needs no token for an open server, and still calls a dead one down', async () => {
     const server = await fake()
-    expect((await validate({ endpoint: server.url, oauth: ROBOT })).state).toBe('up')
+    const report = await validate({ endpoint: server.url, oauth: ROBOT })
+    expect([report.state, report.coverage.credentials]).toEqual(['up', []])
     server.config.bend = () => plain(503)
     expect((await validate({ endpoint: server.url, oauth: { ...ROBOT, issuer: server.url } })).state).toBe('down')
+  })
+
+  it('calls only read-only tools, even before a token is needed', async () => {
+    const server = await fake({ tools: [{ ...tool('get_book'), annotations: {} }] })
+    const probed = async (options) => (await validate({ endpoint: server.url, ...options })).coverage.probed
+    expect([await probed({}), await probed({ oauth: ROBOT })]).toEqual([['get_book'], []])
   })
 
   it.each([
@@ -136,7 +143,7 @@ describe('a token request', () => {
   const [endpoint, issuer] = ['https://mcp.example.com/mcp', 'https://auth.example.com']
 
   /** A server and its issuer as a `fetch`, so nothing is sent anywhere. */
-  async function tryWith(metadata: object, answerToken = (_init): Response => Response.json({})) {
+  async function tryWith(metadata: object, answerToken = (_init): Response => Response.json({}), options = {}) {
     const posts = []
     async function fetch(url: string, init) {
       if (url.includes('oauth-protected-resource')) return Response.json({ authorization_servers: [issuer] })
@@ -145,7 +152,7 @@ describe('a token request', () => {
       posts.push({ url, ...init })
       return answerToken(init)
     }
-    const report = await validate({ endpoint, oauth: ROBOT, fetch, resolve: async () => ['203.0.113.1'] })
+    const report = await validate({ endpoint, oauth: ROBOT, fetch, resolve: async () => ['203.0.113.1'], ...options })
     return { posts, message: report.findings.find(({ location }) => location === 'oauth')?.message }
   }
 
@@ -169,6 +176,20 @@ describe('a token request', () => {
     expect(posts.map(({ headers }) => headers.authorization?.split(' ')[0])).toEqual(['Basic', undefined])
     expect(message).toContain('client_secret=***')
   })
+
+  it.each([{ access_token: 'two words' }, { access_token: undefined }, { token_type: 'DPoP' }, { expires_in: 'soon' }])(
+    'hands over the rotated refresh token of an answer with %j',
+    async (fault) => {
+      const answer = { access_token: 'abcdefgh', token_type: 'Bearer', refresh_token: 'the-next-one', ...fault }
+      const onRefreshToken = vi.fn()
+      const oauth = { clientId: DESKTOP, refreshToken: 'the-spent-one' }
+      const { message } = await tryWith({}, () => Response.json(answer), { oauth, onRefreshToken })
+      expect([message, onRefreshToken.mock.calls]).toEqual([
+        expect.stringContaining('no usable token'),
+        [['the-next-one']],
+      ])
+    },
+  )
 
   it('takes nulls for absent fields', async () => {
     const answer = { access_token: 'abcdefgh', token_type: 'Bearer', refresh_token: null, scope: null, id_token: 'x' }
