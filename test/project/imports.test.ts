@@ -104,6 +104,17 @@ describe('the imports of the source', () => {
     expect([...reached].filter((name) => /^(zod|@modelcontextprotocol)\b|catalog/.test(name))).toEqual([])
   })
 
+  it("keep the examples of rules and routes out of the package and the pages' scripts", () => {
+    const examplesReachedFrom = (entries: string[]) => {
+      const reached = new Set(entries)
+      for (const file of reached) for (const name of valueImportsOf(file)) reached.add(name)
+      return [...reached].filter((name) => /\/(examples\b|example-parts|rule-example)/.test(name))
+    }
+    expect(examplesReachedFrom(['functions/worker.ts'])).toContain('lib/rules/tools/examples.ts')
+    const scripts = files.filter((file) => file.startsWith('functions/pages/client/'))
+    expect(examplesReachedFrom(['lib/index.ts', 'cli/main.ts', 'cli/node.ts', ...scripts])).toEqual([])
+  })
+
   it('reach Node only from the CLI and the scripts', () => {
     expect(importsWhere(source, (file, name) => !/^(cli|scripts)\//.test(file) && /^node:/.test(name))).toEqual([])
   })
