@@ -72,6 +72,7 @@ export async function bundleWorker(outfile: string, entry = 'functions/worker.ts
     outfile,
     platform: 'browser',
     plugins: [onlyEnglishZod, embedPageAssets(Object.keys(ASSET_SOURCES) as AssetName[])],
+    external: ['cloudflare:sockets'],
     conditions: ['workerd', 'worker', 'browser'],
     minifySyntax: true,
   })

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { convertV4MiniflareOptions, fetch, Miniflare, type Request, Response } from 'miniflare'
+import { dig } from '../../lib/base/json/value.ts'
 
 export interface LocalWorkerOptions {
   /** The path of the Worker bundle. */
@@ -33,7 +34,12 @@ function guardedOutbound(mayReach: (url: URL) => Promise<boolean>): (request: Re
   return async (request) => {
     if (!(await mayReach(new URL(request.url))))
       return gatewayError('This instance does not connect to private addresses.')
-    return fetch(request, { redirect: 'manual' }).catch(() => gatewayError('This instance could not connect.'))
+    return fetch(request, { redirect: 'manual' }).catch((error: Error) =>
+      // 521 is how Cloudflare tells a Worker of a closed port.
+      dig(error.cause, 'code') === 'ECONNREFUSED'
+        ? new Response(null, { status: 521 })
+        : gatewayError('This instance could not connect.'),
+    )
   }
 }
 

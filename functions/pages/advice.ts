@@ -66,7 +66,7 @@ const ADVICE: Advice[] = [
   [/name its type with --type, or `type` in a call/, 'choose its "Type"'],
   [
     /Lint the whole list with `mcp-lookout validate URL` or `mcp-lookout inspect -- COMMAND`, which read every page/,
-    'To check the whole list, give the server\'s URL on the "Validate" page, which reads every page',
+    'To check the whole list, give the server\'s URL on the "Live server" page, which reads every page',
   ],
   [
     /pin a report: mcp-lookout validate URL --format json --out FILE/,

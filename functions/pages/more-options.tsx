@@ -36,7 +36,7 @@ export function MoreOptions(): View {
           inputmode="numeric"
           hint="It is an error if the tools together take more. Empty for no limit."
         />
-        <div class="field">
+        <div>
           <Toggle {...field('malformed')} />
           <p class="hint">They end the process of some servers. A deployed instance needs its admin token.</p>
         </div>

@@ -1,5 +1,5 @@
 import { MASK } from '../base/mask.ts'
-import { clip, visible } from '../base/text.ts'
+import { clip, plural, visible } from '../base/text.ts'
 import type { Compliance, ProbeResult } from '../model/compliance.ts'
 import { STDIN } from '../model/exchange.ts'
 import type { Verdict } from '../model/finding.ts'
@@ -21,14 +21,22 @@ export function probesThatRan({ state, results }: Compliance): ProbeResult[] {
   return results.filter(({ excuse }, index) => state === 'up' || index === 0 || excuse !== 'unverified')
 }
 
-/** Says how to give a curl line its credentials, if it needs any. Earlier releases left a mask in their place. */
+function outcomeOf(compliance: Compliance): string {
+  const unrun = compliance.results.length - probesThatRan(compliance).length
+  return `${summaryOf(compliance)}${unrun > 0 ? ` (${plural(unrun, 'probe')} could not run)` : ''}`
+}
+
+/** The checks that open a curl line. Only the start is read, since a server's words may follow. */
+const VARIABLE_CHECK = /(?:^:)? "\$\{(\w+):\?Set it to ([\w ,.-]+)\}"/gy
+
+/** Says how to give a curl line its credentials, if it needs any. Earlier releases left only masks in their place. */
 export function credentialNote({ curl }: ProbeResult): string | undefined {
-  const settings = Array.from(
-    curl.matchAll(/"\$\{(MCP_\w+):\?Set it to ([^}]+)\}"/g),
-    ([, name, what]) => `\`${name}\` to ${what}`,
-  )
-  if (settings.length > 0) return `The line holds no credential. In your shell, first set ${settings.join(', and ')}.`
-  return curl.includes(MASK) ? `Put your credential in place of each \`${MASK}\`.` : undefined
+  const settings = Array.from(curl.matchAll(VARIABLE_CHECK), ([, name, meaning]) => `\`${name}\` to ${meaning}`)
+  const notes = [
+    settings.length > 0 && `The line holds no credential. In your shell, first set ${settings.join(', and ')}.`,
+    curl.includes(MASK) && `Put your credential in place of each \`${MASK}\`.`,
+  ]
+  return notes.filter(Boolean).join(' ') || undefined
 }
 
 function messageLines(start: string, headers: Record<string, string>, body: string | null): string[] {
@@ -57,8 +65,8 @@ function missesIn(results: readonly ProbeResult[]): ProbeResult[] {
 }
 
 /** The misses to show in full. When one exchange leaves several probes unverified, it is shown once. */
-function shownMisses({ results }: Compliance): ProbeResult[] {
-  const misses = missesIn(results)
+function shownMisses(compliance: Compliance): ProbeResult[] {
+  const misses = missesIn(probesThatRan(compliance))
   return misses.filter(
     (miss, index) => miss.excuse !== 'unverified' || misses.findIndex(({ curl }) => curl === miss.curl) === index,
   )
@@ -68,11 +76,14 @@ function missAsText(miss: ProbeResult, style: Style): string {
   const heading = `${style.bold(style[TONES[miss.status]](miss.status))}  ${style.bold(miss.id)}  ${miss.label}`
   const reason = style.dim(`${miss.rationale}\n  ${miss.spec}`)
   const body = [visible(miss.message), reason, '', ...exchangeLines(miss).map(style.dim), '', miss.curl]
+  const note = credentialNote(miss)
+  if (note) body.push(style.dim(note))
   return [heading, ...body.map((line) => line && `  ${line}`)].join('\n')
 }
 
 export function complianceAsText(compliance: Compliance, style: Style): string {
-  const { endpoint, suite, state, results } = compliance
+  const { endpoint, suite, state } = compliance
+  const results = probesThatRan(compliance)
   const verdict = complianceVerdict(compliance)
   const width = Math.max(...results.map(({ id }) => id.length))
   const matrix = results.map(
@@ -84,14 +95,15 @@ export function complianceAsText(compliance: Compliance, style: Style): string {
     state !== 'up' && STATE_SENTENCES[state],
     findingsAsText(compliance.findings ?? [], style),
     matrix.join('\n'),
-    style.bold(summaryOf(compliance)),
+    style.bold(outcomeOf(compliance)),
     ...shownMisses(compliance).map((miss) => missAsText(miss, style)),
   ]
   return `${sections.filter(Boolean).join('\n\n')}\n`
 }
 
 export function complianceAsMarkdown(compliance: Compliance): string {
-  const { endpoint, suite, state, results } = compliance
+  const { endpoint, suite, state } = compliance
+  const results = probesThatRan(compliance)
   const rows = results.map(({ id, status, message, spec }) => [
     status,
     `[${markdownCode(id)}](${spec})`,
@@ -99,7 +111,7 @@ export function complianceAsMarkdown(compliance: Compliance): string {
   ])
   const sections = [
     `## ${complianceVerdict(compliance).toUpperCase()}: ${markdownCode(endpoint)}`,
-    `${state === 'up' ? '' : `${STATE_SENTENCES[state]} `}The ${suite} suite: **${summaryOf(compliance)}**.`,
+    `${state === 'up' ? '' : `${STATE_SENTENCES[state]} `}The ${suite} suite: **${outcomeOf(compliance)}**.`,
     ...(compliance.findings ? [findingsAsMarkdown(compliance.findings)] : []),
     markdownTable(['Status', 'Probe', 'Result'], rows),
     ...shownMisses(compliance).flatMap((miss) => [
@@ -107,6 +119,7 @@ export function complianceAsMarkdown(compliance: Compliance): string {
       miss.rationale,
       markdownBlock(exchangeLines(miss).join('\n')),
       markdownBlock(miss.curl, 'sh'),
+      ...[credentialNote(miss) ?? []].flat(),
     ]),
   ]
   return `${sections.join('\n\n')}\n`
@@ -130,7 +143,8 @@ export function complianceAsSuite({ endpoint, results }: Compliance): JunitSuite
 }
 
 export function briefCompliance(compliance: Compliance): string {
-  const { state, results } = compliance
+  const { state } = compliance
+  const results = probesThatRan(compliance)
   const skipped = results.filter(({ status }) => status === 'skip')
   const misses = [...missesIn(results), ...skipped].map(({ status, id, message }) => `${status} ${id}: ${message}`)
   return [

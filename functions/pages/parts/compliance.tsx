@@ -8,7 +8,7 @@ import { Card, Fold, Paragraph, Pill, Prose, Snippet, SourceLink, type View } fr
 
 const BEST_FIRST: ProbeStatus[] = ['pass', 'skip', 'warn', 'fail']
 /** More probes than this would push the findings off a phone's second screen. */
-const MAX_UNFOLDED = 3
+const MAX_UNFOLDED = 2
 
 const toneOf = (status: ProbeStatus): Tone => (status === 'skip' ? 'unknown' : status)
 

@@ -1,4 +1,5 @@
 import { listSome, plural, quote, visible } from '../../../lib/base/text.ts'
+import { adviceFor } from '../advice.ts'
 import { bannerOf } from '../banner.ts'
 import type { StatusPage } from '../monitor-status.ts'
 import { durationText } from '../timeline.ts'
@@ -48,8 +49,8 @@ function StatusView({ page }: { page: StatusPage }): View {
           <div>
             <h2>{sentence}</h2>
             {approved === false && <p>Its present version has not been approved.</p>}
-            {degraded && <p>{visible(degraded.message)}</p>}
-            {problem && problem !== degraded?.message && <p>{visible(problem)}</p>}
+            {degraded && <p>{visible(adviceFor('monitor', degraded.message))}</p>}
+            {problem && problem !== degraded?.message && <p>{visible(adviceFor('monitor', problem))}</p>}
           </div>
         </div>
         <Facts

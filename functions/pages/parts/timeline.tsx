@@ -1,5 +1,6 @@
 import { clip, plural } from '../../../lib/base/text.ts'
 import type { WordRun } from '../../../lib/compare/types.ts'
+import { adviceFor } from '../advice.ts'
 import type { TimelineEntry, TimelineItem } from '../timeline.ts'
 import { Card, Empty, Paragraph, Pill, Time, type View } from './basics.tsx'
 
@@ -18,7 +19,7 @@ export function ChangeItem({ item: { tone, label, text, words } }: { item: Timel
     <div class="change">
       {label && <Pill tone={tone}>{label}</Pill>}
       <div>
-        <Paragraph text={text} />
+        <Paragraph text={adviceFor('monitor', text)} />
         {words && (
           <p class="diff">
             {words.map((run) => (

@@ -9,7 +9,7 @@ import { fitOf } from '../../../lib/format/report-fit.ts'
 import { toolSize } from '../../../lib/format/size.ts'
 import { mayCharge, unseenPrices } from '../../../lib/format/tried.ts'
 import { type Finding, verdictOf } from '../../../lib/model/finding.ts'
-import type { Report } from '../../../lib/model/report.ts'
+import { offersByTool, type Report } from '../../../lib/model/report.ts'
 import { adviceFor, type Front } from '../advice.ts'
 import { TONE_OF, type Tone } from '../tones.ts'
 import { Card, Fold, Pill, Prose, type View } from './basics.tsx'
@@ -35,6 +35,8 @@ export interface ListedTool extends ToolRow {
   /** The id of its element. A name could be any text. */
   anchor: string
   description: string
+  /** That of its first offer. */
+  price?: string
   findings: Finding[]
   verdict: FitVerdict
   /** What the filter can choose it by. */
@@ -45,11 +47,13 @@ export interface ListedTool extends ToolRow {
 export function listedTools(report: Report): ListedTool[] {
   const descriptions = new Map(report.entries.tools.map(({ name, description }) => [name, stringOrNull(description)]))
   const findingsByTool = groupBy(report.findings, ({ tool = '' }) => tool)
+  const offers = offersByTool(report)
   const tools = toolRows(report).map((row, index) => {
     const findings = findingsByTool.get(row.name) ?? []
     const verdict = verdictOf(findings)
     const traits = [row.kind, ...PROBLEM_TRAITS[verdict]]
-    return { ...row, anchor: `tool-${index}`, description: descriptions.get(row.name) ?? '', findings, verdict, traits }
+    const [description, price] = [descriptions.get(row.name) ?? '', offers.get(row.name)?.options[0]?.price]
+    return { ...row, anchor: `tool-${index}`, description, price, findings, verdict, traits }
   })
   return tools.sort((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict))
 }
@@ -71,7 +75,7 @@ interface ToolProps {
 }
 
 function Tool({ tool, labels, front, fit }: ToolProps): View {
-  const { name, anchor, kind, lines, tokens, description, findings, verdict, traits } = tool
+  const { name, anchor, kind, lines, tokens, description, price, findings, verdict, traits } = tool
   const problems = findings.filter(({ severity }) => severity !== 'info')
   return (
     <details class="disclosure tool" id={anchor} data-traits={traits.join(' ')}>
@@ -82,6 +86,7 @@ function Tool({ tool, labels, front, fit }: ToolProps): View {
           </strong>
           {problems.length > 0 && <Pill tone={verdict}>{countFindings(problems)}</Pill>}
           <Pill tone={KIND_TONES[kind]}>{labels[kind]}</Pill>
+          {price && <span class="price">{visible(price)}</span>}
           <span class="hint">{toolSize(tokens)}</span>
         </span>
       </summary>

@@ -8,7 +8,7 @@ import { credentialsOf } from './credentials.ts'
 import { createDeadline, type Deadline } from './deadline.ts'
 import { createIncidentLog, type IncidentLog } from './incident-log.ts'
 import { createLimiter, type Limiter, type RequestBudget } from './limiter.ts'
-import { isOnWorkers, type Network } from './network.ts'
+import { isOnWorkers, type Network, PortClosed } from './network.ts'
 import { type IncomingResponse, type ResponseReader, readReply } from './read-reply.ts'
 import { BudgetSpent, createRedirectFollower, describeNetworkError, RequestRefused } from './redirects.ts'
 import { exceededLimit, LimitExceeded, type ReadTotals } from './stream.ts'
@@ -85,6 +85,7 @@ export function createHttpClient(options: HttpOptions): HttpClient {
   const workEndsAt = Date.now() + runMs - closeTimeoutMs * 1.25
   const outOfTime = stopped(`the run reached its limit of ${runMs} ms (${LIMITS.timeoutsPerRun} × timeout)`)
   let outOfBudget = false
+  const answeringOrigins = new Set<string>()
 
   function onBytes(): void {
     if (options.mayRead?.(totals.bytes) !== false) return
@@ -178,13 +179,14 @@ export function createHttpClient(options: HttpOptions): HttpClient {
     try {
       const { headers } = exchange.request
       const response = await sendWithRedirects({ exchange, headers, withCredentials, token, followRedirects, signal })
+      answeringOrigins.add(new URL(exchange.response?.url ?? exchange.request.url).origin)
       // Noted before the body is read, so that nothing else is sent meanwhile.
       if (response.status === 429) stats.throttled ??= exchange
       if (read === 'headers') response.body?.cancel().catch(() => {})
       else
         await read({ response, exchange: exchange as IncomingResponse['exchange'], totals, signal, answered, keepOpen })
     } catch (error) {
-      exchange.failure = deadline.failure() ?? failureOf(error)
+      exchange.failure = deadline.failure() ?? failureOf(error, answeringOrigins)
       outOfBudget ||= exchange.failure === NO_BUDGET
     }
     if (isOnWorkers()) discountCloudflare(exchange)
@@ -218,7 +220,11 @@ function hungUp({ read }: HttpRequest, { sent, failure, response, stream }: Exch
   return sent && (failure !== undefined || read === 'headers' || (response?.format === 'sse' && !stream?.closed))
 }
 
-function failureOf(error: unknown): Failure {
+function failureOf(error: unknown, answeringOrigins: ReadonlySet<string>): Failure {
+  // A server that had answered may have died of this very request, which is then lost rather than refused.
+  if (error instanceof PortClosed && !answeringOrigins.has(error.origin)) {
+    return { kind: 'network', message: 'the connection was refused' }
+  }
   if (error instanceof LimitExceeded) return { kind: 'limit', message: error.message }
   if (error instanceof RequestRefused) return { kind: 'refused', message: error.message }
   // The second is how a Worker says that its subrequests are spent.

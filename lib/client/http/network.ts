@@ -12,3 +12,13 @@ export interface Network {
 export function isOnWorkers(): boolean {
   return globalThis.navigator?.userAgent === 'Cloudflare-Workers'
 }
+
+/** A connection was lost or never made, and its port is closed now. The runtime did not say which. */
+export class PortClosed extends Error {
+  readonly origin: string
+
+  constructor(origin: string) {
+    super('Network connection lost.')
+    this.origin = origin
+  }
+}

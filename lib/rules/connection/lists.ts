@@ -1,6 +1,6 @@
-import { describeType, isObject } from '../../base/json/value.ts'
+import { describeType, dig, isObject } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
-import { listSome, plural } from '../../base/text.ts'
+import { listSome, plural, quote } from '../../base/text.ts'
 import { type EraEvidence, LIST_METHODS, type ListEvidence } from '../../model/evidence.ts'
 import { describeOutcome, type Exchange, errorCodeOf, resultOf, statusOf } from '../../model/exchange.ts'
 import { declares, LIST_NAMES, type ListName } from '../../model/report.ts'
@@ -81,8 +81,16 @@ function endProblem(name: ListName, list: ListEvidence): Problem | undefined {
   }
 }
 
+/** A tool's place in the list, with its name if it has one. */
+export function toolLabel(tool: unknown, index: number): string {
+  const name = dig(tool, 'name')
+  return `tools[${index}]${typeof name === 'string' && name ? ` (${quote(name)})` : ''}`
+}
+
 function entryProblem(tools: readonly unknown[]): Problem | undefined {
-  const malformed = tools.flatMap((tool, index) => toolFaults(tool).map((fault) => `tools[${index}] ${fault}`))
+  const malformed = tools.flatMap((tool, index) =>
+    toolFaults(tool).map((fault) => `${toolLabel(tool, index)} ${fault}`),
+  )
   if (malformed.length === 0) return undefined
   const message = `${listSome(malformed)}. Official clients drop the whole list over one such entry.`
   return problemAt(CONNECTION.toolsMalformed, LIST_METHODS.tools, message)

@@ -7,7 +7,7 @@ export const SIZE_RULES = defineRules(
   {
     maxTokens: {
       code: 'tool/max-tokens',
-      title: 'The tools take more tokens than `maxTokens` allows',
+      title: 'The tools take more tokens than their budget',
       fix: 'Shorten the largest descriptions and schemas, offer fewer tools, or raise --max-tokens (maxTokens).',
     },
   },

@@ -11,7 +11,7 @@ import {
 } from '../../../model/exchange.ts'
 import { declares } from '../../../model/report.ts'
 import { isRevision, MODERN } from '../../../model/revisions.ts'
-import { toolFaults } from '../../connection/lists.ts'
+import { toolFaults, toolLabel } from '../../connection/lists.ts'
 import { fail, failIn, type Judgement, orPass, pass, sdkDefault, unverified, warn } from '../judgement.ts'
 import { ANY_HTTP, ANY_TRANSPORT, ifAnswered, ifIgnored, ifRefused, type Probe, repliedExchanges } from '../probe.ts'
 import { SECTIONS } from '../sections.ts'
@@ -68,8 +68,7 @@ function contentTypeFault(exchange: Exchange): Judgement | undefined {
 }
 
 function shapeFaults(tool: unknown, index: number, page: Exchange): Judgement[] {
-  const name = dig(tool, 'name')
-  const label = `tools[${index}]${typeof name === 'string' && name ? ` (${quote(name)})` : ''}`
+  const label = toolLabel(tool, index)
   const faults = toolFaults(tool)
   if (faults.length > 0) return [fail(`${label} ${faults.join(' and ')}.`, page, tool ?? 'tools/list:entry')]
   return dig(tool, 'inputSchema', 'type') === 'object'
