@@ -51,6 +51,29 @@ function partsOf(key: string): string[] {
   return Array.from({ length: key.length - MIN_KEY_LENGTH + 1 }, (_, at) => key.slice(at, at + MIN_KEY_LENGTH))
 }
 
+/** Gives a function that masks each run of parts of these keys. Its time does not grow with their length. */
+function partMasker(keys: readonly string[]): (text: string) => string {
+  const parts = new Set(keys.flatMap(partsOf).map((part) => part.toLowerCase()))
+  // Only a stretch of the keys' own characters can hold a part.
+  const alphabet = [...new Set(keys.join('').split(''))].join('').replace(/[\\\]^-]/g, '\\$&')
+  const stretch = new RegExp(`[${alphabet}]{${MIN_KEY_LENGTH},}`, 'gi')
+  function maskRuns(text: string): string {
+    const beginsPart = (at: number): boolean => parts.has(text.slice(at, at + MIN_KEY_LENGTH).toLowerCase())
+    let [masked, done] = ['', 0]
+    for (let start = 0; start < text.length; start++) {
+      if (start < done || !beginsPart(start)) continue
+      let last = start
+      while (beginsPart(last + 1)) last++
+      const run = text.slice(start, last + MIN_KEY_LENGTH)
+      // A path such as `/weather-2024` shares a word with what its server says.
+      masked += text.slice(done, start) + (run.length <= 15 && isWords(run) ? run : MASK)
+      done = start + run.length
+    }
+    return masked + text.slice(done)
+  }
+  return (text) => text.replace(stretch, maskRuns)
+}
+
 /**
  * Gives a function that masks the keys in these endpoints' paths, for a text that goes to other people. It finds a key
  * in any case, and what is left of one that a server or a rule cut short. Call it before you cut a text yourself.
@@ -59,15 +82,8 @@ export function pathKeyMasker(endpoints: readonly string[]): (text: string) => s
   const keys = [...new Set([...new Set(endpoints)].flatMap(keysIn))].sort((a, b) => b.length - a.length)
   if (keys.length === 0) return (text) => text
   const whole = new RegExp(anyOfPattern(keys), 'gi')
-  const maskCut = cutSecretMasker(keys)
-  // A run of places at each of which a part of a key begins, and the rest of the last part.
-  const run = new RegExp(
-    `(?:(?=${anyOfPattern([...new Set(keys.flatMap(partsOf))])}).)+.{${MIN_KEY_LENGTH - 1}}`,
-    'gis',
-  )
-  // A path such as `/weather-2024` shares a word with what its server says.
-  const maskRun = (found: string): string => (found.length <= 15 && isWords(found) ? found : MASK)
-  return (text) => maskCut(text.replace(whole, MASK)).replace(run, maskRun)
+  const [maskCut, maskParts] = [cutSecretMasker(keys), partMasker(keys)]
+  return (text) => maskParts(maskCut(text.replace(whole, MASK)))
 }
 
 /** `value`, such as a report, with the keys in these endpoints' paths masked in every string. */

@@ -45,6 +45,12 @@ describe('a key in a path', () => {
     fc.assert(leavesNothing, { seed: 1 })
   })
 
+  it('is masked in part, whatever its length and its characters', () => {
+    const key = `${'a1]^-'.repeat(3)}${Array.from({ length: 2000 }, (_, at) => at).join('')}`
+    const mask = pathKeyMasker([`https://example.com/${key}/mcp`])
+    expect(mask(`One ${key.slice(1, 12)}, and ${key.slice(3000, 5000)}.`)).toBe('One ***, and ***.')
+  })
+
   it('is masked throughout a report', () => {
     const report = { entries: { endpoint: ENDPOINT }, findings: [{ message: `No key ${KEY}` }] }
     expect(withoutPathKeys(report, [ENDPOINT, 'stdio:server'])).toEqual({
