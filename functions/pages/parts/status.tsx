@@ -48,7 +48,7 @@ function StatusView({ page }: { page: StatusPage }): View {
           <span class="stamp">{word}</span>
           <div>
             <h2>{sentence}</h2>
-            {approved === false && <p>Its present version has not been approved.</p>}
+            {approved === false && <p>The server's present version has not been approved.</p>}
             {degraded && <p>{visible(adviceFor('monitor', degraded.message))}</p>}
             {problem && problem !== degraded?.message && <p>{visible(adviceFor('monitor', problem))}</p>}
           </div>
