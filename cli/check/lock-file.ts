@@ -18,7 +18,9 @@ export async function readLock(path: string, update: boolean): Promise<Lock> {
 
 /** The lock is replaced in one step, so that an interruption leaves the old one whole. */
 export async function writeLock(path: string, lock: Lock): Promise<void> {
-  const text = lockAsText(lock)
+  // Git checks a file out with CRLF on Windows, and other line ends would show every line as changed.
+  const usesCrlf = existsSync(path) && (await readInput(path)).text.includes('\r\n')
+  const text = lockAsText(lock).replaceAll('\n', usesCrlf ? '\r\n' : '\n')
   if (Buffer.byteLength(text) > LIMITS.inputBytes) {
     throw new UsageError(`The lock would pass the limit of ${LIMITS.inputBytes / MIB} MiB, so ${path} was not written.`)
   }

@@ -28,6 +28,17 @@ describe("check's files", { timeout: 60_000 }, () => {
     expect((await check('http://127.0.0.1:1/mcp?key=secret')).stderr).toMatch(/^[^?]*mcp-lookout validate URL\n$/)
   })
 
+  it("keeps a lock's CRLF", async () => {
+    const server = await fake()
+    const { check, read, write } = project({ '.mcp.json': { mcpServers: { books: http(server.url) } } })
+    const update = (lock: string) => check('.mcp.json', '--lock', lock, '--update')
+    await update('a')
+    write('b', read('a').replaceAll('\n', '\r\n'))
+    server.config.tools.push(tool('get_author'))
+    await Promise.all([update('a'), update('b')])
+    expect(read('b')).toBe(read('a').replaceAll('\n', '\r\n'))
+  })
+
   it('shows the change that failed the run before graver ones that did not', async () => {
     const server = await fake({ tools: ['a', 'b', 'c', 'd'].map((name) => tool(`get_${name}`)) })
     const { check } = project({ '.mcp.json': { mcpServers: { books: http(server.url) } } })
