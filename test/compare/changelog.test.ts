@@ -100,7 +100,7 @@ it('says what could not be compared, and gives no size for it', () => {
   expect(notes).not.toContain('tokens')
 })
 
-describe.skipIf(!hasCorpus)('two Playwright releases of the corpus', () => {
+describe.skipIf(!hasCorpus())('two Playwright releases of the corpus', () => {
   it('show the renamed parameter, in at most 80 lines', async () => {
     const files = ['0.0.41', '0.0.86'].map((version) => join(CORPUS, 'tools', `playwright__mcp@${version}.json`))
     const { code, stdout } = await runCli(['compare', ...files, '--format', 'changelog'])

@@ -10,7 +10,7 @@ import { CORPUS, hasCorpus } from '../support/needs.ts'
 
 const read = (...path: string[]) => JSON.parse(readFileSync(join(CORPUS, ...path), 'utf8'))
 
-describe.skipIf(!hasCorpus)('the estimate, on the corpus', () => {
+describe.skipIf(!hasCorpus())('the estimate, on the corpus', () => {
   it('is within 10% of o200k_base on at least 65 of the 69 lists', () => {
     const exact = Object.entries<number>(read('../cases/tokens.json'))
     const errors = exact.map(([name, count]) => estimateTokens(read('popular', `${name}.json`).tools).total / count - 1)
