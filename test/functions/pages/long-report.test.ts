@@ -9,8 +9,8 @@ import { fake } from '../../support/servers.ts'
 import { startWorker } from '../../support/worker.ts'
 import { CHROMIUM, expectUsable, focused, textOf, visit, WIDTHS } from './browser.ts'
 
-/** A phone's window, less the browser's own bars. */
-const SCREEN = 750
+/** The height of a phone that is 390 px wide. */
+const SCREEN = 844
 
 const nameOf = (index: number) => `delete_shelf_${index}`
 
