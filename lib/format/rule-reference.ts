@@ -24,10 +24,10 @@ export const FAMILY_HEADINGS: Record<Family, string> = {
 }
 
 /** The rules under their headings, each family sorted by code. A family with none is left out. */
-export function byFamily(all: readonly Rule[]): { heading: string; rules: Rule[] }[] {
+export function byFamily(all: readonly Rule[]): { family: string; heading: string; rules: Rule[] }[] {
   return Object.entries(FAMILY_HEADINGS).flatMap(([family, heading]) => {
     const rules = all.filter((rule) => rule.family === family).sort((a, b) => a.code.localeCompare(b.code, 'en'))
-    return rules.length > 0 ? { heading, rules } : []
+    return rules.length > 0 ? { family, heading, rules } : []
   })
 }
 

@@ -2,11 +2,12 @@ import { existsSync, globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { ALL_RULES } from '../../lib/engine/catalog.ts'
-import { referencePages } from '../../scripts/reference.ts'
+import { anchorOf, referencePages } from '../../scripts/reference.ts'
 import { ROOT } from '../support/needs.ts'
 
 const read = (path: string) => readFileSync(join(ROOT, path), 'utf8')
 const pages = globSync('docs/**/*.md', { cwd: ROOT })
+const rulePages = pages.filter((page) => dirname(page) === 'docs/reference/rules')
 
 const prose = (page: string) => read(page).replace(/```[\s\S]*?```/g, '')
 
@@ -17,14 +18,7 @@ const linksOf = (page: string) =>
     anchor,
   }))
 
-/** The anchors that GitHub gives to a page's headings. */
-const anchorsOf = (page: string) =>
-  Array.from(prose(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, '')
-      .replaceAll(' ', '-'),
-  )
+const anchorsOf = (page: string) => Array.from(prose(page).matchAll(/^#+ (.*)/gm), ([, heading]) => anchorOf(heading))
 
 describe('the manual', () => {
   it.each(Object.entries(referencePages()))('has a current %s (npm run docs writes it)', (path, text) => {
@@ -37,12 +31,23 @@ describe('the manual', () => {
   })
 
   it('has a guide and a reference, and no page outside them', () => {
-    expect(new Set(pages.map(dirname))).toEqual(new Set(['docs/guide', 'docs/reference']))
+    expect(new Set(pages.map(dirname))).toEqual(new Set(['docs/guide', 'docs/reference', 'docs/reference/rules']))
   })
 
-  it('lists every page in the README', () => {
+  it('lists every page in the README, but for the pages of the rules', () => {
     const listed = linksOf('README.md').map(({ target }) => target)
-    expect(pages.filter((page) => !listed.includes(page))).toEqual([])
+    expect(pages.filter((page) => !listed.includes(page))).toEqual(rulePages)
+  })
+
+  it('leads from the index of the rules to one entry for each', () => {
+    const entries = rulePages.flatMap((page) =>
+      anchorsOf(page)
+        .slice(1)
+        .map((anchor) => `${page}#${anchor}`),
+    )
+    const links = linksOf('docs/reference/rules.md').filter(({ target }) => rulePages.includes(target))
+    expect(new Set(entries).size).toBe(ALL_RULES.length)
+    expect(links.map(({ target, anchor }) => `${target}#${anchor}`).sort()).toEqual(entries.sort())
   })
 
   it.each(['README.md', ...pages])('has no dead link in %s', (page) => {
