@@ -167,6 +167,8 @@ describe("a monitor's grant", () => {
     const { config } = watch.server
     const { bend } = config
     config.bend = undefined
+    // A grant that is given anew holds no token yet.
+    for (const oauth of [null, ROBOT]) await watch.patch({ oauth })
     await watch.ticks(2)
     config.bend = bend
     config.tools.pop()
