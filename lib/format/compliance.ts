@@ -1,5 +1,5 @@
 import { MASK } from '../base/mask.ts'
-import { clip, plural, visible } from '../base/text.ts'
+import { clip, listSome, plural, quote, visible } from '../base/text.ts'
 import type { Compliance, ProbeResult } from '../model/compliance.ts'
 import { STDIN } from '../model/exchange.ts'
 import type { Verdict } from '../model/finding.ts'
@@ -26,17 +26,17 @@ function outcomeOf(compliance: Compliance): string {
   return `${summaryOf(compliance)}${unrun > 0 ? ` (${plural(unrun, 'probe')} could not run)` : ''}`
 }
 
-/** The checks that open a curl line. Only the start is read, since a server's words may follow. */
-const VARIABLE_CHECK = /(?:^:)? "\$\{(\w+):\?Set it to ([\w ,.-]+)\}"/gy
-
-/** Says how to give a curl line its credentials, if it needs any. Earlier releases left only masks in their place. */
-export function credentialNote({ curl }: ProbeResult): string | undefined {
-  const settings = Array.from(curl.matchAll(VARIABLE_CHECK), ([, name, meaning]) => `\`${name}\` to ${meaning}`)
-  const notes = [
-    settings.length > 0 && `The line holds no credential. In your shell, first set ${settings.join(', and ')}.`,
-    curl.includes(MASK) && `Put your credential in place of each \`${MASK}\`.`,
+/** Says where the credentials go in a curl line, if it needs any. */
+export function credentialNote({ curl, request }: ProbeResult): string | undefined {
+  if (!curl.includes(MASK)) return undefined
+  const headers = Object.keys(request.headers).filter((name) => request.headers[name] === MASK)
+  const query = URL.canParse(request.url) ? [...new URL(request.url).searchParams] : []
+  const places = [
+    ...headers.map((name) => `the whole value of your ${quote(name)} header`),
+    ...query.filter(([, value]) => value === MASK).map(([name]) => `the value of ${quote(name)} in your URL`),
   ]
-  return notes.filter(Boolean).join(' ') || undefined
+  const what = places.length > 0 ? listSome(places) : 'your credential'
+  return `The line holds no credential. Where it says ${MASK}, put ${what}.`
 }
 
 function messageLines(start: string, headers: Record<string, string>, body: string | null): string[] {
@@ -119,7 +119,7 @@ export function complianceAsMarkdown(compliance: Compliance): string {
       miss.rationale,
       markdownBlock(exchangeLines(miss).join('\n')),
       markdownBlock(miss.curl, 'sh'),
-      ...[credentialNote(miss) ?? []].flat(),
+      ...[credentialNote(miss) ?? []].flat().map(markdownText),
     ]),
   ]
   return `${sections.join('\n\n')}\n`

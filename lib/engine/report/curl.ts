@@ -1,4 +1,3 @@
-import { MASK } from '../../base/mask.ts'
 import type { EraEvidence } from '../../model/evidence.ts'
 import {
   type Exchange,
@@ -8,7 +7,6 @@ import {
   isSuccess,
   sessionIdOf,
 } from '../../model/exchange.ts'
-import { createPlaceholders } from './placeholders.ts'
 
 const SESSION_HEADER = 'mcp-session-id'
 const CURL = 'curl -sS -g -m 10'
@@ -34,7 +32,7 @@ interface CurlOptions {
 
 /**
  * A line for a POSIX shell that repeats an exchange, in a session of its own where the exchange had one.
- * `mask` hides the credentials among the headers, and `scrub` those in a URL or a body. The line reads them from variables.
+ * `mask` hides the credentials among the headers, and `scrub` those in a URL or a body.
  */
 export function curlLine(
   exchange: HttpExchange,
@@ -42,17 +40,11 @@ export function curlLine(
   mask: (headers: HeaderMap) => HeaderMap,
   scrub: (text: string) => string,
 ): string {
-  const placeholders = createPlaceholders(shellQuote)
-
-  function header(name: string, value: string): string {
-    return value === MASK ? shellQuote(`${name}: `) + placeholders.header(name) : shellQuote(`${name}: ${value}`)
-  }
-
   function command({ request, redirects, response }: HttpExchange, { flags, url, freshSession }: CurlOptions): string {
     const headers = Object.entries(mask(request.headers)).map(([name, value]) =>
-      freshSession && name === SESSION_HEADER ? `-H "${name}:$sid"` : `-H ${header(name, value)}`,
+      freshSession && name === SESSION_HEADER ? `-H "${name}:$sid"` : `-H ${shellQuote(`${name}: ${value}`)}`,
     )
-    const target = url ?? placeholders.url(scrub(redirects.length > 0 && response ? response.url : request.url))
+    const target = url ?? shellQuote(scrub(redirects.length > 0 && response ? response.url : request.url))
     const body = request.body === null ? [] : [`--data-raw ${shellQuote(asciiJson(scrub(request.body)))}`]
     return [CURL, flags, `-X ${request.method}`, target, ...headers, ...body].join(' ')
   }
@@ -69,23 +61,20 @@ export function curlLine(
     const isRelative = !/^(\/|https?:)/.test(endpointEvent) && posted.endsWith(endpointEvent)
     const base = isRelative ? posted.slice(0, -endpointEvent.length) : `${new URL(posted).origin}/`
     const url = `${shellQuote(base)}"$to"`
-    const line = [
+    return [
       `events=$(mktemp); ${command(opening as HttpExchange, { flags: '-N' })} >"$events" & listener=$!; sleep 1`,
       `to=$(tr -d '\\r' <"$events" | sed -n 's/^data: *//p' | sed -E -n '1{s,^https?://[^/]*,,;s,^/,,;p;}')`,
       ...(isHandshake ? [] : [handshake, ...steps]).map((step) => command(step, { flags: QUIET, url })),
       command(exchange, { flags: '-i', url }),
       'sleep 1; kill $listener; cat "$events"; rm "$events"',
-    ]
-    return placeholders.guard(line.join('; '))
+    ].join('; ')
   }
 
   const ours = [era?.handshake, era?.complianceRequests.secondHandshake, era?.complianceRequests.lastHandshake].map(
     (handshake) => handshake && sessionIdOf(handshake),
   )
   const sent = exchange.request.headers[SESSION_HEADER]
-  if (!era || era.era === 'modern' || !sent || !ours.includes(sent)) {
-    return placeholders.guard(command(exchange, { flags: '-i' }))
-  }
+  if (!era || era.era === 'modern' || !sent || !ours.includes(sent)) return command(exchange, { flags: '-i' })
   const { 'content-type': _type, accept: _accept, ...headers } = (era.initialized?.request ?? exchange.request).headers
   const ending = command(
     { ...exchange, request: { ...exchange.request, method: 'DELETE', headers, body: null } },
@@ -94,10 +83,9 @@ export function curlLine(
   const endsFirst =
     exchange === era.complianceRequests.deadSession && isSuccess(era.complianceRequests.endSession as Exchange)
   const shown = command(exchange, { flags: '-i', freshSession: true })
-  const line = [
+  return [
     `sid=$(${command(handshake, { flags: `${QUIET} -D -` })} | tr -d '\\r' | grep -i '^${SESSION_HEADER}:' | cut -d: -f2-)`,
     ...steps.map((step) => command(step, { flags: QUIET, freshSession: true })),
     ...(endsFirst ? [ending, shown] : [shown, ending]),
-  ]
-  return placeholders.guard(line.join('; '))
+  ].join('; ')
 }

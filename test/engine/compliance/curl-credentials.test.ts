@@ -8,16 +8,8 @@ import { fake } from '../../support/servers.ts'
 
 const run = promisify(execFile)
 
-const HEADERS = { Authorization: 'Bearer open sesame', 'X-Key': `it's $(a "key")`, X_Key: 'another-key', "x$`'": 'odd' }
-const VARIABLES = {
-  MCP_HEADER_AUTHORIZATION: HEADERS.Authorization,
-  MCP_HEADER_X_KEY: HEADERS['X-Key'],
-  MCP_HEADER_X_KEY__3: HEADERS.X_Key,
-  MCP_HEADER_X___: 'odd',
-  MCP_QUERY_API_KEY: 'query-secret',
-  MCP_QUERY: 'bare-secret',
-}
-const QUERY = '?api-key=query-secret&bare-secret'
+const HEADERS = { Authorization: 'Bearer open sesame', 'X-Key': 'another-key' }
+const QUERY = '?api-key=query-secret'
 
 /** A server that wants every credential, and then fails one probe. */
 async function failedProbe(config = {}) {
@@ -38,37 +30,28 @@ describe("a curl line's credentials", () => {
     ['sh', { sessions: false }],
     ['sh', { sessions: true }],
     ['bash', { era: 'modern' }],
-  ])('come from variables, in %s with %j', async (shell, config) => {
+  ])('go in place of the masks, in %s with %j', async (shell, config) => {
     const { server, probe } = await failedProbe(config)
-    expect(probe.curl).not.toMatch(/sesame|secret|another-key|\*\*\*/)
-    const { stdout } = await run(shell, ['-c', probe.curl], { env: { no_proxy: '*', ...VARIABLES } })
+    expect(probe.curl).not.toMatch(/sesame|secret|another-key/)
+    const line = probe.curl
+      .replaceAll('authorization: ***', `authorization: ${HEADERS.Authorization}`)
+      .replaceAll('x-key: ***', `x-key: ${HEADERS['X-Key']}`)
+      .replaceAll('?api-key=***', QUERY)
+    const { stdout } = await run(shell, ['-c', line], { env: { no_proxy: '*' } })
     expect(stdout).toMatch(/^HTTP\/1.1 500[\s\S]*It broke$/)
     expect(server.openSessions()).toBe(0)
   })
 
-  it('are named by the shell if one is not set, and nothing is sent', async () => {
-    const { server, probe } = await failedProbe({ sessions: true })
-    const before = server.log.length
-    const env = { no_proxy: '*', ...VARIABLES, MCP_HEADER_X_KEY: undefined }
-    await expect(run('sh', ['-c', probe.curl], { env })).rejects.toMatchObject({
-      stderr: expect.stringContaining('MCP_HEADER_X_KEY: Set it to the value of your x-key header'),
-    })
-    expect(server.log.length).toBe(before)
-  })
-
-  it('are explained beside the line', async () => {
+  it('are named beside the line', async () => {
     const { compliance, probe } = await failedProbe()
-    const note = credentialNote(probe)
-    expect(note.match(/MCP_\w+/g)).toEqual(Object.keys(VARIABLES))
-    expect(note).toContain('`MCP_QUERY_API_KEY` to the value of api-key in your URL')
-    expect(complianceAsMarkdown(compliance)).toContain(note)
+    expect(credentialNote(probe)).toBe(
+      'The line holds no credential. Where it says ***, put the whole value of your "authorization" header, the whole value of your "x-key" header, the value of "api-key" in your URL.',
+    )
+    expect(complianceAsMarkdown(compliance)).toContain('Where it says \\*\\*\\*, put the whole value')
   })
 
-  it.each([
-    ["curl -H 'authorization: ***'", 'Put your credential in place of each `***`.'],
-    [`curl -H 'mcp-name: "$\{MCP_X:?Set it to your password}"'`, undefined],
-    ["curl 'https://example.com/mcp'", undefined],
-  ])('of %s have the note %s', (curl, note) => {
-    expect(credentialNote({ curl })).toBe(note)
+  it('get no note where there are none', async () => {
+    const { results } = await checkCompliance({ endpoint: (await fake()).url })
+    expect(credentialNote(results[0])).toBeUndefined()
   })
 })

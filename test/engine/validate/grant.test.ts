@@ -30,7 +30,7 @@ describe('the oauth option, against oidc-provider', () => {
     expect(errorsOf(report)).toEqual([])
     expect(issuer.tokenCalls).toMatchObject([{ grant_type: 'client_credentials', resource: endpoint, scope: SCOPE }])
     expect(report.entries.instructions).toBe('You sent Bearer ***')
-    expect(report.compliance.results[0].curl).toContain(`'authorization: '"$MCP_HEADER_AUTHORIZATION"`)
+    expect(report.compliance.results[0].curl).toContain("'authorization: ***'")
     const compliance = await checkCompliance({ endpoint, oauth: ROBOT })
     expect(compliance).toMatchObject({ state: 'up', summary: { fail: 0, warn: 0 } })
     expectNoSecret([report, compliance])

@@ -53,7 +53,7 @@ describe.skipIf(!CHROMIUM)("the home page's form", () => {
     await validate(page, server.url)
     expect(await page.locator('.stamp').textContent()).toBe('pass')
     expect(await page.locator('#probe-initialize').textContent()).toContain(
-      'first set MCP_HEADER_X_KEY to the value of your x-key header, and MCP_HEADER_X_TENANT to',
+      'Where it says ***, put the whole value of your "x-key" header, the whole value of your "x-tenant" header.',
     )
     const { headers, status } = await monitorIt(page)
     expect([Object.keys(headers).length, status.state]).toEqual([2, 'up'])
