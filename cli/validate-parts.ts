@@ -1,6 +1,6 @@
 // What `validate` needs only once its server has been started. It is one file, since each lazy import splits the bundle further.
 import { REPORT_RENDERERS } from '../lib/format/renderers.ts'
-import type { ReportView } from '../lib/format/report.ts'
+import type { ReportFilter } from '../lib/format/report.ts'
 import type { Report } from '../lib/model/report.ts'
 import { emit, type OutputFlags } from './output.ts'
 
@@ -15,6 +15,6 @@ const RENDERERS = {
 
 export type ReportFormat = Exclude<keyof typeof RENDERERS, 'brief'>
 
-export function printReport(flags: OutputFlags, report: Report, view: ReportView): Promise<void> {
+export function printReport(flags: OutputFlags, report: Report, view: ReportFilter): Promise<void> {
   return emit(flags, RENDERERS, report, view)
 }

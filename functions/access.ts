@@ -6,7 +6,7 @@ import { limitClient } from './rate-limit.ts'
 export type TokenKind = 'api' | 'admin' | 'monitor' | 'receipt'
 
 /** Who may use a route: the check, and how the API reference describes it. */
-export interface Access {
+export interface RouteAccess {
   description: string
   /** The least token that it takes. The admin token does for any other. */
   token?: TokenKind
@@ -33,9 +33,9 @@ export function unauthorized(detail: string): HttpProblem {
   return new HttpProblem(401, detail, { headers: { 'www-authenticate': 'Bearer realm="mcp-lookout"' } })
 }
 
-export const PUBLIC: Access = { description: '', security: [], admit() {} }
+export const PUBLIC: RouteAccess = { description: '', security: [], admit() {} }
 
-export const ONE_SHOT: Access = {
+export const ONE_SHOT: RouteAccess = {
   description: 'Open, unless `API_TOKEN` is set: then it needs that or the admin token.',
   token: 'api',
   security: [{}, { bearer: [] }],
@@ -47,7 +47,7 @@ export const ONE_SHOT: Access = {
   },
 }
 
-export const ADMIN: Access = {
+export const ADMIN: RouteAccess = {
   description: 'Needs the admin token.',
   token: 'admin',
   security: [{ bearer: [] }],

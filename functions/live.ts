@@ -2,7 +2,7 @@ import type * as z from 'zod'
 import type { Network } from '../lib/client/http/network.ts'
 import { checkCompliance } from '../lib/engine/compliance.ts'
 import { COMPLIANCE_OPTIONS, type OptionSpec, VALIDATE_OPTIONS } from '../lib/engine/option-table.ts'
-import { fieldOf, optionsSchema } from '../lib/engine/options.ts'
+import { optionsSchema, schemaOfOption } from '../lib/engine/options.ts'
 import { takeSnapshot, type ValidateOptions, validate } from '../lib/engine/validate.ts'
 import type { Compliance } from '../lib/model/compliance.ts'
 import type { Report } from '../lib/model/report.ts'
@@ -12,7 +12,8 @@ import { limitTarget } from './rate-limit.ts'
 
 // The routes and /mcp contact servers through these functions, so the same limits hold for both.
 
-export const instanceField = (spec: OptionSpec): z.ZodType => fieldOf({ ...spec, max: spec.instanceMax ?? spec.max })
+export const instanceField = (spec: OptionSpec): z.ZodType =>
+  schemaOfOption({ ...spec, max: spec.instanceMax ?? spec.max })
 
 export const ValidateRequest = optionsSchema(VALIDATE_OPTIONS, instanceField)
 export const ComplianceRequest = optionsSchema(COMPLIANCE_OPTIONS, instanceField)

@@ -6,7 +6,7 @@ import { MONITOR_ID } from '../lib/monitor/records.ts'
 import { noteTokenUse } from '../lib/monitor/repeatable.ts'
 import type { Service } from '../lib/monitor/service.ts'
 import type { StoredMonitor } from '../lib/monitor/store.ts'
-import { type Access, ADMIN, bearerToken, isAdmin, unauthorized } from './access.ts'
+import { ADMIN, bearerToken, isAdmin, type RouteAccess, unauthorized } from './access.ts'
 import type { AppContext } from './context.ts'
 import { HttpProblem } from './problem.ts'
 import { limitClient, limitTarget } from './rate-limit.ts'
@@ -71,7 +71,7 @@ export async function limitCall(c: AppContext, url: string): Promise<void> {
   await limitTarget(c, url)
 }
 
-const OWNER: Access = {
+const OWNER: RouteAccess = {
   description: "Needs the monitor's token or the admin token.",
   token: 'monitor',
   security: [{ bearer: [] }],
@@ -89,7 +89,7 @@ const OWNER: Access = {
   },
 }
 
-export const REGISTRATION: Access = {
+export const REGISTRATION: RouteAccess = {
   description: 'Needs the admin token, unless `OPEN_REGISTRATION` is true.',
   token: 'admin',
   security: [{}, { bearer: [] }],

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { DAY_SECONDS } from '../lib/base/time.ts'
 import { LoginError } from '../lib/client/grant/login.ts'
 import { ARGUMENT_RULES } from '../lib/model/argument-rules.ts'
 import { type Finding, InputError } from '../lib/model/finding.ts'
@@ -50,7 +51,7 @@ export class HttpProblem extends Error {
 }
 
 function secondsToMidnight(): number {
-  return 86_400 - (Math.floor(Date.now() / 1000) % 86_400)
+  return DAY_SECONDS - (Math.floor(Date.now() / 1000) % DAY_SECONDS)
 }
 
 export function toProblem(error: unknown): HttpProblem {

@@ -2,7 +2,7 @@ import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi'
 import type * as z from 'zod'
 import { parseToPassOn } from '../lib/engine/unknown-options.ts'
 import { parseInput } from '../lib/model/parse-input.ts'
-import type { Access } from './access.ts'
+import type { RouteAccess } from './access.ts'
 import { readJsonBody } from './body.ts'
 import type { AppContext, AppEnv } from './context.ts'
 import { ProblemSchema } from './problem.ts'
@@ -22,7 +22,7 @@ export interface RouteSpec<Body extends z.ZodType, Query extends z.ZodObject, Ex
   tag: string
   summary: string
   description?: string
-  access: Access
+  access: RouteAccess
   query?: Query
   body?: Body
   /** The body, or else the query, is options for a public function, which warns of a misspelt one. */

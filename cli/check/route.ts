@@ -17,7 +17,7 @@ import type { Environment, Launch } from '../stdio/launch.ts'
 import { helperLaunch } from './headers-helper.ts'
 
 /** How to reach a server. With neither a launch nor a remote, the findings say why there is no way. */
-export interface Route {
+export interface ServerRoute {
   launch?: Launch
   remote?: Remote
   /** The command that gives further headers for the remote. */
@@ -33,7 +33,7 @@ export interface Route {
 
 const entryFinding = (rule: Rule, message: string): Finding => findingAt(rule, 'config', message)
 
-export const noRoute = (rule: Rule, message: string): Route => ({ findings: [entryFinding(rule, message)] })
+export const noRoute = (rule: Rule, message: string): ServerRoute => ({ findings: [entryFinding(rule, message)] })
 
 function unsetText(names: readonly string[]): string {
   return `${listSome(names.map((name) => quote(name)))} ${names.length === 1 ? 'has' : 'have'} no value`
@@ -62,7 +62,7 @@ function helperOf(
   return helperLaunch(headersHelper, project, { ...inheritedOf(given, config), ...hostEnvironment, ...own })
 }
 
-function remoteRoute(named: [string, JsonObject], key: string, config: ClientConfig, given: Environment): Route {
+function remoteRoute(named: [string, JsonObject], key: string, config: ClientConfig, given: Environment): ServerRoute {
   const [[, entry], variables] = [named, variablesOf(config, given)]
   const remote = remoteOf(entry, key, variables)
   // A request with half a credential could only be refused, and may count as a failed login.
@@ -81,7 +81,11 @@ function remoteRoute(named: [string, JsonObject], key: string, config: ClientCon
   }
 }
 
-async function launchRoute(named: [string, JsonObject], config: ClientConfig, given: Environment): Promise<Route> {
+async function launchRoute(
+  named: [string, JsonObject],
+  config: ClientConfig,
+  given: Environment,
+): Promise<ServerRoute> {
   const variables = variablesOf(config, given)
   const own = await launchOf(named, config, variables)
   // A shell or a bridge expands an argument from the entry's own environment.
@@ -99,7 +103,7 @@ export async function routeOfEntry(
   named: [string, JsonObject],
   config: ClientConfig,
   given: Environment,
-): Promise<Route> {
+): Promise<ServerRoute> {
   const [, entry] = named
   const key = addressKeyOf(entry, config)
   if (!key && !entry.command && config.format.host === 'zed' && entry.source !== 'custom') {
@@ -119,7 +123,7 @@ export async function routeOfEntry(
 }
 
 /** The route of a server.json's remote. It sends each listed header whose value is known. */
-export function routeOfListing(listed: ListedRemote, headers: unknown, given: Environment): Route {
+export function routeOfListing(listed: ListedRemote, headers: unknown, given: Environment): ServerRoute {
   const findings = judgeListedUrl(listed)
   if (findings.length > 0) return { findings }
   const known = objectsOf(headers).flatMap(({ name, value, default: fallback, variables }) => {

@@ -18,7 +18,7 @@ import { inputName, readInput } from '../input.ts'
 import { UsageError } from '../output.ts'
 import { isUrl } from '../stdio/flags.ts'
 import type { Environment } from '../stdio/launch.ts'
-import { type Route, routeOfEntry, routeOfListing } from './route.ts'
+import { routeOfEntry, routeOfListing, type ServerRoute } from './route.ts'
 
 /** A server that a file names. */
 export interface NamedServer {
@@ -34,11 +34,11 @@ export interface NamedServer {
   project: string
   disabled: boolean
   loadsTool(name: unknown): boolean
-  route: Route
+  route: ServerRoute
   listed?: ListedRemote
 }
 
-export interface Reading {
+export interface ServersOfFile {
   host?: McpHost
   /** From `--env` and `--env-file`. */
   given: Environment
@@ -98,7 +98,7 @@ function fileFindings(config: ClientConfig, problems: readonly Problem[], file: 
   ]
 }
 
-async function readFile(path: string, { host, given }: Reading): Promise<ServerList> {
+async function readFile(path: string, { host, given }: ServersOfFile): Promise<ServerList> {
   if (isUrl(path)) throw new UsageError('check takes files. To check one server, run: mcp-lookout validate URL')
   const [file, source] = [inputName(path), await readInput(path)]
   const listed = serversOfListing(source.text, file, given)
@@ -140,7 +140,7 @@ function withUniqueNames(servers: NamedServer[]): NamedServer[] {
 }
 
 /** Reads every file. Nothing is started or contacted, so that a mistake in one costs no server a request. */
-export async function readServers(paths: readonly string[], reading: Reading): Promise<ServerList> {
+export async function readServers(paths: readonly string[], reading: ServersOfFile): Promise<ServerList> {
   const lists: ServerList[] = []
   for (const path of new Map(paths.map((path) => [resolve(path), path])).values())
     lists.push(await readFile(path, reading))

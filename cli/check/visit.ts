@@ -18,7 +18,7 @@ import { withProgress } from '../progress.ts'
 import { sideBySide } from '../side-by-side.ts'
 import { inspectCommand } from '../stdio/engine.ts'
 import { runHeadersHelper } from './headers-helper.ts'
-import { noRoute, type Route } from './route.ts'
+import { noRoute, type ServerRoute } from './route.ts'
 import type { NamedServer } from './servers.ts'
 
 export type VisitOptions = Omit<ValidateOptions, 'endpoint'> & { jobs?: number; login?: boolean }
@@ -47,7 +47,7 @@ function mergedHeaders(...layers: (Record<string, string> | undefined)[]): Recor
 }
 
 /** The route with the headers of its helper. Without them a server could only refuse us, unless `--header` stands in. */
-async function withHelperHeaders(route: Route, { headers, signal }: VisitOptions): Promise<Route> {
+async function withHelperHeaders(route: ServerRoute, { headers, signal }: VisitOptions): Promise<ServerRoute> {
   const { remote, helper } = route
   if (!remote || !helper) return route
   const outcome = await runHeadersHelper(helper, signal)
@@ -59,7 +59,7 @@ async function withHelperHeaders(route: Route, { headers, signal }: VisitOptions
 }
 
 async function reportOn(
-  { launch, remote, startupMs }: Route,
+  { launch, remote, startupMs }: ServerRoute,
   { headers: given, login, ...shared }: VisitOptions,
 ): Promise<Report | undefined> {
   const timeout = startupMs ? Math.max(startupMs, shared.timeout ?? LIMITS.defaultTimeoutMs) : shared.timeout

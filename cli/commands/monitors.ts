@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import { FLEET_RENDERERS } from '../../lib/monitor/fleet/format.ts'
-import { worstFirst } from '../../lib/monitor/fleet/order.ts'
+import { worstMonitorsFirst } from '../../lib/monitor/fleet/order.ts'
 import { HEALTHS } from '../../lib/monitor/health.ts'
 import { connectToInstance } from '../instance.ts'
 import { listMonitors } from '../list-monitors.ts'
@@ -23,7 +23,7 @@ async function runMonitors(words: string[], flags: MonitorsFlags): Promise<void>
   if (monitors.some(({ tags }) => !tags)) throw new UsageError('The instance is too old to find monitors. Upgrade it.')
   // The pages come in the order of the ids, which no change of health disturbs.
   await emit(flags, FLEET_RENDERERS, {
-    monitors: worstFirst(monitors, ({ id, name, status }) => ({ id, name, ...status })),
+    monitors: worstMonitorsFirst(monitors, ({ id, name, status }) => ({ id, name, ...status })),
   })
 }
 

@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander'
 import { SYNC_RENDERERS } from '../../lib/monitor/sync/format.ts'
-import type { Step } from '../../lib/monitor/sync/result.ts'
+import type { SyncStep } from '../../lib/monitor/sync/result.ts'
 import { HOSTS } from '../../lib/rules/client-config/hosts.ts'
 import { collect } from '../flags.ts'
 import { connectToInstance, type InstanceCall } from '../instance.ts'
 import { emit, type OutputFlags, UsageError, withOutputFlags } from '../output.ts'
 import { applyPlan } from '../sync/apply.ts'
 import { type PlannedStep, planSync } from '../sync/plan.ts'
-import { readSource, type SourceFlags } from '../sync/source.ts'
+import { readSyncSource, type SourceFlags } from '../sync/source.ts'
 
 interface SyncFlags extends OutputFlags, SourceFlags {
   server: string
@@ -18,7 +18,11 @@ interface SyncFlags extends OutputFlags, SourceFlags {
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
 /** The first signal lets the running steps end. A second ends the process. */
-async function applyUntilStopped(call: InstanceCall, plan: PlannedStep[], passesRefusals: boolean): Promise<Step[]> {
+async function applyUntilStopped(
+  call: InstanceCall,
+  plan: PlannedStep[],
+  passesRefusals: boolean,
+): Promise<SyncStep[]> {
   const interruption = new AbortController()
   const interrupt = (): void => interruption.abort()
   for (const signal of STOP_SIGNALS) process.once(signal, interrupt)
@@ -31,7 +35,7 @@ async function applyUntilStopped(call: InstanceCall, plan: PlannedStep[], passes
 
 async function runSync(source: string, flags: SyncFlags): Promise<void> {
   const { server, dryRun = false, prune = false, keyPrefix = '' } = flags
-  const { wanted, skipped, isList } = await readSource(source, flags)
+  const { wanted, skipped, isList } = await readSyncSource(source, flags)
   const call = connectToInstance(server, 'the admin token')
   // A server that is skipped is still listed, so its monitor is not extra.
   const spared = new Set(skipped.map(({ key }) => key))

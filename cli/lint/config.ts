@@ -28,7 +28,7 @@ const ConfigSchema = optionsSchema(LINT_OPTIONS).extend({
 })
 
 /** The config file, with every profile that it or `--profile` brings under `profiles`. */
-export interface Config extends z.output<typeof ConfigSchema> {
+export interface LintConfig extends z.output<typeof ConfigSchema> {
   /** `profiles`, checked. */
   own?: Profile[]
   /** The ids of the profiles from `--profile`. */
@@ -44,7 +44,7 @@ async function readJsonFile(path: string): Promise<unknown> {
   throw new UsageError(`${path}:${line}:${column}: ${parsed.message}`)
 }
 
-async function readConfig(path: string | undefined): Promise<Config> {
+async function readConfig(path: string | undefined): Promise<LintConfig> {
   if (path === undefined) return {}
   const given = await readJsonFile(path)
   const parsed = ConfigSchema.safeParse(given)
@@ -67,7 +67,7 @@ async function profileFilesIn(folder: string): Promise<string[]> {
     .map((name) => join(folder, name))
 }
 
-export async function loadConfig(path: string | undefined, profilePaths: readonly string[] = []): Promise<Config> {
+export async function loadConfig(path: string | undefined, profilePaths: readonly string[] = []): Promise<LintConfig> {
   const config = await readConfig(path)
   const folder = path && config.profilesDir && resolve(dirname(path), config.profilesDir)
   const fromFolder = await Promise.all((folder ? await profileFilesIn(folder) : []).map(readJsonFile))

@@ -8,7 +8,7 @@ import { finish, type Overrides } from '../../lib/model/finish.ts'
 import type { Problem } from '../../lib/model/rule.ts'
 import { chooseProfiles } from '../../lib/rules/providers/choose.ts'
 import { UsageError } from '../output.ts'
-import type { Config } from './config.ts'
+import type { LintConfig } from './config.ts'
 import type { LintFlags } from './flags.ts'
 
 /** The flags laid over the config file. */
@@ -41,7 +41,7 @@ async function unknownRulesIn(rules: Overrides): Promise<Problem[]> {
 }
 
 /** The code that checks a config or a profile is slow to load, and most runs have neither. */
-async function configOf({ config, profile }: LintFlags): Promise<Config> {
+async function configOf({ config, profile }: LintFlags): Promise<LintConfig> {
   const path = config ?? CONFIG_NAMES.find((name) => existsSync(name))
   if (path === undefined && !profile?.length) return {}
   const { loadConfig } = await import('./config.ts')

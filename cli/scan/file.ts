@@ -7,7 +7,7 @@ import { UsageError } from '../output.ts'
 import { isScanLine, SCAN_FORMAT_VERSION, type ScanLine } from './line.ts'
 
 const CHUNK_BYTES = MIB / 4
-/** Well past what the replies of one look can give. */
+/** Well past what the replies of one remote can give. */
 const MAX_LINE_BYTES = 128 * MIB
 const NEWLINE = 0x0a
 const LINE_START = '{"formatVersion":'

@@ -4,14 +4,14 @@ import type { Fetch } from '../../lib/client/http/network.ts'
 /** A server counts a request as in flight until it notices that we hung up. */
 const HANG_UP_MS = 25
 
-/** One look's way through the gate. */
+/** One remote's way through the gate. */
 export interface Passage {
   fetch: Fetch
   /** Another host that a redirect led to, and at which a request had to wait. */
   crowdedAt?: string
 }
 
-/** Keeps the requests in flight to each host within `perHost`, over all looks and wherever their redirects lead. */
+/** Keeps the requests in flight to each host within `perHost`, over all remotes and wherever their redirects lead. */
 export function createGate(perHost: number, send: Fetch): (ownHost: string) => Passage {
   const hosts = new Map<string, { limiter: Limiter; users: number }>()
 
@@ -47,7 +47,7 @@ export function createGate(perHost: number, send: Fetch): (ownHost: string) => P
         signal.addEventListener('abort', end, { once: true })
         const response = await send(url, init)
         mayBeOpen = /event-stream/i.test(response.headers.get('content-type') ?? '')
-        // The stream of HTTP+SSE stays open, so it holds a slot only where its look is sure of a second.
+        // The stream of HTTP+SSE stays open, so it holds a slot only where its remote is sure of a second.
         const needsRoom = mayBeOpen && init.method === 'GET' && (perHost === 1 || hostname !== ownHost)
         const isRedirect = response.status >= 300 && response.status < 400
         if (needsRoom || isRedirect) leave()

@@ -7,10 +7,16 @@ import { judgeListedUrl } from '../../lib/rules/listing/judge.ts'
 import { createBackoff, MAX_PAUSE_SECONDS } from './backoff.ts'
 import { createGate } from './gate.ts'
 import { createHostQueue } from './host-queue.ts'
+import {
+  inspectRemote,
+  type RemoteInspection,
+  type RemoteOptions,
+  type RemoteOutcome,
+  unseen,
+} from './inspect-remote.ts'
 import { type LineIdentity, SCAN_FORMAT_VERSION, type ScanLine } from './line.ts'
-import { type Look, type LookOptions, lookAt, type Outcome, unseen } from './look.ts'
 
-export interface ScanOptions extends Omit<LookOptions, 'concurrency'> {
+export interface ScanOptions extends Omit<RemoteOptions, 'concurrency'> {
   /** Remotes looked at side by side. */
   concurrency: number
   /** Requests in flight to one host. */
@@ -35,20 +41,20 @@ const MAX_WAITING = 50_000
 const MAX_THROTTLED_TRIES = 4
 const RETRY_SECONDS = 1
 /** Any server may turn out to speak HTTP+SSE, which needs its stream and one request. */
-const REQUESTS_PER_LOOK = 2
+const REQUESTS_PER_REMOTE = 2
 
 function afterSeconds(seconds: number, callback: () => void): () => void {
   const timer = setTimeout(callback, seconds * 1000)
   return () => clearTimeout(timer)
 }
 
-function notAsked(host: string): Outcome {
+function notAsked(host: string): RemoteOutcome {
   const message = `${quote(host)} kept answering 429 (too many requests), so we did not ask it about this server.`
   return unseen('blocked', [findingAt(CONNECTION.throttled, 'endpoint', message)])
 }
 
 /** A fault of ours on one server must not end the scan, nor every `--resume` after it. */
-function ownFault(error: unknown): Look {
+function ownFault(error: unknown): RemoteInspection {
   // The error's message may quote the URL with its credentials.
   const message = `We could not look, because of a fault in mcp-lookout (${error instanceof Error ? error.name : 'unknown'}).`
   const fix = 'Run validate on this endpoint to see the error, and report it.'
@@ -56,7 +62,7 @@ function ownFault(error: unknown): Look {
 }
 
 /**
- * Looks at every target, and records a line for each as it ends. On `signal` it ends its sessions, and records no look
+ * Looks at every target, and records a line for each as it ends. On `signal` it ends its sessions, and records no try
  * that was cut short. If `targets` throws, those taken so far are finished first.
  */
 export async function scan(
@@ -66,7 +72,7 @@ export async function scan(
 ): Promise<void> {
   const broken = new AbortController()
   const signal = AbortSignal.any([broken.signal, ...(options.signal ? [options.signal] : [])])
-  const queue = createHostQueue<Job>(Math.max(1, Math.floor(perHost / REQUESTS_PER_LOOK)))
+  const queue = createHostQueue<Job>(Math.max(1, Math.floor(perHost / REQUESTS_PER_REMOTE)))
   const gate = createGate(perHost, options.fetch ?? fetch)
   const backoff = createBackoff()
   const running = new Set<Promise<void>>()
@@ -84,13 +90,17 @@ export async function scan(
     timers.add(cancel)
   }
 
-  function finish({ identity }: Target, outcome: Outcome): void {
+  function finish({ identity }: Target, outcome: RemoteOutcome): void {
     unfinished--
     record({ formatVersion: SCAN_FORMAT_VERSION, ...identity, ...outcome })
   }
 
   /** Queues the job again if its trouble deserves another try. */
-  function triesAgain(job: Job, { trouble, retryAfterSeconds }: Look, crowdedAt: string | undefined): boolean {
+  function triesAgain(
+    job: Job,
+    { trouble, retryAfterSeconds }: RemoteInspection,
+    crowdedAt: string | undefined,
+  ): boolean {
     const asksTooMuch = (retryAfterSeconds ?? 0) > MAX_PAUSE_SECONDS
     if (trouble === 'throttled') {
       later(backoff.throttled(job.host, retryAfterSeconds), queue.pause(job.host))
@@ -111,11 +121,14 @@ export async function scan(
   async function work(job: Job): Promise<void> {
     if (backoff.hasGivenUp(job.host)) return finish(job, notAsked(job.host))
     const passage = gate(job.host)
-    const inFlight = Math.min(perHost, REQUESTS_PER_LOOK)
-    const look = await lookAt(job.remote, { ...options, signal, fetch: passage.fetch, concurrency: inFlight }).catch(
-      ownFault,
-    )
-    if (!signal.aborted && !triesAgain(job, look, passage.crowdedAt)) finish(job, look.outcome)
+    const inFlight = Math.min(perHost, REQUESTS_PER_REMOTE)
+    const seen = await inspectRemote(job.remote, {
+      ...options,
+      signal,
+      fetch: passage.fetch,
+      concurrency: inFlight,
+    }).catch(ownFault)
+    if (!signal.aborted && !triesAgain(job, seen, passage.crowdedAt)) finish(job, seen.outcome)
   }
 
   function start(job: Job): void {

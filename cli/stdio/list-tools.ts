@@ -18,7 +18,7 @@ import { createStdioConnector } from './connector.ts'
 import type { Launch } from './launch.ts'
 import { maskerOf } from './secrets.ts'
 
-export interface Listing {
+export interface ListedTools {
   tools: unknown[]
   protocolVersion: string
   /** What the process did wrong without keeping us from its tools. */
@@ -62,7 +62,7 @@ function transcriptOf({ stray, stderr }: ProcessRecord): string[] {
 }
 
 /** Starts a stdio server of either era, reads all of its tools and stops it. Throws a `UsageError` that explains a failure. */
-export async function listTools(launch: Launch, timeout: number): Promise<Listing> {
+export async function listTools(launch: Launch, timeout: number): Promise<ListedTools> {
   const connector = createStdioConnector(launch, { timeout, listsOnly: true })
   const { contact, eras } = await connect(connector)
   const [main] = eras

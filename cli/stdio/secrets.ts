@@ -2,9 +2,9 @@ import { homedir } from 'node:os'
 import { basename, resolve, sep } from 'node:path'
 import { MASK } from '../../lib/base/mask.ts'
 import { isMaskedName, isSecretName } from '../../lib/base/secret-names.ts'
+import { looksRandom, secretsIn } from '../../lib/base/secret-spans.ts'
 import { type Credentials, scrub } from '../../lib/client/http/credentials.ts'
 import { shellQuote } from '../../lib/engine/report/curl.ts'
-import { looksRandom, secretsIn } from '../../lib/rules/client-config/secrets.ts'
 import type { Launch } from './launch.ts'
 
 /** Masking a shorter value, such as "1", would garble a message and hide nothing. */

@@ -1,4 +1,4 @@
-import type { Step } from '../../lib/monitor/sync/result.ts'
+import type { SyncStep } from '../../lib/monitor/sync/result.ts'
 import type { MonitorView } from '../../lib/monitor/view.ts'
 import { type InstanceCall, InstanceRefusal } from '../instance.ts'
 import { UsageError } from '../output.ts'
@@ -23,8 +23,8 @@ const LIMITS = {
  * Applies the steps side by side. A failure or an interruption lets the running ones end and starts no other. It throws
  * nothing, so that the secrets which were made so far are still shown.
  */
-export async function applyPlan(call: InstanceCall, plan: PlannedStep[], options: ApplyOptions): Promise<Step[]> {
-  const results = new Map<PlannedStep, Step>()
+export async function applyPlan(call: InstanceCall, plan: PlannedStep[], options: ApplyOptions): Promise<SyncStep[]> {
+  const results = new Map<PlannedStep, SyncStep>()
   let [hasFailed, isStopped] = [false, false]
 
   async function apply(planned: PlannedStep): Promise<void> {

@@ -1,7 +1,7 @@
 import { plural, thousands } from '../../lib/base/text.ts'
 import { createLimiter } from '../../lib/client/http/limiter.ts'
 import type { WantedMonitor } from '../../lib/monitor/sync/file.ts'
-import type { FieldChange, Step } from '../../lib/monitor/sync/result.ts'
+import type { SettingChange, SyncStep } from '../../lib/monitor/sync/result.ts'
 import type { FileMonitor } from '../../lib/monitor/sync/schema.ts'
 import type { MonitorView } from '../../lib/monitor/view.ts'
 import { type InstanceCall, InstanceRefusal } from '../instance.ts'
@@ -9,7 +9,7 @@ import { listMonitors } from '../list-monitors.ts'
 import { UsageError } from '../output.ts'
 
 export interface PlannedStep {
-  step: Step
+  step: SyncStep
   wanted?: WantedMonitor
   /** The call that applies the step. Absent where there is nothing to do. */
   request?: [method: string, path: string, body?: Partial<FileMonitor>]
@@ -54,7 +54,7 @@ async function planFor(
   const shown = (value: unknown): unknown =>
     JSON.parse(JSON.stringify(value ?? null), (_, part) => (typeof part === 'string' ? conceal(part) : part))
   const changes = edited.changed.map(
-    (field): FieldChange =>
+    (field): SettingChange =>
       SECRET_FIELDS.includes(field) ? { field } : { field, before: shown(present[field]), after: shown(edited[field]) },
   )
   return {

@@ -119,7 +119,7 @@ function isListing(value: unknown): boolean {
 }
 
 /** The monitors that a source asks for. A registry is read to its end first, so that a lost page prunes nothing. */
-export async function readSource(source: string, flags: SourceFlags): Promise<Source> {
+export async function readSyncSource(source: string, flags: SourceFlags): Promise<Source> {
   const { keyPrefix = '', host } = flags
   const given = await readEnvironment(flags.envFile ?? [], flags.env ?? [])
   const environment = { ...process.env, ...given }

@@ -1,7 +1,7 @@
 import { NAME, VERSION } from '../../lib/base/version.ts'
 import { assetUrl } from '../pages/assets.ts'
 import type { RouteExample, RouteExamples } from './example.ts'
-import { EXPORT_PAGE, MONITOR_ID, REPORT_ID, SIGNATURE } from './samples.ts'
+import { EXPORT_PAGE, REPORT_ID, SAMPLE_MONITOR_ID, SIGNATURE } from './samples.ts'
 
 const page = (title: string, parameters?: RouteExample['parameters']): RouteExample => ({
   parameters,
@@ -26,17 +26,17 @@ export const INSTANCE_EXAMPLES: RouteExamples = {
       ],
     },
   },
-  'POST /v1/qstash': { headers: { 'Upstash-Signature': SIGNATURE }, body: { checks: [MONITOR_ID] } },
+  'POST /v1/qstash': { headers: { 'Upstash-Signature': SIGNATURE }, body: { checks: [SAMPLE_MONITOR_ID] } },
   'GET /v1/export': { answer: EXPORT_PAGE },
-  'POST /v1/import': { body: EXPORT_PAGE, answer: { imported: [MONITOR_ID], skipped: [], undecryptable: [] } },
+  'POST /v1/import': { body: EXPORT_PAGE, answer: { imported: [SAMPLE_MONITOR_ID], skipped: [], undecryptable: [] } },
   'GET /metrics': { answer: '…\n# TYPE mcp_lookout_monitors gauge\nmcp_lookout_monitors{state="up"} 1\n…' },
   'GET /openapi.json': { answer: { openapi: '3.1.0', info: { title: NAME, version: VERSION }, paths: {} } },
   'GET /': page('Validate an MCP server'),
   'GET /check': page('Check a message or a file'),
   'GET /r/{id}': page('…', { id: REPORT_ID }),
-  'GET /m/{id}': page('Lookout', { id: MONITOR_ID }),
+  'GET /m/{id}': page('Lookout', { id: SAMPLE_MONITOR_ID }),
   'GET /m/{id}/feed.atom': {
-    parameters: { id: MONITOR_ID },
+    parameters: { id: SAMPLE_MONITOR_ID },
     answer:
       '<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom">\n  …\n  <title type="text">Lookout</title>\n  …\n</feed>',
   },

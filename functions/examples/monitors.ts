@@ -4,10 +4,10 @@ import {
   COMPLIANCE,
   ENDPOINT,
   LOGIN_QUERY,
-  MONITOR_ID,
   MONITOR_TOKEN,
   ORIGIN,
   REPORT,
+  SAMPLE_MONITOR_ID,
   TICKET,
   TIME,
   VERSION_ID,
@@ -42,7 +42,7 @@ const STATUS = {
 
 const MONITOR = {
   formatVersion: 1,
-  id: MONITOR_ID,
+  id: SAMPLE_MONITOR_ID,
   name: 'Lookout',
   endpoint: ENDPOINT,
   status: STATUS,
@@ -66,8 +66,8 @@ const MONITOR = {
   webhooks: [],
   createdAt: TIME,
   updatedAt: TIME,
-  badgeUrl: `${ORIGIN}/badge/${MONITOR_ID}.svg`,
-  statusUrl: `${ORIGIN}/m/${MONITOR_ID}`,
+  badgeUrl: `${ORIGIN}/badge/${SAMPLE_MONITOR_ID}.svg`,
+  statusUrl: `${ORIGIN}/m/${SAMPLE_MONITOR_ID}`,
 }
 
 const WEBHOOK = { id: WEBHOOK_ID, url: WEBHOOK_URL, format: 'json', minImpact: 'safe', secret: 'whsec_fxBuzCsI…' }
@@ -75,7 +75,7 @@ const EVENT_ID = 'evt_93d79aafe314595f19aebb41b4b3e2d3'
 
 const ATTEMPT = {
   formatVersion: 1,
-  monitorId: MONITOR_ID,
+  monitorId: SAMPLE_MONITOR_ID,
   webhookId: WEBHOOK_ID,
   eventId: EVENT_ID,
   eventType: 'webhook.test',
@@ -93,7 +93,7 @@ const DOWN = {
   type: 'server.down',
   timestamp: TIME,
   data: {
-    monitorId: MONITOR_ID,
+    monitorId: SAMPLE_MONITOR_ID,
     name: 'Lookout',
     endpoint: ENDPOINT,
     state: 'down',
@@ -105,7 +105,7 @@ const DOWN = {
 
 const BADGE = { schemaVersion: 1, label: 'mcp', message: 'up · pass · 4 tools', color: 'brightgreen' }
 
-const parameters = { id: MONITOR_ID }
+const parameters = { id: SAMPLE_MONITOR_ID }
 const ofWebhook = { ...parameters, webhookId: WEBHOOK_ID }
 
 /** The examples of the routes of monitors, their webhooks and badges. */
@@ -164,7 +164,7 @@ export const MONITOR_EXAMPLES: RouteExamples = {
   'GET /m/{id}.json': {
     parameters,
     answer: {
-      id: MONITOR_ID,
+      id: SAMPLE_MONITOR_ID,
       name: 'Lookout',
       address: ORIGIN,
       health: 'healthy',

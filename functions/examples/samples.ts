@@ -7,7 +7,7 @@ export const ORIGIN = 'https://lookout.example'
 export const ENDPOINT = `${ORIGIN}/mcp`
 
 export const TIME = '2026-03-01T12:00:00.000Z'
-export const MONITOR_ID = 'mon_0f923bbd6077714290811af7'
+export const SAMPLE_MONITOR_ID = 'mon_0f923bbd6077714290811af7'
 export const MONITOR_TOKEN = 'mlt_56e9a8a0…'
 export const VERSION_ID = 'ver_e6dd5a0adb329f265f99b53031a7f7e9'
 export const WEBHOOK_ID = 'wh_a368b9e0ca89d031'
@@ -100,7 +100,7 @@ export const EXPORT_PAGE = {
   exportedAt: TIME,
   monitors: [
     {
-      id: MONITOR_ID,
+      id: SAMPLE_MONITOR_ID,
       core: {
         settings: { formatVersion: 1 },
         state: { formatVersion: 1 },
@@ -119,7 +119,7 @@ export const EXPORT_PAGE = {
 export const VARIABLES: Record<string, { sample: string | object; about: string }> = {
   REPORT: { sample: REPORT, about: 'the answer of `POST /v1/validate`' },
   PAGE: { sample: EXPORT_PAGE, about: 'an answer of `GET /v1/export` (send a large one with `-d @page.json`)' },
-  MONITOR_ID: { sample: MONITOR_ID, about: 'the `id` that `POST /v1/monitors` gave' },
+  SAMPLE_MONITOR_ID: { sample: SAMPLE_MONITOR_ID, about: 'the `id` that `POST /v1/monitors` gave' },
   VERSION_ID: { sample: VERSION_ID, about: "the monitor's `status.version`" },
   WEBHOOK_ID: { sample: WEBHOOK_ID, about: "the `id` of one of the monitor's `webhooks`" },
   WEBHOOK_URL: { sample: WEBHOOK_URL, about: 'the URL of your receiver' },

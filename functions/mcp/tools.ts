@@ -13,7 +13,7 @@ import {
   type OptionSpec,
   VALIDATE_OPTIONS,
 } from '../../lib/engine/option-table.ts'
-import { fieldOf, optionsSchema } from '../../lib/engine/options.ts'
+import { optionsSchema, schemaOfOption } from '../../lib/engine/options.ts'
 import { LINT_RENDERERS } from '../../lib/format/lint.ts'
 import { COMPARISON_RENDERERS, COMPLIANCE_RENDERERS, REPORT_RENDERERS } from '../../lib/format/renderers.ts'
 import { parseInput } from '../../lib/model/parse-input.ts'
@@ -30,7 +30,7 @@ const PLAIN_SCHEMAS: Record<string, z.ZodType> = {
 
 /** An option as a model reads it: short, without limits, and fit for every provider. The route's schema checks the call. */
 function modelField({ takes, about, forModel }: OptionSpec): z.ZodType | undefined {
-  return forModel ? (PLAIN_SCHEMAS[String(takes)] ?? fieldOf({ takes, about })).describe(forModel) : undefined
+  return forModel ? (PLAIN_SCHEMAS[String(takes)] ?? schemaOfOption({ takes, about })).describe(forModel) : undefined
 }
 
 const side = (when: string): z.ZodType<string | object> =>

@@ -3,7 +3,7 @@ import { PROBE_POLICIES } from '../../lib/client/policy.ts'
 import { PAYMENTS } from '../../lib/compare/select.ts'
 import { MONITOR_KINDS, WEBHOOK_FORMATS } from '../../lib/monitor/settings.ts'
 import { BUILT_IN_PROFILES } from '../../lib/rules/providers/index.ts'
-import type { Choices } from './client/owner/owner.ts'
+import type { SettingChoices } from './client/owner/owner.ts'
 import { ATOM_TYPE, feedPath } from './feed.ts'
 import { Layout } from './layout.tsx'
 import type { StatusPage } from './monitor-status.ts'
@@ -11,7 +11,7 @@ import { Card, type View } from './parts/basics.tsx'
 import { ErrorSlot, TextField } from './parts/fields.tsx'
 import { STATUS_PARTS } from './parts/status.tsx'
 
-const CHOICES: Choices = {
+const CHOICES: SettingChoices = {
   targets: BUILT_IN_PROFILES.map(({ id }) => id),
   probes: PROBE_POLICIES,
   formats: WEBHOOK_FORMATS,

@@ -9,7 +9,7 @@ import { RULES_PATH } from './rule-path.ts'
 
 // What the API reference says before its routes: the tokens and the targets.
 
-export const TOKENS: Record<TokenKind, { name: string; about: string }> = {
+export const TOKEN_GUIDE: Record<TokenKind, { name: string; about: string }> = {
   api: {
     name: 'API token',
     about: "The operator's `API_TOKEN`, for the routes that check a server or a text once.",
@@ -29,11 +29,11 @@ export const TOKENS: Record<TokenKind, { name: string; about: string }> = {
   },
 }
 
-const KINDS = Object.keys(TOKENS) as TokenKind[]
+const KINDS = Object.keys(TOKEN_GUIDE) as TokenKind[]
 
 /** The token that a shell variable of the examples holds, in words. */
 export function tokenInVariable(variable: string): string {
-  return KINDS.flatMap((kind) => (TOKEN_VARIABLES[kind] === variable ? `the ${TOKENS[kind].name}` : [])).join()
+  return KINDS.flatMap((kind) => (TOKEN_VARIABLES[kind] === variable ? `the ${TOKEN_GUIDE[kind].name}` : [])).join()
 }
 
 export function TokensCard({ instance }: { instance: Instance }): View {
@@ -48,8 +48,11 @@ export function TokensCard({ instance }: { instance: Instance }): View {
         <ul class="fields">
           {KINDS.map((kind) => (
             <li>
-              <strong>{`The ${TOKENS[kind].name}`}</strong>
-              <Paragraph text={kind === 'api' ? `${TOKENS.api.about} ${here}` : TOKENS[kind].about} tone="muted" />
+              <strong>{`The ${TOKEN_GUIDE[kind].name}`}</strong>
+              <Paragraph
+                text={kind === 'api' ? `${TOKEN_GUIDE.api.about} ${here}` : TOKEN_GUIDE[kind].about}
+                tone="muted"
+              />
             </li>
           ))}
         </ul>

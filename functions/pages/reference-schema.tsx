@@ -21,7 +21,7 @@ export interface Schema {
   allOf?: Schema[]
 }
 
-export interface Field {
+export interface ReferenceField {
   name: string
   schema: Schema
   description?: string
@@ -74,7 +74,7 @@ function limitsOf(schema: Schema): string[] {
   return limits.filter((limit) => limit !== false)
 }
 
-export function FieldList({ fields }: { fields: Field[] }): View {
+export function FieldList({ fields }: { fields: ReferenceField[] }): View {
   return (
     <ul class="fields">
       {fields.map(({ name, schema, description = schema.description, notes }) => (
@@ -98,7 +98,7 @@ export function FieldList({ fields }: { fields: Field[] }): View {
 export function FieldsOf({ schema }: { schema: Schema }): View {
   const { properties = {}, required = [] } = schema
   const fields = Object.entries(properties).map(
-    ([name, inner]): Field => ({ name, schema: inner, notes: required.includes(name) ? ['required'] : [] }),
+    ([name, inner]): ReferenceField => ({ name, schema: inner, notes: required.includes(name) ? ['required'] : [] }),
   )
   fields.sort((a, b) => Number(required.includes(b.name)) - Number(required.includes(a.name)))
   const nested = [schema.items ?? valuesOf(schema) ?? [], branchesOf(schema)].flat()

@@ -6,7 +6,7 @@ import { assetUrl } from './assets.ts'
 import { Layout } from './layout.tsx'
 import { Card, Paragraph, Pill, Prose, type View } from './parts/basics.tsx'
 import { RouteExampleView } from './reference-example.tsx'
-import { TargetsCard, TOKENS, TokensCard } from './reference-guide.tsx'
+import { TargetsCard, TOKEN_GUIDE, TokensCard } from './reference-guide.tsx'
 import { FieldList, FieldsOf, type Schema, schemaAnchor, TypeName } from './reference-schema.tsx'
 import { RULES_PATH } from './rule-path.ts'
 import type { Tone } from './tones.ts'
@@ -56,7 +56,7 @@ function OperationView({ route, schemas, instance }: { route: Route; schemas: Sc
         <span class="row">
           <strong class="mono">{path}</strong>
           <span class="muted">{summary}</span>
-          {token && <span class="hint token">{TOKENS[token].name}</span>}
+          {token && <span class="hint token">{TOKEN_GUIDE[token].name}</span>}
         </span>
       </summary>
       <div class="stack">

@@ -1,4 +1,5 @@
 import { plural } from '../../lib/base/text.ts'
+import { DAY_SECONDS } from '../../lib/base/time.ts'
 import type { WordRun } from '../../lib/compare/types.ts'
 import { leadOf } from '../../lib/format/comparison.ts'
 import type { MonitorChange } from '../../lib/monitor/change.ts'
@@ -26,7 +27,7 @@ export interface TimelineEntry {
 const MAX_CHANGES = 50
 
 const UNITS = [
-  ['day', 86_400],
+  ['day', DAY_SECONDS],
   ['hour', 3600],
   ['minute', 60],
   ['second', 1],

@@ -3,8 +3,8 @@ import { type Badge, BadgeSchema, badgeSvg, monitorBadge } from '../../lib/monit
 import { BADGE_SECONDS, type BadgeMemory, type BadgeService, endpointBadge } from '../../lib/monitor/endpoint-badge.ts'
 import { sleep } from '../../lib/monitor/instance/open-service.ts'
 import { ConfigError } from '../../lib/monitor/instance/variables.ts'
-import { statusOf } from '../../lib/monitor/view.ts'
-import { type Access, ONE_SHOT, PUBLIC } from '../access.ts'
+import { monitorStatusOf } from '../../lib/monitor/view.ts'
+import { ONE_SHOT, PUBLIC, type RouteAccess } from '../access.ts'
 import type { AppContext, Platform } from '../context.ts'
 import { instanceOptions } from '../live.ts'
 import { monitorOf, seeThrough, serviceOf } from '../monitor-access.ts'
@@ -36,14 +36,14 @@ for (const format of ['svg', 'json'] as const) {
     responses: { 200: { description: 'The badge.', ...(format === 'svg' ? { text: [SVG] } : { json: BadgeSchema }) } },
     handle: async (c) => {
       const stored = await monitorOf(c, c.req.param('file')?.slice(0, -`.${format}`.length))
-      const badge = monitorBadge(statusOf(stored, serviceOf(c).now()), stored.monitor)
+      const badge = monitorBadge(monitorStatusOf(stored, serviceOf(c).now()), stored.monitor)
       return respond(c, badge, format, `public, max-age=${MONITOR_BADGE_SECONDS}`)
     },
   })
 }
 
 /** Image proxies share a few addresses, so on an open instance only a badge that is not cached counts as a request. */
-const OPEN_WHEN_CACHED: Access = {
+const OPEN_WHEN_CACHED: RouteAccess = {
   ...ONE_SHOT,
   admit: (c) => (c.var.settings.apiToken ? ONE_SHOT.admit(c) : undefined),
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { checkNow } from '../../lib/monitor/check/claim.ts'
-import { addressOf } from '../../lib/monitor/check/reader.ts'
+import { serverAddressOf } from '../../lib/monitor/check/reader.ts'
 import { grantStoreOf } from '../../lib/monitor/grant/keep.ts'
 import { CheckSchema, EventSchema } from '../../lib/monitor/records.ts'
 import { RETENTION } from '../../lib/monitor/store.ts'
@@ -41,7 +41,7 @@ addOwnerRoute(monitorCheckRoutes, {
   responses: { 200: { description: 'The six probes.', json: ComplianceSchema } },
   handle: async (c, { service, monitor }) => {
     await limitGuest(c)
-    const address = await addressOf(service, monitor)
+    const address = await serverAddressOf(service, monitor)
     return c.json(
       await checkComplianceFor(c, { ...address, grantStore: grantStoreOf(service, monitor), suite: 'core' }),
     )

@@ -5,7 +5,7 @@ import { findMonitors } from '../../lib/monitor/fleet/find.ts'
 import { draftMonitor, needsCheck, registerMonitor, rotateToken, updateMonitor } from '../../lib/monitor/manage.ts'
 import { createOnce } from '../../lib/monitor/repeatable.ts'
 import { CreateMonitorSchema, EditMonitorSchema } from '../../lib/monitor/settings.ts'
-import type { MonitorPage, StoredMonitor } from '../../lib/monitor/store.ts'
+import type { PageOfMonitors, StoredMonitor } from '../../lib/monitor/store.ts'
 import { monitorView, unwatchedHint } from '../../lib/monitor/view.ts'
 import { withFault } from '../../lib/monitor/webhooks/view.ts'
 import { ADMIN, admitProbeChoice } from '../access.ts'
@@ -103,7 +103,7 @@ addRoute(monitorSettingsRoutes, {
     }
     const service = serviceOf(c)
     const isSearch = Object.keys(filters).length > 0
-    const { indexed: _, ...page }: MonitorPage & { indexed?: number } = await (isSearch
+    const { indexed: _, ...page }: PageOfMonitors & { indexed?: number } = await (isSearch
       ? findMonitors(service, search)
       : service.store.list({ cursor, limit }))
     return c.json({

@@ -3,7 +3,7 @@ import { parseInput } from '../../lib/model/parse-input.ts'
 import { doWork } from '../../lib/monitor/dispatch/qstash.ts'
 import { isSignedByQStash, type QStashSettings, WorkSchema } from '../../lib/monitor/dispatch/qstash-client.ts'
 import { QSTASH_PATH, qstashSettings } from '../../lib/monitor/instance/upstash.ts'
-import type { Access } from '../access.ts'
+import type { RouteAccess } from '../access.ts'
 import { readJsonBody } from '../body.ts'
 import type { AppContext } from '../context.ts'
 import { seeThrough, serviceOf } from '../monitor-access.ts'
@@ -16,7 +16,7 @@ export const qstashRoutes: Router = createRouter()
 const MAX_MESSAGE_BYTES = 64 * 1024
 
 /** The signature covers the body's bytes, so the handler checks it, as it reads them. */
-const SIGNED: Access = {
+const SIGNED: RouteAccess = {
   description: 'Needs an `Upstash-Signature` made with either signing key, for this body and for `PUBLIC_URL`.',
   security: [],
   admit() {},

@@ -7,7 +7,7 @@ import {
   type SharedReport,
   shareReport,
 } from '../../lib/monitor/share/shared-reports.ts'
-import { type Access, bearerToken, isAdmin, ONE_SHOT, PUBLIC, unauthorized } from '../access.ts'
+import { bearerToken, isAdmin, ONE_SHOT, PUBLIC, type RouteAccess, unauthorized } from '../access.ts'
 import type { AppContext } from '../context.ts'
 import { limitGuest, publicUrl, serviceOf } from '../monitor-access.ts'
 import { RECEIPT_HEADER } from '../pages/receipt-header.ts'
@@ -22,7 +22,7 @@ export const sharedReportRoutes: Router = createRouter()
 const TAG = 'Shared reports'
 const NOT_INDEXED = { 'x-robots-tag': 'noindex, nofollow' }
 
-const SHARER: Access = {
+const SHARER: RouteAccess = {
   description: "Needs the report's receipt as the token, or the admin token.",
   token: 'receipt',
   security: [{ bearer: [] }],

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { dig } from '../../lib/base/json/value.ts'
-import { CURSOR } from '../../lib/monitor/backup/export.ts'
+import { EXPORT_CURSOR } from '../../lib/monitor/backup/export.ts'
 import { ExportPageSchema } from '../../lib/monitor/backup/page.ts'
 import { FORMAT_VERSION } from '../../lib/monitor/records.ts'
 
@@ -19,7 +19,7 @@ export const ImportSchema = z.preprocess((page, context) => {
 export const ExportQuerySchema = z.object({
   cursor: z
     .string()
-    .refine((cursor) => cursor === '' || CURSOR.test(cursor), "Must be the last page's nextCursor")
+    .refine((cursor) => cursor === '' || EXPORT_CURSOR.test(cursor), "Must be the last page's nextCursor")
     .optional()
     .describe("The last page's `nextCursor`."),
 })

@@ -2,7 +2,7 @@ import { resolveLocalRef } from '../base/json/path.ts'
 import { itemSchemas, propertySchema, readingCost, schemaFit } from '../base/json/schema-fit.ts'
 import { dig, isObject, type JsonObject, listOf, objectOf, stringsOf } from '../base/json/value.ts'
 import { changeVerbOf, readVerbOf } from '../model/tool-verbs.ts'
-import type { Budget } from './pattern.ts'
+import type { StepBudget } from './pattern.ts'
 import { largest, numbersAt, sampleNumbers, sampleStrings } from './sample-values.ts'
 
 const STEPS = 30_000
@@ -61,7 +61,7 @@ function safestFirst(values: unknown[], preferred: unknown): unknown[] {
 class ArgumentBuilder {
   private readonly root: unknown
   private readonly fit: ReturnType<typeof schemaFit>
-  private readonly budget: Budget = { steps: STEPS }
+  private readonly budget: StepBudget = { steps: STEPS }
 
   constructor(root: unknown) {
     this.root = root

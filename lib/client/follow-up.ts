@@ -1,3 +1,4 @@
+import { sleep } from '../base/time.ts'
 import { isAccessDenied } from '../model/access.ts'
 import type { EraEvidence, Evidence } from '../model/evidence.ts'
 import { type Exchange, isSuccess, sessionIdOf } from '../model/exchange.ts'
@@ -23,8 +24,6 @@ import type { StreamableClient } from './streamable-client.ts'
 const SECOND_TRY_MS = 250
 const TRIAL_REQUESTS = 6
 
-const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, SECOND_TRY_MS))
-
 function repeatHandshake(client: StreamableClient, era: EraEvidence): Promise<Exchange> {
   if (era.transport === 'sse') return client.http.send({ method: 'GET', headers: STREAM_HEADERS, read: 'headers' })
   if (era.era === 'modern') return httpSessionAfter(client, era).request('server/discover')
@@ -46,7 +45,7 @@ export async function askIfAlive(client: StreamableClient, era: EraEvidence): Pr
   const canPing = era.era === 'legacy' && era.transport !== 'sse'
   const first = await (canPing ? httpSessionAfter(client, era).request('ping') : repeatHandshake(client, era))
   if (!metSilence(first)) return undefined
-  await pause()
+  await sleep(SECOND_TRY_MS)
   const second = await repeatHandshake(client, era)
   if (second.failure?.kind === 'stopped') return first.failure?.kind === 'timeout' ? first : undefined
   return metSilence(second) ? second : undefined
@@ -64,7 +63,7 @@ export async function findDeathInHandshake(client: StreamableClient): Promise<De
   const loss = client.http.incidents.openLoss()
   // Only a connection that broke shows that the server was there. A gateway's error does not.
   if (!loss?.inFlight.some(({ failure }) => failure?.message.startsWith('the connection was lost'))) return undefined
-  await pause()
+  await sleep(SECOND_TRY_MS)
   const asked = await client.session({ era: 'legacy' }).request('initialize', initializeParams())
   return wasRefused(asked) ? { ...loss, asked } : undefined
 }

@@ -1,7 +1,7 @@
 import type { AST } from '@eslint-community/regexpp'
 
 /** The steps of work that are left. They bound the time spent on any schema. */
-export interface Budget {
+export interface StepBudget {
   steps: number
 }
 
@@ -39,7 +39,7 @@ function firstChar(node: AST.Node | undefined): string {
 }
 
 /** Whether a text that we built matches. All positions advance together, so nothing backtracks. */
-export function fitsPattern(pattern: AST.Pattern, text: string, budget: Budget): boolean {
+export function fitsPattern(pattern: AST.Pattern, text: string, budget: StepBudget): boolean {
   function repeat({ element, min, max }: AST.Quantifier, starts: number[]): number[] {
     const ends = new Set(min === 0 ? starts : [])
     let frontier = starts
@@ -75,7 +75,7 @@ export function fitsPattern(pattern: AST.Pattern, text: string, budget: Budget):
  * A text built from the pattern's parts, with up to `growth` more characters than the shortest.
  * Another `variant` picks other characters and branches. Look-aheads are not followed, so check the result.
  */
-export function buildFromPattern(pattern: AST.Pattern, variant: number, growth: number, budget: Budget): string {
+export function buildFromPattern(pattern: AST.Pattern, variant: number, growth: number, budget: StepBudget): string {
   let [unusedVariant, toGrow] = [variant, growth]
 
   function pick<T>(choices: T[]): T | undefined {

@@ -1,7 +1,7 @@
 import type { AST } from '@eslint-community/regexpp'
 import { type JsonObject, stringsOf } from '../base/json/value.ts'
 import { wordsOf } from '../model/tool-verbs.ts'
-import { type Budget, buildFromPattern, fitsPattern } from './pattern.ts'
+import { buildFromPattern, fitsPattern, type StepBudget } from './pattern.ts'
 import { parsePattern } from './pattern-syntax.ts'
 
 const MAX_STRING_LENGTH = 10_000
@@ -104,7 +104,12 @@ function plainString(sample: Sample, variant: number, min: number, max: number):
   return (variant + 10).toString(36).padEnd(min, '_').slice(0, max)
 }
 
-function* patternCandidates(patterns: AST.Pattern[], variant: number, min: number, budget: Budget): Generator<string> {
+function* patternCandidates(
+  patterns: AST.Pattern[],
+  variant: number,
+  min: number,
+  budget: StepBudget,
+): Generator<string> {
   // A real-looking value passes more of a server's own checks than "1111-11-11" does.
   for (const sample of [date, instant, url, email, host, uuid, evmAddress]) yield sample(variant)
   const pieces: string[] = []
@@ -119,7 +124,7 @@ function* patternCandidates(patterns: AST.Pattern[], variant: number, min: numbe
 }
 
 /** Strings for a property of this name, the most natural first. */
-export function* sampleStrings(parts: JsonObject[], name: string, budget: Budget): Generator<string> {
+export function* sampleStrings(parts: JsonObject[], name: string, budget: StepBudget): Generator<string> {
   const min = Math.min(largest(parts, 'minLength', 0), MAX_STRING_LENGTH)
   const max = Math.max(smallest(parts, 'maxLength'), 0)
   const lastWord = wordsOf(name.slice(-40)).at(-1)?.replace(/s$/, '')

@@ -1,3 +1,4 @@
+import { sleep } from '../base/time.ts'
 import type { Era } from '../model/evidence.ts'
 import { type Exchange, type HeaderMap, isSuccess, resultOf, sessionIdOf } from '../model/exchange.ts'
 import { isRevision } from '../model/revisions.ts'
@@ -92,7 +93,7 @@ export function createStreamableClient(http: HttpClient): StreamableClient {
           exchange.failure = { kind: 'timeout', message: 'the server kept asking us to come back for the reply' }
           return
         }
-        await new Promise((resolve) => setTimeout(resolve, retryMs))
+        await sleep(retryMs)
         const sessionId = address.sessionId ?? sessionIdOf(exchange)
         const headers = headersOf({ ...address, sessionId }, { ...STREAM_HEADERS, 'last-event-id': lastEventId })
         const timeout = giveUpAt - Date.now()

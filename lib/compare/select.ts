@@ -5,7 +5,7 @@ import { CHANGE_KINDS, type ChangeKind, IMPACTS, type Impact, reachesImpact } fr
 export const PAYMENTS = 'payments'
 
 /** The kinds that touch a price, a payee, an asset or a network. An offer's timeout touches none of them. */
-export const PAYMENT_KINDS: readonly string[] = [
+const PAYMENT_KINDS: readonly string[] = [
   'now-paid',
   'now-free',
   'price-raised',

@@ -13,7 +13,7 @@ import type { Problem } from '../model/rule.ts'
 import { checkWholeMessage } from '../rules/message/message.ts'
 import { NOTICE, TEXT } from '../rules/message/rules.ts'
 import { checkToolDefinition } from '../rules/message/tools.ts'
-import { nameOf } from '../rules/message/wording.ts'
+import { pathLabel } from '../rules/message/wording.ts'
 import { MESSAGE_OPTIONS } from './option-table.ts'
 import { optionsSchema } from './options.ts'
 import { misspeltOptions } from './unknown-options.ts'
@@ -52,7 +52,7 @@ function checkDuplicateKeys(text: string): Problem[] {
     path,
     offset,
     length,
-    message: `${nameOf(path)} appears more than once. The last value was checked, but a peer may read the first, or fail.`,
+    message: `${pathLabel(path)} appears more than once. The last value was checked, but a peer may read the first, or fail.`,
   }))
 }
 

@@ -105,7 +105,7 @@ const SCHEMAS: Record<OptionKind, (max?: number) => z.ZodType> = {
 }
 
 /** The schema of an option's value, whether or not the option is required. */
-export function fieldOf<Spec extends OptionSpec>({ takes, about, max }: Spec): z.ZodType<ValueOf<Spec>> {
+export function schemaOfOption<Spec extends OptionSpec>({ takes, about, max }: Spec): z.ZodType<ValueOf<Spec>> {
   const schema = typeof takes === 'string' ? SCHEMAS[takes](max) : z.enum(takes)
   return schema.describe(about) as z.ZodType<ValueOf<Spec>>
 }
@@ -119,7 +119,7 @@ export type OptionsSchema<Table extends OptionTable> = z.ZodObject<{
 /** The schema of a table's options. A front may read them in its own way, and leaves one out by giving no field. */
 export function optionsSchema<Table extends OptionTable>(
   table: Table,
-  toField: (spec: OptionSpec) => z.ZodType | undefined = fieldOf,
+  toField: (spec: OptionSpec) => z.ZodType | undefined = schemaOfOption,
 ): OptionsSchema<Table> {
   const fields = Object.entries(table).flatMap(([name, spec]) => {
     const field = toField(spec)
@@ -129,11 +129,11 @@ export function optionsSchema<Table extends OptionTable>(
 }
 
 // Monitors store these options among their settings.
-export const endpointField = fieldOf(VALIDATE_OPTIONS.endpoint)
-export const headersField = fieldOf(VALIDATE_OPTIONS.headers)
-export const oauthField = fieldOf(VALIDATE_OPTIONS.oauth)
-export const probeField = fieldOf(VALIDATE_OPTIONS.probe)
-export const probeToolsField = fieldOf(VALIDATE_OPTIONS.probeTools)
+export const endpointField = schemaOfOption(VALIDATE_OPTIONS.endpoint)
+export const headersField = schemaOfOption(VALIDATE_OPTIONS.headers)
+export const oauthField = schemaOfOption(VALIDATE_OPTIONS.oauth)
+export const probeField = schemaOfOption(VALIDATE_OPTIONS.probe)
+export const probeToolsField = schemaOfOption(VALIDATE_OPTIONS.probeTools)
 
 const isFunction = (value: unknown): boolean => typeof value === 'function'
 

@@ -6,7 +6,7 @@ import { changesWithin, type Rename, renamesIn } from '../compare/renames.ts'
 import { type IgnoreRule, isIgnoredBy } from '../compare/select.ts'
 import type { Change, Comparison, Impact } from '../compare/types.ts'
 import { wordsAsLine } from '../compare/words.ts'
-import { HEADINGS, leadOf, summaryOf } from './comparison.ts'
+import { comparisonSummary, HEADINGS, leadOf } from './comparison.ts'
 import { findingsAsMarkdown } from './findings.ts'
 import { markdownCode, markdownText } from './markdown.ts'
 import { comparedSize } from './size.ts'
@@ -124,7 +124,7 @@ export function comparisonAsChangelog(comparison: Comparison, { labels, ignore =
   const byImpact = groupBy(entriesOf(changes, ignore), ({ impact }) => impact)
   return [
     labels ? `## Changes from ${nameAsCode(labels[0])} to ${nameAsCode(labels[1])}` : '## Changes',
-    [summaryOf(comparison), markdownText(comparedSize(tokens))].join(' ').trimEnd(),
+    [comparisonSummary(comparison), markdownText(comparedSize(tokens))].join(' ').trimEnd(),
     ...IMPACTS.flatMap((impact) => (byImpact.has(impact) ? sectionOf(impact, byImpact.get(impact) ?? []) : [])),
     ...(findings.length > 0 ? [`### Notes\n\n${findingsAsMarkdown(findings)}`] : []),
   ].join('\n\n')

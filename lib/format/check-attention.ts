@@ -6,7 +6,7 @@ import { ruleOf } from '../engine/catalog.ts'
 import type { CheckedServer, CheckResult } from '../engine/check/result.ts'
 import { type Finding, type Severity, worstFirst } from '../model/finding.ts'
 import { LOCK } from '../rules/check/rules.ts'
-import { TONES as IMPACT_TONES } from './comparison.ts'
+import { IMPACT_TONES } from './comparison.ts'
 import { type Style, TONES } from './style.ts'
 
 // The choice of what `check` prints below its table.
@@ -34,7 +34,7 @@ const MAX_NAME_LENGTH = 48
 const MAX_ITEMS_OF_A_SERVER = 3
 const MAX_WARNING_ITEMS = 4
 
-export const nameOf = ({ name }: CheckedServer): string => clip(name, MAX_NAME_LENGTH)
+export const serverLabel = ({ name }: CheckedServer): string => clip(name, MAX_NAME_LENGTH)
 
 export function visibleIn(findings: readonly Finding[], view?: CheckView): Finding[] {
   return findings.filter(({ severity }) => view?.shown.includes(severity) ?? true)
@@ -73,7 +73,7 @@ function warningItems(servers: readonly CheckedServer[], view?: CheckView): Item
     const own = new Set(ownFindings(server))
     return visibleIn(server.findings, view)
       .filter((finding) => finding.severity === 'warning' && !own.has(finding) && finding.code !== LOCK.notUpdated.code)
-      .map((finding) => findingItem(nameOf(server), finding))
+      .map((finding) => findingItem(serverLabel(server), finding))
   })
   return [...groupBy(warnings, ({ code }) => code).values()]
     .sort((a, b) => b.length - a.length)
@@ -88,8 +88,8 @@ function warningItems(servers: readonly CheckedServer[], view?: CheckView): Item
 export function attentionOf({ findings, servers }: CheckResult, view?: CheckView): { items: Item[]; leftOut: number } {
   const ofSet = worstFirst(visibleIn(findings, view)).map((finding) => findingItem('', finding))
   const itemsOf = (server: CheckedServer, chosen: Finding[]): Item[] => [
-    ...(server.changes ?? []).map((change) => changeItem(nameOf(server), change)),
-    ...chosen.map((finding) => findingItem(nameOf(server), finding)),
+    ...(server.changes ?? []).map((change) => changeItem(serverLabel(server), change)),
+    ...chosen.map((finding) => findingItem(serverLabel(server), finding)),
   ]
   if (view?.expand) {
     const all = servers.flatMap((server) => itemsOf(server, worstFirst(visibleIn(server.findings, view))))
@@ -104,7 +104,7 @@ export function attentionOf({ findings, servers }: CheckResult, view?: CheckView
     // The changes that fail the run come first, and the others after the errors.
     const { changes = [] } = server
     const fails = (change: Change): boolean => isSelected(change, view?.failOn ?? ['risky'])
-    const others = changes.filter((change) => !fails(change)).map((change) => changeItem(nameOf(server), change))
+    const others = changes.filter((change) => !fails(change)).map((change) => changeItem(serverLabel(server), change))
     const items = itemsOf({ ...server, changes: changes.filter(fails) }, ownFindings(server))
     return first([...items, ...others], MAX_ITEMS_OF_A_SERVER)
   })

@@ -2,7 +2,7 @@ import { plural, thousands, visible } from '../base/text.ts'
 import type { CheckedServer, CheckResult } from '../engine/check/result.ts'
 import type { Finding } from '../model/finding.ts'
 import { LOCK } from '../rules/check/rules.ts'
-import { attentionOf, type CheckView, hintsOf, nameOf, visibleIn } from './check-attention.ts'
+import { attentionOf, type CheckView, hintsOf, serverLabel, visibleIn } from './check-attention.ts'
 import { comparisonAsFindings } from './comparison.ts'
 import { countFindings } from './findings.ts'
 import { findingsAsSuite, junitXml } from './junit.ts'
@@ -20,7 +20,7 @@ function cellsOf(server: CheckedServer): string[] {
   const { state, verdict, toolCount, tokens, findings, lock, impact } = server
   const serious = findings.filter(({ severity }) => severity !== 'info')
   return [
-    nameOf(server),
+    serverLabel(server),
     verdict,
     state,
     figure(toolCount),

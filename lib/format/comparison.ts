@@ -12,7 +12,7 @@ import { markdownCode, markdownText } from './markdown.ts'
 import { comparedSize } from './size.ts'
 import type { Style } from './style.ts'
 
-export const TONES: Record<Impact, keyof Style> = { breaking: 'red', risky: 'yellow', safe: 'green' }
+export const IMPACT_TONES: Record<Impact, keyof Style> = { breaking: 'red', risky: 'yellow', safe: 'green' }
 export const HEADINGS: Record<Impact, string> = { breaking: 'Breaking', risky: 'Risky', safe: 'Safe' }
 
 function byImpact(changes: readonly Change[]): [Impact, Change[]][] {
@@ -21,7 +21,7 @@ function byImpact(changes: readonly Change[]): [Impact, Change[]][] {
 }
 
 /** "3 changes: 1 breaking, 2 safe." It never says that nothing changed where nothing could be seen. */
-export function summaryOf({ changes, findings, ignored }: Comparison): string {
+export function comparisonSummary({ changes, findings, ignored }: Comparison): string {
   const isPartial = findings.some(leavesListsUnread)
   const besides = ignored ? ` besides ${thousands(ignored)} ignored` : ''
   if (changes.length === 0)
@@ -38,7 +38,7 @@ export function leadOf({ message, words }: Pick<Change, 'message' | 'words'>): s
 
 function changeAsText(change: Change, style: Style): string {
   const { impact, kind, path, words } = change
-  const heading = [style.bold(style[TONES[impact]](impact)), style.bold(kind), path && style.dim(visible(path))]
+  const heading = [style.bold(style[IMPACT_TONES[impact]](impact)), style.bold(kind), path && style.dim(visible(path))]
   const lines = [heading.filter(Boolean).join('  '), `  ${visible(leadOf(change))}`]
   if (words) lines.push(`    ${wordsAsLine(words, { removed: style.red, added: style.green })}`)
   return lines.join('\n')
@@ -49,7 +49,7 @@ export function comparisonAsText(comparison: Comparison, style: Style): string {
     ...comparison.changes.map((change) => changeAsText(change, style)),
     findingsAsText(comparison.findings, style),
     comparedSize(comparison.tokens),
-    style.bold(summaryOf(comparison)),
+    style.bold(comparisonSummary(comparison)),
   ]
   return blocks.filter(Boolean).join('\n\n')
 }
@@ -66,7 +66,7 @@ export function comparisonAsMarkdown(comparison: Comparison): string {
   )
   if (findings.length > 0) sections.push(`### Notes\n\n${findingsAsMarkdown(findings)}`)
   const size = markdownText(comparedSize(comparison.tokens))
-  return ['## MCP server comparison', summaryOf(comparison), size, ...sections].filter(Boolean).join('\n\n')
+  return ['## MCP server comparison', comparisonSummary(comparison), size, ...sections].filter(Boolean).join('\n\n')
 }
 
 /** The changes as findings, for SARIF and JUnit. A change is an error exactly if it fails the run. */

@@ -7,7 +7,7 @@ import { briefSection } from './brief.ts'
 import { findingsAsMarkdown, findingsAsText } from './findings.ts'
 import type { JunitSuite } from './junit.ts'
 import { markdownBlock, markdownCode, markdownTable, markdownText } from './markdown.ts'
-import { STATE_SENTENCES, summaryOf } from './overview.ts'
+import { complianceSummary, STATE_SENTENCES } from './overview.ts'
 import { type Style, TONES } from './style.ts'
 
 export function complianceVerdict({ state, summary }: Compliance): Verdict {
@@ -23,7 +23,7 @@ export function probesThatRan({ state, results }: Compliance): ProbeResult[] {
 
 function outcomeOf(compliance: Compliance): string {
   const unrun = compliance.results.length - probesThatRan(compliance).length
-  return `${summaryOf(compliance)}${unrun > 0 ? ` (${plural(unrun, 'probe')} could not run)` : ''}`
+  return `${complianceSummary(compliance)}${unrun > 0 ? ` (${plural(unrun, 'probe')} could not run)` : ''}`
 }
 
 /** Says where the credentials go in a curl line, if it needs any. */
@@ -148,7 +148,7 @@ export function briefCompliance(compliance: Compliance): string {
   const skipped = results.filter(({ status }) => status === 'skip')
   const misses = [...missesIn(results), ...skipped].map(({ status, id, message }) => `${status} ${id}: ${message}`)
   return [
-    `Verdict: ${complianceVerdict(compliance)}. ${summaryOf(compliance)}.${state === 'up' ? '' : ` ${STATE_SENTENCES[state]}`}`,
+    `Verdict: ${complianceVerdict(compliance)}. ${complianceSummary(compliance)}.${state === 'up' ? '' : ` ${STATE_SENTENCES[state]}`}`,
     ...briefSection('Probes that did not pass:', misses, 'probe'),
   ].join('\n')
 }

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff'
+import { secretsIn } from '../base/secret-spans.ts'
 import { visible } from '../base/text.ts'
 import { RUNNER } from '../rules/client-config/command-line.ts'
-import { secretsIn } from '../rules/client-config/secrets.ts'
 
 // A fix changes keys, punctuation and `type`, so the diff can hide every other value, even in a text that does not parse.
 

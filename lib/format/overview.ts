@@ -34,7 +34,7 @@ export function headline(report: Pick<Report, 'state' | 'verdict'> | Report): st
   return `${sawToolWork(report) ? sentence : unproven} ${toolsTried(report)}`
 }
 
-export function summaryOf({ summary }: Compliance): string {
+export function complianceSummary({ summary }: Compliance): string {
   const skipped = summary.skip ? ` / ${summary.skip} skip` : ''
   return `${summary.pass} pass / ${summary.warn} warn / ${summary.fail} fail${skipped}`
 }
@@ -80,7 +80,7 @@ export function serverFacts(report: Report): [label: string, text: string][] {
       auth &&
       (auth.oauth ? `OAuth${issuers.length > 0 ? ` through ${listSome(issuers)}` : ''}` : 'an API key or the like'),
     Price: state === 'payment-required' && wholeEndpoint && pricesOf(wholeEndpoint).join('; '),
-    Compliance: state === 'up' && compliance && summaryOf(compliance),
+    Compliance: state === 'up' && compliance && complianceSummary(compliance),
   }
   return Object.entries(facts).flatMap(([label, text]) => (text ? [[label, clip(text, 200)] as [string, string]] : []))
 }

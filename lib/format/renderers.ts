@@ -10,13 +10,13 @@ import { briefCompliance, complianceAsMarkdown, complianceAsSuite, complianceAsT
 import { countFindings, findingsAsMarkdown, findingsAsText } from './findings.ts'
 import { findingsAsJunit, findingsAsSuite, junitXml } from './junit.ts'
 import { asJson, type Renderers } from './render.ts'
-import { briefReport, type ReportView, reportAsMarkdown, reportAsText, shownFindings } from './report.ts'
+import { briefReport, type ReportFilter, reportAsMarkdown, reportAsText, shownFindings } from './report.ts'
 import { findingsAsSarif } from './sarif.ts'
 
 // The tables that the CLI, the routes and /mcp render from. Lint's is in lint.ts, so that its command need not load these.
 
 /** Compliance has a suite of its own, so its findings are left out of the first. */
-function reportAsJunit(report: Report, view?: ReportView): string {
+function reportAsJunit(report: Report, view?: ReportFilter): string {
   const { entries, compliance, state } = report
   const others = shownFindings(report, view).filter((finding) => !isOfFamily(finding, 'compliance'))
   const suites = [findingsAsSuite(entries.endpoint, others)]
@@ -30,7 +30,7 @@ export const REPORT_RENDERERS = {
   sarif: (report, _style?, view?) => findingsAsSarif(shownFindings(report, view), report.entries.endpoint, view),
   junit: (report, _style?, view?) => reportAsJunit(report, view),
   brief: briefReport,
-} satisfies Renderers<Report, ReportView>
+} satisfies Renderers<Report, ReportFilter>
 
 export const COMPLIANCE_RENDERERS = {
   text: complianceAsText,

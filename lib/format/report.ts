@@ -15,14 +15,14 @@ const MAX_TOOLS = 100
 const MAX_NAME_LENGTH = 64
 
 /** Which findings of a report to print. The verdict and the counts are those of all. */
-export interface ReportView {
+export interface ReportFilter {
   /** All severities, when absent. */
   shown?: readonly Severity[]
   /** Lists every finding by itself. */
   expand?: boolean
 }
 
-export function shownFindings({ findings }: Report, { shown = SEVERITIES }: ReportView = {}): Finding[] {
+export function shownFindings({ findings }: Report, { shown = SEVERITIES }: ReportFilter = {}): Finding[] {
   return findings.filter(({ severity }) => shown.includes(severity))
 }
 
@@ -32,7 +32,7 @@ function findingsTitle({ findings }: Report, shown: readonly Finding[]): string 
 }
 
 /** The notes about what an official SDK does by default become one line, since the server's author did not cause them. */
-function findingsSection(report: Report, style: Style, view: ReportView): string {
+function findingsSection(report: Report, style: Style, view: ReportFilter): string {
   if (report.findings.length === 0) return 'No findings.'
   const shown = shownFindings(report, view)
   const excused = report.compliance?.results.filter(({ excuse }) => excuse === 'sdk-default') ?? []
@@ -79,7 +79,7 @@ function toolsAsText(report: Report, style: Style): string {
 }
 
 /** The verdict first, then what the server is, its tools and prices, and the findings with their fixes. */
-export function reportAsText(report: Report, style: Style, view: ReportView = {}): string {
+export function reportAsText(report: Report, style: Style, view: ReportFilter = {}): string {
   const { verdict, entries } = report
   const fit = fitAsText(fitOf(report), style)
   const sections = [
@@ -94,7 +94,7 @@ export function reportAsText(report: Report, style: Style, view: ReportView = {}
   return `${sections.filter(Boolean).join('\n\n')}\n`
 }
 
-export function reportAsMarkdown(report: Report, _style?: Style, view: ReportView = {}): string {
+export function reportAsMarkdown(report: Report, _style?: Style, view: ReportFilter = {}): string {
   const shown = shownFindings(report, view)
   const { verdict, entries, findings } = report
   const { rows, notes } = shownTools(report)

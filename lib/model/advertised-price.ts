@@ -49,7 +49,7 @@ const CHARGE_AFTER =
   /^ ?(?:(?:\/|per |an? |each )(?:call|request|use|query|invocation|lookup|search)\b|(?:via|over|with|through|using) x402)/
 
 /** Whether the description says what a call costs. An amount that is only talked about, as in "under $50", is none. */
-export function statesPrice({ description }: JsonObject): boolean {
+function statesPrice({ description }: JsonObject): boolean {
   if (typeof description !== 'string') return false
   const text = description.slice(0, MAX_DESCRIPTION_LENGTH).toLowerCase().replace(/[*_`]/g, '').replace(/\n/g, '. ')
   return [...text.matchAll(AMOUNT)].some(({ 0: written, 1: afterSign, 2: beforeUnit, index }) => {

@@ -4,7 +4,7 @@ import { SEVERITIES, type Severity } from './finding.ts'
 import { type Hit, type Problem, type Rule, severityOf } from './rule.ts'
 
 /** 0 for an error, and higher for what matters less. */
-export function rankOf(problem: Problem): number {
+function rankOf(problem: Problem): number {
   return SEVERITIES.indexOf(severityOf(problem))
 }
 

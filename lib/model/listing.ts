@@ -1,7 +1,7 @@
 import { dig, isObject, type JsonObject, objectOf, objectsOf, stringOrNull } from '../base/json/value.ts'
 
 /** What a server.json says about one of its remotes. */
-export interface Listing {
+export interface RegistryListing {
   /** The remote's place in `remotes`. */
   index: number
   transport: string | null
@@ -18,7 +18,7 @@ export interface ListedRemote {
   /** With each variable that has a value or a default filled in. It may be no URL at all, and may hold credentials. */
   url: string
   /** Absent for a line of a file of URLs, which claims nothing. */
-  listing?: Listing
+  listing?: RegistryListing
 }
 
 const VARIABLE = /\{([^{}]+)\}/g

@@ -5,9 +5,9 @@ import { SEVERITIES } from './finding.ts'
 import { LIST_NAMES, STATES } from './report.ts'
 import {
   anyObject,
+  arrayOf,
   boolean,
   either,
-  listOf,
   mapOf,
   nothing,
   number,
@@ -23,11 +23,11 @@ import { visit, type Wording } from './shape/walk.ts'
 
 const orNull = (shape: Shape): Shape => either(shape, nothing)
 const text = orNull(string)
-const objects = listOf(anyObject)
+const objects = arrayOf(anyObject)
 const headers = mapOf(string)
 const state = oneOf(...STATES)
-const notes = listOf(object({ name: string, reason: string }, { priced: boolean }))
-const offers = listOf(object({ price: string, payTo: text, valid: boolean }))
+const notes = arrayOf(object({ name: string, reason: string }, { priced: boolean }))
+const offers = arrayOf(object({ price: string, payTo: text, valid: boolean }))
 
 const finding = object(
   { code: string, severity: oneOf(...SEVERITIES), location: string, message: string },
@@ -68,7 +68,7 @@ const REPORT = object(
   {
     verdict: oneOf('pass', 'warn', 'fail', 'unknown'),
     state,
-    findings: listOf(finding),
+    findings: arrayOf(finding),
     categories: mapOf(boolean),
     entries,
     protocol: object({
@@ -76,7 +76,7 @@ const REPORT = object(
       era: orNull(oneOf('legacy', 'modern', 'dual')),
       versions: strings,
     }),
-    auth: orNull(object({ oauth: boolean, authorizationServers: listOf(object({ url: string })) })),
+    auth: orNull(object({ oauth: boolean, authorizationServers: arrayOf(object({ url: string })) })),
     resourceTemplates: objects,
     coverage: object(
       {
@@ -94,7 +94,7 @@ const REPORT = object(
     tokens: object({ total: number, byTool: mapOf(number) }, { partial: boolean }),
     compliance: object({
       state,
-      results: listOf(probe),
+      results: arrayOf(probe),
       summary: object({ pass: number, warn: number, fail: number, total: number }, { skip: number }),
     }),
     targets: strings,

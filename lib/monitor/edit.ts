@@ -7,7 +7,7 @@ import { assertAllowed } from '../client/http/guard.ts'
 import { refuse } from '../model/parse-input.ts'
 import { MONITOR_RULES } from '../rules/monitor/rules.ts'
 import { resolveProfiles } from '../rules/providers/index.ts'
-import { addressOf } from './check/reader.ts'
+import { serverAddressOf } from './check/reader.ts'
 import { unlessSealed } from './errors.ts'
 import { editOAuth } from './grant/edit.ts'
 import { headersToStore } from './headers.ts'
@@ -46,7 +46,7 @@ async function editAddress(
   edit: MonitorEdit,
 ): Promise<Pick<Edited, 'monitor' | 'changed'>> {
   if (edit.endpoint === undefined && edit.headers === undefined) return { monitor, changed: [] }
-  const opening = addressOf(service, monitor)
+  const opening = serverAddressOf(service, monitor)
   const before = await (edit.endpoint === undefined ? opening : unlessSealed(opening))
   const keepsEndpoint = edit.endpoint === undefined || edit.endpoint === monitor.endpoint
   const endpoint = before && keepsEndpoint ? before.endpoint : withoutFragment(edit.endpoint as string)
@@ -75,7 +75,8 @@ async function editAccess(
 ): Promise<Pick<Edited, 'monitor' | 'changed'>> {
   const { monitor, changed } = await editAddress(service, before, edit)
   const oauth = await editOAuth(service, before, monitor.endpoint, edit.oauth)
-  if (oauth && (changed.length > 0 || oauth !== before.oauth)) assertNoAuthorization(await addressOf(service, monitor))
+  if (oauth && (changed.length > 0 || oauth !== before.oauth))
+    assertNoAuthorization(await serverAddressOf(service, monitor))
   if (oauth === before.oauth) return { monitor, changed }
   // A new grant in place of another is a renewal, so the baseline stays.
   const targetVersion = Math.max(monitor.targetVersion, before.targetVersion + Number(!oauth || !before.oauth))

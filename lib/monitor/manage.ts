@@ -1,4 +1,5 @@
 import { sha256Hex } from '../base/bytes.ts'
+import { DAY_MS } from '../base/time.ts'
 import { checkNow, logCheck } from './check/claim.ts'
 import { afterCut } from './check/problem.ts'
 import { emptyBaseline, runCheck, stateFor } from './check/run.ts'
@@ -15,7 +16,7 @@ import type { Webhook, WebhookFault, WebhookSecrets } from './webhooks/records.t
 import { type WebhookView, webhookView } from './webhooks/view.ts'
 
 /** After a rotation the old secret signs too, for this long, so that a receiver has time to take the new one. */
-const OLD_SECRET_MS = 86_400_000
+const OLD_SECRET_MS = DAY_MS
 
 const ACCESS_FIELDS = ['endpoint', 'headers', 'oauth'] as const
 

@@ -48,7 +48,7 @@ export interface Monitor extends Versioned, PlainSettings {
 export const ReasonSchema = z.enum(DEGRADED_REASONS)
 
 /** Why a monitor's silence cannot be trusted, although its server is not down. */
-export const DegradationSchema = z.object({
+const DegradationSchema = z.object({
   reason: ReasonSchema,
   since: z.string().describe('When the first check that met it began.'),
   message: z.string(),

@@ -1,4 +1,5 @@
 import { sha256Hex, utf8 } from '../base/bytes.ts'
+import { DAY_SECONDS } from '../base/time.ts'
 import { canonical } from '../compare/values.ts'
 import { KeyReused, Refusal, unlessSealed } from './errors.ts'
 import { isTokenOf, registerMonitor } from './manage.ts'
@@ -8,7 +9,7 @@ import type { StoredMonitor } from './store.ts'
 import { createVault } from './vault.ts'
 
 /** For how long a creation can be repeated. */
-const REPEAT_SECONDS = 86_400
+const REPEAT_SECONDS = DAY_SECONDS
 
 /** For how long a repeat is given the token, where its key could be guessed or it comes from another address. */
 const DOUBTFUL_REPEAT_SECONDS = 3600

@@ -5,11 +5,11 @@ import { type Store, StoreError } from './store.ts'
 import type { Vault } from './vault.ts'
 import type { Turns } from './webhooks/turns.ts'
 
-export interface Budget extends RequestBudget {
+export interface TickBudget extends RequestBudget {
   readonly left: number
 }
 
-export function createBudget(requests: number): Budget {
+export function createBudget(requests: number): TickBudget {
   let left = requests
   return {
     get left() {
@@ -28,7 +28,7 @@ export interface Service {
   store: Store
   vault: Vault
   /** Network options, to be spread into every call that sends a request. */
-  http: Network & { allowPrivate: boolean; limiter: Limiter; budget: Budget; timeout: number }
+  http: Network & { allowPrivate: boolean; limiter: Limiter; budget: TickBudget; timeout: number }
   /** The requests that `http.limiter` lets run at once. */
   connections: number
   /** The most scheduled checks of one host that run at once. */

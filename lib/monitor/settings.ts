@@ -1,12 +1,20 @@
 import * as z from 'zod'
 import { parseHttpUrl } from '../base/address.ts'
 import { LIMITS } from '../base/limits.ts'
+import { DAY_SECONDS } from '../base/time.ts'
 import { CHANGE_KINDS, IMPACTS } from '../compare/kinds.ts'
 import { PAYMENTS } from '../compare/select.ts'
 import { LIVE_OPTIONS } from '../engine/option-table.ts'
-import { endpointField, fieldOf, headersField, oauthField, probeField, probeToolsField } from '../engine/options.ts'
+import {
+  endpointField,
+  headersField,
+  oauthField,
+  probeField,
+  probeToolsField,
+  schemaOfOption,
+} from '../engine/options.ts'
 
-const MAX_INTERVAL_SECONDS = 366 * 86_400
+const MAX_INTERVAL_SECONDS = 366 * DAY_SECONDS
 const MAX_TIMEOUT_MS = LIVE_OPTIONS.timeout.instanceMax
 
 export const WEBHOOK_FORMATS = ['json', 'slack', 'discord', 'teams', 'pagerduty'] as const
@@ -89,8 +97,8 @@ const SETTINGS = {
     .min(1)
     .max(MAX_INTERVAL_SECONDS)
     .describe('The time between full checks. 86,400 by default.')
-    .default(86_400),
-  timeout: fieldOf({ ...LIVE_OPTIONS.timeout, max: MAX_TIMEOUT_MS })
+    .default(DAY_SECONDS),
+  timeout: schemaOfOption({ ...LIVE_OPTIONS.timeout, max: MAX_TIMEOUT_MS })
     .nullable()
     .default(null),
   slowMs: z

@@ -103,7 +103,7 @@ export interface DeliveryClaim {
 }
 
 export type PageQuery = { cursor?: string; limit: number }
-export type MonitorPage = { monitors: StoredMonitor[]; nextCursor?: string }
+export type PageOfMonitors = { monitors: StoredMonitor[]; nextCursor?: string }
 
 export interface MonitorStore {
   /** The most monitors that it can carry, which is the default of `MAX_MONITORS`. */
@@ -120,7 +120,7 @@ export interface MonitorStore {
   listings(now: number): Promise<Listing[]>
   /** These monitors' rows in that index. */
   settingsRows(ids: string[]): Promise<(SettingsRow | undefined)[]>
-  list(page: PageQuery): Promise<MonitorPage>
+  list(page: PageQuery): Promise<PageOfMonitors>
   count(): Promise<number>
   idOfKey(key: string): Promise<string | undefined>
 }
@@ -204,18 +204,18 @@ export interface Archive {
   restorePast(id: string, past: MonitorPast): Promise<void>
 }
 
-export type Tally<Name extends string> = Partial<Record<Name, number>>
+export type Counts<Name extends string> = Partial<Record<Name, number>>
 
-export function addTo<Name extends string>(tally: Tally<Name>, name: Name, count = 1): void {
+export function addTo<Name extends string>(tally: Counts<Name>, name: Name, count = 1): void {
   tally[name] = (tally[name] ?? 0) + count
 }
 
 /** The figures that `/metrics` shows. */
 export interface StoreStats {
   /** Monitors, by the state of their last check. */
-  monitors: Tally<State | 'unchecked' | 'paused'>
+  monitors: Counts<State | 'unchecked' | 'paused'>
   /** Monitors, by their health or the reason why they are degraded. */
-  conditions: Tally<Condition>
+  conditions: Counts<Condition>
   dueChecks: number
   /** The earliest due time that has passed, of the monitors that have been checked before. */
   overdueSince: number | undefined
@@ -223,9 +223,9 @@ export interface StoreStats {
   lastCheckLagMs?: number
   pendingDeliveries: number
   /** Every check so far, by the state that it found. */
-  checks: Tally<State>
+  checks: Counts<State>
   /** Every attempt so far or, where the store cannot keep a count, those in its log. */
-  attempts: { of: 'all' | 'log'; tally: Tally<Attempt['status']> }
+  attempts: { of: 'all' | 'log'; tally: Counts<Attempt['status']> }
 }
 
 export interface OperatorStore {

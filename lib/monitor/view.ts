@@ -42,7 +42,7 @@ export function displayName({ name, endpoint }: Monitor): string {
   return name ?? new URL(endpoint).host
 }
 
-export function statusOf({ monitor, state: stored }: StoredMonitor, now: number): MonitorStatus {
+export function monitorStatusOf({ monitor, state: stored }: StoredMonitor, now: number): MonitorStatus {
   const state = stored?.targetVersion === monitor.targetVersion ? stored : undefined
   const status: CheckState['status'] = state?.status ?? {
     state: null,
@@ -84,5 +84,14 @@ export function monitorView(stored: StoredMonitor, now: number): MonitorView {
     name: displayName(monitor),
     webhooks: monitor.webhooks.map((webhook) => withFault(webhookView(webhook), stored.webhookFaults)),
   }
-  return { formatVersion, id, endpoint, headers, ...settings, createdAt, updatedAt, status: statusOf(stored, now) }
+  return {
+    formatVersion,
+    id,
+    endpoint,
+    headers,
+    ...settings,
+    createdAt,
+    updatedAt,
+    status: monitorStatusOf(stored, now),
+  }
 }

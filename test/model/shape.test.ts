@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest'
 import { describeType } from '../../lib/base/json/value.ts'
-import { listOf, string } from '../../lib/model/shape/shapes.ts'
+import { arrayOf, string } from '../../lib/model/shape/shapes.ts'
 import { visit, type Wording } from '../../lib/model/shape/walk.ts'
-import { resultOf } from '../../lib/rules/message/protocol/results.ts'
+import { resultShapeOf } from '../../lib/rules/message/protocol/results.ts'
 import { FIELD } from '../../lib/rules/message/rules.ts'
 
 const typesOnly: Wording = {
@@ -13,7 +13,7 @@ const cursor = { path: [], wording: typesOnly, revision: '2025-11-25' }
 
 it('leaves the words to the caller, so that a result can be faulted without its values', () => {
   const result = { content: [{ type: 'private' }, { type: 'image', data: 'private!' }], isError: 'private' }
-  const problems = [...visit(resultOf('tools/call'), result, cursor)]
+  const problems = [...visit(resultShapeOf('tools/call'), result, cursor)]
   expect(problems.map(({ path, message }) => `${path.join('.')}: ${message}`)).toEqual([
     'content.0.type: a string',
     'content.1.data: a string',
@@ -25,6 +25,6 @@ it('leaves the words to the caller, so that a result can be faulted without its 
 it('walks no further than its problems are drawn', () => {
   const seen = []
   const item = { ...string, hasType: (value) => seen.push(value) === 0 }
-  const [first] = visit(listOf(item), [1, 2, 3], cursor)
+  const [first] = visit(arrayOf(item), [1, 2, 3], cursor)
   expect([first.path, seen]).toEqual([[0], [1]])
 })

@@ -9,15 +9,15 @@ import { announce, byId, inputValue, onSubmit, whileBusy } from './dom.ts'
 import { drawSecrets, showSecrets } from './secrets.tsx'
 import { thisTab } from './storage.ts'
 import { askingFor } from './token-prompt.ts'
-import { ADMIN, keepToken, tokenFor } from './tokens.ts'
-import type { Subject } from './validate-form.ts'
+import { ADMIN_SCOPE, keepToken, tokenFor } from './tokens.ts'
+import type { ValidatedServer } from './validate-form.ts'
 import { formatOf } from './webhook-format.ts'
 
 type Created = z.infer<typeof CreatedMonitorSchema>
 
 interface Attempt {
   key: string
-  body: Subject & { name: string | null; public: boolean; webhooks: object[] }
+  body: ValidatedServer & { name: string | null; public: boolean; webhooks: object[] }
   /** The key counts together with the admin token, if one was sent. */
   token?: string
   /** The answer, where the monitor has still to be edited. The instance does not give it again once its token is used. */
@@ -25,7 +25,7 @@ interface Attempt {
 }
 
 const form = byId<HTMLFormElement>('monitor-form')
-let subject: Subject | undefined
+let subject: ValidatedServer | undefined
 
 const UNANSWERED = 'unanswered'
 /** By endpoint, the requests that got no clear answer, and so may have made a monitor. They outlast a reload. */
@@ -58,7 +58,7 @@ async function send({ key, body, token: before }: Attempt, given: string | undef
 }
 
 /** An edit keeps what it leaves out, so it has to name what the form no longer gives. */
-function unsetIn({ headers = {}, probe, probeTools = [], timeout }: Subject): object {
+function unsetIn({ headers = {}, probe, probeTools = [], timeout }: ValidatedServer): object {
   return { headers, probe: probe ?? null, probeTools, timeout: timeout ?? null }
 }
 
@@ -124,7 +124,7 @@ async function create(): Promise<void> {
     webhooks: url ? [{ url, format: formatOf(url) }] : [],
   }
   announce('Taking the first snapshot.')
-  const token = inputValue('admin-token') || tokenFor(ADMIN) || inputValue('api-token')
+  const token = inputValue('admin-token') || tokenFor(ADMIN_SCOPE) || inputValue('api-token')
   const created = await createOnce(body, token).catch(
     askingFor('admin-token', 'On this instance, creating a monitor needs the admin token.'),
   )
@@ -135,7 +135,7 @@ async function create(): Promise<void> {
 }
 
 /** Shows the form for the server of a new report. Nothing that was typed for another server stays in it. */
-export function offerMonitor(reported: Subject, report: Report): void {
+export function offerMonitor(reported: ValidatedServer, report: Report): void {
   if (reported.endpoint !== subject?.endpoint) {
     const adminToken = inputValue('admin-token')
     form.reset()

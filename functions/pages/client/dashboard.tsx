@@ -1,5 +1,5 @@
 import { plural, thousands, visible } from '../../../lib/base/text.ts'
-import { worstFirst } from '../../../lib/monitor/fleet/order.ts'
+import { worstMonitorsFirst } from '../../../lib/monitor/fleet/order.ts'
 import type { MonitorView } from '../../../lib/monitor/view.ts'
 import type { MonitorList } from '../../schemas/monitor.ts'
 import { Card, Empty, Pill, type View } from '../parts/basics.tsx'
@@ -10,7 +10,7 @@ import { announce, byId, focusHeading, inputValue, messageOf, onSubmit, whileBus
 import { poll } from './poll.ts'
 import { RememberBox } from './remember.tsx'
 import { draw } from './slots.ts'
-import { ADMIN, forgetToken, keepToken, rememberedMonitors, tokenFor } from './tokens.ts'
+import { ADMIN_SCOPE, forgetToken, keepToken, rememberedMonitors, tokenFor } from './tokens.ts'
 
 const PAGE_LENGTH = 50
 const TYPING_MS = 250
@@ -97,7 +97,7 @@ function Fleet({ list: { monitors, total = 0, nextCursor } }: { list: MonitorLis
 }
 
 function lock(): void {
-  forgetToken(ADMIN)
+  forgetToken(ADMIN_SCOPE)
   location.replace(location.pathname)
 }
 
@@ -107,7 +107,7 @@ function showFleet(list: MonitorList, token: string): void {
   if (tag && !tags.has(tag)) tags.set(tag, `${visible(tag)} (0)`)
   draw('session', token, () => (
     <>
-      <RememberBox id={ADMIN} token={token} />
+      <RememberBox id={ADMIN_SCOPE} token={token} />
       <button type="button" class="small" onClick={lock}>
         Lock
       </button>
@@ -165,7 +165,7 @@ function readRemembered(): Promise<Remembered[]> {
 }
 
 function RememberedList({ all }: { all: Remembered[] }): View {
-  const monitors = worstFirst(
+  const monitors = worstMonitorsFirst(
     all.flatMap(({ monitor }) => monitor ?? []),
     ({ status, ...monitor }) => ({ ...monitor, ...status }),
   )
@@ -216,10 +216,10 @@ async function load(token: string | undefined): Promise<void> {
 
 async function refresh(): Promise<void> {
   try {
-    await load(tokenFor(ADMIN))
+    await load(tokenFor(ADMIN_SCOPE))
   } catch (error) {
     if (!wantsToken(error)) return byId('list-error').replaceChildren(`The list is not up to date. ${messageOf(error)}`)
-    forgetToken(ADMIN)
+    forgetToken(ADMIN_SCOPE)
     await refresh()
     byId('unlock-error').textContent = 'The admin token no longer works.'
   }
@@ -230,7 +230,7 @@ async function unlock(): Promise<void> {
   await load(token).catch((error: unknown) => {
     throw wantsToken(error) ? new Error(`That token was not accepted. ${messageOf(error)}`) : error
   })
-  keepToken(ADMIN, { token })
+  keepToken(ADMIN_SCOPE, { token })
   byId<HTMLFormElement>('unlock-form').reset()
   focusHeading(byId('heading'))
 }

@@ -4,7 +4,7 @@ import { STATUS_PARTS } from '../parts/status.tsx'
 import { statusOfError, wantsToken } from './api.ts'
 import { byId, enableCopyButtons, focusHeading, inputValue, messageOf, onSubmit, whileBusy } from './dom.ts'
 import { afterEachAction } from './owner/actions.tsx'
-import { drawOwnersPage, readMonitor } from './owner/load.tsx'
+import { drawOwnersPage, fetchMonitor } from './owner/load.tsx'
 import type { OwnedMonitor } from './owner/owner.ts'
 import { currentToken, holderOf, monitorId, setToken } from './owner/session.ts'
 import { poll } from './poll.ts'
@@ -47,7 +47,7 @@ async function dropToken(refused: string): Promise<void> {
 async function refreshOnce(): Promise<void> {
   const token = currentToken()
   try {
-    if (token) await showOwner(await readMonitor(token))
+    if (token) await showOwner(await fetchMonitor(token))
     else if (byId('status').hasChildNodes()) await refreshPublic()
     byId('refresh-error').replaceChildren()
   } catch (error) {
@@ -66,7 +66,7 @@ function refresh(): Promise<void> {
 async function unlock(): Promise<void> {
   const token = inputValue('token')
   // This request goes first and alone, so that a wrong token counts once against the rate limit.
-  const { name } = await readMonitor(token).catch((error: unknown) => {
+  const { name } = await fetchMonitor(token).catch((error: unknown) => {
     byId('token').focus()
     throw wantsToken(error) ? new Error('That token does not open this monitor.') : error
   })

@@ -6,7 +6,7 @@ import { RememberBox } from './remember.tsx'
 import { thisTab } from './storage.ts'
 
 /** What the instance shows only once. It stays on the page, through reloads too, until it is dismissed. */
-export interface Secrets {
+export interface NewSecrets {
   title: string
   monitor: { id: string; name: string; endpoint: string; statusUrl: string }
   values: [label: string, text: string][]
@@ -16,25 +16,25 @@ export interface Secrets {
 }
 
 const KEY = `secrets:${location.pathname}`
-let waiting = thisTab.get<Secrets[]>(KEY) ?? []
+let waiting = thisTab.get<NewSecrets[]>(KEY) ?? []
 
-function save({ monitor: { id, name, endpoint, statusUrl }, values }: Secrets): void {
+function save({ monitor: { id, name, endpoint, statusUrl }, values }: NewSecrets): void {
   const lines = [['Monitor', name], ['Endpoint', endpoint], ['Address', statusUrl], ...values]
   download(`${id}.txt`, lines.map(([label, text]) => `${label}: ${text}\n`).join(''), 'text/plain')
 }
 
-function setWaiting(next: Secrets[]): void {
+function setWaiting(next: NewSecrets[]): void {
   waiting = next
   thisTab.set(KEY, next.length > 0 ? next : undefined)
   drawSecrets()
 }
 
-function dismiss(secrets: Secrets): void {
+function dismiss(secrets: NewSecrets): void {
   setWaiting(waiting.filter((other) => other !== secrets))
   byId('main').focus({ preventScroll: true })
 }
 
-function SecretsCard({ secrets }: { secrets: Secrets }): View {
+function SecretsCard({ secrets }: { secrets: NewSecrets }): View {
   const { title, monitor, values, token, hint } = secrets
   return (
     <section class="card stack">
@@ -75,7 +75,7 @@ export function drawSecrets(): void {
   )
 }
 
-export function showSecrets(secrets: Secrets): void {
+export function showSecrets(secrets: NewSecrets): void {
   setWaiting([secrets, ...waiting])
   focusHeading(byId('created'))
 }

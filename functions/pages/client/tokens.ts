@@ -1,8 +1,8 @@
 import { thisBrowser, thisTab } from './storage.ts'
 
-// A token is kept under the id of its monitor, or under `ADMIN`. It lasts for the tab, unless it is remembered.
+// A token is kept under the id of its monitor, or under `ADMIN_SCOPE`. It lasts for the tab, unless it is remembered.
 
-export const ADMIN = 'admin'
+export const ADMIN_SCOPE = 'admin'
 
 interface Kept {
   token: string

@@ -4,7 +4,7 @@ import { linesOf, numberOrText } from './field-values.ts'
 import { parseHeaderLines } from './header-line.ts'
 
 /** The server that a report is about, and how to check it, as the user gave them. */
-export interface Subject {
+export interface ValidatedServer {
   endpoint: string
   headers: Record<string, string> | undefined
   targets: string[]
@@ -53,7 +53,7 @@ export function dropChoicesOfOtherServer(): void {
   byId('form-note').textContent = labels && `What you gave in ${labels} was for ${origin}, so it was removed.`
 }
 
-function readHeaders(): Subject['headers'] {
+function readHeaders(): ValidatedServer['headers'] {
   try {
     return inputValue('headers') ? parseHeaderLines(fieldOf('headers').value) : undefined
   } catch (error) {
@@ -62,7 +62,7 @@ function readHeaders(): Subject['headers'] {
   }
 }
 
-export function readSubject(): Subject {
+export function readSubject(): ValidatedServer {
   dropChoicesOfOtherServer()
   const probeTools = linesOf(inputValue('probeTools'))
   const subject = {

@@ -1,6 +1,6 @@
 import { plural } from '../../../lib/base/text.ts'
 import type { Comparison } from '../../../lib/compare/types.ts'
-import { summaryOf } from '../../../lib/format/comparison.ts'
+import { comparisonSummary } from '../../../lib/format/comparison.ts'
 import { changeItem } from '../timeline.ts'
 import { Paragraph, type View } from './basics.tsx'
 import { MAX_FINDINGS } from './findings.tsx'
@@ -11,7 +11,7 @@ export function ComparisonView({ comparison }: { comparison: Comparison }): View
   const more = changes.length - MAX_FINDINGS
   return (
     <>
-      <strong>{summaryOf(comparison)}</strong>
+      <strong>{comparisonSummary(comparison)}</strong>
       {changes.slice(0, MAX_FINDINGS).map((change) => (
         <ChangeItem item={changeItem(change)} />
       ))}

@@ -1,6 +1,6 @@
 import { plural } from '../../../lib/base/text.ts'
 import { credentialNote, probesThatRan, requestLines, responseLines } from '../../../lib/format/compliance.ts'
-import { summaryOf } from '../../../lib/format/overview.ts'
+import { complianceSummary } from '../../../lib/format/overview.ts'
 import type { Compliance, ProbeResult, ProbeStatus } from '../../../lib/model/compliance.ts'
 import { adviceFor, type Front } from '../advice.ts'
 import type { Tone } from '../tones.ts'
@@ -64,7 +64,7 @@ export function ComplianceCard({ compliance, front }: { compliance: Compliance; 
   const failed = folded.filter(({ status }) => status === 'fail').length
   const label = plural(folded.length, folded.length < results.length ? 'more probe' : 'probe')
   return (
-    <Card id="probes" title="Compliance" aside={isUp ? summaryOf(compliance) : 'No other probe could run'}>
+    <Card id="probes" title="Compliance" aside={isUp ? complianceSummary(compliance) : 'No other probe could run'}>
       {isUp && <Tally results={results} />}
       {probes(results.slice(0, results.length - folded.length))}
       {folded.length > 0 && <Fold label={failed > 0 ? `${label}, ${failed} failed` : label}>{probes(folded)}</Fold>}

@@ -1,6 +1,7 @@
 import { plural, thousands } from '../../../lib/base/text.ts'
+import { DAY_MS } from '../../../lib/base/time.ts'
 import type { Day } from '../../../lib/monitor/history/schemas.ts'
-import { DAY_MS, dayOf, uptimeOf } from '../../../lib/monitor/history/totals.ts'
+import { dayOf, uptimeOf } from '../../../lib/monitor/history/totals.ts'
 import type { Tone } from '../tones.ts'
 import { DAYS_SHOWN } from '../uptime.ts'
 import { Card, type View } from './basics.tsx'

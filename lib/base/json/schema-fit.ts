@@ -6,7 +6,7 @@ import { dig, isObject, type JsonObject, listOf, stringsOf } from './value.ts'
  * Whether a value passes a schema. Undefined when that cannot be told: a keyword that is not
  * evaluated, a broken `$ref`, or too much work.
  */
-export type Fit = boolean | undefined
+export type SchemaFit = boolean | undefined
 
 const MAX_DEPTH = 64
 const NOT_EVALUATED = [
@@ -21,17 +21,17 @@ const NOT_EVALUATED = [
   'unevaluatedItems',
 ]
 
-export type Visit = (value: unknown, schema: unknown) => Fit
+export type FitCheck = (value: unknown, schema: unknown) => SchemaFit
 
 /** The work that may still be done. */
-export interface Budget {
+export interface FitBudget {
   left: number
 }
 
 /** Evaluates the keywords of `NOT_EVALUATED`, for a caller that can afford the libraries which they need. */
-export type MoreKeywords = (value: unknown, schema: JsonObject, visit: Visit) => Iterable<Fit>
+export type MoreKeywords = (value: unknown, schema: JsonObject, visit: FitCheck) => Iterable<SchemaFit>
 
-export function hasType(value: unknown, type: unknown): boolean {
+export function isOfType(value: unknown, type: unknown): boolean {
   if (type === 'integer') return Number.isInteger(value)
   if (value === null) return type === 'null'
   return type === (Array.isArray(value) ? 'array' : typeof value)
@@ -41,8 +41,8 @@ function within(size: number, least: unknown, most: unknown): boolean {
   return !(typeof least === 'number' && size < least) && !(typeof most === 'number' && size > most)
 }
 
-function every(fits: Iterable<Fit>): Fit {
-  let all: Fit = true
+function every(fits: Iterable<SchemaFit>): SchemaFit {
+  let all: SchemaFit = true
   for (const fit of fits) {
     if (fit === false) return false
     if (fit === undefined) all = undefined
@@ -61,7 +61,7 @@ export function propertySchema(schema: JsonObject, key: string): unknown {
   return dig(schema, 'properties', key) ?? (schema.patternProperties ? undefined : schema.additionalProperties)
 }
 
-function* fitsOfKind(value: unknown, schema: JsonObject, visit: Visit): Generator<Fit> {
+function* fitsOfKind(value: unknown, schema: JsonObject, visit: FitCheck): Generator<SchemaFit> {
   if (typeof value === 'number') {
     const { minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below, multipleOf } = schema
     yield within(value, minimum, maximum) && within(value, above, below)
@@ -84,7 +84,7 @@ function* fitsOfKind(value: unknown, schema: JsonObject, visit: Visit): Generato
   }
 }
 
-function* fitsOfCombinators(value: unknown, schema: JsonObject, visit: Visit): Generator<Fit> {
+function* fitsOfCombinators(value: unknown, schema: JsonObject, visit: FitCheck): Generator<SchemaFit> {
   for (const part of listOf(schema.allOf)) yield visit(value, part)
   for (const keyword of ['anyOf', 'oneOf']) {
     const fits = listOf(schema[keyword]).map((branch) => visit(value, branch))
@@ -127,16 +127,16 @@ export function readingCost(schema: JsonObject): number {
  */
 export function schemaFit(
   root: unknown,
-  work: number | Budget = 100_000,
+  work: number | FitBudget = 100_000,
   moreKeywords?: MoreKeywords,
-): (value: unknown, schema?: unknown) => Fit {
+): (value: unknown, schema?: unknown) => SchemaFit {
   const budget = typeof work === 'number' ? { left: work } : work
   let depth = 0
 
-  function* fits(value: unknown, schema: JsonObject): Generator<Fit> {
+  function* fits(value: unknown, schema: JsonObject): Generator<SchemaFit> {
     // The official client reads OpenAPI's `nullable`.
     const isAllowedNull = value === null && schema.nullable === true
-    if (schema.type !== undefined && !isAllowedNull) yield [schema.type].flat().some((type) => hasType(value, type))
+    if (schema.type !== undefined && !isAllowedNull) yield [schema.type].flat().some((type) => isOfType(value, type))
     if ('const' in schema) yield sameJson(value, schema.const)
     if (Array.isArray(schema.enum)) yield schema.enum.some((member) => sameJson(value, member))
     if (typeof schema.$ref === 'string') {
@@ -148,7 +148,7 @@ export function schemaFit(
     if (NOT_EVALUATED.some((keyword) => keyword in schema)) yield* moreKeywords?.(value, schema, visit) ?? [undefined]
   }
 
-  function visit(value: unknown, schema: unknown): Fit {
+  function visit(value: unknown, schema: unknown): SchemaFit {
     if (!isObject(schema)) return schema !== false
     if (budget.left <= 0 || depth >= MAX_DEPTH) return undefined
     budget.left -=

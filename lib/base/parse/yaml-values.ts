@@ -25,7 +25,7 @@ export type ScalarPlace = { isKey: boolean; inFlow: boolean }
 export type ScalarReader = (scalar: Scalar.Parsed, place: ScalarPlace) => ScalarReading
 
 /** A value, where it is written, and its extent with every alias written out. */
-export interface Entry {
+export interface YamlEntry {
   value: unknown
   start: number
   end: number
@@ -33,7 +33,7 @@ export interface Entry {
   style?: Scalar['type']
   keyOffset?: number
   keyEnd?: number
-  children?: Map<string, Entry> | Entry[]
+  children?: Map<string, YamlEntry> | YamlEntry[]
   values: number
   characters: number
   depth: number
@@ -50,7 +50,7 @@ class Refusal extends Error {
   }
 }
 
-function entryOf(value: unknown, node: ParsedNode | null): Entry {
+function entryOf(value: unknown, node: ParsedNode | null): YamlEntry {
   const [start = 0, end = 0] = node?.range ?? []
   const characters = typeof value === 'string' ? value.length : 0
   const style = isScalar(node) ? node.type : undefined
@@ -68,7 +68,7 @@ function entryOf(value: unknown, node: ParsedNode | null): Entry {
   }
 }
 
-function include(parent: Entry, child: Entry): void {
+function include(parent: YamlEntry, child: YamlEntry): void {
   parent.values += child.values
   parent.characters += child.characters
   parent.depth = Math.max(parent.depth, child.depth + 1)
@@ -78,7 +78,7 @@ function include(parent: Entry, child: Entry): void {
 class ValueBuilder {
   readonly flaws: YamlFlaw[] = []
   /** Null while the anchor's own value is being read. */
-  private readonly anchors = new Map<string, Entry | null>()
+  private readonly anchors = new Map<string, YamlEntry | null>()
   private readonly path: (string | number)[] = []
   private readonly readScalar: ScalarReader
   private values = 0
@@ -88,7 +88,7 @@ class ValueBuilder {
     this.readScalar = readScalar
   }
 
-  read(node: ParsedNode | null, place: ScalarPlace): Entry {
+  read(node: ParsedNode | null, place: ScalarPlace): YamlEntry {
     if (!node) return entryOf(null, null)
     if (isAlias(node)) return this.charge(node, this.readAlias(node))
     if (node.anchor) this.anchors.set(node.anchor, null)
@@ -102,7 +102,7 @@ class ValueBuilder {
     this.flaws.push({ kind, path: this.path.concat(key ?? []), offset: node.range[0], ...flaw })
   }
 
-  private charge(node: ParsedNode, entry: Entry): Entry {
+  private charge(node: ParsedNode, entry: YamlEntry): YamlEntry {
     this.values += entry.values
     this.characters += entry.characters
     let excess: string | undefined
@@ -116,7 +116,7 @@ class ValueBuilder {
     return entry
   }
 
-  private readAlias(node: Alias.Parsed): Entry {
+  private readAlias(node: Alias.Parsed): YamlEntry {
     const entry = this.anchors.get(node.source)
     if (entry) return { ...entry }
     const cause = entry === null ? 'stands inside the value that it names' : 'names no anchor above it'
@@ -130,18 +130,18 @@ class ValueBuilder {
     })
   }
 
-  private readLeaf(node: Scalar.Parsed, place: ScalarPlace): Entry {
+  private readLeaf(node: Scalar.Parsed, place: ScalarPlace): YamlEntry {
     const { value, flaw } = this.readScalar(node, place)
     if (flaw) this.flag(place.isKey ? 'key' : 'value', node, flaw, place.isKey ? node.source : undefined)
     return this.charge(node, entryOf(value, node))
   }
 
-  private readCollection(node: YAMLMap.Parsed | YAMLSeq.Parsed): Entry {
+  private readCollection(node: YAMLMap.Parsed | YAMLSeq.Parsed): YamlEntry {
     const entry = entryOf(null, node)
     entry.depth = 1
     this.charge(node, entry)
     if (isMap(node)) {
-      const children = new Map<string, Entry>()
+      const children = new Map<string, YamlEntry>()
       this.readPairs(node, entry, children)
       entry.children = children
       entry.value = Object.fromEntries(Array.from(children, ([key, child]) => [key, child.value]))
@@ -154,7 +154,7 @@ class ValueBuilder {
     return entry
   }
 
-  private readChild(parent: Entry, key: string | number, node: ParsedNode | null, inFlow: boolean): Entry {
+  private readChild(parent: YamlEntry, key: string | number, node: ParsedNode | null, inFlow: boolean): YamlEntry {
     this.path.push(key)
     const child = this.read(node, { isKey: false, inFlow })
     this.path.pop()
@@ -162,9 +162,9 @@ class ValueBuilder {
     return child
   }
 
-  private readPairs(map: YAMLMap.Parsed, entry: Entry, children: Map<string, Entry>): void {
+  private readPairs(map: YAMLMap.Parsed, entry: YamlEntry, children: Map<string, YamlEntry>): void {
     const inFlow = !!map.flow
-    let merged: [key: ParsedNode, value: Entry] | undefined
+    let merged: [key: ParsedNode, value: YamlEntry] | undefined
     for (const { key: keyNode, value } of map.items) {
       const key = this.readKey(map, keyNode)
       if (key === undefined) continue
@@ -196,7 +196,7 @@ class ValueBuilder {
     return undefined
   }
 
-  private merge(key: ParsedNode, merged: Entry, children: Map<string, Entry>): void {
+  private merge(key: ParsedNode, merged: YamlEntry, children: Map<string, YamlEntry>): void {
     const sources = Array.isArray(merged.children) ? merged.children : [merged]
     for (const source of sources) {
       if (!(source.children instanceof Map)) {
@@ -212,7 +212,7 @@ class ValueBuilder {
 export function buildValues(
   node: ParsedNode | null,
   readScalar: ScalarReader,
-): { ok: true; root: Entry; flaws: YamlFlaw[] } | ParseFailure {
+): { ok: true; root: YamlEntry; flaws: YamlFlaw[] } | ParseFailure {
   const builder = new ValueBuilder(readScalar)
   try {
     return { ok: true, root: builder.read(node, { isKey: false, inFlow: false }), flaws: builder.flaws }

@@ -2,7 +2,7 @@ import type { Path } from '../json/path.ts'
 import { markedLength, type Parsed, type ParsedDocument, type ParseFailure } from './document.ts'
 import { offsetsInScalar } from './yaml-offsets.ts'
 import { readYamlSyntax } from './yaml-syntax.ts'
-import { buildValues, type Entry, type ScalarReader, type YamlFlaw } from './yaml-values.ts'
+import { buildValues, type ScalarReader, type YamlEntry, type YamlFlaw } from './yaml-values.ts'
 
 export interface YamlDocument extends ParsedDocument {
   /** The offset of one character of the string at a path, through quotes, escapes, indentation and folding. */
@@ -19,10 +19,10 @@ export interface YamlReading {
   nextDocument?: number
 }
 
-function documentOf(text: string, root: Entry): YamlDocument {
+function documentOf(text: string, root: YamlEntry): YamlDocument {
   const offsets = new Map<number, Int32Array>()
 
-  function nearest(path: Path): { entry: Entry; exact: boolean } {
+  function nearest(path: Path): { entry: YamlEntry; exact: boolean } {
     let entry = root
     for (const key of path) {
       const { children } = entry

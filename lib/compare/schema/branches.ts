@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.ts'
 import { byText, sortedUnion } from '../values.ts'
 import type { Delta, Edit, Effect, Walk } from './pair.ts'
-import type { Reading, SchemaReader } from './reader.ts'
+import type { SchemaReader, SchemaUnion } from './reader.ts'
 import { schemaText } from './spelling.ts'
 import { declaredNames, propertySchemas, requiredNames, type Variant, variantsOf } from './variant.ts'
 
@@ -57,7 +57,7 @@ function areDisjoint(reader: SchemaReader, variants: Variant[]): boolean {
 }
 
 /** Whether a value may match two branches of a `oneOf`, which then refuses it. */
-export function mayOverlap(reader: SchemaReader, reading: Reading, variants: Variant[]): boolean {
+export function mayOverlap(reader: SchemaReader, reading: SchemaUnion, variants: Variant[]): boolean {
   if (!reading.exclusive) return false
   const families = [...groupBy(variants, ({ family }) => family).values()]
   return reading.repeated || !families.every((family) => areDisjoint(reader, family))

@@ -1,7 +1,7 @@
 import { byText } from '../values.ts'
 import { compareBranches, mayOverlap } from './branches.ts'
 import { noteEdits, opaqueEdits, textRuleEdits, valueEdits } from './compare-variants.ts'
-import { FAMILIES, type Family } from './keywords.ts'
+import { JSON_TYPES, type JsonType } from './keywords.ts'
 import type { Delta, Edit, Walk } from './pair.ts'
 import { TooComplex } from './reader.ts'
 import { typesOf, type Variant, variantsOf } from './variant.ts'
@@ -14,7 +14,7 @@ interface Group {
   listed: Map<string, { value: unknown; variant: Variant }>
 }
 
-function isOf(family: Family): (variant: Variant) => boolean {
+function isOf(family: JsonType): (variant: Variant) => boolean {
   return (variant) => variant.family === family
 }
 
@@ -60,7 +60,7 @@ function typeEdit(effect: 'narrowed' | 'widened', before: Variant[], after: Vari
 
 function compareUnions(walk: Walk, before: Variant[], after: Variant[]): Delta {
   const delta: Delta = { edits: [], links: [] }
-  const shared = FAMILIES.filter((family) => before.some(isOf(family)) && after.some(isOf(family)))
+  const shared = JSON_TYPES.filter((family) => before.some(isOf(family)) && after.some(isOf(family)))
   const hasOthers = (variants: Variant[]): boolean => variants.some(({ family }) => !shared.includes(family))
   if (hasOthers(before)) delta.edits.push(typeEdit('narrowed', before, after))
   if (hasOthers(after)) delta.edits.push(typeEdit('widened', before, after))

@@ -14,9 +14,9 @@ import {
   type BoundKeyword,
   boundOf,
   declaredNames,
-  itemSchemas,
   propertySchemas,
   requiredNames,
+  schemasOfItem,
   tightness,
   tupleLength,
   typesOf,
@@ -161,7 +161,7 @@ function compareItems(walk: Walk, delta: Delta, before: Variant, after: Variant)
     const step =
       index < tuple ? { path: ['prefixItems', index], field: `[${index}]` } : { path: ['items'], field: '[]' }
     walk.budget.spend(before.parts.length + after.parts.length)
-    walk.linkSchemas(delta, step, itemSchemas(before, index), itemSchemas(after, index))
+    walk.linkSchemas(delta, step, schemasOfItem(before, index), schemasOfItem(after, index))
   }
 }
 

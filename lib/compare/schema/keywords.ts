@@ -1,10 +1,10 @@
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 
-export const FAMILIES = ['array', 'boolean', 'null', 'number', 'object', 'string'] as const
+export const JSON_TYPES = ['array', 'boolean', 'null', 'number', 'object', 'string'] as const
 /** The type of a JSON value. Integers are numbers with one more constraint. */
-export type Family = (typeof FAMILIES)[number]
+export type JsonType = (typeof JSON_TYPES)[number]
 
-const TYPES: readonly unknown[] = [...FAMILIES, 'integer']
+const TYPES: readonly unknown[] = [...JSON_TYPES, 'integer']
 
 const isAnything = (_value: unknown): _value is unknown => true
 const isBoolean = (value: unknown): value is boolean => typeof value === 'boolean'
@@ -50,7 +50,9 @@ const UNDERSTOOD = {
 }
 
 export type Keyword = keyof typeof UNDERSTOOD
-export type ValueOf<Name extends Keyword> = (typeof UNDERSTOOD)[Name] extends (value: unknown) => value is infer Value
+export type KeywordValue<Name extends Keyword> = (typeof UNDERSTOOD)[Name] extends (
+  value: unknown,
+) => value is infer Value
   ? Value
   : never
 
@@ -72,13 +74,13 @@ export const NOTES = new Set([
 const BOOKKEEPING = new Set(['$schema', '$id', '$anchor', '$defs', 'definitions'])
 
 /** A keyword's value, or undefined if it is absent or malformed. */
-export function keywordOf<Name extends Keyword>(schema: JsonObject, name: Name): ValueOf<Name> | undefined {
+export function keywordOf<Name extends Keyword>(schema: JsonObject, name: Name): KeywordValue<Name> | undefined {
   const value = schema[name]
-  return value !== undefined && UNDERSTOOD[name](value) ? (value as ValueOf<Name>) : undefined
+  return value !== undefined && UNDERSTOOD[name](value) ? (value as KeywordValue<Name>) : undefined
 }
 
 /** A keyword's values in all the schemas that have it. */
-export function keywordsOf<Name extends Keyword>(schemas: readonly JsonObject[], name: Name): ValueOf<Name>[] {
+export function keywordsOf<Name extends Keyword>(schemas: readonly JsonObject[], name: Name): KeywordValue<Name>[] {
   return schemas.map((schema) => keywordOf(schema, name)).filter((value) => value !== undefined)
 }
 

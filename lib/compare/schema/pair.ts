@@ -1,5 +1,5 @@
 import type { Path } from '../../base/json/path.ts'
-import type { Budget, SchemaReader } from './reader.ts'
+import type { ComparisonBudget, SchemaReader } from './reader.ts'
 import type { Variant } from './variant.ts'
 
 /** What an edit does to the values that a schema admits. Whether that is harmful depends on the direction. */
@@ -17,7 +17,7 @@ export interface Edit {
 }
 
 /** The way from a schema to one inside it. */
-export interface Step {
+export interface SchemaStep {
   path: Path
   /** The same step in a value, such as `.city` or `[]`. */
   field: string
@@ -26,7 +26,7 @@ export interface Step {
 /** The edits in a pair of schemas themselves, and the pairs inside them. */
 export interface Delta {
   edits: Edit[]
-  links: { step: Step; pair: Pair }[]
+  links: { step: SchemaStep; pair: Pair }[]
 }
 
 /** Two schemas that stand for the same value. Pairs form a graph, with cycles where `$ref`s have them. */
@@ -36,9 +36,9 @@ export type Pair = () => Delta
 export interface Walk {
   before: SchemaReader
   after: SchemaReader
-  budget: Budget
+  budget: ComparisonBudget
   /** Links the pair of two lists of subschemas, unless they are plainly the same. */
-  linkSchemas(delta: Delta, step: Step, before: readonly unknown[], after: readonly unknown[]): void
+  linkSchemas(delta: Delta, step: SchemaStep, before: readonly unknown[], after: readonly unknown[]): void
   pairOfVariants(before: Variant, after: Variant): Pair
   /** Whether a pair, and all inside it, is free of these effects. */
   isFreeOf(pair: Pair, effects: readonly Effect[]): boolean

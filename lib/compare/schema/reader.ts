@@ -8,7 +8,7 @@ import { schemaText } from './spelling.ts'
 export type Conjunction = readonly JsonObject[]
 
 /** A schema as a union of conjunctions. With no alternatives, it admits nothing. */
-export interface Reading {
+export interface SchemaUnion {
   alternatives: Conjunction[]
   /** A `oneOf` was read as a union, which is true only if its branches do not overlap. */
   exclusive: boolean
@@ -20,7 +20,7 @@ export interface Reading {
 export class TooComplex extends Error {}
 
 /** Keeps the work on two schemas in proportion to their size, whatever their `$ref`s and combinators multiply to. */
-export class Budget {
+export class ComparisonBudget {
   private left: number
   private topUp: (() => number) | undefined
 
@@ -41,18 +41,18 @@ export class Budget {
 
 const MAX_REF_CHAIN_LENGTH = 256
 const LARGEST_PRODUCT = 1024
-const ANYTHING: Reading = { alternatives: [[]], exclusive: false, repeated: false }
-const NOTHING: Reading = { alternatives: [], exclusive: false, repeated: false }
+const ANYTHING: SchemaUnion = { alternatives: [[]], exclusive: false, repeated: false }
+const NOTHING: SchemaUnion = { alternatives: [], exclusive: false, repeated: false }
 
 /** Reads the subschemas of one root schema, each of them once. */
 export class SchemaReader {
   private readonly root: unknown
-  readonly budget: Budget
+  readonly budget: ComparisonBudget
   private readonly ids = new Map<unknown, number>()
-  private readonly readings = new Map<unknown, Reading>()
+  private readonly readings = new Map<unknown, SchemaUnion>()
   private readonly beingRead = new Set<unknown>()
 
-  constructor(root: unknown, budget: Budget) {
+  constructor(root: unknown, budget: ComparisonBudget) {
     this.root = root
     this.budget = budget
   }
@@ -65,7 +65,7 @@ export class SchemaReader {
   }
 
   /** What all of these schemas admit together. */
-  read(schemas: readonly unknown[]): Reading {
+  read(schemas: readonly unknown[]): SchemaUnion {
     const parts = schemas.map((schema) => this.readOne(schema))
     const choices = parts.filter(({ alternatives }) => alternatives.length !== 1)
     const inEvery = new Set<JsonObject>()
@@ -112,7 +112,7 @@ export class SchemaReader {
     return dig(this.root, '$defs') ?? dig(this.root, 'definitions')
   }
 
-  private readOne(schema: unknown): Reading {
+  private readOne(schema: unknown): SchemaUnion {
     if (typeof schema === 'boolean') return schema ? ANYTHING : NOTHING
     const known = this.readings.get(schema)
     if (known) return known
@@ -127,10 +127,10 @@ export class SchemaReader {
     }
   }
 
-  private expand(schema: JsonObject): Reading {
+  private expand(schema: JsonObject): SchemaUnion {
     const target = this.targetOf(schema)
     const saysSomething = Object.keys(schema).some((key) => !isStructural(key, schema[key], target !== undefined))
-    let reading: Reading = saysSomething ? { ...ANYTHING, alternatives: [[schema]] } : ANYTHING
+    let reading: SchemaUnion = saysSomething ? { ...ANYTHING, alternatives: [[schema]] } : ANYTHING
     const also = [...(target === undefined ? [] : [target]), ...(keywordOf(schema, 'allOf') ?? [])]
     if (also.length > 0) reading = this.both(reading, this.read(also))
     for (const keyword of ['anyOf', 'oneOf'] as const) {
@@ -145,7 +145,7 @@ export class SchemaReader {
     return reading
   }
 
-  private both(a: Reading, b: Reading): Reading {
+  private both(a: SchemaUnion, b: SchemaUnion): SchemaUnion {
     return a === ANYTHING ? b : this.distinct(this.product(a.alternatives, b.alternatives), [a, b])
   }
 
@@ -159,7 +159,7 @@ export class SchemaReader {
     )
   }
 
-  private distinct(all: Conjunction[], sources: readonly Reading[]): Reading {
+  private distinct(all: Conjunction[], sources: readonly SchemaUnion[]): SchemaUnion {
     this.budget.spend(all.length)
     const alternatives = all.length < 2 ? all : [...new Map(all.map((parts) => [this.keyOf(parts), parts])).values()]
     return {

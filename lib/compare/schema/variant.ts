@@ -1,11 +1,11 @@
 import { isMultipleOf } from '../../base/json/multiple.ts'
 import { dig, type JsonObject } from '../../base/json/value.ts'
 import { canonical, sortedUnion } from '../values.ts'
-import { FAMILIES, type Family, keywordOf, keywordsOf } from './keywords.ts'
-import type { Budget, Conjunction, Reading } from './reader.ts'
+import { JSON_TYPES, type JsonType, keywordOf, keywordsOf } from './keywords.ts'
+import type { ComparisonBudget, Conjunction, SchemaUnion } from './reader.ts'
 
 interface TypedConjunction {
-  family: Family
+  family: JsonType
   parts: Conjunction
   integer: boolean
 }
@@ -33,7 +33,7 @@ export const BOUNDS = {
 } as const
 export type BoundKeyword = (typeof BOUNDS)[keyof typeof BOUNDS][number]
 
-const ALL_VALUES: Partial<Record<Family, unknown[]>> = { null: [null], boolean: [false, true] }
+const ALL_VALUES: Partial<Record<JsonType, unknown[]>> = { null: [null], boolean: [false, true] }
 
 function familyOf(value: unknown): string {
   if (value === null) return 'null'
@@ -54,11 +54,11 @@ function listedValues(lists: unknown[][], variant: Variant): Map<string, unknown
   return new Map(keyed.filter(([key]) => alsoIn.every((keys) => keys.has(key))))
 }
 
-function variantsOfConjunction(parts: Conjunction, budget: Budget): Variant[] {
+function variantsOfConjunction(parts: Conjunction, budget: ComparisonBudget): Variant[] {
   const lists = [...keywordsOf(parts, 'const').map((value) => [value]), ...keywordsOf(parts, 'enum')]
   budget.spend(lists.reduce((steps, list) => steps + list.length, parts.length))
   const variants: Variant[] = []
-  for (const family of FAMILIES) {
+  for (const family of JSON_TYPES) {
     const whole = parts.every((part) => allowsType(part, family))
     const integer =
       !whole && family === 'number' && parts.every((part) => allowsType(part, 'integer') || allowsType(part, family))
@@ -72,7 +72,7 @@ function variantsOfConjunction(parts: Conjunction, budget: Budget): Variant[] {
   return variants
 }
 
-export function variantsOf({ alternatives }: Reading, budget: Budget): Variant[] {
+export function variantsOf({ alternatives }: SchemaUnion, budget: ComparisonBudget): Variant[] {
   return alternatives.flatMap((parts) => variantsOfConjunction(parts, budget))
 }
 
@@ -113,7 +113,7 @@ export function boundOf({ parts, integer }: TypedConjunction, keyword: BoundKeyw
 }
 
 /** The test of a scalar against a variant's bounds. Patterns are never run, since one can take exponential time. */
-function boundsTest(conjunction: TypedConjunction, budget: Budget): Variant['withinBounds'] {
+function boundsTest(conjunction: TypedConjunction, budget: ComparisonBudget): Variant['withinBounds'] {
   if (conjunction.family !== 'number' && conjunction.family !== 'string') return () => true
   const bounds = BOUNDS[conjunction.family].map((keyword) => [keyword, boundOf(conjunction, keyword)] as const)
   const steps = [...keywordsOf(conjunction.parts, 'multipleOf'), ...(conjunction.integer ? [1] : [])]
@@ -157,7 +157,7 @@ export function tupleLength({ parts }: Variant): number {
 }
 
 /** The schemas that apply to the item at an index. */
-export function itemSchemas({ parts }: Variant, index: number): unknown[] {
+export function schemasOfItem({ parts }: Variant, index: number): unknown[] {
   return present(
     parts.map((part) => tupleOf(part)[index] ?? (Array.isArray(part.items) ? part.additionalItems : part.items)),
   )

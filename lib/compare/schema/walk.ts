@@ -1,8 +1,8 @@
 import { toLocation } from '../../base/json/path.ts'
 import { compareSchemas } from './compare-schemas.ts'
 import { compareVariants } from './compare-variants.ts'
-import type { Delta, Edit, Effect, Pair, Step, Walk } from './pair.ts'
-import { Budget, SchemaReader, TooComplex } from './reader.ts'
+import type { Delta, Edit, Effect, Pair, SchemaStep, Walk } from './pair.ts'
+import { ComparisonBudget, SchemaReader, TooComplex } from './reader.ts'
 import { sameSchema, schemaText } from './spelling.ts'
 import type { Variant } from './variant.ts'
 
@@ -29,18 +29,18 @@ const NO_DELTA: Delta = { edits: [], links: [] }
 class SchemaWalk implements Walk {
   readonly before: SchemaReader
   readonly after: SchemaReader
-  readonly budget: Budget
+  readonly budget: ComparisonBudget
   private readonly pairs = new Map<string, Pair>()
   private readonly steady = new Map<unknown, boolean>()
   private trialDepth = 0
 
   constructor(before: unknown, after: unknown) {
-    this.budget = new Budget(FIRST_STEPS, () => STEPS_PER_CHARACTER * JSON.stringify([before, after]).length)
+    this.budget = new ComparisonBudget(FIRST_STEPS, () => STEPS_PER_CHARACTER * JSON.stringify([before, after]).length)
     this.before = new SchemaReader(before, this.budget)
     this.after = new SchemaReader(after, this.budget)
   }
 
-  linkSchemas(delta: Delta, step: Step, before: readonly unknown[], after: readonly unknown[]): void {
+  linkSchemas(delta: Delta, step: SchemaStep, before: readonly unknown[], after: readonly unknown[]): void {
     if (sameSchema(before, after, (key, ref) => key === '$ref' && this.isUnchangedRef(ref))) return
     delta.links.push({ step, pair: this.pairOf('', before, after, () => compareSchemas(this, before, after)) })
   }

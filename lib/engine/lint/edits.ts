@@ -4,10 +4,10 @@ import { dig, objectOf } from '../../base/json/value.ts'
 import type { ParsedDocument } from '../../base/parse/document.ts'
 import { syntaxEdits } from '../../base/parse/json-repairs.ts'
 import { parseToml } from '../../base/parse/toml.ts'
+import { stringSpanAt } from '../../base/secret-spans.ts'
 import { anyOfPattern } from '../../base/text.ts'
 import type { Repair } from '../../model/repair.ts'
 import type { Problem } from '../../model/rule.ts'
-import { stringSpanAt } from '../../rules/client-config/secrets.ts'
 import type { FileCheck } from './file-check.ts'
 
 // Repairs become the smallest edits that make them, so comments and layout stay, and no edit repeats a private value.

@@ -1,9 +1,9 @@
+import { mergeSpans, type Span, secretsInText } from '../../base/secret-spans.ts'
 import { visible } from '../../base/text.ts'
 import type { Excerpt, Finding } from '../../model/finding.ts'
-import { mergeSpans, type Span, secretsInText } from '../../rules/client-config/secrets.ts'
 
 /** A function is called only if an excerpt is printed. `all` is for a text that could not be parsed. */
-export type Secrets = readonly Span[] | (() => readonly Span[]) | 'all'
+export type SecretSpans = readonly Span[] | (() => readonly Span[]) | 'all'
 
 const WIDTH = 100
 const BEFORE_CARET = 30
@@ -24,7 +24,7 @@ function mask(text: string, spans: readonly Span[]): string {
   return masked + text.slice(masked.length)
 }
 
-function spansOf(secrets: Secrets): readonly Span[] {
+function spansOf(secrets: SecretSpans): readonly Span[] {
   if (secrets === 'all') return []
   return typeof secrets === 'function' ? secrets() : secrets
 }
@@ -58,7 +58,7 @@ function cutAround(line: string, index: number): Excerpt {
 }
 
 /** Source lines for findings, with secrets masked and long lines cut. The work is put off until one is asked for. */
-export function excerptsOf(text: string, secrets: Secrets): (finding: Finding) => Excerpt | undefined {
+export function excerptsOf(text: string, secrets: SecretSpans): (finding: Finding) => Excerpt | undefined {
   let lines: string[] | undefined
   const maskedLines = new Map<number, string>()
   return ({ line, column = 1 }) => {

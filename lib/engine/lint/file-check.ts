@@ -6,7 +6,7 @@ import { finish } from '../../model/finish.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { isRevision, LATEST_LEGACY, nearestRevision, type Revision } from '../../model/revisions.ts'
 import type { Problem } from '../../model/rule.ts'
-import { excerptsOf, type Secrets } from './excerpts.ts'
+import { excerptsOf, type SecretSpans } from './excerpts.ts'
 import { toolFit } from './fit.ts'
 import { LINT_RULES } from './rules.ts'
 import type { LintSetup } from './setup.ts'
@@ -34,7 +34,7 @@ export interface FileProblems extends Pick<LintResult, 'host' | 'protocolVersion
   problems: Problem[]
   /** Places the problems that have no offset. */
   document?: ParsedDocument
-  secrets?: Secrets
+  secrets?: SecretSpans
   tools?: unknown[]
 }
 

@@ -2,10 +2,10 @@ import { type Path, toPointer } from '../../base/json/path.ts'
 import { dig } from '../../base/json/value.ts'
 import type { ParsedDocument } from '../../base/parse/document.ts'
 import { isSecretName } from '../../base/secret-names.ts'
+import { looksRandom, type Span, stringSpanAt } from '../../base/secret-spans.ts'
 import type { Problem } from '../../model/rule.ts'
 import { looksLikeServer } from '../../rules/client-config/places.ts'
 import { RULES } from '../../rules/client-config/rules.ts'
-import { looksRandom, type Span, stringSpanAt } from '../../rules/client-config/secrets.ts'
 
 /** A manifest's inputs have the form `{ name, value }`, where a scan by keys sees no secret. */
 function* secretInputs(value: unknown, path: Path = []): Generator<Path> {

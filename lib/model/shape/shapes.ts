@@ -55,7 +55,7 @@ export function oneOf(...values: string[]): FixedShape {
   return limited(string, alternatives(values.map((value) => quote(value))), (value: string) => values.includes(value))
 }
 
-export function listOf(item: Shape, max = Number.POSITIVE_INFINITY): FixedShape {
+export function arrayOf(item: Shape, max = Number.POSITIVE_INFINITY): FixedShape {
   const array = { expected: 'an array', hasType: Array.isArray }
   const short = limited(array, `at most ${max} items`, (list: unknown[]) => list.length <= max)
   return {
@@ -67,7 +67,7 @@ export function listOf(item: Shape, max = Number.POSITIVE_INFINITY): FixedShape 
   }
 }
 
-export const strings: FixedShape = { ...listOf(string), expected: 'an array of strings' }
+export const strings: FixedShape = { ...arrayOf(string), expected: 'an array of strings' }
 
 /** An object that a function checks, where a declaration cannot say what it needs. */
 export function inspected(inspect: (value: JsonObject, cursor: Cursor) => Iterable<Problem>): FixedShape {

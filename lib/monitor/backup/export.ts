@@ -8,7 +8,7 @@ import { checksumOf, type EntryContent, type ExportPage, PAGE } from './page.ts'
 const MAX_PAGE_MONITORS = Math.floor(PAGE.cost / PAGE.coreCost)
 
 /** A cursor is a monitor's id. If the last page ended within that monitor, the position of its last item follows. */
-export const CURSOR = /^(mon_[0-9a-f]{24})(?:\.([\w.]+))?$/
+export const EXPORT_CURSOR = /^(mon_[0-9a-f]{24})(?:\.([\w.]+))?$/
 
 /** One record of a page. Positions ascend within a monitor, and stay the same while others come and go. */
 interface Item {
@@ -78,7 +78,7 @@ async function* itemsOf(store: Store, id: string, after: string): AsyncGenerator
 }
 
 async function fill(store: Store, cursor: string): Promise<{ entries: EntryContent[]; nextCursor?: string }> {
-  const [, lastId = '', lastPosition] = CURSOR.exec(cursor) ?? []
+  const [, lastId = '', lastPosition] = EXPORT_CURSOR.exec(cursor) ?? []
   const following = await store.archive.ids(lastId, MAX_PAGE_MONITORS + 1)
   const ids = lastPosition ? [lastId, ...following] : following
   const entries: EntryContent[] = []

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { listSome, plural, quote } from '../../base/text.ts'
+import { DAY_MS } from '../../base/time.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
 import { Refusal, unlessSealed } from '../errors.ts'
@@ -8,7 +9,7 @@ import type { Service } from '../service.ts'
 import { type MonitorPast, RETENTION, type Store } from '../store.ts'
 import type { Vault } from '../vault.ts'
 import type { Attempt, Delivery } from '../webhooks/delivery-records.ts'
-import { checksumOf, costOf, type Entry, type ExportPage, PAGE } from './page.ts'
+import { checksumOf, costOf, type ExportEntry, type ExportPage, PAGE } from './page.ts'
 
 export const ImportResultSchema = z
   .object({
@@ -18,7 +19,7 @@ export const ImportResultSchema = z
   })
   .meta({ id: 'ImportResult' })
 
-async function assertIntact(entries: Entry[]): Promise<void> {
+async function assertIntact(entries: ExportEntry[]): Promise<void> {
   if (entries.reduce((cost, entry) => cost + costOf(entry), 0) > PAGE.cost) {
     refuse(ARGUMENT_RULES.pastLimit, 'monitors', 'This is more than one page of an export. Post each page by itself.')
   }
@@ -60,12 +61,12 @@ function wentOn(log: Attempt[], { webhookId, eventId, attempts }: Delivery): boo
   return log.some((one) => one.eventId === eventId && one.webhookId === webhookId && one.attempt > attempts)
 }
 
-async function pastOf(store: Store, entry: Entry, now: number): Promise<MonitorPast> {
+async function pastOf(store: Store, entry: ExportEntry, now: number): Promise<MonitorPast> {
   const log = entry.core || entry.deliveries.length === 0 ? [] : await store.attempts(entry.id)
   return {
     deliveries: entry.deliveries.map((text): Delivery => JSON.parse(text)).filter((one) => !wentOn(log, one)),
     events: entry.events.map((text) => JSON.parse(text)),
-    attempts: entry.attempts.filter(({ at }) => now - Date.parse(at) < RETENTION.attemptDays * 86_400_000),
+    attempts: entry.attempts.filter(({ at }) => now - Date.parse(at) < RETENTION.attemptDays * DAY_MS),
   }
 }
 

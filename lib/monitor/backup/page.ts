@@ -49,8 +49,8 @@ const EntrySchema = z
     checksum: z.string().describe('The SHA-256 of the rest of this entry, as JSON with sorted keys.'),
   })
   .meta({ id: 'ExportEntry' })
-export type Entry = z.infer<typeof EntrySchema>
-export type EntryContent = Omit<Entry, 'checksum'>
+export type ExportEntry = z.infer<typeof EntrySchema>
+export type EntryContent = Omit<ExportEntry, 'checksum'>
 
 export const ExportPageSchema = z
   .object({

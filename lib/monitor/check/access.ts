@@ -1,4 +1,5 @@
 import { listSome, quote } from '../../base/text.ts'
+import { HOUR_MS } from '../../base/time.ts'
 import { changesOf, type Draft } from '../../compare/change.ts'
 import { offersOf, pricesOf } from '../../compare/payment-required.ts'
 import { offersByTool, type Report } from '../../model/report.ts'
@@ -7,7 +8,6 @@ import { describePrice } from '../../rules/x402/price.ts'
 import type { CheckContext, CheckUpdate } from './context.ts'
 import { changedContent } from './events.ts'
 import { isIgnored } from './fields.ts'
-import { HOUR_MS } from './quiet/motion.ts'
 import { wasLetIn } from './troubles.ts'
 
 // A server that has never let us in, and moves between a paywall, a login and being open.

@@ -20,7 +20,7 @@ const CLAIM_POLL_MS = { first: 100, max: 1000 }
 /** For how long a Worker may go on after it has answered a request. */
 const AFTER_ANSWER_MS = 30_000
 
-export interface Checked {
+export interface CheckOutcome {
   report: Report
   events: MonitorEvent[]
   /** Resolves when each webhook has had its first attempt. Never rejects. */
@@ -53,7 +53,7 @@ async function checkClaimed(
   claim: Claim,
   stored: CheckInput,
   { full, connections, begun }: Partial<CheckOptions>,
-): Promise<Checked | undefined> {
+): Promise<CheckOutcome | undefined> {
   const startedAt = begun?.at ?? service.now()
   const input = await underOurRules(service, stored)
   const options = { full: full ?? needsFullCheck(input, startedAt), connections, begun }
@@ -161,7 +161,7 @@ function sendingItself({ now }: Service, claim: Claim): Claim {
 }
 
 /** Runs a full check, once any running check has ended. */
-export async function checkNow(service: Service, id: string): Promise<Checked> {
+export async function checkNow(service: Service, id: string): Promise<CheckOutcome> {
   const claim = await waitForClaim(service, id)
   try {
     const input = checkInputOf(claim)

@@ -12,7 +12,7 @@ const READS_TO_CONFIRM = 3
 const SAMPLE = { reads: 7, paidTools: 3 }
 
 /** One read of a check. `merged` and `changes` are the baseline after it, and how that differs from the stored one. */
-export interface Step extends Merge {
+export interface MergedRead extends Merge {
   read: Report
   /** How it differs from the read before, without what the owner ignores. */
   moves: MonitorChange[]
@@ -44,7 +44,7 @@ function changesBetween(before: Report, after: Report): MonitorChange[] {
   return differenceOfReads(before, after).changes
 }
 
-export function stepOf({ base, isWatched }: ConfirmOptions, read: Report, last?: Step): Step {
+export function stepOf({ base, isWatched }: ConfirmOptions, read: Report, last?: MergedRead): MergedRead {
   const merged = mergeRead(last?.merged ?? base, read)
   const changes = changesBetween(base, merged)
   const moves = last ? changesBetween(last.merged, merged) : changes
@@ -56,7 +56,7 @@ function digestOfSightings({ sightingOf }: ConfirmOptions, changes: MonitorChang
 }
 
 /** The changes that matter, and that the last two reads to cover them did not both show. */
-function doubtedIn(options: ConfirmOptions, steps: Step[]): MonitorChange[] {
+function doubtedIn(options: ConfirmOptions, steps: MergedRead[]): MonitorChange[] {
   const { matters, sightingOf, unconfirmedBefore } = options
   const changes = steps.at(-1)?.changes.filter(matters) ?? []
   if (changes.length === 0) return []
@@ -69,7 +69,7 @@ function doubtedIn(options: ConfirmOptions, steps: Step[]): MonitorChange[] {
 }
 
 /** The moves of the last read in fields that had changed in a way that matters, or that changed only then. */
-function disagreements({ matters }: ConfirmOptions, steps: Step[], index: number): MonitorChange[] {
+function disagreements({ matters }: ConfirmOptions, steps: MergedRead[], index: number): MonitorChange[] {
   const [before, step] = [steps[index - 1], steps[index]]
   if (!before || !step || step.moves.length === 0) return []
   const fields = new Set([...before.changes, ...step.changes].filter(matters).map(fieldKey))
@@ -77,7 +77,7 @@ function disagreements({ matters }: ConfirmOptions, steps: Step[], index: number
 }
 
 /** Reads again until each change has been seen twice in a row or has gone away, and more where the reads disagree. */
-export async function readUntilSure(options: ConfirmOptions, first: Step): Promise<Step[]> {
+export async function readUntilSure(options: ConfirmOptions, first: MergedRead): Promise<MergedRead[]> {
   const { base, reread } = options
   const steps = [first]
   let last = first
@@ -118,9 +118,9 @@ export async function readUntilSure(options: ConfirmOptions, first: Step): Promi
 }
 
 /** Holds back the subjects with nothing but doubted changes. Those of `announced` move on with the rest. */
-export function confirmChanges(options: ConfirmOptions, steps: Step[], announced: MonitorChange[]): Confirmation {
+export function confirmChanges(options: ConfirmOptions, steps: MergedRead[], announced: MonitorChange[]): Confirmation {
   const { base, matters } = options
-  const { merged, changes } = steps.at(-1) as Step
+  const { merged, changes } = steps.at(-1) as MergedRead
   const doubted = new Set(doubtedIn(options, steps))
   const certain = changes.filter((change) => !doubted.has(change) && matters(change))
   const moving = new Set([...certain, ...announced].map(subjectKey))

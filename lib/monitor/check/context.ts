@@ -1,6 +1,6 @@
 import type { Report } from '../../model/report.ts'
 import type { Baseline, CheckState, EventContent, Monitor } from '../records.ts'
-import type { Reader } from './reader.ts'
+import type { ServerReader } from './reader.ts'
 
 /** The stored records that a check starts from. */
 export interface CheckInput {
@@ -11,7 +11,7 @@ export interface CheckInput {
 
 /** The argument of each step of a check. */
 export interface CheckContext extends CheckInput {
-  reader: Reader
+  reader: ServerReader
   /** The check's first read. */
   read: Report
   full: boolean

@@ -7,7 +7,7 @@ import { CONNECTION } from '../../rules/connection/rules.ts'
 import { WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
 import type { MonitorChange } from '../change.ts'
 
-export type Subject = Pick<MonitorChange, 'subjectType' | 'subject'>
+export type ChangeSubject = Pick<MonitorChange, 'subjectType' | 'subject'>
 
 /** Where each type of subject is listed, and the key that names it. */
 export const LISTS = {
@@ -17,7 +17,7 @@ export const LISTS = {
   resourceTemplate: { list: 'resourceTemplates', name: 'uriTemplate' },
 } as const satisfies Record<Exclude<SubjectType, 'server'>, { list: ListName; name: string }>
 
-export function itemsOf(report: Report, list: ListName): JsonObject[] {
+export function listedItems(report: Report, list: ListName): JsonObject[] {
   return list === 'resourceTemplates' ? report.resourceTemplates : report.entries[list]
 }
 

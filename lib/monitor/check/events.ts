@@ -8,7 +8,7 @@ import { displayName } from '../view.ts'
 import type { Delivery } from '../webhooks/delivery-records.ts'
 import { routeOf, wantsEvent } from '../webhooks/select.ts'
 import { differenceOfReads } from './coverage.ts'
-import { digestOf, subjectKey } from './fields.ts'
+import { digestOfChanges, subjectKey } from './fields.ts'
 import { type Merge, mergeRead } from './merge.ts'
 
 /** Past this many characters of JSON an event is shortened, since receivers limit what they take. */
@@ -32,7 +32,7 @@ export function changedContent(reported: MonitorChange[], before: Report, merge:
   return { type: 'server.changed', data: { impact: worstImpact(changes) as Impact, changes, diff } }
 }
 
-function withinLimit(content: EventContent, read: Report | undefined): EventContent {
+function trimEvent(content: EventContent, read: Report | undefined): EventContent {
   if (content.type !== 'server.changed' || !read || JSON.stringify(content).length <= MAX_EVENT_LENGTH) return content
   const { impact, changes } = content.data
   const some = changes.slice(0, CHANGES_IN_SHORT_EVENT).map(shortened)
@@ -63,11 +63,11 @@ export function eventsOf(
 ): Promise<MonitorEvent[]> {
   return Promise.all(
     contents.map(async (content, index) => {
-      const changed = content.type === 'server.changed' ? await digestOf(content.data.changes) : ''
+      const changed = content.type === 'server.changed' ? await digestOfChanges(content.data.changes) : ''
       const verdict = content.type === 'verdict.changed' ? content.data.after : ''
       const digest = await sha256Hex([monitor.id, revision, content.type, changed, verdict].join(' '))
       // The events are a millisecond apart, so that their times give their order.
-      return eventOf(monitor, withinLimit(content, read), `evt_${digest.slice(0, 32)}`, at + index)
+      return eventOf(monitor, trimEvent(content, read), `evt_${digest.slice(0, 32)}`, at + index)
     }),
   )
 }

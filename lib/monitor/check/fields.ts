@@ -7,12 +7,12 @@ import type { Report } from '../../model/report.ts'
 import type { MonitorChange } from '../change.ts'
 import type { Monitor } from '../records.ts'
 import { SETTLED, UNSTABLE } from '../settings.ts'
-import { itemsOf, LISTS, type Subject } from './coverage.ts'
+import { type ChangeSubject, LISTS, listedItems } from './coverage.ts'
 
 /** The longest value, in characters of JSON, that is kept with a quiet field. */
 const MAX_KEPT_LENGTH = 1000
 
-export function subjectKey({ subjectType, subject }: Subject): string {
+export function subjectKey({ subjectType, subject }: ChangeSubject): string {
   return JSON.stringify([subjectType, subject])
 }
 
@@ -30,7 +30,7 @@ export function isIgnored(
 }
 
 /** A digest that is equal for the same changes, in whatever order the server listed things. */
-export function digestOf(changes: readonly MonitorChange[]): Promise<string> {
+export function digestOfChanges(changes: readonly MonitorChange[]): Promise<string> {
   const lines = changes.map((change) =>
     change.kind === UNSTABLE
       ? `${UNSTABLE} ${fieldKey(change)}`
@@ -39,7 +39,7 @@ export function digestOf(changes: readonly MonitorChange[]): Promise<string> {
   return sha256Hex(lines.sort().join('\n'))
 }
 
-export function nameOf({ subjectType, subject, path }: MonitorChange): string {
+export function changeLabel({ subjectType, subject, path }: MonitorChange): string {
   const owner = subjectType === 'server' ? 'the server' : `${subjectType} ${quote(subject)}`
   return path ? `The field ${quote(path, 200)} of ${owner}` : `The presence of ${owner}`
 }
@@ -62,11 +62,11 @@ export function briefly({ words: _, before, after, message, ...change }: Monitor
   return { ...change, before: ifSmall(before), after: ifSmall(after), message: clip(message, 300) }
 }
 
-export function presenceIn(report: Report): (subject: Subject) => boolean {
+export function presenceIn(report: Report): (subject: ChangeSubject) => boolean {
   const present = new Set(
     (Object.keys(LISTS) as (keyof typeof LISTS)[]).flatMap((subjectType) => {
       const { list, name } = LISTS[subjectType]
-      return itemsOf(report, list).map((item) => subjectKey({ subjectType, subject: String(item[name]) }))
+      return listedItems(report, list).map((item) => subjectKey({ subjectType, subject: String(item[name]) }))
     }),
   )
   return (one) => one.subjectType === 'server' || present.has(subjectKey(one))

@@ -3,7 +3,7 @@ import type { SubjectType } from '../../compare/types.ts'
 import type { Auth, Coverage, Protocol, Report, X402Entries } from '../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../rules/x402/judge.ts'
 import type { MonitorChange } from '../change.ts'
-import { itemsOf, LISTS, lostAnEra, pricedTools, type Subject } from './coverage.ts'
+import { type ChangeSubject, LISTS, listedItems, lostAnEra, pricedTools } from './coverage.ts'
 
 /** A baseline's snapshot after a check, and how it differs from the one before. */
 export interface Merge {
@@ -16,11 +16,11 @@ type Held = (type: SubjectType) => Set<unknown>
 
 function mergeList(base: Report, read: Report, type: keyof typeof LISTS, held: Held): JsonObject[] {
   const { list, name } = LISTS[type]
-  if (!read.coverage.complete[list] && base.coverage.complete[list]) return itemsOf(base, list)
+  if (!read.coverage.complete[list] && base.coverage.complete[list]) return listedItems(base, list)
   const names = held(type)
-  return itemsOf(read, list)
+  return listedItems(read, list)
     .filter((item) => !names.has(item[name]))
-    .concat(itemsOf(base, list).filter((item) => names.has(item[name])))
+    .concat(listedItems(base, list).filter((item) => names.has(item[name])))
 }
 
 /** The tools whose price comes from the baseline: those held, and those still listed that only the baseline knows. */
@@ -94,7 +94,7 @@ function mergeAuth(base: Report, read: Report): Auth | null {
  * The baseline brought up to date by a comparable read. What the read did not see keeps its last seen value, as do the
  * `heldBack` subjects. The findings and the verdict stay the baseline's: only `rejudge` moves them.
  */
-export function mergeRead(base: Report, read: Report, heldBack: readonly Subject[] = []): Report {
+export function mergeRead(base: Report, read: Report, heldBack: readonly ChangeSubject[] = []): Report {
   const held: Held = (type) => new Set(heldBack.filter((one) => one.subjectType === type).map(({ subject }) => subject))
   const server = held('server').size > 0 ? base : read
   const tools = mergeList(base, read, 'tool', held)

@@ -1,9 +1,8 @@
+import { DAY_MS, HOUR_MS } from '../../base/time.ts'
 import type { Degradation } from '../records.ts'
 import type { CheckContext, CheckUpdate } from './context.ts'
 import { isFailure } from './coverage.ts'
 
-const HOUR_MS = 3_600_000
-const DAY_MS = 24 * HOUR_MS
 const OUTAGES_TO_FLAP = 3
 /** An outage of a flapping server is long after three times the usual number of checks, and at least this many. */
 const MIN_LONG_CHECKS = 6

@@ -1,4 +1,5 @@
 import { sameJson } from '../../base/json/equal.ts'
+import { HOUR_MS } from '../../base/time.ts'
 import { createBearer } from '../../client/grant/bearer.ts'
 import type { Bearer } from '../../client/http/bearer.ts'
 import { type Inspection, inspectServer } from '../../engine/inspect-server.ts'
@@ -11,12 +12,11 @@ import { isFailure, paidTools, pricedTools, wasThrottled } from './coverage.ts'
 
 /** The deadline for all the reads of one check. It is shorter than a lease. */
 const CHECK_MS = 150_000
-const HOUR_MS = 3_600_000
 
 type Depth = { compliance: boolean; onlyTools?: string[] }
 
 /** The reads of one check. Each throws `CutShort` rather than give a report that must not count. */
-export interface Reader {
+export interface ServerReader {
   /** Reads everything: compliance, and every tool that the policy allows. */
   full(): Promise<Report>
   /**
@@ -35,7 +35,7 @@ export interface Reader {
   notBefore: number
 }
 
-export async function addressOf(service: Service, monitor: Monitor): Promise<ServerAddress> {
+export async function serverAddressOf(service: Service, monitor: Monitor): Promise<ServerAddress> {
   if (monitor.sealed === null) return { endpoint: monitor.endpoint, headers: {} }
   return service.vault.open<ServerAddress>(monitor.id, monitor.sealed)
 }
@@ -64,7 +64,7 @@ export function createReader(
   service: Service,
   monitor: Monitor,
   { concurrency, startAt, base, begun }: ReaderOptions = {},
-): Reader {
+): ServerReader {
   const signal = AbortSignal.timeout(CHECK_MS)
   const { probe, probeTools, targets } = monitor
   const policy = { probe: probe ?? undefined, probeTools, targets: targets.length > 0 ? targets : undefined }
@@ -78,7 +78,7 @@ export function createReader(
   let isShortOfTime = false
 
   async function inspect(depth: Depth): Promise<Inspection> {
-    const address = await addressOf(service, monitor)
+    const address = await serverAddressOf(service, monitor)
     bearer ??= grantStore && createBearer({ ...options, ...address }, grantStore)
     const forTokens = bearer?.requests() ?? 0
     const inspection = await inspectServer({
@@ -117,7 +117,7 @@ export function createReader(
     return report
   }
 
-  const reader: Reader = {
+  const reader: ServerReader = {
     full: () => read({ compliance: true }),
     light: (tools) =>
       read({ compliance: false, onlyTools: isShortOfTime ? tools?.filter((name) => !steady.has(name)) : tools }),

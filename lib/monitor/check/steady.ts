@@ -9,7 +9,7 @@ import type { CheckState, Monitor } from '../records.ts'
 import { DEFAULT_SETTINGS, PLAIN_FIELDS } from '../settings.ts'
 import type { Commit, Steady, SteadyCommit } from '../store.ts'
 import type { CheckContext } from './context.ts'
-import { isFailure, itemsOf, paidTools } from './coverage.ts'
+import { isFailure, listedItems, paidTools } from './coverage.ts'
 import { quietMotions } from './quiet/settle.ts'
 import { rulesStamp } from './upgrade.ts'
 
@@ -30,14 +30,14 @@ export async function digestOfRead(read: Report): Promise<string> {
     [outer, { ...server, latency: null, timestamp: null }, x402.version],
     canonical(coverage, () => true),
     ...findings.map(({ code, severity, tool }) => [code, severity, tool]),
-    ...LIST_NAMES.flatMap((list) => itemsOf(read, list).map((item) => [list, item])),
+    ...LIST_NAMES.flatMap((list) => listedItems(read, list).map((item) => [list, item])),
     ...[...offersByTool(read)].map(([tool, { options }]) => ['offers', tool, stablePart(options)]),
     // The stable part has no fee payer, but a comparison sees one come or go.
     ...[...offersByTool(read)].map(([tool, payment]) => ['terms', tool, offersOf({ ...payment }).map(contentOf)]),
     ...x402.restrictedCalls.map(({ toolName, paymentRequired }) => ['asked', toolName, stablePart(paymentRequired)]),
   ].map((line) => canonical(line))
   // Of two entries with one name, the first counts, so their order does too.
-  const repeats = LIST_NAMES.map((list) => itemsOf(read, list)).filter(
+  const repeats = LIST_NAMES.map((list) => listedItems(read, list)).filter(
     (items) => new Set(items.map(({ uri, uriTemplate, name }) => uri ?? uriTemplate ?? name)).size < items.length,
   )
   return (await sha256Hex([...lines.sort(), canonical(repeats)].join('\n'))).slice(0, DIGEST_LENGTH)

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../base/time.ts'
 import type { Report } from '../../model/report.ts'
 import type { Monitor } from '../records.ts'
 import { followAccess } from './access.ts'
@@ -9,7 +10,7 @@ import { type SnapshotUpdate, updateSnapshot } from './update-snapshot.ts'
 import { digestOfFaults, faultsOf, isNews, judgementOf, rejudge } from './verdict.ts'
 
 /** How soon a full check that settled nothing is tried again. */
-export const FULL_RETRY_MS = 3 * 3_600_000
+export const FULL_RETRY_MS = 3 * HOUR_MS
 
 /** The time until the next full check, after one that settled the verdict or did not. */
 function fullWaitMs({ fullIntervalSeconds }: Monitor, isSettled: boolean): number {

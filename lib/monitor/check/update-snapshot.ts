@@ -1,12 +1,13 @@
 import { sameJson } from '../../base/json/equal.ts'
+import { HOUR_MS } from '../../base/time.ts'
 import type { Report } from '../../model/report.ts'
 import type { MonitorChange } from '../change.ts'
-import { type ConfirmOptions, confirmChanges, readUntilSure, type Step, stepOf } from './confirm.ts'
+import { type ConfirmOptions, confirmChanges, type MergedRead, readUntilSure, stepOf } from './confirm.ts'
 import type { CheckContext, CheckUpdate } from './context.ts'
 import { changedContent } from './events.ts'
 import { briefly, isIgnored } from './fields.ts'
 import { findAlternation, findNewMixes, goesBack, noteTold } from './quiet/alternation.ts'
-import { fieldOf, HOUR_MS, hasQuietPart, recall, withinLimit } from './quiet/motion.ts'
+import { hasQuietPart, movingFieldOf, recall, trimMovement } from './quiet/motion.ts'
 import { findMovingNumbers, reportPrices } from './quiet/moving-numbers.ts'
 import { findStrayPayees } from './quiet/payees.ts'
 import type { Movement } from './quiet/records.ts'
@@ -34,7 +35,7 @@ export interface SnapshotUpdate extends CheckUpdate {
 }
 
 /** The new values of alternating fields. Any read counts, since there may never be two in a row from one backend. */
-function newVersions(movement: Movement, steps: Step[]): MonitorChange[] {
+function newVersions(movement: Movement, steps: MergedRead[]): MonitorChange[] {
   return steps
     .flatMap(({ moves }) => moves)
     .filter((move) => {
@@ -102,13 +103,13 @@ export async function updateSnapshot(context: CheckContext, base: Report): Promi
     ...findAlternation(movement, steps, at, state.sighted !== null),
   ]
   const announcedIds = new Set(announced.map(idOf))
-  for (const move of moves) if (announcedIds.has(idOf(move))) fieldOf(movement, move, at).latest = briefly(move)
+  for (const move of moves) if (announcedIds.has(idOf(move))) movingFieldOf(movement, move, at).latest = briefly(move)
   const mixes = findNewMixes(movement, steps).filter(isWatched)
   const versions = [...mixes, ...newVersions(movement, steps)]
   const { merged, changes, unconfirmed } = confirmChanges(options, steps, [...announced, ...versions])
   const confirmed = changes.filter(options.matters)
   const news = [...versions, ...confirmed].map((change) => {
-    const field = fieldOf(movement, change, at)
+    const field = movingFieldOf(movement, change, at)
     noteTold(field, change)
     return reportPrices(field, change)
   })
@@ -136,7 +137,7 @@ export async function updateSnapshot(context: CheckContext, base: Report): Promi
   const alternates = Object.values(movement.fields).some(isAlternating)
   return {
     report: merged,
-    baseline: mustStore ? { report: merged, unstable: [], movement: withinLimit(movement) } : undefined,
+    baseline: mustStore ? { report: merged, unstable: [], movement: trimMovement(movement) } : undefined,
     state: { sighted: unconfirmed, drift: mustStore ? undefined : drift },
     contents: reported.length > 0 ? [changedContent(reported, base, { merged, changes })] : [],
     callsForFullCheck: news.some((change) => mayMoveVerdict(movement, change)) || (wasAlternating && !alternates),

@@ -5,9 +5,9 @@ import type { Report } from '../../model/report.ts'
 import { RESULT } from '../../rules/results/rules.ts'
 import { missedTooMuch, pricedTools, stoppedEarly } from './coverage.ts'
 
-export type Judgement = Pick<Report, 'status' | 'verdict' | 'findings' | 'compliance' | 'targets'>
+export type ReportVerdict = Pick<Report, 'status' | 'verdict' | 'findings' | 'compliance' | 'targets'>
 
-export function judgementOf({ status, verdict, findings, compliance, targets }: Report): Judgement {
+export function judgementOf({ status, verdict, findings, compliance, targets }: Report): ReportVerdict {
   return { status, verdict, findings, compliance, targets }
 }
 
@@ -16,7 +16,7 @@ export function judgementOf({ status, verdict, findings, compliance, targets }: 
  * could not price, a result that it could not read, or a probe that it could not verify.
  * Undefined if the read missed too much to say anything.
  */
-export function rejudge(base: Report, read: Report): Judgement | undefined {
+export function rejudge(base: Report, read: Report): ReportVerdict | undefined {
   if (missedTooMuch(base, read)) return undefined
   const [known, fresh] = [pricedTools(base), pricedTools(read)]
   const listed = new Set(read.entries.tools.map(({ name }) => name))
@@ -47,8 +47,8 @@ export function rejudge(base: Report, read: Report): Judgement | undefined {
 }
 
 /** Whether a new verdict is worth an event. A server that shuffles its tools passes the order probe by chance. */
-export function isNews(before: Judgement, after: Judgement): boolean {
-  const steady = ({ findings }: Judgement): string =>
+export function isNews(before: ReportVerdict, after: ReportVerdict): boolean {
+  const steady = ({ findings }: ReportVerdict): string =>
     verdictOf(findings.filter(({ code }) => code !== 'compliance/tool_order'))
   return before.verdict !== after.verdict && steady(before) !== steady(after)
 }

@@ -1,7 +1,7 @@
 import type { Service } from '../service.ts'
 import { MAX_DUE } from '../stores/due-queue.ts'
 import { deliverAll } from '../webhooks/deliver.ts'
-import { type Check, runChecks } from './lanes.ts'
+import { type LaneCheck, runChecks } from './lanes.ts'
 
 /**
  * Sees to it that `checkIfDue` is called for each check that is due, and `deliverAll` for each delivery. Either
@@ -12,7 +12,7 @@ export interface Dispatcher {
 }
 
 /** The due checks. On KV, learning a host costs a read, so each monitor counts as a host of its own. */
-async function dueChecks({ store }: Service, now: number): Promise<Check[]> {
+async function dueChecks({ store }: Service, now: number): Promise<LaneCheck[]> {
   if (store.dueQueue.knowsHosts) return store.dueQueue.checks({ now, limit: MAX_DUE, hold: false })
   return (await store.dueMonitors(now)).map((id) => ({ id, host: id }))
 }

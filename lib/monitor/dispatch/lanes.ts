@@ -6,7 +6,7 @@ import { createMemoryBudget, type MemoryShare, SHARED_BYTES } from './memory.ts'
 /** The subrequests that a running check needs. With fewer each, checks would only cut each other short. */
 export const REQUESTS_FOR_A_LANE = 16
 
-export type Check = Pick<DueCheck, 'id' | 'host'>
+export type LaneCheck = Pick<DueCheck, 'id' | 'host'>
 
 export interface LaneOptions {
   /** The most checks of one host that run at once. */
@@ -16,8 +16,8 @@ export interface LaneOptions {
   onStart?(): void
 }
 
-export interface Failure {
-  check: Check
+export interface LaneFailure {
+  check: LaneCheck
   error: unknown
 }
 
@@ -46,22 +46,26 @@ async function checkWithin(
  * Runs checks in lanes, one for each connection. A check whose host is busy waits in that host's lanes alone. Each is
  * taken out of `unbegun` as it begins, and one that the caller takes out is skipped. Logs the failures, and gives them.
  */
-export async function runChecks(service: Service, unbegun: Set<Check>, options: LaneOptions): Promise<Failure[]> {
+export async function runChecks(
+  service: Service,
+  unbegun: Set<LaneCheck>,
+  options: LaneOptions,
+): Promise<LaneFailure[]> {
   const affordable = Math.max(1, Math.floor(service.http.budget.left / REQUESTS_FOR_A_LANE))
   const lanes = Math.min(service.connections, unbegun.size, affordable)
   const connections = Math.min(Math.floor(service.connections / lanes), options.connections ?? service.connections)
   const queue = unbegun.values()
   const openShare = createMemoryBudget()
-  const hosts = new Map<string, { lanes: number; waiting: Check[] }>()
-  const failures: Failure[] = []
+  const hosts = new Map<string, { lanes: number; waiting: LaneCheck[] }>()
+  const failures: LaneFailure[] = []
   const storing: Promise<void>[] = []
 
-  function noteFailure(check: Check, work: Promise<unknown>): Promise<void> {
+  function noteFailure(check: LaneCheck, work: Promise<unknown>): Promise<void> {
     work.catch((error: unknown) => failures.push({ check, error }))
     return logFailure(service, check.id, work)
   }
 
-  async function run(check: Check): Promise<void> {
+  async function run(check: LaneCheck): Promise<void> {
     const { stored } = await checkWithin(openShare, service, check.id, connections)
     if (stored) storing.push(noteFailure(check, stored))
   }

@@ -5,7 +5,7 @@ import { type DueCheck, type DueDelivery, MIN_HOLD_SECONDS } from '../stores/due
 import { deliverAll } from '../webhooks/deliver.ts'
 import { groupsOf, MAX_GROUP } from './groups.ts'
 import type { Dispatcher } from './in-process.ts'
-import { type Check, REQUESTS_FOR_A_LANE, runChecks } from './lanes.ts'
+import { type LaneCheck, REQUESTS_FOR_A_LANE, runChecks } from './lanes.ts'
 import { type Message, publish, type QStashSettings, type Work } from './qstash-client.ts'
 
 const MESSAGES_IN_A_BATCH = 100
@@ -22,7 +22,7 @@ const SPREAD = { maxSeconds: 50, checksPerSecond: 10 }
 /** A message, and the work to restore if it is not taken. */
 type WorkMessage<Item> = Message & { items: Item[] }
 
-function groupMessage(checks: Check[], key: string, parallelism: number, delaySeconds = 0): Message {
+function groupMessage(checks: LaneCheck[], key: string, parallelism: number, delaySeconds = 0): Message {
   const work = { checks: checks.map(({ id }) => id), hosts: checks.map(({ host }) => host), key, deliveries: [] }
   return { work, flowControl: { key, parallelism }, delaySeconds }
 }
@@ -111,14 +111,14 @@ export function qstashDispatcher(service: Service, settings: QStashSettings): Di
  */
 async function runGroup(service: Service, settings: QStashSettings, { checks, hosts, key }: Work): Promise<void> {
   const unbegun = new Set(checks.map((id, index) => ({ id, host: hosts?.[index] ?? id })))
-  const sending: Promise<Check[]>[] = []
+  const sending: Promise<LaneCheck[]>[] = []
   let stall: ReturnType<typeof setTimeout> | undefined
   const onStart = (): void => {
     clearTimeout(stall)
     stall = setTimeout(() => sending.push(sendOn()), STALL_MS)
   }
   /** Gives the checks that QStash did not take. */
-  async function sendOn(): Promise<Check[]> {
+  async function sendOn(): Promise<LaneCheck[]> {
     if (!key || unbegun.size === 0 || !service.http.budget.take()) return []
     const waiting = [...unbegun]
     unbegun.clear()

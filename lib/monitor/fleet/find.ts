@@ -1,9 +1,9 @@
 import { byText } from '../../compare/values.ts'
 import type { Health } from '../health.ts'
 import type { Service } from '../service.ts'
-import { addTo, type MonitorPage, type PageQuery, type Tally } from '../store.ts'
+import { addTo, type Counts, type PageOfMonitors, type PageQuery } from '../store.ts'
 import type { Listing } from './listing.ts'
-import { worstFirst } from './order.ts'
+import { worstMonitorsFirst } from './order.ts'
 
 /** The most tags that an answer counts. */
 const MAX_TAGS = 100
@@ -20,7 +20,7 @@ export interface MonitorQuery extends PageQuery {
   order?: 'id' | 'worst'
 }
 
-export interface FoundMonitors extends MonitorPage {
+export interface FoundMonitors extends PageOfMonitors {
   /** The monitors that match, on all pages. */
   total: number
   /** All that the instance has. */
@@ -35,7 +35,7 @@ function pageOf(listings: Listing[], { order, cursor = '', limit }: MonitorQuery
   if (order === 'worst') {
     const start = Math.max(0, Number.parseInt(cursor, 10) || 0)
     const end = start + limit
-    const ids = worstFirst(listings, (one) => one)
+    const ids = worstMonitorsFirst(listings, (one) => one)
       .slice(start, end)
       .map(({ id }) => id)
     return { ids, next: end < listings.length ? String(end) : undefined }
@@ -57,7 +57,7 @@ function searchFor({ tags = [], q = '', public: onlyPublic }: MonitorQuery): (li
 
 function summaryOf(listings: Listing[]): Pick<FoundMonitors, 'counts' | 'tags'> {
   const counts = { healthy: 0, degraded: 0, down: 0, paused: 0, stale: 0, unapproved: 0 }
-  const byTag: Tally<string> = Object.create(null)
+  const byTag: Counts<string> = Object.create(null)
   for (const { health, approved, tags = [] } of listings) {
     counts[health]++
     if (approved === false) counts.unapproved++

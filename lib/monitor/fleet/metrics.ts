@@ -1,6 +1,6 @@
 import { isDegraded } from '../health.ts'
 import type { Listing } from './listing.ts'
-import { worstFirst } from './order.ts'
+import { worstMonitorsFirst } from './order.ts'
 
 /** The monitors that get series of their own, unless a scrape asks for another number. */
 export const SERIES = { byDefault: 500, max: 10_000 } as const
@@ -58,7 +58,7 @@ function gaugeLines(name: string, help: string, samples: string[]): string[] {
 
 /** Series for each monitor, in Prometheus's text format. Where there are more than `most`, the worst are shown. */
 export function listingsAsMetrics(listings: Listing[], most: number): string {
-  const shown = worstFirst(listings, (one) => one).slice(0, most)
+  const shown = worstMonitorsFirst(listings, (one) => one).slice(0, most)
   const lines = GAUGES.flatMap(({ name, help, value: sampleOf, labels }) => {
     const samples = shown.flatMap((listing) => {
       const [{ id, name }, value] = [listing, sampleOf(listing)]

@@ -11,7 +11,7 @@ interface Standing {
 }
 
 /** Sorts the worst first, and then by name. */
-export function worstFirst<Item>(items: readonly Item[], standingOf: (item: Item) => Standing): Item[] {
+export function worstMonitorsFirst<Item>(items: readonly Item[], standingOf: (item: Item) => Standing): Item[] {
   const keyOf = ({ id, name, health, approved }: Standing): string =>
     `${RANKS[health === 'healthy' && approved === false ? 'unapproved' : health]}${name.toLowerCase()} ${id}`
   return items

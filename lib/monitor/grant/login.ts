@@ -10,7 +10,7 @@ import {
 } from '../../client/grant/login.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
-import { addressOf } from '../check/reader.ts'
+import { serverAddressOf } from '../check/reader.ts'
 import type { MonitorEdit } from '../edit.ts'
 import { unlessSealed } from '../errors.ts'
 import type { Monitor } from '../records.ts'
@@ -30,7 +30,7 @@ const ticketName = ({ id }: Monitor): string => `${id}:login`
 
 /** The grant takes the place of any Authorization header. */
 async function channelOf(service: Service, monitor: Monitor): Promise<ChannelOptions> {
-  const { endpoint, headers: stored } = await addressOf(service, monitor)
+  const { endpoint, headers: stored } = await serverAddressOf(service, monitor)
   const { authorization: _, ...headers } = stored
   assertNoAuthorization({ endpoint, headers })
   return { ...service.http, endpoint, headers, timeout: monitor.timeout ?? service.http.timeout }

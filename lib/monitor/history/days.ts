@@ -1,7 +1,8 @@
+import { DAY_MS } from '../../base/time.ts'
 import type { Service } from '../service.ts'
 import type { Store, StoredMonitor } from '../store.ts'
 import type { Day } from './schemas.ts'
-import { addChecks, DAY_MS, dayOf, keptDays, storedDayOf } from './totals.ts'
+import { addChecks, dayOf, keptDays, storedDayOf } from './totals.ts'
 
 /** A monitor from before totals were kept starts from the checks that it holds. */
 export async function startingTotals(

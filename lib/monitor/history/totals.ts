@@ -1,11 +1,11 @@
 // Daily totals. The pages' scripts import this file, so it imports no schema.
 
+import { DAY_MS } from '../../base/time.ts'
 import { presenceOf } from '../health.ts'
 import type { CheckRecord } from '../records.ts'
 import { percentile, withLatency } from './latency.ts'
 import { KEPT, type StoredDay, type Totals } from './records.ts'
 
-export const DAY_MS = 86_400_000
 /** The days, today among them, that `status.uptime` covers. */
 export const UPTIME_DAYS = 7
 

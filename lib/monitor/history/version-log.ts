@@ -8,7 +8,7 @@ const ID_DIGITS = 32
 /** The most events that are read to find since when a baseline without a log has stood. */
 const EVENTS_TO_SEARCH = 10
 
-export const NO_VERSIONS: VersionLog = { versions: [], periods: [] }
+const NO_VERSIONS: VersionLog = { versions: [], periods: [] }
 
 export async function versionIdOf({ report, movement }: Baseline, monitor: Monitor): Promise<string | null> {
   return report && `ver_${(await snapshotIdentity({ report, movement }, monitor)).slice(0, ID_DIGITS)}`

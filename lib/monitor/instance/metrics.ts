@@ -1,11 +1,11 @@
 import { STATES } from '../../model/report.ts'
 import { DEGRADED_REASONS, HEALTHS } from '../health.ts'
-import type { StoreStats, Tally } from '../store.ts'
+import type { Counts, StoreStats } from '../store.ts'
 
 export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8'
 
 /** A metric's samples: one number, or one for each value of a label. */
-type Samples = number | { label: string; names: readonly string[]; tally: Tally<string> }
+type Samples = number | { label: string; names: readonly string[]; tally: Counts<string> }
 
 /** Prometheus names a counter by its ending. Every label value is always there, so that no alert meets a gap. */
 function family(suffix: string, help: string, samples: Samples): string[] {

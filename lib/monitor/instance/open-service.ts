@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.ts'
 import { createLimiter } from '../../client/http/limiter.ts'
 import type { Network } from '../../client/http/network.ts'
-import { type Budget, createBudget, type Service } from '../service.ts'
+import { createBudget, type Service, type TickBudget } from '../service.ts'
 import type { KvNamespace } from '../stores/kv/client.ts'
 import { KvStore } from '../stores/kv/store.ts'
 import { RedisClient, type RedisSettings } from '../stores/redis/client.ts'
@@ -28,7 +28,7 @@ export interface Runtime extends Network, Partial<Pick<Service, 'now' | 'sleep' 
   origin?: string
 }
 
-type Backend = Pick<Service, 'store' | 'connections'> & { budget: Budget }
+type Backend = Pick<Service, 'store' | 'connections'> & { budget: TickBudget }
 
 function onKv(env: Bindings, subrequests: number): Backend {
   if (!env.LOOKOUT_KV) {

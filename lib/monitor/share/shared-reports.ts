@@ -1,6 +1,7 @@
 import { sha256Hex, utf8 } from '../../base/bytes.ts'
 import { packText, unpackText } from '../../base/gzip.ts'
 import { MIB } from '../../base/limits.ts'
+import { DAY_SECONDS } from '../../base/time.ts'
 import { shareable } from '../../format/shareable.ts'
 import { ARGUMENT_RULES } from '../../model/argument-rules.ts'
 import { refuse } from '../../model/parse-input.ts'
@@ -12,7 +13,6 @@ import { parseRecord } from '../stores/codec.ts'
 import { SHARE_LIMITS } from './limits.ts'
 import { isReceiptFor } from './receipt.ts'
 
-const DAY_SECONDS = 86_400
 /** The shortest life that a store gives to a value. */
 const MIN_CACHE_SECONDS = 60
 const ID = /^[0-9a-f]{32}$/

@@ -13,7 +13,7 @@ import { findingAt } from '../../model/rule.ts'
 import { resolveProfiles } from '../../rules/providers/index.ts'
 import { NewWebhookSchema } from '../settings.ts'
 import { type FileMonitor, FileMonitorSchema, withDefaults } from './schema.ts'
-import { concealer, type Environment, type Expansion, expand, type Mistake } from './variables.ts'
+import { concealer, type Expansion, expand, type Mistake, type SyncVariables } from './variables.ts'
 
 export interface WantedMonitor {
   settings: FileMonitor
@@ -142,7 +142,7 @@ function openFile(text: string, name: string): OpenFile {
 }
 
 /** The defaults at a place in a file, laid over `earlier`. Faulty ones are noted and left out, so that each is said once. */
-function defaultsAt({ root, note }: OpenFile, at: Path, environment: Environment, earlier: Defaults): Defaults {
+function defaultsAt({ root, note }: OpenFile, at: Path, environment: SyncVariables, earlier: Defaults): Defaults {
   const own = expand(dig(root, ...at) ?? {}, environment)
   const { mistakes } = checkFields(DefaultsSchema, own, NO_DEFAULTS)
   for (const mistake of mistakes) note({ ...mistake, path: [...at, ...mistake.path] })
@@ -151,7 +151,7 @@ function defaultsAt({ root, note }: OpenFile, at: Path, environment: Environment
 }
 
 /** Reads a YAML or JSON file of settings, which stand at its top or under `defaults`. */
-export function readDefaultsFile(text: string, name: string, environment: Environment): Defaults {
+export function readDefaultsFile(text: string, name: string, environment: SyncVariables): Defaults {
   const file = openFile(text, name)
   const defaults = defaultsAt(
     file,
@@ -167,7 +167,7 @@ export function readDefaultsFile(text: string, name: string, environment: Enviro
 export function readMonitorsFile(
   text: string,
   name: string,
-  environment: Environment,
+  environment: SyncVariables,
   shared = NO_DEFAULTS,
 ): WantedMonitor[] {
   const file = openFile(text, name)

@@ -3,9 +3,9 @@ import { listSome, quote, thousands, visible } from '../../base/text.ts'
 import { markdownCode, markdownTable, markdownText } from '../../format/markdown.ts'
 import { asJson, type Renderers } from '../../format/render.ts'
 import type { Style } from '../../format/style.ts'
-import type { FieldChange, Step, SyncResult } from './result.ts'
+import type { SettingChange, SyncResult, SyncStep } from './result.ts'
 
-const MARKS: Record<Step['action'], [string, keyof Style]> = {
+const MARKS: Record<SyncStep['action'], [string, keyof Style]> = {
   create: ['+', 'green'],
   update: ['~', 'yellow'],
   delete: ['-', 'red'],
@@ -15,11 +15,11 @@ const MARKS: Record<Step['action'], [string, keyof Style]> = {
 
 const SHOWN_ONCE = 'Keep these now. They are not shown again.'
 
-function describeChange({ field, before, after }: FieldChange): string {
+function describeChange({ field, before, after }: SettingChange): string {
   return after === undefined ? field : `${field} ${quote(before)} → ${quote(after)}`
 }
 
-function noteOf({ action, changes = [], outcome, error }: Step, dryRun: boolean): string {
+function noteOf({ action, changes = [], outcome, error }: SyncStep, dryRun: boolean): string {
   if (action === 'extra') return 'not in the file; --prune deletes it'
   const what = changes.map(describeChange).join(', ')
   if (outcome === 'failed') return `failed: ${error}`
@@ -27,7 +27,7 @@ function noteOf({ action, changes = [], outcome, error }: Step, dryRun: boolean)
   return outcome === 'planned' && !dryRun ? `not done${what && `: ${what}`}` : what
 }
 
-function secretsOf({ key, token, webhooks = [] }: Step): [key: string, what: string, secret: string][] {
+function secretsOf({ key, token, webhooks = [] }: SyncStep): [key: string, what: string, secret: string][] {
   const secrets = webhooks.map(({ index, secret }): [string, string, string] => [key, `webhooks[${index}]`, secret])
   return token ? [[key, 'token', token], ...secrets] : secrets
 }
@@ -41,7 +41,7 @@ function skippedLines({ skipped = [] }: SyncResult, show: (key: string) => strin
 }
 
 function summaryOf({ dryRun, steps }: SyncResult): string {
-  const count = (holds: (step: Step) => boolean): string => thousands(steps.filter(holds).length)
+  const count = (holds: (step: SyncStep) => boolean): string => thousands(steps.filter(holds).length)
   const changes = (['create', 'update', 'delete'] as const).map((action) =>
     dryRun
       ? `${count((step) => step.action === action)} to ${action}`
@@ -52,7 +52,7 @@ function summaryOf({ dryRun, steps }: SyncResult): string {
   return `${dryRun ? 'Dry run: ' : ''}${parts.join(', ')}${left === '0' ? '' : `, ${left} not done`}.`
 }
 
-function worthALine({ steps }: SyncResult): Step[] {
+function worthALine({ steps }: SyncResult): SyncStep[] {
   return steps.filter(({ action }) => action !== 'unchanged')
 }
 

@@ -1,5 +1,5 @@
 /** A setting that differs. One that may hold a secret comes without its values. */
-export interface FieldChange {
+export interface SettingChange {
   field: string
   before?: unknown
   after?: unknown
@@ -13,12 +13,12 @@ export interface NewWebhook {
 }
 
 /** What is to be done with one monitor, and what came of it. */
-export interface Step {
+export interface SyncStep {
   /** `extra` is a monitor that has a key and is not in the file, when there is no `--prune`. */
   action: 'create' | 'update' | 'delete' | 'unchanged' | 'extra'
   key: string
   id?: string
-  changes?: FieldChange[]
+  changes?: SettingChange[]
   /** Absent where there is nothing to do. */
   outcome?: 'planned' | 'done' | 'failed'
   /** Why it failed or, in a dry run, why it would. */
@@ -35,7 +35,7 @@ export interface Skipped {
 
 export interface SyncResult {
   dryRun: boolean
-  steps: Step[]
+  steps: SyncStep[]
   /** Absent if there are none. */
   skipped?: Skipped[]
 }

@@ -3,7 +3,7 @@ import { dig, isObject } from '../../base/json/value.ts'
 import { anyOfPattern } from '../../base/text.ts'
 import { SettingsSchema } from '../settings.ts'
 
-export type Environment = Readonly<Record<string, string | undefined>>
+export type SyncVariables = Readonly<Record<string, string | undefined>>
 
 export interface Mistake {
   path: Path
@@ -31,7 +31,7 @@ const MIN_SECRET_LENGTH = 4
  * Fills in `${NAME}` in one monitor. That happens after parsing, so that no value can change the shape of the file.
  * A field that is left empty counts as absent.
  */
-export function expand(monitor: unknown, environment: Environment): Expansion {
+export function expand(monitor: unknown, environment: SyncVariables): Expansion {
   const mistakes: Mistake[] = []
   const used = new Map<string, string>()
 

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../base/time.ts'
 import { eventOf } from '../check/events.ts'
 import { CutShort } from '../errors.ts'
 import { FORMAT_VERSION, type MonitorEvent } from '../records.ts'
@@ -11,7 +12,7 @@ import type { Webhook, WebhookFault } from './records.ts'
 import { routeOf } from './select.ts'
 
 const FIRST_RETRY_MS = 5000
-const MAX_WAIT_MS = 4 * 3_600_000
+const MAX_WAIT_MS = 4 * HOUR_MS
 /** A wait grows by up to this share, so that deliveries which failed together are not retried together. */
 const JITTER = 0.2
 /** The waits double up to `MAX_WAIT_MS`, so the last attempt comes after more than 25 hours. */

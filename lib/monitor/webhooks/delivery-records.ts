@@ -5,14 +5,14 @@ export const DeliveryRefSchema = z.object({ monitorId: z.string(), webhookId: z.
 export type DeliveryRef = z.infer<typeof DeliveryRefSchema>
 
 /** Where a delivery goes. `receiver` stands for the whole URL, which is a secret. */
-export interface Route {
+export interface DeliveryRoute {
   origin: string
   receiver: string
 }
 
 /** A delivery as a queue shows it, with what decides its turn. An older record has neither field. */
 export interface QueuedDelivery extends DeliveryRef {
-  route?: Route
+  route?: DeliveryRoute
   attempts?: number
 }
 

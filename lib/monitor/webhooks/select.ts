@@ -2,7 +2,7 @@ import { reachesImpact } from '../../compare/kinds.ts'
 import { isOfKind } from '../../compare/select.ts'
 import type { MonitorChange } from '../change.ts'
 import type { MonitorEvent } from '../records.ts'
-import type { Route } from './delivery-records.ts'
+import type { DeliveryRoute } from './delivery-records.ts'
 import type { Webhook } from './records.ts'
 
 export function isOfKinds(change: MonitorChange, kinds: readonly string[]): boolean {
@@ -16,6 +16,6 @@ export function wantsEvent({ minImpact, kinds = [] }: Webhook, event: MonitorEve
   return event.data.truncated ? kinds.length > 0 : event.data.changes.some((change) => isOfKinds(change, kinds))
 }
 
-export function routeOf({ id, origin, urlDigest }: Webhook): Route {
+export function routeOf({ id, origin, urlDigest }: Webhook): DeliveryRoute {
   return { origin, receiver: urlDigest ?? id }
 }

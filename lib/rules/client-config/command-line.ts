@@ -1,9 +1,9 @@
 import { dig } from '../../base/json/value.ts'
+import { secretsIn } from '../../base/secret-spans.ts'
 import type { Repair } from '../../model/repair.ts'
 import type { Problem } from '../../model/rule.ts'
-import { capitalised, type Entry, type Text } from './entry.ts'
+import { capitalised, type ServerEntry, type Text } from './entry.ts'
 import { RULES } from './rules.ts'
-import { secretsIn } from './secrets.ts'
 
 // A host hands the command and each argument to the system as they are, so several words in one string stay one word.
 
@@ -63,7 +63,7 @@ export function repairOfCommandString(value: string): Repair | undefined {
   return value && firstWords && splitsOneWay(value, firstWords) ? { kind: 'split', firstWords } : undefined
 }
 
-function repairOfCommand({ value, path }: Text, { settings }: Entry, firstWords?: number): Repair | undefined {
+function repairOfCommand({ value, path }: Text, { settings }: ServerEntry, firstWords?: number): Repair | undefined {
   if (!firstWords || !splitsOneWay(value, firstWords)) return undefined
   if (typeof path.at(-1) === 'number') return { kind: 'split', firstWords }
   const holder = path.at(-1) === 'path' ? settings.command : settings
@@ -76,7 +76,7 @@ function repairOfCommand({ value, path }: Text, { settings }: Entry, firstWords?
   return isUnclear ? undefined : { kind: 'move-arguments', firstWords }
 }
 
-export function* checkProgram(program: Text, entry: Entry): Iterable<Problem> {
+export function* checkProgram(program: Text, entry: ServerEntry): Iterable<Problem> {
   const { value, path } = program
   const { format } = entry
   // Cursor splits a command at its spaces. opencode's command as a string has a finding of its own.

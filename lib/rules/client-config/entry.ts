@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from '../../base/json/value.ts'
 import type { Format } from './formats.ts'
 
 /** One server of a config. */
-export interface Entry {
+export interface ServerEntry {
   settings: JsonObject
   path: Path
   format: Format
@@ -26,7 +26,7 @@ export function capitalised({ label }: Format): string {
 }
 
 /** Zed's older form nests the process as `command: { path, args, env }`. */
-export function nestedCommand({ settings, format }: Entry): JsonObject | undefined {
+export function nestedCommand({ settings, format }: ServerEntry): JsonObject | undefined {
   return format.host === 'zed' && isObject(settings.command) ? settings.command : undefined
 }
 
@@ -43,7 +43,7 @@ function collect(value: unknown, path: Path, setting: string, name: string, text
   }
 }
 
-export function textsOf(entry: Entry): Text[] {
+export function textsOf(entry: ServerEntry): Text[] {
   const texts: Text[] = []
   const nested = nestedCommand(entry)
   for (const [key, value] of Object.entries(entry.settings)) {

@@ -3,10 +3,10 @@ import type { Rule } from '../../model/rule.ts'
 import {
   anyObject,
   anything,
+  arrayOf,
   boolean,
   type Fields,
   type FixedShape,
-  listOf,
   mapOf,
   number,
   string,
@@ -14,7 +14,7 @@ import {
 import type { McpHost } from './hosts.ts'
 import { RULES } from './rules.ts'
 
-export type Transport = 'local' | 'remote'
+export type ServerKind = 'local' | 'remote'
 
 /** How a host reads its config. */
 export interface Format {
@@ -24,9 +24,9 @@ export interface Format {
   /** The top-level key that holds the servers. */
   top: string
   /** The keys of an entry, by the transport that reads them. */
-  keys: Record<Transport | 'shared', Fields>
+  keys: Record<ServerKind | 'shared', Fields>
   /** The values of `type`. Absent where the host infers the transport. */
-  types?: Readonly<Record<string, Transport>>
+  types?: Readonly<Record<string, ServerKind>>
   /** The keys that each give a remote server's address. */
   addresses: readonly string[]
   /** URL schemes beside http and https. */
@@ -50,8 +50,8 @@ function stringsIn(holder: typeof mapOf, expected: string, rule?: Rule, hasType 
   return { ...holder({ expected: ONLY_STRINGS, rule, hasType }), expected, rule }
 }
 
-const strings = stringsIn(listOf, 'an array of strings')
-const argumentList = stringsIn(listOf, 'an array of strings', RULES.args)
+const strings = stringsIn(arrayOf, 'an array of strings')
+const argumentList = stringsIn(arrayOf, 'an array of strings', RULES.args)
 const stringMap = stringsIn(mapOf, 'an object of strings', RULES.env)
 const isVsCodeVariable = (value: unknown): boolean => value === null || ['string', 'number'].includes(typeof value)
 const vsCodeEnv = stringsIn(mapOf, stringMap.expected, RULES.env, isVsCodeVariable)

@@ -1,16 +1,16 @@
 import type { Path } from '../../base/json/path.ts'
 import { describeType, dig, type JsonObject } from '../../base/json/value.ts'
+import { secretsIn } from '../../base/secret-spans.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Repair } from '../../model/repair.ts'
 import type { Problem } from '../../model/rule.ts'
-import { anything, boolean, listOf, object, string } from '../../model/shape/shapes.ts'
+import { anything, arrayOf, boolean, object, string } from '../../model/shape/shapes.ts'
 import { type Cursor, type Fields, type FixedShape, visit, type Wording } from '../../model/shape/walk.ts'
 import { repairOfCommandString } from './command-line.ts'
-import { capitalised, type Entry, nestedCommand } from './entry.ts'
+import { capitalised, nestedCommand, type ServerEntry } from './entry.ts'
 import { type Format, ONLY_STRINGS, ZED_COMMAND } from './formats.ts'
 import { RULES } from './rules.ts'
-import { secretsIn } from './secrets.ts'
 import { impliedTransport } from './transport.ts'
 
 /** Names that hosts give to one setting. */
@@ -31,7 +31,7 @@ const SYNONYMS = [
 const CONVERTED_KEY = /^(timeout|tool_timeout_sec|bearer_token(_env_var)?)$/
 const COMMENT_KEY = /^(\/\/|[_$#]|comment)/
 const LABEL_KEY = /^(description|name|notes?)$/
-const INPUTS = listOf(object({ id: string, type: string }, { password: boolean }))
+const INPUTS = arrayOf(object({ id: string, type: string }, { password: boolean }))
 
 function* mismatchesIn({ host, label }: Format, value: unknown, shape: FixedShape, path: Path): Iterable<Problem> {
   const at = { rule: shape.rule ?? RULES.valueType, path }
@@ -110,7 +110,7 @@ function* checkAgainst(settings: JsonObject, known: Fields, parent: Path, format
   }
 }
 
-function* checkOtherTransportsKeys(entry: Entry): Iterable<Problem> {
+function* checkOtherTransportsKeys(entry: ServerEntry): Iterable<Problem> {
   const { settings, path, format } = entry
   const transport = impliedTransport(entry)
   if (!transport) return
@@ -123,7 +123,7 @@ function* checkOtherTransportsKeys(entry: Entry): Iterable<Problem> {
   }
 }
 
-export function* checkKeys(entry: Entry): Iterable<Problem> {
+export function* checkKeys(entry: ServerEntry): Iterable<Problem> {
   const { settings, path, format } = entry
   const { local, remote, shared } = format.keys
   const nested = nestedCommand(entry)

@@ -2,7 +2,7 @@ import { toPointer } from '../../base/json/path.ts'
 import type { Hit, Problem, Rule } from '../../model/rule.ts'
 import { checkProgram, joinedArguments, RUNNER } from './command-line.ts'
 import { dockerFault } from './docker.ts'
-import { capitalised, type Entry, type Text } from './entry.ts'
+import { capitalised, type ServerEntry, type Text } from './entry.ts'
 import { runsShell } from './references.ts'
 import { RULES } from './rules.ts'
 
@@ -26,7 +26,7 @@ const MOUNT_FLAG = /^(?:-v|--volume|--env-file)$/
 const ROOTED = /^(?:[\\/~$%{<@-]|[A-Za-z][\w+]*:)/
 
 interface Launch {
-  entry: Entry
+  entry: ServerEntry
   program?: Text
   args: Text[]
   /** The program's name, if it is a well-known runner. */
@@ -35,7 +35,7 @@ interface Launch {
   isInShell: boolean
 }
 
-function launchOf(entry: Entry, texts: readonly Text[]): Launch {
+function launchOf(entry: ServerEntry, texts: readonly Text[]): Launch {
   const [program, ...rest] = texts.filter(({ setting }) => setting === 'command')
   const args = [...rest, ...texts.filter(({ setting, path }) => setting === 'args' && typeof path.at(-1) === 'number')]
   const runner = RUNNER.exec(program?.value ?? '')?.[1]?.toLowerCase()
@@ -110,7 +110,7 @@ function* checkRelativePaths(launch: Launch, opened: ReadonlySet<Text>): Iterabl
   for (const text of [program, ...judged]) if (isRelative(text)) yield problemIn(text, RULES.relativePath, { message })
 }
 
-export function* checkLaunch(entry: Entry, texts: readonly Text[]): Iterable<Problem> {
+export function* checkLaunch(entry: ServerEntry, texts: readonly Text[]): Iterable<Problem> {
   const launch = launchOf(entry, texts)
   const { program, args, runner, isInShell } = launch
   const words = program ? [program, ...args] : args

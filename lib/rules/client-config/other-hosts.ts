@@ -1,6 +1,6 @@
 import type { ParseFailure } from '../../base/parse/document.ts'
 import { isError, type Problem } from '../../model/rule.ts'
-import type { Entry } from './entry.ts'
+import type { ServerEntry } from './entry.ts'
 import { ANY_HOST, FORMATS, type Format } from './formats.ts'
 import { checkKeys } from './keys.ts'
 import { RULES } from './rules.ts'
@@ -24,7 +24,7 @@ export function commentProblem({ offset }: ParseFailure): Problem {
   return { rule: RULES.someHosts, path: [], offset, message, fix: 'Remove the comments, or name the host.' }
 }
 
-function refusalBy(entry: Entry): Problem | undefined {
+function refusalBy(entry: ServerEntry): Problem | undefined {
   for (const problem of checkTransport(entry)) {
     if (isError(problem) || (problem.rule === RULES.oneTransport && entry.format.host === 'claude-desktop'))
       return problem
@@ -34,7 +34,7 @@ function refusalBy(entry: Entry): Problem | undefined {
 }
 
 /** A note, since hardly any remote server can be written so that every host loads it. */
-export function* checkForEachHost(entry: Entry): Iterable<Problem> {
+export function* checkForEachHost(entry: ServerEntry): Iterable<Problem> {
   const refusals = CANDIDATES.map((format) => refusalBy({ ...entry, format }))
   const first = refusals.find(Boolean)
   if (!first) return

@@ -15,7 +15,7 @@ export interface ConfigSource {
   host?: McpHost
 }
 
-export interface Reading {
+export interface ConfigReading {
   format: Format
   /** As the host parses it. */
   parsed: Parsed
@@ -55,7 +55,7 @@ function formatOf(host: McpHost | undefined, filename = ''): Format {
   return /(^|[\\/])\.agents[\\/]/.test(filename) ? { ...FORMATS[host], hasNoProject: false } : FORMATS[host]
 }
 
-export function readConfig(source: ConfigSource): Reading {
+export function readConfig(source: ConfigSource): ConfigReading {
   const { text, filename } = source
   const isToml = /\.toml$/i.test(filename ?? '') || isTomlText(text)
   const named = source.host ?? hostOfPath(filename ?? '') ?? (isToml ? 'codex' : undefined)

@@ -1,10 +1,10 @@
 import { dig, stringsOf } from '../../base/json/value.ts'
+import { secretsIn } from '../../base/secret-spans.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
-import { capitalised, type Entry, nestedCommand, type Text } from './entry.ts'
+import { capitalised, nestedCommand, type ServerEntry, type Text } from './entry.ts'
 import type { Format } from './formats.ts'
 import { RULES } from './rules.ts'
-import { secretsIn } from './secrets.ts'
 
 /** A reference in any host's syntax. A bare `$NAME` counts only at the start of a word, unlike the `$` in a password. */
 export const REFERENCE =
@@ -32,7 +32,7 @@ export function variableOf(reference: string): string | undefined {
   return /^\$?\{?(?:env:|process\.env\.|env\.)?([A-Za-z_]\w{0,63})(?:$|\}|:-)/.exec(reference)?.[1]
 }
 
-export function runsShell(entry: Entry): boolean {
+export function runsShell(entry: ServerEntry): boolean {
   const { command, args } = { ...entry.settings, ...nestedCommand(entry) }
   const words = stringsOf([command, nestedCommand(entry)?.path, args].flat())
   return words.some((word) => SHELL.test(word))
@@ -57,7 +57,7 @@ function unexpanded(reference: string, format: Format): Pick<Problem, 'message' 
   return { message, fix: isFolder ? 'Write the path itself.' : (adviceOnVariables(format, name) ?? literal) }
 }
 
-function faultIn(text: Text, entry: Entry, shell: boolean): Pick<Problem, 'message' | 'fix'> | undefined {
+function faultIn(text: Text, entry: ServerEntry, shell: boolean): Pick<Problem, 'message' | 'fix'> | undefined {
   const { format, inputs, settings } = entry
   const isArgument = text.setting === 'args' || typeof text.path.at(-1) === 'number'
   for (const [reference] of text.value.matchAll(REFERENCE)) {
@@ -79,7 +79,7 @@ function faultIn(text: Text, entry: Entry, shell: boolean): Pick<Problem, 'messa
     : undefined
 }
 
-export function* checkReferences(entry: Entry, texts: readonly Text[]): Iterable<Problem> {
+export function* checkReferences(entry: ServerEntry, texts: readonly Text[]): Iterable<Problem> {
   const shell = runsShell(entry)
   for (const text of texts) {
     const at = { rule: RULES.references, path: text.path }

@@ -3,7 +3,7 @@ import { describeType, dig, isObject, type JsonObject, listOf } from '../../base
 import { quote } from '../../base/text.ts'
 import type { Repair } from '../../model/repair.ts'
 import { isError, type Problem } from '../../model/rule.ts'
-import { capitalised, type Entry, textsOf } from './entry.ts'
+import { capitalised, type ServerEntry, textsOf } from './entry.ts'
 import type { Format } from './formats.ts'
 import { fragmentProblem, holdsOnlyServers } from './fragments.ts'
 import { checkInputs, checkKeys } from './keys.ts'
@@ -73,7 +73,7 @@ function strayProblem({ path, isMap }: Stray, format: Format): Problem {
   }
 }
 
-function* checkEntry(entry: Entry): Iterable<Problem> {
+function* checkEntry(entry: ServerEntry): Iterable<Problem> {
   const { settings, path, format } = entry
   const texts = textsOf(entry)
   const strays = straysInServer(settings, path, format)

@@ -6,7 +6,7 @@ import type { Problem } from '../../model/rule.ts'
 import { capitalised } from './entry.ts'
 import type { Format } from './formats.ts'
 import { commentProblem } from './other-hosts.ts'
-import { isTomlText, type Reading } from './reading.ts'
+import { type ConfigReading, isTomlText } from './reading.ts'
 import { RULES } from './rules.ts'
 
 type Cause = Pick<ParseFailure, 'message' | 'fix'>
@@ -43,7 +43,7 @@ function syntaxProblem(text: string, failure: ParseFailure, format: Format): Pro
 }
 
 /** Why the host cannot parse the file. A comment does not hide a trailing comma after it. */
-export function* checkSyntax(text: string, { format, parsed, lenient, isJsonc }: Reading): Iterable<Problem> {
+export function* checkSyntax(text: string, { format, parsed, lenient, isJsonc }: ConfigReading): Iterable<Problem> {
   if (!parsed.ok) yield syntaxProblem(text, parsed, format)
   if (!lenient.ok || format.syntax.toml) return
   if (!parsed.ok && parsed.cause === 'comment') {

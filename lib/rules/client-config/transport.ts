@@ -1,11 +1,11 @@
 import { dig } from '../../base/json/value.ts'
 import { folded } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
+import { isPlainRemote, parseUrlTemplate, transportOfUrl } from '../../base/url-template.ts'
 import type { Problem } from '../../model/rule.ts'
-import { capitalised, type Entry } from './entry.ts'
-import type { Transport } from './formats.ts'
+import { capitalised, type ServerEntry } from './entry.ts'
+import type { ServerKind } from './formats.ts'
 import { RULES } from './rules.ts'
-import { isPlainRemote, parseUrlTemplate, transportOfUrl } from './url-template.ts'
 
 const VARIABLE = /\$?\{[^{}]*\}|\$[A-Za-z_]\w*|<[\w -]+>/g
 const REMOTE_TYPE = /^(sse|ws|remote|(streamable[-_]?)?http)$/i
@@ -15,20 +15,20 @@ function given(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== null
 }
 
-function addressesOf({ settings, format }: Entry): string[] {
+function addressesOf({ settings, format }: ServerEntry): string[] {
   return format.addresses.filter((key) => given(settings[key]))
 }
 
 /** The transport that the entry's command or address implies, if it has just one of them. */
-export function impliedTransport(entry: Entry): Transport | undefined {
+export function impliedTransport(entry: ServerEntry): ServerKind | undefined {
   const local = given(entry.settings.command)
   if (local === addressesOf(entry).length > 0) return undefined
   return local ? 'local' : 'remote'
 }
 
-function declaredTransport({ settings: { type }, format }: Entry): Transport | undefined {
+function declaredTransport({ settings: { type }, format }: ServerEntry): ServerKind | undefined {
   if (typeof type !== 'string') return undefined
-  if (format.types) return dig(format.types, type) as Transport | undefined
+  if (format.types) return dig(format.types, type) as ServerKind | undefined
   return REMOTE_TYPE.test(type) ? 'remote' : undefined
 }
 
@@ -40,7 +40,7 @@ const TYPE_NAMES = [
 ]
 
 /** The host's name for the transport that the entry means, where its `type` or else its command or URL leaves no doubt. */
-function certainType(entry: Entry, names: readonly string[]): string | undefined {
+function certainType(entry: ServerEntry, names: readonly string[]): string | undefined {
   const { settings, format } = entry
   const implied = impliedTransport(entry)
   const fitting = names.filter((name) => format.types?.[name] === implied)
@@ -51,7 +51,7 @@ function certainType(entry: Entry, names: readonly string[]): string | undefined
   return fitting.find((name) => synonyms?.includes(folded(name)))
 }
 
-function* checkType(entry: Entry): Iterable<Problem> {
+function* checkType(entry: ServerEntry): Iterable<Problem> {
   const { settings, format } = entry
   const implied = impliedTransport(entry)
   if (!format.types) return
@@ -75,13 +75,13 @@ function* checkType(entry: Entry): Iterable<Problem> {
 }
 
 /** An entry that configures a server which an extension or another config file defines. */
-function amendsAnother({ settings, format }: Entry): boolean {
+function amendsAnother({ settings, format }: ServerEntry): boolean {
   if (format.host === 'zed') return settings.source !== 'custom' && !('args' in settings || 'command' in settings)
   if (format.host === 'opencode') return 'enabled' in settings && Object.keys(settings).length === 1
   return format.host === 'codex' && settings.enabled === false
 }
 
-function* checkChoice(entry: Entry): Iterable<Problem> {
+function* checkChoice(entry: ServerEntry): Iterable<Problem> {
   const { settings, path, format } = entry
   const [address, secondAddress] = addressesOf(entry)
   const declared = declaredTransport(entry)
@@ -115,7 +115,7 @@ function* checkChoice(entry: Entry): Iterable<Problem> {
   }
 }
 
-function* checkUrl({ settings, path, format }: Entry, key: string): Iterable<Problem> {
+function* checkUrl({ settings, path, format }: ServerEntry, key: string): Iterable<Problem> {
   const template = settings[key]
   // What a leading variable holds is not known here.
   if (typeof template !== 'string' || key === 'tcp' || /^(\$|\{(env|file):)/.test(template)) return
@@ -136,7 +136,7 @@ function* checkUrl({ settings, path, format }: Entry, key: string): Iterable<Pro
   }
 }
 
-export function* checkTransport(entry: Entry): Iterable<Problem> {
+export function* checkTransport(entry: ServerEntry): Iterable<Problem> {
   yield* checkType(entry)
   yield* checkChoice(entry)
   for (const key of addressesOf(entry)) yield* checkUrl(entry, key)

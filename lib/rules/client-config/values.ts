@@ -1,9 +1,9 @@
+import { secretsIn } from '../../base/secret-spans.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
-import type { Entry, Text } from './entry.ts'
+import type { ServerEntry, Text } from './entry.ts'
 import { adviceOnVariables } from './references.ts'
 import { RULES } from './rules.ts'
-import { secretsIn } from './secrets.ts'
 
 const PATH_SETTINGS = new Set(['command', 'cwd', 'envFile'])
 const MAY_HOLD_PATHS = new Set(['command', 'args', 'env', 'environment'])
@@ -32,7 +32,7 @@ export function* checkValues(texts: readonly Text[]): Iterable<Problem> {
   }
 }
 
-export function* checkSecrets({ format }: Entry, texts: readonly Text[]): Iterable<Problem> {
+export function* checkSecrets({ format }: ServerEntry, texts: readonly Text[]): Iterable<Problem> {
   for (const { value, name, setting, path } of texts) {
     // These values are the names of variables, whatever header they fill.
     if (secretsIn(value, setting === 'env_http_headers' ? '' : name).length === 0) continue

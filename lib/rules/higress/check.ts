@@ -4,13 +4,13 @@ import { MIB } from '../../base/limits.ts'
 import type { ParseFailure } from '../../base/parse/document.ts'
 import type { YamlDocument, YamlReading } from '../../base/parse/yaml.ts'
 import type { YamlFlaw } from '../../base/parse/yaml-values.ts'
+import { mergeSpans, type Span } from '../../base/secret-spans.ts'
 import { clip, thousands } from '../../base/text.ts'
 import { bySeverity, Cap } from '../../model/cap.ts'
 import { spanOf } from '../../model/finish.ts'
 import { isError, type Problem } from '../../model/rule.ts'
-import { mergeSpans, type Span } from '../client-config/secrets.ts'
 import type { ToolCheckOptions } from '../tools/index.ts'
-import { type Config, readConfig } from './config.ts'
+import { type Config, decodeConfig } from './config.ts'
 import { type DecodeLog, MAX_FINDINGS, MAX_MAPPINGS, type Misspelling } from './decode.ts'
 import { exposedToolProblems } from './exposed.ts'
 import { readGoYaml } from './go-yaml.ts'
@@ -134,7 +134,7 @@ function toolNameOf({ tool, path: [key, index] }: Problem, config: Config): stri
 function checkReading(text: string, reading: YamlReading, options: ToolCheckOptions, cap: Cap): HigressCheck {
   const { document, flaws } = reading
   const log: DecodeLog = { problems: [], misspellings: [], mappings: 0 }
-  const config = readConfig(document.value, log)
+  const config = decodeConfig(document.value, log)
   const limit = limitPassedBy(config, log)
   if (limit) {
     return unread(text, { ok: false, cause: 'limit', offset: 0, message: `The config passes the limit of ${limit}.` })

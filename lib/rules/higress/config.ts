@@ -4,16 +4,16 @@ import {
   anyList,
   anyMapping,
   anything,
+  type DecodedValue,
   type DecodeLog,
   decode,
   decodeItems,
   flag,
-  listOf,
   type Misspelling,
   misspellingsIn,
+  sliceOf,
   struct,
   text,
-  type ValueOf,
 } from './decode.ts'
 
 const ROOT_KEYS = ['server', 'tools', 'toolSet', 'allowTools']
@@ -30,11 +30,11 @@ const toolFields = { name: text, description: text, security: requirement, outpu
 
 const restTool = struct({
   ...toolFields,
-  args: listOf(struct({ ...argFields, items: anything, properties: anything, position: text })),
+  args: sliceOf(struct({ ...argFields, items: anything, properties: anything, position: text })),
   requestTemplate: struct({
     url: text,
     method: text,
-    headers: listOf(struct({ key: text, value: text })),
+    headers: sliceOf(struct({ key: text, value: text })),
     body: text,
     argsToJsonBody: flag,
     argsToUrlParam: flag,
@@ -48,22 +48,22 @@ const restTool = struct({
 
 const proxyTool = struct({
   ...toolFields,
-  args: listOf(struct(argFields)),
+  args: sliceOf(struct(argFields)),
   requestTemplate: struct({ security: requirement }),
 })
 
 const toolSet = struct({
   name: text,
-  serverTools: listOf(struct({ serverName: text, tools: listOf(text) })),
+  serverTools: sliceOf(struct({ serverName: text, tools: sliceOf(text) })),
   version: anything,
 })
 
-export type Scheme = ValueOf<typeof scheme>
-export type Requirement = ValueOf<typeof requirement>
-export type RestTool = ValueOf<typeof restTool>
+export type Scheme = DecodedValue<typeof scheme>
+export type Requirement = DecodedValue<typeof requirement>
+export type RestTool = DecodedValue<typeof restTool>
 export type RestArg = RestTool['args'][number]
-export type ProxyTool = ValueOf<typeof proxyTool>
-export type ToolSet = ValueOf<typeof toolSet>
+export type ProxyTool = DecodedValue<typeof proxyTool>
+export type ToolSet = DecodedValue<typeof toolSet>
 
 export interface Security {
   schemes: Scheme[]
@@ -109,7 +109,7 @@ function misspeltIn(mapping: JsonObject, known: readonly string[], path: Path): 
 }
 
 /** Chooses the mode as Higress does, and reads only what that mode reads. */
-export function readConfig(value: unknown, log: DecodeLog): Config {
+export function decodeConfig(value: unknown, log: DecodeLog): Config {
   const root = objectOf(value)
   const server = objectOf(root.server)
   log.misspellings = misspeltIn(root, ROOT_KEYS, []).concat(misspeltIn(server, SERVER_KEYS, ['server']))

@@ -41,9 +41,9 @@ export interface Decoded {
   misspelt?: readonly Misspelling[]
 }
 
-export type ValueOf<Read> = Read extends Reader<infer Value> ? Value : never
+export type DecodedValue<Read> = Read extends Reader<infer Value> ? Value : never
 
-export function pathOf<Holder extends Decoded>(holder: Holder, key: keyof Holder & string): Path {
+export function pathOfKey<Holder extends Decoded>(holder: Holder, key: keyof Holder & string): Path {
   return [...holder.path, holder.spellings?.[key] ?? key]
 }
 
@@ -106,7 +106,7 @@ export const anything: Reader<unknown> = simple<unknown>('anything', () => true,
 export const anyList: Reader<readonly unknown[]> = simple('a list', Array.isArray, [])
 export const anyMapping: Reader<JsonObject | undefined> = simple('a mapping', isObject, undefined)
 
-export function listOf<Item>(item: Reader<Item>): Reader<Item[]> {
+export function sliceOf<Item>(item: Reader<Item>): Reader<Item[]> {
   return {
     expected: 'a list',
     fits: Array.isArray,
@@ -138,7 +138,7 @@ function fold(key: string): string {
 }
 
 type Fields = Record<string, Reader<unknown>>
-export type Struct<Readers extends Fields> = Decoded & { [Key in keyof Readers]: ValueOf<Readers[Key]> }
+export type Struct<Readers extends Fields> = Decoded & { [Key in keyof Readers]: DecodedValue<Readers[Key]> }
 
 export function struct<Readers extends Fields>(fields: Readers): Reader<Struct<Readers>> {
   const names = Object.keys(fields)

@@ -5,7 +5,7 @@ import { isError, type Problem } from '../../model/rule.ts'
 import { checkTools, type ToolCheckOptions } from '../tools/index.ts'
 import { SIZE_RULES } from '../tools/size.ts'
 import { asText, type Config, type RestArg, type RestTool, type ToolSet } from './config.ts'
-import { pathOf } from './decode.ts'
+import { pathOfKey } from './decode.ts'
 
 interface ExposedTool {
   definition: JsonObject & { name: string }
@@ -36,12 +36,12 @@ export function placeInTool(tool: RestTool): ExposedTool['place'] {
   const args = new Map(tool.args.map((arg) => [arg.name, arg]))
   return ([field, ...rest]) => {
     if (field === 'name' || field === 'description' || field === 'outputSchema')
-      return [...pathOf(tool, field), ...rest]
+      return [...pathOfKey(tool, field), ...rest]
     if (field !== 'inputSchema') return tool.path
     const [keyword, name, argField, ...deeper] = rest
     const arg = keyword === 'properties' && name !== undefined ? args.get(String(name)) : undefined
-    if (!arg) return pathOf(tool, 'args')
-    return argField === undefined ? arg.path : [...pathOf(arg, argField as keyof RestArg), ...deeper]
+    if (!arg) return pathOfKey(tool, 'args')
+    return argField === undefined ? arg.path : [...pathOfKey(arg, argField as keyof RestArg), ...deeper]
   }
 }
 
@@ -50,7 +50,7 @@ export function composedTools({ serverTools }: ToolSet): { name: string; path: P
   return serverTools.flatMap((entry) =>
     entry.tools.map((tool, index) => ({
       name: `${entry.serverName}___${tool}`,
-      path: [...pathOf(entry, 'tools'), index],
+      path: [...pathOfKey(entry, 'tools'), index],
     })),
   )
 }
@@ -70,7 +70,7 @@ function nameOnly(name: string, path: Path): ExposedTool {
 function declaredTools(config: Config): ExposedTool[] {
   if (config.mode === 'pre-registered') return []
   if (config.mode === 'composed') return composedTools(config.toolSet).map(({ name, path }) => nameOnly(name, path))
-  if (config.mode === 'proxy') return config.tools.map((tool) => nameOnly(tool.name, pathOf(tool, 'name')))
+  if (config.mode === 'proxy') return config.tools.map((tool) => nameOnly(tool.name, pathOfKey(tool, 'name')))
   return config.tools.map((tool) => {
     const { name, description, outputSchema = {} } = tool
     const output = Object.keys(outputSchema).length > 0 && { outputSchema }

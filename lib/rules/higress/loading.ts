@@ -2,7 +2,7 @@ import { LIMITS } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem, Rule } from '../../model/rule.ts'
 import { asText, type Config, type ProxyConfig, type RestTool } from './config.ts'
-import { isMistyped, pathOf } from './decode.ts'
+import { isMistyped, pathOfKey } from './decode.ts'
 import { urlFault } from './go-url.ts'
 import { LOADING } from './rules.ts'
 import { readTemplate } from './template/faults.ts'
@@ -54,7 +54,7 @@ export function* toolRefusals(tool: RestTool): Generator<Problem> {
   const flags = ARGS_FLAGS.filter((name) => request[name])
   if (!isDirect(tool) && flags[1]) {
     const message = `${flags.join(' and ')} are true, but only one of them may be, ${REFUSED}.`
-    yield { rule: LOADING.flags, path: pathOf(request, flags[1]), atKey: true, message }
+    yield { rule: LOADING.flags, path: pathOfKey(request, flags[1]), atKey: true, message }
   }
   const templates = templatesOf(tool)
   const responsesStart = templates.filter(({ name }) => name !== 'response' && name !== 'errorResponse').length
@@ -62,12 +62,12 @@ export function* toolRefusals(tool: RestTool): Generator<Problem> {
   const wrapper = (['prependBody', 'appendBody'] as const).find((name) => response[name])
   if (response.body && wrapper) {
     const message = `responseTemplate has both body and ${wrapper}, ${REFUSED}.`
-    yield { rule: LOADING.wrapped, path: pathOf(response, wrapper), atKey: true, message }
+    yield { rule: LOADING.wrapped, path: pathOfKey(response, wrapper), atKey: true, message }
   }
   const unreadable = isMistyped(tool, 'requestTemplate') || isMistyped(request, 'url') || isMistyped(response, 'body')
   if (isDirect(tool) && !response.body && !unreadable) {
     const message = `The tool has neither requestTemplate.url nor responseTemplate.body, ${REFUSED}.`
-    const lacks = [request.path, pathOf(request, 'url'), response.path, pathOf(response, 'body')]
+    const lacks = [request.path, pathOfKey(request, 'url'), response.path, pathOfKey(response, 'body')]
     yield { rule: LOADING.answer, path: tool.path, lacks, message }
   }
   for (const template of templates.slice(responsesStart)) yield* templateRefusals(template)

@@ -2,7 +2,7 @@ import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import type { RestTool } from './config.ts'
-import { isUnread, pathOf } from './decode.ts'
+import { isUnread, pathOfKey } from './decode.ts'
 import { urlFault } from './go-url.ts'
 import { REQUEST } from './rules.ts'
 import { readTemplate } from './template/faults.ts'
@@ -62,12 +62,12 @@ function* placeholderProblems({ requestTemplate: request }: RestTool, data: Tool
     usedArgs.add(meant ?? name)
     const message = `No argument ${quote(name)} has position: path, so the placeholder is sent as written.`
     const fix = arg ? `Set position: path on ${quote(name)}.` : meant && `Did you mean ${quote(`{${meant}}`)}?`
-    yield { rule: REQUEST.placeholder, path: pathOf(request, 'url'), index, message, fix }
+    yield { rule: REQUEST.placeholder, path: pathOfKey(request, 'url'), index, message, fix }
   }
   for (const [name, arg] of unplaced) {
     if (usedArgs.has(name) || data.usesAllArgs) continue
     const message = `${quote(name)} has position: path, but the url has no ${quote(`{${name}}`)}, so it is never sent.`
-    yield { rule: REQUEST.placeholder, path: pathOf(arg, 'position'), message }
+    yield { rule: REQUEST.placeholder, path: pathOfKey(arg, 'position'), message }
   }
 }
 
@@ -80,7 +80,7 @@ export function* urlProblems(tool: RestTool, data: ToolData): Generator<Problem>
     const fix = request.url.endsWith('\n')
       ? 'Write the url on one line, or start its block with ">-" or "|-".'
       : undefined
-    yield { rule: REQUEST.malformed, path: pathOf(request, 'url'), message: `The url ${fault}.`, fix }
+    yield { rule: REQUEST.malformed, path: pathOfKey(request, 'url'), message: `The url ${fault}.`, fix }
   }
   yield* placeholderProblems(tool, data)
 }

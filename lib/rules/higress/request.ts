@@ -4,7 +4,7 @@ import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import type { RestArg, RestConfig, RestTool } from './config.ts'
-import { isUnread, lacking, pathOf, repeats } from './decode.ts'
+import { isUnread, lacking, pathOfKey, repeats } from './decode.ts'
 import { ARGS_FLAGS } from './loading.ts'
 import { urlProblems } from './request-url.ts'
 import { REQUEST, SERVER } from './rules.ts'
@@ -25,7 +25,7 @@ function* methodProblems({ requestTemplate: request }: RestTool): Generator<Prob
     ? `${quote(method, 40)} is sent as written, and it is no standard HTTP method.`
     : 'The request has no method, and Higress supplies none, so the call fails.'
   const meant = likelyMeant(method, METHODS)
-  yield { rule: REQUEST.method, path: pathOf(request, 'method'), message, fix: meant && `Write ${meant}.` }
+  yield { rule: REQUEST.method, path: pathOfKey(request, 'method'), message, fix: meant && `Write ${meant}.` }
 }
 
 function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<Problem> {
@@ -35,18 +35,18 @@ function* headerProblems({ requestTemplate: { headers } }: RestTool): Generator<
   }
   for (const [header, first] of repeats(headers, ({ key }) => key.toLowerCase())) {
     const message = `The header ${quote(header.key, 40)} is also set by ${toLocation(first.path)}. Only the last value is sent.`
-    yield { rule: REQUEST.duplicateHeader, path: pathOf(header, 'key'), message }
+    yield { rule: REQUEST.duplicateHeader, path: pathOfKey(header, 'key'), message }
   }
 }
 
 function* argNameProblems({ args }: RestTool): Generator<Problem> {
   for (const arg of lacking(args, 'name')) {
     const message = 'The argument has no name, so clients see a parameter named "".'
-    yield { rule: SERVER.unnamed, path: pathOf(arg, 'name'), message }
+    yield { rule: SERVER.unnamed, path: pathOfKey(arg, 'name'), message }
   }
   for (const [arg, first] of repeats(args, ({ name }) => name)) {
     const message = `The name ${quote(arg.name)} is also that of ${toLocation(first.path)}. Clients see only the last.`
-    yield { rule: REQUEST.duplicateArg, path: pathOf(arg, 'name'), message }
+    yield { rule: REQUEST.duplicateArg, path: pathOfKey(arg, 'name'), message }
   }
 }
 
@@ -57,15 +57,15 @@ function routingProblem(arg: RestArg, { requestTemplate: request }: RestTool, is
   if (position && !POSITIONS.includes(position)) {
     const effect = isSent ? `treats ${name} as having none` : `never sends ${name}`
     const message = `Higress does not know the position ${quote(arg.position, 40)}, and so ${effect}.`
-    return { rule: REQUEST.position, path: pathOf(arg, 'position'), message }
+    return { rule: REQUEST.position, path: pathOfKey(arg, 'position'), message }
   }
   if (position === 'body' && request.body && !isUsed) {
     const message = `requestTemplate.body is the whole body and does not use ${name}, so that argument is never sent.`
-    return { rule: REQUEST.overridden, path: pathOf(arg, 'position'), message }
+    return { rule: REQUEST.overridden, path: pathOfKey(arg, 'position'), message }
   }
   if (position || isSent || !arg.name || isUnread(arg, 'position')) return undefined
   const message = `${name} has no position, no template uses it and no argsTo flag is set, so it is never sent.`
-  return { rule: REQUEST.unsent, path: pathOf(arg, 'name'), message }
+  return { rule: REQUEST.unsent, path: pathOfKey(arg, 'name'), message }
 }
 
 function* routingProblems(tool: RestTool, data: ToolData): Generator<Problem> {
@@ -79,7 +79,7 @@ function* routingProblems(tool: RestTool, data: ToolData): Generator<Problem> {
   const flag = (['argsToJsonBody', 'argsToFormBody'] as const).find((name) => request[name])
   if (flag && request.body) {
     const message = `requestTemplate.body is the whole body, so ${flag} has no effect: it sends no argument.`
-    yield { rule: REQUEST.overridden, path: pathOf(request, flag), atKey: true, message }
+    yield { rule: REQUEST.overridden, path: pathOfKey(request, flag), atKey: true, message }
   }
 }
 

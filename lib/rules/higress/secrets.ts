@@ -1,7 +1,7 @@
 import { isObject } from '../../base/json/value.ts'
 import type { YamlDocument } from '../../base/parse/yaml.ts'
 import { hintsAtSecret, isSecretName } from '../../base/secret-names.ts'
-import type { Span } from '../client-config/secrets.ts'
+import type { Span } from '../../base/secret-spans.ts'
 
 /** The fields in which the format itself keeps a credential. */
 const CREDENTIAL_KEY = /^(?:default)?credential$/i

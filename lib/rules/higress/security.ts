@@ -3,7 +3,7 @@ import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import type { ProxyConfig, Requirement, RestConfig, Scheme } from './config.ts'
-import { isUnread, pathOf, repeats } from './decode.ts'
+import { isUnread, pathOfKey, repeats } from './decode.ts'
 import { SECURITY } from './rules.ts'
 import { isDirect } from './tool-templates.ts'
 
@@ -22,11 +22,11 @@ function* schemeProblems(schemes: Scheme[]): Generator<Problem> {
       ? `has ${field}: ${quote(scheme[field], 40)}, which Higress does not support`
       : `has no "${field}"`
     const message = `The scheme ${quote(scheme.id, 40)} ${fault}. A call that uses it goes out without its credential.`
-    yield { rule: SECURITY.unsupported, path: pathOf(scheme, field), message }
+    yield { rule: SECURITY.unsupported, path: pathOfKey(scheme, field), message }
   }
   for (const [scheme, first] of repeats(schemes, ({ id }) => id)) {
     const message = `The id ${quote(scheme.id, 40)} is also that of ${toLocation(first.path)}. The last one wins.`
-    yield { rule: SECURITY.duplicate, path: pathOf(scheme, 'id'), message }
+    yield { rule: SECURITY.duplicate, path: pathOfKey(scheme, 'id'), message }
   }
 }
 
@@ -53,7 +53,7 @@ function* credentialProblems(config: RestConfig | ProxyConfig, schemes: Map<stri
   }
   for (const upstream of lacking) {
     const message = `No credential is configured or passed through for the scheme ${quote(upstream.id, 40)}, so Higress adds none to the request.`
-    yield { rule: SECURITY.credential, path: pathOf(upstream, 'id'), message }
+    yield { rule: SECURITY.credential, path: pathOfKey(upstream, 'id'), message }
   }
 }
 
@@ -68,7 +68,7 @@ export function* securityProblems(config: RestConfig | ProxyConfig): Generator<P
     const meant = likelyMeant(requirement.id, byId.keys())
     const message = `No security scheme has the id ${quote(requirement.id, 40)}. Higress only logs that, and the call goes on without the credential.`
     const fix = meant && `Did you mean ${quote(meant)}?`
-    yield { rule: SECURITY.unknown, path: pathOf(requirement, 'id'), message, fix }
+    yield { rule: SECURITY.unknown, path: pathOfKey(requirement, 'id'), message, fix }
   }
   yield* credentialProblems(config, byId)
 }

@@ -4,7 +4,7 @@ import { likelyMeant } from '../../base/spelling.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
 import type { ComposedConfig, Config, ProxyConfig, ProxyTool, RestConfig, RestTool } from './config.ts'
-import { isUnread, lacking, type Misspelling, pathOf, repeats } from './decode.ts'
+import { isUnread, lacking, type Misspelling, pathOfKey, repeats } from './decode.ts'
 import { allowedTools, composedTools } from './exposed.ts'
 import { SERVER } from './rules.ts'
 
@@ -35,11 +35,11 @@ function* allowToolsProblems(config: RestConfig | ComposedConfig): Generator<Pro
 function* toolNameProblems({ mode, tools }: RestConfig | ProxyConfig): Generator<Problem> {
   for (const tool of lacking<ProxyTool | RestTool>(tools, 'name')) {
     const message = 'The tool has no name, so no client can call it.'
-    yield { rule: SERVER.unnamed, path: pathOf(tool, 'name'), message }
+    yield { rule: SERVER.unnamed, path: pathOfKey(tool, 'name'), message }
   }
   for (const [tool, first] of repeats<ProxyTool | RestTool>(tools, ({ name }) => name)) {
     const message = `The name ${quote(tool.name)} is also that of ${toLocation(first.path)}. Higress uses only the ${mode === 'rest' ? 'first' : 'last'}.`
-    yield { rule: SERVER.duplicateTool, path: pathOf(tool, 'name'), message }
+    yield { rule: SERVER.duplicateTool, path: pathOfKey(tool, 'name'), message }
   }
 }
 
@@ -51,24 +51,24 @@ function* toolSetProblems({ root, server, toolSet }: ComposedConfig): Generator<
     yield { rule: SERVER.ignored, path: ['toolSet'], atKey: true, message, fix }
   } else if (!toolSet.name && !isUnread(toolSet, 'name')) {
     const message = 'The toolSet has no name, so the server introduces itself to clients without one.'
-    yield { rule: SERVER.unnamed, path: pathOf(toolSet, 'name'), message }
+    yield { rule: SERVER.unnamed, path: pathOfKey(toolSet, 'name'), message }
   }
   const ownNames = new Set(stringsOf(ownTools.map((tool) => dig(tool, 'name'))))
   for (const entry of toolSet.serverTools) {
     if (!entry.serverName && !isUnread(entry, 'serverName')) {
       const message = 'The entry has no serverName, so Higress finds none of its tools.'
-      yield { rule: SERVER.absentTool, path: pathOf(entry, 'serverName'), message, fix: 'Set serverName.' }
+      yield { rule: SERVER.absentTool, path: pathOfKey(entry, 'serverName'), message, fix: 'Set serverName.' }
     }
     if (entry.serverName !== server.name || ownNames.size === 0) continue
     for (const [index, name] of entry.tools.entries()) {
       if (!ownNames.has(name))
-        yield absentTool(name, [...pathOf(entry, 'tools'), index], ownNames, 'the toolSet leaves it out')
+        yield absentTool(name, [...pathOfKey(entry, 'tools'), index], ownNames, 'the toolSet leaves it out')
     }
   }
   if (toolSet.serverTools.length === 0) return
   const message =
     'These tools come from other configs. Higress leaves out, without an error, each one that it does not find.'
-  yield { rule: SERVER.elsewhere, path: pathOf(toolSet, 'serverTools'), message }
+  yield { rule: SERVER.elsewhere, path: pathOfKey(toolSet, 'serverTools'), message }
 }
 
 export function* serverProblems(config: Config): Generator<Problem> {

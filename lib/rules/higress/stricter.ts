@@ -1,12 +1,12 @@
 import { utf8 } from '../../base/bytes.ts'
 import type { Path } from '../../base/json/path.ts'
-import { hasType } from '../../base/json/schema-fit.ts'
+import { isOfType } from '../../base/json/schema-fit.ts'
 import { isObject, type JsonObject } from '../../base/json/value.ts'
 import { MIB } from '../../base/limits.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem, Rule } from '../../model/rule.ts'
 import { asText, type Config, type RestTool } from './config.ts'
-import { describeYaml, pathOf } from './decode.ts'
+import { describeYaml, pathOfKey } from './decode.ts'
 import { inputSchemaOf, placeInTool } from './exposed.ts'
 import { STRICTER } from './rules.ts'
 
@@ -35,7 +35,7 @@ function enumFault(values: unknown, type: unknown): string | undefined {
   }
   if (!PRIMITIVES.has(type))
     return type === undefined || isType(type) ? 'enum needs a primitive type beside it' : undefined
-  if (!values.every((value) => hasType(value, type))) return `enum has a value that is not of type ${type}`
+  if (!values.every((value) => isOfType(value, type))) return `enum has a value that is not of type ${type}`
   return hasRepeats(values) ? 'enum repeats a value' : undefined
 }
 
@@ -94,7 +94,7 @@ function rejected(rule: Rule, path: Path, cause: string): Problem {
 function* toolRejections(tool: RestTool): Generator<Problem> {
   const { legacyOnly = false } = tool
   if (typeof legacyOnly !== 'boolean')
-    yield rejected(STRICTER.setting, pathOf(tool, 'legacyOnly'), 'legacyOnly must be true or false')
+    yield rejected(STRICTER.setting, pathOfKey(tool, 'legacyOnly'), 'legacyOnly must be true or false')
   if (legacyOnly !== false) return
   const schema = inputSchemaOf(tool)
   const place = placeInTool(tool)
@@ -103,14 +103,14 @@ function* toolRejections(tool: RestTool): Generator<Problem> {
     yield { ...rejected(STRICTER.schema, place(path), cause), atKey: true }
   }
   if (seen.nodes > MAX.nodes || utf8(JSON.stringify(schema)).length > MAX.bytes) {
-    yield rejected(STRICTER.schema, pathOf(tool, 'args'), `the arguments exceed ${MAX.nodes} schemas or 1 MiB`)
+    yield rejected(STRICTER.schema, pathOfKey(tool, 'args'), `the arguments exceed ${MAX.nodes} schemas or 1 MiB`)
   }
 }
 
 export function* newerVersionProblems(config: Config): Generator<Problem> {
   if (config.mode === 'rest') for (const tool of config.tools) yield* toolRejections(tool)
   if (config.mode === 'composed' && typeof (config.toolSet.version ?? '') !== 'string') {
-    const problem = rejected(STRICTER.setting, pathOf(config.toolSet, 'version'), 'toolSet.version must be a string')
+    const problem = rejected(STRICTER.setting, pathOfKey(config.toolSet, 'version'), 'toolSet.version must be a string')
     yield { ...problem, fix: 'Put it in quotes.' }
   }
   if (config.mode !== 'proxy') return

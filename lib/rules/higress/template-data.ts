@@ -20,7 +20,7 @@ export interface ToolData {
   unsetKeys: Set<string>
 }
 
-export type Mistake = Pick<Problem, 'rule' | 'message' | 'fix'>
+export type TemplateMistake = Pick<Problem, 'rule' | 'message' | 'fix'>
 
 function spell(path: readonly string[]): string {
   return visible(clip(`.${path.join('.')}`, 80))
@@ -36,7 +36,7 @@ function fixFor(meant: string | undefined, under: readonly string[]): string | u
   return `Did you mean ${isDottable ? spell([...under, meant]) : `gjson ${quote([...under, meant].join('.'))}`}?`
 }
 
-function argMistake(name: string, read: Read, data: ToolData): Mistake | undefined {
+function argMistake(name: string, read: Read, data: ToolData): TemplateMistake | undefined {
   data.usedArgs.add(name)
   if (!data.args || data.args.has(name)) return undefined
   const meant = likelyMeant(name, data.args.keys())
@@ -54,7 +54,11 @@ function keysOf(value: unknown): string[] {
   return keysCache.get(value) ?? []
 }
 
-function configMistake(keys: readonly string[], read: Read, { config, unsetKeys }: ToolData): Mistake | undefined {
+function configMistake(
+  keys: readonly string[],
+  read: Read,
+  { config, unsetKeys }: ToolData,
+): TemplateMistake | undefined {
   let holder = config
   for (const [depth, key] of keys.entries()) {
     const value = dig(holder, key)
@@ -77,7 +81,7 @@ function namesCallData([head, name]: readonly string[], { args, config }: ToolDa
   return head === 'args' ? !!args?.has(name) : head === 'config' && dig(config, name) !== undefined
 }
 
-function callMistake(read: Read, data: ToolData): Mistake | undefined {
+function callMistake(read: Read, data: ToolData): TemplateMistake | undefined {
   const { path, written } = read
   const [head, name] = path ?? []
   if (written && namesCallData(written, data) && path?.length !== written.length) {
@@ -101,7 +105,7 @@ function callMistake(read: Read, data: ToolData): Mistake | undefined {
   return { rule: DATA.reach, message, fix: meant ? `Did you mean ${spell(meant)}?` : fixFor(near, []) }
 }
 
-function responseMistake(read: Read, data: ToolData, sees: ToolTemplate['sees']): Mistake | undefined {
+function responseMistake(read: Read, data: ToolData, sees: ToolTemplate['sees']): TemplateMistake | undefined {
   const path = read.path ?? read.written ?? []
   const [head = ''] = path
   if (dig(data.responseKeys, head) !== undefined) return undefined
@@ -118,7 +122,7 @@ function responseMistake(read: Read, data: ToolData, sees: ToolTemplate['sees'])
 }
 
 /** The problem with one read, if any. It also notes in `data` which arguments the request uses. */
-export function readMistake(read: Read, { sees }: ToolTemplate, data: ToolData): Mistake | undefined {
+export function readMistake(read: Read, { sees }: ToolTemplate, data: ToolData): TemplateMistake | undefined {
   return sees === 'call' ? callMistake(read, data) : responseMistake(read, data, sees)
 }
 

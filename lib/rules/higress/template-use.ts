@@ -4,13 +4,13 @@ import { EVALUATION } from './rules.ts'
 import { readTemplate } from './template/faults.ts'
 import { DEAF_TO_PIPES, FUNCTIONS, JSON_ENCODERS } from './template/functions.ts'
 import type { Command } from './template/syntax.ts'
-import { type Step, traceTemplate } from './template/trace.ts'
-import { isCollection, type Mistake, readMistake, type ToolData } from './template-data.ts'
+import { type TraceStep, traceTemplate } from './template/trace.ts'
+import { isCollection, readMistake, type TemplateMistake, type ToolData } from './template-data.ts'
 import type { ToolTemplate } from './tool-templates.ts'
 
 const FAILS = 'the template fails when it gets here'
 
-function commandMistake([head, ...args]: Command, isPiped: boolean): Mistake | undefined {
+function commandMistake([head, ...args]: Command, isPiped: boolean): TemplateMistake | undefined {
   if (head.kind !== 'function') {
     if (head.kind === 'nil')
       return { rule: EVALUATION.count, message: `nil cannot stand alone, so ${FAILS}.`, fix: 'Write "".' }
@@ -33,11 +33,11 @@ function commandMistake([head, ...args]: Command, isPiped: boolean): Mistake | u
 }
 
 function mistakeIn(
-  step: Step,
+  step: TraceStep,
   template: ToolTemplate,
   data: ToolData,
   defined: ReadonlySet<string>,
-): Mistake | undefined {
+): TemplateMistake | undefined {
   if (step.kind === 'read') return readMistake(step, template, data)
   if (step.kind !== 'command') {
     const name = quote(step.name, 40)

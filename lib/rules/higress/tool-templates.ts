@@ -1,6 +1,6 @@
 import type { Path } from '../../base/json/path.ts'
 import type { RestTool } from './config.ts'
-import { pathOf } from './decode.ts'
+import { pathOfKey } from './decode.ts'
 
 export interface ToolTemplate {
   /** Higress's name for the template. A `define` of the same name clashes with it. */
@@ -26,13 +26,13 @@ export function templatesOf(tool: RestTool): ToolTemplate[] {
     if (source) templates.push({ name, label, source, path, sees })
   }
   if (!isDirect(tool)) {
-    add('url', 'url', request.url, pathOf(request, 'url'), 'call')
+    add('url', 'url', request.url, pathOfKey(request, 'url'), 'call')
     for (const [index, header] of request.headers.entries()) {
-      if (header.key) add(`header_${index}`, 'header', header.value, pathOf(header, 'value'), 'call')
+      if (header.key) add(`header_${index}`, 'header', header.value, pathOfKey(header, 'value'), 'call')
     }
-    add('body', 'request body', request.body, pathOf(request, 'body'), 'call')
+    add('body', 'request body', request.body, pathOfKey(request, 'body'), 'call')
   }
-  add('response', 'response', response.body, pathOf(response, 'body'), isDirect(tool) ? 'call' : 'response')
-  add('errorResponse', 'error response', tool.errorResponseTemplate, pathOf(tool, 'errorResponseTemplate'), 'error')
+  add('response', 'response', response.body, pathOfKey(response, 'body'), isDirect(tool) ? 'call' : 'response')
+  add('errorResponse', 'error response', tool.errorResponseTemplate, pathOfKey(tool, 'errorResponseTemplate'), 'error')
   return templates
 }

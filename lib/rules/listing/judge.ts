@@ -2,7 +2,7 @@ import { parseHttpUrl } from '../../base/address.ts'
 import { listSome, quote } from '../../base/text.ts'
 import type { Finding } from '../../model/finding.ts'
 import { finish } from '../../model/finish.ts'
-import { type ListedRemote, type Listing, unfilledVariables } from '../../model/listing.ts'
+import { type ListedRemote, type RegistryListing, unfilledVariables } from '../../model/listing.ts'
 import type { Report } from '../../model/report.ts'
 import { type Hit, type Problem, problemAt, type Rule } from '../../model/rule.ts'
 import { LISTING } from './rules.ts'
@@ -41,7 +41,7 @@ export function privateAddressFindings(remote: ListedRemote): Finding[] {
   return finish([atUrl(remote, LISTING.privateAddress, message)])
 }
 
-function* transportProblems({ index, transport: listed }: Listing, { protocol }: Report): Iterable<Problem> {
+function* transportProblems({ index, transport: listed }: RegistryListing, { protocol }: Report): Iterable<Problem> {
   const at = { rule: LISTING.transport, path: ['remotes', index, 'type'] }
   if (listed === 'streamable-http' && protocol.transport === 'sse') {
     const message =
@@ -62,13 +62,16 @@ function releaseOf(version: string): string {
   return numbers?.replace(/(\.0)+$/, '') ?? version.trim()
 }
 
-function* versionProblems({ version: listed }: Listing, { entries: { serverVersion } }: Report): Iterable<Problem> {
+function* versionProblems(
+  { version: listed }: RegistryListing,
+  { entries: { serverVersion } }: Report,
+): Iterable<Problem> {
   if (!listed || !serverVersion || releaseOf(listed) === releaseOf(serverVersion)) return
   const message = `The listing is for version ${quote(listed)}, but the server says that it is ${quote(serverVersion)}.`
   yield { rule: LISTING.version, path: ['version'], message }
 }
 
-function* accessProblems(listing: Listing, report: Report, challenge: string | undefined): Iterable<Problem> {
+function* accessProblems(listing: RegistryListing, report: Report, challenge: string | undefined): Iterable<Problem> {
   const { index, headers, variables } = listing
   const path = ['remotes', index]
   const { state, auth, coverage } = report

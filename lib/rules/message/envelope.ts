@@ -7,7 +7,7 @@ import { type Cursor, inside, visit } from '../../model/shape/walk.ts'
 import { identifier } from './ids.ts'
 import { methodIn } from './protocol/methods.ts'
 import { ENVELOPE } from './rules.ts'
-import { cursorAt, describeValue, type MessageContext, mismatchAt, problemAt } from './wording.ts'
+import { cursorAt, describeValue, type MessageContext, mismatchAt, problemAtCursor } from './wording.ts'
 
 const KINDS = ['method', 'result', 'error'] as const
 type Kind = (typeof KINDS)[number]
@@ -32,7 +32,9 @@ function* checkKind(message: JsonObject, kind: Kind | undefined, cursor: Cursor)
   if (kind) {
     for (const other of KINDS.filter((name) => name !== kind && Object.hasOwn(message, name))) {
       const predicate = `stands beside \`${kind}\`, so the receiver cannot tell what kind of message this is.`
-      yield problemAt(inside(cursor, other), ENVELOPE.kind, predicate, { fix: `Remove \`${other}\` or \`${kind}\`.` })
+      yield problemAtCursor(inside(cursor, other), ENVELOPE.kind, predicate, {
+        fix: `Remove \`${other}\` or \`${kind}\`.`,
+      })
     }
   } else if (Object.hasOwn(message, 'params')) {
     yield mismatchAt(inside(cursor, 'method'), ENVELOPE.kind, 'missing', 'a string', 'Add the name of the method.')
@@ -47,10 +49,10 @@ function* checkCallId({ id, method }: JsonObject, cursor: Cursor): Iterable<Prob
   if (id === undefined) {
     if (role !== 'request') return
     const predicate = `is missing, so this ${quote(method)} request reads as a notification and gets no answer.`
-    yield problemAt(cursor, ENVELOPE.id, predicate, { fix: 'Add an `id`, as a string or an integer.' })
+    yield problemAtCursor(cursor, ENVELOPE.id, predicate, { fix: 'Add an `id`, as a string or an integer.' })
   } else if (role === 'notification') {
     const predicate = `makes the notification ${quote(method)} read as an unknown request.`
-    yield problemAt(cursor, ENVELOPE.notificationId, predicate)
+    yield problemAtCursor(cursor, ENVELOPE.notificationId, predicate)
   } else yield* visit(identifier, id, cursor)
 }
 
@@ -58,10 +60,10 @@ function* checkResponseId({ id }: JsonObject, kind: Kind, cursor: Cursor): Itera
   if (id === undefined) {
     if (kind === 'error' && cursor.revision >= LATEST_LEGACY) return
     const predicate = `is missing, but MCP ${cursor.revision} requires it, to match this response to its request.`
-    yield problemAt(cursor, ENVELOPE.id, predicate, { fix: "Repeat the request's id." })
+    yield problemAtCursor(cursor, ENVELOPE.id, predicate, { fix: "Repeat the request's id." })
   } else if (id === null && kind === 'error') {
     const predicate = 'is null. JSON-RPC allows that but MCP does not, so a client may drop the error.'
-    yield problemAt(cursor, ENVELOPE.nullErrorId, predicate)
+    yield problemAtCursor(cursor, ENVELOPE.nullErrorId, predicate)
   } else yield* visit(identifier, id, cursor)
 }
 
@@ -69,7 +71,7 @@ function* checkMembers(message: JsonObject, kind: Kind, cursor: Cursor): Iterabl
   const known = ['jsonrpc', 'id', kind, ...(kind === 'method' ? ['params'] : [])]
   for (const key of Object.keys(message).filter((name) => !known.includes(name))) {
     const predicate = 'is no member of this kind of JSON-RPC message, so the official TypeScript SDK rejects it.'
-    yield problemAt(inside(cursor, key), ENVELOPE.unknownMember, predicate)
+    yield problemAtCursor(inside(cursor, key), ENVELOPE.unknownMember, predicate)
   }
 }
 

@@ -1,7 +1,7 @@
 import { clip } from '../../base/text.ts'
 import type { FixedShape } from '../../model/shape/walk.ts'
 import { ENVELOPE } from './rules.ts'
-import { describeValue, mismatchAt, problemAt } from './wording.ts'
+import { describeValue, mismatchAt, problemAtCursor } from './wording.ts'
 
 /** Whether a JSON number has no fraction, judged by its digits: 1.0 and 1e2 have none, 1.00000000000000000001 has. */
 function isWhole(source: string): boolean {
@@ -24,6 +24,8 @@ export const identifier: FixedShape = {
     if (!isWhole(source)) return [mismatchAt(cursor, ENVELOPE.id, clip(source, 40), EXPECTED)]
     if (Number.isSafeInteger(value)) return []
     const harm = 'so a peer written in JavaScript may round it, and send back another'
-    return [problemAt(cursor, ENVELOPE.id, `is ${clip(source, 40)}, which is outside the safe integers, ${harm}.`)]
+    return [
+      problemAtCursor(cursor, ENVELOPE.id, `is ${clip(source, 40)}, which is outside the safe integers, ${harm}.`),
+    ]
   },
 }

@@ -10,15 +10,15 @@ import { remarkOnMethod } from './method-names.ts'
 import { protocolError } from './protocol/errors.ts'
 import { type Method, methodIn } from './protocol/methods.ts'
 import { paramsOf } from './protocol/params.ts'
-import { anyResult, resultOf } from './protocol/results.ts'
+import { anyResult, resultShapeOf } from './protocol/results.ts'
 import { NOTICE, REVISION, TEXT } from './rules.ts'
 import { withToolRules } from './tools.ts'
-import { cursorAt, type MessageContext, missingAt, nameOf, problemsOf } from './wording.ts'
+import { cursorAt, type MessageContext, missingAt, pathLabel, problemsOf } from './wording.ts'
 
 function checkNamedVersion(message: JsonObject, path: Path, { revision }: MessageContext): Problem[] {
   const named = dig(message, ...path)
   if (typeof named !== 'string' || named === revision) return []
-  const text = `${nameOf(path)} is ${quote(named)}, but the message was checked against ${revision}, whose rules may differ.`
+  const text = `${pathLabel(path)} is ${quote(named)}, but the message was checked against ${revision}, whose rules may differ.`
   return [{ rule: REVISION.advertised, path, message: text }]
 }
 
@@ -52,7 +52,7 @@ function checkAnswer(message: JsonObject, name: string | undefined, context: Mes
   const method = name === undefined ? undefined : methodIn(name, context.revision)
   let remark = name === undefined ? uncheckedResult('No method was given') : remarkOnMethod(name, context.revision)
   if (method?.role === 'notification') remark = uncheckedResult(`${quote(name)} is a notification and has no result`)
-  const shape = name !== undefined && method?.role === 'request' ? resultOf(name) : anyResult
+  const shape = name !== undefined && method?.role === 'request' ? resultShapeOf(name) : anyResult
   const problems = problemsOf(shape, message.result, context, path).concat(
     remark ? { ...remark, path } : [],
     method && name === 'initialize' ? checkNamedVersion(message, ['result', 'protocolVersion'], context) : [],

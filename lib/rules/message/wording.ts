@@ -12,13 +12,13 @@ export interface MessageContext extends Pick<Cursor, 'numberAt'> {
   skipsToolRules?: boolean
 }
 
-export function nameOf(path: Path): string {
+export function pathLabel(path: Path): string {
   return path.length === 0 ? 'The value' : `\`${visible(clip(toLocation(shortened(path)), 160))}\``
 }
 
 /** A problem whose message is the field's name followed by `predicate`. */
-export function problemAt({ path }: Cursor, rule: Rule, predicate: string, more: Partial<Problem> = {}): Problem {
-  return { rule, path, message: `${nameOf(path)} ${predicate}`, ...more }
+export function problemAtCursor({ path }: Cursor, rule: Rule, predicate: string, more: Partial<Problem> = {}): Problem {
+  return { rule, path, message: `${pathLabel(path)} ${predicate}`, ...more }
 }
 
 export function describeValue(value: unknown): string {
@@ -28,7 +28,7 @@ export function describeValue(value: unknown): string {
 
 export function mismatchAt(cursor: Cursor, rule: Rule, found: string, expected: string, fix?: string): Problem {
   const predicate = `is ${found}, but MCP ${cursor.revision} requires ${expected}, so the receiver may reject it.`
-  return problemAt(cursor, rule, predicate, { fix: fix ?? `Make it ${expected}.` })
+  return problemAtCursor(cursor, rule, predicate, { fix: fix ?? `Make it ${expected}.` })
 }
 
 /** The one problem of an absent field, which says what it has to hold. */
@@ -51,7 +51,7 @@ const WORDING: Wording = {
   absent({ key, shape, isRequired, written }, cursor) {
     if (isRequired || !written) return [missingAt(inside(cursor, key), shape, written)]
     const predicate = `is not read, since MCP spells it ${quote(key)}.`
-    return [problemAt(inside(cursor, written), FIELD.spelling, predicate, { fix: `Rename it to ${quote(key)}.` })]
+    return [problemAtCursor(inside(cursor, written), FIELD.spelling, predicate, { fix: `Rename it to ${quote(key)}.` })]
   },
 }
 

@@ -3,13 +3,13 @@ import type { ConstraintKind, ConstraintParameters } from './parameters.ts'
 
 export const EVIDENCE_GRADES = ['documented', 'source-code', 'quoted', 'observed', 'unconfirmed'] as const
 /** How a constraint is known, strongest first. An `unconfirmed` one gives at most a warning. */
-export type Evidence = (typeof EVIDENCE_GRADES)[number]
+export type EvidenceGrade = (typeof EVIDENCE_GRADES)[number]
 
 export type Mode = 'default' | 'strict'
 
 /** How a constraint is known, and how much it weighs. */
 export interface Grounds {
-  evidence: Evidence
+  evidence: EvidenceGrade
   /** Where the constraint was read. */
   source?: string
   /** The severity of its rule, when absent. */

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, objectsOf } from '../../base/json/value.ts'
 import { listSome, quote, visible } from '../../base/text.ts'
 import { IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
-import { hasType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
+import { declaresType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
 import { conflictIn } from './all-of.ts'
 import { type ConstraintChecks, hitAt, ofKeyword, ofSchema, optionalNames } from './constraint.ts'
 import { matchesName } from './name-pattern.ts'
@@ -18,7 +18,7 @@ function labelOf({ keyword, key, parent }: SchemaNode): string {
 }
 
 function describesObject({ schema, keyword }: SchemaNode): boolean {
-  if (schema.type !== undefined) return hasType(schema, 'object')
+  if (schema.type !== undefined) return declaresType(schema, 'object')
   return isObject(schema.properties) && !IN_PLACE_KEYWORDS.has(keyword)
 }
 
@@ -47,7 +47,7 @@ export const SHAPE_CONSTRAINTS = {
   }),
   'array-items': ofSchema(RULES.arrayItems, function* (tree, { plainOnly }) {
     for (const node of nodesWith(tree, 'type')) {
-      if (!node.parent || node.schema.items !== undefined || !hasType(node.schema, 'array')) continue
+      if (!node.parent || node.schema.items !== undefined || !declaresType(node.schema, 'array')) continue
       if (plainOnly && (node.inDefinitions || node.schema.type !== 'array')) continue
       yield hitAt(node, [], `${labelOf(node)} is an array without "items".`)
     }

@@ -1,8 +1,8 @@
 import { fromBase64 } from '../../base/bytes.ts'
 import type { Path } from '../../base/json/path.ts'
 import { dig, type JsonObject, listOf } from '../../base/json/value.ts'
-import { nameOf } from '../message/wording.ts'
-import { type Fault, RESULT } from './rules.ts'
+import { pathLabel } from '../message/wording.ts'
+import { RESULT, type ResultFault } from './rules.ts'
 
 /** Each format's media type, and how its bytes begin when they are read as Latin-1. */
 const FORMATS = [
@@ -15,7 +15,7 @@ const FORMATS = [
 
 const SNIFFED_CHARACTERS = 1024
 
-function imageFault(block: unknown, path: Path): Fault | undefined {
+function imageFault(block: unknown, path: Path): ResultFault | undefined {
   const [type, data, mimeType] = ['type', 'data', 'mimeType'].map((key) => dig(block, key))
   if (type !== 'image' || typeof data !== 'string' || typeof mimeType !== 'string') return undefined
   const head = data.slice(0, 2 * SNIFFED_CHARACTERS).replace(/\s/g, '')
@@ -24,7 +24,7 @@ function imageFault(block: unknown, path: Path): Fault | undefined {
   const mediaType = mimeType.replace(/;.*/s, '').trim().toLowerCase()
   const declared = FORMATS.find((format) => format.type.test(mediaType))?.name
   const actual = FORMATS.find(({ start }) => start.test(String.fromCharCode(...bytes)))?.name
-  const name = nameOf(path)
+  const name = pathLabel(path)
   if ((actual ?? declared) === 'SVG') {
     const message = `${name} is an SVG image, which the Anthropic API refuses on this and every later turn.`
     return { rule: RESULT.svgImage, message }
@@ -37,7 +37,7 @@ function imageFault(block: unknown, path: Path): Fault | undefined {
 }
 
 /** The faults of the images in a tool's result or a prompt. */
-export function* imageFaults({ content, messages }: JsonObject): Iterable<Fault> {
+export function* imageFaults({ content, messages }: JsonObject): Iterable<ResultFault> {
   for (const [index, block] of listOf(content).entries()) {
     const fault = imageFault(block, ['content', index])
     if (fault) yield fault

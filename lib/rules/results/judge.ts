@@ -1,4 +1,4 @@
-import type { Budget } from '../../base/json/schema-fit.ts'
+import type { FitBudget } from '../../base/json/schema-fit.ts'
 import { isObject, type JsonObject, objectsOf } from '../../base/json/value.ts'
 import { clip, plural, quote, visible } from '../../base/text.ts'
 import { isAccessDenied, outcomeOf } from '../../model/access.ts'
@@ -12,7 +12,7 @@ import { asksForPayment } from '../../model/tool-outcome.ts'
 import { isInconclusive } from '../compliance/probe.ts'
 import { imageFaults } from './images.ts'
 import { outputFaults } from './output-schema.ts'
-import { type Fault, RESULT, VIEW } from './rules.ts'
+import { RESULT, type ResultFault, VIEW } from './rules.ts'
 import { envelopeFaults, isAnswer, shapeFaults } from './shape.ts'
 import { viewFaults } from './views.ts'
 
@@ -26,7 +26,7 @@ function isInternalError(exchange: Exchange): boolean {
   return !exchange.failure && (errorCodeOf(exchange) === -32603 || statusOf(exchange) >= 500)
 }
 
-function* resultFaults(sample: Sample, result: JsonObject, era: EraEvidence, budget: Budget): Iterable<Fault> {
+function* resultFaults(sample: Sample, result: JsonObject, era: EraEvidence, budget: FitBudget): Iterable<ResultFault> {
   const { kind, listed, exchange } = sample
   const { content, structuredContent } = result
   if (kind === 'tool' && isAnswer(result)) {
@@ -43,7 +43,7 @@ function* resultFaults(sample: Sample, result: JsonObject, era: EraEvidence, bud
 }
 
 /** Why a prompt, a resource or a view gave no result. A tool call's failure is told with its price. */
-function failureFault({ kind, exchange }: Sample): Fault {
+function failureFault({ kind, exchange }: Sample): ResultFault {
   const outcome = outcomeOf(exchange)
   const code = errorCodeOf(exchange)
   const said = 'reason' in outcome ? outcome.reason.replace(/\.$/, '') : 'it asks for payment'
@@ -60,7 +60,7 @@ function failureFault({ kind, exchange }: Sample): Fault {
   return { rule: RESULT.failed, message: `It is listed ${how}: ${reason}.` }
 }
 
-function* faultsOf(sample: Sample, era: EraEvidence, budget: Budget): Iterable<Fault> {
+function* faultsOf(sample: Sample, era: EraEvidence, budget: FitBudget): Iterable<ResultFault> {
   const { kind, exchange } = sample
   const isPaymentRequest = asksForPayment(outcomeOf(exchange))
   const hasReply = isSuccess(exchange) && !exchange.failure && !isPaymentRequest
@@ -72,7 +72,7 @@ function* faultsOf(sample: Sample, era: EraEvidence, budget: Budget): Iterable<F
   else if (kind !== 'tool' && envelope.length === 0) yield failureFault(sample)
 }
 
-function* problemsOf(sample: Sample, era: EraEvidence, budget: Budget): Iterable<Problem> {
+function* problemsOf(sample: Sample, era: EraEvidence, budget: FitBudget): Iterable<Problem> {
   const { kind, name } = sample
   const shortName = clip(name, MAX_NAME_LENGTH)
   const location = `${kind === 'tool' ? 'probe' : kind}(${visible(shortName)})`

@@ -1,6 +1,6 @@
 import { fullFormats } from 'ajv-formats/dist/formats.js'
 import { RE2JS } from 're2js'
-import type { Budget, Fit, MoreKeywords, Visit } from '../../base/json/schema-fit.ts'
+import type { FitBudget, FitCheck, MoreKeywords, SchemaFit } from '../../base/json/schema-fit.ts'
 import { dig, isObject, type JsonObject, objectOf, stringsOf } from '../../base/json/value.ts'
 
 // The keywords that `schemaFit` leaves out. The formats are those of the official client. A server's patterns run in
@@ -9,13 +9,13 @@ import { dig, isObject, type JsonObject, objectOf, stringsOf } from '../../base/
 const MAX_PATTERN_LENGTH = 2000
 const MAX_PROGRAM_SIZE = 20_000
 
-function affords(budget: Budget, cost: number): boolean {
+function affords(budget: FitBudget, cost: number): boolean {
   if (cost > budget.left) return false
   budget.left -= cost
   return true
 }
 
-function compile(pattern: string, budget: Budget): RE2JS | undefined {
+function compile(pattern: string, budget: FitBudget): RE2JS | undefined {
   if (pattern.length > MAX_PATTERN_LENGTH || budget.left <= 0) return undefined
   budget.left -= 10 * pattern.length
   try {
@@ -27,7 +27,7 @@ function compile(pattern: string, budget: Budget): RE2JS | undefined {
   }
 }
 
-function fitsFormat(value: unknown, name: string, budget: Budget): Fit {
+function fitsFormat(value: unknown, name: string, budget: FitBudget): SchemaFit {
   const format = dig(fullFormats, name)
   const check = dig(format, 'validate') ?? format
   if (typeof value !== (dig(format, 'type') ?? 'string')) return true
@@ -37,10 +37,10 @@ function fitsFormat(value: unknown, name: string, budget: Budget): Fit {
   return check instanceof RegExp ? check.test(value as string) : Boolean(check(value))
 }
 
-export function moreKeywords(budget: Budget): MoreKeywords {
+export function moreKeywords(budget: FitBudget): MoreKeywords {
   const programs = new Map<string, RE2JS | undefined>()
 
-  function matches(text: string, pattern: string): Fit {
+  function matches(text: string, pattern: string): SchemaFit {
     if (!programs.has(pattern)) programs.set(pattern, compile(pattern, budget))
     const program = programs.get(pattern)
     if (!program || !affords(budget, 1 + (text.length * program.programSize()) / 200)) return undefined
@@ -49,7 +49,7 @@ export function moreKeywords(budget: Budget): MoreKeywords {
     return program.test(text)
   }
 
-  function* fitsOfKeys(value: JsonObject, schema: JsonObject, visit: Visit): Iterable<Fit> {
+  function* fitsOfKeys(value: JsonObject, schema: JsonObject, visit: FitCheck): Iterable<SchemaFit> {
     const patterns = Object.entries(objectOf(schema.patternProperties))
     for (const key of Object.keys(value)) {
       if (budget.left <= 0) return yield undefined
@@ -68,7 +68,11 @@ export function moreKeywords(budget: Budget): MoreKeywords {
     }
   }
 
-  function fitsContains(list: unknown[], { contains, minContains, maxContains }: JsonObject, visit: Visit): Fit {
+  function fitsContains(
+    list: unknown[],
+    { contains, minContains, maxContains }: JsonObject,
+    visit: FitCheck,
+  ): SchemaFit {
     const fits = list.map((item) => visit(item, contains))
     if (fits.includes(undefined)) return undefined
     const count = fits.filter(Boolean).length

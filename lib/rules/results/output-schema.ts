@@ -1,11 +1,11 @@
 import { type Path, resolveLocalRef } from '../../base/json/path.ts'
-import { type Budget, itemSchemas, propertySchema, schemaFit, type Visit } from '../../base/json/schema-fit.ts'
+import { type FitBudget, type FitCheck, itemSchemas, propertySchema, schemaFit } from '../../base/json/schema-fit.ts'
 import { describeType, dig, isObject, type JsonObject, listOf, stringsOf } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import type { Era } from '../../model/evidence.ts'
-import { nameOf } from '../message/wording.ts'
+import { pathLabel } from '../message/wording.ts'
 import { moreKeywords } from './keywords.ts'
-import { type Fault, RESULT } from './rules.ts'
+import { RESULT, type ResultFault } from './rules.ts'
 
 /** Stands in a path for a key that the schema does not name, since such a key is the tool's data. */
 const OWN_KEY = '*'
@@ -19,7 +19,7 @@ interface Place {
 }
 
 /** The places whose schemas all apply within or to this value. */
-function* placesIn({ value, schema, path }: Place, root: JsonObject, fit: Visit): Iterable<Place> {
+function* placesIn({ value, schema, path }: Place, root: JsonObject, fit: FitCheck): Iterable<Place> {
   if (!isObject(schema)) return
   if (typeof schema.$ref === 'string') yield { value, schema: resolveLocalRef(root, schema.$ref), path }
   for (const part of listOf(schema.allOf)) yield { value, schema: part, path }
@@ -38,7 +38,7 @@ function* placesIn({ value, schema, path }: Place, root: JsonObject, fit: Visit)
   }
 }
 
-function innermostMisfit(start: Place, root: JsonObject, fit: Visit): Place {
+function innermostMisfit(start: Place, root: JsonObject, fit: FitCheck): Place {
   let place = start
   for (let step = 0; step < MAX_STEPS; step++) {
     const outer = place
@@ -52,22 +52,22 @@ function innermostMisfit(start: Place, root: JsonObject, fit: Visit): Place {
   return place
 }
 
-function describeMisfit({ value, schema, path }: Place, fit: Visit): string {
-  const found = `${nameOf(path)} is ${describeType(value)}`
+function describeMisfit({ value, schema, path }: Place, fit: FitCheck): string {
+  const found = `${pathLabel(path)} is ${describeType(value)}`
   if (!isObject(schema)) {
     if (path.at(-1) !== OWN_KEY) return `${found}, where outputSchema allows nothing`
-    return `${nameOf(path.slice(0, -1))} has a property that outputSchema does not allow`
+    return `${pathLabel(path.slice(0, -1))} has a property that outputSchema does not allow`
   }
   const keyword = Object.keys(schema).find((key) => fit(value, { [key]: schema[key] }) === false)
   if (keyword === 'type') return `${found}, but outputSchema asks for the type ${quote(schema.type)}`
   if (keyword === 'format') return `${found} that is not in the format ${quote(schema.format)} of outputSchema`
   const lacking = keyword === 'required' && stringsOf(schema.required).find((key) => dig(value, key) === undefined)
-  if (lacking) return `${nameOf([...path, lacking])} is missing, but outputSchema requires it`
+  if (lacking) return `${pathLabel([...path, lacking])} is missing, but outputSchema requires it`
   return `${found} that fails ${keyword ? `${quote(keyword)} in ` : ''}outputSchema`
 }
 
 /** Runs `work` with a checker that may spend a share of the run's budget. */
-function withFit<Outcome>(root: JsonObject, run: Budget, work: (fit: Visit) => Outcome): Outcome {
+function withFit<Outcome>(root: JsonObject, run: FitBudget, work: (fit: FitCheck) => Outcome): Outcome {
   const share = Math.min(run.left, MAX_WORK_PER_RESULT)
   const budget = { left: share }
   const fit = schemaFit(root, budget, moreKeywords(budget))
@@ -77,7 +77,7 @@ function withFit<Outcome>(root: JsonObject, run: Budget, work: (fit: Visit) => O
 }
 
 /** Holds a tool's result against its `outputSchema`, as the official client does. */
-export function* outputFaults(result: JsonObject, schema: JsonObject, era: Era, run: Budget): Iterable<Fault> {
+export function* outputFaults(result: JsonObject, schema: JsonObject, era: Era, run: FitBudget): Iterable<ResultFault> {
   const { structuredContent: value } = result
   const failed = result.isError === true
   // Only SDK 1 checks the structuredContent of a failure.

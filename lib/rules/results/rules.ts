@@ -6,7 +6,7 @@ const STRUCTURED = specUrl(LATEST_LEGACY, 'server/tools#structured-content')
 const OUTPUT_SCHEMA = specUrl(LATEST_LEGACY, 'server/tools#output-schema')
 
 /** A problem with one reply. Its message names paths and types, and never a value or a key that the reply chose. */
-export type Fault = Pick<Problem, 'rule' | 'message' | 'fix' | 'severity'>
+export type ResultFault = Pick<Problem, 'rule' | 'message' | 'fix' | 'severity'>
 
 export const RESULT = defineRules(
   { family: 'result', severity: 'warning', source: specUrl(LATEST_LEGACY, 'schema') },

@@ -8,8 +8,8 @@ import { type Exchange, looseId } from '../../model/exchange.ts'
 import { isError, type Problem, severityOf } from '../../model/rule.ts'
 import { checkResult } from '../message/protocol/results.ts'
 import { FIELD } from '../message/rules.ts'
-import { nameOf } from '../message/wording.ts'
-import { type Fault, RESULT } from './rules.ts'
+import { pathLabel } from '../message/wording.ts'
+import { RESULT, type ResultFault } from './rules.ts'
 
 // The shape checker and the SDKs' schemas find the places. Their messages quote values, so the words here are our own.
 
@@ -54,12 +54,12 @@ function refusals(era: Era, schema: string, value: unknown): Path[] {
 
 function describeAt(value: unknown, path: Path, isOfRightType: boolean, shownPath = path): string {
   const type = describeType(dig(value, ...path))
-  return `${nameOf(shownPath)} is ${type}${isOfRightType && type !== 'missing' ? ' that is not allowed there' : ''}`
+  return `${pathLabel(shownPath)} is ${type}${isOfRightType && type !== 'missing' ? ' that is not allowed there' : ''}`
 }
 
 /** What is wrong with a reply as a JSON-RPC response. */
-export function* envelopeFaults({ reply, rpc }: Exchange, era: Era): Iterable<Fault> {
-  const fault = (what: string): Fault => ({
+export function* envelopeFaults({ reply, rpc }: Exchange, era: Era): Iterable<ResultFault> {
+  const fault = (what: string): ResultFault => ({
     rule: RESULT.refused,
     message: `${what}, ${REFUSES}.`,
     fix: 'Answer with "jsonrpc": "2.0", the id of the request, and either a result object or an error.',
@@ -76,7 +76,7 @@ function faultsIn(
   part: JsonObject,
   { era, revision }: Handshake,
   place: (path: Path) => Path,
-): Fault[] {
+): ResultFault[] {
   const isComplete = era === 'legacy' || !['input_required', 'task'].includes(part.resultType as string)
   const departures = checkResult(method, part, revision)
   const demanded = departures.filter(({ path }) => era === 'modern' && DEMANDED_IN_MODERN.includes(path.join('.')))
@@ -84,7 +84,7 @@ function faultsIn(
   const refused = new Map(paths.map((path) => [toPointer(path), path]))
   const describe = (path: Path, isOfRightType: boolean): string => describeAt(part, path, isOfRightType, place(path))
 
-  function departure(problem: Problem): Fault[] {
+  function departure(problem: Problem): ResultFault[] {
     const { rule, path, fix } = problem
     const isRefused = refused.delete(toPointer(path))
     if (!isRefused && severityOf(problem) === 'info' && rule !== FIELD.spelling) return []
@@ -92,7 +92,7 @@ function faultsIn(
     if (path[0] === 'inputRequests')
       return [{ rule: RESULT.shape, message: `\`inputRequests\` holds a request that MCP ${revision} does not allow.` }]
     if (rule === FIELD.spelling)
-      return [{ rule: RESULT.shape, message: `${nameOf(place(path))} is misspelled, so no client reads it.`, fix }]
+      return [{ rule: RESULT.shape, message: `${pathLabel(place(path))} is misspelled, so no client reads it.`, fix }]
     const what = describe(path, rule !== FIELD.type)
     if (isRefused) return [{ rule: RESULT.refused, message: `${what}, ${REFUSES}.`, fix }]
     const verb = isError(problem) ? 'breaks the schema of' : 'departs from'
@@ -111,7 +111,7 @@ function faultsIn(
 }
 
 /** Holds a result against its revision and the official client. A long list is taken in slices, to spare memory. */
-export function* shapeFaults(method: string, result: JsonObject, era: Handshake): Iterable<Fault> {
+export function* shapeFaults(method: string, result: JsonObject, era: Handshake): Iterable<ResultFault> {
   const list = LISTS.find((key) => Array.isArray(result[key]) && result[key].length > SLICE)
   if (!list) return yield* faultsIn(method, result, era, (path) => path)
   const entries = result[list] as unknown[]

@@ -6,10 +6,10 @@ import { isViewType, VIEW_TYPE } from '../../model/mcp-apps.ts'
 import type { Sample } from '../../model/sample.ts'
 import * as s from '../../model/shape/shapes.ts'
 import { visit, type Wording } from '../../model/shape/walk.ts'
-import { nameOf } from '../message/wording.ts'
-import { type Fault, VIEW } from './rules.ts'
+import { pathLabel } from '../message/wording.ts'
+import { type ResultFault, VIEW } from './rules.ts'
 
-const origins = s.listOf(
+const origins = s.arrayOf(
   s.limited(s.string, 'an origin, such as "https://api.example.com"', (text: string) => /^[^\s;,'"]+$/.test(text)),
 )
 
@@ -32,10 +32,14 @@ const VIEW_META = s.object(
 const WORDING: Wording = {
   *mismatch({ kind, value, shape }, { path }) {
     const found = kind === 'type' ? `${describeType(value)}, not` : 'not'
-    yield { rule: VIEW.meta, path, message: `${nameOf(path)} is ${found} ${shape.expected}, so hosts may ignore it.` }
+    yield {
+      rule: VIEW.meta,
+      path,
+      message: `${pathLabel(path)} is ${found} ${shape.expected}, so hosts may ignore it.`,
+    }
   },
   *absent({ key, written = key }, { path }) {
-    const message = `${nameOf([...path, written])} is misspelled, so hosts do not read it.`
+    const message = `${pathLabel([...path, written])} is misspelled, so hosts do not read it.`
     yield { rule: VIEW.meta, path, message, fix: `Rename it to ${quote(key)}.` }
   },
 }
@@ -73,7 +77,7 @@ function htmlOf({ text, blob }: JsonObject): string | undefined {
 }
 
 /** Holds what `resources/read` gave for a view against the MCP Apps extension. */
-export function* viewFaults({ contents }: JsonObject, { name, listed }: Sample): Iterable<Fault> {
+export function* viewFaults({ contents }: JsonObject, { name, listed }: Sample): Iterable<ResultFault> {
   if (!Array.isArray(contents)) return
   if (contents.length === 0)
     return yield { rule: VIEW.missing, message: '`contents` is empty, so hosts have nothing to show.' }
@@ -83,7 +87,7 @@ export function* viewFaults({ contents }: JsonObject, { name, listed }: Sample):
   )
   const view: unknown = contents[index]
   if (!isObject(view)) return
-  const at = (...keys: Path): string => nameOf(['contents', index, ...keys])
+  const at = (...keys: Path): string => pathLabel(['contents', index, ...keys])
   if (view.uri !== name)
     yield {
       rule: VIEW.content,

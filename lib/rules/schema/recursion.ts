@@ -1,11 +1,11 @@
 import { stringsOf } from '../../base/json/value.ts'
 import { DEFINITION_KEYWORDS } from './keywords.ts'
 import { type Ref, refsOf } from './refs.ts'
-import { append, hasType, type SchemaNode, type SchemaTree } from './walk.ts'
+import { append, declaresType, type SchemaNode, type SchemaTree } from './walk.ts'
 
 /** Whether every value that the parent accepts must hold a value for this child. */
 function isUnavoidable(node: SchemaNode, parent: SchemaNode, required: Map<SchemaNode, Set<string>>): boolean {
-  if (node.schema.nullable === true || hasType(node.schema, 'null')) return false
+  if (node.schema.nullable === true || declaresType(node.schema, 'null')) return false
   const { minItems } = parent.schema
   if (node.keyword === 'items') return typeof minItems === 'number' && minItems > 0
   if (node.keyword !== 'properties') return node.keyword === 'allOf'

@@ -7,7 +7,7 @@ import { refsOf } from './refs.ts'
 import type { SchemaNode, SchemaTree } from './walk.ts'
 
 /** A keyword whose value its dialect does not allow. */
-export interface Fault {
+export interface SchemaFault {
   node: SchemaNode
   /** From the node: the keyword, then the member at fault, if it is one member. */
   at: Path
@@ -115,9 +115,9 @@ function nodesIn(tree: SchemaTree, dialect: Dialect): SchemaNode[] {
 }
 
 /** What the dialect's meta-schema would refuse: at most one fault for each keyword of each node. */
-export function findFaults(tree: SchemaTree, dialect: Dialect): Fault[] {
+export function findFaults(tree: SchemaTree, dialect: Dialect): SchemaFault[] {
   const keywordTypes = KEYWORDS[dialect]
-  const faults: Fault[] = []
+  const faults: SchemaFault[] = []
   for (const node of nodesIn(tree, dialect)) {
     for (const keyword of Object.keys(node.schema)) {
       const keywordType = keywordTypes.get(keyword)
@@ -134,7 +134,7 @@ export function findFaults(tree: SchemaTree, dialect: Dialect): Fault[] {
 }
 
 /** The faults in the first dialect that the others share, for a schema whose dialect is not settled. */
-export function findCommonFaults(tree: SchemaTree, first: Dialect, ...others: Dialect[]): Fault[] {
+export function findCommonFaults(tree: SchemaTree, first: Dialect, ...others: Dialect[]): SchemaFault[] {
   let faults = findFaults(tree, first)
   for (const dialect of others) {
     if (faults.length === 0) break
@@ -154,13 +154,13 @@ export function brief(value: unknown): string {
 }
 
 /** `"minimum" is "3", but in JSON Schema 2020-12 it must be a number.` */
-export function describeFault({ at: [keyword, key], value, expected }: Fault, dialect?: Dialect): string {
+export function describeFault({ at: [keyword, key], value, expected }: SchemaFault, dialect?: Dialect): string {
   const subject = key === undefined ? quote(keyword) : `Entry ${quote(key)} of ${quote(keyword)}`
   return `${subject} is ${brief(value)}, but in JSON Schema${dialect ? ` ${dialect}` : ''} it must be ${expected}.`
 }
 
 /** What to do about the mistakes that generators often make. */
-export function fixForFault({ at: [keyword, key], value }: Fault): string | undefined {
+export function fixForFault({ at: [keyword, key], value }: SchemaFault): string | undefined {
   if (key !== undefined) return undefined
   if (keyword === 'items' && Array.isArray(value)) {
     return 'Write a tuple with "prefixItems" and no draft-07 label, or give "items" one schema for all elements.'

@@ -80,7 +80,7 @@ export function pathOf(node: SchemaNode, ...inside: Path): Path {
   return [...reversed.reverse(), ...inside]
 }
 
-export function hasType({ type }: JsonObject, name: string): boolean {
+export function declaresType({ type }: JsonObject, name: string): boolean {
   return Array.isArray(type) ? type.includes(name) : type === name
 }
 

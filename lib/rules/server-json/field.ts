@@ -35,6 +35,11 @@ export function textOf({ value }: Field): string | undefined {
   return typeof value === 'string' ? value : undefined
 }
 
-export function problemAt({ path }: { path: Path }, rule: Rule, message: string, more: Partial<Hit> = {}): Problem {
+export function problemAtField(
+  { path }: { path: Path },
+  rule: Rule,
+  message: string,
+  more: Partial<Hit> = {},
+): Problem {
   return { rule, path, message, ...more }
 }

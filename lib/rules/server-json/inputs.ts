@@ -1,7 +1,7 @@
 import { isSecretName } from '../../base/secret-names.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
-import { type Field, fieldOf, itemsOf, problemAt, textOf } from './field.ts'
+import { type Field, fieldOf, itemsOf, problemAtField, textOf } from './field.ts'
 import { RULES } from './rules.ts'
 
 export function argumentsOf(entry: Field): Field[] {
@@ -12,19 +12,21 @@ export function* checkArgument(argument: Field): Iterable<Problem> {
   const type = fieldOf(argument, 'type').value
   if (type === 'positional' && ['value', 'valueHint'].every((key) => fieldOf(argument, key).value === undefined)) {
     const message = 'A positional argument has neither "value" nor "valueHint", and the registry requires one.'
-    yield problemAt(argument, RULES.schema, message, { fix: 'Add a fixed "value", or a "valueHint" that names it.' })
+    yield problemAtField(argument, RULES.schema, message, {
+      fix: 'Add a fixed "value", or a "valueHint" that names it.',
+    })
   }
   const nameField = fieldOf(argument, 'name')
   const name = textOf(nameField)
   if (type !== 'named' || !name) return
   if (/[ <>$]/.test(name)) {
     const message = `The name ${quote(name)} holds a space, "<", ">" or "$", which the registry refuses.`
-    yield problemAt(nameField, RULES.argumentFormat, message)
+    yield problemAtField(nameField, RULES.argumentFormat, message)
   }
   for (const key of ['value', 'default']) {
     const field = fieldOf(argument, key)
     const message = `"${key}" starts with the argument's name, ${quote(name)}, which the registry refuses.`
-    if (textOf(field)?.startsWith(name)) yield problemAt(field, RULES.argumentFormat, message)
+    if (textOf(field)?.startsWith(name)) yield problemAtField(field, RULES.argumentFormat, message)
   }
 }
 
@@ -36,7 +38,7 @@ export function* checkSecretFlags(inputs: Field): Iterable<Problem> {
     const typedByUser = (read('format') ?? 'string') === 'string' && !read('choices') && read('value') === undefined
     if (name && isSecretName(name) && typedByUser && !read('isSecret')) {
       const message = `${quote(name)} looks like a credential but is not marked secret, so clients may show it and store it as plain text.`
-      yield problemAt(input, RULES.secretFlag, message)
+      yield problemAtField(input, RULES.secretFlag, message)
     }
   }
 }

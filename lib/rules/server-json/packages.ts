@@ -1,7 +1,7 @@
 import { dig } from '../../base/json/value.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
-import { type Field, fieldOf, itemsOf, problemAt, RELEASE_PLACEHOLDER, textOf } from './field.ts'
+import { type Field, fieldOf, itemsOf, problemAtField, RELEASE_PLACEHOLDER, textOf } from './field.ts'
 import { argumentsOf, checkArgument, checkSecretFlags } from './inputs.ts'
 import { RULES, type SchemaDate } from './rules.ts'
 import { checkPackageTransport } from './transports.ts'
@@ -43,7 +43,7 @@ function* checkFieldsOfType(entry: Field, type: string, date: SchemaDate): Itera
   const version = fieldOf(entry, 'version')
   if (needsVersion && version.value === undefined) {
     const message = `"version" is missing, and the registry needs it to find the ${type} package.`
-    yield problemAt(version, RULES.packageVersion, message, { severity: needsVersion })
+    yield problemAtField(version, RULES.packageVersion, message, { severity: needsVersion })
   }
   for (const key of forbids) {
     const field = fieldOf(entry, key)
@@ -54,16 +54,18 @@ function* checkFieldsOfType(entry: Field, type: string, date: SchemaDate): Itera
       type === 'oci'
         ? 'Remove it, and write the whole image reference in "identifier": HOST/OWNER/IMAGE:TAG.'
         : undefined
-    yield problemAt(field, wasRight ? RULES.fieldOutdated : RULES.forbiddenField, message, { fix })
+    yield problemAtField(field, wasRight ? RULES.fieldOutdated : RULES.forbiddenField, message, { fix })
   }
   const base = fieldOf(entry, 'registryBaseUrl')
   const hostname = URL.canParse(textOf(base) ?? '') ? new URL(String(base.value)).hostname : undefined
   if (domains && hostname && (!domains.includes(domainName(hostname)) || /(^|\.)test\./.test(hostname))) {
     const message = `${quote(hostname)} is not the official public host of ${type} packages, and the registry takes no other.`
-    yield problemAt(base, RULES.registryHost, message)
+    yield problemAtField(base, RULES.registryHost, message)
   } else if (isBareOrigin && hostname && base.value !== `https://${hostname}`) {
     const message = `The registry takes the address of ${type} packages only as HTTPS and a host, with no path or final slash.`
-    yield problemAt(base, RULES.registryHost, message, { fix: 'Leave "registryBaseUrl" out, since it has a default.' })
+    yield problemAtField(base, RULES.registryHost, message, {
+      fix: 'Leave "registryBaseUrl" out, since it has a default.',
+    })
   }
 }
 
@@ -71,25 +73,25 @@ function* checkIdentifier(field: Field, type: string): Iterable<Problem> {
   const identifier = textOf(field)?.replace(RELEASE_PLACEHOLDER, 'placeholder')
   if (!identifier) return
   if (identifier.includes(' ')) {
-    yield problemAt(field, RULES.identifier, `${quote(field.value)} holds a space, which the registry refuses.`)
+    yield problemAtField(field, RULES.identifier, `${quote(field.value)} holds a space, which the registry refuses.`)
   } else if (type === 'pypi' && !PYTHON_PROJECT.test(identifier)) {
     const message = `${quote(field.value)} is not the name of a PyPI project, so the registry cannot look it up.`
-    yield problemAt(field, RULES.identifier, message, {
+    yield problemAtField(field, RULES.identifier, message, {
       fix: 'Give the name alone, without extras, a version or a URL.',
     })
   } else if (type === 'mcpb' && identifier !== 'placeholder') {
     if (!RELEASE_ASSET.test(identifier)) {
       const message = 'The registry takes MCPB files only from HTTPS URLs of GitHub or GitLab releases.'
-      yield problemAt(field, RULES.mcpbUrl, message)
+      yield problemAtField(field, RULES.mcpbUrl, message)
     } else if (!/mcp/i.test(identifier)) {
-      yield problemAt(field, RULES.mcpbUrl, 'The registry refuses an MCPB URL that does not contain "mcp".')
+      yield problemAtField(field, RULES.mcpbUrl, 'The registry refuses an MCPB URL that does not contain "mcp".')
     }
   } else if (type === 'oci') {
     const [first = '', rest] = identifier.split('/', 2)
     if (rest !== undefined && /[.:]|^localhost$/.test(first) && !IMAGE_DOMAINS.includes(domainName(first))) {
       const message = `${quote(first)} is not among the public image hosts that the registry is known to take.`
       const fix = "Push the image to Docker Hub or to GitHub's container registry."
-      yield problemAt(field, RULES.registryHost, message, { severity: 'warning', fix })
+      yield problemAtField(field, RULES.registryHost, message, { severity: 'warning', fix })
     }
   }
 }
@@ -100,13 +102,13 @@ function* checkPackage(entry: Field, serverVersion: unknown, date: SchemaDate): 
   yield* checkFieldsOfType(entry, type, date)
   const sha = fieldOf(entry, 'fileSha256')
   if (type === 'mcpb' && sha.value === undefined) {
-    yield problemAt(sha, RULES.sha, '"fileSha256" is missing, and the registry requires it of an MCPB package.')
+    yield problemAtField(sha, RULES.sha, '"fileSha256" is missing, and the registry requires it of an MCPB package.')
   }
   const version = fieldOf(entry, 'version')
   yield* checkVersion(version, false)
   if (versionsDiffer(version.value, serverVersion)) {
     const message = `The package is at ${quote(version.value)} and the server at ${quote(serverVersion)}, which the registry allows.`
-    yield problemAt(version, RULES.versionMatches, message)
+    yield problemAtField(version, RULES.versionMatches, message)
   }
   yield* checkPackageTransport(entry)
   for (const argument of argumentsOf(entry)) yield* checkArgument(argument)
@@ -122,7 +124,7 @@ export function* checkPackages(manifest: Field, date: SchemaDate): Iterable<Prob
   }
   if (distinct.size > MAX_PACKAGES) {
     const message = `There are ${distinct.size} distinct packages, and the registry may refuse more than ${MAX_PACKAGES}.`
-    yield problemAt(packages, RULES.packageCount, message)
+    yield problemAtField(packages, RULES.packageCount, message)
   }
 }
 
@@ -136,14 +138,14 @@ export function* checkNpmSource(manifest: Field, packageJson: unknown): Iterable
   const name = fieldOf(manifest, 'name')
   if (mcpName === undefined) {
     const message = 'package.json has no "mcpName". Unless the release adds it, the registry refuses the package.'
-    yield problemAt(name, RULES.mcpName, message, { severity: 'warning' })
+    yield problemAtField(name, RULES.mcpName, message, { severity: 'warning' })
   } else if (mcpName !== name.value) {
     const message = `package.json has the "mcpName" ${quote(mcpName)}, and the registry requires it to equal this name, case included.`
-    yield problemAt(name, RULES.mcpName, message)
+    yield problemAtField(name, RULES.mcpName, message)
   }
   const version = fieldOf(entry, 'version')
   if (versionsDiffer(version.value, sourceVersion)) {
     const message = `The package is at ${quote(version.value)} here, and at ${quote(sourceVersion)} in package.json.`
-    yield problemAt(version, RULES.versionMatches, message)
+    yield problemAtField(version, RULES.versionMatches, message)
   }
 }

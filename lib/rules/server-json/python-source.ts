@@ -2,7 +2,7 @@ import { dig, stringOrNull } from '../../base/json/value.ts'
 import { parseToml } from '../../base/parse/toml.ts'
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
-import { type Field, fieldOf, hasPlaceholder, itemsOf, problemAt, textOf } from './field.ts'
+import { type Field, fieldOf, hasPlaceholder, itemsOf, problemAtField, textOf } from './field.ts'
 import { RULES } from './rules.ts'
 
 /** The text of a file, by its path from the manifest's folder. Undefined if it cannot be read. */
@@ -30,5 +30,5 @@ export function* checkPythonSource(manifest: Field, readBeside: ReadBeside): Ite
   const line = `mcp-name: ${serverName}`
   if (readme === undefined || readme.includes(line)) return
   const message = `${quote(file)} does not hold ${quote(line, 220)}. Unless the release adds it, the registry refuses the PyPI package.`
-  yield problemAt(name, RULES.readmeName, message)
+  yield problemAtField(name, RULES.readmeName, message)
 }

@@ -29,16 +29,16 @@ const INPUT: Fields = {
   value: s.string,
   default: s.string,
   placeholder: s.string,
-  choices: s.listOf(s.string),
+  choices: s.arrayOf(s.string),
   isRequired: flag,
   isSecret: flag,
 }
 const variables = s.mapOf(s.object({}, INPUT))
-const NAMED_INPUTS = s.listOf(s.object({ name: s.string }, { ...INPUT, variables }))
+const NAMED_INPUTS = s.arrayOf(s.object({ name: s.string }, { ...INPUT, variables }))
 
 // A field that takes `anything` is one that the registry knows and its schema says nothing about.
 const ARGUMENT: Fields = { ...INPUT, variables, isRepeated: flag }
-const ARGUMENTS = s.listOf(
+const ARGUMENTS = s.arrayOf(
   byType({
     positional: [{}, { ...ARGUMENT, name: s.anything, valueHint: s.string }],
     named: [{ name: text({ nonEmpty: true, rule: RULES.argumentName }) }, { ...ARGUMENT, valueHint: s.anything }],
@@ -71,7 +71,7 @@ const ICON = s.object(
   { src: text({ maxLength: 255, form: URI }) },
   {
     mimeType: text({ choices: ['image/png', 'image/jpeg', 'image/jpg', 'image/svg+xml', 'image/webp'] }),
-    sizes: s.listOf(text({ form: { pattern: /^(\d+x\d+|any)$/, name: 'a size such as "48x48", or "any"' } })),
+    sizes: s.arrayOf(text({ form: { pattern: /^(\d+x\d+|any)$/, name: 'a size such as "48x48", or "any"' } })),
     theme: text({ choices: ['light', 'dark'] }),
   },
 )
@@ -93,9 +93,9 @@ export const MANIFEST = s.object(
       { url: text({ form: URI, rule: RULES.repository }), source },
       { id: s.string, subfolder: s.string },
     ),
-    icons: s.listOf(ICON),
-    packages: s.listOf(PACKAGE),
-    remotes: s.listOf(byType({ 'streamable-http': REMOTE, sse: REMOTE }, RULES.transportType)),
+    icons: s.arrayOf(ICON),
+    packages: s.arrayOf(PACKAGE),
+    remotes: s.arrayOf(byType({ 'streamable-http': REMOTE, sse: REMOTE }, RULES.transportType)),
     _meta: s.anyObject,
   },
 )

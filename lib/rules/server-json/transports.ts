@@ -1,8 +1,8 @@
 import { objectOf } from '../../base/json/value.ts'
 import { listSome, quote } from '../../base/text.ts'
+import { isLocalHost, isPlainRemote, parseUrlTemplate } from '../../base/url-template.ts'
 import type { Problem } from '../../model/rule.ts'
-import { isLocalHost, isPlainRemote, parseUrlTemplate } from '../client-config/url-template.ts'
-import { type Field, fieldOf, itemsOf, problemAt, textOf } from './field.ts'
+import { type Field, fieldOf, itemsOf, problemAtField, textOf } from './field.ts'
 import { argumentsOf, checkSecretFlags } from './inputs.ts'
 import { RULES } from './rules.ts'
 
@@ -24,16 +24,20 @@ function* checkHttpTransport(transport: Field, { remote, declared, declaration }
   const undeclared = [...new Set(template.match(VARIABLE))].filter((variable) => !declared.has(variable.slice(1, -1)))
   if (undeclared.length > 0) {
     const names = listSome(undeclared.map((variable) => quote(variable)))
-    yield problemAt(field, RULES.urlVariables, `The registry refuses the URL, since ${names} is not ${declaration}.`)
+    yield problemAtField(
+      field,
+      RULES.urlVariables,
+      `The registry refuses the URL, since ${names} is not ${declaration}.`,
+    )
   }
-  if (!url) yield problemAt(field, RULES.transportUrl, 'The URL cannot be parsed, so the registry refuses it.')
+  if (!url) yield problemAtField(field, RULES.transportUrl, 'The URL cannot be parsed, so the registry refuses it.')
   else if (remote && isLocalHost(url)) {
     const refused = /^127\.0\.0\.1$|localhost$/.test(url.hostname)
     const message = `A remote at ${quote(url.hostname)} is on the user's own machine${refused ? ', which the registry refuses' : ''}.`
-    yield problemAt(field, RULES.remoteLocalhost, message, refused ? {} : { severity: 'warning' })
+    yield problemAtField(field, RULES.remoteLocalhost, message, refused ? {} : { severity: 'warning' })
   } else if (remote ? url.protocol === 'http:' : isPlainRemote(url)) {
     const message = `The URL is plain HTTP, so credentials travel unencrypted${remote ? ', and the registry may refuse it' : ''}.`
-    yield problemAt(field, RULES.https, message)
+    yield problemAtField(field, RULES.https, message)
   }
 }
 
@@ -41,7 +45,7 @@ export function* checkPackageTransport(entry: Field): Iterable<Problem> {
   const transport = fieldOf(entry, 'transport')
   if (fieldOf(transport, 'type').value === 'stdio') {
     const url = fieldOf(transport, 'url')
-    if (url.value) yield problemAt(url, RULES.transportUrl, 'The registry refuses a URL on a stdio transport.')
+    if (url.value) yield problemAtField(url, RULES.transportUrl, 'The registry refuses a URL on a stdio transport.')
     return
   }
   const inputs = [...itemsOf(fieldOf(entry, 'environmentVariables')), ...argumentsOf(entry)]

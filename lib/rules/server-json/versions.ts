@@ -1,6 +1,6 @@
 import { quote } from '../../base/text.ts'
 import type { Problem } from '../../model/rule.ts'
-import { type Field, hasPlaceholder, problemAt, textOf } from './field.ts'
+import { type Field, hasPlaceholder, problemAtField, textOf } from './field.ts'
 import { RULES } from './rules.ts'
 
 const SEMVER = /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[\dA-Za-z.-]+)?(\+[\dA-Za-z.-]+)?$/
@@ -13,13 +13,13 @@ export function* checkVersion(field: Field, wantSemver: boolean): Iterable<Probl
   const shown = quote(version)
   if (version === '' || version === 'latest' || RANGE.test(version.trim())) {
     const message = `${shown} is not one exact version. The registry refuses "latest" and ranges.`
-    yield problemAt(field, RULES.version, message, { severity: 'error' })
+    yield problemAtField(field, RULES.version, message, { severity: 'error' })
   } else if (hasPlaceholder(version)) {
     const fix = 'Have the release job replace it before it publishes.'
-    yield problemAt(field, RULES.version, `${shown} looks like a release placeholder.`, { severity: 'info', fix })
+    yield problemAtField(field, RULES.version, `${shown} looks like a release placeholder.`, { severity: 'info', fix })
   } else if (wantSemver && !SEMVER.test(version)) {
     const message = `${shown} is not a semantic version. The registry accepts it, but may not sort it as you expect.`
-    yield problemAt(field, RULES.version, message)
+    yield problemAtField(field, RULES.version, message)
   }
 }
 

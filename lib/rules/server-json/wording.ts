@@ -1,12 +1,12 @@
 import { describeType, dig, type JsonObject } from '../../base/json/value.ts'
 import { folded, likelyMeant } from '../../base/spelling.ts'
 import { plural, quote } from '../../base/text.ts'
+import { transportOfUrl } from '../../base/url-template.ts'
 import type { Repair } from '../../model/repair.ts'
 import type { Problem } from '../../model/rule.ts'
 import { fits, string } from '../../model/shape/shapes.ts'
 import { type Cursor, type FixedShape, inside, type UnknownKey, visit, type Wording } from '../../model/shape/walk.ts'
-import { transportOfUrl } from '../client-config/url-template.ts'
-import { fieldOf, hasPlaceholder, problemAt, snakeCase } from './field.ts'
+import { fieldOf, hasPlaceholder, problemAtField, snakeCase } from './field.ts'
 import { RULES, type SchemaDate } from './rules.ts'
 
 interface TextLimits extends Pick<FixedShape, 'choices' | 'rule'> {
@@ -54,10 +54,12 @@ export function text(limits: TextLimits): FixedShape {
   function* inspect(value: string, cursor: Cursor): Iterable<Problem> {
     const fault = textFault(value, limits)
     if (fault && rule === RULES.sha && hasPlaceholder(value)) {
-      yield problemAt(cursor, rule, 'The hash is a placeholder, which the release must fill in.', { severity: 'info' })
+      yield problemAtField(cursor, rule, 'The hash is a placeholder, which the release must fill in.', {
+        severity: 'info',
+      })
     } else if (fault) {
       const repair = repairOfChoice(value, choices)
-      yield problemAt(cursor, rule ?? RULES.schema, `${labelOf(cursor)} ${fault}.`, { repair })
+      yield problemAtField(cursor, rule ?? RULES.schema, `${labelOf(cursor)} ${fault}.`, { repair })
     }
   }
   return { ...string, choices, rule, inspect }
@@ -77,14 +79,14 @@ function unknownKey({ key, known, required, optional, holder }: UnknownKey, curs
     const refused = cursor.revision >= CAMEL_CASE_SINCE && intended in required && dig(holder, intended) === undefined
     const outcome = refused ? 'so the registry refuses the file' : 'and the registry no longer reads the old name'
     const message = `"${key}" became "${intended}" in schema ${CAMEL_CASE_SINCE}, ${outcome}.`
-    return problemAt(field, RULES.fieldOutdated, message, { fix, repair, ...(refused && { severity: 'error' }) })
+    return problemAtField(field, RULES.fieldOutdated, message, { fix, repair, ...(refused && { severity: 'error' }) })
   }
   if (key === 'status' && cursor.path.length === 0) {
     const message = '"status" left the schema in 2025-09-29: the registry now sets it.'
-    return problemAt(field, RULES.fieldOutdated, message, { fix: 'Remove it.' })
+    return problemAtField(field, RULES.fieldOutdated, message, { fix: 'Remove it.' })
   }
   const message = `${quote(key)} is not in the schema, so the registry does not keep it.`
-  return problemAt(field, RULES.knownKeys, message, {
+  return problemAtField(field, RULES.knownKeys, message, {
     atKey: true,
     ...(intended ? { fix, repair } : { severity: 'info' }),
   })
@@ -100,7 +102,7 @@ export const WORDING: Wording = {
     const message = `${labelOf(cursor)} is ${describeType(value)}, but the registry requires ${shape.expected}.`
     const quotable = shape.hasType === string.hasType && typeof value !== 'object'
     const advice = quotable ? { fix: 'Put the value in double quotes.' } : {}
-    yield problemAt(cursor, shape.rule ?? RULES.schema, message, advice)
+    yield problemAtField(cursor, shape.rule ?? RULES.schema, message, advice)
   },
   *absent({ key, shape, isRequired, holder }, cursor) {
     const field = fieldOf({ value: holder, path: cursor.path }, key)
@@ -109,7 +111,7 @@ export const WORDING: Wording = {
       const message = `${quote(key)} is missing, and the registry requires it.`
       const fix = shape.rule ? undefined : fixForMissing(key, shape)
       const repair = key === 'type' ? repairOfMissingType(holder, shape) : undefined
-      yield problemAt(field, shape.rule ?? RULES.schema, message, { fix, repair })
+      yield problemAtField(field, shape.rule ?? RULES.schema, message, { fix, repair })
     }
   },
   unknown: (key, cursor) => [unknownKey(key, cursor)],

@@ -3,14 +3,14 @@ import { isObject, type JsonObject, stringsOf } from '../../base/json/value.ts'
 import { LIMITS } from '../../base/limits.ts'
 import { advertisesPrice } from '../../model/advertised-price.ts'
 import { defineRules } from '../../model/rule.ts'
-import { hasType, propertiesOf } from '../schema/walk.ts'
+import { declaresType, propertiesOf } from '../schema/walk.ts'
 import { TOOLS_SPEC, type ToolSubject } from './subject.ts'
 
 const IN_EVERY_PAYMENT_REQUIRED = ['x402Version', 'accepts']
 const PAYMENT_REQUIRED_FIELDS = new Set([...IN_EVERY_PAYMENT_REQUIRED, 'error', 'resource', 'extensions'])
 
 function refusesPaymentRequiredItself(schema: JsonObject): boolean {
-  if (schema.type !== undefined && !hasType(schema, 'object')) return true
+  if (schema.type !== undefined && !declaresType(schema, 'object')) return true
   if (stringsOf(schema.required).some((name) => !PAYMENT_REQUIRED_FIELDS.has(name))) return true
   const isClosed = schema.additionalProperties === false && !schema.patternProperties
   return isClosed && IN_EVERY_PAYMENT_REQUIRED.some((name) => !Object.hasOwn(propertiesOf(schema), name))

@@ -7,7 +7,7 @@ import { defineRules, type Hit } from '../../model/rule.ts'
 import { type Dialect, declaredDialect } from '../schema/dialect.ts'
 import { parsesAsRegExp } from '../schema/pattern.ts'
 import { type Ref, refsOf } from '../schema/refs.ts'
-import { describeFault, type Fault, findCommonFaults, fixForFault } from '../schema/validity.ts'
+import { describeFault, findCommonFaults, fixForFault, type SchemaFault } from '../schema/validity.ts'
 import { nodesWith, pathOf, type SchemaNode, type SchemaTree } from '../schema/walk.ts'
 import type { SchemaField, ToolSubject } from './subject.ts'
 
@@ -22,7 +22,7 @@ function possibleDialects({ root }: SchemaTree, revision: Revision): [Dialect, .
 }
 
 /** The rules on the root's type say the same more plainly. */
-function isRootType({ node, at }: Fault, field: SchemaField, revision: Revision): boolean {
+function isRootType({ node, at }: SchemaFault, field: SchemaField, revision: Revision): boolean {
   return !node.parent && at[0] === 'type' && (field === 'inputSchema' || revision < MODERN)
 }
 

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
+import { DAY_MS } from '../../../lib/base/time.ts'
 import { percentile, withLatency } from '../../../lib/monitor/history/latency.ts'
-import { addChecks, DAY_MS, recentUptime, storedDayOf } from '../../../lib/monitor/history/totals.ts'
+import { addChecks, recentUptime, storedDayOf } from '../../../lib/monitor/history/totals.ts'
 import type { CheckRecord } from '../../../lib/monitor/records.ts'
 import { seeded } from '../../support/seeded.ts'
 

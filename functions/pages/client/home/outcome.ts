@@ -1,5 +1,5 @@
 import type { Report } from '../../../../lib/model/report.ts'
-import type { Subject } from '../validate-form.ts'
+import type { ValidatedServer } from '../validate-form.ts'
 
 export interface NamedReport {
   report: Report
@@ -10,7 +10,7 @@ export interface NamedReport {
 /** All that the home page shows for one entry of the browser's history. */
 export interface Outcome extends NamedReport {
   /** What was validated. One with credentials does not outlast a reload. */
-  subject?: Subject
+  subject?: ValidatedServer
   /** True once a reload, Back or Forward has brought it back. */
   isRestored?: boolean
   /** With this, the instance will share the report, and stop sharing it. */

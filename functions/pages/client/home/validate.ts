@@ -3,7 +3,7 @@ import { RECEIPT_HEADER } from '../../receipt-header.ts'
 import { api, type Call } from '../api.ts'
 import { announce, byId, focusHeading, inputValue, onClick, onSubmit, whileBusy } from '../dom.ts'
 import { askingFor } from '../token-prompt.ts'
-import { dropChoicesOfOtherServer, readSubject, type Subject } from '../validate-form.ts'
+import { dropChoicesOfOtherServer, readSubject, type ValidatedServer } from '../validate-form.ts'
 import { refuseMaskedEndpoint } from './address.ts'
 import { beginEntry, showOutcome, whileHere } from './history.ts'
 import type { Outcome } from './outcome.ts'
@@ -19,7 +19,7 @@ function countSeconds(): () => void {
   return () => clearInterval(timer)
 }
 
-async function outcomeFor(subject: Subject, signal: AbortSignal): Promise<Outcome> {
+async function outcomeFor(subject: ValidatedServer, signal: AbortSignal): Promise<Outcome> {
   let receipt: string | undefined
   const call: Call = {
     method: 'POST',

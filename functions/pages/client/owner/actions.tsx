@@ -44,7 +44,7 @@ interface ActionProps {
   run(): Outcome
 }
 
-export function Action({ label, look, name, sure, run }: ActionProps): View {
+export function ActionButton({ label, look, name, sure, run }: ActionProps): View {
   const click = ({ currentTarget }: Event): Promise<void> =>
     act(currentTarget as HTMLElement, async () => (!sure || confirm(sure) ? run() : undefined))
   return (

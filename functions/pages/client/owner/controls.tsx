@@ -11,8 +11,8 @@ import { api } from '../api.ts'
 import { byId } from '../dom.ts'
 import { RememberBox } from '../remember.tsx'
 import { dropSecrets, showSecrets } from '../secrets.tsx'
-import { ADMIN, forgetToken } from '../tokens.ts'
-import { Action } from './actions.tsx'
+import { ADMIN_SCOPE, forgetToken } from '../tokens.ts'
+import { ActionButton } from './actions.tsx'
 import { edit, type Owner } from './owner.ts'
 import { currentToken, holderOf, replaceToken } from './session.ts'
 
@@ -40,9 +40,9 @@ export function Controls({ owner }: { owner: Owner }): View {
   return (
     <>
       <div class="row">
-        <Action label="Check now" look="primary" run={check} />
-        <Action label="Run compliance check" run={probe} />
-        <Action label={paused ? 'Resume' : 'Pause'} name="pause" run={pause} />
+        <ActionButton label="Check now" look="primary" run={check} />
+        <ActionButton label="Run compliance check" run={probe} />
+        <ActionButton label={paused ? 'Resume' : 'Pause'} name="pause" run={pause} />
         <a class="button" href="#manage">
           Manage
         </a>
@@ -52,10 +52,10 @@ export function Controls({ owner }: { owner: Owner }): View {
   )
 }
 
-export function Session({ owner: { monitor } }: { owner: Owner }): View {
+export function TokenControls({ owner: { monitor } }: { owner: Owner }): View {
   const token = currentToken() as string
   const lock = (): void => {
-    for (const holder of [monitor.id, ADMIN]) forgetToken(holder)
+    for (const holder of [monitor.id, ADMIN_SCOPE]) forgetToken(holder)
     dropSecrets()
     location.reload()
   }
@@ -86,8 +86,13 @@ export function TokenAndDeletion({ owner: { monitor, call } }: { owner: Owner })
     <>
       <p class="muted">A new token ends the old one at once. Deleting removes the history too, and cannot be undone.</p>
       <div class="row">
-        <Action label="Replace token" sure="Replace the token? The old one stops working at once." run={rotate} />
-        <Action label="Delete monitor" look="danger" sure={`Delete ${monitor.name} and its history?`} run={remove} />
+        <ActionButton label="Replace token" sure="Replace the token? The old one stops working at once." run={rotate} />
+        <ActionButton
+          label="Delete monitor"
+          look="danger"
+          sure={`Delete ${monitor.name} and its history?`}
+          run={remove}
+        />
       </div>
       <ErrorSlot />
     </>

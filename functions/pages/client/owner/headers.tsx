@@ -24,7 +24,7 @@ export function headersIn(values: FormData): Headers {
   return parseHeaderLines(textIn(values, 'headers'))
 }
 
-export function Credentials({ owner }: { owner: Owner }): View {
+export function CredentialsCard({ owner }: { owner: Owner }): View {
   const save = async (values: FormData): Promise<string> => {
     const { changed } = await edit(owner, { headers: headersIn(values) })
     return changed.length > 0 ? 'The headers are saved.' : 'Nothing was changed.'

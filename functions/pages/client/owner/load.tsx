@@ -9,17 +9,17 @@ import { DAYS_SHOWN } from '../../uptime.ts'
 import { api, type Call, statusOfError } from '../api.ts'
 import { byId } from '../dom.ts'
 import { draw } from '../slots.ts'
-import { Controls, Session, TokenAndDeletion } from './controls.tsx'
+import { Controls, TokenAndDeletion, TokenControls } from './controls.tsx'
 import { StoredFindings } from './findings.tsx'
-import { Credentials } from './headers.tsx'
+import { CredentialsCard } from './headers.tsx'
 import { OAuthAccount } from './oauth.tsx'
-import type { Choices, OwnedMonitor, Owner } from './owner.ts'
+import type { OwnedMonitor, Owner, SettingChoices } from './owner.ts'
 import { currentToken, monitorId } from './session.ts'
-import { Settings, settingsOf } from './settings.tsx'
-import { Approval, readComparison, Versions } from './versions.tsx'
+import { SettingsCard, settingsOf } from './settings.tsx'
+import { ApprovalCard, readComparison, VersionsCard } from './versions.tsx'
 import { AddWebhook, Webhooks } from './webhooks.tsx'
 
-const choices: Choices = JSON.parse(byId('manage').dataset.choices as string)
+const choices: SettingChoices = JSON.parse(byId('manage').dataset.choices as string)
 
 function call<Answer>(path: string, options?: Call): Promise<Answer> {
   return api(`/v1/monitors/${monitorId}${path}`, { token: currentToken(), ...options })
@@ -74,8 +74,8 @@ async function drawVersions(owner: Owner): Promise<void> {
       awaits && approvedVersion ? readComparison(owner, approvedVersion, version) : undefined,
     ]),
   )
-  draw('approval', cause, () => awaits && <Approval owner={owner} comparison={comparison} />)
-  draw('versions', list, () => <Versions owner={owner} list={list} />)
+  draw('approval', cause, () => awaits && <ApprovalCard owner={owner} comparison={comparison} />)
+  draw('versions', list, () => <VersionsCard owner={owner} list={list} />)
 }
 
 async function drawDeliveries({ monitor: { webhooks } }: Owner): Promise<void> {
@@ -86,17 +86,17 @@ async function drawDeliveries({ monitor: { webhooks } }: Owner): Promise<void> {
 function drawForms(owner: Owner): void {
   const { monitor } = owner
   const about = [monitor.name, monitor.endpoint]
-  draw('session', [currentToken(), about], () => <Session owner={owner} />)
+  draw('session', [currentToken(), about], () => <TokenControls owner={owner} />)
   draw('controls', monitor.paused, () => <Controls owner={owner} />)
-  draw('settings', settingsOf(monitor), () => <Settings owner={owner} />)
+  draw('settings', settingsOf(monitor), () => <SettingsCard owner={owner} />)
   draw('webhooks', [monitor.webhooks, about], () => <Webhooks owner={owner} />)
   draw('add-webhook', about, () => <AddWebhook owner={owner} />)
-  draw('credentials', monitor.headers, () => <Credentials owner={owner} />)
+  draw('credentials', monitor.headers, () => <CredentialsCard owner={owner} />)
   draw('oauth', monitor.oauth, () => <OAuthAccount owner={owner} />)
   draw('ending', about, () => <TokenAndDeletion owner={owner} />)
 }
 
-export function readMonitor(token: string): Promise<OwnedMonitor> {
+export function fetchMonitor(token: string): Promise<OwnedMonitor> {
   return call('', { token })
 }
 

@@ -4,7 +4,7 @@ import { Snippet, type View } from '../../parts/basics.tsx'
 import { ErrorSlot, SelectField, TextField } from '../../parts/fields.tsx'
 import { LABELS } from '../../wording.ts'
 import { keepPendingLogin } from '../pending-login.ts'
-import { Action, ActionForm, textIn } from './actions.tsx'
+import { ActionButton, ActionForm, textIn } from './actions.tsx'
 import { edit, type Owner } from './owner.ts'
 
 const WAYS = [
@@ -48,7 +48,7 @@ function Connection({ owner }: { owner: Owner }): View {
     <div class="stack">
       <div class="row">
         <p>{visible(`${how}, as the client ${oauth.clientId}${oauth.issuer ? ` of ${oauth.issuer}` : ''}.`)}</p>
-        <Action label="Disconnect" look="small" sure="Remove this monitor's OAuth grant?" run={disconnect} />
+        <ActionButton label="Disconnect" look="small" sure="Remove this monitor's OAuth grant?" run={disconnect} />
       </div>
       <ErrorSlot />
     </div>

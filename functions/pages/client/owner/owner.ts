@@ -4,7 +4,7 @@ import type { Call } from '../api.ts'
 export type OwnedMonitor = MonitorView & { statusUrl: string }
 
 /** The lists that a form chooses from. The server gives them, since their modules are too large for a page. */
-export interface Choices {
+export interface SettingChoices {
   targets: string[]
   probes: readonly string[]
   formats: readonly string[]
@@ -14,7 +14,7 @@ export interface Choices {
 /** What each section of the owner's page is given. */
 export interface Owner {
   monitor: OwnedMonitor
-  choices: Choices
+  choices: SettingChoices
   /** Calls a route under this monitor's path, with its token. */
   call<Answer>(path: string, call?: Call): Promise<Answer>
 }

@@ -1,15 +1,15 @@
 import { byId } from '../dom.ts'
-import { ADMIN, keepToken, tokenFor } from '../tokens.ts'
+import { ADMIN_SCOPE, keepToken, tokenFor } from '../tokens.ts'
 
 export const monitorId = byId('unlock-form').dataset.monitor as string
 
 /** The key that a token is kept under. Any token that is not a monitor's is the admin's. */
 export function holderOf(token: string): string {
-  return token.startsWith('mlt_') ? monitorId : ADMIN
+  return token.startsWith('mlt_') ? monitorId : ADMIN_SCOPE
 }
 
 /** The page holds its token itself, since a browser may forbid storage. The admin token comes first, as it may do more. */
-let token = tokenFor(ADMIN) ?? tokenFor(monitorId)
+let token = tokenFor(ADMIN_SCOPE) ?? tokenFor(monitorId)
 
 export function currentToken(): string | undefined {
   return token

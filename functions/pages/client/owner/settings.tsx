@@ -5,7 +5,7 @@ import { LinesField, SelectField, TextField, Toggle } from '../../parts/fields.t
 import { LABELS } from '../../wording.ts'
 import { linesOf, numberOrText } from '../field-values.ts'
 import { ActionForm, textIn } from './actions.tsx'
-import { type Choices, edit, type OwnedMonitor, type Owner } from './owner.ts'
+import { edit, type OwnedMonitor, type Owner, type SettingChoices } from './owner.ts'
 
 /** `paused` has a button of its own. */
 type Name = Exclude<keyof PlainSettings, 'paused'> | 'endpoint'
@@ -64,7 +64,7 @@ function valueIn(values: FormData, name: Name): unknown {
   }
 }
 
-function Targets({ chosen, choices }: { chosen: string[]; choices: Choices }): View {
+function Targets({ chosen, choices }: { chosen: string[]; choices: SettingChoices }): View {
   return (
     <fieldset class="field">
       <legend>{LABELS.targets}</legend>
@@ -101,7 +101,7 @@ async function save(owner: Owner, values: FormData): Promise<string> {
   return changed.length > 0 ? 'The settings are saved.' : 'Nothing was changed.'
 }
 
-export function Settings({ owner }: { owner: Owner }): View {
+export function SettingsCard({ owner }: { owner: Owner }): View {
   const isWide = (name: Name): boolean => ['switch', 'targets'].includes(FIELDS[name].kind)
   const fields = (wide: boolean): View[] =>
     NAMES.filter((name) => isWide(name) === wide).map((name) => <Setting name={name} owner={owner} />)

@@ -7,7 +7,7 @@ import { ComparisonView } from '../../parts/comparison.tsx'
 import { ErrorSlot, SelectField } from '../../parts/fields.tsx'
 import { TONE_OF } from '../../tones.ts'
 import { byId, download, inputValue, whileBusy } from '../dom.ts'
-import { Action } from './actions.tsx'
+import { ActionButton } from './actions.tsx'
 import type { OwnedMonitor, Owner } from './owner.ts'
 
 const MAX_LISTED = 5
@@ -27,7 +27,7 @@ function SaveComparison({ comparison }: { comparison: Comparison }): View {
 }
 
 /** The button approves the version whose changes are shown, whatever the server has become since. */
-export function Approval({ owner, comparison }: { owner: Owner; comparison: Comparison | undefined }): View {
+export function ApprovalCard({ owner, comparison }: { owner: Owner; comparison: Comparison | undefined }): View {
   const { version } = owner.monitor.status
   const approve = async (): Promise<string> => {
     const { status } = await owner.call<OwnedMonitor>('/approve', { method: 'POST', body: { version } })
@@ -50,7 +50,7 @@ export function Approval({ owner, comparison }: { owner: Owner; comparison: Comp
       {comparison && <ComparisonView comparison={comparison} />}
       <ErrorSlot />
       <div class="row">
-        <Action label="Approve" look="primary" name={`approve ${version}`} run={approve} />
+        <ActionButton label="Approve" look="primary" name={`approve ${version}`} run={approve} />
         {comparison && <SaveComparison comparison={comparison} />}
       </div>
     </section>
@@ -101,7 +101,7 @@ function CompareForm({ owner, versions }: { owner: Owner; versions: VersionView[
   )
 }
 
-export function Versions({ owner, list: { versions } }: { owner: Owner; list: VersionList }): View {
+export function VersionsCard({ owner, list: { versions } }: { owner: Owner; list: VersionList }): View {
   const listed = versions.filter(({ current, approved }, index) => index < MAX_LISTED || current || approved)
   const older = versions.length - listed.length
   return (

@@ -7,7 +7,7 @@ import { LABELS } from '../../wording.ts'
 import { linesOf } from '../field-values.ts'
 import { showSecrets } from '../secrets.tsx'
 import { formatOf } from '../webhook-format.ts'
-import { Action, ActionForm, textIn } from './actions.tsx'
+import { ActionButton, ActionForm, textIn } from './actions.tsx'
 import { HeadersField, headersIn } from './headers.tsx'
 import { edit, type OwnedMonitor, type Owner } from './owner.ts'
 
@@ -90,9 +90,9 @@ function Webhook({ owner, webhook }: WebhookProps): View {
         {problem && <Pill tone="fail">{disabled ? 'disabled' : 'failing'}</Pill>}
       </div>
       <div class="row">
-        <Action label="Send a test" look="small" name={`test ${id}`} run={test} />
-        <Action label="Replace secret" look="small" sure={`Replace the secret of ${url}?`} run={rotate} />
-        <Action label="Remove" look="small" name={`remove ${id}`} sure={`Remove ${url}?`} run={remove} />
+        <ActionButton label="Send a test" look="small" name={`test ${id}`} run={test} />
+        <ActionButton label="Replace secret" look="small" sure={`Replace the secret of ${url}?`} run={rotate} />
+        <ActionButton label="Remove" look="small" name={`remove ${id}`} sure={`Remove ${url}?`} run={remove} />
       </div>
       <ErrorSlot />
       <details id={`edit-${id}`} class="more">

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../base/collections.ts'
 import type { MonitorChange } from '../../change.ts'
-import type { Step } from '../confirm.ts'
-import { nameOf, unstableChange } from '../fields.ts'
-import { CHECKS_TO_SETTLE, fieldOf, MOVES_TO_QUIETEN, recordMove, withValue } from './motion.ts'
+import type { MergedRead } from '../confirm.ts'
+import { changeLabel, unstableChange } from '../fields.ts'
+import { CHECKS_TO_SETTLE, MOVES_TO_QUIETEN, movingFieldOf, recordMove, withValue } from './motion.ts'
 import type { Movement, MovingField } from './records.ts'
 import {
   idOf,
@@ -53,7 +53,7 @@ function alternates({ field, moves, returns }: Trail): boolean {
   return returns > 0 && field.whole.moves >= RETURNS[field.told.length > 0 ? 'reported' : 'unreported']
 }
 
-function isNewOnEveryRead({ moves, returns }: Trail, steps: Step[]): boolean {
+function isNewOnEveryRead({ moves, returns }: Trail, steps: MergedRead[]): boolean {
   // A field that came with its tool has no move in the first read.
   const movedOnEach = moves.length >= Math.max(MOVES_TO_QUIETEN, steps.filter(({ saw }) => saw(moves[0])).length - 1)
   return movedOnEach && returns === 0 && !moves.every(isNumbersOnly)
@@ -77,7 +77,7 @@ function quietenAlternating({ field, moves: [move] }: Trail): MonitorChange {
   noteTold(field, move)
   const rule =
     'The server alternates between versions that have been seen. Only another version is reported until it settles.'
-  return unstableChange(move, `${nameOf(move)} goes back and forth. ${rule} The last move: ${move.message}`)
+  return unstableChange(move, `${changeLabel(move)} goes back and forth. ${rule} The last move: ${move.message}`)
 }
 
 function quietenMinted({ field, moves }: Trail): MonitorChange {
@@ -85,7 +85,7 @@ function quietenMinted({ field, moves }: Trail): MonitorChange {
   field.numbers = []
   const move = moves.at(-1) as MonitorChange
   const until = `It is not reported again until it holds one value for ${CHECKS_TO_SETTLE} checks.`
-  return unstableChange(move, `${nameOf(move)} differs on every read. ${until}`)
+  return unstableChange(move, `${changeLabel(move)} differs on every read. ${until}`)
 }
 
 /**
@@ -94,12 +94,17 @@ function quietenMinted({ field, moves }: Trail): MonitorChange {
  *
  * @param isRepeat The last check held a change back, so this one's first read may show the same move again.
  */
-export function findAlternation(movement: Movement, steps: Step[], at: number, isRepeat: boolean): MonitorChange[] {
+export function findAlternation(
+  movement: Movement,
+  steps: MergedRead[],
+  at: number,
+  isRepeat: boolean,
+): MonitorChange[] {
   // Two changes of one field in one read are one move.
   const all = steps.flatMap(({ moves }) => [...groupBy(moves, idOf).values()].map(([move]) => move))
   const moves = all.filter((move) => !isDrift(movement.fields[idOf(move)], move))
   const trails = [...groupBy(moves, idOf).values()]
-    .map((own) => follow(fieldOf(movement, own[0], at), own, at, isRepeat))
+    .map((own) => follow(movingFieldOf(movement, own[0], at), own, at, isRepeat))
     .filter(({ field }) => !isMinted(field))
   const minted = trails.filter((trail) => isNewOnEveryRead(trail, steps))
   const others = trails.filter(({ field }) => !field.whole.quiet)
@@ -112,7 +117,7 @@ export function findAlternation(movement: Movement, steps: Step[], at: number, i
  * The changes that put seen values together in a new way, which is a third version too. Only the fields of one list
  * are held together, since two requests may reach two backends.
  */
-export function findNewMixes(movement: Movement, steps: Step[]): MonitorChange[] {
+export function findNewMixes(movement: Movement, steps: MergedRead[]): MonitorChange[] {
   const alternating = Object.entries(movement.fields).filter(
     ([, field]) => isAlternating(field) && !/^(?:x402|auth|protocol)\b/.test(field.latest?.path ?? ''),
   )

@@ -8,13 +8,13 @@ import { canonical } from '../../../compare/values.ts'
 import { offersByTool, type Report } from '../../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../../rules/x402/judge.ts'
 import type { Baseline, Monitor } from '../../records.ts'
-import { itemsOf, LISTS, type Subject } from '../coverage.ts'
+import { type ChangeSubject, LISTS, listedItems } from '../coverage.ts'
 import { subjectKey } from '../fields.ts'
 import { splitNumbers } from './numbers.ts'
 import type { MovingField } from './records.ts'
 import { isMinted, isPrice, quietNumbers, wordingOf } from './values.ts'
 
-const SERVER: Subject = { subjectType: 'server', subject: 'server' }
+const SERVER: ChangeSubject = { subjectType: 'server', subject: 'server' }
 /** The lists of a schema, and of an OAuth setup, whose order means nothing. */
 const isSet = (key: string): boolean =>
   /^(?:required|enum|type|anyOf|oneOf|allOf|arguments|versions|scopes\w*)$/.test(key)
@@ -52,7 +52,7 @@ export function snapshotIdentity(
   { watchResources }: Pick<Monitor, 'watchResources'>,
 ): Promise<string> {
   const bySubject = groupBy(Object.values(movement?.fields ?? {}), ({ latest }) => (latest ? subjectKey(latest) : ''))
-  const fieldsOf = (subject: Subject): MovingField[] | undefined => bySubject.get(subjectKey(subject))
+  const fieldsOf = (subject: ChangeSubject): MovingField[] | undefined => bySubject.get(subjectKey(subject))
   const lines: string[] = []
   const add = (label: unknown, value: unknown): unknown => lines.push(canonical([label, value], isSet))
 
@@ -63,7 +63,7 @@ export function snapshotIdentity(
 
   for (const subjectType of Object.keys(LISTS) as (keyof typeof LISTS)[]) {
     const { list, name } = LISTS[subjectType]
-    for (const item of subjectType === 'resource' && !watchResources ? [] : itemsOf(report, list)) {
+    for (const item of subjectType === 'resource' && !watchResources ? [] : listedItems(report, list)) {
       const own = steady(item, fieldsOf({ subjectType, subject: String(item[name]) })) as JsonObject
       const { inputSchema, outputSchema, arguments: parameters, size: _, ...rest } = own
       add(subjectType, { inputSchema, outputSchema, arguments: parameters, rest: stablePart(rest) })

@@ -1,8 +1,8 @@
+import { HOUR_MS } from '../../../base/time.ts'
 import type { MonitorChange } from '../../change.ts'
 import type { Motion, Movement, MovingField } from './records.ts'
 import { idOf, storedValue } from './values.ts'
 
-export const HOUR_MS = 3_600_000
 export const MOVES_TO_QUIETEN = 3
 export const CHECKS_TO_SETTLE = 3
 const MAX_VALUES = 8
@@ -27,7 +27,7 @@ export function recordMove(motion: Motion, value: string, at: number): void {
 }
 
 /** The field of a change, which is added to `movement` if it is new. */
-export function fieldOf({ fields }: Movement, change: MonitorChange, at: number): MovingField {
+export function movingFieldOf({ fields }: Movement, change: MonitorChange, at: number): MovingField {
   const id = idOf(change)
   const current = fields[id]?.current ?? storedValue(change, 'before')
   fields[id] ??= { whole: newMotion(current, at), numbers: [], current, told: [] }
@@ -56,7 +56,7 @@ export function recall(stored: Movement | undefined, at: number, intervalSeconds
   return movement
 }
 
-export function withinLimit(movement: Movement): Movement {
+export function trimMovement(movement: Movement): Movement {
   const fields = Object.entries(movement.fields)
   if (fields.length <= MAX_FIELDS) return movement
   fields.sort(([, a], [, b]) => Number(hasQuietPart(b)) - Number(hasQuietPart(a)) || b.whole.movedAt - a.whole.movedAt)

@@ -1,11 +1,11 @@
 import { groupBy } from '../../../base/collections.ts'
 import { listSome, quote } from '../../../base/text.ts'
 import type { MonitorChange } from '../../change.ts'
-import { nameOf, unstableChange } from '../fields.ts'
-import { fieldOf, MOVES_TO_QUIETEN, newMotion, recordMove } from './motion.ts'
+import { changeLabel, unstableChange } from '../fields.ts'
+import { MOVES_TO_QUIETEN, movingFieldOf, newMotion, recordMove } from './motion.ts'
 import { alignNumbers, isMoney, isNear } from './numbers.ts'
 import type { Movement, MovingField, MovingNumber } from './records.ts'
-import { idOf, isAlternating, isMinted, isPrice, storedValue, textOf, wordingOf } from './values.ts'
+import { idOf, isAlternating, isMinted, isPrice, splitTextOf, storedValue, wordingOf } from './values.ts'
 
 /** The wordings of one text in which a number's place is remembered. */
 const MAX_WORDINGS = 8
@@ -20,7 +20,7 @@ export interface NumberMove {
 
 /** Follows each number of a text through a change, also into a new wording, and counts those that moved. */
 export function followNumbers(field: MovingField, change: MonitorChange, at: number): NumberMove[] {
-  const [before, after] = [textOf(change, 'before'), textOf(change, 'after')]
+  const [before, after] = [splitTextOf(change, 'before'), splitTextOf(change, 'after')]
   if (!before || !after) return []
   const [was, is] = [wordingOf(before), wordingOf(after)]
   return alignNumbers(before, after).flatMap(([oldPlace, place]) => {
@@ -56,16 +56,17 @@ function announcement(change: MonitorChange, moves: NumberMove[]): MonitorChange
   const values = listSome(moves.map(({ to }) => quote(to)))
   const rest = 'Its words and its other numbers are still watched.'
   const band = 'A price is reported again when it is more than 10% from the last one reported.'
-  if (isPrice(change)) return unstableChange(change, `${nameOf(change)} keeps moving, and is now ${values}. ${band}`)
+  if (isPrice(change))
+    return unstableChange(change, `${changeLabel(change)} keeps moving, and is now ${values}. ${band}`)
   const [what, they] = moves.length > 1 ? ['numbers that keep', 'They are'] : ['a number that keeps', 'It is']
   const then = moves.some((move) => move.isPrice) ? band : `${they} not reported again until the moves end.`
-  return unstableChange(change, `${nameOf(change)} holds ${what} moving, now ${values}. ${then} ${rest}`)
+  return unstableChange(change, `${changeLabel(change)} holds ${what} moving, now ${values}. ${then} ${rest}`)
 }
 
 /** Counts the moves of numbers over a check's reads, and quietens those that keep moving. Gives what to announce. */
 export function findMovingNumbers(movement: Movement, moves: MonitorChange[], at: number): MonitorChange[] {
   return [...groupBy(moves, idOf).values()].flatMap((changes) => {
-    const field = fieldOf(movement, changes[0], at)
+    const field = movingFieldOf(movement, changes[0], at)
     if (isMinted(field)) return []
     const byNumber = groupBy(
       changes.flatMap((change) => followNumbers(field, change, at)).filter(({ number }) => !number.quiet),

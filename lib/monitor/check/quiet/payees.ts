@@ -6,7 +6,7 @@ import { offersByTool, type Report } from '../../../model/report.ts'
 import { WHOLE_ENDPOINT } from '../../../rules/x402/judge.ts'
 import { describePrice } from '../../../rules/x402/price.ts'
 import type { MonitorChange } from '../../change.ts'
-import type { Step } from '../confirm.ts'
+import type { MergedRead } from '../confirm.ts'
 import type { Movement } from './records.ts'
 import { idOf, isMinted, isPayee, shortDigest } from './values.ts'
 
@@ -44,7 +44,7 @@ function seenOnce(base: Report, tool: string, offer: Offer): MonitorChange[] {
  */
 export function findStrayPayees(
   movement: Movement,
-  { base, merged, steps }: { base: Report; merged: Report; steps: Step[] },
+  { base, merged, steps }: { base: Report; merged: Report; steps: MergedRead[] },
   reported: MonitorChange[],
 ): MonitorChange[] {
   const [before, kept] = [payeesIn(base), new Set(payeesIn(merged))]

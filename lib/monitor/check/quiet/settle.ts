@@ -1,10 +1,11 @@
 import { quote } from '../../../base/text.ts'
+import { HOUR_MS } from '../../../base/time.ts'
 import type { Report } from '../../../model/report.ts'
 import type { MonitorChange } from '../../change.ts'
 import type { CheckContext } from '../context.ts'
 import { coverageOf } from '../coverage.ts'
-import { nameOf, presenceIn, settledChange } from '../fields.ts'
-import { CHECKS_TO_SETTLE, HOUR_MS, hasQuietPart, motionsOf, newMotion } from './motion.ts'
+import { changeLabel, presenceIn, settledChange } from '../fields.ts'
+import { CHECKS_TO_SETTLE, hasQuietPart, motionsOf, newMotion } from './motion.ts'
 import type { Motion, Movement, MovingField } from './records.ts'
 import { isAlternating, isMinted, quietNumbers } from './values.ts'
 
@@ -36,14 +37,14 @@ function hasSettled({ field, motion }: QuietMotion, { monitor, at }: CheckContex
 function settledMessage(field: MovingField, latest: MonitorChange): string {
   const value = quote(latest.after, 200)
   if (isMinted(field)) {
-    return `${nameOf(latest)} differed on every read, and has now held ${value} for ${CHECKS_TO_SETTLE} checks.`
+    return `${changeLabel(latest)} differed on every read, and has now held ${value} for ${CHECKS_TO_SETTLE} checks.`
   }
   if (isAlternating(field)) {
-    return `${nameOf(latest)} no longer alternates, and is watched again. The last move: ${latest.message}`
+    return `${changeLabel(latest)} no longer alternates, and is watched again. The last move: ${latest.message}`
   }
   const [wording = '', ...numbers] = field.current.split('\n')
   const values = quietNumbers(field).flatMap(({ places }) => numbers[places[wording] ?? -1] ?? [])
-  return `${nameOf(latest)} has stopped moving at ${quote(values.join(', '), 200)}, which is watched again.`
+  return `${changeLabel(latest)} has stopped moving at ${quote(values.join(', '), 200)}, which is watched again.`
 }
 
 /**

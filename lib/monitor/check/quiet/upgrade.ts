@@ -1,6 +1,6 @@
 import type { MonitorChange } from '../../change.ts'
 import { briefly } from '../fields.ts'
-import { fieldOf } from './motion.ts'
+import { movingFieldOf } from './motion.ts'
 import { followNumbers } from './moving-numbers.ts'
 import type { Movement, UnstableField } from './records.ts'
 import { idOf, isNumbersOnly, storedValue } from './values.ts'
@@ -14,7 +14,7 @@ export function adoptUnstable(movement: Movement, unstable: UnstableField[], mov
   const byId = new Map(moves.map((move) => [idOf(move), move]))
   for (const { latest, heldFor } of unstable) {
     // The stored move came before this check.
-    const field = fieldOf(movement, latest, at - 1)
+    const field = movingFieldOf(movement, latest, at - 1)
     Object.assign(field, { latest: briefly(latest), current: storedValue(latest, 'after') })
     if (!isNumbersOnly(latest)) {
       Object.assign(field.whole, { quiet: true, heldFor })

@@ -40,7 +40,7 @@ export function isPayee({ kind }: MonitorChange): boolean {
 }
 
 /** One side of a change, cut at its numbers, if it is a text or a price. */
-export function textOf(change: MonitorChange, side: Side): SplitText | undefined {
+export function splitTextOf(change: MonitorChange, side: Side): SplitText | undefined {
   const value = change[side]
   const mayBeNumber = isPrice(change) || change.kind === 'metadata-changed'
   const isText = typeof value === 'string' ? mayBeNumber || TEXT_KINDS.has(change.kind) : false
@@ -53,7 +53,7 @@ export function wordingOf({ words }: SplitText): string {
 
 /** One side of a change as it is stored: a digest, or for a text the digest of its wording and a line for each number. */
 export function storedValue(change: MonitorChange, side: Side): string {
-  const text = textOf(change, side)
+  const text = splitTextOf(change, side)
   if (text) return [wordingOf(text), ...text.numbers].join('\n')
   const json = canonical(change[side], () => true)
   // A tool that comes and goes is the same tool, whatever time its description gives.
@@ -61,7 +61,7 @@ export function storedValue(change: MonitorChange, side: Side): string {
 }
 
 export function isNumbersOnly(change: MonitorChange): boolean {
-  const [before, after] = [textOf(change, 'before'), textOf(change, 'after')]
+  const [before, after] = [splitTextOf(change, 'before'), splitTextOf(change, 'after')]
   return before !== undefined && after !== undefined && wordingOf(before) === wordingOf(after)
 }
 
@@ -101,7 +101,7 @@ export function quietNumbers({ numbers }: MovingField): MovingNumber[] {
 
 /** Whether nothing but quiet numbers differ between the two sides of a change. */
 export function isDrift(field: MovingField | undefined, change: MonitorChange): boolean {
-  if (!field || quietNumbers(field).length === 0 || !textOf(change, 'after')) return false
+  if (!field || quietNumbers(field).length === 0 || !splitTextOf(change, 'after')) return false
   return masked(field, storedValue(change, 'before')) === masked(field, storedValue(change, 'after'))
 }
 

@@ -1,3 +1,4 @@
+import { sleep } from '../../../base/time.ts'
 import type { CacheStore } from '../../store.ts'
 import { takeLocalLease } from './lease.ts'
 
@@ -11,7 +12,7 @@ export async function cacheFirst(
 ): Promise<string> {
   let endLease = takeLocalLease(namespace, key)
   while (!endLease) {
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS))
+    await sleep(PAUSE_MS)
     endLease = takeLocalLease(namespace, key)
   }
   try {

@@ -1,3 +1,4 @@
+import { sleep } from '../../../base/time.ts'
 import { QuotaError, StoreError } from '../../store.ts'
 import { parseRecord } from '../codec.ts'
 
@@ -58,7 +59,7 @@ export class KvClient {
       const quotaError = quotaErrorOf(cause)
       if (quotaError) throw quotaError
       if (tries === 1 || !/\b429\b/.test(String(cause))) throw new StoreError('Workers KV did not answer.', { cause })
-      await new Promise((resolve) => setTimeout(resolve, 1050))
+      await sleep(1050)
       return this.#call(operation, tries - 1)
     }
   }

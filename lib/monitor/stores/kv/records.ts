@@ -1,10 +1,11 @@
 import { utf8 } from '../../../base/bytes.ts'
+import { DAY_SECONDS } from '../../../base/time.ts'
 import type { State } from '../../../model/report.ts'
 import { type SettingsRow, type StatusRow, settingsRow, statusRow } from '../../fleet/listing.ts'
 import type { StoredDay } from '../../history/records.ts'
 import { type CheckRecord, type CheckState, FORMAT_VERSION, type Monitor, type MonitorEvent } from '../../records.ts'
 import { type Progress, progressOf, type Schedule, scheduleOf } from '../../schedule.ts'
-import { RETENTION, type Tally } from '../../store.ts'
+import { type Counts, RETENTION } from '../../store.ts'
 import type { Attempt, Delivery, DeliveryRef } from '../../webhooks/delivery-records.ts'
 import type { WebhookFault } from '../../webhooks/records.ts'
 import { deliveryName, deliveryRefIn } from '../codec.ts'
@@ -16,7 +17,7 @@ const END_OF_TIME = 1e14
 const MAX_METADATA_BYTES = 1024
 
 /** `tally` counts every check so far, by the state that it found. */
-export type StateRecord = CheckState & { history: CheckRecord[]; tally?: Tally<State>; days?: StoredDay[] }
+export type StateRecord = CheckState & { history: CheckRecord[]; tally?: Counts<State>; days?: StoredDay[] }
 export type StateMetadata = Progress & Pick<StateRecord, 'tally'> & Partial<StatusRow> & { state?: State | null }
 /** `isLong` marks settings whose row does not fit. */
 export type MonitorMetadata = SettingsRow | (Schedule & Pick<Monitor, 'key'> & { isLong?: true })
@@ -106,6 +107,6 @@ export function attemptKey({ monitorId, webhookId, eventId, at }: Attempt): stri
 
 /** The attempt is its key's metadata too. */
 export function putAttempt(kv: KvClient, attempt: Attempt): Promise<void> {
-  const options = { metadata: attempt, expirationTtl: RETENTION.attemptDays * 86_400 }
+  const options = { metadata: attempt, expirationTtl: RETENTION.attemptDays * DAY_SECONDS }
   return kv.put(attemptKey(attempt), JSON.stringify(attempt), options)
 }

@@ -10,7 +10,7 @@ import {
   type Commit,
   type DeliveryClaim,
   type MakeRoom,
-  type MonitorPage,
+  type PageOfMonitors,
   type PageQuery,
   RETENTION,
   type Store,
@@ -159,7 +159,7 @@ export class KvStore implements Store {
     return { ...stored, webhookFaults: await readFaults(this.#kv, id) }
   }
 
-  list(page: PageQuery): Promise<MonitorPage> {
+  list(page: PageQuery): Promise<PageOfMonitors> {
     return listPage(this.archive, page, (ids) => this.loadMany(ids))
   }
 

@@ -1,4 +1,5 @@
 import { fromBase64 } from '../../../base/bytes.ts'
+import { DAY_SECONDS } from '../../../base/time.ts'
 import type { CheckState, Monitor, MonitorEvent } from '../../records.ts'
 import { type Archive, type MonitorCore, type MonitorPast, RETENTION, type Store } from '../../store.ts'
 import type { Delivery, DeliveryRef } from '../../webhooks/delivery-records.ts'
@@ -54,7 +55,7 @@ const RESTORE_ATTEMPTS = `${REWRITE}
     for _, one in ipairs(source) do attempts[field(one, 'at') .. field(one, 'webhookId') .. field(one, 'eventId')] = one end
   end
   rewrite(KEYS[1], attempts, ${RETENTION.attempts})
-  redis.call('EXPIRE', KEYS[1], ${RETENTION.attemptDays * 86_400})
+  redis.call('EXPIRE', KEYS[1], ${RETENTION.attemptDays * DAY_SECONDS})
   return 'done'`
 
 /** The faults in a record's field of that name. */

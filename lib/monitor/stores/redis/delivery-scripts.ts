@@ -1,3 +1,4 @@
+import { DAY_SECONDS } from '../../../base/time.ts'
 import { RETENTION } from '../../store.ts'
 import { HOLDS } from './lease-scripts.ts'
 import { type Script, script } from './script.ts'
@@ -5,7 +6,7 @@ import { type Script, script } from './script.ts'
 const LOG_ATTEMPT = `
   redis.call('LPUSH', key.attempts, arg.attempt)
   redis.call('LTRIM', key.attempts, 0, ${RETENTION.attempts - 1})
-  redis.call('EXPIRE', key.attempts, ${RETENTION.attemptDays * 86_400})`
+  redis.call('EXPIRE', key.attempts, ${RETENTION.attemptDays * DAY_SECONDS})`
 
 /** Ends an attempt at a delivery. Without a `delivery` argument to retry, the delivery is over. */
 export const settle: Script<'token' | 'name' | 'attempt' | 'outcome' | 'delivery' | 'due' | 'note'> = script(

@@ -3,7 +3,7 @@ import type { State } from '../../../model/report.ts'
 import { type Condition, conditionOf, usualCondition } from '../../health.ts'
 import type { CheckState } from '../../records.ts'
 import { conditionAt } from '../../schedule.ts'
-import { addTo, type StoredMonitor, type StoreStats, type Tally } from '../../store.ts'
+import { addTo, type Counts, type StoredMonitor, type StoreStats } from '../../store.ts'
 import type { RedisClient } from './client.ts'
 import { SHARED_KEYS } from './keys.ts'
 
@@ -26,7 +26,7 @@ export function statusName(status: CheckState['status']): string {
   return condition === usualCondition(status.state) ? state : `${state} ${condition}`
 }
 
-function countMonitors(byName: Tally<string>): Pick<StoreStats, 'monitors' | 'conditions'> {
+function countMonitors(byName: Counts<string>): Pick<StoreStats, 'monitors' | 'conditions'> {
   const counts: Pick<StoreStats, 'monitors' | 'conditions'> = { monitors: {}, conditions: {} }
   for (const [name, count = 0] of Object.entries(byName)) {
     const [state, condition] = name.split(' ') as [State | 'unchecked' | 'paused', Condition?]
@@ -64,7 +64,7 @@ export async function redisStats(client: RedisClient, now: number, load: LoadMan
   const answer = await client.script<[string[], number, string[], number]>(READ_STATS, keys, [now])
   const [fields, dueChecks, [, oldest], pendingDeliveries] = answer
   const counters = new Map(chunks(fields, 2).map(([name = '', count]) => [name, Number(count)]))
-  const tallyOf = (prefix: string): Tally<string> => {
+  const tallyOf = (prefix: string): Counts<string> => {
     const own = [...counters].filter(([name]) => name.startsWith(prefix))
     return Object.fromEntries(own.map(([name, count]) => [name.slice(prefix.length), count]))
   }

@@ -1,5 +1,6 @@
 import { fromBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
+import { DAY_MS } from '../../../base/time.ts'
 import { keyTaken, noRoom } from '../../errors.ts'
 import type { Listing, SettingsRow } from '../../fleet/listing.ts'
 import type { GrantRecords } from '../../grant/records.ts'
@@ -13,7 +14,7 @@ import {
   type DeliveryClaim,
   EVENTS_AT_ONCE,
   type MakeRoom,
-  type MonitorPage,
+  type PageOfMonitors,
   type PageQuery,
   RETENTION,
   type Steady,
@@ -134,7 +135,7 @@ export class RedisStore implements Store {
     return loadedIn(await this.#client.command<Value[]>('HMGET', monitorKeys(id).record, 'monitor', 'state', 'faults'))
   }
 
-  list(page: PageQuery): Promise<MonitorPage> {
+  list(page: PageQuery): Promise<PageOfMonitors> {
     return listPage(this.archive, page, (ids) => this.loadMany(ids))
   }
 
@@ -271,7 +272,7 @@ export class RedisStore implements Store {
 
   async attempts(id: string): Promise<Attempt[]> {
     const texts = await this.#client.command<string[]>('LRANGE', monitorKeys(id).attempts, 0, RETENTION.attempts - 1)
-    const oldest = this.#now() - RETENTION.attemptDays * 86_400_000
+    const oldest = this.#now() - RETENTION.attemptDays * DAY_MS
     return texts.map((text) => parseRecord<Attempt>(text)).filter(({ at }) => Date.parse(at) >= oldest)
   }
 

@@ -1,6 +1,14 @@
 import { LIMITS } from '../../../base/limits.ts'
 import { CLOSE, fail, Scanner, Unreadable } from './scanner.ts'
-import { type Action, type Command, KEYWORDS, type Keyword, type Operand, type Piece, type Pipeline } from './syntax.ts'
+import {
+  type Action,
+  type Command,
+  type Operand,
+  type Piece,
+  type Pipeline,
+  TEMPLATE_KEYWORDS,
+  type TemplateKeyword,
+} from './syntax.ts'
 
 const BLANKS = ' \t\r\n'
 const WORD_START = /[\p{L}\p{Nd}_]/uy
@@ -9,8 +17,8 @@ const FIELD_START = /\.[\p{L}\p{Nd}_]/uy
 const STRING_START = /["`]/y
 const LITERALS: readonly Operand['kind'][] = ['nil', 'constant', 'string']
 
-function isKeyword(word: string): word is Keyword {
-  return KEYWORDS.includes(word as Keyword)
+function isKeyword(word: string): word is TemplateKeyword {
+  return TEMPLATE_KEYWORDS.includes(word as TemplateKeyword)
 }
 
 function readTerm(scanner: Scanner, depth: number): Operand {
@@ -122,7 +130,7 @@ function takeKeyword(scanner: Scanner, among: readonly string[]): string | undef
 
 /** Fills the action in as it goes, so that one that fails half way still opens or closes its block. */
 function readAction(scanner: Scanner, action: Action): void {
-  const first = takeKeyword(scanner, KEYWORDS)
+  const first = takeKeyword(scanner, TEMPLATE_KEYWORDS)
   const second = first === 'else' ? takeKeyword(scanner, ['if', 'with']) : undefined
   const kind = (second ? `else ${second}` : (first ?? 'value')) as Action['kind']
   action.kind = kind

@@ -16,7 +16,7 @@ export interface Pipeline {
   commands: Command[]
 }
 
-export const KEYWORDS = [
+export const TEMPLATE_KEYWORDS = [
   'if',
   'else',
   'end',
@@ -28,11 +28,11 @@ export const KEYWORDS = [
   'template',
   'block',
 ] as const
-export type Keyword = (typeof KEYWORDS)[number]
+export type TemplateKeyword = (typeof TEMPLATE_KEYWORDS)[number]
 
 /** One `{{...}}`. */
 export interface Action {
-  kind: Keyword | 'else if' | 'else with' | 'value'
+  kind: TemplateKeyword | 'else if' | 'else with' | 'value'
   offset: number
   /** The name of the template that the action defines or calls. */
   name?: string

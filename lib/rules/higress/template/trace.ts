@@ -18,7 +18,7 @@ export interface Read {
   isRanged: boolean
 }
 
-export type Step =
+export type TraceStep =
   | Read
   | { kind: 'command'; command: Command; isPiped: boolean; lastArgument: Origin }
   | { kind: 'unset-variable' | 'template-call'; offset: number; name: string }
@@ -70,7 +70,7 @@ class Tracer {
     return this.frames.at(-1) ?? this.top
   }
 
-  *follow({ kind, offset, name, pipeline }: Action): Generator<Step> {
+  *follow({ kind, offset, name, pipeline }: Action): Generator<TraceStep> {
     if (kind === 'end') return this.leave()
     if (kind === 'if' || kind === 'range' || kind === 'with') {
       const { dot, variables } = this.frame
@@ -98,7 +98,7 @@ class Tracer {
     this.guards.forgetSince(guardMark)
   }
 
-  private *pipeline({ commands, targets, assigns }: Pipeline, use: Use): Generator<Step, Origin> {
+  private *pipeline({ commands, targets, assigns }: Pipeline, use: Use): Generator<TraceStep, Origin> {
     const isGuarded = use.isGuarded || commands.some((command) => FALLBACKS.has(nameOf(command)))
     // A variable may well be tested later, where this cannot see it.
     const inner = {
@@ -118,7 +118,7 @@ class Tracer {
     return origin
   }
 
-  private *command(command: Command, isPiped: boolean, piped: Origin, use: Use): Generator<Step, Origin> {
+  private *command(command: Command, isPiped: boolean, piped: Origin, use: Use): Generator<TraceStep, Origin> {
     const [head, first, second] = command
     const name = nameOf(command)
     const key = plainKeys(name === 'index' ? second : first)
@@ -144,7 +144,7 @@ class Tracer {
     return origin
   }
 
-  private *operand(operand: Operand, use: Use): Generator<Step, Origin> {
+  private *operand(operand: Operand, use: Use): Generator<TraceStep, Origin> {
     const { dot, variables } = this.frame
     if (operand.kind === 'dot') return yield* this.read(operand, dot, operand.fields, use)
     if (operand.kind === 'group') {
@@ -157,7 +157,12 @@ class Tracer {
     return yield* this.read(operand, origin ?? null, operand.fields, use)
   }
 
-  private *read({ kind, offset }: Operand, from: Origin, fields: readonly string[], use: Use): Generator<Step, Origin> {
+  private *read(
+    { kind, offset }: Operand,
+    from: Origin,
+    fields: readonly string[],
+    use: Use,
+  ): Generator<TraceStep, Origin> {
     const path = extend(from, fields)
     const guard = path?.slice(0, 2).join('.') ?? ''
     const isGuarded = use.isGuarded || !!this.guards.get(guard)
@@ -169,7 +174,7 @@ class Tracer {
 }
 
 /** The reads and calls of a template that parses. */
-export function* traceTemplate(source: string): Generator<Step> {
+export function* traceTemplate(source: string): Generator<TraceStep> {
   const tracer = new Tracer()
   for (const piece of piecesOf(source)) if (piece.kind !== 'text') yield* tracer.follow(piece)
 }

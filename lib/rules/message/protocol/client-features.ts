@@ -9,7 +9,7 @@ import { formatted, fraction, META, role, samplingContent, tool, uri } from './c
 const LABELS = { title: s.string, description: s.string }
 const TEXT_LABELS = { ...LABELS, default: s.since(LATEST_LEGACY, s.string) }
 
-const titledOptions = s.listOf(s.object({ const: s.string, title: s.string }))
+const titledOptions = s.arrayOf(s.object({ const: s.string, title: s.string }))
 
 const freeText = s.object(
   {},
@@ -83,14 +83,14 @@ const SAMPLING_MESSAGE = { role, content: samplingContent }
 
 export const samplingParams: Shape = s.object(
   {
-    messages: s.listOf(s.object(SAMPLING_MESSAGE, { _meta: s.since(LATEST_LEGACY, s.anyObject) })),
+    messages: s.arrayOf(s.object(SAMPLING_MESSAGE, { _meta: s.since(LATEST_LEGACY, s.anyObject) })),
     maxTokens: s.integer,
   },
   {
     modelPreferences: s.object(
       {},
       {
-        hints: s.listOf(s.object({}, { name: s.string })),
+        hints: s.arrayOf(s.object({}, { name: s.string })),
         costPriority: fraction,
         speedPriority: fraction,
         intelligencePriority: fraction,
@@ -101,7 +101,7 @@ export const samplingParams: Shape = s.object(
     temperature: s.number,
     stopSequences: s.strings,
     metadata: s.anyObject,
-    tools: s.since(LATEST_LEGACY, s.listOf(tool)),
+    tools: s.since(LATEST_LEGACY, s.arrayOf(tool)),
     toolChoice: s.since(LATEST_LEGACY, s.object({}, { mode: s.oneOf('auto', 'required', 'none') })),
   },
 )
@@ -113,7 +113,9 @@ export const SAMPLING_RESULT: ObjectFields = [
 
 const fileUri = formatted('a file:// URI', (text) => text.startsWith('file://'))
 
-export const ROOTS_RESULT: ObjectFields = [{ roots: s.listOf(s.object({ uri: fileUri }, { name: s.string, ...META })) }]
+export const ROOTS_RESULT: ObjectFields = [
+  { roots: s.arrayOf(s.object({ uri: fileUri }, { name: s.string, ...META })) },
+]
 
 export const inputRequests: Shape = s.mapOf(
   s.tagged('method', {

@@ -28,7 +28,7 @@ export const META: Fields = { _meta: s.anyObject }
 
 const icon = s.object({ src: uri }, { mimeType: s.string, sizes: s.strings, theme: s.oneOf('light', 'dark') })
 
-const icons: Shape = s.since(LATEST_LEGACY, s.listOf(icon))
+const icons: Shape = s.since(LATEST_LEGACY, s.arrayOf(icon))
 
 /** The fields in which tools, prompts and resources describe themselves. */
 export const DISPLAY: Fields = { title: s.string, description: s.string, icons, ...META }
@@ -65,7 +65,7 @@ export const tool: Shape = s.object(
   },
 )
 
-const annotations = s.object({}, { audience: s.listOf(role), priority: fraction, lastModified: s.string })
+const annotations = s.object({}, { audience: s.arrayOf(role), priority: fraction, lastModified: s.string })
 
 const ANNOTATED = { annotations, ...META }
 const ABOUT_RESOURCE = { ...DISPLAY, mimeType: s.string, annotations }
@@ -98,8 +98,8 @@ const samplingBlock = s.tagged('type', {
   tool_use: s.since(LATEST_LEGACY, s.object({ id: s.string, name: s.string, input: s.anyObject }, META)),
   tool_result: s.since(
     LATEST_LEGACY,
-    s.object({ toolUseId: s.string, content: s.listOf(contentBlock) }, { ...TOOL_OUTCOME, ...META }),
+    s.object({ toolUseId: s.string, content: s.arrayOf(contentBlock) }, { ...TOOL_OUTCOME, ...META }),
   ),
 })
 
-export const samplingContent: Shape = s.either(samplingBlock, s.since(LATEST_LEGACY, s.listOf(samplingBlock)))
+export const samplingContent: Shape = s.either(samplingBlock, s.since(LATEST_LEGACY, s.arrayOf(samplingBlock)))

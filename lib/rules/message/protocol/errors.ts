@@ -4,7 +4,7 @@ import type { Problem } from '../../../model/rule.ts'
 import * as s from '../../../model/shape/shapes.ts'
 import { type Cursor, inside, type Shape, visit } from '../../../model/shape/walk.ts'
 import { REVISION } from '../rules.ts'
-import { problemAt } from '../wording.ts'
+import { problemAtCursor } from '../wording.ts'
 import { clientCapabilities } from './capabilities.ts'
 import { urlRequest } from './client-features.ts'
 import { legacyRequest, taskRequest } from './params.ts'
@@ -23,7 +23,7 @@ const RETIRED_CODES = new Map([
 ])
 
 const urlElicitationRequired = s.object({
-  data: s.object({ elicitations: s.listOf(s.allOf(urlRequest, legacyRequest, taskRequest)) }),
+  data: s.object({ elicitations: s.arrayOf(s.allOf(urlRequest, legacyRequest, taskRequest)) }),
 })
 
 function novemberError({ code, data }: JsonObject): Shape | undefined {
@@ -39,7 +39,7 @@ function* modernError(error: JsonObject, cursor: Cursor): Iterable<Problem> {
   if (fix || (code <= -32020 && code >= -32099 && !MODERN_ERRORS.has(code))) {
     const status = fix ? 'has retired' : 'reserves for its own future use'
     const predicate = `is ${code}, which MCP ${cursor.revision} ${status}, so a client may misread it.`
-    yield problemAt(inside(cursor, 'code'), REVISION.errorCode, predicate, { fix })
+    yield problemAtCursor(inside(cursor, 'code'), REVISION.errorCode, predicate, { fix })
   }
   yield* visit(MODERN_ERRORS.get(code), error, cursor)
 }

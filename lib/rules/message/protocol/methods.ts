@@ -45,7 +45,7 @@ const NOVEMBER = { first: LATEST_LEGACY, last: LATEST_LEGACY } as const
 function list(key: string, item: Shape): Omit<Method, 'role'> {
   return {
     params: s.object({}, { cursor: s.string }),
-    result: s.object({ [key]: s.listOf(item) }, { nextCursor: s.string }),
+    result: s.object({ [key]: s.arrayOf(item) }, { nextCursor: s.string }),
     cacheable: true,
   }
 }
@@ -62,15 +62,15 @@ export const task: Shape = s.object(
 )
 
 const promptArgument = s.object({ name: s.string }, { title: s.string, description: s.string, required: s.boolean })
-const prompt = s.object({ name: s.string }, { ...DISPLAY, arguments: s.listOf(promptArgument) })
+const prompt = s.object({ name: s.string }, { ...DISPLAY, arguments: s.arrayOf(promptArgument) })
 const byUri = s.object({ uri })
 const byTaskId = s.object({ taskId: s.string })
 
 const MAX_COMPLETIONS = 100
 const completions = s.since(
   MODERN,
-  s.listOf(s.string, MAX_COMPLETIONS),
-  s.also(s.strings, s.advisory(s.listOf(s.anything, MAX_COMPLETIONS))),
+  s.arrayOf(s.string, MAX_COMPLETIONS),
+  s.also(s.strings, s.advisory(s.arrayOf(s.anything, MAX_COMPLETIONS))),
 )
 
 const subscription = s.object({
@@ -108,21 +108,21 @@ const REQUESTS: Record<string, Omit<Method, 'role'>> = {
   'tools/list': list('tools', tool),
   'tools/call': {
     params: s.object({ name: s.string }, { arguments: s.anyObject }),
-    result: s.object({ content: s.listOf(contentBlock) }, TOOL_OUTCOME),
+    result: s.object({ content: s.arrayOf(contentBlock) }, TOOL_OUTCOME),
     asTask: true,
     mayNeedInput: true,
   },
   'prompts/list': list('prompts', prompt),
   'prompts/get': {
     params: s.object({ name: s.string }, { arguments: s.mapOf(s.string) }),
-    result: s.object({ messages: s.listOf(s.object({ role, content: contentBlock })) }, { description: s.string }),
+    result: s.object({ messages: s.arrayOf(s.object({ role, content: contentBlock })) }, { description: s.string }),
     mayNeedInput: true,
   },
   'resources/list': list('resources', resource),
   'resources/templates/list': list('resourceTemplates', resourceTemplate),
   'resources/read': {
     params: byUri,
-    result: s.object({ contents: s.listOf(resourceContents) }),
+    result: s.object({ contents: s.arrayOf(resourceContents) }),
     cacheable: true,
     mayNeedInput: true,
   },

@@ -5,7 +5,7 @@ import type { Problem } from '../../../model/rule.ts'
 import * as s from '../../../model/shape/shapes.ts'
 import { type Cursor, inside, type Shape, visit } from '../../../model/shape/walk.ts'
 import { FIELD, NOTICE, REVISION } from '../rules.ts'
-import { problemAt, problemsOf } from '../wording.ts'
+import { problemAtCursor, problemsOf } from '../wording.ts'
 import { inputRequests } from './client-features.ts'
 import { implementation, META } from './common.ts'
 import { type Method, methodIn, task } from './methods.ts'
@@ -36,7 +36,7 @@ function* checkComplete(name: string, method: Method, result: JsonObject, cursor
     const predicate =
       'and `cacheScope` are missing. The specification requires them, though its own example omits them.'
     const fix = 'Add both, such as "ttlMs": 0 and "cacheScope": "private".'
-    yield problemAt(inside(cursor, 'ttlMs'), FIELD.missing, predicate, { severity: 'info', fix })
+    yield problemAtCursor(inside(cursor, 'ttlMs'), FIELD.missing, predicate, { severity: 'info', fix })
   }
   yield* visit(method.cacheable && !isExcused ? s.allOf(method.result, cacheHints) : method.result, result, cursor)
 }
@@ -47,17 +47,17 @@ function* checkModern(name: string, method: Method, result: JsonObject, cursor: 
   if (resultType === 'input_required' && !method.mayNeedInput) {
     const predicate = `is "input_required", but ${quote(name)} cannot ask for input, so the client gets no answer.`
     const fix = 'Answer with a "complete" result.'
-    yield problemAt(atType, REVISION.resultType, predicate, { severity: 'error', fix })
+    yield problemAtCursor(atType, REVISION.resultType, predicate, { severity: 'error', fix })
   } else if (resultType === 'input_required' && !asksForInput(result)) {
     const predicate = 'is "input_required", but the result asks for nothing, so the client can only repeat its request.'
-    yield problemAt(atType, REVISION.resultType, predicate, { fix: 'Add `inputRequests` or `requestState`.' })
+    yield problemAtCursor(atType, REVISION.resultType, predicate, { fix: 'Add `inputRequests` or `requestState`.' })
     yield* visit(inputRequired, result, cursor)
   } else if (resultType === 'task' && method.asTask) {
     const predicate = 'is "task", which an extension defines, so the rest of the result was not checked.'
-    yield problemAt(atType, NOTICE.scope, predicate)
+    yield problemAtCursor(atType, NOTICE.scope, predicate)
   } else if (typeof resultType === 'string' && resultType !== 'complete' && resultType !== 'input_required') {
     const predicate = `is ${quote(resultType)}, which MCP ${cursor.revision} does not define, so a client rejects it unless one of its extensions does.`
-    yield problemAt(atType, REVISION.resultType, predicate)
+    yield problemAtCursor(atType, REVISION.resultType, predicate)
     if (!method.mayNeedInput) yield* checkComplete(name, method, result, cursor)
   } else if (resultType !== 'complete' && method.mayNeedInput && asksForInput(result)) {
     yield* visit(inputRequired, result, cursor)
@@ -71,7 +71,7 @@ function checkLegacy(method: Method, result: JsonObject, cursor: Cursor): Iterab
 }
 
 /** The result of a request, or nothing in a revision that lacks the request. */
-export function resultOf(name: string): Shape {
+export function resultShapeOf(name: string): Shape {
   return (revision) => {
     const method = methodIn(name, revision)
     if (method?.role !== 'request') return undefined
@@ -86,5 +86,5 @@ export function resultOf(name: string): Shape {
 
 /** Holds a result against the shape that the revision gives it. Paths start at the result. An unknown method has none. */
 export function checkResult(method: string, result: unknown, revision: Revision): Problem[] {
-  return problemsOf(resultOf(method), result, { revision })
+  return problemsOf(resultShapeOf(method), result, { revision })
 }

@@ -1,6 +1,6 @@
-import type { Evidence, Grounds } from '../profile.ts'
+import type { EvidenceGrade, Grounds } from '../profile.ts'
 
-export function from(evidence: Evidence, source: string): Grounds {
+export function from(evidence: EvidenceGrade, source: string): Grounds {
   return { evidence, source }
 }
 

@@ -11,34 +11,34 @@ import type { LineIdentity, ScanLine } from './line.ts'
 const MAX_FINDINGS_PER_CODE = 20
 
 /** The fields of a line that come from looking. */
-export type Outcome = Omit<ScanLine, keyof LineIdentity | 'formatVersion'>
+export type RemoteOutcome = Omit<ScanLine, keyof LineIdentity | 'formatVersion'>
 
-export type LookOptions = Pick<
+export type RemoteOptions = Pick<
   InspectOptions,
   'fetch' | 'resolve' | 'signal' | 'timeout' | 'concurrency' | 'allowPrivate' | 'targets'
 >
 
-export interface Look {
-  outcome: Outcome
+export interface RemoteInspection {
+  outcome: RemoteOutcome
   /** Why another try may go better. */
   trouble?: 'throttled' | 'failed'
   retryAfterSeconds?: number
 }
 
 /** The outcome for a remote that was not looked at. */
-export function unseen(state: 'skipped' | 'blocked', findings: Finding[]): Outcome {
+export function unseen(state: 'skipped' | 'blocked', findings: Finding[]): RemoteOutcome {
   const checkedAt = new Date().toISOString()
   return { state, verdict: 'unknown', toolCount: null, tokens: null, latencyMs: null, checkedAt, findings }
 }
 
-function withinLimit(all: readonly Finding[]): Pick<Outcome, 'findings' | 'omittedFindings'> {
+function trimFindings(all: readonly Finding[]): Pick<RemoteOutcome, 'findings' | 'omittedFindings'> {
   const byCode = groupBy(worstFirst(all), ({ code }) => code)
   const findings = worstFirst([...byCode.values()].flatMap((group) => group.slice(0, MAX_FINDINGS_PER_CODE)))
   return { findings, ...(findings.length < all.length && { omittedFindings: all.length - findings.length }) }
 }
 
 /** Looks at one remote once: the handshake, the lists, a lint of the tools, and the listing against all that. */
-export async function lookAt(remote: ListedRemote, options: LookOptions): Promise<Look> {
+export async function inspectRemote(remote: ListedRemote, options: RemoteOptions): Promise<RemoteInspection> {
   if (!options.allowPrivate && (await leadsToPrivate(new URL(remote.url), options.resolve)))
     return { outcome: unseen('skipped', privateAddressFindings(remote)) }
   const plan = { endpoint: remote.url, listsOnly: true, compliance: false, lint: true }
@@ -47,7 +47,7 @@ export async function lookAt(remote: ListedRemote, options: LookOptions): Promis
   const findings = [...report.findings, ...judgeListing(remote, report, challenge)]
   const sawTools = state === 'up' && coverage.complete.tools
   const verdict = verdictFor(state, findings)
-  const outcome: Outcome = {
+  const outcome: RemoteOutcome = {
     state,
     // Tools that were not read cannot pass.
     verdict: verdict === 'pass' && !sawTools ? 'unknown' : verdict,
@@ -55,7 +55,7 @@ export async function lookAt(remote: ListedRemote, options: LookOptions): Promis
     tokens: state === 'up' ? (report.tokens ?? null) : null,
     latencyMs: categories.isReachable ? handshakeMs : null,
     checkedAt: entries.timestamp,
-    ...withinLimit(findings),
+    ...trimFindings(findings),
   }
   const has = (rule: { code: string }): boolean => findings.some(({ code }) => code === rule.code)
   if (has(CONNECTION.throttled)) return { outcome, trouble: 'throttled', retryAfterSeconds }

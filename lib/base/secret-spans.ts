@@ -1,4 +1,4 @@
-import { isSecretName, secrecyOf } from '../../base/secret-names.ts'
+import { isSecretName, secrecyOf } from './secret-names.ts'
 
 export interface Span {
   offset: number
