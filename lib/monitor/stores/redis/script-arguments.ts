@@ -6,9 +6,12 @@ import type { Commit, StoredMonitor } from '../../store.ts'
 import { deliveryName, packBaseline } from '../codec.ts'
 import type { Argument } from './client.ts'
 import { checkNote, deliveryNote } from './due-queue.ts'
+import { shortId } from './lease.ts'
 import { statusRowText } from './listings.ts'
 import { statusName } from './metrics.ts'
+import type { Value } from './record.ts'
 import type * as scripts from './scripts.ts'
+import type { ScheduleArgs } from './scripts.ts'
 
 export function jsonOf(value: object | undefined): string {
   return value ? JSON.stringify(value) : ''
@@ -57,4 +60,9 @@ export function eventArgs({ events, deliveries }: Commit): Argument[] {
     const queued = own.flatMap((one) => [deliveryName(one), JSON.stringify(one), one.dueAt, deliveryNote(one)])
     return [event.id, JSON.stringify(event), own.length, ...queued]
   })
+}
+
+export function scheduleArgs(stored: StoredMonitor, stampRead: Value, now: number): ScheduleArgs {
+  const due = Math.floor(spreadDueAt(stored))
+  return { stampRead: stampRead ?? '', stamp: shortId(), due: Number.isFinite(due) ? due : '', now }
 }

@@ -1,4 +1,3 @@
-import { fromBase64 } from '../../../base/bytes.ts'
 import { chunks } from '../../../base/chunks.ts'
 import { DAY_MS } from '../../../base/time.ts'
 import { keyTaken, noRoom } from '../../errors.ts'
@@ -6,7 +5,6 @@ import type { Listing, SettingsRow } from '../../fleet/listing.ts'
 import type { GrantRecords } from '../../grant/records.ts'
 import type { Baseline, CheckRecord, CheckState, Monitor, MonitorEvent } from '../../records.ts'
 import { spreadDueAt } from '../../schedule.ts'
-import { DEFAULT_SETTINGS } from '../../settings.ts'
 import {
   type Archive,
   type Claim,
@@ -17,7 +15,6 @@ import {
   type PageOfMonitors,
   type PageQuery,
   RETENTION,
-  type Steady,
   type SteadyClaim,
   type Store,
   type StoredMonitor,
@@ -25,50 +22,29 @@ import {
 } from '../../store.ts'
 import type { Attempt, DeliveryRef, QueuedDelivery } from '../../webhooks/delivery-records.ts'
 import type { WebhookFault } from '../../webhooks/records.ts'
-import { parseRecord, unpackBaseline } from '../codec.ts'
+import { parseRecord } from '../codec.ts'
 import { type DueQueue, MAX_DUE } from '../due-queue.ts'
 import { listPage } from '../paging.ts'
-import { faultsIn, RedisArchive } from './archive.ts'
+import { RedisArchive } from './archive.ts'
+import { CheckClaims } from './check-claims.ts'
 import type { RedisClient } from './client.ts'
 import { claimDelivery } from './delivery-claim.ts'
 import { logAttempt, setFault } from './delivery-scripts.ts'
-import { deltaOf } from './delta.ts'
 import { redisDueQueue } from './due-queue.ts'
 import { redisGrants } from './grants.ts'
 import { RedisHistory } from './history.ts'
 import { cacheKey, monitorKeys, SHARED_KEYS } from './keys.ts'
-import { type Lease, shortId, takeLease } from './lease.ts'
-import { TAKE_LEASE_BRIEFLY } from './lease-scripts.ts'
+import { shortId } from './lease.ts'
 import { redisListings } from './listings.ts'
 import { redisStats } from './metrics.ts'
-import { eventArgs, jsonOf, lagOf, outcomeArgs, settingsArgs } from './script-arguments.ts'
+import { baselineIn, loadedIn, type Value } from './record.ts'
+import { eventArgs, jsonOf, outcomeArgs, scheduleArgs, settingsArgs } from './script-arguments.ts'
 import * as scripts from './scripts.ts'
-import { SteadyBatch } from './steady-batch.ts'
 
 /** After this many failures in a row, an invocation leaves the rest of its work to the next. */
 const FAILURES_TO_GIVE_UP = 5
 
 export const REDIS_CAPACITY = 100_000
-
-/** The fields of a record that a check reads. */
-const CLAIMED = ['monitor', 'state', 'stamp', 'baseline']
-
-type Value = string | null | undefined
-
-function storedIn([monitor, state]: Value[]): StoredMonitor | undefined {
-  if (!monitor) return undefined
-  return { monitor: parseRecord<Monitor>(monitor), state: state ? parseRecord<CheckState>(state) : undefined }
-}
-
-function loadedIn(values: Value[]): StoredMonitor | undefined {
-  const stored = storedIn(values)
-  return stored && { ...stored, webhookFaults: faultsIn(values[2]) }
-}
-
-async function baselineIn(text: Value, makeRoom?: MakeRoom): Promise<Baseline | undefined> {
-  const packed = text ? fromBase64(text) : undefined
-  return packed && unpackBaseline(packed.buffer, makeRoom)
-}
 
 /** The store on Upstash Redis. Each write is one script, so it is stored whole or not at all. */
 export class RedisStore implements Store {
@@ -79,7 +55,7 @@ export class RedisStore implements Store {
   readonly history: RedisHistory
   readonly grants: GrantRecords
   readonly #client: RedisClient
-  readonly #batch: SteadyBatch
+  readonly #claims: CheckClaims
   readonly #now: () => number
 
   /** `capacity` is checked by the script that stores a monitor, so it holds when creations race. */
@@ -90,7 +66,7 @@ export class RedisStore implements Store {
     this.history = new RedisHistory(client)
     this.archive = new RedisArchive(client, this)
     this.#client = client
-    this.#batch = new SteadyBatch(client)
+    this.#claims = new CheckClaims(client, this.history, now)
     this.#now = now
   }
 
@@ -102,15 +78,9 @@ export class RedisStore implements Store {
     return this.#client.failuresInARow < FAILURES_TO_GIVE_UP
   }
 
-  #scheduleArgs(stored: StoredMonitor, stampRead: Value): scripts.ScheduleArgs {
-    const due = Math.floor(spreadDueAt(stored))
-    const stamps = { stampRead: stampRead ?? '', stamp: shortId() }
-    return { ...stamps, due: Number.isFinite(due) ? due : '', now: this.#now() }
-  }
-
   async create(monitor: Monitor, first: Commit): Promise<void> {
     const args = {
-      ...this.#scheduleArgs({ monitor, state: first.state }, undefined),
+      ...scheduleArgs({ monitor, state: first.state }, undefined, this.#now()),
       ...(await settingsArgs(monitor)),
       ...(await outcomeArgs(first, '')),
       maxMonitors: this.capacity,
@@ -123,7 +93,7 @@ export class RedisStore implements Store {
   async update(monitor: Monitor): Promise<void> {
     const [text, stamp] = await this.#client.command<Value[]>('HMGET', monitorKeys(monitor.id).record, 'state', 'stamp')
     const state = text ? parseRecord<CheckState>(text) : undefined
-    const args = { ...this.#scheduleArgs({ monitor, state }, stamp), ...(await settingsArgs(monitor)) }
+    const args = { ...scheduleArgs({ monitor, state }, stamp, this.#now()), ...(await settingsArgs(monitor)) }
     if ((await scripts.update(this.#client, monitor.id, args)) === 'key-taken') throw keyTaken()
   }
 
@@ -169,93 +139,16 @@ export class RedisStore implements Store {
     return (await this.dueQueue.deliveries({ now, limit: MAX_DUE, hold: false })).map(({ ref }) => ref)
   }
 
-  async claim(id: string, makeRoom?: MakeRoom): Promise<Claim | 'busy' | undefined> {
-    const lease = await takeLease(
-      this.#client,
-      { key: monitorKeys(id).record, field: 'lease', read: CLAIMED },
-      this.#now,
-    )
-    if (typeof lease === 'string') return lease === 'busy' ? lease : undefined
-    return this.#unlessUnreadable(id, lease, () => this.#claimOf(id, lease, lease.values, makeRoom))
+  claim(id: string, makeRoom?: MakeRoom): Promise<Claim | 'busy' | undefined> {
+    return this.#claims.claim(id, makeRoom)
   }
 
-  async claimBriefly(id: string, makeRoom?: MakeRoom): Promise<SteadyClaim | Claim | 'busy' | undefined> {
-    const slot = { key: monitorKeys(id).record, field: 'lease', read: ['monitor', 'state', 'stamp', 'steady'] }
-    const lease = await takeLease(this.#client, { ...slot, script: TAKE_LEASE_BRIEFLY }, this.#now)
-    if (typeof lease === 'string') return lease === 'busy' ? lease : undefined
-    return this.#unlessUnreadable(id, lease, async () =>
-      lease.values[0] ? this.#claimOf(id, lease, lease.values, makeRoom) : this.#steadyClaimOf(id, lease),
-    )
+  claimBriefly(id: string, makeRoom?: MakeRoom): Promise<SteadyClaim | Claim | 'busy' | undefined> {
+    return this.#claims.claimBriefly(id, makeRoom)
   }
 
   flush(): void {
-    this.#batch.send()
-  }
-
-  #release(id: string, lease: Lease, schedule: scripts.ScheduleArgs): Promise<void> {
-    return lease.release((token) => scripts.release(this.#client, id, { ...schedule, token }))
-  }
-
-  /** A record that this release cannot read goes to the back of the line, where it holds up no other. */
-  async #unlessUnreadable<Result>(id: string, lease: Lease, read: () => Promise<Result>): Promise<Result> {
-    try {
-      return await read()
-    } catch (error) {
-      await this.#release(id, lease, { stampRead: '', stamp: '', due: this.#now(), now: this.#now() })
-      throw error
-    }
-  }
-
-  async #commit(id: string, lease: Lease, stored: StoredMonitor, stamp: Value, outcome: Commit): Promise<boolean> {
-    if (outcome.history) await this.history.write(id, outcome.history)
-    const args = {
-      ...this.#scheduleArgs({ ...stored, state: outcome.state }, stamp),
-      ...(await outcomeArgs(outcome, lagOf(stored, outcome.check), stored.state)),
-    }
-    return lease.endWith((token) => scripts.commit(this.#client, id, { ...args, token }, eventArgs(outcome)))
-  }
-
-  async #claimOf(id: string, lease: Lease, values: Value[], makeRoom?: MakeRoom): Promise<Claim> {
-    const [, , stamp, packed] = values
-    const stored = storedIn(values) as StoredMonitor
-    return {
-      ...stored,
-      baseline: await baselineIn(packed, makeRoom),
-      commit: (outcome) => this.#commit(id, lease, stored, stamp, outcome),
-      release: () => this.#release(id, lease, this.#scheduleArgs(stored, stamp)),
-    }
-  }
-
-  #steadyClaimOf(id: string, lease: Lease): SteadyClaim {
-    const [, text, stamp, , note] = lease.values as [string, string, string, string, string]
-    const steady = JSON.parse(note) as Steady
-    const monitor = { ...DEFAULT_SETTINGS, ...steady.settings, id } as Monitor
-    const stored = { monitor, state: parseRecord<CheckState>(text) }
-    return {
-      ...stored,
-      steady,
-      open: (makeRoom) =>
-        this.#unlessUnreadable(id, lease, async () => {
-          const values = await this.#client.command<Value[]>('HMGET', monitorKeys(id).record, ...CLAIMED)
-          if (!values[0]) return undefined
-          return { ...(await this.#claimOf(id, lease, values, makeRoom)), wasEdited: values[2] !== stamp }
-        }),
-      commit: ({ state, check, history }) => {
-        // A finished day is written first, so this commit would join its batch only after the flush.
-        if (history)
-          return this.#commit(id, lease, stored, stamp, { state, check, history, events: [], deliveries: [] })
-        lease.stopRenewal()
-        const { due } = this.#scheduleArgs({ monitor, state }, stamp)
-        const texts = { delta: deltaOf(text, JSON.stringify(state)), check: JSON.stringify(check) }
-        const write = { ...texts, id, stamp, due, checkState: check.state, lagMs: lagOf(stored, check) }
-        return lease.endWith(async (token) => {
-          const answer = await this.#batch.add({ ...write, token })
-          if (answer !== 'edited') return answer
-          return (await this.#commit(id, lease, stored, stamp, { state, check, events: [], deliveries: [] })) && 'done'
-        })
-      },
-      release: () => this.#release(id, lease, this.#scheduleArgs(stored, stamp)),
-    }
+    this.#claims.flush()
   }
 
   claimDelivery(ref: DeliveryRef): Promise<DeliveryClaim | undefined> {
