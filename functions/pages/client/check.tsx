@@ -11,7 +11,7 @@ import { createResults } from './check-results.tsx'
 import type { CheckRequest, Tasks } from './checker.ts'
 import { startChecker } from './checker-link.ts'
 import { byId, download, inputValue, messageOf, onClick, onSubmit, whileBusy } from './dom.ts'
-import { beginsAsJson, createEditor, makeEdits, replaceText } from './editor.ts'
+import { createEditor, holdsJson, makeEdits, replaceText } from './editor.ts'
 
 const PAUSE_MS = 120
 /** Drawing many findings holds up typing, so it waits for a longer pause. */
@@ -170,7 +170,7 @@ const ACTIONS: Record<string, (index: number) => string | Promise<string>> = {
   save() {
     const name = inputValue('filename').split(/[\\/]/).at(-1)
     download(
-      name || (beginsAsJson(editor.state.doc) ? 'checked.json' : 'checked.txt'),
+      name || (holdsJson(editor.state.doc) ? 'checked.json' : 'checked.txt'),
       textToSave(editor.state),
       'application/octet-stream',
     )

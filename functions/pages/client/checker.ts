@@ -1,3 +1,4 @@
+import { beginsAsJson } from '../../../lib/base/json/begins.ts'
 import './jitless.ts'
 import { format as formatEdits } from 'jsonc-parser'
 import { applyEdits, type TextEdit } from '../../../lib/base/edits.ts'
@@ -6,7 +7,7 @@ import { JSONC, parseJson } from '../../../lib/base/parse/json.ts'
 import { positionsIn } from '../../../lib/base/parse/positions.ts'
 import { lintFile } from '../../../lib/engine/lint/file.ts'
 import { setUpLint } from '../../../lib/engine/lint/options.ts'
-import { beginsAsJson, readSource } from '../../../lib/engine/lint/source.ts'
+import { readSource } from '../../../lib/engine/lint/source.ts'
 import type { LintArguments, LintResult } from '../../../lib/engine/lint/types.ts'
 import { countFindings } from '../../../lib/format/findings.ts'
 import { InputError, worstFirst } from '../../../lib/model/finding.ts'
@@ -66,8 +67,7 @@ function format(request: CheckRequest): { text: string } | { refusal: string } {
   const source = readSource(request)
   const parsed = parseJson(source.text, { ...JSONC, limits: { values: source.limits.values, nesting: LIMITS.nesting } })
   if (!parsed.ok) {
-    if (!beginsAsJson({ ...source, json: source.text }))
-      return { refusal: 'Only JSON can be formatted, with or without comments.' }
+    if (!beginsAsJson(source.text)) return { refusal: 'Only JSON can be formatted, with or without comments.' }
     // In a broken text, white space that seems to stand between values may be part of a string.
     const { line, column } = positionsIn(source.text)(parsed.offset)
     return { refusal: `The text cannot be formatted. At line ${line}, column ${column}: ${parsed.message}` }

@@ -11,6 +11,7 @@ import {
   type ViewUpdate,
 } from '@codemirror/view'
 import type { TextEdit } from '../../../lib/base/edits.ts'
+import { beginsAsJson } from '../../../lib/base/json/begins.ts'
 import { keptState } from './check-draft.ts'
 import { type Origin, originField, setOrigin, undoableOrigin } from './check-origin.ts'
 import { markChosen, marks, startOfBody, type TextRange } from './editor-marks.ts'
@@ -19,16 +20,16 @@ import { theme } from './editor-theme.ts'
 const OWN_STEP = isolateHistory.of('full')
 const language = new Compartment()
 
-export function beginsAsJson(doc: Text): boolean {
-  return /^\s*(?:\{|\[\s*[{"\]])/.test(doc.sliceString(0, 1000))
+export function holdsJson(doc: Text): boolean {
+  return beginsAsJson(doc.sliceString(0, 1000))
 }
 
 function languageOf(doc: Text): Extension {
-  return beginsAsJson(doc) ? jsonLanguage : []
+  return holdsJson(doc) ? jsonLanguage : []
 }
 
 function followLanguage({ view, state, startState, docChanged }: ViewUpdate): void {
-  if (docChanged && beginsAsJson(state.doc) !== beginsAsJson(startState.doc))
+  if (docChanged && holdsJson(state.doc) !== holdsJson(startState.doc))
     view.dispatch({ effects: language.reconfigure(languageOf(state.doc)) })
 }
 

@@ -1,4 +1,5 @@
 import { applyEdits } from '../../base/edits.ts'
+import { beginsAsJson } from '../../base/json/begins.ts'
 import { dig, isObject } from '../../base/json/value.ts'
 import type { ParseFailure } from '../../base/parse/document.ts'
 import { JSONC, parseJson } from '../../base/parse/json.ts'
@@ -14,7 +15,7 @@ import { looksLikeServerJson } from '../../rules/server-json/index.ts'
 import { encodedPaymentIn, paymentRequiredIn } from './check-payment.ts'
 import { holdsOpenAiFunctions, OPENAI_FUNCTIONS } from './openai-functions.ts'
 import { LINT_RULES } from './rules.ts'
-import { beginsAsJson, type ParsedSource } from './source.ts'
+import type { ParsedSource } from './source.ts'
 import type { LintType } from './types.ts'
 
 const KNOWN_SHAPES =
@@ -57,14 +58,14 @@ function typeOfOtherText(failure: ParseFailure, input: ParsedSource): LintType |
   const lenient = mayBeJsonc ? parseJson(applyEdits(json, syntaxEdits(json, failure) ?? []), JSONC) : undefined
   if (lenient?.ok) return typeOfValue(lenient.document.value, input)
   if (looksLikeConfigText(text)) return 'client-config'
-  if (!beginsAsJson(input) && looksLikeHigress(text)) return 'higress'
+  if (!beginsAsJson(input.json) && looksLikeHigress(text)) return 'higress'
   if (looksLikeWasmPlugin(text)) return 'higress'
   const telltale = TELLTALES.find(([pattern]) => pattern.test(json))?.[1]
   if (/\.toml$/i.test(source.filename ?? '')) {
     return telltale === 'client-config' ? telltale : typeOfName(input)
   }
   // Broken JSON gets a finding at the fault, which helps more than a list of shapes.
-  const meantAsJson = beginsAsJson(input) || json !== text || /\.jsonc?$/i.test(source.filename ?? '')
+  const meantAsJson = beginsAsJson(input.json) || json !== text || /\.jsonc?$/i.test(source.filename ?? '')
   if (meantAsJson) return telltale ?? typeOfName(input) ?? 'tools'
   return typeOfName(input) ?? (json.includes('{') ? telltale : undefined)
 }

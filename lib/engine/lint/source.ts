@@ -40,8 +40,3 @@ export function readSource(source: LintSource, limits = FILE_LIMITS): ParsedSour
   const parsed = parseJson(json, { limits: { values: limits.values, nesting: LIMITS.nesting } })
   return { source, name, limits, text, json, parsed }
 }
-
-/** Whether the text opens an object or an array. A TOML table's header does not. */
-export function beginsAsJson({ json }: ParsedSource): boolean {
-  return /^\s*(?:\{|\[(?!\[?[A-Za-z_]))/.test(json)
-}
