@@ -17,7 +17,8 @@ export type Begin<Result> = (
 ) => Promise<{ url: string; finish(callback: URLSearchParams): Promise<Result> }>
 
 export interface BrowserFlags {
-  browser: boolean
+  /** Undefined without `--no-browser`: commander sets such defaults before `main.ts` has loaded the command. */
+  browser?: boolean
   port?: number
 }
 
@@ -31,7 +32,7 @@ function openBrowser(url: string): void {
 
 /** Sends the person to approve a login, and finishes it when their browser comes back to a loopback port. */
 export async function approveInBrowser<Result>(
-  { browser, port = 0 }: BrowserFlags,
+  { browser = true, port = 0 }: BrowserFlags,
   begin: Begin<Result>,
 ): Promise<Result> {
   if (!Number.isInteger(port) || port < 0 || port > 65_535) throw new UsageError('--port takes a number up to 65535.')
