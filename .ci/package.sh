@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the package in an empty folder with the host's Node, and validates a live server through the CLI and an import.
-# Usage: package.sh SCRATCH_FOLDER [SPEC]. Without SPEC, a tarball is packed.
+# Installs the package in an empty folder with the host's Node, and runs validate, check, scan and the library on live servers.
+# Usage: package.sh SCRATCH_FOLDER [SPEC]. SPEC may be a git URL. Without it, a tarball is packed.
 set -euo pipefail
 root=$PWD
 spec=${2:-$1/$(npm pack --silent --pack-destination "$1" | tail -n 1)}
@@ -24,6 +24,23 @@ endpoint="http://127.0.0.1:$(cat port)/mcp"
 node_modules/.bin/mcp-lookout validate "$endpoint" 2>stderr.txt | tee report.txt
 grep -q '0.01 USDC on Base' report.txt
 diff /dev/null stderr.txt
+
+node_modules/.bin/mcp-lookout validate "$endpoint" --format html --out report.html
+for part in '<style' '<script' '0.01 USDC on Base'; do grep -q "$part" report.html; done
+
+cat >mcp.json <<JSON
+{ "mcpServers": {
+  "books": { "command": "$root/node_modules/.bin/node", "args": ["$root/examples/stdio-server.ts"] },
+  "weather": { "type": "http", "url": "$endpoint" }
+} }
+JSON
+node_modules/.bin/mcp-lookout check mcp.json --lock mcp.lock.json --update
+node_modules/.bin/mcp-lookout check mcp.json --lock mcp.lock.json | tee check.txt
+grep -q '^pass: 2 servers (2 pass), 3 tools' check.txt
+
+echo "$endpoint" | node_modules/.bin/mcp-lookout scan - --allow-private --out scan.jsonl --html site
+grep -q '"state":"up"' scan.jsonl
+grep -q "$endpoint" site/index.html
 
 cat >use.ts <<'TS'
 import { type Report, validate } from 'mcp-lookout'
