@@ -2,6 +2,7 @@
 monitors:
   - key: weather
     name: Weather
+    tags: [prod]
     endpoint: http://127.0.0.1:8788/mcp
     intervalSeconds: 120
     public: true

@@ -2,7 +2,7 @@ import { McpServer } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import * as z from 'zod'
 
-// A small stdio server to try `mcp-lookout inspect` on.
+// A small stdio server to try mcp-lookout on.
 
 const TITLES = ['Moby-Dick', 'The Time Machine', 'Treasure Island']
 

@@ -206,7 +206,7 @@ it('builds the CLI from the few packages that it installs', async () => {
 const actionlint = findProgram('actionlint')
 
 describe.skipIf(!actionlint)('actionlint', () => {
-  const manual = ['lint-files', 'catch-breaking-changes']
+  const manual = ['lint-files', 'catch-breaking-changes', 'check-my-config']
     .map((page) => readFileSync(join(ROOT, `docs/guide/${page}.md`), 'utf8'))
     .join('')
   const workflows = Array.from(manual.matchAll(/```yaml\n(.*?)```/gs), ([, text]) =>
@@ -223,7 +223,7 @@ describe.skipIf(!actionlint)('actionlint', () => {
   }
 
   it("passes the manual's workflows", async () => {
-    expect(workflows).toHaveLength(2)
+    expect(workflows).toHaveLength(3)
     for (const workflow of workflows) expect(await check(workflow)).toEqual({ code: 0, stdout: '', stderr: '' })
   })
 

@@ -7,6 +7,7 @@ import { RUNTIME } from '../../cli/local/worker.ts'
 import { startExampleServer } from '../../examples/server.ts'
 import { parseToml } from '../../lib/base/parse/toml.ts'
 import { run, scratchFolder } from '../support/cli.ts'
+import { shownAs } from '../support/manual.ts'
 import { ROOT } from '../support/needs.ts'
 
 const START = join(ROOT, 'scripts/start.ts')
@@ -38,11 +39,11 @@ describe('npm start', () => {
     const { url, printed } = await start(scratchFolder(), ['--example-port', '0'])
     const [, example] = /example MCP server is at (\S+)\/mcp/.exec(printed)
     expect(example).not.toContain(':8788')
-    const [, line, shown] = /^(curl '.*v1\/validate.*)\n```\s+```text\n([\s\S]*?)```/m.exec(read('README.md'))
+    const [, shown, line] = /```text\n(PASS[^`]*)```[^`]*`(curl '.*v1\/validate.*?)`/.exec(read('README.md'))
     const here = (text: string) =>
       text.replaceAll('http://127.0.0.1:8787', url).replaceAll('http://127.0.0.1:8788', example)
     const { stdout } = await run('sh', ['-c', here(line)])
-    expect(stdout.replace(/\d+ ms/g, 'N ms')).toBe(here(shown).replace(/\d+ ms/g, 'N ms'))
+    expect(stdout).toMatch(shownAs(here(shown)))
   })
 
   it('keeps its data and its admin token across a restart, and prints the token once', async () => {
