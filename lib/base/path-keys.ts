@@ -1,6 +1,7 @@
 import { parseHttpUrl } from './address.ts'
 import { mapStrings } from './json/map-strings.ts'
 import { cutSecretMasker, MASK } from './mask.ts'
+import { respelledSecretMasker } from './respelled-secrets.ts'
 import { secrecyOf } from './secret-names.ts'
 import { anyOfPattern, percentDecoded } from './text.ts'
 
@@ -76,14 +77,14 @@ function partMasker(keys: readonly string[]): (text: string) => string {
 
 /**
  * Gives a function that masks the keys in these endpoints' paths, for a text that goes to other people. It finds a key
- * in any case, and what is left of one that a server or a rule cut short. Call it before you cut a text yourself.
+ * in any case or encoding, and what is left of one that a server or a rule cut short. Call it before you cut a text yourself.
  */
 export function pathKeyMasker(endpoints: readonly string[]): (text: string) => string {
   const keys = [...new Set([...new Set(endpoints)].flatMap(keysIn))].sort((a, b) => b.length - a.length)
   if (keys.length === 0) return (text) => text
   const whole = new RegExp(anyOfPattern(keys), 'gi')
-  const [maskCut, maskParts] = [cutSecretMasker(keys), partMasker(keys)]
-  return (text) => maskParts(maskCut(text.replace(whole, MASK)))
+  const [maskCut, maskRespelled, maskParts] = [cutSecretMasker(keys), respelledSecretMasker(keys), partMasker(keys)]
+  return (text) => maskParts(maskRespelled(maskCut(text.replace(whole, MASK))))
 }
 
 /** `value`, such as a report, with the keys in these endpoints' paths masked in every string. */

@@ -2,6 +2,7 @@ import { parseHttpUrl } from '../base/address.ts'
 import { mapStrings } from '../base/json/map-strings.ts'
 import { cutSecretMasker, MASK } from '../base/mask.ts'
 import { MIN_KEY_LENGTH, pathKeyMasker } from '../base/path-keys.ts'
+import { respelledSecretMasker } from '../base/respelled-secrets.ts'
 import { secrecyOf } from '../base/secret-names.ts'
 import { anyOfPattern } from '../base/text.ts'
 import type { ProbeResult } from '../model/compliance.ts'
@@ -47,9 +48,12 @@ export function shareable(report: Report): Report {
   const maskKeys = pathKeyMasker([entries.endpoint, ...probes.flatMap(urlsReached)])
   const issued = [...new Set(probes.flatMap(issuedSecrets))].sort((a, b) => b.length - a.length)
   const [anyIssued, maskCut] = [new RegExp(anyOfPattern(issued), 'g'), cutSecretMasker(issued)]
+  const maskRespelled = respelledSecretMasker(issued)
   const hadCredentials = credentialsBehind(report).length > 0
   const masked = mapStrings(report, (text) =>
-    maskKeys(maskCut((hadCredentials ? text.replace(ENCODED_JSON, MASK) : text).replace(anyIssued, MASK))),
+    maskKeys(
+      maskRespelled(maskCut((hadCredentials ? text.replace(ENCODED_JSON, MASK) : text).replace(anyIssued, MASK))),
+    ),
   ) as Report
   // These values are our own, and must stay as they are even if a key spells part of one.
   return {

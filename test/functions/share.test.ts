@@ -8,6 +8,7 @@ import { skip, startInstance } from '../monitor/instance.ts'
 import { paymentRequired, plain, tool } from '../servers/fake.ts'
 import { CORPUS, hasCorpus, ROOT } from '../support/needs.ts'
 import { REDIS_SERVER, startRedis } from '../support/redis.ts'
+import { RESPELLINGS } from '../support/respellings.ts'
 import { fake } from '../support/servers.ts'
 import { ADMIN_TOKEN } from '../support/worker.ts'
 
@@ -121,6 +122,29 @@ describe('sharing a report', () => {
     expect(report.entries.endpoint).toBe(`http://***@127.0.0.1:${server.port}/s/***/mcp?key=***`)
     expect(report.compliance.results[0].curl).toContain('/s/***/mcp?key=***')
     expect(ReportSchema.safeParse(report).error).toBeUndefined()
+  })
+
+  it('keeps no secret that the server respells, in the store, on the page or in an HTML file', async () => {
+    const { call, validate, share, stored } = sharingInstance()
+    const [query, header, token] = ['Qq7+rT9/uV3wX5yZ1aB==', 'Hh4+jK8/mN2pQ6rS0tU=', 'Tt5v+W7xY9zA1/bC3d']
+    const echoes = [PATH_KEY, query, header, token].flatMap((secret) =>
+      Object.values(RESPELLINGS).map((respell) => respell(secret)),
+    )
+    const server = await fake({
+      path: `/s/${PATH_KEY}/mcp`,
+      tools: echoes.map((echo, index) => tool(`find_${index}`, { description: `Sent ${echo} today.` })),
+      bend: (_, answer) => void Object.assign(answer.headers, { 'x-auth-token': token }),
+    })
+    const asked = {
+      endpoint: `http://127.0.0.1:${server.port}/s/${PATH_KEY}/mcp?key=${encodeURIComponent(query)}`,
+      headers: { 'X-Api-Key': header },
+    }
+    const { id } = (await share(await validate(asked))).json
+    const file = await call('POST', '/v1/validate', { ...asked, probe: 'none', format: 'html' })
+    for (const text of [await stored(id), (await call('GET', `/r/${id}`)).text, file.text]) {
+      expect(text.match(/Sent \S{0,3}\*\*\*/g).length).toBeGreaterThanOrEqual(echoes.length)
+      expect(echoes.filter((echo) => text.includes(echo.slice(8, 16)) && echo.length >= 16)).toEqual([])
+    }
   })
 
   it('masks the key of a path that the server redirects to', async () => {

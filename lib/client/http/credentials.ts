@@ -1,6 +1,7 @@
-import { toBase64, utf8 } from '../../base/bytes.ts'
+import { fromBase64, toBase64, utf8 } from '../../base/bytes.ts'
 import { mapStrings } from '../../base/json/map-strings.ts'
 import { cutSecretMasker, MASK } from '../../base/mask.ts'
+import { respelledSecretMasker } from '../../base/respelled-secrets.ts'
 import { isMaskedName, secrecyOf } from '../../base/secret-names.ts'
 import { anyOfPattern, percentDecoded as decoded } from '../../base/text.ts'
 import type { HeaderMap } from '../../model/exchange.ts'
@@ -38,11 +39,19 @@ function maskPart(part: string): string {
   return name ? `${name}=${MASK}` : MASK
 }
 
+/** The password of a Basic header, or its user name if that is the key. A server decodes them, and may echo that. */
+function basicSecrets(authorization = ''): Secret[] {
+  const bytes = /^basic /i.test(authorization) && fromBase64(authorization.slice('basic '.length))
+  if (!bytes) return []
+  const [user = '', ...rest] = new TextDecoder().decode(bytes).split(':')
+  return [{ name: 'password', value: rest.join(':') || user }]
+}
+
 export function credentialsOf(endpoint: string, given: HeaderMap = {}): Credentials {
   const url = new URL(endpoint)
   const headers = Object.fromEntries(Object.entries(given).map(([name, value]) => [name.toLowerCase(), value.trim()]))
   const query = queryParts(url).map(splitPart)
-  const secrets = [...query]
+  const secrets = [...query, ...basicSecrets(headers.authorization)]
   if (url.username || url.password) {
     headers.authorization ??= `Basic ${toBase64(utf8(`${decoded(url.username)}:${decoded(url.password)}`))}`
     secrets.push(
@@ -129,6 +138,8 @@ export function scrub<T>(value: T, { url, secrets }: Credentials, published: Rea
   const anywhere = new RegExp(anyOfPattern(values), 'g')
   const inQuery = new RegExp(`(?<=[?&])${anyOfPattern(queryParts(url))}(?![\\w%-])`, 'g')
   const maskCut = cutSecretMasker(values)
-  const maskText = (text: string): string => maskCut(text.replace(inQuery, maskPart).replace(anywhere, MASK))
+  const maskRespelled = respelledSecretMasker(hidden.flatMap((secret) => [secret.value, decoded(secret.value)]))
+  const maskText = (text: string): string =>
+    maskRespelled(maskCut(text.replace(inQuery, maskPart).replace(anywhere, MASK)))
   return mapStrings(value, maskText) as T
 }
