@@ -4,6 +4,7 @@ import { LIMITS } from '../base/limits.ts'
 import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { issueOf } from '../model/parse-input.ts'
 import type { Rule } from '../model/rule.ts'
+import { otherFileOf } from './other-files.ts'
 import { SNAPSHOT_RULES } from './rules.ts'
 import { KIND_NAMES } from './select.ts'
 import { newerFormatOf } from './snapshot-version.ts'
@@ -25,6 +26,8 @@ export function faultOf(side: 'before' | 'after', value: unknown): [Rule, string
   const rules = SNAPSHOT_RULES[side]
   if (value === undefined) return [rules.missing, 'Missing value']
   if (!isObject(value)) return [rules.type, 'Must be an object']
+  const other = otherFileOf(value)
+  if (other) return [rules.shape, `Missing categories or entries. ${other}`]
   const newer = newerFormatOf(value)
   if (newer) return [ARGUMENT_RULES.invalid, newer]
   if (!isObject(value.categories) || !isObject(value.entries)) return [rules.shape, 'Missing categories or entries']

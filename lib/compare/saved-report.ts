@@ -4,6 +4,7 @@ import { ARGUMENT_RULES } from '../model/argument-rules.ts'
 import { refuse } from '../model/parse-input.ts'
 import type { Report } from '../model/report.ts'
 import { reportFault } from '../model/report-shape.ts'
+import { otherTextOf } from './other-files.ts'
 import { savedJson } from './saved-json.ts'
 import { newerFormatOf } from './snapshot-version.ts'
 
@@ -14,7 +15,7 @@ const MAX_FAULT_LENGTH = 300
 export function reportFromText(text: string, name: string): Report {
   const unreadable = (message: string): never => refuse(ARGUMENT_RULES.unreadable, name, message)
   if (!text.trim()) unreadable('The file is empty.')
-  if (!/^\s*[[{/]/.test(text)) unreadable(`It is not JSON. ${WHAT_TO_OPEN}`)
+  if (!/^\s*[[{/]/.test(text)) unreadable(`It is not JSON. ${otherTextOf(text) ?? WHAT_TO_OPEN}`)
   const value = savedJson(text, name)
   const newer = newerFormatOf(value)
   if (newer) unreadable(newer)
