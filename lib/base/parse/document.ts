@@ -19,7 +19,7 @@ export interface ParseFailure {
   message: string
   fix?: string
   /** The causes that some caller treats in its own way. */
-  cause?: 'limit' | 'comment' | 'trailing-comma' | 'curly-quote' | 'escape' | 'syntax'
+  cause?: 'limit' | 'comment' | 'trailing-comma' | 'curly-quote' | 'odd-space' | 'escape' | 'syntax'
   /** The value that was being read. */
   path?: Path
 }

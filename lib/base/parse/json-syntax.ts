@@ -74,7 +74,11 @@ const BY_STRAY_TEXT: readonly [RegExp, Diagnosis][] = [
   [/^[“”‘’„]/, CURLY_QUOTE],
   [
     /^[\p{Zs}\p{Cf}]/u,
-    { message: 'This is a non-breaking or invisible character.', fix: 'Replace it with a plain space.' },
+    {
+      message: 'This is a non-breaking or invisible character.',
+      fix: 'Replace it with a plain space.',
+      cause: 'odd-space',
+    },
   ],
   [/^(True|False|None)\b/, { message: 'This is a Python literal.', fix: 'Write true, false or null.' }],
   [

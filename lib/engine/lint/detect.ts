@@ -54,7 +54,7 @@ function typeOfValue(value: unknown, input: ParsedSource): LintType | undefined 
 
 function typeOfOtherText(failure: ParseFailure, input: ParsedSource): LintType | undefined {
   const { json, text, source } = input
-  const mayBeJsonc = ['comment', 'trailing-comma', 'curly-quote'].includes(failure.cause ?? '')
+  const mayBeJsonc = ['comment', 'trailing-comma', 'curly-quote', 'odd-space'].includes(failure.cause ?? '')
   const lenient = mayBeJsonc ? parseJson(applyEdits(json, syntaxEdits(json, failure) ?? []), JSONC) : undefined
   if (lenient?.ok) return typeOfValue(lenient.document.value, input)
   if (looksLikeConfigText(text)) return 'client-config'

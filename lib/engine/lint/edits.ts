@@ -84,13 +84,15 @@ interface WrittenWords {
   gaps: TextEdit[]
 }
 
+const ESCAPED_SPACE = /\\u(?:0020|00a0|1680|200[\da]|202f|205f|3000)/i
+
 function wordsAt({ text, document }: Editable, path: Path, firstWords: number): WrittenWords | undefined {
   const start = document.offsetOf(path)
   const { offset, length } = stringSpanAt(text, start)
   const written = text.slice(offset, offset + length)
-  if (offset !== start + 1 || /\\u0020/.test(written)) return undefined
+  if (offset !== start + 1 || ESCAPED_SPACE.test(written)) return undefined
   const quote = text.charAt(start)
-  const gaps = Array.from(written.matchAll(/ +/g), ({ 0: spaces, index }) => ({
+  const gaps = Array.from(written.matchAll(/\p{Zs}+/gu), ({ 0: spaces, index }) => ({
     offset: offset + index,
     length: spaces.length,
     text: `${quote}, ${quote}`,
@@ -113,7 +115,7 @@ function moveArguments(file: Editable, path: Path, firstWords: number): Edits {
   const argsPath = [...path.slice(0, -1), 'args']
   const args = dig(document.value, ...argsPath)
   if (Array.isArray(args)) {
-    const moved = text.slice(gap.offset + gap.length, end).split(/ +/)
+    const moved = text.slice(gap.offset + gap.length, end).split(/\p{Zs}+/u)
     const at = args.length > 0 ? document.offsetOf([...argsPath, 0]) : document.offsetOf(argsPath) + 1
     const comma = `,${breakBefore(text, at) ?? ' '}`
     const items = moved.map((word) => quote + word + quote).join(comma)

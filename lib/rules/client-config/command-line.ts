@@ -22,6 +22,11 @@ const NEEDS_SHELL = /["'`“”‘’|&;<>()*?#\p{Cc}]|\\ |^\w+=|^ | $|\{[^{}]{0
 const PLAIN_FLAG = /^(?:-y|--yes|-i|--rm|-q|-u)$/
 const HARMLESS_WORD = /^(?:-m|-jar|[\w@./\\-]+|[A-Za-z]:[\w./\\-]+)$/
 
+/** A line from a web page may have no-break spaces, which look like plain ones. */
+function withPlainSpaces(value: string): string {
+  return value.replace(/\p{Zs}/gu, ' ')
+}
+
 function wordsOf(value: string): string[] {
   return value.split(/ +/)
 }
@@ -58,7 +63,8 @@ function readCommand(value: string): { programWords?: number } | undefined {
 }
 
 /** The repair for opencode's `command`, when it is a string in place of an array. */
-export function repairOfCommandString(value: string): Repair | undefined {
+export function repairOfCommandString(written: string): Repair | undefined {
+  const value = withPlainSpaces(written)
   const firstWords = value.includes(' ') ? readCommand(value)?.programWords : 1
   return value && firstWords && splitsOneWay(value, firstWords) ? { kind: 'split', firstWords } : undefined
 }
@@ -76,7 +82,8 @@ function repairOfCommand({ value, path }: Text, { settings }: ServerEntry, first
   return isUnclear ? undefined : { kind: 'move-arguments', firstWords }
 }
 
-export function* checkProgram(program: Text, entry: ServerEntry): Iterable<Problem> {
+export function* checkProgram(written: Text, entry: ServerEntry): Iterable<Problem> {
+  const program = { ...written, value: withPlainSpaces(written.value) }
   const { value, path } = program
   const { format } = entry
   // Cursor splits a command at its spaces. opencode's command as a string has a finding of its own.
@@ -94,7 +101,7 @@ export function joinedArguments(args: readonly Text[], runner: string | undefine
   const joined = new Map<Text, Repair | undefined>()
   let isFirstOperand = runner !== undefined
   for (const [index, text] of args.entries()) {
-    const { value } = text
+    const value = withPlainSpaces(text.value)
     const before = args[index - 1]?.value ?? ''
     const isValue = before.startsWith('-') && !before.includes('=') && !PLAIN_FLAG.test(before) && !/\s/.test(before)
     const startsWithFlag = /^--?[A-Za-z][\w-]* +\S/.test(value)

@@ -1,5 +1,5 @@
 import type { Path } from '../../base/json/path.ts'
-import { isObject, type JsonObject, stringsOf } from '../../base/json/value.ts'
+import { dig, isObject, type JsonObject, objectOf, stringsOf } from '../../base/json/value.ts'
 import { likelyMeant } from '../../base/spelling.ts'
 import { RUNNER } from './command-line.ts'
 import { ANY_HOST, FORMATS, type Format } from './formats.ts'
@@ -43,6 +43,12 @@ export function isPlainlyServer(value: unknown): boolean {
   }
   const address = stringsOf(ANY_HOST.addresses.map((key) => value[key]))
   return address.length > 0 && /mcp|\bsse\b|^(?:http|remote|streamable\S*) /i.test(`${type} ${address}`)
+}
+
+/** Where Claude Code's `.claude.json` has servers for single folders. */
+export function projectServerPaths(config: unknown): Path[] {
+  const paths = Object.keys(objectOf(dig(config, 'projects'))).map((folder) => ['projects', folder, 'mcpServers'])
+  return paths.filter((path) => dig(config, ...path) !== undefined)
 }
 
 export interface Stray {

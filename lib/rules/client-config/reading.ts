@@ -5,7 +5,7 @@ import { parseToml } from '../../base/parse/toml.ts'
 import { ANY_HOST, FORMATS, type Format } from './formats.ts'
 import { parseFragment } from './fragments.ts'
 import { hostOfPath, type McpHost } from './hosts.ts'
-import { holdsServers } from './places.ts'
+import { holdsServers, projectServerPaths } from './places.ts'
 
 export interface ConfigSource {
   text: string
@@ -32,6 +32,7 @@ const GEMINI_ONLY_KEYS = ['httpUrl', 'includeTools', 'excludeTools', 'authProvid
 
 /** The host that a config's shape is certain to be for. Most hosts share `mcpServers`. */
 export function hostOfShape(config: unknown): McpHost | undefined {
+  if (projectServerPaths(config).length > 0) return 'claude-code'
   const shared = dig(config, 'mcpServers')
   if (shared !== undefined) {
     const entries = Object.values(objectOf(shared))

@@ -14,6 +14,7 @@ import {
   isPlainlyServer,
   looksLikeServer,
   namesServers,
+  projectServerPaths,
   type Stray,
   serversIn,
   straysInServer,
@@ -161,7 +162,8 @@ export function* checkServers(config: unknown, setting: Setting): Iterable<Probl
   const path = serversPath(config, format)
   const isPresent = dig(config, ...path) !== undefined
   const otherKeys = serverKeysOf(config).filter((key) => key !== path[0])
-  const isBare = !isPresent && otherKeys.length === 0
+  const projects = format.host === 'claude-code' ? projectServerPaths(config) : []
+  const isBare = !isPresent && otherKeys.length === 0 && projects.length === 0
   if (isBare && isPlainlyServer(config)) {
     yield fragmentProblem('name', format)
     return yield* checkEntry({ settings: config, path: [], format, inputs: new Set() })
@@ -169,6 +171,7 @@ export function* checkServers(config: unknown, setting: Setting): Iterable<Probl
   if (isBare && holdsOnlyServers(config)) return yield* checkWithoutTopKey(config, path, setting)
   if (isFragment) yield fragmentProblem(isBare ? 'top key' : 'braces', format)
   if (isPresent) yield* checkServerMap(config, path, format)
+  for (const project of projects) yield* checkServerMap(config, project, format)
   for (const key of otherKeys) yield* checkOtherTopKey(config, key, setting)
   const strays = straysOutside(config, [path[0], ...otherKeys], format)
   for (const stray of strays) {
