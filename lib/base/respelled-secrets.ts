@@ -6,7 +6,7 @@ import { anyOfPattern } from './text.ts'
 // in order, so texts are compared by that skeleton.
 
 const NOT_SKELETON =
-  /%(?:25){0,2}[\da-f]{2}|&(?:amp;)?(?:#x?[\da-f]{1,6}|[a-z]{2,6});|\\(?:u[\da-f]{4}|[nrt])|[^a-z\d]/gi
+  /%(?:25){0,2}[\da-f]{2}|&(?:amp;)?(?:#x?[\da-f]{1,6}|[a-z]{2,6});|\\(?:u[\da-f]{4}|[nrt])|[^a-z\d][^a-z\d%&\\]*/gi
 /** A part of a text that may be chance or an ordinary word, such as `k8s` or `OAuth2`. */
 const ORDINARY_PART = /^(?:.{0,5}|(?:[A-Z]{0,2}[a-z]{1,15}|[A-Z]{1,12})\d{0,4})$/
 const PART_BREAK = /[^A-Za-z\d]+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})/

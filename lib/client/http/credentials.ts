@@ -126,11 +126,13 @@ function spellings(value: string): string[] {
 }
 
 /**
- * `value` with the credentials masked in every string, since a server may echo them anywhere.
+ * Gives a function that masks the credentials in a text.
  * `published` are the tools and networks that the server names, which a query such as `?tools=search_web` may hold too.
  */
-export function scrub<T>(value: T, { url, secrets }: Credentials, published: ReadonlySet<unknown> = new Set()): T {
-  if (secrets.length === 0) return value
+export function credentialMasker(
+  { url, secrets }: Credentials,
+  published: ReadonlySet<unknown> = new Set(),
+): (text: string) => string {
   const hidden = secrets.filter(
     (secret) => isDistinctive(secret) && (isMaskedName(secret.name) || !published.has(secret.value)),
   )
@@ -139,7 +141,10 @@ export function scrub<T>(value: T, { url, secrets }: Credentials, published: Rea
   const inQuery = new RegExp(`(?<=[?&])${anyOfPattern(queryParts(url))}(?![\\w%-])`, 'g')
   const maskCut = cutSecretMasker(values)
   const maskRespelled = respelledSecretMasker(hidden.flatMap((secret) => [secret.value, decoded(secret.value)]))
-  const maskText = (text: string): string =>
-    maskRespelled(maskCut(text.replace(inQuery, maskPart).replace(anywhere, MASK)))
-  return mapStrings(value, maskText) as T
+  return (text) => maskRespelled(maskCut(text.replace(inQuery, maskPart).replace(anywhere, MASK)))
+}
+
+/** `value` with the credentials masked in every string, since a server may echo them anywhere. */
+export function scrub<T>(value: T, credentials: Credentials, published?: ReadonlySet<unknown>): T {
+  return credentials.secrets.length === 0 ? value : (mapStrings(value, credentialMasker(credentials, published)) as T)
 }

@@ -1,6 +1,6 @@
 import { dig } from '../../base/json/value.ts'
 import { clip } from '../../base/text.ts'
-import { type Credentials, MASK, scrub } from '../../client/http/credentials.ts'
+import { type Credentials, credentialMasker, MASK } from '../../client/http/credentials.ts'
 import { accessOf } from '../../model/access.ts'
 import type { Compliance, ProbeResult, Suite } from '../../model/compliance.ts'
 import type { Conduct } from '../../model/conduct.ts'
@@ -23,7 +23,7 @@ const MAX_CURL_LENGTH = 20_000
 
 type Shown = Pick<ProbeResult, 'request' | 'response' | 'curl'>
 
-function shownOverHttp(exchange: HttpExchange, { era }: Ruling, credentials: Credentials): Shown {
+function shownOverHttp(exchange: HttpExchange, { era }: Ruling, { credentials, maskText }: MaskedRun): Shown {
   const mask = (headers: HeaderMap): HeaderMap =>
     Object.fromEntries(
       Object.entries(headers).map(([name, value]) => {
@@ -38,18 +38,18 @@ function shownOverHttp(exchange: HttpExchange, { era }: Ruling, credentials: Cre
       ? { status: response.status, headers: mask(response.headers), body: shownBody(exchange, response.excerpt) }
       : null,
     // The line is masked before it is quoted for the shell, which would change how a credential is spelled.
-    curl: curlLine(exchange, era, mask, (text) => scrub(text, credentials)),
+    curl: curlLine(exchange, era, mask, maskText),
   }
 }
 
-function shownOverStdio({ exchange, era, status, excuse }: Ruling, run: ComplianceRun, conduct?: Conduct): Shown {
+function shownOverStdio({ exchange, era, status, excuse }: Ruling, run: MaskedRun, conduct?: Conduct): Shown {
   const { written = '', read } = exchange.lines ?? {}
   const isFault = status === 'fail' || (status === 'warn' && !excuse)
   const command = isFault && conduct ? conduct.command : ANY_COMMAND
   return {
     request: { method: STDIN, url: run.endpoint, headers: {}, body: clip(written, SHOWN_BODY) },
     response: read === undefined ? null : { status: 0, headers: {}, body: shownBody(exchange, read) },
-    curl: shellLine(exchange, era, command, (text) => scrub(text, run.credentials)),
+    curl: shellLine(exchange, era, command, run.maskText),
   }
 }
 
@@ -64,10 +64,10 @@ function shownBody(exchange: Exchange, excerpt: string): string {
   return holdsContent && !isRefusal ? WITHHELD : clip(excerpt, SHOWN_BODY)
 }
 
-function toResult(ruling: Ruling, run: ComplianceRun, { conduct }: Evidence): ProbeResult {
+function toResult(ruling: Ruling, run: MaskedRun, { conduct }: Evidence): ProbeResult {
   const { probe, status, message, excuse, exchange, revision } = ruling
   const { curl, ...shown } = isHttp(exchange)
-    ? shownOverHttp(exchange, ruling, run.credentials)
+    ? shownOverHttp(exchange, ruling, run)
     : shownOverStdio(ruling, run, conduct)
   return {
     id: probe.id,
@@ -92,12 +92,17 @@ interface ComplianceRun {
   withConduct?: boolean
 }
 
+interface MaskedRun extends ComplianceRun {
+  maskText(text: string): string
+}
+
 /** Judges the evidence by a compliance suite. The caller still has to `scrub` the result. */
 export function buildCompliance(evidence: Evidence, run: ComplianceRun): Compliance {
   const { endpoint, suite, startedAt, withConduct } = run
   const access = accessOf(evidence)
   const rulings = [...judgeCompliance(evidence, access, suite), ...(withConduct ? conductRulings(evidence) : [])]
-  const results = rulings.map((ruling) => toResult(ruling, run, evidence))
+  const masked = { ...run, maskText: credentialMasker(run.credentials) }
+  const results = rulings.map((ruling) => toResult(ruling, masked, evidence))
   const count = (status: string): number => results.filter((result) => result.status === status).length
   const summary = {
     pass: count('pass'),
