@@ -36,12 +36,21 @@ const { variables, adminTokenFile, adminTokenIsNew } = await localVariables(data
   (error: NodeJS.ErrnoException) => giveUp(`the data folder ${dataFolder} cannot be used (${error.code}).`),
 )
 
+/** Undefined if its port is taken, or is meant for the instance. */
+async function startExample(): Promise<string | undefined> {
+  if (flags.examplePort !== 0 && flags.examplePort === flags.port) return undefined
+  const server = await startExampleServer(flags.examplePort).catch(() => undefined)
+  return server && `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`
+}
+
+const exampleEndpoint = flags.example ? await startExample() : undefined
+
 const buildFolder = await mkdtemp(join(tmpdir(), 'mcp-lookout-'))
 const bundle = join(buildFolder, 'worker.js')
 await bundleWorker(bundle)
 const worker = await startLocalWorker({
   bundle,
-  variables,
+  variables: { ...variables, EXAMPLE_ENDPOINT: exampleEndpoint ?? '' },
   port: flags.port,
   kvFolder: join(dataFolder, 'kv'),
   mayReach: outboundRule(variables),
@@ -64,13 +73,9 @@ setInterval(() => {
 }, flags.tick * 1000)
 
 const lines = [`mcp-lookout is running at ${worker.url}`]
-if (flags.example) {
-  const line = await startExampleServer(flags.examplePort).then(
-    (server) => `An example MCP server is at http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`,
-    () => `Port ${flags.examplePort} is in use, so the example MCP server was not started. Try --example-port.`,
-  )
-  lines.push(line)
-}
+if (exampleEndpoint) lines.push(`An example MCP server is at ${exampleEndpoint}`)
+else if (flags.example)
+  lines.push(`Port ${flags.examplePort} is in use, so the example MCP server was not started. Try --example-port.`)
 console.log(lines.join('\n'))
 if (adminTokenIsNew) console.log(`Admin token: ${variables.ADMIN_TOKEN} (kept in ${adminTokenFile})`)
 else if (adminTokenFile) console.log(`The admin token is in ${adminTokenFile}`)

@@ -5,9 +5,6 @@ import type { View } from './parts/basics.tsx'
 import { ErrorSlot, LinesField, TextField, Toggle } from './parts/fields.tsx'
 import { TargetsField } from './targets-field.tsx'
 
-/** Where `npm start` runs examples/server.ts. */
-const EXAMPLE_ENDPOINT = 'http://127.0.0.1:8788/mcp'
-
 const PROMISES = [
   ['Protocol', 'The handshake, the lists and the error paths are probed, each with a curl line that repeats it.'],
   [
@@ -17,11 +14,11 @@ const PROMISES = [
   ['Changes', 'A monitor tells you when a tool, a description or a payee changes, and whether that breaks callers.'],
 ]
 
-function ValidateForm({ isLocal }: { isLocal: boolean }): View {
-  const example = isLocal && (
+function ValidateForm({ exampleEndpoint }: { exampleEndpoint?: string }): View {
+  const example = exampleEndpoint && (
     <>
       No server at hand?{' '}
-      <button type="button" class="link" id="use-example" value={EXAMPLE_ENDPOINT}>
+      <button type="button" class="link" id="use-example" value={exampleEndpoint}>
         Use the example
       </button>
     </>
@@ -107,14 +104,14 @@ function SavedReports(): View {
   )
 }
 
-export function HomePage({ isLocal, whyNoSharing }: { isLocal: boolean; whyNoSharing?: string }): View {
+export function HomePage({ exampleEndpoint, whyNoSharing }: { exampleEndpoint?: string; whyNoSharing?: string }): View {
   return (
     <Layout title="Validate an MCP server" path="/" script="home.js">
       <div class="hero">
         <h1>Does your MCP server work?</h1>
         <p>See what a client sees: the protocol, the tools and their prices, with a fix for every fault.</p>
       </div>
-      <ValidateForm isLocal={isLocal} />
+      <ValidateForm exampleEndpoint={exampleEndpoint} />
       <SavedReports />
       <div id="created" class="stack" />
       <div id="progress" class="card progress" hidden>

@@ -1,5 +1,6 @@
 import { fromBase64 } from '../../lib/base/bytes.ts'
 import { sharingSettings } from '../../lib/monitor/instance/sharing.ts'
+import { textSetting } from '../../lib/monitor/instance/variables.ts'
 import { assetAt, MEDIA_TYPES, mediaTypeOf } from '../pages/assets.ts'
 import { ASSETS, type Asset } from '../pages/embedded.ts'
 import { securityHeaders } from '../pages/policy.ts'
@@ -17,7 +18,10 @@ addRoute(pageRoutes, {
   description: '`?endpoint=` fills the form, which then waits for a click.',
   handle(c) {
     const sharing = sharingSettings(c.env ?? {})
-    const props = { isLocal: c.var.settings.localOnly, whyNoSharing: 'whyNot' in sharing ? sharing.whyNot : undefined }
+    const props = {
+      exampleEndpoint: textSetting(c.env ?? {}, 'EXAMPLE_ENDPOINT'),
+      whyNoSharing: 'whyNot' in sharing ? sharing.whyNot : undefined,
+    }
     return pageResponse(({ HomePage }) => HomePage(props), { allow: "connect-src 'self'" })
   },
 })

@@ -26,11 +26,12 @@ describe('serving the pages', () => {
     expect((await fetch(`${url}/assets/constructor`)).status).toBe(404)
   })
 
-  it('offers the example server on a local instance only', async () => {
+  it('offers the example server only where one is running', async () => {
     const app = createApp({ clientAddress: () => 'test' })
-    const home = async (LOCAL_ONLY: string) => (await app.request('/', {}, { LOCAL_ONLY })).text()
-    expect(await home('true')).toContain('Use the example')
-    expect(await home('false')).not.toContain('Use the example')
+    const home = async (EXAMPLE_ENDPOINT: string) =>
+      (await app.request('/', {}, { LOCAL_ONLY: 'true', EXAMPLE_ENDPOINT })).text()
+    expect(await home('http://127.0.0.1:9001/mcp')).toContain('value="http://127.0.0.1:9001/mcp">Use the example')
+    expect(await home('')).not.toContain('Use the example')
   })
 
   it('leads a reader with a wrong address to a page, and gives a program JSON', async () => {
