@@ -65,6 +65,12 @@ async function expectFaultsFirst(page: Page) {
 }
 
 describe.skipIf(!CHROMIUM)('a long report', () => {
+  it('leaves the headline most of its card on a desktop, beside the monitor form', async () => {
+    const page = await reportOn((await fake()).url, 1280)
+    const widthOf = async (selector: string) => (await page.locator(selector).boundingBox()).width
+    expect(await widthOf('.verdict h2')).toBeGreaterThan((await widthOf('.verdict')) / 2)
+  })
+
   it.each(WIDTHS)('puts what is wrong first, with the monitor form at hand, at %i px', async (width) => {
     const page = await reportOn((await longServer(manyTools(300))).url, width)
     await expectFaultsFirst(page)
