@@ -5,13 +5,14 @@ import { plural } from '../../../lib/base/text.ts'
 import { EXAMPLES, type Example } from '../check-examples.ts'
 import { choiceOf, choicesOfExample, chosenArguments, showChoices } from './check-choices.ts'
 import { keepDraft, keptChoices, type Loss } from './check-draft.ts'
-import { onDroppedFiles, readFile, textToSave } from './check-files.ts'
+import { readFile, textToSave } from './check-files.ts'
 import { type Origin, originField, setOrigin } from './check-origin.ts'
 import { createResults } from './check-results.tsx'
 import type { CheckRequest, Tasks } from './checker.ts'
 import { startChecker } from './checker-link.ts'
 import { byId, download, inputValue, messageOf, onClick, onSubmit, whileBusy } from './dom.ts'
 import { createEditor, holdsJson, makeEdits, replaceText } from './editor.ts'
+import { onDroppedFiles, onPickedFiles } from './files.ts'
 
 const PAUSE_MS = 120
 /** Drawing many findings holds up typing, so it waits for a longer pause. */
@@ -188,11 +189,7 @@ onClick('[data-action]', (button) =>
 )
 onClick('[data-finding]', (button) => results.select(Number(button.dataset.finding), button))
 byId('choices').addEventListener('input', ({ target }) => onChoice(target as HTMLInputElement))
-picker.addEventListener('change', () => {
-  open(Array.from(picker.files ?? []))
-  // The same file can then be opened again.
-  picker.value = ''
-})
+onPickedFiles(picker, open)
 onDroppedFiles(byId('source'), open)
 // Enter in the path field would submit the form.
 onSubmit(form, check)

@@ -1,8 +1,7 @@
-import { LIMITS, MIB } from '../../../../lib/base/limits.ts'
-import { decodeText } from '../../../../lib/base/parse/decode.ts'
 import { reportFromText } from '../../../../lib/compare/saved-report.ts'
 import { InputError } from '../../../../lib/model/finding.ts'
 import { byId, focusHeading, messageOf, onClick } from '../dom.ts'
+import { onDroppedFiles, onPickedFiles, readTextFile } from '../files.ts'
 import { nameOf } from './comparison-card.tsx'
 import { beginEntry, shownOutcome, showOutcome } from './history.ts'
 import type { NamedReport, Outcome } from './outcome.ts'
@@ -10,13 +9,8 @@ import type { NamedReport, Outcome } from './outcome.ts'
 // Saved reports are read and compared here, in the browser. Nothing of them is sent anywhere.
 
 async function read(file: File): Promise<NamedReport> {
-  const name = nameOf({ file: file.name })
-  if (file.size > LIMITS.inputBytes)
-    throw new Error(`${name} is larger than the limit of ${LIMITS.inputBytes / MIB} MiB.`)
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw new Error(`${name} cannot be read. It may be a folder, or have been moved.`)
-  })
-  return { file: file.name, report: reportFromText(decodeText(new Uint8Array(bytes)).text, name) }
+  const { text } = await readTextFile(file)
+  return { file: file.name, report: reportFromText(text, nameOf({ file: file.name })) }
 }
 
 function isOlder(one: NamedReport, other: NamedReport): boolean {
@@ -58,28 +52,13 @@ async function attempt(use: (files: File[]) => Promise<void>, files: File[]): Pr
 function onChoice(button: string, inputId: string, use: (files: File[]) => Promise<void>): void {
   const input = byId<HTMLInputElement>(inputId)
   onClick(button, () => input.click())
-  input.addEventListener('change', () => {
-    attempt(use, [...(input.files ?? [])])
-    // Otherwise choosing the same file again would not be a change.
-    input.value = ''
-  })
-}
-
-function onDrop(use: (files: File[]) => Promise<void>): void {
-  for (const type of ['dragover', 'dragleave', 'drop'] as const) {
-    document.addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes('Files')) return
-      event.preventDefault()
-      document.body.classList.toggle('dropping', type === 'dragover')
-      if (type === 'drop') attempt(use, [...event.dataTransfer.files])
-    })
-  }
+  onPickedFiles(input, (files) => attempt(use, files))
 }
 
 export function enableSavedReports(): void {
   onChoice('#open-saved', 'saved-files', open)
   onChoice('#compare-saved', 'other-file', compareWith)
-  onDrop(open)
+  onDroppedFiles(byId('validate-form'), (files) => attempt(open, files))
   onClick('#swap', () => {
     const outcome = shownOutcome()
     if (outcome?.other)
