@@ -3,16 +3,19 @@ import type { Comparison } from '../../../lib/compare/types.ts'
 import { comparisonSummary } from '../../../lib/format/comparison.ts'
 import { changeItem } from '../timeline.ts'
 import { Paragraph, type View } from './basics.tsx'
-import { MAX_FINDINGS } from './findings.tsx'
+
+/** The most changes to show. More would make the page slow. */
+const MAX_CHANGES = 300
+
 import { ChangeItem } from './timeline.tsx'
 
 export function ComparisonView({ comparison }: { comparison: Comparison }): View {
   const { changes, findings } = comparison
-  const more = changes.length - MAX_FINDINGS
+  const more = changes.length - MAX_CHANGES
   return (
     <>
       <strong>{comparisonSummary(comparison)}</strong>
-      {changes.slice(0, MAX_FINDINGS).map((change) => (
+      {changes.slice(0, MAX_CHANGES).map((change) => (
         <ChangeItem item={changeItem(change)} />
       ))}
       {more > 0 && <p class="muted">{`And ${plural(more, 'more change')}, none of them worse.`}</p>}

@@ -7,11 +7,9 @@ import { adviceFor, type Front } from '../advice.ts'
 import { rulePath } from '../rule-path.ts'
 import { TONE_OF } from '../tones.ts'
 import { Empty, Fold, Pill, Prose, SourceLink, type View } from './basics.tsx'
+import { toolLabel } from './tools.tsx'
 
-/** The most findings to show. More would make the page slow. */
-export const MAX_FINDINGS = 300
 const MAX_LOCATION_LENGTH = 200
-const MAX_NAME_LENGTH = 160
 
 /** What the page around the list adds to it. */
 export interface FindingContext {
@@ -44,7 +42,7 @@ function Code({ finding: { code }, context: { ruleLinks = true } }: ItemProps): 
 }
 
 function ToolName({ name, context }: { name: string; context: FindingContext }): View {
-  const [text, href] = [visible(clip(name, MAX_NAME_LENGTH)), context.toolHref?.(name)]
+  const [text, href] = [toolLabel(name), context.toolHref?.(name)]
   return href ? (
     <a class="tool-name mono" href={href}>
       {text}
@@ -98,7 +96,7 @@ function Occurrence({ finding, first, context }: ItemProps & { first?: Finding }
 
 function Others({ group: { first, others }, context }: { group: FindingGroup; context: FindingContext }): View {
   const names = toolsOf(others).filter((name) => name !== first.tool)
-  const named = visible(listSome(names.map((name) => clip(name, MAX_NAME_LENGTH))))
+  const named = listSome(names.map(toolLabel))
   return (
     <details class="more others">
       <summary>

@@ -2,8 +2,9 @@ import { thousands } from '../../../lib/base/text.ts'
 import type { Fit, FitVerdict } from '../../../lib/engine/lint/fit.ts'
 import { FIT_LABELS } from '../../../lib/format/fit.ts'
 import { Pill, type View } from './basics.tsx'
-import { FitList, MAX_TOOLS } from './tools.tsx'
+import { FitList } from './tools.tsx'
 
+const MAX_TOOLS = 300
 const VERDICTS = ['fail', 'warn', 'pass'] as const
 const HEADINGS: Record<FitVerdict, string> = { fail: 'Error', warn: 'Warning', pass: 'Ok' }
 

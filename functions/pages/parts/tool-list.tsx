@@ -14,9 +14,8 @@ import { adviceFor, type Front } from '../advice.ts'
 import { TONE_OF, type Tone } from '../tones.ts'
 import { Card, Fold, Pill, Prose, type View } from './basics.tsx'
 import { SelectField, TextField } from './fields.tsx'
-import { FitList, FitPills } from './tools.tsx'
+import { FitList, FitPills, toolLabel } from './tools.tsx'
 
-const MAX_NAME_LENGTH = 160
 const MAX_DESCRIPTION_LENGTH = 2000
 /** A longer list gets a filter, and all but its first few tools are folded. */
 const MAX_SHORT_LIST = 8
@@ -82,7 +81,7 @@ function Tool({ tool, labels, front, fit }: ToolProps): View {
       <summary>
         <span class="row">
           <strong class="mono" data-searched>
-            {visible(clip(name, MAX_NAME_LENGTH))}
+            {toolLabel(name)}
           </strong>
           {problems.length > 0 && <Pill tone={verdict}>{countFindings(problems)}</Pill>}
           <Pill tone={KIND_TONES[kind]}>{labels[kind]}</Pill>

@@ -3,8 +3,11 @@ import type { Fit, FitVerdict } from '../../../lib/engine/lint/fit.ts'
 import { FIT_LABELS } from '../../../lib/format/fit.ts'
 import type { View } from './basics.tsx'
 
-export const MAX_TOOLS = 300
 const MAX_NAME_LENGTH = 160
+
+export function toolLabel(name: string): string {
+  return visible(clip(name, MAX_NAME_LENGTH))
+}
 
 export function FitPills({ targets, verdicts }: { targets: string[]; verdicts: FitVerdict[] }): View {
   return (
@@ -21,7 +24,7 @@ export function FitList({ fit: { targets, rows } }: { fit: Fit }): View {
     <ul class="items" aria-label="Provider fit">
       {rows.map(({ tool, verdicts }) => (
         <li>
-          <strong class="mono">{tool === null ? 'The whole list' : visible(clip(tool, MAX_NAME_LENGTH))}</strong>
+          <strong class="mono">{tool === null ? 'The whole list' : toolLabel(tool)}</strong>
           <FitPills targets={targets} verdicts={verdicts} />
         </li>
       ))}
