@@ -39,6 +39,7 @@ describe('npm start', () => {
     const { url, printed } = await start(scratchFolder(), ['--example-port', '0'])
     const [, example] = /example MCP server is at (\S+)\/mcp/.exec(printed)
     expect(example).not.toContain(':8788')
+    expect(await (await fetch(url)).text()).toContain(`value="${example}/mcp">Use the example`)
     const [, shown, line] = /```text\n(PASS[^`]*)```[^`]*`(curl '.*v1\/validate.*?)`/.exec(read('README.md'))
     const here = (text: string) =>
       text.replaceAll('http://127.0.0.1:8787', url).replaceAll('http://127.0.0.1:8788', example)
