@@ -73,6 +73,8 @@ const ADVICE: Advice[] = [
     'compare two reports, each saved with "Download JSON"',
   ],
   [/\(from validate --format json\)/, '(from "Download JSON")'],
+  [/with "validate --format json"/, 'with "Download JSON"'],
+  [/run "mcp-lookout check CONFIG --lock FILE"/, 'run the command "check" in its project'],
 ]
 
 // A quotation is matched first, and left alone, since it holds someone else's words.

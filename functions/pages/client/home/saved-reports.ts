@@ -1,5 +1,6 @@
 import { reportFromText } from '../../../../lib/compare/saved-report.ts'
 import { InputError } from '../../../../lib/model/finding.ts'
+import { adviceFor } from '../../advice.ts'
 import { byId, focusHeading, messageOf, onClick } from '../dom.ts'
 import { onDroppedFiles, onPickedFiles, readTextFile } from '../files.ts'
 import { nameOf } from './comparison-card.tsx'
@@ -44,7 +45,7 @@ async function attempt(use: (files: File[]) => Promise<void>, files: File[]): Pr
     await use(files)
   } catch (error) {
     const [finding] = error instanceof InputError ? error.findings : []
-    errorSlot.textContent = finding ? `${finding.location}: ${finding.message}` : messageOf(error)
+    errorSlot.textContent = finding ? `${finding.location}: ${adviceFor('form', finding.message)}` : messageOf(error)
     errorSlot.scrollIntoView({ block: 'nearest' })
   }
 }
