@@ -146,7 +146,8 @@ describe.skipIf(!CHROMIUM)("a monitor's page", () => {
 
     await press(page, 'Run compliance check')
     await page.getByText('6 pass / 0 warn / 0 fail').waitFor()
-    await page.locator('summary').first().click()
+    await page.locator('summary', { hasText: '6 probes' }).click()
+    await page.locator('#probe-initialize > summary').click()
     expect(await snippet(page, 'curl')).toContain(server.url)
     await expectMarkupAsText(page)
     await expectUsable(page)
