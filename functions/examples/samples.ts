@@ -119,7 +119,7 @@ export const EXPORT_PAGE = {
 export const VARIABLES: Record<string, { sample: string | object; about: string }> = {
   REPORT: { sample: REPORT, about: 'the answer of `POST /v1/validate`' },
   PAGE: { sample: EXPORT_PAGE, about: 'an answer of `GET /v1/export` (send a large one with `-d @page.json`)' },
-  SAMPLE_MONITOR_ID: { sample: SAMPLE_MONITOR_ID, about: 'the `id` that `POST /v1/monitors` gave' },
+  MONITOR_ID: { sample: SAMPLE_MONITOR_ID, about: 'the `id` that `POST /v1/monitors` gave' },
   VERSION_ID: { sample: VERSION_ID, about: "the monitor's `status.version`" },
   WEBHOOK_ID: { sample: WEBHOOK_ID, about: "the `id` of one of the monitor's `webhooks`" },
   WEBHOOK_URL: { sample: WEBHOOK_URL, about: 'the URL of your receiver' },
