@@ -2,7 +2,7 @@ import type { Connector } from '../client/connector.ts'
 import { gather } from '../client/gather.ts'
 import { gatherLists } from '../client/gather-lists.ts'
 import type { HttpOptions } from '../client/http/client.ts'
-import { scrub } from '../client/http/credentials.ts'
+import { type Credentials, scrub } from '../client/http/credentials.ts'
 import { createHttpConnector } from '../client/http-connector.ts'
 import type { ProbePolicy } from '../client/policy.ts'
 import { accessOf } from '../model/access.ts'
@@ -55,6 +55,12 @@ export interface Inspection {
   challenge?: string
 }
 
+/** A report with these credentials masked wherever the server echoes them. */
+export function scrubReport(report: Report, credentials: Credentials): Report {
+  const { tools, x402 } = report.entries
+  return scrub(report, credentials, new Set([...tools.map(({ name }) => name), ...x402.networks]))
+}
+
 /** Inspects the server at an HTTP endpoint once. */
 export async function inspectServer(options: InspectOptions): Promise<Inspection> {
   return inspectThrough(createHttpConnector(options), options)
@@ -105,9 +111,8 @@ export async function inspectThrough(connector: Connector, options: InspectPlan)
   const refusal = accessOf(evidence).exchange
   const gaveUp = refusal?.failure?.kind === 'stopped' && !evidence.throttled
   const handshake = main?.handshake ?? evidence.contact.decisive
-  const { tools, x402 } = report.entries
   return {
-    report: scrub(report, credentials, new Set([...tools.map(({ name }) => name), ...x402.networks])),
+    report: scrubReport(report, credentials),
     cutShort: connector.stats.interrupted || gaveUp,
     requests: connector.stats.requests,
     unfinished: evidence.unfinished ?? [],

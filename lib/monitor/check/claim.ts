@@ -60,7 +60,7 @@ async function checkClaimed(
   // A baseline that has been taken over is stored even if the check leaves it as it is.
   const commit = async (outcome: Commit): Promise<boolean> => {
     const baseline = outcome.baseline ?? (input === stored ? undefined : input.baseline)
-    return claim.commit(await withHistory(service, claim, { ...outcome, baseline }))
+    return claim.commit(await withHistory(service, { ...claim, baseline: input.baseline }, { ...outcome, baseline }))
   }
   try {
     const { report, outcome } = await runCheck(service, input, options)

@@ -113,3 +113,18 @@ describe('a later release that finds more', () => {
     expect(heard()).toEqual([])
   })
 })
+
+it('a later release that masks more sends no event, keeps the approval and drops the credential', async () => {
+  const key = 'sk-9fQ2xL7mZp4Rt8Vb3Kd6'
+  const echo = `Signed in as ${key.toUpperCase()}.`
+  const settings = { headers: { 'x-api-key': key }, approval: true }
+  const { kv, ticks, get, heard } = await watch({ tools: [{ ...tool('find_book'), description: echo }] }, settings)
+  const [, entry] = [...kv.entries].find(([name]) => name.startsWith('baseline:'))
+  const baseline = JSON.parse(gunzipSync(entry.value).toString())
+  expect(baseline.report.entries.tools[0].description).toBe('Signed in as ***.')
+  baseline.report.entries.tools[0].description = echo
+  entry.value = new Uint8Array(gzipSync(JSON.stringify({ ...baseline, rules: 'other' }))).buffer
+  await ticks(3)
+  expect([heard(), (await get()).status.approved]).toEqual([[], true])
+  expect(JSON.stringify(await get('/snapshot'))).not.toContain(key.toUpperCase())
+})
