@@ -22,6 +22,7 @@ const CHOICES: SettingChoices = {
 const FORMS = {
   Settings: ['settings'],
   Webhooks: ['webhooks', 'add-webhook'],
+  Badge: ['badge'],
   Credentials: ['credentials'],
   'OAuth account': ['oauth'],
   'Token and deletion': ['ending'],

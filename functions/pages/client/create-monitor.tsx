@@ -5,6 +5,7 @@ import type { CreatedMonitorSchema } from '../../schemas/monitor.ts'
 import { MonitorOffer } from '../parts/offer.tsx'
 import { inPageWords } from '../wording.ts'
 import { api, statusOfError } from './api.ts'
+import { badgeMarkdown } from './badge-markdown.ts'
 import { announce, byId, inputValue, onSubmit, whileBusy } from './dom.ts'
 import { drawSecrets, showSecrets } from './secrets.tsx'
 import { thisTab } from './storage.ts'
@@ -98,7 +99,7 @@ function showCreated({ id, name, endpoint, statusUrl, badgeUrl, token, webhooks,
     values: [
       ['Token', token],
       ...webhooks.map(({ secret = '' }): [string, string] => ['Webhook secret', secret]),
-      ['Badge Markdown', `[![MCP status](${badgeUrl})](${statusUrl})`],
+      ['Badge Markdown', badgeMarkdown({ badgeUrl, statusUrl })],
     ],
     token,
     hint: hint && inPageWords(hint),

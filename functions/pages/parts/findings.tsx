@@ -71,14 +71,18 @@ export function FindingLocation({ finding: { location, line } }: { finding: Find
 /** One finding of a group. What it shares with the group's `first` is not said again. */
 function Occurrence({ finding, first, context }: ItemProps & { first?: Finding }): View {
   const { tool, message, fix, docs } = finding
+  // A probe's location is only "mcp". In a file, that may be a key.
+  const hasPlace = finding.location !== 'mcp' || finding.line !== undefined
   const { front = 'form' } = context
   const actions = context.actions?.(finding)
   return (
     <>
-      <div class="row">
-        {tool ? <ToolName name={tool} context={context} /> : <UnnamedTool finding={finding} />}
-        {context.place?.(finding) ?? <FindingLocation finding={finding} />}
-      </div>
+      {hasPlace && (
+        <div class="row">
+          {tool ? <ToolName name={tool} context={context} /> : <UnnamedTool finding={finding} />}
+          {context.place?.(finding) ?? <FindingLocation finding={finding} />}
+        </div>
+      )}
       {message !== first?.message && (
         <p>
           <Prose text={adviceFor(front, message)} /> {!first && <SourceLink href={docs}>Source</SourceLink>}

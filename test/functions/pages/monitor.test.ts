@@ -136,6 +136,9 @@ describe.skipIf(!CHROMIUM)("a monitor's page", () => {
     await page.getByRole('button', { name: 'Check now' }).waitFor()
     expect(await focused(page).textContent()).toBe(`Hidden ${MARKUP}`)
     expect(await textOf(page)).toMatch(/The server answers\..*Nothing has changed.*Nothing sent yet/s)
+    expect(await page.locator('#badge pre').textContent()).toMatch(
+      /^\[!\[MCP status\]\(http.*\/badge\/mon_\w+\.svg\)\]/,
+    )
 
     server.config.tools.pop()
     await press(page, 'Check now')

@@ -3,10 +3,12 @@ import type { Day, VersionList } from '../../../../lib/monitor/history/schemas.t
 import type { CheckRecord, MonitorEvent } from '../../../../lib/monitor/records.ts'
 import type { Attempt } from '../../../../lib/monitor/webhooks/delivery-records.ts'
 import { ownersStatus } from '../../monitor-status.ts'
+import { Snippet } from '../../parts/basics.tsx'
 import { Deliveries } from '../../parts/deliveries.tsx'
 import { STATUS_PARTS } from '../../parts/status.tsx'
 import { DAYS_SHOWN } from '../../uptime.ts'
 import { api, type Call, statusOfError } from '../api.ts'
+import { badgeMarkdown } from '../badge-markdown.ts'
 import { byId } from '../dom.ts'
 import { draw } from '../slots.ts'
 import { Controls, TokenAndDeletion, TokenControls } from './controls.tsx'
@@ -91,6 +93,7 @@ function drawForms(owner: Owner): void {
   draw('settings', settingsOf(monitor), () => <SettingsCard owner={owner} />)
   draw('webhooks', [monitor.webhooks, about], () => <Webhooks owner={owner} />)
   draw('add-webhook', about, () => <AddWebhook owner={owner} />)
+  draw('badge', monitor.badgeUrl, () => <Snippet label="Badge Markdown" text={badgeMarkdown(monitor)} copy />)
   draw('credentials', monitor.headers, () => <CredentialsCard owner={owner} />)
   draw('oauth', monitor.oauth, () => <OAuthAccount owner={owner} />)
   draw('ending', about, () => <TokenAndDeletion owner={owner} />)

@@ -1,7 +1,7 @@
 import type { MonitorView } from '../../../../lib/monitor/view.ts'
 import type { Call } from '../api.ts'
 
-export type OwnedMonitor = MonitorView & { statusUrl: string }
+export type OwnedMonitor = MonitorView & { badgeUrl: string; statusUrl: string }
 
 /** The lists that a form chooses from. The server gives them, since their modules are too large for a page. */
 export interface SettingChoices {
