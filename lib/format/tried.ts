@@ -20,7 +20,7 @@ export function toolsTried({ coverage, entries, protocol }: Pick<Report, 'covera
     return `${coverage.complete.tools ? 'It lists no tools' : 'Its tools could not be read'}, so none was tried.`
   const count = `We tried ${tried} of ${plural(listed, 'tool')}`
   const failures = failed === tried ? 'none gave a result' : `${failed} gave no result`
-  const era = tried > 0 && protocol.era === 'dual' ? ` Results were checked in ${MODERN} only.` : ''
+  const era = tried > 0 && protocol.era === 'dual' ? ` Results were checked in protocol ${MODERN} only.` : ''
   return `${failed === 0 ? count : `${count}, and ${failures}`}.${era}`
 }
 
