@@ -29,7 +29,9 @@ describe('the headline', () => {
   it('says in which era the tools of a server of both eras were tried', async () => {
     const { url } = await fake({ era: 'dual' })
     const headline = async (options) => REPORT_RENDERERS.text(await validate({ endpoint: url, ...options }), PLAIN)
-    expect(await headline({})).toMatch(/We tried (\d) of \1 tools?\. Results were checked in protocol 2026-07-28 only\./)
+    expect(await headline({})).toMatch(
+      /We tried (\d) of \1 tools?\. Results were checked in protocol 2026-07-28 only\./,
+    )
     expect(await headline({ probe: 'none' })).not.toContain('Results were')
   })
 })

@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js'
-import { isPlainPattern, type NamePattern } from './name-pattern.ts'
+import { isPlainPattern, type NamePattern } from './profile.ts'
 
 const MAX_PROGRAM_SIZE = 2000
 

@@ -31,7 +31,9 @@ describe('a server of both eras', () => {
 
   it('has its results checked in one era, and the report says so', async () => {
     const { report } = await validateDual('', { probe: 'read-only' })
-    expect(REPORT_RENDERERS.text(report, PLAIN)).toContain('1 of 1 tool. Results were checked in protocol 2026-07-28 only.')
+    expect(REPORT_RENDERERS.text(report, PLAIN)).toContain(
+      '1 of 1 tool. Results were checked in protocol 2026-07-28 only.',
+    )
   })
 
   it.each([
