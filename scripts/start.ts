@@ -50,7 +50,7 @@ const bundle = join(buildFolder, 'worker.js')
 await bundleWorker(bundle)
 const worker = await startLocalWorker({
   bundle,
-  variables: { ...variables, EXAMPLE_ENDPOINT: exampleEndpoint ?? '' },
+  variables: { EXAMPLE_ENDPOINT: exampleEndpoint ?? '', ...variables },
   port: flags.port,
   kvFolder: join(dataFolder, 'kv'),
   mayReach: outboundRule(variables),

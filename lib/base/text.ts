@@ -53,3 +53,8 @@ export function percentDecoded(text: string): string {
     return text
   }
 }
+
+/** A character class with a count, perhaps after a class for the first character. It cannot backtrack far. */
+export function isPlainPattern(pattern: string): boolean {
+  return /^\^(?:\[[\w.:-]+\])?\[[\w.:-]+\](?:[*+]|\{\d{1,3},\d{1,3}\})\$$/.test(pattern)
+}

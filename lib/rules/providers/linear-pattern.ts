@@ -1,5 +1,6 @@
 import { RE2JS } from 're2js'
-import { isPlainPattern, type NamePattern } from './profile.ts'
+import { isPlainPattern } from '../../base/text.ts'
+import type { NamePattern } from './name-pattern.ts'
 
 const MAX_PROGRAM_SIZE = 2000
 

@@ -3,7 +3,7 @@ import { visible } from '../../base/text.ts'
 import { DIALECTS } from '../schema/dialect.ts'
 import { PATTERN_FEATURES } from '../schema/pattern.ts'
 import { compileNamePattern } from './linear-pattern.ts'
-import type { NamePattern } from './profile.ts'
+import type { NamePattern } from './name-pattern.ts'
 
 function compiles(pattern: string): boolean {
   try {

@@ -47,26 +47,3 @@ export function effectOf(constraint: Constraint, profile: Profile): string {
 }
 
 export const MAX_PROFILES = 50
-
-export interface NamePattern {
-  pattern: string
-  /** Set as a user's profile is read, unless the pattern is plain. */
-  linearTest?(name: string): boolean
-}
-
-/** A character class with a count, perhaps after a class for the first character. It cannot backtrack far. */
-export function isPlainPattern(pattern: string): boolean {
-  return /^\^(?:\[[\w.:-]+\])?\[[\w.:-]+\](?:[*+]|\{\d{1,3},\d{1,3}\})\$$/.test(pattern)
-}
-
-const compiled = new WeakMap<NamePattern, RegExp>()
-
-export function matchesName(namePattern: NamePattern, name: string): boolean {
-  const { pattern, linearTest } = namePattern
-  if (linearTest) return linearTest(name)
-  if (!compiled.has(namePattern)) {
-    if (!isPlainPattern(pattern)) throw new Error(`The pattern ${pattern} may backtrack, and has no linear test.`)
-    compiled.set(namePattern, new RegExp(pattern))
-  }
-  return (compiled.get(namePattern) as RegExp).test(name)
-}

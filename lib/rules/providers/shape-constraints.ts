@@ -4,7 +4,7 @@ import { IN_PLACE_KEYWORDS } from '../schema/keywords.ts'
 import { declaresType, nodesWith, propertiesOf, type SchemaNode } from '../schema/walk.ts'
 import { conflictIn } from './all-of.ts'
 import { type ConstraintChecks, hitAt, ofKeyword, ofSchema, optionalNames } from './constraint.ts'
-import { matchesName } from './profile.ts'
+import { matchesName } from './name-pattern.ts'
 import { RULES } from './rules.ts'
 
 const TYPE_OR_BRANCHES = ['type', '$ref', 'anyOf', 'oneOf', 'allOf']

@@ -3,7 +3,7 @@ import { plural, quote, visible } from '../../base/text.ts'
 import { nodesWith } from '../schema/walk.ts'
 import type { ToolSubject } from '../tools/subject.ts'
 import { type ConstraintChecks, ofTool, optionalNames, overLimit } from './constraint.ts'
-import { matchesName } from './profile.ts'
+import { matchesName } from './name-pattern.ts'
 import { RULES } from './rules.ts'
 
 function charactersIn(text: string): number {
