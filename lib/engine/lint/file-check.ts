@@ -9,8 +9,9 @@ import type { Problem } from '../../model/rule.ts'
 import { excerptsOf, type SecretSpans } from './excerpts.ts'
 import { toolFit } from './fit.ts'
 import { LINT_RULES } from './rules.ts'
+import type { LintSetup } from './setup.ts'
 import type { ParsedSource } from './source.ts'
-import type { LintResult, LintSetup, LintType } from './types.ts'
+import type { LintResult, LintType } from './types.ts'
 
 /** Facts about a file that only the CLI knows. */
 export interface Surroundings {

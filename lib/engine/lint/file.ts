@@ -7,8 +7,9 @@ import { detectType } from './detect.ts'
 import { fixable } from './edits.ts'
 import { type FileCheck, type LintedFile, lintAs, ofJson, type Surroundings } from './file-check.ts'
 import { privateInManifest } from './private-values.ts'
+import type { LintSetup } from './setup.ts'
 import type { ParsedSource } from './source.ts'
-import type { LintSetup, LintType } from './types.ts'
+import type { LintType } from './types.ts'
 
 const CHECKS: Record<LintType, FileCheck> = {
   tools: checkToolsOrReply,

@@ -2,8 +2,8 @@ import { parseInput } from '../../model/parse-input.ts'
 import { resolveProfiles } from '../../rules/providers/index.ts'
 import { LINT_OPTIONS } from '../option-table.ts'
 import { optionsSchema } from '../options.ts'
+import { type LintSetup, setupOf } from './setup.ts'
 import type { LintOptions } from './types.ts'
-import { type LintSetup, setupOf } from './types.ts'
 
 const OptionsSchema = optionsSchema(LINT_OPTIONS)
 

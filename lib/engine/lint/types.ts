@@ -1,9 +1,7 @@
 import type { Finding, Verdict } from '../../model/finding.ts'
-import type { Overrides, RuleSetting } from '../../model/finish.ts'
-import type { Problem } from '../../model/rule.ts'
+import type { RuleSetting } from '../../model/finish.ts'
 import type { Tokens } from '../../model/tokens.ts'
 import type { McpHost } from '../../rules/client-config/hosts.ts'
-import type { Mode, Profile } from '../../rules/providers/profile.ts'
 import type { Fit } from './fit.ts'
 
 export type { RuleSetting }
@@ -56,20 +54,4 @@ export interface LintResult {
   tokens?: Tokens
   /** The tools against the targets, when there are both. */
   fit?: Fit
-}
-
-/** Checked options, ready for any number of files or servers. */
-export interface LintSetup {
-  targets: string[]
-  profiles: Profile[]
-  mode: Mode
-  maxTokens?: number
-  overrides: Overrides
-  /** Warnings about the options themselves, which join the file's findings. */
-  aboutOptions?: Problem[]
-}
-
-/** For options that are checked already. It stands apart from `setUpLint` so that the CLI can start without zod. */
-export function setupOf(profiles: Profile[], { mode = 'default', rules = {}, maxTokens }: LintOptions): LintSetup {
-  return { targets: profiles.map(({ id }) => id), profiles, mode, maxTokens, overrides: rules }
 }
